@@ -1,0 +1,1 @@
+//! Compiles context files and agent manifests into a catalogue site and prompt bundles.
