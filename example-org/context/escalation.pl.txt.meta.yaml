@@ -1,0 +1,2 @@
+title: Ścieżki eskalacji
+description: Przeczytaj, gdy nie możesz samodzielnie załatwić sprawy i szukasz właściwego zespołu oraz jego czasu reakcji.

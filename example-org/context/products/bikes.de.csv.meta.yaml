@@ -1,0 +1,2 @@
+title: Modelle und Listenpreise
+description: Lies dies, um Modelle zu vergleichen oder einen Listenpreis inklusive Mehrwertsteuer, ein Gewicht oder eine Reichweite zu nennen.

@@ -1,0 +1,2 @@
+title: Modele i ceny katalogowe
+description: Przeczytaj, aby porównać modele albo podać cenę katalogową brutto, masę roweru lub jego zasięg na jednym ładowaniu.

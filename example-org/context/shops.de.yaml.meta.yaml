@@ -1,0 +1,2 @@
+title: Filialen und Öffnungszeiten
+description: Lies dies, bevor du jemanden in eine Filiale schickst, um Öffnungszeiten, Testräder und Werkstattleistungen nachzusehen.
