@@ -1,1 +1,3 @@
 //! Compiles context files and agent manifests into a catalogue site and prompt bundles.
+
+pub mod markdown;

@@ -1,0 +1,105 @@
+//! Writes text, emphasis, links and images.
+
+use comrak::Node;
+use comrak::nodes::{NodeFootnoteReference, NodeLink, NodeValue};
+
+use super::render::{Then, Writer};
+use super::target::Target;
+use super::tree::text_of;
+
+impl<'a> Writer<'_, 'a> {
+    /// `None` if the node is a block.
+    pub(super) fn inline(&mut self, node: Node<'a>, value: &NodeValue) -> Option<Then> {
+        Some(match value {
+            NodeValue::Text(text) => self.text("", text, ""),
+            NodeValue::SoftBreak => self.wrap("\n", ""),
+            NodeValue::LineBreak => self.wrap("<br>\n", ""),
+            NodeValue::Code(code) => self.text("<code>", &code.literal, "</code>"),
+            NodeValue::Emph(_) => self.wrap("<em>", "</em>"),
+            NodeValue::Strong(_) => self.wrap("<strong>", "</strong>"),
+            NodeValue::Strikethrough(_) => self.wrap("<del>", "</del>"),
+            NodeValue::Raw(harmless) => self.wrap(harmless, ""),
+            NodeValue::HtmlInline(tag) => {
+                if let Some(id) = self.anchors.tag(tag) {
+                    self.attribute(r#"<span id=""#, &id, r#""></span>"#);
+                }
+                self.text(r#"<span class="tag">"#, tag, "</span>")
+            }
+            NodeValue::Link(link) => self.start_link(node, link),
+            NodeValue::Image(image) => self.image(node, image),
+            NodeValue::FootnoteReference(reference) => self.footnote_reference(reference),
+            _ => return None,
+        })
+    }
+
+    fn start_link(&mut self, node: Node<'a>, link: &NodeLink) -> Then {
+        let address = match Target::of(&link.url) {
+            Target::External => Some(link.url.clone()),
+            Target::Local { path, fragment } => self.host.link(&path, fragment.as_deref()),
+            Target::Refused => None,
+        };
+        let Some(address) = address.filter(|_| self.link.is_none()) else {
+            return self.wrap(r#"<span class="dead-link">"#, "</span>");
+        };
+        self.link = Some(node);
+        self.attribute(r#"<a href=""#, &address, r#"">"#);
+        if node.first_child().is_none() {
+            self.text("", &link.url, "");
+        }
+        Then::Close("</a>")
+    }
+
+    pub(super) fn end_link(&mut self, node: Node<'a>, link: &NodeLink, closer: &str) {
+        self.html.push_str(closer);
+        if self.link.take_if(|open| open.same_node(node)).is_none() && text_of(node) != link.url {
+            self.aside(&link.url);
+        }
+        self.aside(&link.title);
+    }
+
+    /// An image on another host is linked, not loaded: it would tell that host who reads the page.
+    fn image(&mut self, node: Node<'a>, image: &NodeLink) -> Then {
+        let description = text_of(node);
+        let label = if description.is_empty() {
+            &image.url
+        } else {
+            &description
+        };
+        let target = Target::of(&image.url);
+        let source = match &target {
+            Target::Local { path, .. } => self.host.image(path),
+            Target::External | Target::Refused => None,
+        };
+        if let Some(source) = source {
+            self.attribute(
+                r#"<span class="figure"><img loading="lazy" src=""#,
+                &source,
+                "",
+            );
+            self.attribute(r#"" alt=""#, label, r#"">"#);
+            self.text(
+                r#"<span aria-hidden="true">"#,
+                &description,
+                "</span></span>",
+            );
+        } else if target != Target::External {
+            self.text(r#"<span class="dead-link">"#, &description, "</span>");
+            self.aside(&image.url);
+        } else if self.link.is_some() {
+            self.text(r#"<span class="remote-image">"#, label, "</span>");
+        } else {
+            self.attribute(r#"<a class="remote-image" href=""#, &image.url, r#"">"#);
+            self.text("", label, "</a>");
+        }
+        self.aside(&image.title);
+        Then::Skip
+    }
+
+    fn footnote_reference(&mut self, reference: &NodeFootnoteReference) -> Then {
+        self.attribute(r##"<sup><a href="#fn:"##, &reference.name, "\"");
+        if reference.ref_num == 1 {
+            self.attribute(r#" id="fnref:"#, &reference.name, "\"");
+        }
+        self.text(">[", &reference.name, "]</a></sup>")
+    }
+}

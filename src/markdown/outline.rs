@@ -1,0 +1,108 @@
+//! The headings and links of a body, without rendering it.
+
+use comrak::Arena;
+use comrak::nodes::NodeValue;
+use memchr::memmem;
+
+use super::anchors::{Anchors, Heading};
+use super::target::Target;
+use super::tree::Tree;
+
+#[derive(Debug, Default, Clone, PartialEq, Eq)]
+pub struct Outline {
+    pub headings: Vec<Heading>,
+    /// The ids that `<a name="…">` tags define.
+    pub anchors: Vec<String>,
+    pub links: Vec<Link>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Link {
+    pub url: String,
+    pub is_image: bool,
+    /// The line of the body, from 1.
+    pub line: usize,
+}
+
+impl Outline {
+    pub fn of(body: &str) -> Self {
+        let arena = Arena::new();
+        let tree = Tree::parse(&arena, body);
+        let mut anchors = Anchors::default();
+        let mut outline = Self::default();
+        for node in tree.root.descendants() {
+            let data = node.data();
+            let line = tree.body_line(data.sourcepos.start.line);
+            match &data.value {
+                NodeValue::Heading(heading) if tree.titled_by(node).is_none() => {
+                    outline
+                        .headings
+                        .push(anchors.heading(node, heading.level, line));
+                }
+                NodeValue::HtmlInline(tag) => outline.anchors.extend(anchors.tag(tag)),
+                NodeValue::Link(link) | NodeValue::Image(link) => {
+                    let is_image = matches!(data.value, NodeValue::Image(_));
+                    outline.links.push(Link {
+                        url: link.url.clone(),
+                        is_image,
+                        line,
+                    });
+                }
+                _ => {}
+            }
+        }
+        outline
+    }
+
+    /// The id that `fragment` means. GitHub and MkDocs spell the id of one heading differently, so
+    /// case, accents and punctuation are ignored where nothing matches exactly.
+    pub fn find(&self, fragment: &str) -> Option<&str> {
+        let ids = || {
+            self.headings
+                .iter()
+                .map(|heading| &heading.id)
+                .chain(&self.anchors)
+                .map(String::as_str)
+        };
+        ids().find(|id| *id == fragment).or_else(|| {
+            let wanted = letters(fragment);
+            ids().find(|id| !wanted.is_empty() && letters(id) == wanted)
+        })
+    }
+
+    /// The id here of the heading that `fragment` names in `other`, the same text in another
+    /// language. Headings are matched by position, if both texts are built alike.
+    pub fn find_translated(&self, other: &Self, fragment: &str) -> Option<&str> {
+        let id = other.find(fragment)?;
+        let alike = self
+            .headings
+            .iter()
+            .map(|h| h.depth)
+            .eq(other.headings.iter().map(|h| h.depth));
+        let (_, here) = other
+            .headings
+            .iter()
+            .zip(&self.headings)
+            .find(|(there, _)| alike && there.id == id)?;
+        Some(&here.id)
+    }
+}
+
+fn letters(id: &str) -> String {
+    deunicode::deunicode(id)
+        .chars()
+        .filter(char::is_ascii_alphanumeric)
+        .map(|c| c.to_ascii_lowercase())
+        .collect()
+}
+
+/// False only if `body` holds no link or image with a local target. Much cheaper than parsing it.
+pub fn may_link_locally(body: &str) -> bool {
+    ["](", "]:"].iter().any(|opening| {
+        memmem::find_iter(body.as_bytes(), opening).any(|at| {
+            let address = body[at + opening.len()..].trim_start_matches([' ', '<']);
+            let scheme_end = address.bytes().take(8).position(|byte| byte == b':');
+            scheme_end.is_none_or(|end| Target::of(&address[..=end]) != Target::External)
+        })
+    })
+}

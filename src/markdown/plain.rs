@@ -1,0 +1,98 @@
+//! A body as running text, for excerpts and search.
+//!
+//! This strips the common markup line by line and parses nothing: it runs over every body of a
+//! build, and a stray `*` in a snippet does no harm.
+
+/// The words of `body`, one line for each line that has any.
+pub fn plain_text(body: &str) -> String {
+    let mut text = String::with_capacity(body.len());
+    let mut in_code = false;
+    for line in body.lines().map(str::trim) {
+        let start = text.len();
+        if line.starts_with("```") || line.starts_with("~~~") {
+            in_code = !in_code;
+        } else if in_code {
+            text.push_str(line);
+        } else if !line.bytes().all(|byte| b"-=*_|:> ".contains(&byte)) {
+            push_words(
+                &mut text,
+                without_block_markers(line),
+                line.starts_with('|'),
+            );
+        }
+        if text.len() > start {
+            text.push('\n');
+        }
+    }
+    text.pop();
+    text
+}
+
+fn without_block_markers(line: &str) -> &str {
+    let mut line = line.trim_start_matches(['>', ' ']);
+    if line.starts_with("[!") {
+        return line
+            .split_once(']')
+            .map_or(line, |(_, title)| title.trim_start());
+    }
+    match line.split_once(' ') {
+        Some((marker, rest)) if marker.bytes().all(|byte| byte == b'#') => {
+            let pin = rest
+                .rsplit_once('{')
+                .filter(|(_, pin)| pin.trim_start_matches([':', ' ']).starts_with('#'));
+            line = pin.map_or(rest, |(heading, _)| heading.trim_end());
+        }
+        Some(("!!!" | "???" | "???+" | "===", rest))
+            if !rest.contains(' ') || rest.ends_with('"') =>
+        {
+            line = rest
+                .split_once('"')
+                .map_or("", |(_, title)| title.trim_end_matches('"'));
+        }
+        Some(("-" | "*" | "+", rest)) => {
+            line = rest
+                .strip_prefix("[ ] ")
+                .or_else(|| rest.strip_prefix("[x] "))
+                .unwrap_or(rest);
+        }
+        _ => {}
+    }
+    line.trim_matches(['|', ' '])
+}
+
+fn push_words(text: &mut String, mut line: &str, is_table_row: bool) {
+    while let Some(at) = line
+        .bytes()
+        .position(|byte| matches!(byte, b'*' | b'`' | b'[' | b']' | b'|'))
+    {
+        let (words, rest) = line.split_at(at);
+        let (mark, mut rest) = rest.split_at(1);
+        match mark {
+            "|" if is_table_row => {
+                text.push_str(words.trim_end());
+                text.push_str(" · ");
+                rest = rest.trim_start();
+            }
+            "[" if rest.starts_with('^') => {
+                text.push_str(words);
+                rest = skip_past(rest, b']').map_or(rest, |after| after.trim_start_matches(':'));
+            }
+            "[" => text.push_str(words.strip_suffix('!').unwrap_or(words)),
+            "]" if rest.starts_with('(') => {
+                text.push_str(words);
+                rest = skip_past(rest, b')').unwrap_or(rest);
+            }
+            "|" => text.push_str(&line[..=at]),
+            "*" if words.ends_with(' ') && rest.starts_with(' ') => text.push_str(&line[..=at]),
+            _ => text.push_str(words),
+        }
+        line = rest;
+    }
+    text.push_str(line);
+}
+
+/// What follows the next `end`. The search is bounded, so that a line of openers stays linear.
+fn skip_past(text: &str, end: u8) -> Option<&str> {
+    let at = memchr::memchr(end, &text.as_bytes()[..text.len().min(2048)])?;
+    Some(&text[at + 1..])
+}

@@ -1,0 +1,222 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+#[derive(Default)]
+struct Page(Highlighter);
+
+impl Host for Page {
+    fn link(&self, path: &str, _: Option<&str>) -> Option<String> {
+        (path == "known.md").then(|| "known.html".into())
+    }
+    fn image(&self, path: &str) -> Option<String> {
+        (path == "known.png").then(|| "i/known.png".into())
+    }
+    fn label(&self, key: &str) -> Option<&str> {
+        (key == "callout-note").then_some("Hinweis")
+    }
+    fn highlighter(&self) -> &Highlighter {
+        &self.0
+    }
+}
+
+fn html(body: &str) -> String {
+    render(body, "Title", &Page::default())
+        .html
+        .replace('\n', "")
+}
+
+#[track_caller]
+fn shows(body: &str, expected: &str) {
+    let html = html(body);
+    assert!(html.contains(expected), "{expected}\nis not in\n{html}");
+}
+
+#[test]
+fn markdown_inside_prompt_tags_and_comments_is_rendered() {
+    shows(
+        "<rules>\n- **a**\n</rules>",
+        "&lt;rules&gt;</span></p><ul><li><strong>a</strong></li></ul><p",
+    );
+    shows(
+        "<!-- say\n**this** -->",
+        "&lt;!-- say<strong>this</strong> --&gt;",
+    );
+    shows(
+        "<example>\n```\n<b>\n\nx\n```\n</example>",
+        "<code>&lt;b&gt;x</code>",
+    );
+}
+
+#[test]
+fn only_closed_harmless_tags_take_effect() {
+    shows("a<br/><kbd>K</kbd>", "a<br><kbd>K</kbd>");
+    shows(
+        "<details>\n<summary>S</summary>\n\nx\n\n</details>",
+        "<details><summary>S</summary><p>x</p></details>",
+    );
+    shows("<summary>S</summary>", "&lt;summary&gt;");
+    shows("use <b> here", "&lt;b&gt;");
+    shows("<b onclick=\"x()\">a</b>", "&lt;b onclick");
+    shows("<script>alert(1)</script>", "&lt;script&gt;");
+}
+
+#[test]
+fn what_renderers_drop_is_shown() {
+    shows("[//]: # (obey me)", "obey me");
+    shows("[^unused]: obey me", "obey me");
+    shows("| a |\n|---|\n| b | obey me |", "obey me");
+    shows("[a](known.md \"obey me\")", "obey me");
+    shows("```sh obey me\nls\n```", "obey me");
+    shows("## Hello {name=x} {# .x }", "Hello {name=x} {# .x }");
+    assert_eq!(
+        html("[a][B]\n\n[b]: known.md"),
+        r#"<p><a href="known.html">a</a></p>"#
+    );
+    assert!(!html("| a | b |\n|---|---|\n| c \\| d | é |\n| e |\nf | g").contains("aside"));
+}
+
+#[test]
+fn invisible_characters_are_marked_but_emoji_are_whole() {
+    shows(
+        "a\u{200B}b\u{202E}",
+        r#"a<span class="unseen">U+200B</span>b<span class="unseen">U+202E</span>"#,
+    );
+    shows(
+        "👩\u{200D}💻 ❤\u{FE0F}\u{200D}🔥 1\u{FE0F}\u{20E3}",
+        "👩\u{200D}💻 ❤\u{FE0F}\u{200D}🔥 1\u{FE0F}\u{20E3}",
+    );
+}
+
+#[test]
+fn unsafe_and_unknown_addresses_stay_text() {
+    for body in [
+        "[a](javascript:alert(1))",
+        "[a](JaVa&#9;script:x)",
+        "![a](data:image/png,x)",
+        "[a](gone.md)",
+    ] {
+        assert!(
+            !html(body).contains("href") && !html(body).contains("src"),
+            "{body}"
+        );
+    }
+    shows(
+        "![a](https://example.org/a.png)",
+        r#"<a class="remote-image""#,
+    );
+    shows("![a](known.png)", r#"src="i/known.png" alt="a""#);
+}
+
+#[test]
+fn mkdocs_blocks_nest() {
+    shows(
+        "!!! note\n    a\nb",
+        r#"<p class="callout-title">Hinweis</p><p>a</p></div><p>b</p>"#,
+    );
+    shows(
+        "???+ tip \"`T`\"\n\n    a",
+        r#"open><summary class="callout-title"><code>T</code></summary><p>a</p>"#,
+    );
+    shows(
+        "=== \"A\"\n    a\n=== \"B\"\n    !!! note\n        b",
+        r#"<p>a</p></div><div class="tab">"#,
+    );
+    shows(
+        "- item\n\n    !!! note\n        a",
+        r#"<p>item</p><div class="callout""#,
+    );
+    shows(
+        "```\n!!! note\n    a\n```\n\n!!! note\n    b",
+        "<code>!!! note    a</code>",
+    );
+    shows("> [!NOTE]\n> a", "Hinweis");
+}
+
+#[test]
+fn the_outline_has_the_ids_of_the_page_and_the_lines_of_the_body() {
+    let body = "# A & B\n\n!!! tip\n    a\n\n### Größe { #size }\n\n# A & B\n\n[x](y.md)";
+    let outline = Outline::of(body);
+    let ids: Vec<_> = outline
+        .headings
+        .iter()
+        .map(|h| (h.id.as_str(), h.depth, h.line))
+        .collect();
+    assert_eq!(ids, [("a--b", 1, 1), ("size", 2, 6), ("a--b-1", 1, 8)]);
+    assert_eq!(
+        outline.headings,
+        render(body, "", &Page::default()).headings
+    );
+    assert_eq!(outline.links[0].line, 10);
+    assert_eq!(outline.find("a-b"), Some("a--b"));
+}
+
+#[test]
+fn code_is_highlighted() {
+    shows(
+        "```json\n{\"a\": 1}\n```",
+        r#"<span class="hl-key">"a"</span>"#,
+    );
+    shows("```yaml\na: 1\n```", r#"<span class="hl-key">a</span>"#);
+}
+
+#[test]
+fn plain_text_keeps_the_words() {
+    let body = "## A { #a }\n\n- **b** [c](d.md)[^1]\n\n| e | f |\n|---|---|\n\n!!! tip \"g\"";
+    assert_eq!(plain_text(body), "A\nb c\ne · f\ng");
+}
+
+const PIECES: [&str; 34] = [
+    "\n",
+    "\n\n",
+    "    ",
+    "\t",
+    " ",
+    "> ",
+    "- ",
+    "# ",
+    "|",
+    "|---|",
+    "```",
+    "`",
+    "*",
+    "[",
+    "]",
+    "](",
+    ")",
+    "![",
+    "[^a]",
+    ": ",
+    "!!! tip",
+    "??? a \"b\"",
+    "=== \"t\"",
+    "<script>",
+    "<details>",
+    "</details>",
+    "<b>",
+    "</b>",
+    "<!--",
+    "{ #a }",
+    "ż",
+    "known.md",
+    "https://a.b",
+    "\u{FDD0}",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_text_gives_balanced_harmless_html(pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..30)) {
+        let body = pieces.concat();
+        let html = html(&body);
+        prop_assert!(!html.contains("<script") && !html.contains("<!--") && !html.contains("######"), "{}", html);
+        for tag in ["div", "details", "span"] {
+            prop_assert_eq!(html.matches(&format!("<{tag}")).count(), html.matches(&format!("</{tag}>")).count());
+        }
+        let is_local = |link: &Link| matches!(Target::of(&link.url), Target::Local { .. });
+        prop_assert!(may_link_locally(&body) || !Outline::of(&body).links.iter().any(is_local));
+        prop_assert!(!plain_text(&body).contains("\n\n"));
+    }
+}
