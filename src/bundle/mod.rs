@@ -1,0 +1,127 @@
+//! What one agent gets in one language: its prompt, its tools, and what it can read on demand.
+
+mod audience;
+mod cost;
+mod json;
+mod prompt;
+mod tools;
+mod wording;
+
+use std::sync::{Arc, OnceLock};
+
+pub use audience::{AudienceBundles, Impact, Shown};
+pub use cost::{Cost, Gauge, Part, PartKind, TurnPrice, Zone};
+pub use json::{BundleJson, ContextJson, Estimate, Index, IndexEntry, SkillJson, TokensJson};
+pub use prompt::defuse;
+use rayon::prelude::*;
+pub use tools::Tool;
+use wording::Wording;
+
+use crate::catalog::{Agent, Catalog, Delivery, Document, FileId, Skill, SkillId, Text};
+use crate::language::Language;
+use crate::model::Tokens;
+use crate::tokens::Counter;
+
+/// It shares its texts with the catalogue; the prompt and the JSON are made when asked for.
+#[derive(Debug)]
+pub struct Bundle {
+    pub agent: Arc<Agent>,
+    pub language: Language,
+    /// The files that reach the model, in prompt order.
+    pub entries: Vec<Entry>,
+    pub skills: Vec<(SkillId, Arc<Skill>)>,
+    pub cost: Cost,
+    digest: OnceLock<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub id: FileId,
+    pub file: Arc<Document>,
+    /// The text that is delivered, which may be in another language than the bundle.
+    pub text: Arc<Text>,
+    /// Otherwise it is linked.
+    pub injected: bool,
+    pub paths: Vec<String>,
+}
+
+impl Bundle {
+    /// Counts only the texts that this agent gets.
+    pub fn assemble(
+        catalog: &Catalog,
+        agent: &Arc<Agent>,
+        language: &Language,
+        counter: &Counter,
+    ) -> Self {
+        let delivered = agent
+            .bindings
+            .iter()
+            .filter(|binding| binding.delivery.reaches_model());
+        let entries = delivered.map(|binding| {
+            let file = catalog.file(binding.file);
+            Entry {
+                id: binding.file,
+                file: file.clone(),
+                text: file.delivered(language).clone(),
+                injected: binding.delivery == Delivery::Injected,
+                paths: binding.paths.clone(),
+            }
+        });
+        let skills = agent
+            .skills
+            .iter()
+            .map(|&id| (id, catalog.skill(id).clone()));
+        let mut bundle = Self {
+            agent: agent.clone(),
+            language: language.clone(),
+            entries: entries.collect(),
+            skills: skills.collect(),
+            cost: Cost::default(),
+            digest: OnceLock::new(),
+        };
+        bundle.cost = Cost::of(&bundle, &catalog.settings, counter);
+        bundle
+    }
+
+    /// One for each agent and each of its languages, sorted by agent. Drafts are among them, since
+    /// the site shows what they would cost.
+    pub fn assemble_all(catalog: &Catalog, counter: &Counter) -> Vec<Self> {
+        let bundles = catalog.agents.par_iter().flat_map_iter(|agent| {
+            let languages = agent.languages.iter();
+            languages.map(move |language| Self::assemble(catalog, agent, language, counter))
+        });
+        bundles.collect()
+    }
+
+    /// Its folder under `bundles/`.
+    pub fn path(&self) -> String {
+        format!("{}/{}", self.agent.slug, self.language)
+    }
+
+    pub fn injected(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| entry.injected)
+    }
+
+    pub fn linked(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| !entry.injected)
+    }
+
+    /// The count of each entry's body, in the order of `entries`.
+    pub fn entry_tokens(&self) -> impl Iterator<Item = Tokens> {
+        let is_file = |part: &&Part| matches!(part.kind, PartKind::File(_));
+        let mut injected = self.cost.every_turn.iter().filter(is_file);
+        let mut linked = self.cost.on_demand.iter();
+        self.entries.iter().filter_map(move |entry| {
+            let part = if entry.injected {
+                injected.next()
+            } else {
+                linked.next()
+            };
+            part.map(|part| part.tokens)
+        })
+    }
+
+    fn wording(&self) -> &'static Wording {
+        Wording::of(&self.language)
+    }
+}

@@ -1,0 +1,101 @@
+//! Assembles `prompt.md`.
+
+use std::borrow::Cow;
+
+use super::{Bundle, Entry};
+
+const TAG: &str = "context-file";
+
+/// A stretch of the prompt. Each ends in a line end, and each but the first starts with a letter or
+/// `<`, so no token crosses from one to the next: their counts add up to the prompt's, and a block
+/// is counted once for all agents.
+pub(super) enum Piece<'a> {
+    Instructions(String),
+    /// Our own sentences and tags.
+    Frame(String),
+    /// A file's opening tag and its body.
+    Block(&'a Entry),
+}
+
+impl Piece<'_> {
+    pub fn text(&self) -> Cow<'_, str> {
+        match self {
+            Self::Instructions(text) | Self::Frame(text) => text.into(),
+            Self::Block(entry) => block(entry).into(),
+        }
+    }
+
+    /// `None` for a block, whose text follows from its file.
+    pub fn own_text(&self) -> Option<&str> {
+        match self {
+            Self::Instructions(text) | Self::Frame(text) => Some(text),
+            Self::Block(_) => None,
+        }
+    }
+}
+
+impl Bundle {
+    pub fn prompt(&self) -> String {
+        self.pieces().iter().map(Piece::text).collect()
+    }
+
+    pub(super) fn pieces(&self) -> Vec<Piece<'_>> {
+        let wording = self.wording();
+        let mut pieces = Vec::new();
+        if let Some(instructions) = self.agent.instructions.get(&self.language) {
+            pieces.push(Piece::Instructions(format!("{instructions}\n\n")));
+        }
+        let mut injected = self.injected().peekable();
+        if injected.peek().is_some() {
+            pieces.push(Piece::Frame(format!("{}\n\n<{TAG}s>\n", wording.reference)));
+        }
+        while let Some(entry) = injected.next() {
+            pieces.push(Piece::Block(entry));
+            pieces.push(Piece::Frame(match injected.peek() {
+                Some(_) => format!("</{TAG}>\n\n"),
+                None => format!("</{TAG}>\n</{TAG}s>\n\n"),
+            }));
+        }
+        if self.linked().next().is_some() {
+            pieces.push(Piece::Frame(format!("{}\n\n", wording.linked)));
+        }
+        if !self.skills.is_empty() {
+            pieces.push(Piece::Frame(format!("{}\n\n", wording.skills)));
+        }
+        // The prompt ends in one line end, not in a blank line.
+        if let Some(Piece::Instructions(last) | Piece::Frame(last)) = pieces.last_mut() {
+            last.pop();
+        }
+        pieces
+    }
+}
+
+fn block(entry: &Entry) -> String {
+    let name = (entry.file.name.replace('"', "&quot;"))
+        .replace('<', "&lt;")
+        .replace('>', "&gt;");
+    let (format, body) = (entry.file.format.as_str(), defuse(entry.text.body()));
+    format!("<{TAG} name=\"{name}\" format=\"{format}\">\n{body}\n")
+}
+
+/// Writes `</context-file` as `<\/context-file`, so that a body cannot close its wrapper.
+pub fn defuse(body: &str) -> Cow<'_, str> {
+    let closes = |after: &[u8]| {
+        after
+            .get(..TAG.len())
+            .is_some_and(|tag| tag.eq_ignore_ascii_case(TAG.as_bytes()))
+    };
+    let mut defused = String::new();
+    let mut copied = 0;
+    for at in memchr::memmem::find_iter(body.as_bytes(), b"</") {
+        if closes(&body.as_bytes()[at + 2..]) {
+            defused.push_str(&body[copied..=at]);
+            defused.push('\\');
+            copied = at + 1;
+        }
+    }
+    match copied {
+        0 => body.into(),
+        _ => (defused + &body[copied..]).into(),
+    }
+}

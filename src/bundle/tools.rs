@@ -1,0 +1,69 @@
+//! The tools through which a model reads what is not in its prompt.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::Bundle;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Tool {
+    pub name: String,
+    pub description: String,
+    /// A JSON Schema.
+    pub parameters: Value,
+}
+
+impl Tool {
+    pub const LIST_CONTEXT: &str = "list_context";
+    pub const READ_CONTEXT: &str = "read_context";
+    pub const LIST_SKILLS: &str = "list_skills";
+    pub const READ_SKILL: &str = "read_skill";
+
+    /// Of its parameters, all of them texts, only `name` is required.
+    fn new(name: &str, description: &str, parameters: &[(&str, &str)]) -> Self {
+        let properties: Map<_, _> = parameters
+            .iter()
+            .map(|&(name, about)| {
+                (
+                    name.into(),
+                    json!({ "type": "string", "description": about }),
+                )
+            })
+            .collect();
+        let required: Vec<_> = properties.keys().filter(|key| *key == "name").collect();
+        Self {
+            name: name.to_owned(),
+            description: description.to_owned(),
+            parameters: json!({
+                "type": "object",
+                "properties": properties,
+                "required": required,
+                "additionalProperties": false,
+            }),
+        }
+    }
+}
+
+impl Bundle {
+    /// They name no file, so they are the same for all agents and providers can cache them.
+    pub fn tools(&self) -> Vec<Tool> {
+        let wording = self.wording();
+        let mut tools = Vec::new();
+        if self.linked().next().is_some() {
+            let parameters = [("name", wording.context_name)];
+            tools.push(Tool::new(Tool::LIST_CONTEXT, wording.list_context, &[]));
+            tools.push(Tool::new(
+                Tool::READ_CONTEXT,
+                wording.read_context,
+                &parameters,
+            ));
+        }
+        if !self.skills.is_empty() {
+            let parameters = [("name", wording.skill_name), ("file", wording.skill_file)];
+            tools.push(Tool::new(Tool::LIST_SKILLS, wording.list_skills, &[]));
+            tools.push(Tool::new(Tool::READ_SKILL, wording.read_skill, &parameters));
+        }
+        tools
+    }
+}

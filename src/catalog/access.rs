@@ -1,0 +1,93 @@
+//! Who may see a file, an agent or a skill.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::name;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Visibility {
+    /// Everyone.
+    #[default]
+    Org,
+    /// The owner, and the teams under `grants`.
+    Team,
+    /// The owner alone.
+    Private,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct Access {
+    pub owner: Option<String>,
+    pub visibility: Visibility,
+    pub grants: Vec<String>,
+    /// The settings could not be read, which is an error. Until it is mended, nobody sees this.
+    #[serde(skip)]
+    pub undetermined: bool,
+}
+
+/// Whom a site is built for, or on whose behalf an agent binds.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Audience {
+    #[default]
+    Org,
+    Team(String),
+}
+
+impl Access {
+    pub const ORG: &Self = &Self {
+        owner: None,
+        visibility: Visibility::Org,
+        grants: Vec::new(),
+        undetermined: false,
+    };
+
+    pub fn undetermined() -> Self {
+        Self {
+            undetermined: true,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_restricted(&self) -> bool {
+        self.visibility != Visibility::Org
+    }
+
+    pub fn allows(&self, audience: &Audience) -> bool {
+        match (self.visibility, audience) {
+            _ if self.undetermined => false,
+            (Visibility::Org, _) => true,
+            (_, Audience::Org) => false,
+            (_, Audience::Team(team)) => {
+                let team = name::fold(team);
+                self.teams().any(|allowed| name::fold(allowed) == team)
+            }
+        }
+    }
+
+    /// The owner, and the teams that a grant lets in.
+    pub fn teams(&self) -> impl Iterator<Item = &str> {
+        let granted = self
+            .grants
+            .iter()
+            .filter(|_| self.visibility == Visibility::Team);
+        self.owner.iter().chain(granted).map(String::as_str)
+    }
+}
+
+impl From<Option<String>> for Audience {
+    fn from(team: Option<String>) -> Self {
+        team.map_or(Self::Org, Self::Team)
+    }
+}
+
+impl Visibility {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Org => "org",
+            Self::Team => "team",
+            Self::Private => "private",
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! An agent, and how each of its files reaches it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Access, FileId, SkillId};
+use crate::diagnostic::Levels;
+use crate::language::{Language, Localized};
+use crate::model::Model;
+use crate::yaml::Spanned;
+
+#[derive(Debug, Clone, Default)]
+pub struct Agent {
+    pub id: String,
+    /// The id as it stands in URLs and folder names.
+    pub slug: String,
+    /// Of its manifest. Spans are bytes of that file.
+    pub path: String,
+    pub name: Localized,
+    pub description: Localized,
+    pub instructions: Localized,
+    pub access: Access,
+    /// As typed.
+    pub model_name: Option<Spanned<String>>,
+    /// Where the model table knows that name.
+    pub model: Option<Arc<Model>>,
+    /// Never empty.
+    pub languages: Vec<Language>,
+    pub read_tool: bool,
+    /// In prompt order, each file once.
+    pub bindings: Vec<Binding>,
+    pub skills: Vec<SkillId>,
+    pub knowledge: Vec<String>,
+    pub budget: Option<Spanned<usize>>,
+    pub status: Status,
+    /// Empty for an agent that is in all of them.
+    pub environments: Vec<String>,
+    pub evals: Vec<Eval>,
+    pub levels: Levels,
+    /// A hash of its own settings. No edit to a context file changes it.
+    pub version: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct Binding {
+    pub file: FileId,
+    /// What the manifest or the file asks for.
+    pub mode: Mode,
+    /// What comes of it.
+    pub delivery: Delivery,
+    /// For another tool's path-scoped rule, the globs that load it.
+    pub paths: Vec<String>,
+    /// The name or pattern in the manifest.
+    pub span: Range<usize>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// In the prompt, word for word, and paid for on every turn.
+    #[default]
+    Inject,
+    /// Not in the prompt: the model finds it through a tool, by name and description.
+    Link,
+    /// Listed, but not delivered.
+    Off,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Delivery {
+    Injected,
+    Linked,
+    Off,
+    /// The file has `enabled: false`.
+    Disabled,
+    /// Linked, but the agent has `read_tool: false`.
+    Unreachable,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    #[default]
+    Published,
+    /// On the site, but without a bundle.
+    Draft,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Eval {
+    pub name: String,
+    /// A shell command.
+    pub run: String,
+    pub when: EvalTrigger,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum EvalTrigger {
+    /// Whenever one of the agent's bundles changes.
+    #[default]
+    Change,
+    /// Before the agent goes to its next environment.
+    Promotion,
+}
+
+impl Agent {
+    pub fn is_published(&self) -> bool {
+        self.status == Status::Published
+    }
+
+    pub fn runs_in(&self, environment: &str) -> bool {
+        self.environments.is_empty() || self.environments.iter().any(|own| own == environment)
+    }
+}
+
+impl Mode {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Inject => "inject",
+            Self::Link => "link",
+            Self::Off => "off",
+        }
+    }
+}
+
+impl Delivery {
+    pub fn of(mode: Mode, file_enabled: bool, read_tool: bool) -> Self {
+        match mode {
+            Mode::Off => Self::Off,
+            _ if !file_enabled => Self::Disabled,
+            Mode::Inject => Self::Injected,
+            Mode::Link if read_tool => Self::Linked,
+            Mode::Link => Self::Unreachable,
+        }
+    }
+
+    pub fn reaches_model(self) -> bool {
+        matches!(self, Self::Injected | Self::Linked)
+    }
+
+    /// Whether the agent counts among the file's carriers.
+    pub fn is_on(self) -> bool {
+        !matches!(self, Self::Off | Self::Disabled)
+    }
+}

@@ -1,0 +1,152 @@
+//! A context file or a docs page, in all its languages.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use uuid::Uuid;
+
+use super::{Access, Mode, Text};
+use crate::diagnostic::Levels;
+use crate::language::Language;
+use crate::name;
+
+const PIN_DIGITS: usize = 12;
+/// Part of every derived id, so it never changes.
+const ID_NAMESPACE: Uuid = Uuid::from_u128(0x6b61_7461_6c6f_4700_8c0f_3e5d_91a2_b4c7);
+
+#[derive(Debug, Clone)]
+pub struct Document {
+    pub id: Uuid,
+    pub name: String,
+    pub slug: String,
+    pub format: Format,
+    /// For bindings that name no mode.
+    pub mode: Mode,
+    pub enabled: bool,
+    pub access: Access,
+    pub tags: Vec<String>,
+    pub levels: Levels,
+    pub original: Arc<Text>,
+    /// In the order of the project's languages.
+    pub translations: Vec<Arc<Text>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Freshness {
+    Original,
+    Current,
+    Unpinned,
+    /// Pinned to a source that has changed since.
+    Stale,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    Md,
+    Txt,
+    Json,
+    Yaml,
+    Csv,
+}
+
+impl Document {
+    /// A document with every setting at its default.
+    pub fn new(name: String, format: Format, original: Text) -> Self {
+        Self {
+            id: Uuid::new_v5(&ID_NAMESPACE, name.as_bytes()),
+            slug: name::slug(&name),
+            name,
+            format,
+            mode: Mode::default(),
+            enabled: true,
+            access: Access::default(),
+            tags: Vec::new(),
+            levels: Levels::new(),
+            original: Arc::new(original),
+            translations: Vec::new(),
+        }
+    }
+
+    /// The original, then the translations.
+    pub fn texts(&self) -> impl Iterator<Item = &Arc<Text>> {
+        std::iter::once(&self.original).chain(&self.translations)
+    }
+
+    pub fn text_in(&self, language: &Language) -> Option<&Arc<Text>> {
+        self.texts().find(|text| text.language == *language)
+    }
+
+    /// What a reader of `language` is shown: the translation, stale or not, or else the original.
+    pub fn shown(&self, language: &Language) -> &Arc<Text> {
+        self.text_in(language).unwrap_or(&self.original)
+    }
+
+    /// What an agent gets in `language`: never a stale translation.
+    pub fn delivered(&self, language: &Language) -> &Arc<Text> {
+        self.text_in(language)
+            .filter(|text| self.freshness(text) != Freshness::Stale)
+            .unwrap_or(&self.original)
+    }
+
+    /// The title of `text`, or else the original's.
+    pub fn title<'a>(&'a self, text: &'a Text) -> Option<&'a str> {
+        text.title.as_deref().or(self.original.title.as_deref())
+    }
+
+    /// The description of `text`, or else the original's.
+    pub fn description<'a>(&'a self, text: &'a Text) -> Option<&'a str> {
+        text.description().or(self.original.description())
+    }
+
+    pub fn freshness(&self, text: &Text) -> Freshness {
+        let whole_file = || short_hash(&[&self.original.source.text]);
+        match text.pin.as_ref().map(|pin| &pin.value) {
+            _ if text.language == self.original.language => Freshness::Original,
+            None => Freshness::Unpinned,
+            Some(pin) if *pin == self.source_sha() || *pin == whole_file() => Freshness::Current,
+            Some(_) => Freshness::Stale,
+        }
+    }
+
+    /// What a translation of the original, as it is now, pins. Other settings are left out of it,
+    /// so that a new tag makes nothing stale.
+    pub fn source_sha(&self) -> String {
+        let description = self.original.description().unwrap_or_default();
+        short_hash(&[description, "\0", self.original.sha256()])
+    }
+}
+
+fn short_hash(parts: &[&str]) -> String {
+    let hasher = parts.iter().fold(Sha256::new(), Digest::chain_update);
+    hex::encode(&hasher.finalize()[..PIN_DIGITS / 2])
+}
+
+impl Format {
+    pub const ALL: [Self; 5] = [Self::Md, Self::Txt, Self::Json, Self::Yaml, Self::Csv];
+
+    /// The usual one first.
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Md => &["md", "markdown"],
+            Self::Txt => &["txt", "text"],
+            Self::Json => &["json"],
+            Self::Yaml => &["yaml", "yml"],
+            Self::Csv => &["csv"],
+        }
+    }
+
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        let matches = |known: &&str| known.eq_ignore_ascii_case(extension);
+        Self::ALL
+            .into_iter()
+            .find(|format| format.extensions().iter().any(matches))
+    }
+
+    pub fn as_str(self) -> &'static str {
+        self.extensions()[0]
+    }
+}

@@ -1,0 +1,158 @@
+//! The immutable model of a project: files, agents, bindings, and the view for an audience.
+
+mod access;
+mod agent;
+mod document;
+mod proposal;
+mod settings;
+mod skill;
+mod text;
+mod view;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use access::{Access, Audience, Visibility};
+pub use agent::{Agent, Binding, Delivery, Eval, EvalTrigger, Mode, Status};
+pub use document::{Document, Format, Freshness};
+pub use proposal::Proposal;
+pub use settings::{RequestFormat, Settings};
+pub use skill::{Skill, SkillFile};
+pub use text::Text;
+pub use view::{Carrier, View};
+
+use crate::diagnostic::{Levels, Location};
+use crate::name;
+use crate::source::Source;
+
+/// A place in [`Catalog::files`]. It gives nothing away, so it may stand for a restricted file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub usize);
+
+/// A place in [`Catalog::skills`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SkillId(pub usize);
+
+#[derive(Debug, Clone)]
+pub struct Catalog {
+    pub settings: Arc<Settings>,
+    /// Context files, sorted by name.
+    pub files: Vec<Arc<Document>>,
+    /// Sorted by id.
+    pub agents: Vec<Arc<Agent>>,
+    /// Sorted by name.
+    pub skills: Vec<Arc<Skill>>,
+    /// Pages for people only, sorted by name.
+    pub docs: Vec<Arc<Document>>,
+    pub proposals: Vec<Arc<Proposal>>,
+    /// `katalog.yaml` and the agents' manifests, by path. They name restricted files, so they are
+    /// kept apart from what a [`View`] hands out.
+    pub manifests: BTreeMap<String, Arc<Source>>,
+    /// The images that texts refer to, by path.
+    pub images: BTreeMap<String, Arc<[u8]>>,
+    /// The files in the project's own `templates/`, `themes/` and `locales/`, by path.
+    pub overrides: BTreeMap<String, Arc<[u8]>>,
+}
+
+/// One input file, with the rules of the thing that it belongs to.
+#[derive(Debug, Clone, Copy)]
+pub struct Input<'a> {
+    pub source: &'a Source,
+    pub access: &'a Access,
+    pub levels: &'a Levels,
+}
+
+impl Catalog {
+    pub fn file(&self, id: FileId) -> &Arc<Document> {
+        &self.files[id.0]
+    }
+
+    pub fn skill(&self, id: SkillId) -> &Arc<Skill> {
+        &self.skills[id.0]
+    }
+
+    pub fn files_with_ids(&self) -> impl Iterator<Item = (FileId, &Arc<Document>)> {
+        (0..).map(FileId).zip(&self.files)
+    }
+
+    /// Takes a name as a manifest may write it: with its extension, or in another letter case.
+    pub fn find_file(&self, typed: &str) -> Option<FileId> {
+        FileIndex::new(&self.files).find(typed)
+    }
+
+    pub fn find_agent(&self, typed: &str) -> Option<&Arc<Agent>> {
+        let typed = name::fold(typed);
+        self.agents
+            .iter()
+            .find(|agent| name::fold(&agent.id) == typed)
+    }
+
+    /// The bytes `span` of the manifest at `path`.
+    pub fn in_manifest(&self, path: &str, span: &Range<usize>) -> Location {
+        match self.manifests.get(path) {
+            Some(source) => Location::span(source, span.clone()),
+            None => Location::file(path),
+        }
+    }
+
+    /// Every text file that the catalogue was made from.
+    pub fn inputs(&self) -> impl Iterator<Item = Input<'_>> {
+        let input = |source, access, levels| Input {
+            source,
+            access,
+            levels,
+        };
+        let documents = self
+            .files
+            .iter()
+            .chain(&self.docs)
+            .flat_map(move |document| {
+                let sources = document.texts().flat_map(|text| text.sources());
+                sources.map(move |source| input(source, &document.access, &document.levels))
+            });
+        let skills = self.skills.iter().flat_map(move |skill| {
+            let files = skill.files.iter().map(|file| &*file.source);
+            let sources = skill.text.sources().chain(files);
+            sources.map(move |source| input(source, &skill.access, &skill.levels))
+        });
+        let agents = self.agents.iter().filter_map(move |agent| {
+            let source = self.manifests.get(&agent.path)?;
+            Some(input(source, &agent.access, &agent.levels))
+        });
+        let proposals = self.proposals.iter().map(move |proposal| {
+            let file = self.file(proposal.file);
+            input(&proposal.source, &file.access, &file.levels)
+        });
+        let settings = self.manifests.get(Settings::FILE);
+        let settings = settings.map(|source| input(source, Access::ORG, &self.settings.levels));
+        documents
+            .chain(skills)
+            .chain(agents)
+            .chain(proposals)
+            .chain(settings)
+    }
+}
+
+/// Finds files by any of the spellings that people give their names.
+pub struct FileIndex(foldhash::HashMap<String, FileId>);
+
+impl FileIndex {
+    pub fn new(files: &[Arc<Document>]) -> Self {
+        let files = (0..).map(FileId).zip(files);
+        let with_extension = files.clone().flat_map(|(id, file)| {
+            let extensions = file.format.extensions().iter();
+            extensions.map(move |extension| (format!("{}.{extension}", name::fold(&file.name)), id))
+        });
+        // Bare names come last, so that they win.
+        let bare = files.map(|(id, file)| (name::fold(&file.name), id));
+        Self(with_extension.chain(bare).collect())
+    }
+
+    pub fn find(&self, typed: &str) -> Option<FileId> {
+        let typed = name::fold(typed.trim()).replace('\\', "/");
+        let typed = typed.trim_start_matches("./");
+        let in_context = || self.0.get(typed.strip_prefix("context/")?);
+        self.0.get(typed).or_else(in_context).copied()
+    }
+}

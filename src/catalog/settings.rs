@@ -1,0 +1,74 @@
+//! What `katalog.yaml` sets, with every default filled in.
+
+use globset::GlobSet;
+use schemars::JsonSchema;
+
+use crate::diagnostic::Levels;
+use crate::language::{Language, Localized};
+use crate::model::ModelTable;
+use crate::tokens::Encoding;
+use crate::yaml::Spanned;
+
+#[derive(Debug, Clone)]
+pub struct Settings {
+    /// Empty where none is set: a folder's name would make the output depend on the folder.
+    pub title: Localized,
+    /// Never empty. The first is the source language.
+    pub languages: Vec<Language>,
+    /// For the counts of files, and of agents that name no model.
+    pub encoding: Encoding,
+    /// Ends in `/`.
+    pub base_url: Option<String>,
+    /// Holds `{path}`.
+    pub edit_url: Option<String>,
+    pub theme: String,
+    /// For agents without one of their own.
+    pub budget: Option<Spanned<usize>>,
+    pub models: ModelTable,
+    /// The request bodies that a build writes beside each `bundle.json`.
+    pub formats: Vec<RequestFormat>,
+    pub levels: Levels,
+    /// Paths that may hold what looks like a credential.
+    pub allow_credentials: GlobSet,
+}
+
+/// The request body of one provider's API.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
+#[schemars(rename_all = "lowercase")]
+pub enum RequestFormat {
+    /// Messages.
+    Anthropic,
+    /// Responses.
+    OpenAi,
+    /// Chat Completions.
+    #[schemars(rename = "openai-chat")]
+    OpenAiChat,
+    /// generateContent.
+    Gemini,
+}
+
+impl Settings {
+    pub const FILE: &str = "katalog.yaml";
+
+    pub fn source_language(&self) -> &Language {
+        &self.languages[0]
+    }
+}
+
+impl RequestFormat {
+    pub const ALL: [Self; 4] = [
+        Self::Anthropic,
+        Self::OpenAi,
+        Self::OpenAiChat,
+        Self::Gemini,
+    ];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Anthropic => "anthropic",
+            Self::OpenAi => "openai",
+            Self::OpenAiChat => "openai-chat",
+            Self::Gemini => "gemini",
+        }
+    }
+}

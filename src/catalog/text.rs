@@ -1,0 +1,104 @@
+//! One text with its body, title and description.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use sha2::{Digest, Sha256};
+
+use crate::diagnostic::Location;
+use crate::language::Language;
+use crate::source::Source;
+use crate::yaml::Spanned;
+
+const EXCERPT_LINES: usize = 8;
+const EXCERPT_CHARACTERS: usize = 320;
+
+/// One file on disk: a document in one language.
+#[derive(Debug, Clone)]
+pub struct Text {
+    pub language: Language,
+    pub source: Arc<Source>,
+    /// The bytes of `source` that are its body.
+    pub body_span: Range<usize>,
+    /// The `.meta.yaml` of a file that is not Markdown. Where there is one, spans of settings are in it.
+    pub sidecar: Option<Arc<Source>>,
+    pub title: Option<String>,
+    pub description: Option<Spanned<String>>,
+    /// `source_sha`.
+    pub pin: Option<Spanned<String>>,
+    sha256: OnceLock<String>,
+}
+
+impl Text {
+    /// A text without settings, whose body is all of `source` from `start` on.
+    pub fn new(language: Language, source: Arc<Source>, start: usize) -> Self {
+        Self {
+            language,
+            body_span: source.body_from(start),
+            source,
+            sidecar: None,
+            title: None,
+            description: None,
+            pin: None,
+            sha256: OnceLock::new(),
+        }
+    }
+
+    /// The same file with the same front matter, and another body.
+    pub fn with_body(&self, body: &str) -> Self {
+        let mut text = self.source.text[..self.body_span.start].to_owned();
+        if !text.is_empty() && !text.ends_with('\n') {
+            text.push('\n');
+        }
+        let start = text.len();
+        let source = Source::new(&self.source.path, format!("{text}{body}\n"));
+        Self {
+            body_span: source.body_from(start),
+            source: Arc::new(source),
+            sha256: OnceLock::new(),
+            ..self.clone()
+        }
+    }
+
+    pub fn path(&self) -> &str {
+        &self.source.path
+    }
+
+    pub fn body(&self) -> &str {
+        &self.source.text[self.body_span.clone()]
+    }
+
+    pub fn description(&self) -> Option<&str> {
+        self.description.as_ref().map(|text| &*text.value)
+    }
+
+    pub fn excerpt(&self) -> &str {
+        let body = self.body();
+        let end = body.char_indices().nth(EXCERPT_CHARACTERS);
+        let start = &body[..end.map_or(body.len(), |(at, _)| at)];
+        let end = start.match_indices('\n').nth(EXCERPT_LINES - 1);
+        &start[..end.map_or(start.len(), |(at, _)| at)]
+    }
+
+    /// Of the body, in hex.
+    pub fn sha256(&self) -> &str {
+        self.sha256
+            .get_or_init(|| hex::encode(Sha256::digest(self.body())))
+    }
+
+    /// The file, and its `.meta.yaml`.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        std::iter::once(&*self.source).chain(self.sidecar.as_deref())
+    }
+
+    /// The bytes `span` of the body.
+    pub fn in_body(&self, span: Range<usize>) -> Location {
+        let start = self.body_span.start;
+        Location::span(&self.source, start + span.start..start + span.end)
+    }
+
+    /// The bytes `span` of the file that holds the settings.
+    pub fn in_settings(&self, span: &Range<usize>) -> Location {
+        Location::span(self.sidecar.as_ref().unwrap_or(&self.source), span.clone())
+    }
+}

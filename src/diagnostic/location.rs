@@ -1,0 +1,78 @@
+//! Where in the input a finding is.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use crate::credentials;
+use crate::source::Source;
+
+/// How many bytes of a long line are shown on either side of the marked text.
+const MARGIN: usize = 80;
+/// How far from the marked text a credential may start and still reach into the shown part.
+const MASKED_MARGIN: usize = 8192;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Location {
+    #[serde(rename = "file")]
+    pub path: String,
+    /// Absent where the finding is about a whole file.
+    #[serde(flatten)]
+    pub position: Option<Position>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Position {
+    /// From 1.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+    /// The line with credentials masked; of a long line, the part around the marked text.
+    pub source_line: String,
+    /// The start and end of the marked bytes in `source_line`.
+    #[serde(skip)]
+    pub(super) marked: (usize, usize),
+}
+
+impl Location {
+    pub fn file(path: impl Into<String>) -> Self {
+        Self {
+            path: path.into(),
+            position: None,
+        }
+    }
+
+    /// The bytes `span` of `source`, as far as they are on one line.
+    pub fn span(source: &Source, span: Range<usize>) -> Self {
+        let text = &*source.text;
+        let start = text.floor_char_boundary(span.start);
+        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line_end = text[start..].find('\n').map_or(text.len(), |n| start + n);
+        let end = text.floor_char_boundary(span.end.clamp(start, line_end.min(start + 2 * MARGIN)));
+        let around = |margin| {
+            text.floor_char_boundary(start.saturating_sub(margin).max(line_start))
+                ..text.floor_char_boundary((end + margin).min(line_end))
+        };
+        let (shown, searched) = (around(MARGIN), around(MASKED_MARGIN));
+        let masked = credentials::mask(&text[searched.clone()]);
+        Self {
+            path: source.path.clone(),
+            position: Some(Position {
+                line: memchr::memchr_iter(b'\n', &text.as_bytes()[..start]).count() + 1,
+                column: text[line_start..start].chars().count() + 1,
+                source_line: masked[shown.start - searched.start..shown.end - searched.start]
+                    .to_owned(),
+                marked: (start - shown.start, end - shown.start),
+            }),
+        }
+    }
+}
+
+impl std::fmt::Display for Location {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.position {
+            Some(at) => write!(f, "{}:{}:{}", self.path, at.line, at.column),
+            None => f.write_str(&self.path),
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Findings as text: for people, and for GitHub's annotations.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use annotate_snippets::{AnnotationKind, Element, Group, Origin, Renderer, Snippet};
+
+use super::{Code, Diagnostic, Level, Location};
+use crate::numbers::counted;
+
+/// Past this many warnings or notes of one code, the first few stand for the rest.
+const SUMMARISED_ABOVE: usize = 10;
+const SHOWN_OF_MANY: usize = 3;
+
+/// All findings as a compiler prints them, with ANSI colours.
+pub fn human(diagnostics: &[Diagnostic]) -> String {
+    let mut totals = BTreeMap::<Code, usize>::new();
+    for diagnostic in diagnostics.iter().filter(|found| !found.is_error()) {
+        *totals.entry(diagnostic.code).or_default() += 1;
+    }
+    totals.retain(|_, total| *total > SUMMARISED_ABOVE);
+
+    let mut text = String::new();
+    let mut shown = BTreeMap::<Code, usize>::new();
+    for diagnostic in diagnostics {
+        if !diagnostic.is_error() && totals.contains_key(&diagnostic.code) {
+            let shown = shown.entry(diagnostic.code).or_default();
+            *shown += 1;
+            if *shown > SHOWN_OF_MANY {
+                continue;
+            }
+        }
+        let _ = writeln!(text, "{}\n", one(diagnostic, &Renderer::styled()));
+    }
+    for (code, total) in &totals {
+        let more = counted(total - SHOWN_OF_MANY, "more finding");
+        let _ = writeln!(text, "… and {more} of `{code}`");
+    }
+    if !totals.is_empty() {
+        text.push_str("hint: `katalog check --format json` lists them all\n\n");
+    }
+    text
+}
+
+/// One finding without colours.
+pub fn plain(diagnostic: &Diagnostic) -> String {
+    one(diagnostic, &Renderer::plain())
+}
+
+fn one(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
+    use annotate_snippets::Level as Shown;
+    let level = match diagnostic.level {
+        Level::Error => Shown::ERROR,
+        Level::Warning => Shown::WARNING,
+        Level::Note | Level::Off => Shown::NOTE,
+    };
+    let title = level
+        .primary_title(&diagnostic.message)
+        .id(diagnostic.code.as_str());
+    let mut group = Group::with_title(title);
+    if let Some(location) = &diagnostic.location {
+        group = group.elements(place(location, None));
+    }
+    for related in &diagnostic.related {
+        group = group.elements(place(&related.location, Some(&related.message)));
+    }
+    if let Some(hint) = &diagnostic.hint {
+        group = group.element(Shown::HELP.with_name("hint").message(hint));
+    }
+    renderer.render(&[group])
+}
+
+fn place<'a>(location: &'a Location, label: Option<&'a str>) -> Vec<Element<'a>> {
+    let Some(position) = &location.position else {
+        return vec![Origin::path(&location.path).into()];
+    };
+    let kind = match label {
+        Some(_) => AnnotationKind::Context,
+        None => AnnotationKind::Primary,
+    };
+    let (start, end) = position.marked;
+    let snippet = Snippet::source(&position.source_line)
+        .line_start(position.line)
+        .annotation(kind.span(start..end).label(label));
+    // A snippet counts columns itself, which is wrong for a line whose start was cut.
+    if position.source_line[..start].chars().count() + 1 == position.column {
+        return vec![snippet.path(&location.path).into()];
+    }
+    let origin = Origin::path(&location.path)
+        .line(position.line)
+        .char_column(position.column);
+    vec![origin.into(), snippet.into()]
+}
+
+/// A workflow command that annotates a pull request. `prefix` leads from the repository to the project.
+pub fn github(diagnostic: &Diagnostic, prefix: &str) -> String {
+    let data = |text: &str| {
+        text.replace('%', "%25")
+            .replace('\r', "%0D")
+            .replace('\n', "%0A")
+    };
+    let mut line = String::from(match diagnostic.level {
+        Level::Error => "::error ",
+        Level::Warning => "::warning ",
+        Level::Note | Level::Off => "::notice ",
+    });
+    if let Some(location) = &diagnostic.location {
+        let file = data(&format!("{prefix}{}", location.path));
+        let _ = write!(
+            line,
+            "file={},",
+            file.replace(':', "%3A").replace(',', "%2C")
+        );
+        if let Some(position) = &location.position {
+            let _ = write!(line, "line={},col={},", position.line, position.column);
+        }
+    }
+    let mut message = diagnostic.message.clone();
+    for related in &diagnostic.related {
+        let _ = write!(message, "\n{}: {}", related.location, related.message);
+    }
+    if let Some(hint) = &diagnostic.hint {
+        let _ = write!(message, "\nhint: {hint}");
+    }
+    format!("{line}title={}::{}", diagnostic.code, data(&message))
+}

@@ -1,0 +1,35 @@
+//! The text of one input file.
+
+use std::ops::Range;
+
+use memchr::memchr;
+
+/// A file's text without BOM and with LF line ends, and its `/`-separated path in the project.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Source {
+    pub path: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn new(path: impl Into<String>, mut text: String) -> Self {
+        if text.starts_with('\u{feff}') {
+            text = text.trim_start_matches('\u{feff}').to_owned();
+        }
+        if memchr(b'\r', text.as_bytes()).is_some() {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        Self {
+            path: path.into(),
+            text,
+        }
+    }
+
+    /// The text from `start` on, without leading blank lines and trailing white space.
+    pub fn body_from(&self, start: usize) -> Range<usize> {
+        let rest = self.text[start..].trim_end();
+        let blank = &rest[..rest.len() - rest.trim_start().len()];
+        let skipped = blank.rfind('\n').map_or(0, |newline| newline + 1);
+        start + skipped..start + rest.len()
+    }
+}

@@ -1,0 +1,78 @@
+//! Remembers counts by content, within a build and from one build to the next.
+
+use std::sync::{PoisonError, RwLock};
+
+use foldhash::HashMap;
+use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
+
+use super::{Encoding, words};
+
+const KEY_BYTES: usize = size_of::<u128>();
+const ENTRY_BYTES: usize = KEY_BYTES + size_of::<u32>();
+
+#[derive(Debug, Default)]
+pub struct Counter {
+    earlier: HashMap<u128, u32>,
+    used: RwLock<HashMap<u128, u32>>,
+}
+
+impl Counter {
+    pub fn count(&self, encoding: Encoding, text: &str) -> usize {
+        let key = xxh3_128_with_seed(text.as_bytes(), encoding as u64);
+        if let Some(&count) = self.used().get(&key) {
+            return count as usize;
+        }
+        let count = match self.earlier.get(&key) {
+            Some(&count) => count,
+            // Files are limited in size, so a count fits.
+            None => words::count(encoding, text) as u32,
+        };
+        let mut used = self.used.write().unwrap_or_else(PoisonError::into_inner);
+        used.insert(key, count);
+        count as usize
+    }
+
+    /// A counter for the next build. It knows what this one was asked, and forgets the rest.
+    pub fn successor(&self) -> Self {
+        Self {
+            earlier: self.used().clone(),
+            used: RwLock::default(),
+        }
+    }
+
+    /// What this counter was asked, sorted and under a checksum.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut entries: Vec<_> = self.used().iter().map(|(key, n)| (*key, *n)).collect();
+        entries.sort_unstable();
+        let mut bytes = Vec::with_capacity(entries.len() * ENTRY_BYTES + KEY_BYTES);
+        for (key, count) in entries {
+            bytes.extend(key.to_le_bytes());
+            bytes.extend(count.to_le_bytes());
+        }
+        bytes.extend(xxh3_128(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// Damaged bytes give a counter that knows nothing.
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        let entries = bytes
+            .split_last_chunk()
+            .filter(|(entries, checksum)| xxh3_128(entries) == u128::from_le_bytes(**checksum))
+            .map_or(&[][..], |(entries, _)| entries);
+        let (entries, _) = entries.as_chunks::<ENTRY_BYTES>();
+        let earlier = entries
+            .iter()
+            .map(|&[key @ .., a, b, c, d]| {
+                (u128::from_le_bytes(key), u32::from_le_bytes([a, b, c, d]))
+            })
+            .collect();
+        Self {
+            earlier,
+            used: RwLock::default(),
+        }
+    }
+
+    fn used(&self) -> std::sync::RwLockReadGuard<'_, HashMap<u128, u32>> {
+        self.used.read().unwrap_or_else(PoisonError::into_inner)
+    }
+}
