@@ -7,6 +7,7 @@ pub mod catalog;
 pub mod credentials;
 pub mod diagnostic;
 pub mod language;
+pub mod load;
 pub mod model;
 pub mod name;
 pub mod numbers;

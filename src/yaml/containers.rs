@@ -104,3 +104,27 @@ impl<K, V: JsonSchema> JsonSchema for Entries<K, V> {
         json_schema!({ "type": "object", "additionalProperties": generator.subschema_for::<V>() })
     }
 }
+
+impl<T> Spanned<T> {
+    pub fn and_then<U>(self, convert: impl FnOnce(T) -> Option<U>) -> Option<Spanned<U>> {
+        let span = self.span;
+        convert(self.value).map(|value| Spanned { value, span })
+    }
+}
+
+/// For a value that is decoded later, or not at all.
+impl FromYaml for Node {
+    fn from_yaml(node: &Node, _: &mut Reader<'_>) -> Option<Self> {
+        Some(node.clone())
+    }
+}
+
+impl JsonSchema for Node {
+    fn schema_name() -> Cow<'static, str> {
+        "Any".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        true.into()
+    }
+}

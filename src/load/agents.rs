@@ -1,0 +1,199 @@
+//! Reads `agents/` into agents with their bindings.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
+
+use super::bindings::Resolver;
+use super::manifest::{EvalSettings, Manifest};
+use super::root::is_yaml;
+use super::values::{self, Translatable};
+use super::walk::Found;
+use crate::catalog::{Access, Agent, Catalog, Eval, Mode, Settings};
+use crate::diagnostic::{self, Code, Diagnostic};
+use crate::language::{Language, Localized};
+use crate::name;
+use crate::source::Source;
+use crate::yaml::{Reader, Spanned};
+
+pub(super) fn read(found: &[Found], catalog: &mut Catalog, diagnostics: &mut Vec<Diagnostic>) {
+    let resolver = Resolver::new(catalog);
+    let read = |file: &Found| {
+        let source = super::read::source(file)?;
+        let mut diagnostics = Vec::new();
+        let mut reader = Reader {
+            source: &source,
+            diagnostics: &mut diagnostics,
+        };
+        let agent = agent(&catalog.settings, &resolver, &mut reader);
+        Ok((agent, source, diagnostics))
+    };
+    let results: Vec<_> = found
+        .par_iter()
+        .filter(|file| is_yaml(&file.path))
+        .map(read)
+        .collect();
+    for result in results {
+        match result {
+            Ok((agent, source, mut found)) => {
+                diagnostics.append(&mut found);
+                catalog
+                    .manifests
+                    .insert(source.path.clone(), Arc::new(source));
+                catalog.agents.push(Arc::new(agent));
+            }
+            Err(diagnostic) => diagnostics.push(diagnostic),
+        }
+    }
+    catalog.agents.sort_by(|a, b| a.id.cmp(&b.id));
+}
+
+fn agent(settings: &Settings, resolver: &Resolver<'_>, reader: &mut Reader<'_>) -> Agent {
+    let Source { path, text } = reader.source;
+    let file_name = path.rsplit('/').next().unwrap_or_default();
+    let id = file_name
+        .rsplit_once('.')
+        .map_or(file_name, |(stem, _)| stem);
+    let manifest: Manifest = reader.read(0..text.len()).unwrap_or_default();
+
+    let mut access = values::access(manifest.owner, manifest.visibility, manifest.grants, reader);
+    if diagnostic::has_errors(reader.diagnostics) && values::access_of_broken(text).undetermined {
+        access = Access::undetermined();
+    }
+    let mut languages = Vec::new();
+    for language in manifest.languages.unwrap_or_default().0 {
+        let language = values::configured(language, &settings.languages, reader);
+        languages.extend(language.filter(|language| !languages.contains(language)));
+    }
+    if languages.is_empty() {
+        languages.push(settings.source_language().clone());
+    }
+    if let Some(empty) = manifest
+        .environments
+        .as_ref()
+        .filter(|names| names.value.0.is_empty())
+    {
+        let unclear = Diagnostic::new(Code::InvalidValue, "`environments` is empty")
+            .hint("for all environments, remove the key; for none, set `status: draft`");
+        reader.report(&empty.span, unclear);
+    }
+    let mut localized = |text: Option<Translatable>| {
+        text.map(|text| text.resolve(&settings.languages, reader))
+            .unwrap_or_default()
+    };
+    let (name, description) = (localized(manifest.name), localized(manifest.description));
+    let model_name = manifest.model.and_then(|model| {
+        model.and_then(|name| Some(name.trim().to_owned()).filter(|name| !name.is_empty()))
+    });
+
+    let mut agent = Agent {
+        id: id.to_owned(),
+        slug: name::portable(id),
+        path: path.clone(),
+        name,
+        description,
+        instructions: (manifest
+            .instructions
+            .map(|text| instructions(text, &languages, settings, reader)))
+        .unwrap_or_default(),
+        access,
+        model: model_name
+            .as_ref()
+            .and_then(|name| settings.models.find(&name.value)),
+        model_name,
+        languages,
+        read_tool: manifest.read_tool.unwrap_or(true),
+        knowledge: manifest.knowledge.unwrap_or_default().0,
+        budget: manifest.budget,
+        status: manifest.status.unwrap_or_default(),
+        environments: manifest
+            .environments
+            .map(|names| names.value.0)
+            .unwrap_or_default(),
+        evals: (manifest.evals.unwrap_or_default().0.into_iter())
+            .filter_map(|settings| eval(settings, reader))
+            .collect(),
+        levels: manifest.checks.unwrap_or_default(),
+        ..Agent::default()
+    };
+    let (context, skills) = (
+        manifest.context.unwrap_or_default().0,
+        manifest.skills.unwrap_or_default().0,
+    );
+    agent.bindings = resolver.bindings(&agent, &context, reader);
+    agent.skills = resolver.skills(&agent, &skills, reader);
+
+    let context = context
+        .0
+        .iter()
+        .map(|(name, mode)| (resolver.canonical(&name.value), *mode));
+    let skills = skills.iter().map(|skill| name::fold(&skill.value));
+    agent.version = version(&agent, context.collect(), skills.collect());
+    agent
+}
+
+fn instructions(
+    written: Spanned<Translatable>,
+    languages: &[Language],
+    settings: &Settings,
+    reader: &mut Reader<'_>,
+) -> Localized {
+    // A plain text is meant for every language.
+    let is_by_language = matches!(written.value, Translatable::ByLanguage(_));
+    let instructions = written.value.resolve(&settings.languages, reader);
+    let missing = languages
+        .iter()
+        .filter(|language| instructions.iter().all(|(has, _)| has != *language));
+    let missing: Vec<_> = missing.map(Language::as_str).collect();
+    if let Some((fallback, _)) = instructions.iter().next()
+        && is_by_language
+        && !missing.is_empty()
+    {
+        let message = format!("there are no instructions in `{}`", missing.join("`, `"));
+        let hint = format!("add them; until then, those in `{fallback}` stand in");
+        reader.report(
+            &written.span,
+            Diagnostic::new(Code::MissingInstructions, message).hint(hint),
+        );
+    }
+    instructions
+}
+
+fn eval(settings: Spanned<EvalSettings>, reader: &mut Reader<'_>) -> Option<Eval> {
+    let EvalSettings { name, run, when } = settings.value;
+    let Some((name, run)) = name.zip(run) else {
+        let incomplete = Diagnostic::new(Code::InvalidValue, "an eval needs a `name` and a `run`")
+            .hint("write it as `{name: returns, run: \"./test.sh\"}`");
+        reader.report(&settings.span, incomplete);
+        return None;
+    };
+    let when = when.unwrap_or_default();
+    Some(Eval { name, run, when })
+}
+
+/// Takes the bindings as they are declared, since what they resolve to depends on the files.
+pub(super) fn version(
+    agent: &Agent,
+    context: Vec<(&str, Option<Mode>)>,
+    skills: Vec<String>,
+) -> String {
+    let settings = serde_json::json!({
+        "id": agent.id,
+        "name": agent.name,
+        "description": agent.description,
+        "instructions": agent.instructions,
+        "access": agent.access,
+        "model": agent.model_name.as_ref().map(|name| &name.value),
+        "languages": agent.languages,
+        "read_tool": agent.read_tool,
+        "context": context,
+        "skills": skills,
+        "knowledge": agent.knowledge,
+        "budget": agent.budget.as_ref().map(|budget| budget.value),
+        "status": agent.status,
+        "environments": agent.environments,
+        "evals": agent.evals,
+    });
+    hex::encode(Sha256::digest(settings.to_string()))
+}

@@ -1,0 +1,250 @@
+//! Resolves the names and patterns of a manifest into bindings.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use regex::RegexBuilder;
+
+use super::manifest::Modes;
+use crate::catalog::{
+    Access, Agent, Audience, Binding, Catalog, Delivery, FileId, FileIndex, Mode, SkillId,
+};
+use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::name;
+use crate::yaml::{Reader, Spanned};
+
+pub(super) struct Resolver<'a> {
+    catalog: &'a Catalog,
+    names: FileIndex,
+    /// Many agents write the same pattern.
+    matches: Mutex<HashMap<String, Arc<[FileId]>>>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(catalog: &'a Catalog) -> Self {
+        Self {
+            catalog,
+            names: FileIndex::new(&catalog.files),
+            matches: Mutex::default(),
+        }
+    }
+
+    /// A name as its file has it, or a pattern as it was typed.
+    pub fn canonical<'n>(&'n self, typed: &'n str) -> &'n str {
+        self.names
+            .find(typed)
+            .map_or(typed, |id| &self.catalog.file(id).name)
+    }
+
+    /// A name beats a pattern wherever it stands. Of two patterns, the first gives a file's place
+    /// and the last its mode.
+    pub fn bindings(
+        &self,
+        agent: &Agent,
+        entries: &Modes,
+        reader: &mut Reader<'_>,
+    ) -> Vec<Binding> {
+        let named: HashSet<_> = entries
+            .0
+            .iter()
+            .filter_map(|(name, _)| self.names.find(&name.value))
+            .collect();
+        let mut bindings = Vec::<Binding>::new();
+        let mut places = HashMap::new();
+        for (typed, mode) in &entries.0 {
+            let by_name = self.names.find(&typed.value);
+            let files = match by_name {
+                Some(id) => self.named(agent, id, typed, reader).into_iter().collect(),
+                None if typed.value.contains('*') => self.matching(agent, typed, reader),
+                None => {
+                    reader.report(&typed.span, self.unknown_file(agent, &typed.value));
+                    continue;
+                }
+            };
+            for id in files
+                .into_iter()
+                .filter(|id| by_name.is_some() || !named.contains(id))
+            {
+                let binding = self.binding(agent, id, *mode, typed);
+                let place = *places.entry(id).or_insert(bindings.len());
+                match bindings.get_mut(place) {
+                    None => bindings.push(binding),
+                    Some(earlier) if by_name.is_none() => *earlier = binding,
+                    Some(earlier) => {
+                        let message = format!("`{}` is bound twice", self.catalog.file(id).name);
+                        let twice = Diagnostic::new(Code::DuplicateKey, message).also(
+                            Location::span(reader.source, earlier.span.clone()),
+                            "first bound here",
+                        );
+                        reader.report(&typed.span, twice.hint("keep one of the two"));
+                    }
+                }
+            }
+        }
+        bindings
+    }
+
+    pub fn skills(
+        &self,
+        agent: &Agent,
+        names: &[Spanned<String>],
+        reader: &mut Reader<'_>,
+    ) -> Vec<SkillId> {
+        let skills = &self.catalog.skills;
+        let mut ids = Vec::new();
+        for typed in names {
+            let folded = name::fold(typed.value.trim());
+            match skills
+                .iter()
+                .position(|skill| name::fold(&skill.name) == folded)
+            {
+                Some(at) if !may_bind(agent, &skills[at].access) => {
+                    reader.report(&typed.span, not_granted(agent, &skills[at].name));
+                }
+                Some(at) if ids.contains(&SkillId(at)) => {}
+                Some(at) => ids.push(SkillId(at)),
+                None => {
+                    let allowed = skills.iter().filter(|skill| may_bind(agent, &skill.access));
+                    let hint = match name::closest(&folded, allowed.map(|skill| &*skill.name)) {
+                        Some(meant) => format!("did you mean `{meant}`?"),
+                        None => format!(
+                            "a skill is a folder such as `skills/{folded}/` with a `SKILL.md`"
+                        ),
+                    };
+                    let message = format!("there is no skill `{}`", typed.value);
+                    reader.report(
+                        &typed.span,
+                        Diagnostic::new(Code::UnknownSkill, message).hint(hint),
+                    );
+                }
+            }
+        }
+        ids
+    }
+
+    fn binding(
+        &self,
+        agent: &Agent,
+        id: FileId,
+        mode: Option<Mode>,
+        typed: &Spanned<String>,
+    ) -> Binding {
+        let file = self.catalog.file(id);
+        let mode = mode.unwrap_or(file.mode);
+        Binding {
+            file: id,
+            mode,
+            delivery: Delivery::of(mode, file.enabled, agent.read_tool),
+            paths: Vec::new(),
+            span: typed.span.clone(),
+        }
+    }
+
+    fn named(
+        &self,
+        agent: &Agent,
+        id: FileId,
+        typed: &Spanned<String>,
+        reader: &mut Reader<'_>,
+    ) -> Option<FileId> {
+        let file = self.catalog.file(id);
+        if may_bind(agent, &file.access) {
+            return Some(id);
+        }
+        reader.report(&typed.span, not_granted(agent, &file.name));
+        None
+    }
+
+    fn matching(
+        &self,
+        agent: &Agent,
+        pattern: &Spanned<String>,
+        reader: &mut Reader<'_>,
+    ) -> Vec<FileId> {
+        let mut matches = self.matches.lock().unwrap_or_else(PoisonError::into_inner);
+        let all = matches
+            .entry(pattern.value.clone())
+            .or_insert_with(|| self.search(&pattern.value))
+            .clone();
+        drop(matches);
+        let allowed = all
+            .iter()
+            .filter(|id| may_bind(agent, &self.catalog.file(**id).access));
+        let allowed: Vec<_> = allowed.copied().collect();
+        if allowed.is_empty() {
+            let empty = Diagnostic::new(Code::EmptyPattern, format!("`{}` matches no file", pattern.value))
+                .hint("`*` stays within one folder and `**` goes deep; both skip what the owner may not see");
+            reader.report(&pattern.span, empty);
+        }
+        allowed
+    }
+
+    fn search(&self, pattern: &str) -> Arc<[FileId]> {
+        let pattern = name::normalize(pattern.trim()).replace('\\', "/");
+        let expression = regex::escape(pattern.trim_start_matches("./"))
+            .replace(r"\*\*/", "(?:.+/)?")
+            .replace(r"\*\*", ".*")
+            .replace(r"\*", "[^/]*");
+        let Ok(expression) = RegexBuilder::new(&format!("^{expression}$"))
+            .case_insensitive(true)
+            .build()
+        else {
+            return Arc::default();
+        };
+        let files = self.catalog.files_with_ids().filter(|(_, file)| {
+            let path = file.original.path();
+            let with_extension = path
+                .strip_prefix("context/")
+                .filter(|_| pattern.contains('.'));
+            let whole_path = Some(path).filter(|_| pattern.contains("context/"));
+            let mut spellings = [Some(&*file.name), with_extension, whole_path]
+                .into_iter()
+                .flatten();
+            spellings.any(|spelling| expression.is_match(spelling))
+        });
+        files.map(|(id, _)| id).collect()
+    }
+
+    fn unknown_file(&self, agent: &Agent, typed: &str) -> Diagnostic {
+        let allowed = self
+            .catalog
+            .files
+            .iter()
+            .filter(|file| may_bind(agent, &file.access));
+        let names = allowed.map(|file| &*file.name);
+        let folder = format!("{}/", typed.trim_end_matches('/'));
+        let stem = typed.split('.').next().unwrap_or_default();
+        let hint = if names.clone().any(|name| name.starts_with(&folder)) {
+            format!("for all files in that folder, write `{folder}*`")
+        } else if let Some(meant) =
+            name::closest(typed, names.clone()).or_else(|| name::closest(stem, names))
+        {
+            format!("did you mean `{meant}`?")
+        } else {
+            "a file's name is its path under `context/`, without language and extension".to_owned()
+        };
+        Diagnostic::new(
+            Code::UnknownFile,
+            format!("there is no context file `{typed}`"),
+        )
+        .hint(hint)
+    }
+}
+
+/// Where access is undetermined there is an error already, and no need for a second.
+fn may_bind(agent: &Agent, access: &Access) -> bool {
+    access.undetermined
+        || agent.access.undetermined
+        || access.allows(&Audience::from(agent.access.owner.clone()))
+}
+
+fn not_granted(agent: &Agent, name: &str) -> Diagnostic {
+    let hint = match &agent.access.owner {
+        Some(owner) => {
+            format!("its owner can allow it with `visibility: team` and `grants: [{owner}]`")
+        }
+        None => "set `owner` to a team that may see it".to_owned(),
+    };
+    let message = format!("`{name}` is restricted, and this agent's owner may not see it");
+    Diagnostic::new(Code::NotGranted, message).hint(hint)
+}

@@ -1,0 +1,49 @@
+//! Finds things whose names, URLs or ids would be one on some system.
+
+use std::hash::Hash;
+
+use foldhash::HashMap;
+
+use crate::catalog::Catalog;
+use crate::diagnostic::{Code, Diagnostic, Location};
+
+pub(super) fn report(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) {
+    const SAME_URL: &str = "would have the same URL";
+    for documents in [&catalog.files, &catalog.docs] {
+        let slugs = documents
+            .iter()
+            .map(|document| (&document.slug, document.original.path()));
+        diagnostics.extend(repeats(slugs, SAME_URL));
+    }
+    let ids = catalog
+        .files
+        .iter()
+        .map(|file| (file.id, file.original.path()));
+    diagnostics.extend(
+        repeats(ids, "have the same `id`").map(|clash| clash.hint("remove `id` from the copy")),
+    );
+    let agents = catalog
+        .agents
+        .iter()
+        .map(|agent| (agent.slug.to_lowercase(), &*agent.path));
+    diagnostics.extend(repeats(agents, SAME_URL));
+    let skills = catalog
+        .skills
+        .iter()
+        .map(|skill| (&skill.slug, skill.text.path()));
+    diagnostics.extend(repeats(skills, SAME_URL));
+}
+
+fn repeats<'a, K: Hash + Eq>(
+    paths_by_key: impl Iterator<Item = (K, &'a str)>,
+    why: &str,
+) -> impl Iterator<Item = Diagnostic> {
+    let mut seen = HashMap::default();
+    paths_by_key.filter_map(move |(key, path)| Some(clash(seen.insert(key, path)?, path, why)))
+}
+
+pub(super) fn clash(first: &str, second: &str, why: &str) -> Diagnostic {
+    Diagnostic::new(Code::NameClash, format!("`{first}` and `{second}` {why}"))
+        .at(Location::file(second))
+        .hint("rename one of them")
+}

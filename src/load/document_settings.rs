@@ -1,0 +1,204 @@
+//! Reads one text with its settings, which are its front matter or its `.meta.yaml`.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::front_matter::{self, FrontMatter};
+use super::values::{self, Names, resembles_visibility};
+use super::walk::Found;
+use crate::catalog::{Access, Format, Mode, Text, Visibility};
+use crate::diagnostic::{self, Code, Diagnostic, Levels, Location};
+use crate::language::Language;
+use crate::source::Source;
+use crate::yaml::{Node, Reader, Spanned, record};
+
+/// How far down a text a misplaced `visibility` is looked for.
+const HEAD_LINES: usize = 12;
+
+record! {
+    pub(super) struct DocumentSettings {
+        title: String,
+        description: Spanned<String>,
+        owner: String,
+        tags: Names,
+        mode: Spanned<Mode>,
+        enabled: Spanned<bool>,
+        visibility: Spanned<Visibility>,
+        grants: Spanned<Names>,
+        checks: Levels,
+        source_sha: Spanned<String>,
+        id: Node,
+    } else tolerate_unless_near_miss
+}
+
+pub(super) struct ReadText {
+    pub text: Text,
+    pub settings: DocumentSettings,
+    /// What its own settings say.
+    pub access: Access,
+}
+
+impl ReadText {
+    /// A file that cannot be read gives an empty text, so that bindings to it add no further errors.
+    pub fn read(
+        file: &Found,
+        sidecar: Option<&Found>,
+        format: Format,
+        language: Language,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let mut found = Vec::new();
+        let mut read = |file: &Found| {
+            Arc::new(super::read::source(file).unwrap_or_else(|diagnostic| {
+                found.push(diagnostic);
+                Source::new(&file.path, String::new())
+            }))
+        };
+        let (source, sidecar) = (read(file), sidecar.map(read));
+        let mut is_unclear = !found.is_empty();
+
+        let (range, body_start) = match (&sidecar, format) {
+            (None, Format::Md) => split(&source, &mut found),
+            _ => (
+                0..sidecar.as_ref().map_or(0, |sidecar| sidecar.text.len()),
+                0,
+            ),
+        };
+        found.extend(misplaced_visibility(
+            &source,
+            body_start,
+            format,
+            sidecar.is_some(),
+        ));
+        is_unclear |= found
+            .iter()
+            .any(|found| found.code == Code::UnclearVisibility);
+
+        let mut reader = Reader {
+            source: sidecar.as_ref().unwrap_or(&source),
+            diagnostics: &mut found,
+        };
+        let mut settings: DocumentSettings = reader.read(range.clone()).unwrap_or_default();
+        let (owner, grants) = (settings.owner.take(), settings.grants.take());
+        let mut access = values::access(owner, settings.visibility.clone(), grants, &mut reader);
+        if is_unclear {
+            access = Access::undetermined();
+        } else if diagnostic::has_errors(reader.diagnostics) {
+            access = values::access_of_broken(&reader.source.text[range]);
+        }
+        diagnostics.append(&mut found);
+
+        let mut text = Text::new(language, source, body_start);
+        text.sidecar = sidecar;
+        text.title = settings.title.take().and_then(trimmed);
+        text.description = settings
+            .description
+            .take()
+            .and_then(|text| text.and_then(trimmed));
+        text.pin = (settings.source_sha.take())
+            .and_then(|pin| pin.and_then(|pin| trimmed(pin.to_lowercase())));
+        Self {
+            text,
+            settings,
+            access,
+        }
+    }
+
+    /// The `id` of a context file. On other pages the key is another tool's.
+    pub fn id(&self, diagnostics: &mut Vec<Diagnostic>) -> Option<Uuid> {
+        let source = self.text.sidecar.as_ref().unwrap_or(&self.text.source);
+        crate::yaml::FromYaml::from_yaml(
+            self.settings.id.as_ref()?,
+            &mut Reader {
+                source,
+                diagnostics,
+            },
+        )
+    }
+}
+
+fn trimmed(text: String) -> Option<String> {
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+/// The bytes of the front matter, and where the body starts.
+fn split(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> (Range<usize>, usize) {
+    let is_ours = |key: &str| DocumentSettings::KEYS.contains(&key) || resembles_visibility(key);
+    match front_matter::split(&source.text, is_ours) {
+        FrontMatter::Closed { settings, rest } => (settings, rest),
+        FrontMatter::Absent => (0..0, 0),
+        FrontMatter::Unclosed { fence } => {
+            let unclosed =
+                Diagnostic::new(Code::UnclearVisibility, "this front matter is not closed")
+                    .at(Location::span(source, fence))
+                    .hint("end the settings with a line that holds only `---`");
+            diagnostics.push(unclosed);
+            (0..0, source.text.len())
+        }
+    }
+}
+
+/// A restriction at the top of a body was meant as a setting, and must not be published as text.
+fn misplaced_visibility(
+    source: &Source,
+    body_start: usize,
+    format: Format,
+    has_sidecar: bool,
+) -> Option<Diagnostic> {
+    let body = &source.text[body_start..];
+    // In a data file that is no more than data, such a key is the user's own.
+    let is_fenced = matches!(
+        front_matter::split(body, resembles_visibility),
+        FrontMatter::Closed { .. }
+    );
+    if has_sidecar || (matches!(format, Format::Yaml | Format::Json) && !is_fenced) {
+        return None;
+    }
+    let head = front_matter::lines(body).take(HEAD_LINES);
+    let (span, _) = head
+        .take_while(|(_, line)| !line.trim_start().starts_with("```") && !line.starts_with("~~~"))
+        .find(|(_, line)| {
+            let value = line.rsplit([':', '=']).next().unwrap_or_default();
+            !line.starts_with("    ")
+                && front_matter::key(line).is_some_and(resembles_visibility)
+                && matches!(value.trim().trim_matches(['"', '\'']), "team" | "private")
+        })?;
+    let hint = match format {
+        Format::Md => {
+            "start the file with a `---` line, then the settings, then another `---`".to_owned()
+        }
+        _ => format!("move the settings to `{}.meta.yaml`", source.path),
+    };
+    let message = "this looks like a setting, but would be published as text";
+    let location = Location::span(source, body_start + span.start..body_start + span.end);
+    Some(
+        Diagnostic::new(Code::UnclearVisibility, message)
+            .at(location)
+            .hint(hint),
+    )
+}
+
+/// Other tools' keys are welcome, but a slip for one of ours would silently do nothing.
+fn tolerate_unless_near_miss(reader: &mut Reader<'_>, key: &Node, _: &Node, known: &[&str]) {
+    let typed = key.as_str().unwrap_or_default();
+    let folded = typed.to_lowercase();
+    // Short keys have honest neighbours: `mode` has `model`, `id` has `uid`.
+    let is_slip_for =
+        |key: &&&str| folded == **key || (key.len() > 4 && strsim::osa_distance(&folded, key) == 1);
+    let meant = match resembles_visibility(typed) {
+        true => Some("visibility"),
+        false => known.iter().find(is_slip_for).copied(),
+    };
+    let Some(meant) = meant else { return };
+    let code = match meant {
+        "visibility" | "grants" | "enabled" => Code::UnknownKey,
+        _ => Code::IgnoredSetting,
+    };
+    let near_miss = Diagnostic::new(code, format!("unknown key `{typed}`"));
+    reader.report(
+        &key.span,
+        near_miss.hint(format!("did you mean `{meant}`?")),
+    );
+}

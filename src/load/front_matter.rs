@@ -1,0 +1,88 @@
+//! Tells front matter from a text that merely starts with a `---` rule.
+
+use std::ops::Range;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum FrontMatter {
+    Absent,
+    Closed {
+        /// The bytes between the fences.
+        settings: Range<usize>,
+        /// Where the text after the closing fence starts.
+        rest: usize,
+    },
+    /// It holds a known key, and no fence follows.
+    Unclosed {
+        fence: Range<usize>,
+    },
+}
+
+/// `is_known` says whether a key is one that the caller acts on. A block that holds such a key is
+/// front matter whatever else it holds, so that a slip cannot turn settings into public text.
+pub fn split(text: &str, is_known: impl Fn(&str) -> bool) -> FrontMatter {
+    let mut lines = lines(text).skip_while(|(_, line)| line.trim().is_empty());
+    let Some((fence, _)) = lines.next().filter(|(_, line)| is_fence(line.trim_start())) else {
+        return FrontMatter::Absent;
+    };
+    let start = fence.end;
+    let Some((close, _)) = lines.find(|(_, line)| is_fence(line) || line.trim_end() == "...")
+    else {
+        let mut keys = text[start..]
+            .trim_start()
+            .lines()
+            .take_while(|line| !line.trim().is_empty());
+        return match keys.any(|line| key(line).is_some_and(&is_known)) {
+            true => FrontMatter::Unclosed { fence },
+            false => FrontMatter::Absent,
+        };
+    };
+    let block = &text[start..close.start];
+    let uncommented = |line| key(str::trim_start_matches(line, ['#', '{']));
+    // Prose is set off from a rule by a blank line, or starts with a capital.
+    let starts_with_a_key = (block.lines().find(|line| !line.starts_with('#')))
+        .and_then(key)
+        .is_some_and(|key| !key.starts_with(char::is_uppercase) || has_only_keys(block));
+    if block.trim().is_empty()
+        || starts_with_a_key
+        || block
+            .lines()
+            .any(|line| uncommented(line).is_some_and(|key| is_known(key) && !is_prose(line, key)))
+    {
+        FrontMatter::Closed {
+            settings: start..close.start,
+            rest: close.end,
+        }
+    } else {
+        FrontMatter::Absent
+    }
+}
+
+/// The key of a line such as `key: value`.
+pub(super) fn key(line: &str) -> Option<&str> {
+    let (key, value) = line.split_once([':', '='])?;
+    let key = key.trim().trim_matches(['"', '\'']);
+    let is_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-' | '.');
+    (!key.is_empty() && key.chars().all(is_word) && !value.starts_with("//")).then_some(key)
+}
+
+/// `# Title: a heading`, as against `# title: a setting that is commented out`.
+fn is_prose(line: &str, key: &str) -> bool {
+    line.starts_with('#') && key.starts_with(char::is_uppercase)
+}
+
+fn has_only_keys(block: &str) -> bool {
+    block.lines().count() > 1 && block.lines().all(|line| key(line).is_some())
+}
+
+fn is_fence(line: &str) -> bool {
+    let line = line.trim_end();
+    line.len() >= 3 && line.bytes().all(|byte| byte == b'-')
+}
+
+/// Each line, and its bytes with the line end.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    text.split_inclusive('\n').scan(0, |end, line| {
+        let start = std::mem::replace(end, *end + line.len());
+        Some((start..*end, line))
+    })
+}

@@ -1,0 +1,112 @@
+//! Files on disk become a [`Catalog`], with every mistake in them reported.
+
+mod agents;
+mod bindings;
+mod clashes;
+mod document_settings;
+mod documents;
+mod file_name;
+pub mod front_matter;
+mod manifest;
+mod read;
+mod root;
+mod settings;
+mod shelf;
+mod skills;
+mod values;
+mod walk;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use documents::Kind;
+pub use manifest::Manifest;
+pub use root::{OUTPUT_MARKER, PROJECT_FOLDERS, find_root, is_project};
+pub use settings::SettingsFile;
+use walk::Found;
+
+use crate::catalog::{Catalog, Settings};
+use crate::diagnostic::{Code, Diagnostic, Location};
+
+/// Where `diagnostics` holds an error, the catalogue is only good for finding further mistakes.
+#[derive(Debug)]
+pub struct Loaded {
+    pub catalog: Catalog,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Reads the project in the folder `root`, which must be a canonical path.
+pub fn load(root: &Path) -> Loaded {
+    let mut diagnostics = Vec::new();
+    let found = match is_project(root) {
+        true => walk::walk(root, root::is_project_input, &mut diagnostics),
+        false => Vec::new(),
+    };
+    let (settings, settings_source) = settings::read(root, &found, &mut diagnostics);
+    let under = |folder| under(&found, folder);
+
+    let mut files = documents::read(
+        under("context/"),
+        Kind::Context,
+        &settings,
+        &mut diagnostics,
+    );
+    let mut docs = documents::read(under("docs/"), Kind::Docs, &settings, &mut diagnostics);
+    if files.has_restricted() || docs.has_restricted() {
+        files.reject_orphans(&mut diagnostics);
+        docs.reject_orphans(&mut diagnostics);
+    }
+    let skills = skills::read(under("skills/"), &settings, &mut diagnostics);
+    let mut catalog = Catalog {
+        settings: Arc::new(settings),
+        files: files.documents,
+        agents: Vec::new(),
+        skills,
+        docs: docs.documents,
+        proposals: Vec::new(),
+        manifests: settings_source
+            .map(|source| (source.path.clone(), Arc::new(source)))
+            .into_iter()
+            .collect(),
+        images: BTreeMap::new(),
+        overrides: overrides(&found, &mut diagnostics),
+    };
+    documents::reject_opening_links(&found, &catalog, &mut diagnostics);
+    agents::read(under("agents/"), &mut catalog, &mut diagnostics);
+    clashes::report(&catalog, &mut diagnostics);
+
+    if found.is_empty() && diagnostics.is_empty() {
+        diagnostics.push(nothing_to_build());
+    }
+    Loaded {
+        catalog,
+        diagnostics,
+    }
+}
+
+/// `found` is sorted by path, so a folder's files stand together.
+fn under<'a>(found: &'a [Found], folder: &str) -> &'a [Found] {
+    let start = found.partition_point(|file| *file.path < *folder);
+    let rest = &found[start..];
+    &rest[..rest.partition_point(|file| file.path.starts_with(folder))]
+}
+
+fn overrides(found: &[Found], diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<String, Arc<[u8]>> {
+    let files = ["locales/", "templates/", "themes/"].map(|folder| under(found, folder));
+    let read = |file: &Found| match read::bytes(file) {
+        Ok(bytes) => Some((file.path.clone(), bytes.into())),
+        Err(diagnostic) => {
+            diagnostics.push(diagnostic);
+            None
+        }
+    };
+    files.into_iter().flatten().filter_map(read).collect()
+}
+
+fn nothing_to_build() -> Diagnostic {
+    let message = "this folder holds no katalog project";
+    Diagnostic::new(Code::NothingToBuild, message)
+        .at(Location::file(Settings::FILE))
+        .hint("run `katalog init` to start one, or name the project's folder")
+}

@@ -1,0 +1,150 @@
+//! Reads `katalog.yaml`.
+
+use std::path::Path;
+
+use globset::{GlobBuilder, GlobSet};
+
+use super::values::Translatable;
+use super::walk::Found;
+use crate::catalog::{RequestFormat, Settings};
+use crate::diagnostic::{Code, Diagnostic, Levels, Location};
+use crate::language::Language;
+use crate::model::{ModelSettings, ModelTable, TokenizerSettings};
+use crate::source::Source;
+use crate::tokens::Encoding;
+use crate::yaml::{Entries, List, Reader, Spanned, record};
+
+record! {
+    /// The settings of a katalog project. Each has a default.
+    #[schemars(title = "katalog.yaml", deny_unknown_fields)]
+    pub struct SettingsFile {
+        /// The title of the site.
+        title: Translatable,
+        /// The first is the source language. Default: en, de, pl.
+        languages: List<Language>,
+        /// For the counts of files. Default: o200k_base.
+        encoding: Encoding,
+        /// Where the site is published.
+        base_url: Spanned<String>,
+        /// Where a file is edited. `{path}` stands for its path in the project.
+        edit_url: Spanned<String>,
+        /// A built-in theme, or a folder in `themes/`.
+        theme: String,
+        /// The most tokens that a turn may start with, for agents without a budget of their own.
+        budget: Spanned<usize>,
+        /// Models to add, and changes to built-in ones.
+        models: Entries<String, ModelSettings>,
+        /// For tokenizers that katalog does not have: tokens per o200k_base token, by language.
+        tokenizers: Entries<String, TokenizerSettings>,
+        /// The request bodies that a build writes beside each `bundle.json`.
+        formats: List<RequestFormat>,
+        /// The level of each check.
+        checks: Levels,
+        /// Globs of the paths that may hold what looks like a credential.
+        allow_credentials: List<Spanned<String>>,
+    } else Reader::reject_key
+}
+
+/// The settings, and the file that they are from if there is one.
+pub(super) fn read(
+    root: &Path,
+    found: &[Found],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> (Settings, Option<Source>) {
+    let file = found.iter().find(|file| file.path == Settings::FILE);
+    if file.is_none() && root.join("katalog.yml").exists() {
+        let stray = Diagnostic::new(
+            Code::StraySettings,
+            "settings are not read from `katalog.yml`",
+        );
+        diagnostics.push(
+            stray
+                .at(Location::file("katalog.yml"))
+                .hint("rename it to `katalog.yaml`"),
+        );
+    }
+    let source = file.and_then(|file| {
+        super::read::source(file)
+            .map_err(|e| diagnostics.push(e))
+            .ok()
+    });
+    let empty = Source::new(Settings::FILE, String::new());
+    let mut reader = Reader {
+        source: source.as_ref().unwrap_or(&empty),
+        diagnostics,
+    };
+    let file: SettingsFile = reader.read(0..reader.source.text.len()).unwrap_or_default();
+    (file.resolve(&mut reader), source)
+}
+
+impl SettingsFile {
+    fn resolve(self, reader: &mut Reader<'_>) -> Settings {
+        let mut languages = Vec::new();
+        for language in self.languages.unwrap_or_default().0 {
+            if !languages.contains(&language) {
+                languages.push(language);
+            }
+        }
+        if languages.is_empty() {
+            languages = Language::defaults();
+        }
+        let mut models = ModelTable::built_in();
+        models.extend(self.tokenizers, self.models, reader);
+        let mut formats = self.formats.unwrap_or_default().0;
+        formats.sort();
+        formats.dedup();
+        let base_url = self.base_url.and_then(|url| web_address(url, reader));
+        let edit_url = self.edit_url.and_then(|url| web_address(url, reader));
+        Settings {
+            title: (self.title.map(|title| title.resolve(&languages, reader))).unwrap_or_default(),
+            languages,
+            encoding: self.encoding.unwrap_or_default(),
+            base_url: base_url.map(|url| format!("{}/", url.trim_end_matches('/'))),
+            edit_url: edit_url.map(|url| match url.contains("{path}") {
+                true => url,
+                false => format!("{}/{{path}}", url.trim_end_matches('/')),
+            }),
+            theme: self.theme.unwrap_or_else(|| "default".to_owned()),
+            budget: self.budget,
+            models,
+            formats,
+            levels: self.checks.unwrap_or_default(),
+            allow_credentials: globs(self.allow_credentials.unwrap_or_default(), reader),
+        }
+    }
+}
+
+/// These become links on every page, so no other scheme will do.
+fn web_address(url: Spanned<String>, reader: &mut Reader<'_>) -> Option<String> {
+    let address = url.value.trim();
+    let rest = address
+        .strip_prefix("https://")
+        .or(address.strip_prefix("http://"));
+    if rest.is_some_and(|rest| !rest.is_empty() && !rest.contains(char::is_control)) {
+        return Some(address.to_owned());
+    }
+    let invalid = Diagnostic::new(
+        Code::InvalidValue,
+        format!("`{address}` is not a web address"),
+    );
+    reader.report(&url.span, invalid.hint("start it with `https://`"));
+    None
+}
+
+fn globs(patterns: List<Spanned<String>>, reader: &mut Reader<'_>) -> GlobSet {
+    let globs = patterns.0.iter().filter_map(|pattern| {
+        let glob = GlobBuilder::new(pattern.value.trim_start_matches("./"))
+            .literal_separator(true)
+            .build();
+        glob.map_err(|error| {
+            let invalid = Diagnostic::new(Code::InvalidValue, error.to_string());
+            reader.report(
+                &pattern.span,
+                invalid.hint("write a path such as `context/samples/*.md`"),
+            );
+        })
+        .ok()
+    });
+    // An empty set allows nothing, which is the safe side.
+    GlobSet::new(globs.collect::<Vec<_>>()).unwrap_or_default()
+}
