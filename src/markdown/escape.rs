@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use crate::invisible::{is_hidden, may_start_invisible};
+
 /// Appends `text` as the value of a double-quoted attribute.
 pub(super) fn push_attribute(html: &mut String, text: &str) {
     // Writing to a `String` cannot fail.
@@ -49,35 +51,8 @@ static NEEDS_A_LOOK: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0;
     while byte < 256 {
-        table[byte] = matches!(
-            byte as u8,
-            0..=8 | 0x0B..=0x1F | b'&' | b'<' | b'>' | 0x7F | 0xC2 | 0xCD | 0xD8 | 0xE1..=0xE3 | 0xEF | 0xF3
-        );
+        table[byte] = may_start_invisible(byte as u8) || matches!(byte as u8, b'&' | b'<' | b'>');
         byte += 1;
     }
     table
 };
-
-fn is_hidden(character: char, before: &str, after: &str) -> bool {
-    let previous = || before.chars().next_back();
-    let is_base = |c: char| !c.is_ascii() && !is_invisible(c);
-    match character {
-        // Joiners and variation selectors shape emoji and many scripts.
-        '\u{200C}' | '\u{200D}' => !previous().is_some_and(|c| is_base(c) || c == '\u{FE0F}'),
-        '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}' => {
-            !previous().is_some_and(is_base) && !after.starts_with('\u{20E3}')
-        }
-        // A regional flag is a black flag and at most seven tag characters.
-        '\u{E0020}'..='\u{E007F}' => !before.chars().rev().take(7).any(|c| c == '\u{1F3F4}'),
-        _ => is_invisible(character),
-    }
-}
-
-fn is_invisible(character: char) -> bool {
-    character.is_control()
-        || matches!(character,
-            '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{115F}' | '\u{1160}' | '\u{180E}'
-            | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{206F}' | '\u{3164}'
-            | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' | '\u{FFA0}' | '\u{FFF9}'..='\u{FFFB}'
-            | '\u{E0000}'..='\u{E0FFF}')
-}

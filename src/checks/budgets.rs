@@ -1,0 +1,161 @@
+//! Holds what a turn starts with against the agent's budget and the model's limits.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use crate::bundle::{Bundle, Entry};
+use crate::catalog::{Agent, Catalog, Delivery};
+use crate::diagnostic::{Code, Diagnostic, Level};
+use crate::model::Tokens;
+use crate::numbers::{counted, grouped};
+use crate::tokens::Counter;
+
+const MOST_NAMED: usize = 5;
+
+struct Limit {
+    code: Code,
+    tokens: usize,
+    whose: String,
+    span: std::ops::Range<usize>,
+}
+
+/// At most one finding for the bundles of one agent, about its dearest language.
+pub(super) fn check(
+    catalog: &Catalog,
+    bundles: &[Bundle],
+    counter: &Counter,
+) -> Option<Diagnostic> {
+    let dearest = bundles
+        .iter()
+        .rev()
+        .max_by_key(|bundle| bundle.cost.turn().high)?;
+    let (agent, turn) = (&dearest.agent, dearest.cost.turn());
+    // Errors first, and of those the one that is hardest to meet.
+    let limit = limits(dearest)
+        .filter(|limit| turn.high > limit.tokens)
+        .min_by_key(|limit| (Reverse(limit.code.default_level()), limit.tokens))?;
+
+    let injected = dearest.entries.iter().zip(dearest.entry_tokens());
+    let mut largest: Vec<_> = injected.filter(|(entry, _)| entry.injected).collect();
+    largest.sort_by_key(|(_, tokens)| Reverse(tokens.high));
+
+    let mut message = format!(
+        "`{}` starts each turn with {turn} tokens in `{}`, over {} of {}",
+        agent.id,
+        dearest.language,
+        limit.whose,
+        grouped(limit.tokens),
+    );
+    if !largest.is_empty() {
+        let sizes = largest
+            .iter()
+            .take(3)
+            .map(|(entry, tokens)| format!("`{}` ({tokens})", entry.file.name));
+        message = format!(
+            "{message}; the largest injected: {}",
+            sizes.collect::<Vec<_>>().join(", ")
+        );
+    }
+    // Linking adds tools and a sentence, so each candidate is assembled, not just subtracted.
+    let candidates: Vec<_> = (1..=largest.len()).map(|count| &largest[..count]).collect();
+    let too_few =
+        candidates.partition_point(|linked| !fits(catalog, agent, linked, limit.tokens, counter));
+    let diagnostic = Diagnostic::new(limit.code, message)
+        .at(catalog.in_manifest(&agent.path, &limit.span))
+        .hint(advice(agent, candidates.get(too_few).copied()));
+    // A draft has no bundle that could fail.
+    Some(match agent.is_published() {
+        true => diagnostic,
+        false => diagnostic.with_level(Level::Warning),
+    })
+}
+
+fn limits(bundle: &Bundle) -> impl Iterator<Item = Limit> {
+    let agent = &bundle.agent;
+    let budget = bundle.cost.budget.map(|tokens| Limit {
+        code: Code::OverBudget,
+        tokens,
+        whose: if agent.budget.is_some() {
+            "its budget"
+        } else {
+            "the project's budget"
+        }
+        .to_owned(),
+        span: agent
+            .budget
+            .as_ref()
+            .map_or(0..0, |budget| budget.span.clone()),
+    });
+    let of_model = agent
+        .model
+        .iter()
+        .zip(&agent.model_name)
+        .flat_map(|(model, name)| {
+            let limit = |code, tokens: Option<usize>, what| {
+                Some(Limit {
+                    code,
+                    tokens: tokens?,
+                    whose: format!("{}'s {what}", model.id),
+                    span: name.span.clone(),
+                })
+            };
+            [
+                limit(Code::OverWindow, model.window, "window"),
+                limit(Code::OverEffectiveLimit, model.effective, "effective limit"),
+            ]
+        });
+    budget.into_iter().chain(of_model.flatten())
+}
+
+/// Whether every language of `agent` would be within `limit` with `linked` switched to `link`.
+fn fits(
+    catalog: &Catalog,
+    agent: &Agent,
+    linked: &[(&Entry, Tokens)],
+    limit: usize,
+    counter: &Counter,
+) -> bool {
+    let linked: std::collections::HashSet<_> = linked.iter().map(|(entry, _)| entry.id).collect();
+    let mut changed = agent.clone();
+    for binding in changed
+        .bindings
+        .iter_mut()
+        .filter(|binding| linked.contains(&binding.file))
+    {
+        binding.delivery = Delivery::Linked;
+    }
+    let changed = Arc::new(changed);
+    let turn = |language| {
+        Bundle::assemble(catalog, &changed, language, counter)
+            .cost
+            .turn()
+    };
+    agent
+        .languages
+        .iter()
+        .all(|language| turn(language).high <= limit)
+}
+
+fn advice(agent: &Agent, fewest: Option<&[(&Entry, Tokens)]>) -> String {
+    let Some(fewest) = fewest else {
+        return "no switch to `link` makes it fit: shorten the instructions, or raise the limit"
+            .to_owned();
+    };
+    let names = fewest
+        .iter()
+        .take(MOST_NAMED)
+        .map(|(entry, _)| format!("`{}`", entry.file.name));
+    let mut names = names.collect::<Vec<_>>().join(", ");
+    if fewest.len() > MOST_NAMED {
+        names = format!(
+            "{names} and the next {}",
+            counted(fewest.len() - MOST_NAMED, "largest file")
+        );
+    }
+    let read_tool = if agent.read_tool {
+        ""
+    } else {
+        " and turn `read_tool` on"
+    };
+    format!("to fit, switch {names} to `link`{read_tool}")
+}

@@ -1,0 +1,56 @@
+//! What only a tool that sees all files and agents can find.
+
+mod budgets;
+mod copies;
+mod descriptions;
+mod text;
+mod translations;
+mod usage;
+
+use std::collections::HashMap;
+
+pub use copies::pasted_copies;
+
+use crate::bundle::Bundle;
+use crate::catalog::Catalog;
+use crate::diagnostic::{self, Diagnostic};
+
+/// The findings that need no token count.
+pub fn content(catalog: &Catalog) -> Vec<Diagnostic> {
+    let mut found = text::credentials_and_hidden_characters(catalog);
+    found.extend(translations::stale_and_unpinned(catalog));
+    found.extend(descriptions::of_linked_files(catalog));
+    found.extend(usage::unreachable_files(catalog));
+    found.extend(usage::unused_files(catalog));
+    found.extend(usage::unknown_models(catalog));
+    found
+}
+
+/// The findings about what `bundles`, sorted by agent, cost.
+pub fn cost(
+    catalog: &Catalog,
+    bundles: &[Bundle],
+    counter: &crate::tokens::Counter,
+) -> Vec<Diagnostic> {
+    let agents = bundles.chunk_by(|a, b| a.agent.id == b.agent.id);
+    let over = agents.filter_map(|bundles| budgets::check(catalog, bundles, counter));
+    over.chain(usage::long_injected_files(bundles)).collect()
+}
+
+/// Gives each finding the level that its file, or else the project, sets; then tidies the list.
+pub fn settle(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) {
+    let inputs = catalog.inputs().filter(|input| !input.levels.is_empty());
+    let by_path: HashMap<_, _> = inputs
+        .map(|input| (&*input.source.path, input.levels))
+        .collect();
+    for diagnostic in diagnostics.iter_mut() {
+        let own = diagnostic
+            .path()
+            .and_then(|path| by_path.get(path).copied());
+        let mut levels = own.into_iter().chain([&catalog.settings.levels]);
+        if let Some(level) = levels.find_map(|levels| levels.get(&diagnostic.code)) {
+            diagnostic.level = *level;
+        }
+    }
+    diagnostic::tidy(diagnostics);
+}

@@ -1,0 +1,106 @@
+//! Files that are bound to no purpose, or in a mode that does not suit them.
+
+use std::collections::BTreeMap;
+
+use crate::bundle::Bundle;
+use crate::catalog::{Catalog, Delivery};
+use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::name;
+use crate::numbers::{counted, grouped};
+
+/// About six pages. Standing knowledge is seldom longer.
+const LONG_INJECTED_TOKENS: usize = 4000;
+
+pub(super) fn unreachable_files(catalog: &Catalog) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for agent in &catalog.agents {
+        let unreachable = agent
+            .bindings
+            .iter()
+            .filter(|binding| binding.delivery == Delivery::Unreachable);
+        let unreachable: Vec<_> = unreachable.collect();
+        // One finding for each pattern, not for each of its files.
+        for bindings in unreachable.chunk_by(|a, b| a.span == b.span) {
+            let what = match bindings {
+                [only] => format!("`{}`", catalog.file(only.file).name),
+                _ => counted(bindings.len(), "linked file"),
+            };
+            let message = format!(
+                "`{}` has `read_tool: false`, so it can never read {what}",
+                agent.id
+            );
+            let unreachable = Diagnostic::new(Code::UnreachableFile, message)
+                .at(catalog.in_manifest(&agent.path, &bindings[0].span));
+            found.push(unreachable.hint("make it `inject` or `off`, or turn `read_tool` on"));
+        }
+    }
+    found
+}
+
+pub(super) fn unused_files(catalog: &Catalog) -> Vec<Diagnostic> {
+    let mut is_carried = vec![catalog.agents.is_empty(); catalog.files.len()];
+    for binding in catalog.agents.iter().flat_map(|agent| &agent.bindings) {
+        is_carried[binding.file.0] |= binding.delivery.is_on();
+    }
+    let files = catalog.files.iter().zip(is_carried);
+    let unused = files
+        .filter(|(file, is_carried)| file.enabled && !is_carried)
+        .map(|(file, _)| {
+            Diagnostic::new(
+                Code::UnusedFile,
+                format!("no agent carries `{}`", file.name),
+            )
+            .at(Location::file(file.original.path()))
+            .hint("bind it to one, or move it to `docs/` if it is for people")
+        });
+    unused.collect()
+}
+
+pub(super) fn unknown_models(catalog: &Catalog) -> Vec<Diagnostic> {
+    let unknown = catalog
+        .agents
+        .iter()
+        .filter(|agent| agent.model.is_none())
+        .filter_map(|agent| {
+            let typed = agent.model_name.as_ref()?;
+            let hint = match name::closest(&typed.value, catalog.settings.models.ids()) {
+                Some(meant) => format!(
+                    "did you mean `{meant}`? If not, describe it under `models` in katalog.yaml"
+                ),
+                None => "describe it under `models` in katalog.yaml".to_owned(),
+            };
+            let message = format!(
+                "unknown model `{}`: its counts are uncalibrated, with no window and no price",
+                typed.value
+            );
+            let place = catalog.in_manifest(&agent.path, &typed.span);
+            Some(
+                Diagnostic::new(Code::UnknownModel, message)
+                    .at(place)
+                    .hint(hint),
+            )
+        });
+    unknown.collect()
+}
+
+pub(super) fn long_injected_files(bundles: &[Bundle]) -> Vec<Diagnostic> {
+    let mut longest = BTreeMap::new();
+    for bundle in bundles {
+        for (entry, tokens) in bundle.entries.iter().zip(bundle.entry_tokens()) {
+            let most = longest
+                .get(&entry.id)
+                .map_or(LONG_INJECTED_TOKENS, |(most, _, _)| *most);
+            if entry.injected && tokens.counted > most {
+                longest.insert(entry.id, (tokens.counted, entry, &bundle.agent));
+            }
+        }
+    }
+    let long = longest.into_values().map(|(tokens, entry, agent)| {
+        let (name, tokens, language) = (&entry.file.name, grouped(tokens), &entry.text.language);
+        let message = format!("`{}` pays {tokens} tokens for `{name}` ({language}) on every turn", agent.id);
+        Diagnostic::new(Code::LongInjectedFile, message)
+            .at(Location::file(entry.file.original.path()))
+            .hint("link it, split off the part that is always needed, or make it a knowledge collection")
+    });
+    long.collect()
+}

@@ -1,0 +1,71 @@
+//! Characters that a model reads and a person does not see.
+
+/// Whether `character`, between `before` and `after`, shows nothing and shapes nothing.
+pub fn is_hidden(character: char, before: &str, after: &str) -> bool {
+    let previous = || before.chars().next_back();
+    let is_base = |c: char| !c.is_ascii() && !is_invisible(c);
+    match character {
+        // Joiners and variation selectors shape emoji and many scripts.
+        '\u{200C}' | '\u{200D}' => !previous().is_some_and(|c| is_base(c) || c == '\u{FE0F}'),
+        '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}' => {
+            !previous().is_some_and(is_base) && !after.starts_with('\u{20E3}')
+        }
+        // A regional flag is a black flag and at most seven tag characters.
+        '\u{E0020}'..='\u{E007F}' => !before.chars().rev().take(7).any(|c| c == '\u{1F3F4}'),
+        _ => is_invisible(character),
+    }
+}
+
+fn is_invisible(character: char) -> bool {
+    character.is_control()
+        || matches!(character,
+            '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{115F}' | '\u{1160}' | '\u{180E}'
+            | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{206F}' | '\u{3164}'
+            | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' | '\u{FFA0}' | '\u{FFF9}'..='\u{FFFB}'
+            | '\u{E0000}'..='\u{E0FFF}')
+}
+
+/// The hidden characters of `text` that ordinary writing has no use for, with their offsets.
+pub fn suspicious(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let starts = text
+        .bytes()
+        .enumerate()
+        .filter(|&(_, byte)| may_start_invisible(byte));
+    starts.filter_map(move |(at, _)| {
+        let character = text[at..].chars().next()?;
+        let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
+        (is_hidden(character, before, after) && !is_typography(character, before, after))
+            .then_some((at, character))
+    })
+}
+
+/// Whether the UTF-8 of an invisible character can start with `byte`.
+pub const fn may_start_invisible(byte: u8) -> bool {
+    matches!(byte, 0..=8 | 0x0B..=0x1F | 0x7F | 0xC2 | 0xCD | 0xD8 | 0xE1..=0xE3 | 0xEF | 0xF3)
+}
+
+fn is_typography(character: char, before: &str, after: &str) -> bool {
+    const NEARBY: usize = 80;
+    let mut nearby = before
+        .chars()
+        .rev()
+        .take(NEARBY)
+        .chain(after.chars().take(NEARBY));
+    let is_right_to_left =
+        |c: char| c.is_alphabetic() && matches!(c, '\u{590}'..='\u{8FF}' | '\u{FB1D}'..='\u{FEFC}');
+    let is_beyond_latin = |c: char| c.is_alphabetic() && c >= '\u{590}';
+    match character {
+        // A soft hyphen, a page break, and line and paragraph separators.
+        '\u{AD}' | '\u{C}' | '\u{2028}' | '\u{2029}' => true,
+        // Marks, embeddings and isolates, but not the overrides, which reorder anything.
+        '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202C}' | '\u{2066}'..='\u{2069}' => {
+            nearby.any(is_right_to_left)
+        }
+        // Thai, Khmer and Mongolian part their words with these.
+        '\u{200B}' | '\u{2060}' | '\u{180E}' => {
+            before.ends_with(|c: char| c >= '\u{590}' && !is_invisible(c))
+                && after.starts_with(is_beyond_latin)
+        }
+        _ => false,
+    }
+}
