@@ -4,13 +4,19 @@
 
 pub mod bundle;
 pub mod catalog;
+pub mod checks;
+pub mod cli;
+pub mod compile;
 pub mod credentials;
 pub mod diagnostic;
+pub mod invisible;
 pub mod language;
 pub mod load;
+pub mod markdown;
 pub mod model;
 pub mod name;
 pub mod numbers;
+pub mod publish;
 pub mod source;
 pub mod tokens;
 pub mod yaml;

@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 use documents::Kind;
 pub use manifest::Manifest;
-pub use root::{OUTPUT_MARKER, PROJECT_FOLDERS, find_root, is_project};
+pub use root::{OUTPUT_MARKER, find_root, is_input_folder, is_project};
 pub use settings::SettingsFile;
 use walk::Found;
 

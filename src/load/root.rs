@@ -8,7 +8,7 @@ use crate::catalog::Settings;
 /// A folder that holds one of this name is output, and is never read as input.
 pub const OUTPUT_MARKER: &str = ".katalog";
 
-pub const PROJECT_FOLDERS: [&str; 8] = [
+const PROJECT_FOLDERS: [&str; 8] = [
     "agents",
     "context",
     "docs",
@@ -62,4 +62,12 @@ pub(super) fn is_litter(path: &str) -> bool {
             name,
             "Thumbs.db" | "desktop.ini" | "__pycache__" | "node_modules"
         )
+}
+
+/// Whether a folder of this name at the top of a project is read, or is git's.
+pub fn is_input_folder(name: &str) -> bool {
+    PROJECT_FOLDERS
+        .iter()
+        .chain(&[".git"])
+        .any(|folder| folder.eq_ignore_ascii_case(name))
 }

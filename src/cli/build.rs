@@ -1,0 +1,129 @@
+//! `katalog build`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::ValueEnum;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::{Failure, Project, console};
+use crate::catalog::Catalog;
+use crate::compile::compile;
+use crate::name;
+use crate::numbers::{counted, grouped};
+use crate::publish::{self, Destination, Outcome, Part, Plan};
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    /// The project's folder
+    folder: Option<PathBuf>,
+    /// Where site/ and bundles/ go [default: dist in the project]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Also show on the site what this team owns or was granted
+    #[arg(long, value_name = "TEAM")]
+    audience: Option<String>,
+    /// Write the bundles of this environment's agents only
+    #[arg(long, value_name = "NAME")]
+    env: Option<String>,
+    /// Write one part, and leave the other alone
+    #[arg(long, value_enum, value_name = "PART")]
+    only: Option<Only>,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum Only {
+    Site,
+    Bundles,
+}
+
+pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
+    let started = Instant::now();
+    let project = project.at(args.folder);
+    let root = project.root()?;
+    let out = args
+        .out
+        .unwrap_or_else(|| project.shown(&root).join("dist"));
+    let destination = Destination::new(&out, &root)?;
+    let parts = match args.only {
+        Some(Only::Site) => vec![Part::Site],
+        Some(Only::Bundles) => vec![Part::Bundles],
+        None => Part::ALL.to_vec(),
+    };
+
+    let reading = progress("{spinner} Reading and checking");
+    let compiled = compile(&root, destination.counter());
+    reading.finish_and_clear();
+    console::report(&compiled.diagnostics)?;
+    let environment = args.env.as_deref();
+    if let Some(environment) = environment {
+        require_environment(&compiled.catalog, environment)?;
+    }
+
+    let bundles = compiled.published(environment);
+    let mut artifacts = Vec::new();
+    let mut made = Vec::new();
+    if parts.contains(&Part::Bundles) {
+        artifacts.extend(publish::bundle_files(&bundles, environment));
+        made.push(counted(bundles.len(), "bundle"));
+    }
+    let plan = Plan {
+        parts,
+        environment: args.env.clone(),
+        artifacts,
+        counter: &compiled.counter,
+    };
+    let writing = progress("{spinner} Writing {bar:30} {human_pos} of {human_len}");
+    writing.set_length(plan.artifacts.len() as u64);
+    let outcome = publish::publish(&destination, &plan, || writing.inc(1));
+    writing.finish_and_clear();
+
+    let summary = format!(
+        "{} from {} into {} in {:.2} s ({}){}",
+        made.join(" and "),
+        console::contents(&compiled.catalog),
+        out.display(),
+        started.elapsed().as_secs_f64(),
+        changes(outcome?),
+        console::tally(&compiled.diagnostics),
+    );
+    console::status("Built", summary);
+    Ok(())
+}
+
+/// A slip would otherwise ship just the agents that are in every environment.
+fn require_environment(catalog: &Catalog, environment: &str) -> Result<(), Failure> {
+    let named = catalog.agents.iter().flat_map(|agent| &agent.environments);
+    let named: BTreeSet<_> = named.map(String::as_str).collect();
+    match named.contains(environment) {
+        true => Ok(()),
+        false => Err(Failure::usage(
+            format!("no agent names the environment `{environment}`"),
+            name::suggestion(environment, named),
+        )),
+    }
+}
+
+/// It draws only on a terminal.
+fn progress(template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the templates are valid");
+    let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr()).with_style(style);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(100));
+    }
+    bar
+}
+
+fn changes(outcome: Outcome) -> String {
+    let counts = [
+        (outcome.written, "written"),
+        (outcome.unchanged, "unchanged"),
+        (outcome.removed, "removed"),
+    ];
+    let counts = counts.iter().filter(|(count, _)| *count > 0);
+    counts
+        .map(|(count, what)| format!("{} {what}", grouped(*count)))
+        .collect::<Vec<_>>()
+        .join(", ")
+}

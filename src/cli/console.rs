@@ -1,0 +1,91 @@
+//! Data goes to standard output, and messages to standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use super::Failure;
+use crate::catalog::Catalog;
+use crate::diagnostic::{self, Diagnostic, Level, render};
+use crate::numbers::counted;
+
+const GOOD: Style = AnsiColor::Green.on_default().bold();
+const BAD: Style = AnsiColor::Red.on_default().bold();
+const HINT: Style = AnsiColor::Cyan.on_default().bold();
+
+pub(super) fn data(bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
+    let mut stdout = io::stdout().lock();
+    Ok(stdout
+        .write_all(bytes.as_ref())
+        .and_then(|()| stdout.flush())?)
+}
+
+pub(super) fn json(value: &impl serde::Serialize) -> Result<(), Failure> {
+    data(crate::publish::pretty_json(value))
+}
+
+/// Colours are dropped where there is no terminal, or `NO_COLOR` is set.
+pub(super) fn message(text: impl Display) {
+    // With standard error gone, there is nobody left to tell.
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+/// A line such as "Built 3 files", with its first word stressed.
+pub(super) fn status(verb: &str, rest: impl Display) {
+    message(format_args!("{GOOD}{verb}{GOOD:#} {rest}"));
+}
+
+pub(super) fn error(text: &str, hint: &str) {
+    message(format_args!("{BAD}error{BAD:#}: {text}"));
+    if !hint.is_empty() {
+        message(format_args!("{HINT}hint{HINT:#}: {hint}"));
+    }
+}
+
+pub(super) fn diagnostics(diagnostics: &[Diagnostic]) {
+    let _ = write!(anstream::stderr(), "{}", render::human(diagnostics));
+}
+
+/// Prints the findings, and fails if one is an error.
+pub(super) fn report(found: &[Diagnostic]) -> Result<(), Failure> {
+    diagnostics(found);
+    if !diagnostic::has_errors(found) {
+        return Ok(());
+    }
+    failed(found);
+    Err(Failure::of(found))
+}
+
+pub(super) fn failed(found: &[Diagnostic]) {
+    message(format_args!("{BAD}Failed{BAD:#}{}", tally(found)));
+}
+
+/// " with 1 error and 2 warnings", or nothing.
+pub(super) fn tally(diagnostics: &[Diagnostic]) -> String {
+    let counts = [Level::Error, Level::Warning]
+        .into_iter()
+        .filter_map(|level| {
+            let count = diagnostics
+                .iter()
+                .filter(|found| found.level == level)
+                .count();
+            (count > 0).then(|| counted(count, &level.to_string()))
+        });
+    match counts.collect::<Vec<_>>().join(" and ") {
+        none if none.is_empty() => none,
+        counts => format!(" with {counts}"),
+    }
+}
+
+/// "15 files, 6 agents, 3 skills".
+pub(super) fn contents(catalog: &Catalog) -> String {
+    let mut parts = vec![
+        counted(catalog.files.len(), "file"),
+        counted(catalog.agents.len(), "agent"),
+    ];
+    if !catalog.skills.is_empty() {
+        parts.push(counted(catalog.skills.len(), "skill"));
+    }
+    parts.join(", ")
+}

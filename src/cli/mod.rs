@@ -1,0 +1,47 @@
+//! Arguments, printing and exit codes.
+
+mod build;
+mod bundle;
+mod check;
+mod console;
+mod failure;
+mod project;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use failure::Failure;
+use project::Project;
+
+/// Compiles context files and agent manifests into a catalogue site and prompt bundles.
+#[derive(Debug, Parser)]
+#[command(name = "katalog", version)]
+struct Cli {
+    /// The project's folder [default: the nearest with a katalog.yaml, or the current one]
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    project: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Write the site and the bundles
+    Build(build::Args),
+    /// Report all that a build would, and look for pasted copies; write nothing
+    Check(check::Args),
+    /// Print the bundle of one agent
+    Bundle(bundle::Args),
+}
+
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let project = Project::new(cli.project);
+    let result = match cli.command {
+        Command::Build(args) => build::run(args, project),
+        Command::Check(args) => check::run(args, project),
+        Command::Bundle(args) => bundle::run(args, project),
+    };
+    result.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
+}

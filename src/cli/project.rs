@@ -1,0 +1,108 @@
+//! Finds the project that a command is about, and the agent in it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Failure, console};
+use crate::catalog::{Agent, Catalog};
+use crate::compile::{self, Compilation};
+use crate::language::Language;
+use crate::tokens::Counter;
+use crate::{checks, diagnostic, load, name};
+
+#[derive(Debug, Clone)]
+pub(super) struct Project {
+    /// Where the command line names a folder.
+    named: Option<PathBuf>,
+}
+
+impl Project {
+    pub fn new(named: Option<PathBuf>) -> Self {
+        Self { named }
+    }
+
+    /// A folder given as an argument starts from that of `-C`.
+    pub fn at(self, argument: Option<PathBuf>) -> Self {
+        match argument {
+            Some(folder) => Self::new(Some(self.named.unwrap_or_default().join(folder))),
+            None => self,
+        }
+    }
+
+    pub fn named(&self) -> Option<&Path> {
+        self.named.as_deref()
+    }
+
+    /// The shortest way to write `root` that leads there from the current folder.
+    pub fn shown(&self, root: &Path) -> PathBuf {
+        match self.named() {
+            Some(named) => named.to_owned(),
+            None if Path::new(".").canonicalize().is_ok_and(|here| here == root) => PathBuf::new(),
+            None => root.to_owned(),
+        }
+    }
+
+    /// Its canonical path.
+    pub fn root(&self) -> Result<PathBuf, Failure> {
+        let folder = self.named().unwrap_or(Path::new("."));
+        let real = folder
+            .read_dir()
+            .and_then(|_| folder.canonicalize())
+            .map_err(|error| {
+                let message = format!("cannot open the folder `{}`: {error}", folder.display());
+                Failure::usage(message, "name the folder that holds `katalog.yaml`")
+            })?;
+        Ok(match self.named {
+            Some(_) => real,
+            None => load::find_root(&real).to_owned(),
+        })
+    }
+
+    /// Compiles for the agent `typed` alone, prints the findings, and fails on an error.
+    pub fn compile_agent(&self, typed: &str) -> Result<(Compilation, Arc<Agent>), Failure> {
+        let mut loaded = compile::load(&self.root()?);
+        let agent = match find_agent(&loaded.catalog, typed) {
+            Ok(agent) => agent.clone(),
+            Err(unknown) => {
+                // The agent may be missing because of one of these.
+                checks::settle(&loaded.catalog, &mut loaded.diagnostics);
+                if diagnostic::has_errors(&loaded.diagnostics) {
+                    console::report(&loaded.diagnostics)?;
+                }
+                return Err(unknown);
+            }
+        };
+        let compiled = Compilation::for_agent(loaded, &agent, Counter::default());
+        console::report(&compiled.diagnostics)?;
+        Ok((compiled, agent))
+    }
+}
+
+pub(super) fn find_agent<'a>(catalog: &'a Catalog, typed: &str) -> Result<&'a Arc<Agent>, Failure> {
+    catalog.find_agent(typed).ok_or_else(|| {
+        let ids = catalog.agents.iter().map(|agent| agent.id.as_str());
+        Failure::usage(
+            format!("there is no agent `{typed}`"),
+            name::suggestion(typed, ids),
+        )
+    })
+}
+
+/// The language that was asked for, if the agent has it, or else the agent's first.
+pub(super) fn language_of(agent: &Agent, asked: Option<Language>) -> Result<Language, Failure> {
+    match asked {
+        None => Ok(agent.languages[0].clone()),
+        Some(language) if agent.languages.contains(&language) => Ok(language),
+        Some(language) => {
+            let own: Vec<_> = agent.languages.iter().map(Language::as_str).collect();
+            Err(Failure::usage(
+                format!("`{}` has no bundle in `{language}`", agent.id),
+                format!(
+                    "its languages are {}; add more under `languages` in {}",
+                    own.join(", "),
+                    agent.path
+                ),
+            ))
+        }
+    }
+}

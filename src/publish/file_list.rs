@@ -1,0 +1,83 @@
+//! The list of the files that katalog wrote. Only what is on it is ever replaced or removed.
+
+use std::path::{Component, Path};
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::{Error, Part};
+
+const SCHEMA: u32 = 1;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct FileList {
+    schema: u32,
+    /// What the bundles were built for.
+    pub environment: Option<String>,
+    /// Sorted.
+    pub files: Vec<String>,
+    /// Shows an edit, which could otherwise leave a restricted page behind or remove a user's file.
+    checksum: String,
+}
+
+impl FileList {
+    pub fn new<'a>(
+        environment: Option<String>,
+        sorted_files: impl Iterator<Item = &'a str>,
+    ) -> Self {
+        let mut list = Self {
+            schema: SCHEMA,
+            environment,
+            files: sorted_files.map(str::to_owned).collect(),
+            checksum: String::new(),
+        };
+        list.checksum = list.due_checksum();
+        list
+    }
+
+    /// `path` is where `bytes` were read from.
+    pub fn parse(bytes: &[u8], path: &Path) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        struct Version {
+            schema: u32,
+        }
+        match serde_json::from_slice::<Self>(bytes) {
+            Ok(list) if list.is_sound() => Ok(list),
+            _ => match serde_json::from_slice(bytes) {
+                Ok(Version { schema }) if schema > SCHEMA => Err(Error::NewerList(path.to_owned())),
+                _ => Err(Error::DamagedList(path.to_owned())),
+            },
+        }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        serde_json::to_vec_pretty(self).expect("texts and numbers serialise")
+    }
+
+    pub fn holds(&self, path: &str) -> bool {
+        self.files
+            .binary_search_by(|file| file.as_str().cmp(path))
+            .is_ok()
+    }
+
+    fn is_sound(&self) -> bool {
+        let stays_inside = |file: &String| {
+            Part::ALL.iter().any(|part| part.holds(file))
+                && Path::new(file)
+                    .components()
+                    .all(|part| matches!(part, Component::Normal(_)))
+        };
+        self.schema == SCHEMA
+            && self.checksum == self.due_checksum()
+            && self.files.iter().all(stays_inside)
+    }
+
+    fn due_checksum(&self) -> String {
+        let mut hasher = Xxh3::new();
+        for line in self.environment.iter().chain(&self.files) {
+            hasher.update(line.as_bytes());
+            hasher.update(b"\n");
+        }
+        format!("{:032x}", hasher.digest128())
+    }
+}

@@ -1,0 +1,202 @@
+//! The output folder: whether it may be written, and katalog's own files in it.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
+
+use super::{Error, FileList, Part};
+use crate::load::{self, OUTPUT_MARKER};
+use crate::tokens::Counter;
+
+const FILE_LIST: &str = "files.json";
+const COUNTS: &str = "tokens.cache";
+const LOCK: &str = "lock";
+const STAGING: &str = "staging";
+
+/// A folder that is missing, empty or katalog's own, and is no part of the input.
+#[derive(Debug)]
+pub struct Destination(PathBuf);
+
+impl Destination {
+    /// Changes nothing on disk. `project` is a canonical path.
+    pub fn new(out: &Path, project: &Path) -> Result<Self, Error> {
+        let real = resolve(out).map_err(Error::io(out))?;
+        let top = real
+            .strip_prefix(project)
+            .ok()
+            .and_then(|inside| inside.iter().next());
+        if project.starts_with(&real)
+            || top.is_some_and(|top| load::is_input_folder(&top.to_string_lossy()))
+        {
+            return Err(Error::Input(out.to_owned()));
+        }
+        let is_empty = match fs::read_dir(&real) {
+            Ok(mut entries) => entries.next().is_none(),
+            Err(error) if error.kind() == ErrorKind::NotFound => true,
+            Err(error) => return Err(Error::io(out)(error)),
+        };
+        if !is_empty && !real.join(OUTPUT_MARKER).is_dir() {
+            return Err(Error::NotOurs(out.to_owned()));
+        }
+        Ok(Self(real))
+    }
+
+    /// The counts of the last build. Without them, everything is counted anew.
+    pub fn counter(&self) -> Counter {
+        Counter::from_bytes(&fs::read(self.0.join(OUTPUT_MARKER).join(COUNTS)).unwrap_or_default())
+    }
+}
+
+/// The real path of something that need not exist yet.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        match part {
+            Component::ParentDir => drop(real.pop()),
+            Component::Normal(_) => {
+                real.push(part);
+                real = real.canonicalize().unwrap_or(real);
+            }
+            _ => real.push(part),
+        }
+    }
+    Ok(real)
+}
+
+/// A destination that this process alone writes, until it is dropped.
+pub(super) struct Folder {
+    pub path: PathBuf,
+    pub staging: PathBuf,
+    own: PathBuf,
+    _lock: File,
+}
+
+impl Folder {
+    pub fn claim(destination: &Destination) -> Result<Self, Error> {
+        let path = destination.0.clone();
+        let own = path.join(OUTPUT_MARKER);
+        let (lock, staging) = (own.join(LOCK), own.join(STAGING));
+        for entry in [&own, &lock, &staging, &own.join(FILE_LIST)] {
+            refuse_link(entry)?;
+        }
+        fs::create_dir_all(&own).map_err(Error::io(&own))?;
+        let file = File::options()
+            .create(true)
+            .append(true)
+            .open(&lock)
+            .map_err(Error::io(&lock))?;
+        file.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => Error::Busy(path.clone()),
+            TryLockError::Error(error) => Error::io(&lock)(error),
+        })?;
+        // A killed run may have left some.
+        unless_missing(fs::remove_dir_all(&staging)).map_err(Error::io(&staging))?;
+        fs::create_dir(&staging).map_err(Error::io(&staging))?;
+        Ok(Self {
+            path,
+            staging,
+            own,
+            _lock: file,
+        })
+    }
+
+    pub fn file_list(&self) -> Result<FileList, Error> {
+        let path = self.own.join(FILE_LIST);
+        let has_output = || {
+            Part::ALL
+                .iter()
+                .any(|part| self.path.join(part.folder()).exists())
+        };
+        match fs::read(&path) {
+            Ok(bytes) => FileList::parse(&bytes, &path),
+            Err(error) if error.kind() == ErrorKind::NotFound && !has_output() => {
+                Ok(FileList::new(None, [].into_iter()))
+            }
+            Err(_) => Err(Error::DamagedList(path)),
+        }
+    }
+
+    pub fn save_file_list(&self, list: &FileList) -> Result<(), Error> {
+        self.save(FILE_LIST, &list.to_bytes())
+    }
+
+    pub fn save_counts(&self, counter: &Counter) -> Result<(), Error> {
+        self.save(COUNTS, &counter.to_bytes())
+    }
+
+    fn save(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        let (staged, path) = (self.staging.join(name), self.own.join(name));
+        if fs::read(&path).is_ok_and(|old| old == bytes) {
+            return Ok(());
+        }
+        fs::write(&staged, bytes)
+            .and_then(|()| fs::rename(&staged, &path))
+            .map_err(Error::io(&path))
+    }
+
+    /// A link in place of one of the folders of `files` would lead a write or a removal elsewhere.
+    pub fn refuse_links<'a>(&self, files: impl Iterator<Item = &'a str>) -> Result<(), Error> {
+        folders_of(files)
+            .into_iter()
+            .try_for_each(|folder| refuse_link(&self.path.join(folder)))
+    }
+
+    /// Removes `files`, and the folders that this leaves empty.
+    pub fn remove(&self, files: &[&str]) -> Result<(), Error> {
+        for path in files
+            .iter()
+            .map(|file| self.path.join(file))
+            .filter(|path| !path.is_dir() || path.is_symlink())
+        {
+            unless_missing(fs::remove_file(&path)).map_err(Error::io(&path))?;
+        }
+        for folder in folders_of(files.iter().copied()).into_iter().rev() {
+            // This fails for one that still holds something, as it should.
+            let _ = fs::remove_dir(self.path.join(folder));
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        // What cannot be removed now, the next build removes.
+        let _ = fs::remove_dir_all(&self.staging);
+        if !self.own.join(FILE_LIST).exists()
+            && fs::read_dir(&self.path).is_ok_and(|entries| entries.count() == 1)
+        {
+            // A first build that failed leaves no trace.
+            let _ = fs::remove_dir_all(&self.own).and_then(|()| fs::remove_dir(&self.path));
+        }
+    }
+}
+
+/// Each folder above one of `files`, parents first.
+fn folders_of<'a>(files: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
+    let mut folders = BTreeSet::new();
+    for file in files {
+        for (end, _) in file.rmatch_indices('/') {
+            if !folders.insert(&file[..end]) {
+                break;
+            }
+        }
+    }
+    folders
+}
+
+fn refuse_link(path: &Path) -> Result<(), Error> {
+    match path.is_symlink() {
+        true => Err(Error::Link(path.to_owned())),
+        false => Ok(()),
+    }
+}
+
+fn unless_missing(result: io::Result<()>) -> io::Result<()> {
+    match result {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(())
+        }
+        other => other,
+    }
+}

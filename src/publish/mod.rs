@@ -1,0 +1,140 @@
+//! Writes a build into its output folder, and nothing anywhere else.
+//!
+//! Changed files are first written to a staging folder, so a failure leaves the last output as it
+//! was. Then the file list is widened to old and new, what is no longer due is removed, the staged
+//! files are renamed into place, and the list is narrowed. A run that is killed at any point leaves
+//! only whole files, all of them on the list.
+
+mod bundles;
+mod error;
+mod file_list;
+mod folder;
+mod staging;
+
+use std::collections::{BTreeSet, HashSet};
+
+pub use bundles::{bundle_files, pretty_json};
+pub use error::Error;
+use file_list::FileList;
+pub use folder::Destination;
+use folder::Folder;
+use rayon::prelude::*;
+
+use crate::diagnostic::Diagnostic;
+use crate::tokens::Counter;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Site,
+    Bundles,
+}
+
+/// A file of the output, and a way to make it.
+pub struct Artifact<'a> {
+    /// From the output folder, with `/`.
+    pub path: String,
+    pub render: Box<dyn Fn() -> Result<Vec<u8>, Diagnostic> + Send + Sync + 'a>,
+}
+
+pub struct Plan<'a> {
+    /// The other part is left alone.
+    pub parts: Vec<Part>,
+    pub environment: Option<String>,
+    pub artifacts: Vec<Artifact<'a>>,
+    /// What it has counted is kept for the next build.
+    pub counter: &'a Counter,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Outcome {
+    pub written: usize,
+    pub unchanged: usize,
+    pub removed: usize,
+}
+
+impl Part {
+    pub const ALL: [Self; 2] = [Self::Site, Self::Bundles];
+
+    pub fn folder(self) -> &'static str {
+        match self {
+            Self::Site => "site",
+            Self::Bundles => "bundles",
+        }
+    }
+
+    fn holds(self, path: &str) -> bool {
+        path.split_once('/')
+            .is_some_and(|(top, _)| top == self.folder())
+    }
+}
+
+impl<'a> Artifact<'a> {
+    pub fn new(
+        part: Part,
+        path: &str,
+        render: impl Fn() -> Result<Vec<u8>, Diagnostic> + Send + Sync + 'a,
+    ) -> Self {
+        Self {
+            path: format!("{}/{path}", part.folder()),
+            render: Box::new(render),
+        }
+    }
+}
+
+/// `progress` is called once for each artifact.
+pub fn publish(
+    destination: &Destination,
+    plan: &Plan<'_>,
+    progress: impl Fn() + Sync,
+) -> Result<Outcome, Error> {
+    let folder = Folder::claim(destination)?;
+    let before = folder.file_list()?;
+    let environment = environment(&before, plan)?;
+
+    let due: HashSet<_> = plan
+        .artifacts
+        .iter()
+        .map(|artifact| &*artifact.path)
+        .collect();
+    let is_rebuilt = |path: &str| plan.parts.iter().any(|part| part.holds(path));
+    let (obsolete, kept): (Vec<_>, Vec<_>) = (before.files.iter().map(String::as_str))
+        .partition(|path| is_rebuilt(path) && !due.contains(path));
+    folder.refuse_links(due.iter().chain(&obsolete).copied())?;
+
+    let staging = staging::Staging::new(&folder, &before, &obsolete);
+    let staged = plan.artifacts.par_iter().map(|artifact| {
+        let is_changed = staging.stage(artifact)?;
+        progress();
+        Ok(is_changed.then_some(&*artifact.path))
+    });
+    let changed: Vec<_> = staged
+        .filter_map(Result::transpose)
+        .collect::<Result<_, Error>>()?;
+
+    let list = |files: &BTreeSet<&str>| FileList::new(environment.clone(), files.iter().copied());
+    let after: BTreeSet<_> = due.into_iter().chain(kept).collect();
+    folder.save_counts(plan.counter)?;
+    if !obsolete.is_empty() {
+        folder.save_file_list(&list(&after.iter().chain(&obsolete).copied().collect()))?;
+        folder.remove(&obsolete)?;
+    }
+    folder.save_file_list(&list(&after))?;
+    staging.commit(&changed)?;
+    Ok(Outcome {
+        written: changed.len(),
+        unchanged: plan.artifacts.len() - changed.len(),
+        removed: obsolete.len(),
+    })
+}
+
+/// What the bundles in the folder will have been built for.
+fn environment(before: &FileList, plan: &Plan<'_>) -> Result<Option<String>, Error> {
+    if !plan.parts.contains(&Part::Bundles) {
+        return Ok(before.environment.clone());
+    }
+    let has_bundles = before.files.iter().any(|path| Part::Bundles.holds(path));
+    if has_bundles && plan.environment.is_some() && plan.environment != before.environment {
+        return Err(Error::OtherEnvironment(before.environment.clone()));
+    }
+    Ok(plan.environment.clone())
+}
