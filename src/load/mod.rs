@@ -16,8 +16,8 @@ mod skills;
 mod values;
 mod walk;
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use documents::Kind;
@@ -34,13 +34,16 @@ use crate::diagnostic::{Code, Diagnostic, Location};
 pub struct Loaded {
     pub catalog: Catalog,
     pub diagnostics: Vec<Diagnostic>,
+    /// The folders that were looked into, for a preview to watch.
+    pub folders: BTreeSet<PathBuf>,
 }
 
 /// Reads the project in the folder `root`, which must be a canonical path.
 pub fn load(root: &Path) -> Loaded {
     let mut diagnostics = Vec::new();
+    let mut folders = BTreeSet::from([root.to_owned()]);
     let found = match is_project(root) {
-        true => walk::walk(root, root::is_project_input, &mut diagnostics),
+        true => walk::walk(root, root::is_project_input, &mut folders, &mut diagnostics),
         false => Vec::new(),
     };
     let (settings, settings_source) = settings::read(root, &found, &mut diagnostics);
@@ -82,6 +85,7 @@ pub fn load(root: &Path) -> Loaded {
     Loaded {
         catalog,
         diagnostics,
+        folders,
     }
 }
 

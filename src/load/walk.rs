@@ -1,5 +1,6 @@
 //! Lists input files: the same ones in the same order on every machine.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -24,10 +25,12 @@ pub(super) struct Found {
 }
 
 /// The files under `root`, sorted by path. `wanted` is asked about each file and each folder.
+/// Those folders in which a change would matter are added to `folders`.
 /// Only the project's own ignore files count, not the user's or a parent folder's.
 pub(super) fn walk(
     root: &Path,
     wanted: fn(&str) -> bool,
+    folders: &mut BTreeSet<PathBuf>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Found> {
     let (refuse, refused) = mpsc::channel();
@@ -71,13 +74,21 @@ pub(super) fn walk(
                 let link = entry
                     .path_is_symlink()
                     .then(|| entry.path().canonicalize().ok());
+                let target = link.flatten();
+                folders.extend(target.as_deref().and_then(Path::parent).map(Path::to_owned));
                 found.push(Found {
                     path: relative(root, entry.path()),
-                    target: link.flatten().map(|target| relative(root, &target)),
+                    target: target.map(|target| relative(root, &target)),
                     disk: entry.into_path(),
                 });
             }
-            Ok(_) => {}
+            Ok(entry) => folders.extend(
+                entry
+                    .path()
+                    .canonicalize()
+                    .ok()
+                    .filter(|path| path.is_dir()),
+            ),
             Err(error) => {
                 let disk = error_path(&error).unwrap_or(root);
                 let path = relative(root, disk);
