@@ -66,6 +66,10 @@ impl AudienceBundles {
         let shown = bundle.pieces().into_iter().map(|piece| match piece {
             Piece::Instructions(text) => Shown::Instructions(text),
             Piece::Frame(text) => Shown::Frame(text),
+            Piece::Preloaded(id, text) | Piece::Listed(id, text) => match self.view.skill(id) {
+                Some(_) => Shown::Frame(text),
+                None => Shown::Withheld(bundle.cost.of_preloaded(id).unwrap_or_default()),
+            },
             Piece::Block(entry) => match self.view.file(entry.id) {
                 Some(_) => Shown::File(entry.id, piece.text().into_owned()),
                 None => Shown::Withheld(bundle.cost.of_file(entry.id).unwrap_or_default()),

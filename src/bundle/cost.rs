@@ -21,7 +21,8 @@ pub struct Cost {
     pub model: Option<Arc<Model>>,
     /// The agent's, or else the project's.
     pub budget: Option<usize>,
-    /// What every turn pays: instructions, injected files in order, framing, tool definitions.
+    /// What every turn pays: instructions, preloaded skills, injected files in order, the list of
+    /// skills, framing, tool definitions.
     pub every_turn: Vec<Part>,
     /// What is paid only when it is read: linked files, then skills without their files.
     pub on_demand: Vec<Part>,
@@ -39,6 +40,8 @@ pub enum PartKind {
     /// Its body.
     File(FileId),
     Skill(SkillId),
+    /// The name and description of every skill, which a coding tool keeps in its prompt.
+    SkillList,
     /// The tags around the files, and our own sentences.
     Framing,
     Tools,
@@ -92,7 +95,7 @@ impl Cost {
         };
 
         let mut every_turn = Vec::new();
-        let mut framing = 0;
+        let (mut framing, mut listed) = (0, 0);
         for piece in bundle.pieces() {
             let counted = count(&piece.text());
             match piece {
@@ -102,12 +105,19 @@ impl Cost {
                     every_turn.push(part(PartKind::Instructions, counted, language));
                 }
                 Piece::Frame(_) => framing += counted,
+                Piece::Listed(..) => listed += counted,
+                Piece::Preloaded(id, _) => {
+                    every_turn.push(part(PartKind::Skill(id), counted, &bundle.language));
+                }
                 Piece::Block(entry) => {
                     let body = count(entry.text.body()).min(counted);
                     framing += counted - body;
                     every_turn.push(part(PartKind::File(entry.id), body, &entry.text.language));
                 }
             }
+        }
+        if listed > 0 {
+            every_turn.push(part(PartKind::SkillList, listed, &bundle.language));
         }
         let our_language = bundle.wording().language();
         if framing > 0 {
@@ -144,6 +154,11 @@ impl Cost {
         sum(&self.every_turn, |_| true)
     }
 
+    /// What a turn comes to once every linked file and every skill has been loaded.
+    pub fn worst(&self) -> Tokens {
+        self.turn() + sum(&self.on_demand, |_| true)
+    }
+
     pub fn prompt(&self) -> Tokens {
         sum(&self.every_turn, |kind| kind != PartKind::Tools)
     }
@@ -161,6 +176,13 @@ impl Cost {
         let mut parts = self.every_turn.iter().chain(&self.on_demand);
         parts
             .find(|part| part.kind == PartKind::File(file))
+            .map(|part| part.tokens)
+    }
+
+    pub fn of_preloaded(&self, skill: SkillId) -> Option<Tokens> {
+        let mut parts = self.every_turn.iter();
+        parts
+            .find(|part| part.kind == PartKind::Skill(skill))
             .map(|part| part.tokens)
     }
 

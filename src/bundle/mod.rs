@@ -30,6 +30,8 @@ pub struct Bundle {
     /// The files that reach the model, in prompt order.
     pub entries: Vec<Entry>,
     pub skills: Vec<(SkillId, Arc<Skill>)>,
+    /// The skills that are in the prompt whole.
+    pub preloaded: Vec<(SkillId, Arc<Skill>)>,
     pub cost: Cost,
     digest: OnceLock<String>,
 }
@@ -62,20 +64,22 @@ impl Bundle {
             Entry {
                 id: binding.file,
                 file: file.clone(),
-                text: file.delivered(language).clone(),
+                text: (binding
+                    .abridged
+                    .as_ref()
+                    .unwrap_or(file.delivered(language)))
+                .clone(),
                 injected: binding.delivery == Delivery::Injected,
                 paths: binding.paths.clone(),
             }
         });
-        let skills = agent
-            .skills
-            .iter()
-            .map(|&id| (id, catalog.skill(id).clone()));
+        let skill = |&id| (id, catalog.skill(id).clone());
         let mut bundle = Self {
             agent: agent.clone(),
             language: language.clone(),
             entries: entries.collect(),
-            skills: skills.collect(),
+            skills: agent.skills.iter().map(skill).collect(),
+            preloaded: agent.preloaded.iter().map(skill).collect(),
             cost: Cost::default(),
             digest: OnceLock::new(),
         };

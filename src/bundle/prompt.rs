@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use super::{Bundle, Entry};
+use crate::catalog::{Skill, SkillId};
 
 const TAG: &str = "context-file";
 
-/// A stretch of the prompt. Each ends in a line end, and each but the first starts with a letter or
-/// `<`, so no token crosses from one to the next: their counts add up to the prompt's, and a block
+/// A stretch of the prompt. Each ends in a line end, and each but the first starts with a letter, `-`
+/// or `<`, so no token crosses from one to the next: their counts add up to the prompt's, and a block
 /// is counted once for all agents.
 pub(super) enum Piece<'a> {
     Instructions(String),
@@ -15,12 +16,19 @@ pub(super) enum Piece<'a> {
     Frame(String),
     /// A file's opening tag and its body.
     Block(&'a Entry),
+    /// A skill's whole text.
+    Preloaded(SkillId, String),
+    /// A skill's name and description.
+    Listed(SkillId, String),
 }
 
 impl Piece<'_> {
     pub fn text(&self) -> Cow<'_, str> {
         match self {
-            Self::Instructions(text) | Self::Frame(text) => text.into(),
+            Self::Instructions(text)
+            | Self::Frame(text)
+            | Self::Preloaded(_, text)
+            | Self::Listed(_, text) => text.into(),
             Self::Block(entry) => block(entry).into(),
         }
     }
@@ -28,7 +36,10 @@ impl Piece<'_> {
     /// `None` for a block, whose text follows from its file.
     pub fn own_text(&self) -> Option<&str> {
         match self {
-            Self::Instructions(text) | Self::Frame(text) => Some(text),
+            Self::Instructions(text)
+            | Self::Frame(text)
+            | Self::Preloaded(_, text)
+            | Self::Listed(_, text) => Some(text),
             Self::Block(_) => None,
         }
     }
@@ -44,6 +55,9 @@ impl Bundle {
         let mut pieces = Vec::new();
         if let Some(instructions) = self.agent.instructions.get(&self.language) {
             pieces.push(Piece::Instructions(format!("{instructions}\n\n")));
+        }
+        for (id, skill) in &self.preloaded {
+            pieces.push(Piece::Preloaded(*id, preloaded(skill)));
         }
         let mut injected = self.injected().peekable();
         if injected.peek().is_some() {
@@ -63,17 +77,39 @@ impl Bundle {
             pieces.push(Piece::Frame(format!("{}\n\n", wording.skills)));
         }
         // The prompt ends in one line end, not in a blank line.
-        if let Some(Piece::Instructions(last) | Piece::Frame(last)) = pieces.last_mut() {
+        if self.agent.origin.lists_skills() && !self.skills.is_empty() {
+            let skills = self.skills.iter();
+            pieces.extend(skills.map(|(id, skill)| Piece::Listed(*id, listed(skill))));
+        } else if let Some(
+            Piece::Instructions(last) | Piece::Frame(last) | Piece::Preloaded(_, last),
+        ) = pieces.last_mut()
+        {
             last.pop();
         }
         pieces
     }
 }
 
-fn block(entry: &Entry) -> String {
-    let name = (entry.file.name.replace('"', "&quot;"))
+fn attribute(name: &str) -> String {
+    (name.replace('"', "&quot;"))
         .replace('<', "&lt;")
-        .replace('>', "&gt;");
+        .replace('>', "&gt;")
+}
+
+fn preloaded(skill: &Skill) -> String {
+    let (name, body) = (attribute(&skill.name), skill.text.body());
+    format!("<skill name=\"{name}\">\n{body}\n</skill>\n\n")
+}
+
+fn listed(skill: &Skill) -> String {
+    match skill.text.description() {
+        Some(description) => format!("- {}: {}\n", skill.name, description.replace('\n', " ")),
+        None => format!("- {}\n", skill.name),
+    }
+}
+
+fn block(entry: &Entry) -> String {
+    let name = attribute(&entry.file.name);
     let (format, body) = (entry.file.format.as_str(), defuse(entry.text.body()));
     format!("<{TAG} name=\"{name}\" format=\"{format}\">\n{body}\n")
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Access, FileId, SkillId};
+use super::{Access, FileId, Origin, SkillId, Text};
 use crate::diagnostic::Levels;
 use crate::language::{Language, Localized};
 use crate::model::Model;
@@ -17,7 +17,8 @@ pub struct Agent {
     pub id: String,
     /// The id as it stands in URLs and folder names.
     pub slug: String,
-    /// Of its manifest. Spans are bytes of that file.
+    pub origin: Origin,
+    /// Of its manifest, or of a coding tool's first file. Spans are bytes of that file.
     pub path: String,
     pub name: Localized,
     pub description: Localized,
@@ -33,6 +34,8 @@ pub struct Agent {
     /// In prompt order, each file once.
     pub bindings: Vec<Binding>,
     pub skills: Vec<SkillId>,
+    /// Skills whose whole text is in the prompt. None of them is among `skills`.
+    pub preloaded: Vec<SkillId>,
     pub knowledge: Vec<String>,
     pub budget: Option<Spanned<usize>>,
     pub status: Status,
@@ -53,6 +56,8 @@ pub struct Binding {
     pub delivery: Delivery,
     /// For another tool's path-scoped rule, the globs that load it.
     pub paths: Vec<String>,
+    /// What a coding tool leaves of the file, where it cuts it or drops its comments.
+    pub abridged: Option<Arc<Text>>,
     /// The name or pattern in the manifest.
     pub span: Range<usize>,
 }

@@ -28,6 +28,8 @@ pub struct Document {
     pub access: Access,
     pub tags: Vec<String>,
     pub levels: Levels,
+    /// It is a coding tool's file, and named by its path in the repository.
+    pub foreign: bool,
     pub original: Arc<Text>,
     /// In the order of the project's languages.
     pub translations: Vec<Arc<Text>>,
@@ -66,6 +68,7 @@ impl Document {
             access: Access::default(),
             tags: Vec::new(),
             levels: Levels::new(),
+            foreign: false,
             original: Arc::new(original),
             translations: Vec::new(),
         }

@@ -2,21 +2,25 @@
 
 mod access;
 mod agent;
+mod coding_tool;
 mod document;
 mod proposal;
+mod scope;
 mod settings;
 mod skill;
 mod text;
 mod view;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
 pub use access::{Access, Audience, Visibility};
 pub use agent::{Agent, Binding, Delivery, Eval, EvalTrigger, Mode, Status};
+pub use coding_tool::{CodingTool, Origin};
 pub use document::{Document, Format, Freshness};
 pub use proposal::Proposal;
+pub use scope::path_glob;
 pub use settings::{RequestFormat, Settings};
 pub use skill::{Skill, SkillFile};
 pub use text::Text;
@@ -86,6 +90,12 @@ impl Catalog {
         self.agents
             .iter()
             .find(|agent| name::fold(&agent.id) == typed)
+    }
+
+    /// The coding tools whose files were read.
+    pub fn coding_tools(&self) -> BTreeSet<CodingTool> {
+        let agents = self.agents.iter();
+        agents.filter_map(|agent| agent.origin.tool()).collect()
     }
 
     /// The bytes `span` of the manifest at `path`.

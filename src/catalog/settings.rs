@@ -3,6 +3,7 @@
 use globset::GlobSet;
 use schemars::JsonSchema;
 
+use super::CodingTool;
 use crate::diagnostic::Levels;
 use crate::language::{Language, Localized};
 use crate::model::ModelTable;
@@ -27,6 +28,8 @@ pub struct Settings {
     pub models: ModelTable,
     /// The request bodies that a build writes beside each `bundle.json`.
     pub formats: Vec<RequestFormat>,
+    /// The coding tools whose files are read besides the project's own.
+    pub sources: Vec<CodingTool>,
     pub levels: Levels,
     /// Paths that may hold what looks like a credential.
     pub allow_credentials: GlobSet,

@@ -136,6 +136,7 @@ impl<'a> Resolver<'a> {
             mode,
             delivery: Delivery::of(mode, file.enabled, agent.read_tool),
             paths: Vec::new(),
+            abridged: None,
             span: typed.span.clone(),
         }
     }
@@ -200,7 +201,9 @@ impl<'a> Resolver<'a> {
             let mut spellings = [Some(&*file.name), with_extension, whole_path]
                 .into_iter()
                 .flatten();
-            spellings.any(|spelling| expression.is_match(spelling))
+            // `**` is for the project's own files: `sources` must not change what it brings in.
+            !(file.foreign && pattern.starts_with('*'))
+                && spellings.any(|spelling| expression.is_match(spelling))
         });
         files.map(|(id, _)| id).collect()
     }

@@ -6,7 +6,7 @@ use globset::{GlobBuilder, GlobSet};
 
 use super::values::Translatable;
 use super::walk::Found;
-use crate::catalog::{RequestFormat, Settings};
+use crate::catalog::{CodingTool, RequestFormat, Settings};
 use crate::diagnostic::{Code, Diagnostic, Levels, Location};
 use crate::language::Language;
 use crate::model::{ModelSettings, ModelTable, TokenizerSettings};
@@ -38,6 +38,8 @@ record! {
         tokenizers: Entries<String, TokenizerSettings>,
         /// The request bodies that a build writes beside each `bundle.json`.
         formats: List<RequestFormat>,
+        /// The coding tools whose files are read too.
+        sources: List<CodingTool>,
         /// The level of each check.
         checks: Levels,
         /// Globs of the paths that may hold what looks like a credential.
@@ -108,6 +110,7 @@ impl SettingsFile {
             budget: self.budget,
             models,
             formats,
+            sources: self.sources.unwrap_or_default().0,
             levels: self.checks.unwrap_or_default(),
             allow_credentials: globs(self.allow_credentials.unwrap_or_default(), reader),
         }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use uuid::Uuid;
 
-use crate::catalog::{Access, EvalTrigger, Mode, RequestFormat, Status, Visibility};
+use crate::catalog::{Access, CodingTool, EvalTrigger, Mode, RequestFormat, Status, Visibility};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::{Language, Localized};
 use crate::name;
@@ -186,6 +186,13 @@ impl FromYaml for RequestFormat {
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         let choices = Self::ALL.map(|format| (format.as_str(), format));
         reader.choice(node, "a request format", &choices)
+    }
+}
+
+impl FromYaml for CodingTool {
+    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        let choices = Self::ALL.map(|tool| (tool.id(), tool));
+        reader.choice(node, "a coding tool", &choices)
     }
 }
 
