@@ -49,6 +49,7 @@ pub struct Catalog {
     pub skills: Vec<Arc<Skill>>,
     /// Pages for people only, sorted by name.
     pub docs: Vec<Arc<Document>>,
+    /// Those that can be applied, sorted by path.
     pub proposals: Vec<Arc<Proposal>>,
     /// `katalog.yaml` and the agents' manifests, by path. They name restricted files, so they are
     /// kept apart from what a [`View`] hands out.

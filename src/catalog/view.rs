@@ -127,7 +127,13 @@ impl View {
     /// The findings that are neither in something restricted nor name it.
     pub fn findings(&self, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
         let names = self.restricted_names();
-        if names.is_empty() || diagnostics.is_empty() {
+        // A proposal may outlive the last restricted file.
+        let in_proposal = |found: &Diagnostic| {
+            found
+                .path()
+                .is_some_and(|path| path.starts_with("proposals/"))
+        };
+        if diagnostics.is_empty() || (names.is_empty() && !diagnostics.iter().any(in_proposal)) {
             return diagnostics.to_vec();
         }
         let Ok(names) = AhoCorasick::new(names) else {
@@ -140,6 +146,7 @@ impl View {
         // A file that did not become part of the catalogue may have been meant as restricted.
         let sees_path = |path: &str| match access.get(path) {
             Some(access) => self.sees(access),
+            None if names.patterns_len() == 0 => !path.starts_with("proposals/"),
             None => self.catalog.overrides.contains_key(path),
         };
         let is_visible = |diagnostic: &&Diagnostic| {

@@ -8,6 +8,7 @@ mod documents;
 mod file_name;
 pub mod front_matter;
 mod manifest;
+mod proposals;
 mod read;
 mod root;
 mod settings;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 
 use documents::Kind;
 pub use manifest::Manifest;
+pub use proposals::{Outdated, StoredProposal, stored_proposals};
 pub use root::{OUTPUT_MARKER, find_root, is_input_folder, is_project};
 pub use settings::SettingsFile;
 use walk::Found;
@@ -77,6 +79,7 @@ pub fn load(root: &Path) -> Loaded {
     };
     documents::reject_opening_links(&found, &catalog, &mut diagnostics);
     agents::read(under("agents/"), &mut catalog, &mut diagnostics);
+    proposals::read(under("proposals/"), &mut catalog, &mut diagnostics);
     clashes::report(&catalog, &mut diagnostics);
 
     if found.is_empty() && diagnostics.is_empty() {
