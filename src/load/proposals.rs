@@ -1,5 +1,6 @@
 //! Reads `proposals/`. Each proposal is one Markdown file: settings in front, then the new text.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -71,7 +72,7 @@ pub fn stored_proposals(root: &Path) -> Vec<StoredProposal> {
     };
     // What is wrong with the others is for `load` to report.
     let mut diagnostics = Vec::new();
-    let found = walk::walk(root, wanted, &mut diagnostics);
+    let found = walk::walk(root, wanted, &mut BTreeSet::new(), &mut diagnostics);
     read_all(&found, &mut diagnostics)
 }
 
