@@ -12,7 +12,7 @@ use crate::catalog::{Access, Format, Mode, Text, Visibility};
 use crate::diagnostic::{self, Code, Diagnostic, Levels, Location};
 use crate::language::Language;
 use crate::source::Source;
-use crate::yaml::{Node, Reader, Spanned, record};
+use crate::yaml::{Node, Reader, Spanned, Value, record};
 
 /// How far down a text a misplaced `visibility` is looked for.
 const HEAD_LINES: usize = 12;
@@ -153,7 +153,7 @@ fn misplaced_visibility(
         front_matter::split(body, resembles_visibility),
         FrontMatter::Closed { .. }
     );
-    if has_sidecar || (matches!(format, Format::Yaml | Format::Json) && !is_fenced) {
+    if matches!(format, Format::Yaml | Format::Json) && (has_sidecar || !is_fenced) {
         return None;
     }
     let head = front_matter::lines(body).take(HEAD_LINES);
@@ -163,7 +163,7 @@ fn misplaced_visibility(
             let value = line.rsplit([':', '=']).next().unwrap_or_default();
             !line.starts_with("    ")
                 && front_matter::key(line).is_some_and(resembles_visibility)
-                && matches!(value.trim().trim_matches(['"', '\'']), "team" | "private")
+                && restricts(value)
         })?;
     let hint = match format {
         Format::Md => {
@@ -181,7 +181,8 @@ fn misplaced_visibility(
 }
 
 /// Other tools' keys are welcome, but a slip for one of ours would silently do nothing.
-fn tolerate_unless_near_miss(reader: &mut Reader<'_>, key: &Node, _: &Node, known: &[&str]) {
+fn tolerate_unless_near_miss(reader: &mut Reader<'_>, key: &Node, value: &Node, known: &[&str]) {
+    reject_nested_visibility(reader, value);
     let typed = key.as_str().unwrap_or_default();
     let folded = typed.to_lowercase();
     // Short keys have honest neighbours: `mode` has `model`, `id` has `uid`.
@@ -201,4 +202,20 @@ fn tolerate_unless_near_miss(reader: &mut Reader<'_>, key: &Node, _: &Node, know
         &key.span,
         near_miss.hint(format!("did you mean `{meant}`?")),
     );
+}
+
+fn reject_nested_visibility(reader: &mut Reader<'_>, node: &Node) {
+    let Value::Map(entries) = &node.value else { return };
+    for (key, value) in entries {
+        if key.as_str().is_some_and(resembles_visibility) && value.as_str().is_some_and(restricts) {
+            let nested = Diagnostic::new(Code::UnclearVisibility, "`visibility` has no effect under another key");
+            reader.report(&key.span, nested.hint("move it to the start of its line"));
+        }
+        reject_nested_visibility(reader, value);
+    }
+}
+
+fn restricts(visibility: &str) -> bool {
+    let value = visibility.split('#').next().unwrap_or_default();
+    matches!(&*value.trim().trim_matches(['"', '\'']).to_lowercase(), "team" | "private")
 }
