@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::bundle::Bundle;
-use crate::catalog::{Agent, Catalog};
+use crate::bundle::{AudienceBundles, Bundle};
+use crate::catalog::{Agent, Audience, Catalog, View};
 use crate::checks;
 use crate::diagnostic::{self, Diagnostic};
 use crate::load::{self, Loaded};
+use crate::site::Site;
 use crate::tokens::{Counter, Encoding};
 
 /// A project with its bundles and findings. With an error among those, nothing of it may ship.
@@ -87,6 +88,19 @@ impl Compilation {
     pub fn add_findings(&mut self, findings: Vec<Diagnostic>) {
         self.diagnostics.extend(findings);
         checks::settle(&self.catalog, &mut self.diagnostics);
+    }
+
+    /// The site for `audience`, unless the project has an error. What is wrong with its templates,
+    /// theme or locales joins the findings.
+    pub fn checked_site(&mut self, audience: &Audience) -> Option<Site> {
+        let view = View::new(self.catalog.clone(), audience.clone());
+        let bundles =
+            AudienceBundles::new(view.clone(), self.catalog.clone(), self.bundles.clone());
+        let findings = view.findings(&self.diagnostics);
+        let site = Site::new(view, bundles, self.counter.clone(), findings);
+        site.map_err(|faults| self.add_findings(faults))
+            .ok()
+            .filter(|_| !self.has_errors())
     }
 
     pub fn has_errors(&self) -> bool {

@@ -17,6 +17,7 @@ pub mod model;
 pub mod name;
 pub mod numbers;
 pub mod publish;
+pub mod site;
 pub mod source;
 pub mod tokens;
 pub mod yaml;

@@ -55,9 +55,18 @@ pub struct Catalog {
     /// kept apart from what a [`View`] hands out.
     pub manifests: BTreeMap<String, Arc<Source>>,
     /// The images that texts refer to, by path.
-    pub images: BTreeMap<String, Arc<[u8]>>,
+    pub images: BTreeMap<String, Image>,
+    /// The other paths that texts link to and that exist.
+    pub linked_paths: BTreeSet<String>,
     /// The files in the project's own `templates/`, `themes/` and `locales/`, by path.
     pub overrides: BTreeMap<String, Arc<[u8]>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Image {
+    pub bytes: Arc<[u8]>,
+    /// Of each text that refers to it. Whoever sees one of those sees the image.
+    pub shown_in: Vec<Access>,
 }
 
 /// One input file, with the rules of the thing that it belongs to.
@@ -105,6 +114,22 @@ impl Catalog {
             Some(source) => Location::span(source, span.clone()),
             None => Location::file(path),
         }
+    }
+
+    /// Every text that has a page and is Markdown, with who may see it.
+    pub fn markdown_texts(&self) -> impl Iterator<Item = (&Text, &Access)> {
+        let documents = self
+            .files
+            .iter()
+            .chain(&self.docs)
+            .filter(|document| document.format == Format::Md);
+        let texts =
+            documents.flat_map(|document| document.texts().map(|text| (&**text, &document.access)));
+        texts.chain(
+            self.skills
+                .iter()
+                .map(|skill| (&*skill.text, &skill.access)),
+        )
     }
 
     /// Every text file that the catalogue was made from.

@@ -7,6 +7,7 @@ use sha2::{Digest, Sha256};
 
 use crate::diagnostic::Location;
 use crate::language::Language;
+use crate::markdown::{self, Link, Outline, Target};
 use crate::source::Source;
 use crate::yaml::Spanned;
 
@@ -27,6 +28,7 @@ pub struct Text {
     /// `source_sha`.
     pub pin: Option<Spanned<String>>,
     sha256: OnceLock<String>,
+    outline: OnceLock<Outline>,
 }
 
 impl Text {
@@ -41,6 +43,7 @@ impl Text {
             description: None,
             pin: None,
             sha256: OnceLock::new(),
+            outline: OnceLock::new(),
         }
     }
 
@@ -56,6 +59,7 @@ impl Text {
             body_span: source.body_from(start),
             source: Arc::new(source),
             sha256: OnceLock::new(),
+            outline: OnceLock::new(),
             ..self.clone()
         }
     }
@@ -84,6 +88,24 @@ impl Text {
     pub fn sha256(&self) -> &str {
         self.sha256
             .get_or_init(|| hex::encode(Sha256::digest(self.body())))
+    }
+
+    /// Of the body, read as Markdown.
+    pub fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Outline::of(self.body()))
+    }
+
+    /// The links and images that point into the project, with their paths and fragments. A body that
+    /// cannot hold one is not parsed.
+    pub fn local_links(&self) -> impl Iterator<Item = (&Link, String, Option<String>)> {
+        let links = markdown::may_link_locally(self.body()).then(|| &self.outline().links);
+        links
+            .into_iter()
+            .flatten()
+            .filter_map(|link| match Target::of(&link.url) {
+                Target::Local { path, fragment } => Some((link, path, fragment)),
+                Target::External | Target::Refused => None,
+            })
     }
 
     /// The file, and its `.meta.yaml`.

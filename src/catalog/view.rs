@@ -56,9 +56,19 @@ impl View {
         &self.catalog.overrides
     }
 
-    /// The image at `path`, which a visible text has named.
+    /// `None` unless a visible text refers to the image at `path`.
     pub fn image(&self, path: &str) -> Option<&Arc<[u8]>> {
-        self.catalog.images.get(path)
+        let image = self.catalog.images.get(path)?;
+        image
+            .shown_in
+            .iter()
+            .any(|access| self.sees(access))
+            .then_some(&image.bytes)
+    }
+
+    pub fn images(&self) -> impl Iterator<Item = (&str, &Arc<[u8]>)> {
+        let paths = self.catalog.images.keys();
+        paths.filter_map(|path| Some((&**path, self.image(path)?)))
     }
 
     /// `None` for a restricted file.

@@ -12,7 +12,7 @@ use crate::catalog::Catalog;
 use crate::compile::compile;
 use crate::name;
 use crate::numbers::{counted, grouped};
-use crate::publish::{self, Destination, Outcome, Part, Plan};
+use crate::publish::{self, Artifact, Destination, Outcome, Part, Plan};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -53,7 +53,11 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
     };
 
     let reading = progress("{spinner} Reading and checking");
-    let compiled = compile(&root, destination.counter());
+    let mut compiled = compile(&root, destination.counter());
+    let site = parts
+        .contains(&Part::Site)
+        .then(|| compiled.checked_site(&args.audience.into()))
+        .flatten();
     reading.finish_and_clear();
     console::report(&compiled.diagnostics)?;
     let environment = args.env.as_deref();
@@ -64,6 +68,20 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
     let bundles = compiled.published(environment);
     let mut artifacts = Vec::new();
     let mut made = Vec::new();
+    if let Some(site) = &site {
+        let pages = site.pages();
+        made.push(counted(
+            pages
+                .iter()
+                .filter(|page| page.path().ends_with(".html"))
+                .count(),
+            "page",
+        ));
+        artifacts.extend(pages.into_iter().map(|page| {
+            let path = page.path().to_owned();
+            Artifact::new(Part::Site, &path, move || site.render(&page))
+        }));
+    }
     if parts.contains(&Part::Bundles) {
         artifacts.extend(publish::bundle_files(&bundles, environment));
         made.push(counted(bundles.len(), "bundle"));

@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::{Failure, Project, console};
+use crate::catalog::Audience;
 use crate::checks;
 use crate::compile::compile;
 use crate::diagnostic::{Diagnostic, Level, render};
@@ -43,6 +44,7 @@ struct Report<'a> {
 pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
     let root = project.at(args.folder).root()?;
     let mut compiled = compile(&root, Counter::default());
+    compiled.checked_site(&Audience::Org);
     compiled.add_findings(checks::pasted_copies(&compiled.catalog));
 
     let diagnostics = &compiled.diagnostics;

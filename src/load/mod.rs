@@ -7,6 +7,7 @@ mod document_settings;
 mod documents;
 mod file_name;
 pub mod front_matter;
+mod images;
 mod manifest;
 mod proposals;
 mod read;
@@ -75,12 +76,14 @@ pub fn load(root: &Path) -> Loaded {
             .into_iter()
             .collect(),
         images: BTreeMap::new(),
+        linked_paths: BTreeSet::new(),
         overrides: overrides(&found, &mut diagnostics),
     };
     documents::reject_opening_links(&found, &catalog, &mut diagnostics);
     agents::read(under("agents/"), &mut catalog, &mut diagnostics);
     proposals::read(under("proposals/"), &mut catalog, &mut diagnostics);
     clashes::report(&catalog, &mut diagnostics);
+    images::read(root, &mut catalog, &mut folders, &mut diagnostics);
 
     if found.is_empty() && diagnostics.is_empty() {
         diagnostics.push(nothing_to_build());

@@ -44,6 +44,15 @@ impl Target {
         }
     }
 
+    /// The files that a link to `path` may mean, since wikis and site generators let people leave
+    /// out the extension, or name a folder.
+    pub fn spellings(path: &str) -> impl Iterator<Item = String> {
+        let endings = ["", ".md", "/index.md", "/README.md", "/SKILL.md"];
+        endings
+            .into_iter()
+            .map(move |ending| [path, ending].concat())
+    }
+
     /// The path within the project that `path` names when written in the file `from`; `None` if it
     /// leaves the project. A leading `/` stands for the project's folder.
     pub fn resolve(from: &str, path: &str) -> Option<String> {

@@ -1,0 +1,262 @@
+## Whole site
+
+language-name = Deutsch
+site-title = Kontextkatalog
+skip = Zum Inhalt springen
+sections = Bereiche
+pages = Seiten
+built-with = Erstellt mit katalog
+audience = Ausgabe für das Team { $team }
+theme-auto = Farben: automatisch
+theme-light = Farben: hell
+theme-dark = Farben: dunkel
+copy = Kopieren
+copied = Kopiert
+close = Schließen
+not-found = Diese Seite gibt es nicht.
+to-catalogue = Zum Katalog
+
+## Sections
+
+nav-context = Kontext
+nav-agents = Agenten
+nav-bindings = Zuordnungen
+nav-skills = Skills
+nav-docs = Dokumentation
+nav-translations = Übersetzungen
+nav-health = Befunde
+title-context = Kontextdateien
+title-agents = Agenten
+title-bindings = Zuordnungen
+title-skills = Skills
+title-docs = Dokumentation
+title-translations = Übersetzungen
+title-health = Befunde
+title-proposals = Vorschläge
+lead-context = Was unsere Agenten wissen, wer welchen Text erhält und was er kostet.
+lead-agents = Was jeder Agent erfährt, bevor ein Gespräch beginnt.
+lead-bindings = Welche Datei welchen Agenten erreicht, und auf welchem Weg.
+lead-skills = Anleitungen, die ein Modell lädt, sobald eine Aufgabe sie erfordert.
+lead-docs = Seiten für Menschen. Kein Agent erhält sie.
+lead-translations = Welche Texte in welcher Sprache aktuell sind. Was Arbeit braucht, steht oben.
+lead-health = Was die Prüfungen beim Erstellen dieser Website ergeben haben. Die Meldungen sind auf Englisch.
+lead-proposals = Änderungen, über die noch zu entscheiden ist.
+kind-context = Kontextdatei
+kind-agents = Agent
+kind-skills = Skill
+kind-docs = Dokumentation
+
+## Numbers. $count picks the plural form; $number is the same, formatted.
+
+dollars = { $number } $
+percent = { $number } %
+per-turn = { $tokens } pro Runde
+count-context =
+    { $count ->
+        [one] { $number } Datei
+       *[other] { $number } Dateien
+    }
+count-agents =
+    { $count ->
+        [one] { $number } Agent
+       *[other] { $number } Agenten
+    }
+count-skills =
+    { $count ->
+        [one] { $number } Skill
+       *[other] { $number } Skills
+    }
+count-docs =
+    { $count ->
+        [one] { $number } Seite
+       *[other] { $number } Seiten
+    }
+count-tokens = { $number } Token
+count-more = und { $number } weitere
+count-restricted-files =
+    { $count ->
+        [one] { $number } vertrauliche Datei
+       *[other] { $number } vertrauliche Dateien
+    }
+count-restricted-skills =
+    { $count ->
+        [one] { $number } vertraulicher Skill
+       *[other] { $number } vertrauliche Skills
+    }
+count-proposals =
+    { $count ->
+        [one] { $number } Vorschlag wartet auf eine Entscheidung
+       *[other] { $number } Vorschläge warten auf eine Entscheidung
+    }
+count-reached = betrifft { $number } Agenten
+
+## Labels
+
+file = Datei
+files = Dateien
+tokens = Token
+mode = Modus
+owner = Zuständig
+tag = Schlagwort
+tags = Schlagwörter
+format = Format
+model = Modell
+language = Sprache
+languages = Sprachen
+environments = Umgebungen
+encoding = Gezählt mit
+all = Alle
+of = von
+flag-restricted = vertraulich
+flag-disabled = abgeschaltet
+flag-unused = ungenutzt
+flag-draft = Entwurf
+flag-outdated = überholt
+flag-over-budget = über dem Budget
+
+## Modes. The first three are the words of a manifest.
+
+mode-inject = inject
+mode-link = link
+mode-off = off
+mode-paths = nach Pfad
+mode-disabled = für alle aus
+mode-unreachable = link, nicht erreichbar
+on-demand = bei Bedarf
+preloaded = vorab geladen
+meaning-inject = steht in jeder Runde im Prompt
+meaning-link = wird gelesen, wenn das Modell danach fragt
+meaning-paths = wird für passende Dateien geladen
+meaning-off = aufgeführt, aber nicht ausgeliefert
+
+## Lists
+
+read-first = Zum Einstieg:
+filter = Filtern
+filter-placeholder = Name, Titel oder Beschreibung
+sort = Sortierung
+sort-name = Name
+sort-tokens = Meiste Token
+sort-carriers = Meiste Agenten
+only-unused = Ungenutzt
+only-stale = Veraltete Übersetzung
+clear-filters = Filter zurücksetzen
+show-more = Mehr anzeigen
+no-matches = Zu diesen Filtern passt nichts.
+no-files = Hier gibt es noch keine Kontextdateien.
+
+## Search. A query word also matches without one of the endings.
+
+search = Suchen
+search-placeholder = Dateien, Agenten, Skills und Dokumentation durchsuchen
+search-hint = ↑ ↓ zum Auswählen, Enter zum Öffnen, Esc zum Schließen
+search-found = Treffer:
+search-none = Nichts gefunden.
+search-failed = Der Suchindex ließ sich nicht laden.
+search-endings = e en er es em ern n s
+
+## A text's page
+
+contents = Auf dieser Seite
+rendered = Text
+exact-text = Wortlaut für das Modell
+edit = Quelle bearbeiten
+plain-text = Reiner Text
+add-to-agent = Einem Agenten zuordnen
+add-to-agent-how = Diese Zeile gehört im Manifest des Agenten unter „context:“.
+who-gets-it = Wer den Text erhält
+no-agents = Keiner der hier gezeigten Agenten erhält diesen Text.
+injecting-agents = Agenten mit dem Text im Prompt
+all-turns = Token für je eine Runde
+all-turns-price = Je 1.000 Runden ohne Cache
+never-injected = Bei keinem veröffentlichten Agenten steht die Datei fest im Prompt. Sie kostet erst etwas, wenn sie gelesen wird.
+skill-files-when = Diese Dateien liest das Modell nur, wenn es sie anfordert.
+notice-missing = Dieser Text ist noch nicht übersetzt. Angezeigt wird das Original.
+notice-stale = Das Original wurde seit dieser Übersetzung geändert. Bis sie aktualisiert ist, erhalten die Agenten das Original.
+notice-stale-doc = Das Original wurde seit dieser Übersetzung geändert.
+notice-table-cut = Die Tabelle zeigt nur die ersten Zeilen. Der reine Text enthält alle.
+read-original = Original lesen
+task-done = erledigt
+task-open = offen
+footnote-back = Zurück zum Text
+callout-note = Hinweis
+callout-tip = Tipp
+callout-important = Wichtig
+callout-warning = Warnung
+callout-caution = Vorsicht
+callout-danger = Gefahr
+callout-info = Info
+callout-abstract = Zusammenfassung
+callout-success = Erfolg
+callout-question = Frage
+callout-failure = Fehlschlag
+callout-bug = Fehler
+callout-example = Beispiel
+callout-quote = Zitat
+
+## An agent's page
+
+cost = Was er kostet
+budget = Token-Budget
+every-turn = Token pro Runde
+tokens-on-demand = Token bei Bedarf
+at-start = Token zu Beginn
+at-worst = Token im Höchstfall
+at-worst-means = Im Höchstfall kommen sämtliche Regeln und Skills hinzu.
+price-uncached = 1.000 Runden
+price-cached = Mit Cache
+price-means = Die Preise gelten für Prompt und Tool-Definitionen, nicht für das Gespräch.
+no-price = Für dieses Modell ist kein Preis bekannt.
+estimate = geschätzt
+uncalibrated = nicht kalibriert
+basis-exact = Die Token sind mit { $encoding } exakt gezählt.
+basis-estimate = Dieses Modell hat einen eigenen Tokenizer. ≈ kennzeichnet daher eine Schätzung: die Zählung mit { $encoding }, multipliziert mit einer Spanne je Sprache. Für Preise und Grenzen gilt der obere Wert.
+basis-uncalibrated = ≈ kennzeichnet eine Zählung mit { $encoding }, die nur ersatzweise für dieses Modell steht. Der wahre Wert kann deutlich höher liegen.
+instructions = Anweisungen
+skill-list = Liste der Skills
+framing = Tags und Rahmentext
+tool-definitions = Tool-Definitionen
+window = Kontextfenster
+zone-green = Reichlich Platz
+zone-yellow = Es wird eng
+zone-red = Zu voll
+gauge-summary = Eine Runde beginnt mit { $share } von { $window } Token. Für das Gespräch bleiben { $room }, bevor es verdichtet wird.
+effective-limit = Praktische Grenze
+compaction = Verdichtung bei 80 %
+knowledge = Wissen
+skills-when = Name und Beschreibung sieht das Modell, wenn es seine Skills auflistet; die einzelnen Schritte erst, wenn eine Aufgabe sie erfordert.
+skills-when-listed = Name und Beschreibung jedes Skills stehen in jeder Runde im Prompt. Die einzelnen Schritte werden erst geladen, wenn eine Aufgabe sie erfordert.
+knowledge-when = Diese Sammlungen werden durchsucht, nicht gelesen. Das Modell sieht nur die Passagen, die eine Suche liefert.
+prompt = Prompt
+whole-prompt = Der ganze Prompt
+notice-prompt-cut = Dieser Prompt ist lang, deshalb steht hier nur der Anfang.
+notice-other-bundle = Für diesen Agenten gibt es kein deutsches Paket. Zahlen und Prompt stammen aus dem Paket für { $language }.
+
+## Bindings, translations and health
+
+download-csv = Als CSV herunterladen
+matrix-paged = Jede Seite zeigt einen Teil der Dateien mit Agenten, denen sie zugeordnet sind. Die Summen und die CSV-Datei umfassen alles.
+status-original = Original
+status-current = aktuell
+status-unpinned = ohne Abgleich
+status-stale = veraltet
+status-missing = fehlt
+meaning-current = beruht auf dem heutigen Original
+meaning-unpinned = in Gebrauch, aber eine Änderung am Original bliebe unbemerkt
+meaning-stale = das Original wurde geändert; die Agenten erhalten das Original
+meaning-missing = das Original springt ein
+level-error = Fehler
+level-warning = Warnung
+level-note = Hinweis
+no-findings = Die Prüfungen haben nichts ergeben.
+
+## Proposals
+
+all-proposals = Alle Vorschläge
+revision = Fassung
+evidence = Belege
+change = Änderung
+impact = Auswirkung
+decide = Prüfen und entscheiden
+notice-outdated = Die Datei wurde nach diesem Vorschlag bearbeitet. So lässt er sich nicht mehr übernehmen.
+notice-diff-cut = Die Änderung ist lang. Der Befehl unten zeigt sie vollständig.

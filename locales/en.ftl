@@ -1,0 +1,270 @@
+## Whole site
+
+language-name = English
+site-title = Context catalogue
+skip = Skip to content
+sections = Sections
+pages = Pages
+built-with = Built with katalog
+audience = Edition for the team { $team }
+theme-auto = Colours: automatic
+theme-light = Colours: light
+theme-dark = Colours: dark
+copy = Copy
+copied = Copied
+close = Close
+not-found = This page does not exist.
+to-catalogue = Go to the catalogue
+
+## Sections
+
+nav-context = Context
+nav-agents = Agents
+nav-bindings = Bindings
+nav-skills = Skills
+nav-docs = Docs
+nav-translations = Translations
+nav-health = Health
+title-context = Context files
+title-agents = Agents
+title-bindings = Bindings
+title-skills = Skills
+title-docs = Docs
+title-translations = Translations
+title-health = Health
+title-proposals = Proposals
+lead-context = What our agents know, who gets each text, and what it costs.
+lead-agents = What each agent is told before a conversation starts.
+lead-bindings = Which file reaches which agent, and how.
+lead-skills = Procedures that a model loads when a task calls for them.
+lead-docs = Pages for people. No agent gets them.
+lead-translations = Which texts are up to date in which language. Those that need work come first.
+lead-health = What the checks found when this site was built.
+lead-proposals = Changes that wait for a decision.
+kind-context = Context file
+kind-agents = Agent
+kind-skills = Skill
+kind-docs = Docs
+
+## Numbers. $count picks the plural form; $number is the same, formatted.
+
+dollars = ${ $number }
+percent = { $number }%
+per-turn = { $tokens } a turn
+count-context =
+    { $count ->
+        [one] { $number } file
+       *[other] { $number } files
+    }
+count-agents =
+    { $count ->
+        [one] { $number } agent
+       *[other] { $number } agents
+    }
+count-skills =
+    { $count ->
+        [one] { $number } skill
+       *[other] { $number } skills
+    }
+count-docs =
+    { $count ->
+        [one] { $number } page
+       *[other] { $number } pages
+    }
+count-tokens =
+    { $count ->
+        [one] { $number } token
+       *[other] { $number } tokens
+    }
+count-more = and { $number } more
+count-restricted-files =
+    { $count ->
+        [one] { $number } restricted file
+       *[other] { $number } restricted files
+    }
+count-restricted-skills =
+    { $count ->
+        [one] { $number } restricted skill
+       *[other] { $number } restricted skills
+    }
+count-proposals =
+    { $count ->
+        [one] { $number } proposal waits for a decision
+       *[other] { $number } proposals wait for a decision
+    }
+count-reached =
+    { $count ->
+        [one] changes { $number } agent
+       *[other] changes { $number } agents
+    }
+
+## Labels
+
+file = File
+files = Files
+tokens = Tokens
+mode = Mode
+owner = Owner
+tag = Tag
+tags = Tags
+format = Format
+model = Model
+language = Language
+languages = Languages
+environments = Environments
+encoding = Counted in
+all = All
+of = of
+flag-restricted = restricted
+flag-disabled = switched off
+flag-unused = unused
+flag-draft = draft
+flag-outdated = outdated
+flag-over-budget = over budget
+
+## Modes. The first three are the words of a manifest.
+
+mode-inject = inject
+mode-link = link
+mode-off = off
+mode-paths = by path
+mode-disabled = off for all
+mode-unreachable = link, unreachable
+on-demand = on demand
+preloaded = preloaded
+meaning-inject = in the prompt on every turn
+meaning-link = read when the model asks for it
+meaning-paths = loaded for matching files
+meaning-off = listed, but not delivered
+
+## Lists
+
+read-first = Read first:
+filter = Filter
+filter-placeholder = Name, title or description
+sort = Sort by
+sort-name = Name
+sort-tokens = Most tokens
+sort-carriers = Most agents
+only-unused = Unused
+only-stale = Stale translation
+clear-filters = Clear filters
+show-more = Show more
+no-matches = Nothing matches these filters.
+no-files = There are no context files here yet.
+
+## Search. A query word also matches without one of the endings.
+
+search = Search
+search-placeholder = Search files, agents, skills and docs
+search-hint = ↑ ↓ to choose, Enter to open, Esc to close
+search-found = Results:
+search-none = Nothing found.
+search-failed = The search index could not be loaded.
+search-endings = s es ies y e ed ing
+
+## A text's page
+
+contents = On this page
+rendered = Text
+exact-text = As the model gets it
+edit = Edit source
+plain-text = Plain text
+add-to-agent = Add to an agent
+add-to-agent-how = Paste this line under “context:” in the agent’s manifest.
+who-gets-it = Who gets it
+no-agents = No agent that is shown here carries this.
+injecting-agents = Agents that inject it
+all-turns = Tokens for one turn of each
+all-turns-price = 1,000 turns of each, uncached
+never-injected = No published agent injects this file, so it costs nothing until it is read.
+skill-files-when = The model reads these only when it asks for them.
+notice-missing = This text has not been translated, so you see the original.
+notice-stale = The original has changed since this was translated. Agents get the original until the translation is brought up to date.
+notice-stale-doc = The original has changed since this was translated.
+notice-table-cut = The table shows only the first rows. The plain text has all of them.
+read-original = Read the original
+task-done = done
+task-open = to do
+footnote-back = Back to the text
+callout-note = Note
+callout-tip = Tip
+callout-important = Important
+callout-warning = Warning
+callout-caution = Caution
+callout-danger = Danger
+callout-info = Info
+callout-abstract = Summary
+callout-success = Success
+callout-question = Question
+callout-failure = Failure
+callout-bug = Bug
+callout-example = Example
+callout-quote = Quote
+
+## An agent's page
+
+cost = What it costs
+budget = Token budget
+every-turn = Tokens every turn
+tokens-on-demand = Tokens on demand
+at-start = Tokens at the start
+at-worst = Tokens at worst
+at-worst-means = At worst, every rule and every skill is loaded too.
+price-uncached = 1,000 turns
+price-cached = With caching
+price-means = Prices cover the prompt and tool definitions, not the conversation.
+no-price = No price is known for this model.
+estimate = estimate
+uncalibrated = uncalibrated
+basis-exact = Counts are exact, in { $encoding }.
+basis-estimate = This model has a tokenizer of its own, so ≈ marks an estimate: the { $encoding } count times a range for each language. Prices and limits use its top.
+basis-uncalibrated = ≈ marks a count in { $encoding } that stands in for this model’s own. The real one may be well above it.
+instructions = Instructions
+skill-list = List of skills
+framing = Tags and framing
+tool-definitions = Tool definitions
+window = Context window
+zone-green = Plenty of room
+zone-yellow = Getting tight
+zone-red = Too full
+gauge-summary = A turn starts with { $share } of { $window } tokens. That leaves { $room } for the conversation before it is compacted.
+effective-limit = Effective limit
+compaction = Compacted at 80%
+knowledge = Knowledge
+skills-when = The model sees a skill’s name and description when it lists its skills, and its steps only when a task calls for them.
+skills-when-listed = Every skill’s name and description is in the prompt on every turn. Its steps load only when a task calls for them.
+knowledge-when = These collections are searched, not read. The model sees only the passages that a search returns.
+prompt = Prompt
+whole-prompt = The whole prompt
+notice-prompt-cut = This prompt is long, so only its start is shown here.
+notice-other-bundle = This agent has no bundle in this language. The figures and the prompt are those of its { $language } bundle.
+
+## Bindings, translations and health
+
+download-csv = Download as CSV
+matrix-paged = Each page shows a run of files with agents that bind them. The totals and the CSV cover everything.
+status-original = original
+status-current = current
+status-unpinned = unpinned
+status-stale = stale
+status-missing = missing
+meaning-current = made from the present original
+meaning-unpinned = in use, but a change to the original would go unnoticed
+meaning-stale = the original has changed, and agents get that
+meaning-missing = the original stands in
+level-error = error
+level-warning = warning
+level-note = note
+no-findings = The checks found nothing.
+
+## Proposals
+
+all-proposals = All proposals
+revision = revision
+evidence = Evidence
+change = Change
+impact = Impact
+decide = To review and decide
+notice-outdated = The file was edited after this was proposed, so the proposal cannot be applied as it is.
+notice-diff-cut = The change is long. The command below shows all of it.

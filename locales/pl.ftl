@@ -1,0 +1,279 @@
+## Whole site
+
+language-name = Polski
+site-title = Katalog kontekstu
+skip = Przejdź do treści
+sections = Działy
+pages = Strony
+built-with = Wygenerowano programem katalog
+audience = Wersja dla zespołu { $team }
+theme-auto = Motyw: automatyczny
+theme-light = Motyw: jasny
+theme-dark = Motyw: ciemny
+copy = Kopiuj
+copied = Skopiowano
+close = Zamknij
+not-found = Nie ma takiej strony.
+to-catalogue = Przejdź do katalogu
+
+## Sections
+
+nav-context = Kontekst
+nav-agents = Agenci
+nav-bindings = Powiązania
+nav-skills = Umiejętności
+nav-docs = Dokumentacja
+nav-translations = Tłumaczenia
+nav-health = Diagnostyka
+title-context = Pliki kontekstu
+title-agents = Agenci
+title-bindings = Powiązania
+title-skills = Umiejętności
+title-docs = Dokumentacja
+title-translations = Tłumaczenia
+title-health = Diagnostyka
+title-proposals = Propozycje
+lead-context = Co wiedzą nasi agenci, kto dostaje dany tekst i ile to kosztuje.
+lead-agents = Co każdy agent wie, zanim zacznie się rozmowa.
+lead-bindings = Który plik trafia do którego agenta i w jaki sposób.
+lead-skills = Procedury, które model wczytuje, gdy wymaga tego zadanie.
+lead-docs = Strony dla ludzi. Nie trafiają do żadnego agenta.
+lead-translations = Które teksty są aktualne w poszczególnych językach. Na początku te, które wymagają pracy.
+lead-health = Co wykryto podczas generowania tej witryny. Komunikaty są po angielsku.
+lead-proposals = Zmiany, które czekają na decyzję.
+kind-context = Plik kontekstu
+kind-agents = Agent
+kind-skills = Umiejętność
+kind-docs = Dokumentacja
+
+## Numbers. $count picks the plural form; $number is the same, formatted.
+
+dollars = { $number } USD
+percent = { $number }%
+per-turn = { $tokens } na turę
+count-context =
+    { $count ->
+        [one] { $number } plik
+        [few] { $number } pliki
+       *[many] { $number } plików
+    }
+count-agents =
+    { $count ->
+        [one] { $number } agent
+        [few] { $number } agentów
+       *[many] { $number } agentów
+    }
+count-skills =
+    { $count ->
+        [one] { $number } umiejętność
+        [few] { $number } umiejętności
+       *[many] { $number } umiejętności
+    }
+count-docs =
+    { $count ->
+        [one] { $number } strona
+        [few] { $number } strony
+       *[many] { $number } stron
+    }
+count-tokens =
+    { $count ->
+        [one] { $number } token
+        [few] { $number } tokeny
+       *[many] { $number } tokenów
+    }
+count-more = i jeszcze { $number }
+count-restricted-files =
+    { $count ->
+        [one] { $number } plik zastrzeżony
+        [few] { $number } pliki zastrzeżone
+       *[many] { $number } plików zastrzeżonych
+    }
+count-restricted-skills =
+    { $count ->
+        [one] { $number } umiejętność zastrzeżona
+        [few] { $number } umiejętności zastrzeżone
+       *[many] { $number } umiejętności zastrzeżonych
+    }
+count-proposals =
+    { $count ->
+        [one] { $number } propozycja czeka na decyzję
+        [few] { $number } propozycje czekają na decyzję
+       *[many] { $number } propozycji czeka na decyzję
+    }
+count-reached =
+    { $count ->
+        [one] dotyczy { $number } agenta
+        [few] dotyczy { $number } agentów
+       *[many] dotyczy { $number } agentów
+    }
+
+## Labels
+
+file = Plik
+files = Pliki
+tokens = Tokeny
+mode = Tryb
+owner = Właściciel
+tag = Tag
+tags = Tagi
+format = Format
+model = Model
+language = Język
+languages = Języki
+environments = Środowiska
+encoding = Kodowanie
+all = Wszystkie
+of = z
+flag-restricted = dostęp zastrzeżony
+flag-disabled = wyłączony
+flag-unused = bez agenta
+flag-draft = wersja robocza
+flag-outdated = nieaktualna
+flag-over-budget = ponad budżet
+
+## Modes. The first three are the words of a manifest.
+
+mode-inject = inject
+mode-link = link
+mode-off = off
+mode-paths = wg ścieżki
+mode-disabled = wyłączony dla wszystkich
+mode-unreachable = link, nieosiągalny
+on-demand = na żądanie
+preloaded = wczytana z góry
+meaning-inject = w prompcie w każdej turze
+meaning-link = czytany, gdy model o niego poprosi
+meaning-paths = wczytywany dla pasujących plików
+meaning-off = wymieniony, ale nieprzekazywany
+
+## Lists
+
+read-first = Na początek:
+filter = Filtruj
+filter-placeholder = Nazwa, tytuł lub opis
+sort = Sortowanie
+sort-name = Nazwa
+sort-tokens = Najwięcej tokenów
+sort-carriers = Najwięcej agentów
+only-unused = Nieużywane
+only-stale = Nieaktualne tłumaczenie
+clear-filters = Wyczyść filtry
+show-more = Pokaż więcej
+no-matches = Nic nie pasuje do tych filtrów.
+no-files = Nie ma tu jeszcze plików kontekstu.
+
+## Search. A query word also matches without one of the endings.
+
+search = Szukaj
+search-placeholder = Szukaj w plikach, agentach, umiejętnościach i dokumentacji
+search-hint = ↑ ↓ wybiera, Enter otwiera, Esc zamyka
+search-found = Wyniki:
+search-none = Nic nie znaleziono.
+search-failed = Nie udało się wczytać indeksu wyszukiwania.
+search-endings = a ą e ę i o u y ie om ów em ami ach owi ej ego emu ych ich ym im ymi imi ia iu
+
+## A text's page
+
+contents = Na tej stronie
+rendered = Tekst
+exact-text = Wersja dla modelu
+edit = Edytuj źródło
+plain-text = Zwykły tekst
+add-to-agent = Dodaj do agenta
+add-to-agent-how = Wklej ten wiersz w manifeście agenta pod kluczem „context:”.
+who-gets-it = Kto dostaje ten tekst
+no-agents = Żaden z widocznych tu agentów nie dostaje tego tekstu.
+injecting-agents = Agenci z tym tekstem w prompcie
+all-turns = Tokeny za jedną turę każdego
+all-turns-price = Po 1000 tur bez pamięci podręcznej
+never-injected = Żaden opublikowany agent nie ma tego pliku na stałe w prompcie, więc kosztuje on dopiero po odczytaniu.
+skill-files-when = Model czyta te pliki tylko wtedy, gdy o nie poprosi.
+notice-missing = Tego tekstu jeszcze nie przetłumaczono. Poniżej znajduje się oryginał.
+notice-stale = Oryginał zmienił się od czasu tłumaczenia. Dopóki nie zostanie ono zaktualizowane, agenci dostają oryginał.
+notice-stale-doc = Oryginał zmienił się od czasu tłumaczenia.
+notice-table-cut = Tabela pokazuje tylko pierwsze wiersze. Całość jest dostępna jako zwykły tekst.
+read-original = Przeczytaj oryginał
+task-done = zrobione
+task-open = do zrobienia
+footnote-back = Wróć do tekstu
+callout-note = Uwaga
+callout-tip = Wskazówka
+callout-important = Ważne
+callout-warning = Ostrzeżenie
+callout-caution = Ostrożnie
+callout-danger = Niebezpieczeństwo
+callout-info = Informacja
+callout-abstract = Streszczenie
+callout-success = Sukces
+callout-question = Pytanie
+callout-failure = Niepowodzenie
+callout-bug = Błąd
+callout-example = Przykład
+callout-quote = Cytat
+
+## An agent's page
+
+cost = Ile kosztuje
+budget = Budżet tokenów
+every-turn = Tokeny w każdej turze
+tokens-on-demand = Tokeny na żądanie
+at-start = Tokeny na początku
+at-worst = Tokeny w najgorszym razie
+at-worst-means = W najgorszym razie dochodzą wszystkie reguły i umiejętności.
+price-uncached = 1000 tur
+price-cached = Z pamięcią podręczną
+price-means = Ceny obejmują prompt i definicje narzędzi, bez samej rozmowy.
+no-price = Cena tego modelu nie jest znana.
+estimate = szacunek
+uncalibrated = bez kalibracji
+basis-exact = Tokeny policzono dokładnie, w kodowaniu { $encoding }.
+basis-estimate = Ten model ma własny tokenizer, dlatego ≈ oznacza szacunek: wynik w { $encoding } pomnożony przez przedział właściwy dla języka. Ceny i limity liczone są od górnej granicy.
+basis-uncalibrated = ≈ oznacza wynik w { $encoding }, podany zastępczo dla tego modelu. Rzeczywista liczba może być znacznie wyższa.
+instructions = Instrukcje
+skill-list = Lista umiejętności
+framing = Znaczniki i tekst łączący
+tool-definitions = Definicje narzędzi
+window = Okno kontekstu
+zone-green = Dużo miejsca
+zone-yellow = Robi się ciasno
+zone-red = Za mało miejsca
+gauge-summary = Na początku tury zajęte jest { $share } okna o rozmiarze { $window }. Liczba tokenów na rozmowę przed jej streszczeniem: { $room }.
+effective-limit = Limit praktyczny
+compaction = Streszczanie przy 80%
+knowledge = Wiedza
+skills-when = Nazwę i opis model widzi na liście swoich umiejętności, a poszczególne kroki dopiero wtedy, gdy wymaga tego zadanie.
+skills-when-listed = Nazwa i opis każdej umiejętności są w prompcie w każdej turze. Poszczególne kroki model wczytuje dopiero wtedy, gdy wymaga tego zadanie.
+knowledge-when = Te zbiory są przeszukiwane, a nie czytane w całości. Model widzi tylko znalezione fragmenty.
+prompt = Prompt
+whole-prompt = Cały prompt
+notice-prompt-cut = Ten prompt jest długi, więc widać tu tylko jego początek.
+notice-other-bundle = Ten agent nie ma pakietu po polsku. Liczby i prompt pochodzą z pakietu { $language }.
+
+## Bindings, translations and health
+
+download-csv = Pobierz jako CSV
+matrix-paged = Każda strona pokazuje część plików wraz z powiązanymi agentami. Sumy i plik CSV obejmują całość.
+status-original = oryginał
+status-current = aktualne
+status-unpinned = nieprzypięte
+status-stale = nieaktualne
+status-missing = brak
+meaning-current = zgodne z obecnym oryginałem
+meaning-unpinned = używane, ale zmiana oryginału pozostanie niezauważona
+meaning-stale = oryginał się zmienił i to on trafia do agentów
+meaning-missing = zastępuje je oryginał
+level-error = błąd
+level-warning = ostrzeżenie
+level-note = uwaga
+no-findings = Nie wykryto żadnych problemów.
+
+## Proposals
+
+all-proposals = Wszystkie propozycje
+revision = wersja
+evidence = Podstawa
+change = Zmiana
+impact = Skutki
+decide = Przegląd i decyzja
+notice-outdated = Plik zmieniono po złożeniu tej propozycji, więc nie można jej zastosować w tej postaci.
+notice-diff-cut = Zmiana jest długa. Całość pokaże poniższe polecenie.

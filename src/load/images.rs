@@ -1,0 +1,73 @@
+//! What Markdown bodies refer to besides each other: images, which are read, and other files.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::file_name::is_image;
+use super::walk::{Found, relative};
+use super::{OUTPUT_MARKER, read};
+use crate::catalog::{Catalog, Image};
+use crate::diagnostic::Diagnostic;
+use crate::markdown::Target;
+
+/// Fills in `images` and `linked_paths`. What is not found is left to the check of links.
+pub(super) fn read(
+    root: &Path,
+    catalog: &mut Catalog,
+    folders: &mut BTreeSet<PathBuf>,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let texts: Vec<_> = catalog.markdown_texts().collect();
+    let named = texts.par_iter().flat_map_iter(|&(text, access)| {
+        let paths = text.local_links().filter(|(_, path, _)| !path.is_empty());
+        paths.filter_map(move |(_, path, _)| {
+            Some((Target::resolve(text.path(), &path)?, access.clone()))
+        })
+    });
+    let mut named: Vec<_> = named.collect();
+    named.sort_by(|a, b| a.0.cmp(&b.0));
+
+    for uses in named.chunk_by(|a, b| a.0 == b.0) {
+        let path = &uses[0].0;
+        let Some(disk) = within(root, path) else {
+            continue;
+        };
+        // Behind a symbolic link there must be an image too, not a text that may be restricted.
+        if !is_image(path) || !is_image(&relative(root, &disk)) || !disk.is_file() {
+            catalog.linked_paths.insert(path.clone());
+            continue;
+        }
+        folders.extend(disk.parent().map(Path::to_owned));
+        match read::bytes(&Found {
+            path: path.clone(),
+            disk,
+            target: None,
+        }) {
+            Ok(bytes) => {
+                let shown_in = uses.iter().map(|(_, access)| access.clone()).collect();
+                catalog.images.insert(
+                    path.clone(),
+                    Image {
+                        bytes: bytes.into(),
+                        shown_in,
+                    },
+                );
+            }
+            Err(unread) => diagnostics
+                .push(unread.hint("mend or shrink the image, or take it out of the text")),
+        }
+    }
+}
+
+/// Where `path` really is, if that is in the project and not in its output.
+fn within(root: &Path, path: &str) -> Option<PathBuf> {
+    let disk = root
+        .join(path)
+        .canonicalize()
+        .ok()
+        .filter(|disk| disk.starts_with(root))?;
+    let mut folders = disk.ancestors().take_while(|folder| *folder != root);
+    (!folders.any(|folder| folder.join(OUTPUT_MARKER).is_dir())).then_some(disk)
+}

@@ -1,0 +1,241 @@
+//! The JSON API.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+use uuid::Uuid;
+
+use super::json_after;
+use crate::bundle::{Gauge, TurnPrice};
+use crate::catalog::{
+    Agent, Delivery, Document, FileId, Format, Freshness, Mode, Status, Visibility,
+};
+use crate::language::Language;
+use crate::model::Tokens;
+use crate::name;
+use crate::site::Site;
+use crate::site::item::Phrase;
+
+#[derive(Serialize)]
+struct List<T> {
+    items: Vec<T>,
+    total: usize,
+}
+
+#[derive(Serialize)]
+struct FileJson<'a> {
+    id: Uuid,
+    name: &'a str,
+    title: Option<&'a str>,
+    description: Option<&'a str>,
+    language: &'a Language,
+    format: Format,
+    mode: Mode,
+    enabled: bool,
+    visibility: Visibility,
+    owner: Option<&'a str>,
+    tags: &'a [String],
+    size_bytes: usize,
+    excerpt: &'a str,
+    tokens: usize,
+    used_by: Vec<CarrierJson<'a>>,
+    translations: BTreeMap<&'a Language, TranslationJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    content: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct CarrierJson<'a> {
+    id: &'a str,
+    name: String,
+    mode: Mode,
+}
+
+#[derive(Serialize)]
+struct TranslationJson<'a> {
+    title: Option<&'a str>,
+    description: Option<&'a str>,
+    tokens: usize,
+    stale: bool,
+    pinned: bool,
+}
+
+#[derive(Serialize)]
+struct AgentJson<'a> {
+    id: &'a str,
+    name: String,
+    description: Option<&'a str>,
+    owner: Option<&'a str>,
+    model: Option<&'a str>,
+    status: Status,
+    languages: &'a [Language],
+    environments: &'a [String],
+    context: Vec<BindingJson<'a>>,
+    restricted_files: usize,
+    skills: Vec<&'a str>,
+    knowledge: &'a [String],
+    cost: BTreeMap<&'a Language, CostJson>,
+}
+
+#[derive(Serialize)]
+struct BindingJson<'a> {
+    id: Uuid,
+    name: &'a str,
+    mode: Mode,
+    delivery: Delivery,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    paths: &'a [String],
+}
+
+#[derive(Serialize)]
+struct CostJson {
+    every_turn: Tokens,
+    linked: Tokens,
+    price: Option<TurnPrice>,
+    gauge: Option<Gauge>,
+}
+
+pub fn files(site: &Site, search: &str, skip: usize, limit: usize) -> Vec<u8> {
+    let wanted = name::fold(search.trim());
+    let matches = |(_, file): &(FileId, &Arc<Document>)| {
+        let mut texts = file
+            .texts()
+            .filter_map(|text| text.description())
+            .chain([&*file.name]);
+        wanted.is_empty() || texts.any(|text| name::fold(text).contains(&wanted))
+    };
+    let found: Vec<_> = site.view.files().filter(matches).collect();
+    let items = found
+        .iter()
+        .skip(skip)
+        .take(limit)
+        .map(|(id, file)| file_json(site, *id, file));
+    json_after(
+        b"",
+        &List {
+            items: items.collect(),
+            total: found.len(),
+        },
+    )
+}
+
+pub fn file(site: &Site, id: FileId, file: &Document) -> Vec<u8> {
+    json_after(
+        b"",
+        &FileJson {
+            content: Some(file.original.body()),
+            ..file_json(site, id, file)
+        },
+    )
+}
+
+pub fn agents(site: &Site) -> Vec<u8> {
+    let items: Vec<_> = site
+        .view
+        .agents()
+        .map(|agent| agent_json(site, agent))
+        .collect();
+    json_after(
+        b"",
+        &List {
+            total: items.len(),
+            items,
+        },
+    )
+}
+
+fn file_json<'a>(site: &'a Site, id: FileId, file: &'a Document) -> FileJson<'a> {
+    let original = &file.original;
+    let used_by = site.view.carriers(id).map(|carrier| CarrierJson {
+        id: &carrier.agent.id,
+        name: agent_name(site, carrier.agent),
+        mode: carrier.binding.mode,
+    });
+    let translations = file.translations.iter().map(|text| {
+        let json = TranslationJson {
+            title: text.title.as_deref(),
+            description: text.description(),
+            tokens: site.tokens(text),
+            stale: file.freshness(text) == Freshness::Stale,
+            pinned: text.pin.is_some(),
+        };
+        (&text.language, json)
+    });
+    FileJson {
+        id: file.id,
+        name: &file.name,
+        title: original.title.as_deref(),
+        description: original.description(),
+        language: &original.language,
+        format: file.format,
+        mode: file.mode,
+        enabled: file.enabled,
+        visibility: file.access.visibility,
+        owner: file.access.owner.as_deref(),
+        tags: &file.tags,
+        size_bytes: original.body().len(),
+        excerpt: original.excerpt(),
+        tokens: site.tokens(original),
+        used_by: used_by.collect(),
+        translations: translations.collect(),
+        content: None,
+    }
+}
+
+fn agent_json<'a>(site: &'a Site, agent: &'a Agent) -> AgentJson<'a> {
+    let view = &site.view;
+    let context = agent.bindings.iter().filter_map(|binding| {
+        let file = view.file(binding.file)?;
+        Some(BindingJson {
+            id: file.id,
+            name: &file.name,
+            mode: binding.mode,
+            delivery: binding.delivery,
+            paths: &binding.paths,
+        })
+    });
+    let delivered = agent
+        .bindings
+        .iter()
+        .filter(|binding| binding.delivery.reaches_model());
+    let cost = site.bundles.costs(agent).map(|(language, cost)| {
+        (
+            language,
+            CostJson {
+                every_turn: cost.turn(),
+                linked: cost.linked(),
+                price: cost.price(),
+                gauge: cost.gauge(),
+            },
+        )
+    });
+    AgentJson {
+        id: &agent.id,
+        name: agent_name(site, agent),
+        description: agent.description.get(view.settings().source_language()),
+        owner: agent.access.owner.as_deref(),
+        model: agent.model_name.as_ref().map(|name| &*name.value),
+        status: agent.status,
+        languages: &agent.languages,
+        environments: &agent.environments,
+        context: context.collect(),
+        restricted_files: delivered
+            .filter(|binding| view.file(binding.file).is_none())
+            .count(),
+        skills: agent
+            .preloaded
+            .iter()
+            .chain(&agent.skills)
+            .filter_map(|&id| Some(&*view.skill(id)?.name))
+            .collect(),
+        knowledge: &agent.knowledge,
+        cost: cost.collect(),
+    }
+}
+
+fn agent_name(site: &Site, agent: &Agent) -> String {
+    Phrase::agent(agent, site.view.settings().source_language())
+        .text
+        .into_owned()
+}

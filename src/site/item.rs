@@ -1,0 +1,210 @@
+//! The things that have a card and a page: context files, agents, skills and docs.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::catalog::{Access, Agent, Document, FileId, Format, Skill, SkillFile, SkillId, Text};
+use crate::language::{Language, Localized};
+use crate::markdown;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Section {
+    Context,
+    Agents,
+    Skills,
+    Docs,
+}
+
+#[derive(Debug, Clone)]
+pub enum Item {
+    File(FileId, Arc<Document>),
+    Agent(Arc<Agent>),
+    Skill(SkillId, Arc<Skill>),
+    Doc(Arc<Document>),
+}
+
+/// Users' words, with the language that they are in. It may not be the page's.
+#[derive(Debug, Clone, Serialize)]
+pub struct Phrase<'a> {
+    pub text: Cow<'a, str>,
+    pub lang: &'a str,
+}
+
+impl<'a> Phrase<'a> {
+    pub fn new(text: impl Into<Cow<'a, str>>, language: &'a Language) -> Self {
+        Self {
+            text: text.into(),
+            lang: language.as_str(),
+        }
+    }
+
+    pub fn picked(texts: &'a Localized, language: &Language) -> Option<Self> {
+        texts
+            .pick(language)
+            .map(|(written, text)| Self::new(text, written))
+    }
+
+    /// An agent's name, or else its id.
+    pub fn agent(agent: &'a Agent, language: &'a Language) -> Self {
+        Self::picked(&agent.name, language).unwrap_or_else(|| Self::new(&agent.id, language))
+    }
+
+    /// A document's title, or else the heading that it starts with, or else its name.
+    pub fn document(document: &'a Document, language: &Language) -> Self {
+        let own = |text: &'a Text| {
+            let heading = || {
+                let line = text
+                    .body()
+                    .lines()
+                    .next()
+                    .filter(|line| line.starts_with("# "))?;
+                let heading = markdown::plain_text(line);
+                (document.format == Format::Md && !heading.is_empty())
+                    .then_some(Cow::Owned(heading))
+            };
+            let title = text.title.as_deref().map(Cow::Borrowed).or_else(heading)?;
+            Some(Self::new(title, &text.language))
+        };
+        let original = &document.original;
+        (own(document.shown(language)).or_else(|| own(original)))
+            .unwrap_or_else(|| Self::new(&document.name, &original.language))
+    }
+}
+
+impl Section {
+    pub const ALL: [Self; 4] = [Self::Context, Self::Agents, Self::Skills, Self::Docs];
+
+    /// Its folder, and the stem of its interface strings.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Context => "context",
+            Self::Agents => "agents",
+            Self::Skills => "skills",
+            Self::Docs => "docs",
+        }
+    }
+
+    /// The stem of its list's pages.
+    pub fn list(self) -> &'static str {
+        if self == Self::Context {
+            "index"
+        } else {
+            self.as_str()
+        }
+    }
+
+    /// The page of the item with this slug, within a language's folder.
+    pub fn page(self, slug: &str) -> String {
+        [self.as_str(), "/", slug, ".html"].concat()
+    }
+}
+
+impl Item {
+    pub fn section(&self) -> Section {
+        match self {
+            Self::File(..) => Section::Context,
+            Self::Agent(_) => Section::Agents,
+            Self::Skill(..) => Section::Skills,
+            Self::Doc(_) => Section::Docs,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::File(_, document) | Self::Doc(document) => &document.name,
+            Self::Agent(agent) => &agent.id,
+            Self::Skill(_, skill) => &skill.name,
+        }
+    }
+
+    /// Its path within a language's folder, with `ending` after the slug.
+    pub fn path(&self, ending: &str) -> String {
+        let slug = match self {
+            Self::File(_, document) | Self::Doc(document) => &document.slug,
+            Self::Agent(agent) => &agent.slug,
+            Self::Skill(_, skill) => &skill.slug,
+        };
+        [self.section().as_str(), "/", slug, ending].concat()
+    }
+
+    pub fn access(&self) -> &Access {
+        match self {
+            Self::File(_, document) | Self::Doc(document) => &document.access,
+            Self::Agent(agent) => &agent.access,
+            Self::Skill(_, skill) => &skill.access,
+        }
+    }
+
+    pub fn document(&self) -> Option<&Document> {
+        match self {
+            Self::File(_, document) | Self::Doc(document) => Some(document),
+            Self::Agent(_) | Self::Skill(..) => None,
+        }
+    }
+
+    pub fn format(&self) -> Format {
+        self.document()
+            .map_or(Format::Md, |document| document.format)
+    }
+
+    pub fn tags(&self) -> &[String] {
+        self.document().map_or(&[], |document| &document.tags)
+    }
+
+    /// What a reader of `language` is shown. An agent has no file of text.
+    pub fn text(&self, language: &Language) -> Option<&Text> {
+        match self {
+            Self::File(_, document) | Self::Doc(document) => Some(document.shown(language)),
+            Self::Skill(_, skill) => Some(&skill.text),
+            Self::Agent(_) => None,
+        }
+    }
+
+    pub fn title<'a>(&'a self, language: &'a Language) -> Phrase<'a> {
+        match self {
+            Self::File(_, document) | Self::Doc(document) => Phrase::document(document, language),
+            Self::Agent(agent) => Phrase::agent(agent, language),
+            Self::Skill(_, skill) => Phrase::new(&skill.name, &skill.text.language),
+        }
+    }
+
+    pub fn description(&self, language: &Language) -> Option<Phrase<'_>> {
+        if let Self::Agent(agent) = self {
+            return Phrase::picked(&agent.description, language);
+        }
+        let original = self.document().map(|document| &*document.original);
+        let mut texts = self.text(language).into_iter().chain(original);
+        texts.find_map(|text| Some(Phrase::new(text.description()?, &text.language)))
+    }
+
+    /// Its text, or an agent's instructions.
+    pub fn body(&self, language: &Language) -> Option<Phrase<'_>> {
+        match self {
+            Self::Agent(agent) => Phrase::picked(&agent.instructions, language),
+            _ => self
+                .text(language)
+                .map(|text| Phrase::new(text.body(), &text.language)),
+        }
+    }
+
+    /// `body` as running text.
+    pub fn words<'a>(&self, body: &'a str) -> Cow<'a, str> {
+        if self.format() == Format::Md {
+            markdown::plain_text(body).into()
+        } else {
+            body.into()
+        }
+    }
+}
+
+/// The page of a file beside `SKILL.md`. No slug holds `~`, and a hash keeps `a.md` from `A.md`.
+pub fn skill_file_page(skill: &Skill, file: &SkillFile) -> String {
+    format!(
+        "skills/{}~{:012x}.html",
+        skill.slug,
+        xxh3_64(file.name.as_bytes()) >> 16
+    )
+}

@@ -1,0 +1,88 @@
+//! Numbers, prices and alphabetical order, as a language has them.
+
+use icu_collator::Collator;
+use icu_collator::preferences::CollationNumericOrdering;
+use icu_decimal::DecimalFormatter;
+use icu_decimal::input::Decimal;
+
+use super::Locale;
+use crate::language::Language;
+use crate::model::{Basis, Tokens};
+
+/// The locale to format for. ICU's formatters borrow compiled-in data and are cheap to make.
+pub(super) struct Digits(icu_locale_core::Locale);
+
+impl Digits {
+    pub fn new(language: &Language) -> Self {
+        Self(
+            language
+                .as_str()
+                .parse()
+                .unwrap_or(icu_locale_core::Locale::UNKNOWN),
+        )
+    }
+
+    /// `units` with its last `places` digits after the decimal sign.
+    fn format(&self, units: u64, places: i16) -> String {
+        let mut decimal = Decimal::from(units);
+        decimal.multiply_pow10(-places);
+        decimal.trim_start();
+        decimal.pad_end(-places);
+        match DecimalFormatter::try_new((&self.0).into(), Default::default()) {
+            Ok(formatter) => formatter.format(&decimal).to_string(),
+            Err(_) => decimal.to_string(),
+        }
+    }
+}
+
+impl Locale {
+    pub fn number(&self, number: usize) -> String {
+        self.digits.format(number as u64, 0)
+    }
+
+    /// `1,200`, or for an estimate `≈1,300–1,420`.
+    pub fn amount(&self, tokens: Tokens) -> String {
+        let high = self.number(tokens.high);
+        match tokens.basis {
+            Basis::Exact => high,
+            _ if tokens.low == tokens.high => format!("≈{high}"),
+            _ => format!("≈{}–{high}", self.number(tokens.low)),
+        }
+    }
+
+    /// The amount with its unit.
+    pub fn tokens(&self, tokens: Tokens) -> String {
+        self.count_as("count-tokens", tokens.high, &self.amount(tokens))
+    }
+
+    /// US dollars, marked where they rest on an estimate. A small price keeps more digits.
+    pub fn price(&self, dollars: f64, basis: Basis) -> String {
+        let places = if dollars > 0.0 && dollars < 0.01 {
+            4
+        } else {
+            2
+        };
+        let number = self.digits.format(
+            (dollars * 10_f64.powi(places.into())).round() as u64,
+            places,
+        );
+        let mark = if basis == Basis::Exact { "" } else { "≈" };
+        format!("{mark}{}", self.with("dollars", &[("number", &number)]))
+    }
+
+    /// `part` as a percentage of `whole`, to one decimal place.
+    pub fn percent(&self, part: usize, whole: usize) -> String {
+        let tenths = (part as f64 * 1000.0 / whole.max(1) as f64).round() as u64;
+        self.with("percent", &[("number", &self.digits.format(tenths, 1))])
+    }
+
+    /// A stable sort, in which "Step 2" comes before "Step 10".
+    pub fn sort<T>(&self, values: &mut [T], text: impl Fn(&T) -> &str) {
+        let mut preferences = icu_collator::CollatorPreferences::from(&self.digits.0);
+        preferences.numeric_ordering = Some(CollationNumericOrdering::True);
+        match Collator::try_new(preferences, Default::default()) {
+            Ok(collator) => values.sort_by(|a, b| collator.compare(text(a), text(b))),
+            Err(_) => values.sort_by(|a, b| text(a).cmp(text(b))),
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Cuts the files × agents matrix into pages.
+//!
+//! A large matrix is nearly empty. So a page has a run of files and only the agents that bind them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::catalog::{Agent, FileId, View};
+
+const MOST_COLUMNS: usize = 48;
+const MOST_ROWS: usize = 100;
+/// Without a least, files with many agents each would get a page apiece.
+const LEAST_ROWS: usize = 20;
+
+pub struct Tile {
+    pub files: Vec<FileId>,
+    /// Sorted by id.
+    pub agents: Vec<Arc<Agent>>,
+}
+
+type Columns<'a> = BTreeMap<&'a str, &'a Arc<Agent>>;
+
+impl Tile {
+    /// Never empty.
+    pub fn all(view: &View) -> Vec<Self> {
+        let few_agents = view.agents().nth(MOST_COLUMNS).is_none();
+        let always: Columns<'_> = view
+            .agents()
+            .filter(|_| few_agents)
+            .map(|agent| (&*agent.id, agent))
+            .collect();
+        let mut tiles = Vec::new();
+        let (mut files, mut columns) = (Vec::new(), always.clone());
+        for (file, _) in view.files() {
+            let agents = || {
+                view.bindings_of(file)
+                    .map(|carrier| (&*carrier.agent.id, carrier.agent))
+            };
+            let widens = || {
+                columns.len() + agents().filter(|(id, _)| !columns.contains_key(id)).count()
+                    > MOST_COLUMNS
+            };
+            if files.len() == MOST_ROWS || files.len() >= LEAST_ROWS && widens() {
+                tiles.extend(Self::side_by_side(&files, &columns));
+                (files, columns) = (Vec::new(), always.clone());
+            }
+            files.push(file);
+            columns.extend(agents());
+        }
+        tiles.extend(Self::side_by_side(&files, &columns));
+        tiles
+    }
+
+    fn side_by_side(files: &[FileId], columns: &Columns<'_>) -> Vec<Self> {
+        let agents: Vec<_> = columns.values().copied().cloned().collect();
+        let tile = |agents: &[Arc<Agent>]| Self {
+            files: files.to_vec(),
+            agents: agents.to_vec(),
+        };
+        if agents.is_empty() {
+            vec![tile(&[])]
+        } else {
+            agents.chunks(MOST_COLUMNS).map(tile).collect()
+        }
+    }
+}

@@ -1,0 +1,75 @@
+/* exported find, findAll, element, remember, loadData */
+
+/**
+ * The element that a template must provide.
+ * @template {Element} T
+ * @param {ParentNode} parent
+ * @param {string} selector
+ * @param {new () => T} type
+ * @returns {T}
+ */
+function find(parent, selector, type) {
+  const found = parent.querySelector(selector);
+  if (found instanceof type) return found;
+  throw new Error(`the template lacks ${selector}`);
+}
+
+/**
+ * @param {ParentNode} parent
+ * @param {string} selector
+ * @returns {HTMLElement[]}
+ */
+function findAll(parent, selector) {
+  return [...parent.querySelectorAll(selector)].filter((found) => found instanceof HTMLElement);
+}
+
+/**
+ * Strings become text nodes, so users' text is never read as markup.
+ * @param {string} tag
+ * @param {Record<string, string>} attributes
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElement}
+ */
+function element(tag, attributes, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+/**
+ * @param {string} key
+ * @param {string} value
+ */
+function remember(key, value) {
+  try {
+    localStorage.setItem(`katalog-${key}`, value);
+  } catch {
+    // The browser forbids storage: the choice lasts for this page.
+  }
+}
+
+/** @type {Map<string, Promise<unknown>>} */
+const loadedData = new Map();
+
+/**
+ * Loads `<language>/data/<name>.js` once. It is a script because `fetch` fails on `file://`; it
+ * leaves its value on its own element.
+ * @param {string} name
+ * @returns {Promise<unknown>}
+ */
+function loadData(name) {
+  const loading =
+    loadedData.get(name) ??
+    new Promise((resolve, reject) => {
+      const script = element("script", { src: `${document.body.dataset.home}data/${name}.js`, charset: "utf-8" });
+      script.addEventListener("load", () => resolve(Reflect.get(script, "data")));
+      script.addEventListener("error", () => {
+        loadedData.delete(name);
+        reject(new Error(`cannot load ${name}`));
+      });
+      document.head.append(script);
+    });
+  loadedData.set(name, loading);
+  return loading;
+}

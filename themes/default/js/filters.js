@@ -1,0 +1,108 @@
+/* global find, findAll, fold, loadData, parseQuery */
+/* exported startFilters */
+
+/**
+ * What is known of every card of a list, on whichever page it stands. `facets` holds the
+ * `name=value` pairs of the controls that the card matches.
+ * @typedef {[text: string, facets: string[], tokens: number, carriers: number]} CardFacts
+ * @typedef {{perPage: number, cards: CardFacts[]}} ListFacts
+ */
+
+/**
+ * The positions of the cards that `wanted` selects, in the order that it asks for.
+ * @param {CardFacts[]} cards
+ * @param {string[]} texts The cards' folded texts.
+ * @param {URLSearchParams} wanted
+ * @returns {number[]}
+ */
+function selectCards(cards, texts, wanted) {
+  const terms = parseQuery(wanted.get("q") ?? "", []);
+  const facets = [...wanted].filter(([name]) => name !== "q" && name !== "sort").map((pair) => pair.join("="));
+  const positions = [...cards.keys()].filter(
+    (at) =>
+      facets.every((facet) => cards[at][1].includes(facet)) &&
+      terms.every((term) => term.spellings.some((spelling) => texts[at].includes(spelling))),
+  );
+  if (wanted.get("sort") === "tokens") positions.sort((a, b) => cards[b][2] - cards[a][2]);
+  if (wanted.get("sort") === "carriers") positions.sort((a, b) => cards[b][3] - cards[a][3]);
+  return positions;
+}
+
+/** @param {HTMLElement} form */
+function startFilters(form) {
+  if (!(form instanceof HTMLFormElement)) return;
+  const grid = find(document, ".cards", HTMLElement);
+  const more = find(document, ".more", HTMLElement);
+  const empty = find(document, ".no-cards", HTMLElement);
+  const count = find(form, "output", HTMLElement);
+  const reset = find(form, "[type=reset]", HTMLElement);
+  const unfiltered = { cards: [...grid.children], count: count.textContent };
+  const { list = "", of = "" } = form.dataset;
+  /** @type {string[] | undefined} */
+  let texts;
+  let pagesShown = 1;
+  let latest = 0;
+
+  const update = async () => {
+    const turn = ++latest;
+    const chosen = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
+    const wanted = new URLSearchParams(chosen.filter(([, value]) => value !== ""));
+    const isFiltered = wanted.size > 0;
+    history.replaceState(null, "", isFiltered ? `?${wanted}` : location.pathname);
+    for (const pager of findAll(document, ".pager")) pager.hidden = isFiltered;
+    reset.hidden = !isFiltered;
+    if (!isFiltered) {
+      grid.replaceChildren(...unfiltered.cards);
+      count.textContent = unfiltered.count;
+      more.hidden = empty.hidden = true;
+      return;
+    }
+    const { cards, perPage } = /** @type {ListFacts} */ (await loadData(list));
+    texts ??= cards.map(([text]) => fold(text));
+    const positions = selectCards(cards, texts, wanted);
+    const markup = await Promise.all(
+      positions.slice(0, pagesShown * perPage).map(async (at) => {
+        const page = /** @type {string[]} */ (await loadData(`${list}-${Math.floor(at / perPage)}`));
+        return page[at % perPage];
+      }),
+    );
+    if (turn !== latest) return;
+    // The markup comes from card.html, which has escaped users' text.
+    grid.innerHTML = markup.join("");
+    const { lang } = document.documentElement;
+    count.textContent = `${positions.length.toLocaleString(lang)} ${of} ${cards.length.toLocaleString(lang)}`;
+    more.hidden = markup.length === positions.length;
+    empty.hidden = positions.length > 0;
+  };
+
+  const restart = () => {
+    pagesShown = 1;
+    void update();
+  };
+  form.addEventListener("input", restart);
+  form.addEventListener("submit", (event) => event.preventDefault());
+  // The controls change only after the event.
+  form.addEventListener("reset", () => setTimeout(restart));
+  more.addEventListener("click", () => {
+    pagesShown += 1;
+    void update();
+  });
+  if (restoreControls(form, new URLSearchParams(location.search))) void update();
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {URLSearchParams} wanted
+ * @returns {boolean} Whether any control was set.
+ */
+function restoreControls(form, wanted) {
+  let isSet = false;
+  for (const [name, value] of wanted) {
+    const control = form.elements.namedItem(name);
+    if (control instanceof HTMLInputElement && control.type === "checkbox") control.checked = true;
+    else if (control instanceof HTMLInputElement || control instanceof HTMLSelectElement) control.value = value;
+    else continue;
+    isSet = true;
+  }
+  return isSet;
+}

@@ -1,0 +1,18 @@
+/* global addCopyButton, addPermalink, findAll, followHeadings, startFilters, startLanguageSwitch,
+   startSearch, startTabs, startThemeButton */
+
+// The scripts of a theme are joined into one, since modules do not load from file://. Every page
+// reads without them.
+document.addEventListener("DOMContentLoaded", () => {
+  findAll(document, ".theme-button").forEach(startThemeButton);
+  findAll(document, ".languages").forEach(startLanguageSwitch);
+  findAll(document, ".search").forEach(startSearch);
+  findAll(document, ".filters").forEach(startFilters);
+  findAll(document, ".tabs").forEach(startTabs);
+  findAll(document, ".copyable, .code").forEach(addCopyButton);
+  findAll(document, ".prose :is(h2, h3, h4)[id]").forEach(addPermalink);
+  findAll(document, ".toc").forEach(followHeadings);
+  const section = document.querySelector(".sections [aria-current]");
+  // On a phone the current section may lie beyond the edge.
+  if (section instanceof HTMLElement) section.parentElement?.scrollTo(section.offsetLeft - innerWidth / 3, 0);
+});

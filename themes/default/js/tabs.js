@@ -1,0 +1,52 @@
+/* global element, find, findAll */
+/* exported startTabs */
+
+/**
+ * Turns panels that stand one under the other into tabs.
+ * @param {HTMLElement} group
+ * @param {number} groupNumber
+ */
+function startTabs(group, groupNumber) {
+  const panels = findAll(group, ":scope > .tab");
+  const tabs = panels.map((panel, number) => {
+    const id = `k:tab-${groupNumber}-${number}`;
+    panel.id = `${id}-panel`;
+    panel.setAttribute("role", "tabpanel");
+    panel.setAttribute("aria-labelledby", id);
+    const title = find(panel, ".tab-title", HTMLElement).textContent ?? "";
+    return element("button", { id, type: "button", role: "tab", "aria-controls": panel.id }, title);
+  });
+
+  /** @param {number} chosen */
+  const show = (chosen) =>
+    tabs.forEach((tab, number) => {
+      tab.setAttribute("aria-selected", String(number === chosen));
+      tab.tabIndex = number === chosen ? 0 : -1;
+      panels[number].hidden = number !== chosen;
+    });
+
+  tabs.forEach((tab, number) => {
+    tab.addEventListener("click", () => show(number));
+    tab.addEventListener("keydown", (event) => {
+      const step = { ArrowRight: number + 1, ArrowLeft: number - 1, Home: 0, End: -1 }[event.key];
+      if (step === undefined) return;
+      event.preventDefault();
+      const next = (step + tabs.length) % tabs.length;
+      show(next);
+      tabs[next].focus();
+    });
+  });
+
+  const revealTarget = () => {
+    const target = document.getElementById(decodeURIComponent(location.hash.slice(1).replace(/%(?![\da-f]{2})/gi, "%25")));
+    const holder = panels.findIndex((panel) => panel.hidden && panel.contains(target));
+    if (holder < 0) return;
+    show(holder);
+    target?.scrollIntoView();
+  };
+
+  group.prepend(element("div", { class: "tab-list", role: "tablist" }, ...tabs));
+  show(0);
+  revealTarget();
+  addEventListener("hashchange", revealTarget);
+}
