@@ -13,6 +13,7 @@ pub mod invisible;
 pub mod language;
 pub mod load;
 pub mod markdown;
+pub mod mcp;
 pub mod model;
 pub mod name;
 pub mod numbers;

@@ -84,7 +84,7 @@ impl Cost {
         let agent = &bundle.agent;
         let tokenizer = match (&agent.model, &agent.model_name) {
             (Some(model), _) => &model.tokenizer,
-            (None, Some(_unknown)) => &Tokenizer::Other(Default::default()),
+            (None, Some(_unknown)) => &Tokenizer::UNKNOWN,
             (None, None) => &Tokenizer::Exact(settings.encoding),
         };
         let count = |text: &str| counter.count(tokenizer.encoding(), text);

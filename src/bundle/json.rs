@@ -12,7 +12,7 @@ use crate::language::Language;
 use crate::model::{Basis, Tokenizer, Tokens};
 use crate::tokens::Encoding;
 
-const SCHEMA: u32 = 1;
+pub(super) const SCHEMA: u32 = 1;
 
 /// All that a runtime needs to run one agent in one language. Ignore keys that you don't know.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

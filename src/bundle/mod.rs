@@ -1,5 +1,6 @@
 //! What one agent gets in one language: its prompt, its tools, and what it can read on demand.
 
+mod answers;
 mod audience;
 mod cost;
 mod json;
@@ -9,6 +10,7 @@ mod wording;
 
 use std::sync::{Arc, OnceLock};
 
+pub use answers::UnreadableBundle;
 pub use audience::{AudienceBundles, Impact, Shown};
 pub use cost::{Cost, Gauge, Part, PartKind, TurnPrice, Zone};
 pub use json::{BundleJson, ContextJson, Estimate, Index, IndexEntry, SkillJson, TokensJson};

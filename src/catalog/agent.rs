@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Access, FileId, Origin, SkillId, Text};
 use crate::diagnostic::Levels;
 use crate::language::{Language, Localized};
-use crate::model::Model;
+use crate::model::{Model, ModelTable};
 use crate::yaml::Spanned;
 
 #[derive(Debug, Clone, Default)]
@@ -116,6 +116,18 @@ pub enum EvalTrigger {
 impl Agent {
     pub fn is_published(&self) -> bool {
         self.status == Status::Published
+    }
+
+    /// The same agent on the model `typed`, to see what that would come to.
+    pub fn with_model(&self, typed: &str, models: &ModelTable) -> Self {
+        Self {
+            model_name: Some(Spanned {
+                value: typed.to_owned(),
+                span: 0..0,
+            }),
+            model: models.find(typed),
+            ..self.clone()
+        }
     }
 
     pub fn runs_in(&self, environment: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use clap::ValueEnum;
 
-use super::project::language_of;
+use super::project::published_bundle;
 use super::{Failure, Project, console};
 use crate::language::Language;
 
@@ -28,17 +28,7 @@ enum Format {
 
 pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
     let (compiled, agent) = project.compile_agent(&args.agent)?;
-    let language = language_of(&agent, args.lang)?;
-    let mut bundles = compiled.published(None).into_iter();
-    let bundle = bundles
-        .find(|bundle| bundle.language == language)
-        .ok_or_else(|| {
-            let hint = format!("set `status: published` in {}", agent.path);
-            Failure::usage(
-                format!("`{}` is a draft, and has no bundle", agent.id),
-                hint,
-            )
-        })?;
+    let bundle = published_bundle(&compiled, &agent, args.lang)?;
     match args.format {
         Format::Prompt => console::data(bundle.prompt()),
         Format::Json => console::json(&bundle.json()),

@@ -12,6 +12,7 @@ use crate::numbers::counted;
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
 const BAD: Style = AnsiColor::Red.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 const HINT: Style = AnsiColor::Cyan.on_default().bold();
 
 pub(super) fn data(bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
@@ -19,6 +20,11 @@ pub(super) fn data(bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
     Ok(stdout
         .write_all(bytes.as_ref())
         .and_then(|()| stdout.flush())?)
+}
+
+/// Data with colours, which are dropped as those of a message are.
+pub(super) fn styled(text: impl Display) -> Result<(), Failure> {
+    Ok(write!(anstream::stdout(), "{text}")?)
 }
 
 pub(super) fn json(value: &impl serde::Serialize) -> Result<(), Failure> {
@@ -41,6 +47,11 @@ pub(super) fn error(text: &str, hint: &str) {
     if !hint.is_empty() {
         message(format_args!("{HINT}hint{HINT:#}: {hint}"));
     }
+}
+
+pub(super) fn warning(text: &str, hint: &str) {
+    message(format_args!("{WARNING}warning{WARNING:#}: {text}"));
+    message(format_args!("{HINT}hint{HINT:#}: {hint}"));
 }
 
 pub(super) fn diagnostics(diagnostics: &[Diagnostic]) {

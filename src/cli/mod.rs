@@ -5,7 +5,9 @@ mod bundle;
 mod check;
 mod console;
 mod failure;
+mod mcp;
 mod project;
+mod tokens;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -33,6 +35,10 @@ enum Command {
     Check(check::Args),
     /// Print the bundle of one agent
     Bundle(bundle::Args),
+    /// Show what each file and each agent costs
+    Tokens(tokens::Args),
+    /// Serve an agent's prompt and linked files over MCP, on standard input and output
+    Mcp(mcp::Args),
 }
 
 pub fn run() -> ExitCode {
@@ -42,6 +48,8 @@ pub fn run() -> ExitCode {
         Command::Build(args) => build::run(args, project),
         Command::Check(args) => check::run(args, project),
         Command::Bundle(args) => bundle::run(args, project),
+        Command::Tokens(args) => tokens::run(args, project),
+        Command::Mcp(args) => mcp::run(args, project),
     };
     result.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
 }

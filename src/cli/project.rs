@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Failure, console};
+use crate::bundle::Bundle;
 use crate::catalog::{Agent, Catalog};
 use crate::compile::{self, Compilation};
 use crate::language::Language;
@@ -61,21 +62,23 @@ impl Project {
     /// Compiles for the agent `typed` alone, prints the findings, and fails on an error.
     pub fn compile_agent(&self, typed: &str) -> Result<(Compilation, Arc<Agent>), Failure> {
         let mut loaded = compile::load(&self.root()?);
-        let agent = match find_agent(&loaded.catalog, typed) {
-            Ok(agent) => agent.clone(),
-            Err(unknown) => {
-                // The agent may be missing because of one of these.
-                checks::settle(&loaded.catalog, &mut loaded.diagnostics);
-                if diagnostic::has_errors(&loaded.diagnostics) {
-                    console::report(&loaded.diagnostics)?;
-                }
-                return Err(unknown);
-            }
-        };
+        let agent = require_agent(&mut loaded, typed)?;
         let compiled = Compilation::for_agent(loaded, &agent, Counter::default());
         console::report(&compiled.diagnostics)?;
         Ok((compiled, agent))
     }
+}
+
+/// An agent may be missing because of an error in the project, which is then printed instead.
+pub(super) fn require_agent(loaded: &mut load::Loaded, typed: &str) -> Result<Arc<Agent>, Failure> {
+    let agent = find_agent(&loaded.catalog, typed).cloned();
+    if agent.is_err() {
+        checks::settle(&loaded.catalog, &mut loaded.diagnostics);
+        if diagnostic::has_errors(&loaded.diagnostics) {
+            console::report(&loaded.diagnostics)?;
+        }
+    }
+    agent
 }
 
 pub(super) fn find_agent<'a>(catalog: &'a Catalog, typed: &str) -> Result<&'a Arc<Agent>, Failure> {
@@ -105,4 +108,21 @@ pub(super) fn language_of(agent: &Agent, asked: Option<Language>) -> Result<Lang
             ))
         }
     }
+}
+
+/// The bundle of `agent` that would ship, in the language that [`language_of`] picks.
+pub(super) fn published_bundle<'a>(
+    compiled: &'a Compilation,
+    agent: &Agent,
+    asked: Option<Language>,
+) -> Result<&'a Bundle, Failure> {
+    let language = language_of(agent, asked)?;
+    let mut bundles = compiled.published(None).into_iter();
+    let bundle = bundles.find(|bundle| bundle.agent.id == agent.id && bundle.language == language);
+    bundle.ok_or_else(|| {
+        Failure::usage(
+            format!("`{}` is a draft, and has no bundle", agent.id),
+            format!("set `status: published` in {}", agent.path),
+        )
+    })
 }

@@ -1,5 +1,6 @@
 //! Counts that say how sure they are.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::iter::Sum;
 use std::ops::Add;
@@ -46,6 +47,9 @@ pub struct Tokens {
 }
 
 impl Tokenizer {
+    /// That of a model which the table does not have.
+    pub const UNKNOWN: Self = Self::Other(BTreeMap::new());
+
     /// The encoding to count in.
     pub fn encoding(&self) -> Encoding {
         match self {

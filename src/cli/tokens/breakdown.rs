@@ -1,0 +1,122 @@
+//! One agent's cost, part by part, with its price and the gauge.
+
+use super::report::{AgentCost, PartCount, Report};
+use super::table::Align::{Left, Right};
+use super::table::{self, HEADING, Table};
+use crate::bundle::Gauge;
+use crate::model::Basis;
+use crate::numbers::grouped;
+
+const GAUGE_CELLS: usize = 50;
+
+pub(super) fn render(report: &Report<'_>) -> String {
+    let sections = report.agents.iter().map(|cost| {
+        let limits = limits(cost, report.prices_date);
+        format!("{}\n\n{}\n{limits}", title(cost), parts(cost))
+    });
+    sections.collect::<Vec<_>>().join("\n")
+}
+
+fn title(cost: &AgentCost<'_>) -> String {
+    let model = cost.model.as_ref().map(|model| format!(" on {model}"));
+    let basis = match cost.turn.0.basis {
+        Basis::Exact => "exact counts in",
+        Basis::Estimate => "estimated from counts in",
+        Basis::Uncalibrated => "uncalibrated, from counts in",
+    };
+    format!(
+        "{HEADING}{} in {}{}{HEADING:#}: {basis} {}",
+        cost.label(),
+        cost.language,
+        model.unwrap_or_default(),
+        cost.encoding,
+    )
+}
+
+fn parts(cost: &AgentCost<'_>) -> Table {
+    let all = cost.every_turn.iter().chain(&cost.on_demand);
+    let most = all.map(|part| part.count.0.high).max().unwrap_or(0);
+    let row = |part: &PartCount<'_>| {
+        let tokens = part.count.0;
+        let label = format!("  {:<5} {}", part.kind, part.name.unwrap_or_default());
+        [label, tokens.to_string(), table::bar(tokens.high, most)]
+    };
+
+    let mut table = Table::new([Left, Right, Left]);
+    table.heading(["Every turn", &cost.turn.0.to_string()]);
+    for part in &cost.every_turn {
+        table.row(row(part));
+    }
+    if !cost.on_demand.is_empty() {
+        table.heading(["On demand", &cost.on_demand_total().to_string()]);
+    }
+    for part in &cost.on_demand {
+        table.row(row(part));
+    }
+    table
+}
+
+fn limits(cost: &AgentCost<'_>, prices_date: &str) -> Table {
+    let mut table = Table::new([Left, Left]);
+    let mut line = |label: &str, text| table.row([label.to_owned(), text]);
+    line("1,000 turns", price(cost, prices_date));
+    if let Some(budget) = cost.budget {
+        let used = cost.turn.0.high;
+        let balance = if used > budget { "over" } else { "to spare" };
+        let difference = grouped(used.abs_diff(budget));
+        let text = format!("{}, with {difference} {balance}", grouped(budget));
+        line("Budget", text);
+    }
+    if let Some(gauge) = &cost.gauge {
+        let about = match cost.turn.0.basis {
+            Basis::Exact => "",
+            Basis::Estimate | Basis::Uncalibrated => "≈",
+        };
+        let [window, effective, compaction, room] =
+            [gauge.window, gauge.effective, gauge.compaction, gauge.room].map(grouped);
+        let marks = format!("E effective limit {effective}, C compaction {compaction}");
+        let share = table::share(gauge);
+        line("Window", format!("{} {about}{share}", track(gauge)));
+        line("", format!("{marks}, whole window {window}"));
+        line("Room", format!("{about}{room} tokens for the conversation"));
+    }
+    table
+}
+
+fn price(cost: &AgentCost<'_>, date: &str) -> String {
+    let Some(price) = cost.usd_per_1000_turns else {
+        return match &cost.model {
+            Some(model) => format!("no price is known for {model}"),
+            None => "no price, as the agent names no model".to_owned(),
+        };
+    };
+    let cached = match (price.cached, cost.min_cache) {
+        (None, _) => "no cached price is known".to_owned(),
+        (Some(_), Some(least)) if cost.turn.0.low < least => {
+            format!("too short to be cached (under {})", grouped(least))
+        }
+        (Some(cached), _) => format!("{} cached", table::dollars(cached)),
+    };
+    let most = match cost.turn.0.basis {
+        Basis::Exact => "",
+        Basis::Estimate => "up to ",
+        Basis::Uncalibrated => "≈",
+    };
+    let uncached = table::dollars(price.uncached);
+    format!("{most}{uncached} uncached, {cached}; prices as of {date}")
+}
+
+/// The window from left to right: what a turn starts with, and a letter at each limit.
+fn track(gauge: &Gauge) -> String {
+    let window = gauge.window.max(1);
+    let cell_of = |tokens: usize| (tokens * GAUGE_CELLS / window).min(GAUGE_CELLS - 1);
+    let filled = (gauge.used * GAUGE_CELLS).div_ceil(window).min(GAUGE_CELLS);
+    let mut cells = ['·'; GAUGE_CELLS];
+    cells[..filled].fill('█');
+    cells[cell_of(gauge.compaction)] = 'C';
+    cells[cell_of(gauge.effective)] = 'E';
+    let (used, free) = cells.split_at(filled);
+    let (used, free) = (String::from_iter(used), String::from_iter(free));
+    let (style, _) = table::colour(gauge.zone);
+    format!("[{style}{used}{style:#}{free}]")
+}

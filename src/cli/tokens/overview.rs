@@ -1,0 +1,87 @@
+//! The tables of all files and all agents.
+
+use std::collections::BTreeSet;
+
+use super::report::{AgentCost, FileCount, Report};
+use super::table::Align::{Left, Right};
+use super::table::{self, Table};
+use crate::model::Basis;
+
+const NONE: &str = "–";
+
+pub(super) fn render(report: &Report<'_>) -> String {
+    let mut sections = Vec::new();
+    let counts = report.files.as_deref().unwrap_or_default();
+    if let Some(encoding) = report.encoding.filter(|_| !counts.is_empty()) {
+        let note = match counts.iter().all(|file| file.count.0.basis == Basis::Exact) {
+            true => format!("Exact counts in {encoding}."),
+            false => format!("≈ marks an estimate from the count in {encoding}."),
+        };
+        sections.push(format!("{}{note}\n", files(counts)));
+    }
+    if !report.agents.is_empty() {
+        sections.push(format!(
+            "{}≈ marks an estimate. Prices are for the start of 1,000 turns, as of {}.\n",
+            agents(&report.agents),
+            report.prices_date,
+        ));
+    }
+    sections.join("\n")
+}
+
+/// A row for each file, and a column for each language. The bar is that of its dearest language.
+fn files(counts: &[FileCount<'_>]) -> Table {
+    let mut seen = BTreeSet::new();
+    let languages = counts.iter().map(|count| count.language);
+    let languages: Vec<_> = languages.filter(|tag| seen.insert(*tag)).collect();
+    let dearest = |counts: &[FileCount<'_>]| {
+        let highs = counts.iter().map(|file| file.count.0.high);
+        highs.max().unwrap_or(0)
+    };
+    let most = dearest(counts);
+
+    let mut table = Table::new([vec![Left], vec![Right; languages.len()], vec![Left]].concat());
+    let tags = languages.iter().map(|language| language.as_str());
+    table.heading(["File"].into_iter().chain(tags));
+    for texts in counts.chunk_by(|one, next| one.name == next.name) {
+        let cells = languages.iter().map(|&language| {
+            match texts.iter().find(|text| text.language == language) {
+                Some(text) if text.stale => format!("(stale) {}", text.count.0),
+                Some(text) => text.count.0.to_string(),
+                None => NONE.to_owned(),
+            }
+        });
+        let name = [texts[0].name.to_owned()].into_iter();
+        table.row(name.chain(cells).chain([table::bar(dearest(texts), most)]));
+    }
+    table
+}
+
+fn agents(costs: &[AgentCost<'_>]) -> Table {
+    let mut table = Table::new([Left, Left, Left, Right, Right, Right, Right, Left]);
+    table.heading([
+        "Agent",
+        "",
+        "Model",
+        "Every turn",
+        "On demand",
+        "Uncached",
+        "Cached",
+        "Window",
+    ]);
+    let or_none = |cell: Option<String>| cell.unwrap_or_else(|| NONE.to_owned());
+    for cost in costs {
+        let price = cost.usd_per_1000_turns;
+        table.row([
+            cost.label(),
+            cost.language.to_string(),
+            or_none(cost.model.clone()),
+            cost.turn.0.to_string(),
+            cost.on_demand_total().to_string(),
+            or_none(price.map(|price| table::dollars(price.uncached))),
+            or_none(price.and_then(|price| price.cached).map(table::dollars)),
+            or_none(cost.gauge.as_ref().map(table::share)),
+        ]);
+    }
+    table
+}

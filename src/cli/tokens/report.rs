@@ -1,0 +1,162 @@
+//! The figures of `katalog tokens`. They are its JSON, and its tables are drawn from them.
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::bundle::{Bundle, Gauge, Part, PartKind, TurnPrice};
+use crate::catalog::{Catalog, Freshness, Status};
+use crate::language::Language;
+use crate::model::{Basis, Tokenizer, Tokens};
+use crate::tokens::{Counter, Encoding};
+
+#[derive(Debug, Serialize)]
+pub(super) struct Report<'a> {
+    /// The day on which the built-in prices held.
+    pub prices_date: &'a str,
+    /// What `files` are counted in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<Encoding>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<Vec<FileCount<'a>>>,
+    pub agents: Vec<AgentCost<'a>>,
+}
+
+/// One file in one language.
+#[derive(Debug, Serialize)]
+pub(super) struct FileCount<'a> {
+    pub name: &'a str,
+    pub language: &'a Language,
+    pub stale: bool,
+    #[serde(flatten)]
+    pub count: Count,
+}
+
+/// One agent in one language.
+#[derive(Debug, Serialize)]
+pub(super) struct AgentCost<'a> {
+    pub agent: String,
+    pub language: Language,
+    pub status: Status,
+    pub model: Option<String>,
+    pub encoding: Encoding,
+    pub turn: Count,
+    pub every_turn: Vec<PartCount<'a>>,
+    pub on_demand: Vec<PartCount<'a>>,
+    pub budget: Option<usize>,
+    pub usd_per_1000_turns: Option<TurnPrice>,
+    pub min_cache: Option<usize>,
+    pub gauge: Option<Gauge>,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct PartCount<'a> {
+    pub kind: &'static str,
+    /// Of a file or a skill.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<&'a str>,
+    #[serde(flatten)]
+    pub count: Count,
+}
+
+/// The exact count is called `tokens`, as it is in all our other JSON.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Count(pub Tokens);
+
+impl Serialize for Count {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Keys {
+            tokens: usize,
+            low: usize,
+            high: usize,
+            basis: Basis,
+        }
+        let keys = Keys {
+            tokens: self.0.counted,
+            low: self.0.low,
+            high: self.0.high,
+            basis: self.0.basis,
+        };
+        keys.serialize(serializer)
+    }
+}
+
+impl<'a> FileCount<'a> {
+    /// Each file in all its languages, or just as a reader of `only` is shown it.
+    pub fn all(
+        catalog: &'a Catalog,
+        only: Option<&Language>,
+        tokenizer: &Tokenizer,
+        counter: &Counter,
+    ) -> Vec<Self> {
+        let counts = catalog.files.par_iter().flat_map_iter(|file| {
+            let wanted = only.map(|language| &file.shown(language).language);
+            let texts = file.texts();
+            let texts = texts.filter(move |text| wanted.is_none_or(|only| text.language == *only));
+            texts.map(|text| {
+                let counted = counter.count(tokenizer.encoding(), text.body());
+                Self {
+                    name: &file.name,
+                    language: &text.language,
+                    stale: file.freshness(text) == Freshness::Stale,
+                    count: Count(tokenizer.tokens(counted, &text.language)),
+                }
+            })
+        });
+        counts.collect()
+    }
+}
+
+impl<'a> AgentCost<'a> {
+    pub fn of(bundle: &Bundle, catalog: &'a Catalog) -> Self {
+        let (agent, cost) = (&bundle.agent, &bundle.cost);
+        let named = |parts: &[Part]| {
+            let parts = parts.iter().map(|part| PartCount::of(part, catalog));
+            parts.collect()
+        };
+        Self {
+            agent: agent.id.clone(),
+            language: bundle.language.clone(),
+            status: agent.status,
+            model: agent.model_name.as_ref().map(|name| name.value.clone()),
+            encoding: cost.encoding,
+            turn: Count(cost.turn()),
+            every_turn: named(&cost.every_turn),
+            on_demand: named(&cost.on_demand),
+            budget: cost.budget,
+            usd_per_1000_turns: cost.price(),
+            min_cache: cost.model.as_ref().and_then(|model| model.min_cache),
+            gauge: cost.gauge(),
+        }
+    }
+
+    /// Its id, marked where it gets no bundle.
+    pub fn label(&self) -> String {
+        match self.status {
+            Status::Published => self.agent.clone(),
+            Status::Draft => format!("{} (draft)", self.agent),
+        }
+    }
+
+    pub fn on_demand_total(&self) -> Tokens {
+        self.on_demand.iter().map(|part| part.count.0).sum()
+    }
+}
+
+impl<'a> PartCount<'a> {
+    fn of(part: &Part, catalog: &'a Catalog) -> Self {
+        let (kind, name) = match part.kind {
+            PartKind::Instructions => ("instructions", None),
+            PartKind::File(id) => ("file", Some(&*catalog.file(id).name)),
+            PartKind::Skill(id) => ("skill", Some(&*catalog.skill(id).name)),
+            PartKind::Framing => ("framing", None),
+            PartKind::SkillList => ("skill-list", None),
+            PartKind::Tools => ("tools", None),
+        };
+        Self {
+            kind,
+            name,
+            count: Count(part.tokens),
+        }
+    }
+}

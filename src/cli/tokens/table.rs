@@ -1,0 +1,95 @@
+//! Columns, bars and amounts for a terminal.
+
+use std::fmt;
+
+use anstyle::{AnsiColor, Style};
+
+use crate::bundle::{Gauge, Zone};
+use crate::numbers::grouped;
+
+pub(super) const HEADING: Style = Style::new().bold();
+const BAR_CELLS: usize = 24;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Align {
+    Left,
+    Right,
+}
+
+/// Only its last column, which is not padded, may hold colours.
+#[derive(Debug)]
+pub(super) struct Table {
+    columns: Vec<Align>,
+    rows: Vec<(Style, Vec<String>)>,
+}
+
+impl Table {
+    pub fn new(columns: impl IntoIterator<Item = Align>) -> Self {
+        Self {
+            columns: columns.into_iter().collect(),
+            rows: Vec::new(),
+        }
+    }
+
+    pub fn heading(&mut self, cells: impl IntoIterator<Item = impl ToString>) {
+        let cells = cells.into_iter().map(|cell| cell.to_string());
+        self.rows.push((HEADING, cells.collect()));
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
+        self.rows.push((Style::new(), cells.into_iter().collect()));
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let widest = |column: usize| {
+            let cells = self.rows.iter().filter_map(|(_, cells)| cells.get(column));
+            cells.map(|cell| cell.chars().count()).max().unwrap_or(0)
+        };
+        let widths: Vec<_> = (0..self.columns.len()).map(widest).collect();
+        for (style, cells) in &self.rows {
+            let columns = cells.iter().zip(&self.columns).zip(&widths);
+            let padded = columns.map(|((cell, align), width)| {
+                let padding = " ".repeat(width - cell.chars().count());
+                match align {
+                    Align::Left => format!("{cell}{padding}  "),
+                    Align::Right => format!("{padding}{cell}  "),
+                }
+            });
+            let line: String = padded.collect();
+            writeln!(f, "{style}{}{style:#}", line.trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+/// `value` beside the `most` of its table, to an eighth of a cell. Only nothing is drawn as nothing.
+pub(super) fn bar(value: usize, most: usize) -> String {
+    const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let eighths = (value * BAR_CELLS * 8).div_ceil(most.max(1));
+    "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
+}
+
+/// `2.5% green`: the colour is spelled out for those who don't see it.
+pub(super) fn share(gauge: &Gauge) -> String {
+    let percent = 100.0 * gauge.used as f64 / gauge.window.max(1) as f64;
+    let (style, word) = colour(gauge.zone);
+    format!("{style}{percent:.1}% {word}{style:#}")
+}
+
+pub(super) fn colour(zone: Zone) -> (Style, &'static str) {
+    match zone {
+        Zone::Green => (AnsiColor::Green.on_default(), "green"),
+        Zone::Yellow => (AnsiColor::Yellow.on_default(), "yellow"),
+        Zone::Red => (AnsiColor::Red.on_default(), "red"),
+    }
+}
+
+/// `$1,234.50`, and `<$0.01` for what would round to nothing.
+pub(super) fn dollars(amount: f64) -> String {
+    match (amount * 100.0).round() as usize {
+        0 if amount > 0.0 => "<$0.01".to_owned(),
+        cents => format!("${}.{:02}", grouped(cents / 100), cents % 100),
+    }
+}

@@ -1,0 +1,66 @@
+//! What a server offers, apart from how the protocol carries it.
+
+use serde_json::{Map, Value};
+
+use crate::bundle::Tool;
+
+pub trait Service: Send + 'static {
+    /// Tells the client's model what the server is for.
+    fn instructions(&self) -> String;
+
+    /// Runs before each request, so that its answer is from what is on disk now.
+    fn refresh(&mut self);
+
+    fn tools(&self) -> Vec<Tool>;
+
+    /// Clients ask their user before they call a tool that writes.
+    fn writes(&self, _tool: &str) -> bool {
+        false
+    }
+
+    /// `tool` is one of [`Self::tools`]. An error goes to the model, which may then try again.
+    fn call(&mut self, tool: &str, arguments: &Arguments) -> Result<String, String>;
+
+    fn prompts(&self) -> Vec<Prompt<'_>> {
+        Vec::new()
+    }
+
+    fn resources(&self) -> Vec<Resource<'_>> {
+        Vec::new()
+    }
+}
+
+#[derive(Debug)]
+pub struct Prompt<'a> {
+    pub name: &'a str,
+    pub description: String,
+    pub text: &'a str,
+}
+
+#[derive(Debug)]
+pub struct Resource<'a> {
+    pub uri: String,
+    pub name: &'a str,
+    pub description: Option<&'a str>,
+    pub mime_type: &'static str,
+    pub text: &'a str,
+}
+
+/// Those of a tool call.
+#[derive(Debug)]
+pub struct Arguments(pub(super) Map<String, Value>);
+
+impl Arguments {
+    pub fn text(&self, key: &str) -> Result<&str, String> {
+        let text = self.optional_text(key)?;
+        text.ok_or_else(|| format!("The argument `{key}` is missing."))
+    }
+
+    pub fn optional_text(&self, key: &str) -> Result<Option<&str>, String> {
+        match self.0.get(key) {
+            None | Some(Value::Null) => Ok(None),
+            Some(Value::String(text)) => Ok(Some(text)),
+            Some(_) => Err(format!("The argument `{key}` must be a string.")),
+        }
+    }
+}
