@@ -18,6 +18,7 @@ pub mod model;
 pub mod name;
 pub mod numbers;
 pub mod publish;
+pub mod serve;
 pub mod site;
 pub mod source;
 pub mod tokens;

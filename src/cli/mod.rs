@@ -7,6 +7,7 @@ mod console;
 mod failure;
 mod mcp;
 mod project;
+mod serve;
 mod tokens;
 
 use std::path::PathBuf;
@@ -31,6 +32,8 @@ struct Cli {
 enum Command {
     /// Write the site and the bundles
     Build(build::Args),
+    /// Preview the site, reloading on each change
+    Serve(serve::Args),
     /// Report all that a build would, and look for pasted copies; write nothing
     Check(check::Args),
     /// Print the bundle of one agent
@@ -46,6 +49,7 @@ pub fn run() -> ExitCode {
     let project = Project::new(cli.project);
     let result = match cli.command {
         Command::Build(args) => build::run(args, project),
+        Command::Serve(args) => serve::run(args, project),
         Command::Check(args) => check::run(args, project),
         Command::Bundle(args) => bundle::run(args, project),
         Command::Tokens(args) => tokens::run(args, project),

@@ -205,10 +205,15 @@ fn tolerate_unless_near_miss(reader: &mut Reader<'_>, key: &Node, value: &Node, 
 }
 
 fn reject_nested_visibility(reader: &mut Reader<'_>, node: &Node) {
-    let Value::Map(entries) = &node.value else { return };
+    let Value::Map(entries) = &node.value else {
+        return;
+    };
     for (key, value) in entries {
         if key.as_str().is_some_and(resembles_visibility) && value.as_str().is_some_and(restricts) {
-            let nested = Diagnostic::new(Code::UnclearVisibility, "`visibility` has no effect under another key");
+            let nested = Diagnostic::new(
+                Code::UnclearVisibility,
+                "`visibility` has no effect under another key",
+            );
             reader.report(&key.span, nested.hint("move it to the start of its line"));
         }
         reject_nested_visibility(reader, value);
@@ -217,5 +222,8 @@ fn reject_nested_visibility(reader: &mut Reader<'_>, node: &Node) {
 
 fn restricts(visibility: &str) -> bool {
     let value = visibility.split('#').next().unwrap_or_default();
-    matches!(&*value.trim().trim_matches(['"', '\'']).to_lowercase(), "team" | "private")
+    matches!(
+        &*value.trim().trim_matches(['"', '\'']).to_lowercase(),
+        "team" | "private"
+    )
 }

@@ -1,0 +1,54 @@
+//! `katalog serve`.
+
+use std::path::PathBuf;
+
+use super::{Failure, Project, console};
+use crate::serve::Server;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    /// The project's folder
+    folder: Option<PathBuf>,
+    /// The port; 0 for any [default: the first free one from 4000]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Open the site in a browser
+    #[arg(long)]
+    open: bool,
+    /// Also show what this team owns or was granted
+    #[arg(long, value_name = "TEAM")]
+    audience: Option<String>,
+}
+
+pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
+    let root = project.at(args.folder).root()?;
+    let server = Server::bind(root, args.audience.into(), args.port).map_err(|error| {
+        Failure::usage(
+            format!("cannot listen: {error}"),
+            "name another port with `--port`, or 0 for any",
+        )
+    })?;
+    let mut url = Some(format!("http://{}/", server.address()?));
+    server.run(|compiled| {
+        if console::report(&compiled.diagnostics).is_ok() {
+            let verb = if url.is_some() { "Serving" } else { "Reloaded" };
+            console::status(
+                verb,
+                console::contents(&compiled.catalog) + &console::tally(&compiled.diagnostics),
+            );
+        }
+        if let Some(url) = url.take() {
+            // The preview is of use even if nobody reads this.
+            let _ = console::data(format!("{url}\n"));
+            if args.open
+                && let Err(error) = open::that_detached(&url)
+            {
+                console::error(
+                    &format!("cannot open a browser: {error}"),
+                    "open the address above yourself",
+                );
+            }
+        }
+    })?;
+    Ok(())
+}

@@ -1,0 +1,109 @@
+//! Waits for the project to change, and compiles it again.
+
+use std::collections::HashSet;
+use std::hash::{Hash, Hasher};
+use std::io;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::compile::{self, Compilation};
+use crate::load::Loaded;
+
+/// An editor saves in several steps. They count as one change if no more than this lies between them.
+const QUIET: Duration = Duration::from_millis(15);
+/// So that a file which is written without pause cannot hold a reload back for ever.
+const LONGEST_WAIT: Duration = Duration::from_millis(500);
+
+pub(super) struct Watcher {
+    root: PathBuf,
+    watcher: RecommendedWatcher,
+    events: Receiver<notify::Result<notify::Event>>,
+    /// A folder was read before it was watched, so a change in it may have gone unseen.
+    must_look_again: bool,
+    fingerprint: Option<u64>,
+}
+
+impl Watcher {
+    pub fn new(root: PathBuf) -> io::Result<Self> {
+        let (sender, events) = mpsc::channel();
+        // Our own reading must not count as a change.
+        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        Ok(Self {
+            root,
+            watcher: RecommendedWatcher::new(sender, config).map_err(io::Error::other)?,
+            events,
+            must_look_again: true,
+            fingerprint: None,
+        })
+    }
+
+    /// Blocks until the input differs from that of the last build.
+    pub fn next_build(&mut self, last: Option<&Compilation>) -> io::Result<Compilation> {
+        loop {
+            if !self.must_look_again {
+                self.wait_for_a_change()?;
+            }
+            let loaded = compile::load(&self.root);
+            self.must_look_again = self.watch_new_folders(&loaded)?;
+            let fingerprint = Some(fingerprint(&loaded));
+            if std::mem::replace(&mut self.fingerprint, fingerprint) != fingerprint {
+                let counter = last
+                    .map(|last| last.counter.successor())
+                    .unwrap_or_default();
+                return Ok(Compilation::new(loaded, counter));
+            }
+        }
+    }
+
+    fn wait_for_a_change(&self) -> io::Result<()> {
+        // An error from the watcher means lost events, which call for a look as well.
+        let _event = self.events.recv().map_err(io::Error::other)?;
+        let started = std::time::Instant::now();
+        while self.events.recv_timeout(QUIET).is_ok() && started.elapsed() < LONGEST_WAIT {}
+        Ok(())
+    }
+
+    /// Whether there were any.
+    fn watch_new_folders(&mut self, loaded: &Loaded) -> io::Result<bool> {
+        let watched = self.watcher.watched_paths().map_err(io::Error::other)?;
+        let watched: HashSet<_> = watched.iter().map(|watch| watch.path.as_path()).collect();
+        let mut any = false;
+        for folder in loaded
+            .folders
+            .iter()
+            .filter(|folder| !watched.contains(folder.as_path()))
+        {
+            match self.watcher.watch(folder, RecursiveMode::NonRecursive) {
+                Ok(()) => any = true,
+                // Loading reports a folder that has vanished or cannot be read.
+                Err(_) if folder.read_dir().is_err() => {}
+                Err(error) => {
+                    return Err(io::Error::other(format!(
+                        "cannot watch for changes: {error}"
+                    )));
+                }
+            }
+        }
+        Ok(any)
+    }
+}
+
+/// Of all that was read. A touched file, or a build into `dist`, leaves it as it is.
+fn fingerprint(loaded: &Loaded) -> u64 {
+    let mut hasher = Xxh3::new();
+    for input in loaded.catalog.inputs() {
+        (&input.source.path, &input.source.text).hash(&mut hasher);
+    }
+    for (path, image) in &loaded.catalog.images {
+        (path, &image.bytes).hash(&mut hasher);
+    }
+    (&loaded.catalog.overrides, &loaded.catalog.linked_paths).hash(&mut hasher);
+    for diagnostic in &loaded.diagnostics {
+        (diagnostic.path(), &diagnostic.message).hash(&mut hasher);
+    }
+    hasher.finish()
+}
