@@ -3,6 +3,16 @@
 // A test that cannot set itself up should panic.
 #![allow(clippy::unwrap_used)]
 
+mod preview;
 mod support;
 
 mod bundles;
+mod checks;
+mod edits;
+mod faults;
+mod limits;
+mod loading;
+mod manifests;
+mod output;
+mod serve;
+mod visibility;

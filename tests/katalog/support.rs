@@ -110,6 +110,18 @@ impl Project {
         Run::of(&mut self.command(arguments))
     }
 
+    /// Runs `subcommand` after `setup` has set the shell's limits.
+    #[cfg(unix)]
+    pub fn run_in_shell(&self, setup: &str, subcommand: &str) -> Run {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{setup}; exec \"$0\" {subcommand}")]);
+        Run::of(
+            shell
+                .arg(env!("CARGO_BIN_EXE_katalog"))
+                .current_dir(self.root()),
+        )
+    }
+
     /// Builds into `dist`, which must succeed.
     #[track_caller]
     pub fn build(&self) -> Run {
