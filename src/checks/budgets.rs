@@ -4,13 +4,15 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use crate::bundle::{Bundle, Entry};
-use crate::catalog::{Agent, Catalog, Delivery};
-use crate::diagnostic::{Code, Diagnostic, Level};
+use crate::catalog::{Agent, Catalog, Delivery, Origin};
+use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::model::Tokens;
 use crate::numbers::{counted, grouped};
 use crate::tokens::Counter;
 
 const MOST_NAMED: usize = 5;
+/// A coding tool's model is its user's choice, so its rules are held against a common window.
+const COMMON_WINDOW: usize = 128_000;
 
 struct Limit {
     code: Code,
@@ -55,6 +57,12 @@ pub(super) fn check(
             "{message}; the largest injected: {}",
             sizes.collect::<Vec<_>>().join(", ")
         );
+    }
+    if agent.origin != Origin::Manifest {
+        let hint =
+            "scope the largest files to paths, and remove the rules and skills that nobody needs";
+        let over = Diagnostic::new(limit.code, message).at(Location::file(&agent.path));
+        return Some(over.hint(hint).with_level(Level::Warning));
     }
     // Linking adds tools and a sentence, so each candidate is assembled, not just subtracted.
     let candidates: Vec<_> = (1..=largest.len()).map(|count| &largest[..count]).collect();
@@ -104,7 +112,13 @@ fn limits(bundle: &Bundle) -> impl Iterator<Item = Limit> {
                 limit(Code::OverEffectiveLimit, model.effective, "effective limit"),
             ]
         });
-    budget.into_iter().chain(of_model.flatten())
+    let common = (agent.origin != Origin::Manifest && agent.model.is_none()).then(|| Limit {
+        code: Code::OverWindow,
+        tokens: COMMON_WINDOW,
+        whose: "a common window".to_owned(),
+        span: 0..0,
+    });
+    budget.into_iter().chain(of_model.flatten()).chain(common)
 }
 
 /// Whether every language of `agent` would be within `limit` with `linked` switched to `link`.

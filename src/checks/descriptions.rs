@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::catalog::{Agent, Catalog, Delivery, Document, FileId, Text};
+use crate::catalog::{Agent, Catalog, Delivery, Document, FileId, Origin, Text};
 use crate::diagnostic::{Code, Diagnostic, Location};
 
 const FEWEST_WORDS: usize = 4;
@@ -51,14 +51,14 @@ pub(super) fn of_linked_files(catalog: &Catalog) -> Vec<Diagnostic> {
     found
 }
 
-/// A path-scoped rule is loaded by its globs.
+/// A coding tool loads a rule by its globs, or when its user names it.
 fn chosen_by_description(agent: &Agent) -> impl Iterator<Item = FileId> {
     let linked = agent
         .bindings
         .iter()
         .filter(|binding| binding.delivery == Delivery::Linked);
     linked
-        .filter(|binding| binding.paths.is_empty())
+        .filter(|_| agent.origin == Origin::Manifest)
         .map(|binding| binding.file)
 }
 

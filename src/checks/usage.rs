@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::bundle::Bundle;
-use crate::catalog::{Catalog, Delivery};
+use crate::catalog::{Catalog, Delivery, Origin};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name;
 use crate::numbers::{counted, grouped};
@@ -44,7 +44,7 @@ pub(super) fn unused_files(catalog: &Catalog) -> Vec<Diagnostic> {
     }
     let files = catalog.files.iter().zip(is_carried);
     let unused = files
-        .filter(|(file, is_carried)| file.enabled && !is_carried)
+        .filter(|(file, is_carried)| file.enabled && !file.foreign && !is_carried)
         .map(|(file, _)| {
             Diagnostic::new(
                 Code::UnusedFile,
@@ -60,7 +60,7 @@ pub(super) fn unknown_models(catalog: &Catalog) -> Vec<Diagnostic> {
     let unknown = catalog
         .agents
         .iter()
-        .filter(|agent| agent.model.is_none())
+        .filter(|agent| agent.model.is_none() && agent.origin == Origin::Manifest)
         .filter_map(|agent| {
             let typed = agent.model_name.as_ref()?;
             let hint = match name::closest(&typed.value, catalog.settings.models.ids()) {
@@ -98,9 +98,13 @@ pub(super) fn long_injected_files(bundles: &[Bundle]) -> Vec<Diagnostic> {
     let long = longest.into_values().map(|(tokens, entry, agent)| {
         let (name, tokens, language) = (&entry.file.name, grouped(tokens), &entry.text.language);
         let message = format!("`{}` pays {tokens} tokens for `{name}` ({language}) on every turn", agent.id);
+        let hint = match agent.origin {
+            Origin::Manifest => "link it, split off the part that is always needed, or make it a knowledge collection",
+            _ => "scope it to the paths that it is about, or move what only some tasks need into a skill",
+        };
         Diagnostic::new(Code::LongInjectedFile, message)
             .at(Location::file(entry.file.original.path()))
-            .hint("link it, split off the part that is always needed, or make it a knowledge collection")
+            .hint(hint)
     });
     long.collect()
 }

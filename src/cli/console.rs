@@ -98,5 +98,13 @@ pub(super) fn contents(catalog: &Catalog) -> String {
     if !catalog.skills.is_empty() {
         parts.push(counted(catalog.skills.len(), "skill"));
     }
-    parts.join(", ")
+    let tools: Vec<_> = catalog
+        .coding_tools()
+        .into_iter()
+        .map(|tool| tool.name())
+        .collect();
+    match tools.is_empty() {
+        true => parts.join(", "),
+        false => format!("{} (found: {})", parts.join(", "), tools.join(", ")),
+    }
 }

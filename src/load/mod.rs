@@ -15,6 +15,7 @@ mod root;
 mod settings;
 mod shelf;
 mod skills;
+pub mod tools;
 mod values;
 mod walk;
 
@@ -30,7 +31,7 @@ pub use settings::SettingsFile;
 use walk::Found;
 
 use crate::catalog::{Catalog, Settings};
-use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::diagnostic::{self, Code, Diagnostic, Location};
 
 /// Where `diagnostics` holds an error, the catalogue is only good for finding further mistakes.
 #[derive(Debug)]
@@ -45,7 +46,8 @@ pub struct Loaded {
 pub fn load(root: &Path) -> Loaded {
     let mut diagnostics = Vec::new();
     let mut folders = BTreeSet::from([root.to_owned()]);
-    let found = match is_project(root) {
+    let is_project = is_project(root);
+    let found = match is_project {
         true => walk::walk(root, root::is_project_input, &mut folders, &mut diagnostics),
         false => Vec::new(),
     };
@@ -80,12 +82,21 @@ pub fn load(root: &Path) -> Loaded {
         overrides: overrides(&found, &mut diagnostics),
     };
     documents::reject_opening_links(&found, &catalog, &mut diagnostics);
+    let of_tools = tools::read(
+        root,
+        is_project,
+        &mut catalog,
+        &mut folders,
+        &mut diagnostics,
+    );
     agents::read(under("agents/"), &mut catalog, &mut diagnostics);
+    tools::enlist(of_tools, &mut catalog);
     proposals::read(under("proposals/"), &mut catalog, &mut diagnostics);
     clashes::report(&catalog, &mut diagnostics);
     images::read(root, &mut catalog, &mut folders, &mut diagnostics);
 
-    if found.is_empty() && diagnostics.is_empty() {
+    let is_empty = found.is_empty() && catalog.agents.is_empty() && catalog.docs.is_empty();
+    if is_empty && !diagnostic::has_errors(&diagnostics) {
         diagnostics.push(nothing_to_build());
     }
     Loaded {
@@ -115,8 +126,9 @@ fn overrides(found: &[Found], diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<Str
 }
 
 fn nothing_to_build() -> Diagnostic {
-    let message = "this folder holds no katalog project";
+    let message =
+        "this folder holds no katalog project, and no `AGENTS.md` or other file of a coding tool";
     Diagnostic::new(Code::NothingToBuild, message)
         .at(Location::file(Settings::FILE))
-        .hint("run `katalog init` to start one, or name the project's folder")
+        .hint("run `katalog init` to start a project, or name another folder")
 }

@@ -68,6 +68,7 @@ pub(super) fn is_litter(path: &str) -> bool {
 pub fn is_input_folder(name: &str) -> bool {
     PROJECT_FOLDERS
         .iter()
+        .chain(&super::tools::FOLDERS)
         .chain(&[".git"])
         .any(|folder| folder.eq_ignore_ascii_case(name))
 }

@@ -1,0 +1,120 @@
+//! Reads agents that are one Markdown file each, with the body as their instructions.
+
+use std::sync::Arc;
+
+use super::file::File;
+use super::repository::Repository;
+use crate::catalog::{Agent, CodingTool, Origin, Settings, Skill};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::language::Localized;
+use crate::name;
+use crate::numbers::grouped;
+use crate::yaml::Spanned;
+
+const LONGEST_FOR_COPILOT: usize = 30_000;
+
+pub(super) struct MarkdownAgent {
+    /// Without its skills, which have no ids yet.
+    pub agent: Agent,
+    pub file: Arc<File>,
+    pub preloaded: Vec<Arc<Skill>>,
+}
+
+/// `skills` are those of `tool`.
+pub(super) fn read(
+    tool: CodingTool,
+    folder: &str,
+    skills: &[Arc<Skill>],
+    repository: &Repository<'_>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<MarkdownAgent> {
+    let files = repository.under(folder, ".md");
+    let files = files.filter(|found| !found.path.ends_with("/README.md"));
+    let agents = repository.open_all(files).map(|(found, file)| {
+        let stem = found.path.rsplit('/').next().unwrap_or_default();
+        let stem = stem.strip_suffix(".md").unwrap_or(stem);
+        let id = stem.strip_suffix(".agent").unwrap_or(stem);
+        if tool == CodingTool::Copilot {
+            diagnostics.extend(too_long(&file));
+        }
+        MarkdownAgent {
+            agent: agent(id, tool, &file, &repository.project.settings),
+            preloaded: match tool {
+                CodingTool::ClaudeCode => preloaded(&file, skills, diagnostics),
+                _ => Vec::new(),
+            },
+            file,
+        }
+    });
+    agents.collect()
+}
+
+fn agent(id: &str, tool: CodingTool, file: &File, settings: &Settings) -> Agent {
+    let language = settings.source_language();
+    let localized = |text: Option<&str>| match text {
+        None | Some("") => Localized::default(),
+        Some(text) => Localized::single(language.clone(), text),
+    };
+    let model_name = model_name(file);
+    Agent {
+        id: id.to_owned(),
+        origin: Origin::Markdown(tool),
+        path: file.path().to_owned(),
+        name: localized(file.matter.text("name").as_ref().map(|name| &*name.value)),
+        description: localized(file.text.description()),
+        instructions: localized(Some(file.text.body())),
+        access: file.access.clone(),
+        model: (model_name.as_ref()).and_then(|name| settings.models.find(&name.value)),
+        model_name,
+        languages: vec![language.clone()],
+        read_tool: true,
+        ..Agent::default()
+    }
+}
+
+/// Of several, the tool takes the first that is available.
+fn model_name(file: &File) -> Option<Spanned<String>> {
+    file.matter.text("model")?.and_then(|names| {
+        let first = names.split('|').next()?.trim();
+        (!matches!(first, "" | "inherit")).then(|| first.to_owned())
+    })
+}
+
+fn preloaded(
+    file: &File,
+    skills: &[Arc<Skill>],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Arc<Skill>> {
+    let mut preloaded = Vec::<Arc<Skill>>::new();
+    for typed in file
+        .matter
+        .field("skills")
+        .iter()
+        .flat_map(|field| field.items())
+    {
+        match skills.iter().find(|skill| skill.name == typed) {
+            Some(skill) if preloaded.iter().any(|other| other.name == skill.name) => {}
+            Some(skill) => preloaded.push(skill.clone()),
+            None => {
+                let message =
+                    format!("the repository has no skill `{typed}`, so it is not counted");
+                let hint = match name::closest(typed, skills.iter().map(|skill| &*skill.name)) {
+                    Some(meant) => format!("did you mean `{meant}`?"),
+                    None => "if it is a personal skill or a plugin's, all is well".to_owned(),
+                };
+                let unknown = Diagnostic::new(Code::IgnoredSetting, message).hint(hint);
+                diagnostics.push(unknown.at(file.at("skills")));
+            }
+        }
+    }
+    preloaded
+}
+
+fn too_long(file: &File) -> Option<Diagnostic> {
+    let body = file.text.body();
+    let (at, _) = body.char_indices().nth(LONGEST_FOR_COPILOT)?;
+    let (length, most) = (grouped(body.chars().count()), grouped(LONGEST_FOR_COPILOT));
+    let message = format!("this agent has {length} characters, and Copilot allows {most}");
+    let limit = Diagnostic::new(Code::ToolLimit, message).at(file.text.in_body(at..body.len()));
+    Some(limit.hint("the limit is passed here: move what only some tasks need into a skill"))
+}

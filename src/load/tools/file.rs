@@ -1,0 +1,105 @@
+//! One file of a coding tool, read.
+
+use std::sync::Arc;
+
+use super::front_matter::{self, Field, Matter};
+use crate::catalog::{Access, Document, Format, Text, Visibility};
+use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::language::Language;
+use crate::load::values::resembles_visibility;
+use crate::name;
+use crate::source::Source;
+
+#[derive(Debug)]
+pub(super) struct File {
+    pub text: Arc<Text>,
+    pub format: Format,
+    pub matter: Matter,
+    pub access: Access,
+    pub flaws: Vec<Diagnostic>,
+}
+
+impl File {
+    pub fn new(source: Source, language: Language) -> Self {
+        let format = format_of(&source.path);
+        let mut matter = match format {
+            Format::Md => front_matter::read(&source.text),
+            _ => Matter::default(),
+        };
+        let mut flaws = Vec::new();
+        let access = access(&matter, &source, &mut flaws);
+        if let Some(fence) = matter.unclosed.clone() {
+            let message = "this front matter is not closed, so none of it takes effect";
+            let unclosed = Diagnostic::new(Code::IgnoredSetting, message)
+                .at(Location::span(&source, fence))
+                .hint("end the settings with a line that holds only `---`");
+            flaws.push(unclosed);
+            matter.fields.clear();
+        }
+        let mut text = Text::new(language, Arc::new(source), matter.body_start);
+        text.description = matter.text("description");
+        Self {
+            text: Arc::new(text),
+            format,
+            matter,
+            access,
+            flaws,
+        }
+    }
+
+    /// With symbolic links resolved.
+    pub fn path(&self) -> &str {
+        self.text.path()
+    }
+
+    /// The place of `key`, or else the whole file.
+    pub fn at(&self, key: &str) -> Location {
+        match self.matter.field(key) {
+            Some(field) => self.text.in_settings(&field.span),
+            None => Location::file(self.path()),
+        }
+    }
+
+    pub fn document(&self, name: String) -> Document {
+        Document {
+            access: self.access.clone(),
+            foreign: true,
+            ..Document::new(name, self.format, Text::clone(&self.text))
+        }
+    }
+}
+
+fn format_of(path: &str) -> Format {
+    match path.rsplit('.').next().unwrap_or_default() {
+        "mdc" | "mdx" | "cursorrules" => Format::Md,
+        extension => Format::from_extension(extension).unwrap_or(Format::Txt),
+    }
+}
+
+/// No tool knows `visibility`, so whoever wrote it meant it for us. As ever, it fails closed.
+fn access(matter: &Matter, source: &Source, flaws: &mut Vec<Diagnostic>) -> Access {
+    let mut fields = matter.fields.iter();
+    let Some(field) = fields.rfind(|field| resembles_visibility(&field.key)) else {
+        return Access::default();
+    };
+    let visibility = match &*field.values.concat().to_lowercase() {
+        "org" | "public" => Visibility::Org,
+        "team" => Visibility::Team,
+        "private" => Visibility::Private,
+        _ => {
+            let message = "this is no visibility that katalog knows, so it counts as `private`";
+            let unclear = Diagnostic::new(Code::IgnoredSetting, message)
+                .at(Location::span(source, field.span.clone()))
+                .hint("write `org`, `team` or `private`");
+            flaws.push(unclear);
+            Visibility::Private
+        }
+    };
+    let grants = matter.field("grants").into_iter().flat_map(Field::items);
+    Access {
+        owner: matter.text("owner").map(|owner| owner.value),
+        visibility,
+        grants: grants.map(name::normalize).collect(),
+        undetermined: false,
+    }
+}

@@ -1,0 +1,213 @@
+//! The files of a repository, each read at most once, and only where it may be shared.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+
+use super::file::File;
+use crate::catalog::{Catalog, Settings};
+use crate::diagnostic::{Code, Diagnostic, Level, Location};
+use crate::load::root::{is_litter, is_project_input, is_yaml};
+use crate::load::walk::{self, Found};
+use crate::load::{read, under};
+use crate::source::Source;
+
+pub(super) struct Repository<'a> {
+    pub root: &'a Path,
+    /// What the project itself holds.
+    pub project: &'a Catalog,
+    /// All that is not ignored, sorted by path.
+    found: Vec<Found>,
+    /// One for each of `found`.
+    opened: Vec<OnceLock<Result<Arc<File>, Diagnostic>>>,
+    /// Whether each text of the project is restricted; `None` in a folder that is no project.
+    restricted: Option<HashMap<&'a str, bool>>,
+    walk_flaws: Vec<Diagnostic>,
+}
+
+impl<'a> Repository<'a> {
+    pub fn walk(
+        root: &'a Path,
+        is_project: bool,
+        project: &'a Catalog,
+        folders: &mut BTreeSet<PathBuf>,
+    ) -> Self {
+        let mut walk_flaws = Vec::new();
+        let found = walk::walk(root, is_wanted, folders, &mut walk_flaws);
+        walk_flaws.retain(|flaw| flaw.path().is_none_or(concerns_a_tool));
+        let restricted = project.inputs().map(|input| {
+            let is_restricted = input.access.is_restricted() || input.access.undetermined;
+            (&*input.source.path, is_restricted)
+        });
+        Self {
+            root,
+            project,
+            opened: found.iter().map(|_| OnceLock::new()).collect(),
+            found,
+            restricted: is_project.then(|| restricted.collect()),
+            walk_flaws,
+        }
+    }
+
+    pub fn find(&self, path: &str) -> Option<&Found> {
+        self.place(path).map(|at| &self.found[at])
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.place(path).is_some()
+    }
+
+    pub fn has_any(&self, folders: &[&str]) -> bool {
+        (folders.iter()).any(|folder| self.under(folder, "").next().is_some())
+    }
+
+    /// The files at any depth of `folder` whose names end in `ending`.
+    pub fn under(&self, folder: &str, ending: &str) -> impl Iterator<Item = &Found> {
+        let files = under(&self.found, folder).iter();
+        files.filter(move |file| file.path.ends_with(ending) && !is_litter(&file.path))
+    }
+
+    /// The files that are `name` in some folder, each with that folder, from the root down.
+    pub fn named(&self, name: &str) -> Vec<(&str, &Found)> {
+        self.in_any_folder(|path| path.strip_suffix(name))
+    }
+
+    /// The files in every folder `rules`, each with the folder that holds that one.
+    pub fn rules(&self, rules: &str) -> Vec<(&str, &Found)> {
+        self.in_any_folder(|path| Some(&path[..path.find(rules).filter(|_| !is_litter(path))?]))
+    }
+
+    /// `folder_of` picks files by giving the start of their path. A folder ends in `/`, or is empty.
+    pub fn in_any_folder(&self, folder_of: impl Fn(&str) -> Option<&str>) -> Vec<(&str, &Found)> {
+        let files = self.found.iter();
+        let mut files: Vec<_> = files
+            .filter_map(|file| Some((folder_of(&file.path)?, file)))
+            .filter(|(folder, _)| folder.is_empty() || folder.ends_with('/'))
+            // In a folder of skills, such a file is a template and part of its skill.
+            .filter(|(folder, _)| {
+                !(folder.starts_with('.') && folder.split('/').nth(1) == Some("skills"))
+            })
+            .collect();
+        files.sort_by_key(|(folder, _)| *folder);
+        files
+    }
+
+    /// `None` for a file with a flaw, which is then among [`Self::into_flaws`].
+    pub fn open(&self, found: &Found) -> Option<Arc<File>> {
+        let open = || {
+            let real = self.real(found)?;
+            if real.path != found.path {
+                return self.open(real).ok_or_else(|| refused_link(found));
+            }
+            let language = self.project.settings.source_language().clone();
+            Ok(Arc::new(File::new(read::source(found)?, language)))
+        };
+        let opened = self.opened[self.place(&found.path)?].get_or_init(open);
+        opened.as_ref().ok().cloned()
+    }
+
+    /// Reads in parallel, and keeps the order.
+    pub fn open_all<'f, F: Iterator<Item = &'f Found>>(
+        &self,
+        files: F,
+    ) -> impl Iterator<Item = (&'f Found, Arc<File>)> + use<'f, F> {
+        let files: Vec<_> = files.collect();
+        let open = |found| Some((found, self.open(found)?));
+        let opened: Vec<_> = files.into_par_iter().filter_map(open).collect();
+        opened.into_iter()
+    }
+
+    /// Just the text, under the path by which it was found.
+    pub fn source(&self, found: &Found) -> Result<Source, Diagnostic> {
+        self.real(found).and_then(|_| read::source(found))
+    }
+
+    /// Whether `path` is restricted, or may be for all that can be told from here.
+    pub fn is_withheld(&self, path: &str) -> bool {
+        // The settings of a project in a subfolder are not read, so nothing of it can be vouched for.
+        let mut folders = path.match_indices('/').map(|(at, _)| &path[..=at]);
+        let is_in_other_project = folders.any(|folder| {
+            is_project_input(&path[folder.len()..])
+                && self.has(&format!("{folder}{}", Settings::FILE))
+        });
+        let own = self.restricted.as_ref().filter(|_| is_project_input(path));
+        // These name restricted files or quote them, and are read only later.
+        let is_internal = path == Settings::FILE
+            || path.starts_with("proposals/")
+            || (path.starts_with("agents/") && is_yaml(path));
+        is_in_other_project
+            || own.is_some_and(|restricted| match restricted.get(path) {
+                _ if is_internal => true,
+                Some(&is_restricted) => is_restricted,
+                None => restricted.values().any(|&is_restricted| is_restricted),
+            })
+    }
+
+    pub fn into_flaws(self) -> impl Iterator<Item = Diagnostic> + use<> {
+        let opened = self.opened.into_iter().filter_map(OnceLock::into_inner);
+        let flaws = opened.flat_map(|opened| match opened {
+            Ok(file) => file.flaws.clone(),
+            Err(flaw) => vec![flaw],
+        });
+        flaws.chain(self.walk_flaws).map(as_warning)
+    }
+
+    fn place(&self, path: &str) -> Option<usize> {
+        self.found
+            .binary_search_by(|file| (*file.path).cmp(path))
+            .ok()
+    }
+
+    /// What `found` is once links are resolved, also links among its folders.
+    fn real(&self, found: &Found) -> Result<&Found, Diagnostic> {
+        let disk = (found.disk.canonicalize())
+            .map_err(|error| read::unreadable(&error).at(Location::file(&found.path)))?;
+        let real = self.find(&walk::relative(self.root, &disk));
+        real.filter(|real| !self.is_withheld(&real.path))
+            .ok_or_else(|| refused_link(found))
+    }
+}
+
+pub(super) fn as_warning(flaw: Diagnostic) -> Diagnostic {
+    flaw.with_level(Level::Warning)
+}
+
+fn refused_link(link: &Found) -> Diagnostic {
+    let message =
+        "left out, as it is or leads to a file that is ignored, personal, restricted or unreadable";
+    Diagnostic::new(Code::UnsafeLink, message)
+        .at(Location::file(&link.path))
+        .hint("point it at a file that everyone may see, or list it in `.katalogignore`")
+}
+
+/// `CLAUDE.local.md`, `settings.local.json`, `.env`.
+pub(super) fn is_personal(path: &str) -> bool {
+    let name = path
+        .rsplit('/')
+        .next()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
+    name.contains(".local.") || name == ".env" || name.starts_with(".env.")
+}
+
+fn is_wanted(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or_default();
+    let is_of_others = matches!(name, ".git" | ".venv" | "node_modules" | "__pycache__");
+    // Claude Code keeps whole copies of the repository there.
+    !is_of_others && !is_personal(name) && path != ".claude/worktrees"
+}
+
+/// A broken link elsewhere in the repository is none of our business.
+fn concerns_a_tool(path: &str) -> bool {
+    const GUIDES: [&str; 5] = [
+        ".cursorrules",
+        "AGENTS.md",
+        "AGENTS.override.md",
+        "CLAUDE.md",
+        "GEMINI.md",
+    ];
+    let top = path.split('/').next().unwrap_or_default();
+    super::FOLDERS.contains(&top) || GUIDES.contains(&path.rsplit('/').next().unwrap_or_default())
+}
