@@ -111,7 +111,6 @@ flag-restricted = vertraulich
 flag-disabled = abgeschaltet
 flag-unused = ungenutzt
 flag-draft = Entwurf
-flag-outdated = überholt
 flag-over-budget = über dem Budget
 
 ## Modes. The first three are the words of a manifest.
@@ -258,5 +257,4 @@ evidence = Belege
 change = Änderung
 impact = Auswirkung
 decide = Prüfen und entscheiden
-notice-outdated = Die Datei wurde nach diesem Vorschlag bearbeitet. So lässt er sich nicht mehr übernehmen.
 notice-diff-cut = Die Änderung ist lang. Der Befehl unten zeigt sie vollständig.

@@ -119,7 +119,6 @@ flag-restricted = restricted
 flag-disabled = switched off
 flag-unused = unused
 flag-draft = draft
-flag-outdated = outdated
 flag-over-budget = over budget
 
 ## Modes. The first three are the words of a manifest.
@@ -266,5 +265,4 @@ evidence = Evidence
 change = Change
 impact = Impact
 decide = To review and decide
-notice-outdated = The file was edited after this was proposed, so the proposal cannot be applied as it is.
 notice-diff-cut = The change is long. The command below shows all of it.

@@ -128,7 +128,6 @@ flag-restricted = dostęp zastrzeżony
 flag-disabled = wyłączony
 flag-unused = bez agenta
 flag-draft = wersja robocza
-flag-outdated = nieaktualna
 flag-over-budget = ponad budżet
 
 ## Modes. The first three are the words of a manifest.
@@ -275,5 +274,4 @@ evidence = Podstawa
 change = Zmiana
 impact = Skutki
 decide = Przegląd i decyzja
-notice-outdated = Plik zmieniono po złożeniu tej propozycji, więc nie można jej zastosować w tej postaci.
 notice-diff-cut = Zmiana jest długa. Całość pokaże poniższe polecenie.

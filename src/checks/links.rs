@@ -1,15 +1,17 @@
-//! Links that lead nowhere or into something restricted, and headings whose ids drift apart.
+//! Links that lead nowhere or into something restricted.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use rayon::prelude::*;
 
-use crate::catalog::{Access, Audience, Catalog, Document, Format, Freshness, Text};
+use crate::catalog::{Access, Audience, Catalog, Document, Format, Text};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::markdown::{Link, Target};
 use crate::name;
+
+const HINT_NEIGHBOURS: usize = 100;
 
 /// What a path in the project leads to.
 #[derive(Clone, Copy)]
@@ -21,7 +23,7 @@ struct Destination<'a> {
 
 struct Project<'a> {
     catalog: &'a Catalog,
-    destinations: HashMap<&'a str, Destination<'a>>,
+    destinations: BTreeMap<&'a str, Destination<'a>>,
 }
 
 pub(super) fn links(catalog: &Catalog) -> Vec<Diagnostic> {
@@ -87,33 +89,10 @@ impl Project<'_> {
         path: &str,
         fragment: Option<&str>,
     ) -> Option<Diagnostic> {
-        let broken = |message: String| Diagnostic::new(Code::BrokenLink, message);
-        let target = if path.is_empty() {
-            Some(text.path().to_owned())
-        } else {
-            Target::resolve(text.path(), path)
-        };
-        let Some(target) = target else {
-            return Some(
-                broken(format!("`{path}` is outside the project"))
-                    .hint("link to its web address instead"),
-            );
-        };
-        if self.catalog.images.contains_key(&target) {
-            return None;
-        }
-        if link.is_image {
-            return Some(
-                broken(format!("there is no image `{target}`"))
-                    .hint("write its path from the folder of this file"),
-            );
-        }
-        let Some(destination) =
-            Target::spellings(&target).find_map(|path| self.destinations.get(&*path))
-        else {
-            let missing =
-                || broken(format!("there is no file `{target}`")).hint(self.hint(&target, access));
-            return (!self.catalog.linked_paths.contains(&target)).then(missing);
+        let candidates = Target::candidates(text.path(), path).filter(|_| !link.is_image);
+        let mut found = candidates.filter_map(|path| self.destinations.get_key_value(&*path));
+        let Some((target, destination)) = found.next() else {
+            return self.unknown(text, access, link, path);
         };
         if !is_open_to(destination.access, access) {
             let message = format!(
@@ -144,22 +123,52 @@ impl Project<'_> {
             })
     }
 
-    /// Only the same folder and the same file name are looked at, to stay quick in a large project.
-    fn hint(&self, target: &str, access: &Access) -> String {
-        let (folder, file) = target.rsplit_once('/').unwrap_or(("", target));
-        let is_near = |path: &str| {
-            path.rsplit_once('/')
-                .is_some_and(|(own, name)| own == folder || name == file)
+    /// What is wrong with a link that leads to no page.
+    fn unknown(&self, text: &Text, access: &Access, link: &Link, path: &str) -> Option<Diagnostic> {
+        let Some(target) = Target::resolve(text.path(), path) else {
+            return Some(
+                broken(format!("`{path}` is outside the project"))
+                    .hint("link to its web address instead"),
+            );
         };
-        let near = self
+        if self.catalog.images.contains_key(&target) {
+            None
+        } else if link.is_image {
+            Some(
+                broken(format!("there is no image `{target}`"))
+                    .hint("write its path from the folder of this file"),
+            )
+        } else {
+            let is_missing = !self.catalog.linked_paths.contains(&target);
+            is_missing.then(|| {
+                broken(format!("there is no file `{target}`")).hint(self.hint(&target, access))
+            })
+        }
+    }
+
+    /// Only paths that sort near `target` are compared, or a large project would take quadratic time.
+    fn hint(&self, target: &str, access: &Access) -> String {
+        let before = self
             .destinations
-            .iter()
-            .filter(|(path, to)| is_near(path) && is_open_to(to.access, access));
+            .range::<&str, _>(..target)
+            .rev()
+            .take(HINT_NEIGHBOURS);
+        let after = self
+            .destinations
+            .range::<&str, _>(target..)
+            .take(HINT_NEIGHBOURS);
+        let near = before
+            .chain(after)
+            .filter(|(_, to)| is_open_to(to.access, access));
         match name::closest(target, near.map(|(path, _)| *path)) {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => "write its path from the folder of this file, or its web address".to_owned(),
         }
     }
+}
+
+fn broken(message: String) -> Diagnostic {
+    Diagnostic::new(Code::BrokenLink, message)
 }
 
 /// Whether everyone who may see `page` may see `target` too.
@@ -168,80 +177,7 @@ fn is_open_to(target: &Access, page: &Access) -> bool {
     !target.is_restricted() || page.is_restricted() && page.teams().all(allows)
 }
 
-/// A pinned id is there so that one link works in every language.
-pub(super) fn pinned_ids(catalog: &Catalog) -> Vec<Diagnostic> {
-    let documents: Vec<_> = markdown_documents(catalog)
-        .filter(|it| !it.translations.is_empty())
-        .collect();
-    let differing = documents.par_iter().flat_map_iter(|document| {
-        let original = pins(&document.original);
-        let current = document
-            .translations
-            .iter()
-            .filter(|text| document.freshness(text) != Freshness::Stale);
-        current.filter_map(move |text| differing_pins(&document.original, &original, text))
-    });
-    differing.collect()
-}
-
-fn differing_pins(original: &Text, expected: &BTreeSet<&str>, text: &Text) -> Option<Diagnostic> {
-    let own = pins(text);
-    let listed = |ids: Vec<&&str>, verb: &str| {
-        (!ids.is_empty()).then(|| {
-            format!(
-                "{verb} {}",
-                ids.iter()
-                    .map(|id| format!("`#{id}`"))
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            )
-        })
-    };
-    let differences = [
-        listed(expected.difference(&own).collect(), "lacks"),
-        listed(own.difference(expected).collect(), "adds"),
-    ];
-    let differences: Vec<_> = differences.into_iter().flatten().collect();
-    if differences.is_empty() {
-        return None;
-    }
-    let odd = text
-        .outline()
-        .headings
-        .iter()
-        .find(|heading| !expected.contains(&*heading.id));
-    let place = odd.map_or(Location::file(text.path()), |odd| {
-        locate(text, &line_spans(text.body()), odd.line, &odd.id)
-    });
-    let message = format!(
-        "compared with `{}`, this translation {}",
-        original.path(),
-        differences.join(" and ")
-    );
-    Some(
-        Diagnostic::new(Code::HeadingIdsDiffer, message)
-            .at(place)
-            .hint("give each heading the same `{ #id }` in every language"),
-    )
-}
-
-fn pins(text: &Text) -> BTreeSet<&str> {
-    let may_pin = text.body().match_indices('{').any(|(at, _)| {
-        text.body()[at + 1..]
-            .trim_start_matches([':', ' '])
-            .starts_with('#')
-    });
-    let headings = may_pin
-        .then(|| &text.outline().headings)
-        .into_iter()
-        .flatten();
-    headings
-        .filter(|heading| heading.pinned)
-        .map(|heading| &*heading.id)
-        .collect()
-}
-
-fn markdown_documents(catalog: &Catalog) -> impl Iterator<Item = &Document> {
+pub(super) fn markdown_documents(catalog: &Catalog) -> impl Iterator<Item = &Document> {
     let documents = catalog
         .files
         .iter()
@@ -250,7 +186,7 @@ fn markdown_documents(catalog: &Catalog) -> impl Iterator<Item = &Document> {
     documents.filter(|document| document.format == Format::Md)
 }
 
-fn line_spans(body: &str) -> Vec<Range<usize>> {
+pub(super) fn line_spans(body: &str) -> Vec<Range<usize>> {
     let span = |start: &mut usize, line: &str| {
         let span = *start..*start + line.len();
         *start = span.end + 1;
@@ -260,7 +196,7 @@ fn line_spans(body: &str) -> Vec<Range<usize>> {
 }
 
 /// The place of `part` in a line of the body, or else of the whole line.
-fn locate(text: &Text, lines: &[Range<usize>], line: usize, part: &str) -> Location {
+pub(super) fn locate(text: &Text, lines: &[Range<usize>], line: usize, part: &str) -> Location {
     let span = lines
         .get(line.saturating_sub(1))
         .cloned()

@@ -3,6 +3,7 @@
 mod budgets;
 mod copies;
 mod descriptions;
+mod heading_ids;
 mod links;
 mod text;
 mod translations;
@@ -21,7 +22,7 @@ pub fn content(catalog: &Catalog) -> Vec<Diagnostic> {
     let mut found = text::credentials_and_hidden_characters(catalog);
     found.extend(translations::stale_and_unpinned(catalog));
     found.extend(links::links(catalog));
-    found.extend(links::pinned_ids(catalog));
+    found.extend(heading_ids::differing(catalog));
     found.extend(descriptions::of_linked_files(catalog));
     found.extend(usage::unreachable_files(catalog));
     found.extend(usage::unused_files(catalog));

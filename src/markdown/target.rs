@@ -44,13 +44,21 @@ impl Target {
         }
     }
 
-    /// The files that a link to `path` may mean, since wikis and site generators let people leave
-    /// out the extension, or name a folder.
-    pub fn spellings(path: &str) -> impl Iterator<Item = String> {
-        let endings = ["", ".md", "/index.md", "/README.md", "/SKILL.md"];
-        endings
+    /// The files that a link to `path` in the file `from` may mean, the likeliest first. Wikis and
+    /// site generators let people leave out the extension or name a folder, and where they give
+    /// each page a folder of its own, `../other/` is a neighbour.
+    pub fn candidates(from: &str, path: &str) -> impl Iterator<Item = String> {
+        let direct = if path.is_empty() {
+            Some(from.to_owned())
+        } else {
+            Self::resolve(from, path)
+        };
+        let beside = path.strip_prefix("../").filter(|rest| rest.ends_with('/'));
+        let targets = direct
             .into_iter()
-            .map(move |ending| [path, ending].concat())
+            .chain(beside.and_then(|rest| Self::resolve(from, rest)));
+        let endings = ["", ".md", "/index.md", "/README.md", "/SKILL.md"];
+        targets.flat_map(move |target| endings.map(|ending| [&target, ending].concat()))
     }
 
     /// The path within the project that `path` names when written in the file `from`; `None` if it

@@ -25,13 +25,8 @@ pub struct Links<'a> {
 impl Host for Links<'_> {
     fn link(&self, path: &str, fragment: Option<&str>) -> Option<String> {
         let inventory = &self.place.site.inventory;
-        let target = if path.is_empty() {
-            self.source.to_owned()
-        } else {
-            Target::resolve(self.source, path)?
-        };
-        let found =
-            Target::spellings(&target).find_map(|path| Some((inventory.by_source(&path)?, path)));
+        let found = Target::candidates(self.source, path)
+            .find_map(|path| Some((inventory.by_source(&path)?, path)));
         let Some((item, source)) = found else {
             return self
                 .image(path)

@@ -8,11 +8,16 @@ mod support;
 
 mod bundles;
 mod checks;
+mod crawl;
 mod edits;
 mod faults;
 mod limits;
 mod loading;
 mod manifests;
+mod markdown;
 mod output;
 mod serve;
+mod site;
+mod site_languages;
+mod site_themes;
 mod visibility;

@@ -20,8 +20,6 @@ pub struct ProposalData<'a> {
     file: Reference<'a>,
     lang: &'a str,
     revision: usize,
-    /// The file was edited after the proposal was written.
-    outdated: bool,
     rationale: &'a str,
     runs: Vec<Run<'a>>,
     diff: Vec<Line>,
@@ -109,7 +107,7 @@ fn describe<'a>(
         file: place.file_reference(file),
         lang: proposal.language.as_str(),
         revision: proposal.revision,
-        outdated: text.sha256() != proposal.base,
+
         rationale: &proposal.rationale,
         runs: runs.collect(),
         diff,

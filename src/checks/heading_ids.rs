@@ -1,0 +1,82 @@
+//! Translations whose pinned heading ids are not those of their source.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+use super::links::{line_spans, locate, markdown_documents};
+use crate::catalog::{Catalog, Freshness, Text};
+use crate::diagnostic::{Code, Diagnostic, Location};
+
+/// A pinned id is there so that one link works in every language.
+pub(super) fn differing(catalog: &Catalog) -> Vec<Diagnostic> {
+    let documents: Vec<_> = markdown_documents(catalog)
+        .filter(|it| !it.translations.is_empty())
+        .collect();
+    let differing = documents.par_iter().flat_map_iter(|document| {
+        let original = pins(&document.original);
+        let current = document
+            .translations
+            .iter()
+            .filter(|text| document.freshness(text) != Freshness::Stale);
+        current.filter_map(move |text| differing_pins(&document.original, &original, text))
+    });
+    differing.collect()
+}
+
+fn differing_pins(original: &Text, expected: &BTreeSet<&str>, text: &Text) -> Option<Diagnostic> {
+    let own = pins(text);
+    let listed = |ids: Vec<&&str>, verb: &str| {
+        (!ids.is_empty()).then(|| {
+            format!(
+                "{verb} {}",
+                ids.iter()
+                    .map(|id| format!("`#{id}`"))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )
+        })
+    };
+    let differences = [
+        listed(expected.difference(&own).collect(), "lacks"),
+        listed(own.difference(expected).collect(), "adds"),
+    ];
+    let differences: Vec<_> = differences.into_iter().flatten().collect();
+    if differences.is_empty() {
+        return None;
+    }
+    let odd = text
+        .outline()
+        .headings
+        .iter()
+        .find(|heading| !expected.contains(&*heading.id));
+    let place = odd.map_or(Location::file(text.path()), |odd| {
+        locate(text, &line_spans(text.body()), odd.line, &odd.id)
+    });
+    let message = format!(
+        "compared with `{}`, this translation {}",
+        original.path(),
+        differences.join(" and ")
+    );
+    Some(
+        Diagnostic::new(Code::HeadingIdsDiffer, message)
+            .at(place)
+            .hint("give each heading the same `{ #id }` in every language"),
+    )
+}
+
+fn pins(text: &Text) -> BTreeSet<&str> {
+    let may_pin = text.body().match_indices('{').any(|(at, _)| {
+        text.body()[at + 1..]
+            .trim_start_matches([':', ' '])
+            .starts_with('#')
+    });
+    let headings = may_pin
+        .then(|| &text.outline().headings)
+        .into_iter()
+        .flatten();
+    headings
+        .filter(|heading| heading.pinned)
+        .map(|heading| &*heading.id)
+        .collect()
+}
