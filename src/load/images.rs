@@ -6,15 +6,18 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::file_name::is_image;
+use super::root::is_project_input;
 use super::walk::{Found, relative};
 use super::{OUTPUT_MARKER, read};
 use crate::catalog::{Catalog, Image};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Level};
 use crate::markdown::Target;
 
 /// Fills in `images` and `linked_paths`. What is not found is left to the check of links.
+/// A coding tool's file may show only the images `of_tools`.
 pub(super) fn read(
     root: &Path,
+    of_tools: &BTreeSet<String>,
     catalog: &mut Catalog,
     folders: &mut BTreeSet<PathBuf>,
     diagnostics: &mut Vec<Diagnostic>,
@@ -23,7 +26,8 @@ pub(super) fn read(
     let named = texts.par_iter().flat_map_iter(|&(text, access)| {
         let paths = text.local_links().filter(|(_, path, _)| !path.is_empty());
         paths.filter_map(move |(_, path, _)| {
-            Some((Target::resolve(text.path(), &path)?, access.clone()))
+            let is_own = is_project_input(text.path());
+Some((Target::resolve(text.path(), &path)?, access.clone(), is_own))
         })
     });
     let mut named: Vec<_> = named.collect();
@@ -35,7 +39,10 @@ pub(super) fn read(
             continue;
         };
         // Behind a symbolic link there must be an image too, not a text that may be restricted.
-        if !is_image(path) || !is_image(&relative(root, &disk)) || !disk.is_file() {
+        let real = relative(root, &disk);
+        let is_own = uses.iter().any(|&(_, _, is_own)| is_own);
+        let is_shown = is_own || of_tools.contains(&real);
+        if !is_image(path) || !is_image(&real) || !disk.is_file() || !is_shown {
             catalog.linked_paths.insert(path.clone());
             continue;
         }
@@ -46,7 +53,7 @@ pub(super) fn read(
             target: None,
         }) {
             Ok(bytes) => {
-                let shown_in = uses.iter().map(|(_, access)| access.clone()).collect();
+                let shown_in = uses.iter().map(|(_, access, _)| access.clone()).collect();
                 catalog.images.insert(
                     path.clone(),
                     Image {
@@ -55,8 +62,11 @@ pub(super) fn read(
                     },
                 );
             }
-            Err(unread) => diagnostics
-                .push(unread.hint("mend or shrink the image, or take it out of the text")),
+            Err(unread) => {
+                let level = if is_own { unread.level } else { Level::Warning };
+                let hint = "mend or shrink the image, or take it out of the text";
+                diagnostics.push(unread.hint(hint).with_level(level));
+            }
         }
     }
 }

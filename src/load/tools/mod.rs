@@ -65,22 +65,30 @@ fn layout(tool: CodingTool) -> Layout {
     }
 }
 
-/// Adds the tools' files, skills and pages to `catalog`, which must have no agents yet. The agents
-/// that it returns are to be [`enlist`]ed after the project's own.
+/// What has to wait until the project's own agents are read.
+#[derive(Default)]
+pub(super) struct Pending {
+    /// To be [`enlist`]ed.
+    pub agents: Vec<Agent>,
+    /// The paths of the images that a tool's file may show: all that are not ignored.
+    pub images: BTreeSet<String>,
+}
+
+/// Adds the tools' files, skills and pages to `catalog`, which must have no agents yet.
 pub(super) fn read(
     root: &Path,
     is_project: bool,
     catalog: &mut Catalog,
     folders: &mut BTreeSet<PathBuf>,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<Agent> {
+) -> Pending {
     let sources = &catalog.settings.sources;
     if is_project && sources.is_empty() {
         if catalog.files.is_empty() {
             let repository = Repository::walk(root, is_project, catalog, &mut BTreeSet::new());
             diagnostics.extend(switched_off(&present(&repository)));
         }
-        return Vec::new();
+        return Pending::default();
     }
     let repository = Repository::walk(root, is_project, catalog, folders);
     let tools = match is_project {
@@ -109,8 +117,9 @@ pub(super) fn read(
             skills: own_skills,
         });
     }
+    let images = repository.images().collect();
     diagnostics.extend(repository.into_flaws());
-    all.merge_into(catalog)
+    Pending { agents: all.merge_into(catalog), images }
 }
 
 fn present(repository: &Repository<'_>) -> BTreeSet<CodingTool> {

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::file::File;
 use crate::catalog::{Catalog, Settings};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
+use crate::load::file_name::is_image;
 use crate::load::root::{is_litter, is_project_input, is_yaml};
 use crate::load::walk::{self, Found};
 use crate::load::{read, under};
@@ -92,6 +93,11 @@ impl<'a> Repository<'a> {
             .collect();
         files.sort_by_key(|(folder, _)| *folder);
         files
+    }
+
+    pub fn images(&self) -> impl Iterator<Item = String> {
+        let paths = self.found.iter().map(|found| &found.path);
+        paths.filter(|path| is_image(path) && !self.is_withheld(path)).cloned()
     }
 
     /// `None` for a file with a flaw, which is then among [`Self::into_flaws`].
