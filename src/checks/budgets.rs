@@ -12,7 +12,7 @@ use crate::tokens::Counter;
 
 const MOST_NAMED: usize = 5;
 /// A coding tool's model is its user's choice, so its rules are held against a common window.
-const COMMON_WINDOW: usize = 128_000;
+pub(super) const COMMON_WINDOW: usize = 128_000;
 
 struct Limit {
     code: Code,

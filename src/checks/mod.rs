@@ -5,6 +5,7 @@ mod copies;
 mod descriptions;
 mod heading_ids;
 mod links;
+mod rule_sets;
 mod text;
 mod translations;
 mod usage;
@@ -38,7 +39,10 @@ pub fn cost(
 ) -> Vec<Diagnostic> {
     let agents = bundles.chunk_by(|a, b| a.agent.id == b.agent.id);
     let over = agents.filter_map(|bundles| budgets::check(catalog, bundles, counter));
-    over.chain(usage::long_injected_files(bundles)).collect()
+    let rule_sets = bundles.iter().filter_map(rule_sets::too_large_for_any_path);
+    over.chain(rule_sets)
+        .chain(usage::long_injected_files(bundles))
+        .collect()
 }
 
 /// Gives each finding the level that its file, or else the project, sets; then tidies the list.

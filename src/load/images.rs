@@ -27,7 +27,7 @@ pub(super) fn read(
         let paths = text.local_links().filter(|(_, path, _)| !path.is_empty());
         paths.filter_map(move |(_, path, _)| {
             let is_own = is_project_input(text.path());
-Some((Target::resolve(text.path(), &path)?, access.clone(), is_own))
+            Some((Target::resolve(text.path(), &path)?, access.clone(), is_own))
         })
     });
     let mut named: Vec<_> = named.collect();

@@ -93,7 +93,13 @@ pub fn load(root: &Path) -> Loaded {
     tools::enlist(of_tools.agents, &mut catalog);
     proposals::read(under("proposals/"), &mut catalog, &mut diagnostics);
     clashes::report(&catalog, &mut diagnostics);
-    images::read(root, &of_tools.images, &mut catalog, &mut folders, &mut diagnostics);
+    images::read(
+        root,
+        &of_tools.images,
+        &mut catalog,
+        &mut folders,
+        &mut diagnostics,
+    );
 
     let is_empty = found.is_empty() && catalog.agents.is_empty() && catalog.docs.is_empty();
     if is_empty && !diagnostic::has_errors(&diagnostics) {

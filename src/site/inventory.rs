@@ -12,7 +12,7 @@ use super::html::translations::Survey;
 use super::item::{Item, Section};
 use super::tiles::Tile;
 use crate::bundle::Impact;
-use crate::catalog::{Agent, SkillId, View};
+use crate::catalog::{Agent, Origin, SkillId, View};
 
 /// Searching loads every segment of the index, and an edit rewrites one.
 const ITEMS_PER_SEGMENT: usize = 512;
@@ -139,6 +139,8 @@ fn sources(item: &Item) -> Vec<&str> {
         Item::File(_, document) | Item::Doc(document) => {
             document.texts().map(|text| text.path()).collect()
         }
+        // A coding tool has no file of its own.
+        Item::Agent(agent) if matches!(agent.origin, Origin::Tool(_)) => Vec::new(),
         Item::Agent(agent) => vec![&agent.path],
         Item::Skill(_, skill) => skill
             .files

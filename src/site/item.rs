@@ -70,7 +70,18 @@ impl<'a> Phrase<'a> {
         };
         let original = &document.original;
         (own(document.shown(language)).or_else(|| own(original)))
-            .unwrap_or_else(|| Self::new(&document.name, &original.language))
+            .unwrap_or_else(|| Self::new(short_name(document), &original.language))
+    }
+}
+
+/// `react` for `.cursor/rules/react.mdc`. A nested `AGENTS.md` is known by its folder, and keeps it.
+fn short_name(document: &Document) -> &str {
+    match document.name.rsplit_once('/') {
+        Some((folder, file)) if document.foreign && folder.starts_with('.') => {
+            let stem = file.strip_suffix(".mdc").or(file.strip_suffix(".md"));
+            stem.map_or(file, |stem| stem.trim_end_matches(".instructions"))
+        }
+        _ => &document.name,
     }
 }
 

@@ -8,6 +8,8 @@ mod support;
 
 mod bundles;
 mod checks;
+mod coding_tools;
+mod coding_tools_flaws;
 mod crawl;
 mod edits;
 mod faults;

@@ -35,8 +35,12 @@ impl Project {
 
     /// A project with default settings and `files`.
     pub fn with(files: &[(&str, &str)]) -> Self {
+        Self::repository(&[&[("katalog.yaml", "")], files].concat())
+    }
+
+    /// A folder with `files`, and no `katalog.yaml` but among them.
+    pub fn repository(files: &[(&str, &str)]) -> Self {
         let project = Self::empty();
-        project.write("katalog.yaml", "");
         for (path, text) in files {
             project.write(path, text);
         }

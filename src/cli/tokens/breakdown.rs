@@ -8,11 +8,16 @@ use crate::model::Basis;
 use crate::numbers::grouped;
 
 const GAUGE_CELLS: usize = 50;
+const GLOBS_SHOWN: usize = 2;
 
 pub(super) fn render(report: &Report<'_>) -> String {
     let sections = report.agents.iter().map(|cost| {
         let limits = limits(cost, report.prices_date);
-        format!("{}\n\n{}\n{limits}", title(cost), parts(cost))
+        format!(
+            "{}\n\n{}\n{limits}",
+            title(cost),
+            parts(cost, report.path.as_deref())
+        )
     });
     sections.collect::<Vec<_>>().join("\n")
 }
@@ -33,27 +38,49 @@ fn title(cost: &AgentCost<'_>) -> String {
     )
 }
 
-fn parts(cost: &AgentCost<'_>) -> Table {
-    let all = cost.every_turn.iter().chain(&cost.on_demand);
+/// For a `path`, what is merely on offer is summed up and not listed.
+fn parts(cost: &AgentCost<'_>, path: Option<&str>) -> Table {
+    let on_demand = cost.on_demand.iter().filter(|_| path.is_none());
+    let all = cost.every_turn.iter().chain(on_demand.clone());
     let most = all.map(|part| part.count.0.high).max().unwrap_or(0);
     let row = |part: &PartCount<'_>| {
         let tokens = part.count.0;
         let label = format!("  {:<5} {}", part.kind, part.name.unwrap_or_default());
-        [label, tokens.to_string(), table::bar(tokens.high, most)]
+        [
+            label,
+            tokens.to_string(),
+            table::bar(tokens.high, most),
+            globs(&part.paths),
+        ]
     };
 
-    let mut table = Table::new([Left, Right, Left]);
-    table.heading(["Every turn", &cost.turn.0.to_string()]);
+    let mut table = Table::new([Left, Right, Left, Left]);
+    let loaded = match path {
+        None => "Every turn".to_owned(),
+        Some("") => "Loaded at the root".to_owned(),
+        Some(path) => format!("Loaded for {path}"),
+    };
+    table.heading([&*loaded, &cost.turn.0.to_string()]);
     for part in &cost.every_turn {
         table.row(row(part));
     }
     if !cost.on_demand.is_empty() {
         table.heading(["On demand", &cost.on_demand_total().to_string()]);
     }
-    for part in &cost.on_demand {
+    for part in on_demand {
         table.row(row(part));
     }
+    if !cost.on_demand.is_empty() {
+        table.heading(["At worst", &cost.worst.0.to_string()]);
+    }
     table
+}
+
+fn globs(paths: &[String]) -> String {
+    match paths.split_at_checked(GLOBS_SHOWN) {
+        Some((shown, [_, ..])) => format!("{} …", shown.join(" ")),
+        _ => paths.join(" "),
+    }
 }
 
 fn limits(cost: &AgentCost<'_>, prices_date: &str) -> Table {

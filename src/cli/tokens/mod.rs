@@ -2,9 +2,11 @@
 
 mod breakdown;
 mod overview;
+mod path;
 mod report;
 mod table;
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::ValueEnum;
@@ -31,6 +33,9 @@ pub(super) struct Args {
     /// Count and price for this model, in place of each agent's own
     #[arg(long, value_name = "M")]
     model: Option<String>,
+    /// Count what a coding tool has loaded once it works on this file or folder
+    #[arg(long, value_name = "PATH", requires = "agent")]
+    path: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
@@ -45,6 +50,11 @@ enum Format {
 }
 
 pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
+    let path = args
+        .path
+        .as_deref()
+        .map(|typed| path_in(&project, typed))
+        .transpose()?;
     let compiled = compile_for(&args, &project)?;
     // Being over a limit leaves the counts right, and is when they are needed most.
     let spoils_counts = |found: &Diagnostic| {
@@ -55,13 +65,20 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
         return console::report(&compiled.diagnostics);
     }
 
-    let report = report(&args, &compiled);
+    let report = report(&args, path, &compiled);
     let printed = match (args.format, &args.agent) {
         (Format::Json, _) => console::json(&report),
         (Format::Human, None) => console::styled(overview::render(&report)),
         (Format::Human, Some(_)) => console::styled(breakdown::render(&report)),
     };
     console::report(&compiled.diagnostics).and(printed)
+}
+
+/// As with git, a path starts from the folder of `-C`, or else from the current one.
+fn path_in(project: &Project, typed: &Path) -> Result<String, Failure> {
+    let root = project.root()?;
+    let from = project.named().unwrap_or(Path::new(".")).canonicalize()?;
+    path::in_project(typed, &from, &root)
 }
 
 fn compile_for(args: &Args, project: &Project) -> Result<Compilation, Failure> {
@@ -88,7 +105,7 @@ fn require_language(catalog: &Catalog, language: &Language) -> Result<(), Failur
     }
 }
 
-fn report<'a>(args: &Args, compiled: &'a Compilation) -> Report<'a> {
+fn report<'a>(args: &Args, path: Option<String>, compiled: &'a Compilation) -> Report<'a> {
     let (catalog, counter) = (&*compiled.catalog, &*compiled.counter);
     let models = &catalog.settings.models;
     let tokenizer = match &args.model {
@@ -110,12 +127,20 @@ fn report<'a>(args: &Args, compiled: &'a Compilation) -> Report<'a> {
     let language = args.lang.as_ref();
     let bundles = compiled.bundles.iter();
     let bundles = bundles.filter(|bundle| language.is_none_or(|only| bundle.language == *only));
-    let agents = bundles.map(|bundle| match &args.model {
-        None => AgentCost::of(bundle, catalog),
-        Some(typed) => {
-            let agent = Arc::new(bundle.agent.with_model(typed, models));
-            let bundle = Bundle::assemble(catalog, &agent, &bundle.language, counter);
-            AgentCost::of(&bundle, catalog)
+    let agents = bundles.map(|bundle| {
+        let mut agent = bundle.agent.clone();
+        if let Some(typed) = &args.model {
+            agent = Arc::new(agent.with_model(typed, models));
+        }
+        if let Some(path) = &path {
+            agent = Arc::new(path::at_work_on(&agent, path));
+        }
+        match Arc::ptr_eq(&agent, &bundle.agent) {
+            true => AgentCost::of(bundle, catalog),
+            false => AgentCost::of(
+                &Bundle::assemble(catalog, &agent, &bundle.language, counter),
+                catalog,
+            ),
         }
     });
     let files = || FileCount::all(catalog, language, &tokenizer, counter);
@@ -124,5 +149,6 @@ fn report<'a>(args: &Args, compiled: &'a Compilation) -> Report<'a> {
         encoding: args.agent.is_none().then(|| tokenizer.encoding()),
         files: args.agent.is_none().then(files),
         agents: agents.collect(),
+        path,
     }
 }

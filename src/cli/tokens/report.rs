@@ -1,13 +1,17 @@
 //! The figures of `katalog tokens`. They are its JSON, and its tables are drawn from them.
 
+use std::collections::HashMap;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::bundle::{Bundle, Gauge, Part, PartKind, TurnPrice};
-use crate::catalog::{Catalog, Freshness, Status};
+use crate::catalog::{Catalog, FileId, Freshness, Status};
 use crate::language::Language;
 use crate::model::{Basis, Tokenizer, Tokens};
 use crate::tokens::{Counter, Encoding};
+
+type Globs<'a> = HashMap<FileId, &'a Vec<String>>;
 
 #[derive(Debug, Serialize)]
 pub(super) struct Report<'a> {
@@ -19,6 +23,9 @@ pub(super) struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub files: Option<Vec<FileCount<'a>>>,
     pub agents: Vec<AgentCost<'a>>,
+    /// That of `--path`, from the root.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
 }
 
 /// One file in one language.
@@ -40,6 +47,8 @@ pub(super) struct AgentCost<'a> {
     pub model: Option<String>,
     pub encoding: Encoding,
     pub turn: Count,
+    /// With all that is on demand loaded too.
+    pub worst: Count,
     pub every_turn: Vec<PartCount<'a>>,
     pub on_demand: Vec<PartCount<'a>>,
     pub budget: Option<usize>,
@@ -54,6 +63,9 @@ pub(super) struct PartCount<'a> {
     /// Of a file or a skill.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<&'a str>,
+    /// The globs of a path-scoped rule.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<String>,
     #[serde(flatten)]
     pub count: Count,
 }
@@ -110,8 +122,12 @@ impl<'a> FileCount<'a> {
 impl<'a> AgentCost<'a> {
     pub fn of(bundle: &Bundle, catalog: &'a Catalog) -> Self {
         let (agent, cost) = (&bundle.agent, &bundle.cost);
+        let entries = bundle.entries.iter();
+        let paths: Globs<'_> = entries.map(|entry| (entry.id, &entry.paths)).collect();
         let named = |parts: &[Part]| {
-            let parts = parts.iter().map(|part| PartCount::of(part, catalog));
+            let parts = parts
+                .iter()
+                .map(|part| PartCount::of(part, &paths, catalog));
             parts.collect()
         };
         Self {
@@ -121,6 +137,7 @@ impl<'a> AgentCost<'a> {
             model: agent.model_name.as_ref().map(|name| name.value.clone()),
             encoding: cost.encoding,
             turn: Count(cost.turn()),
+            worst: Count(cost.worst()),
             every_turn: named(&cost.every_turn),
             on_demand: named(&cost.on_demand),
             budget: cost.budget,
@@ -144,7 +161,7 @@ impl<'a> AgentCost<'a> {
 }
 
 impl<'a> PartCount<'a> {
-    fn of(part: &Part, catalog: &'a Catalog) -> Self {
+    fn of(part: &Part, paths: &Globs<'_>, catalog: &'a Catalog) -> Self {
         let (kind, name) = match part.kind {
             PartKind::Instructions => ("instructions", None),
             PartKind::File(id) => ("file", Some(&*catalog.file(id).name)),
@@ -156,6 +173,10 @@ impl<'a> PartCount<'a> {
         Self {
             kind,
             name,
+            paths: match part.kind {
+                PartKind::File(id) => paths[&id].clone(),
+                _ => Vec::new(),
+            },
             count: Count(part.tokens),
         }
     }

@@ -119,7 +119,10 @@ pub(super) fn read(
     }
     let images = repository.images().collect();
     diagnostics.extend(repository.into_flaws());
-    Pending { agents: all.merge_into(catalog), images }
+    Pending {
+        agents: all.merge_into(catalog),
+        images,
+    }
 }
 
 fn present(repository: &Repository<'_>) -> BTreeSet<CodingTool> {

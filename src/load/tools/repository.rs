@@ -97,7 +97,9 @@ impl<'a> Repository<'a> {
 
     pub fn images(&self) -> impl Iterator<Item = String> {
         let paths = self.found.iter().map(|found| &found.path);
-        paths.filter(|path| is_image(path) && !self.is_withheld(path)).cloned()
+        paths
+            .filter(|path| is_image(path) && !self.is_withheld(path))
+            .cloned()
     }
 
     /// `None` for a file with a flaw, which is then among [`Self::into_flaws`].
@@ -155,9 +157,9 @@ impl<'a> Repository<'a> {
         let opened = self.opened.into_iter().filter_map(OnceLock::into_inner);
         let flaws = opened.flat_map(|opened| match opened {
             Ok(file) => file.flaws.clone(),
-            Err(flaw) => vec![flaw],
+            Err(flaw) => vec![left_out(flaw)],
         });
-        flaws.chain(self.walk_flaws).map(as_warning)
+        flaws.chain(self.walk_flaws.into_iter().map(left_out))
     }
 
     fn place(&self, path: &str) -> Option<usize> {
@@ -176,13 +178,17 @@ impl<'a> Repository<'a> {
     }
 }
 
-pub(super) fn as_warning(flaw: Diagnostic) -> Diagnostic {
+/// The warning for a file that is not read. The site shows it, so it must not quote the file.
+pub(super) fn left_out(mut flaw: Diagnostic) -> Diagnostic {
+    let position = flaw.location.as_mut().and_then(|at| at.position.take());
+    let line = position.map(|at| format!(" (line {})", at.line));
+    flaw.message = format!("left out: {}{}", flaw.message, line.unwrap_or_default());
     flaw.with_level(Level::Warning)
 }
 
 fn refused_link(link: &Found) -> Diagnostic {
     let message =
-        "left out, as it is or leads to a file that is ignored, personal, restricted or unreadable";
+        "this is, or leads to, a file that is ignored, personal, restricted or unreadable";
     Diagnostic::new(Code::UnsafeLink, message)
         .at(Location::file(&link.path))
         .hint("point it at a file that everyone may see, or list it in `.katalogignore`")

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::file::File;
-use super::repository::{Repository, as_warning};
+use super::repository::{Repository, left_out};
 use crate::catalog::{Format, Skill, SkillFile};
 use crate::diagnostic::{Code, Diagnostic, Levels};
 use crate::load::walk::Found;
@@ -94,7 +94,7 @@ fn skill(
                 .and_then(Format::from_extension)
                 .is_some();
             let is_binary = !is_text && matches!(flaw.code, Code::NotUtf8 | Code::Limit);
-            diagnostics.extend((!is_binary).then(|| as_warning(flaw)));
+            diagnostics.extend((!is_binary).then(|| left_out(flaw)));
             None
         }
     });

@@ -8,7 +8,7 @@ use super::prompt::{self, Prompt};
 use super::text::Prose;
 use super::{Rendered, bundle_language, card};
 use crate::bundle::{Cost, PartKind};
-use crate::catalog::{Agent, SkillId};
+use crate::catalog::{Agent, Origin, SkillId};
 use crate::language::Language;
 use crate::model::Tokens;
 use crate::site::edition::Place;
@@ -23,6 +23,8 @@ const SKILLS_SHOWN: usize = 600;
 struct AgentPage<'a> {
     owner: Option<&'a str>,
     model: Option<&'a str>,
+    /// The file of an agent that is written in Markdown.
+    source: Option<&'a String>,
     languages: &'a [Language],
     environments: &'a [String],
     flags: Vec<&'a str>,
@@ -80,7 +82,9 @@ pub fn page(place: &Place<'_>, template: &str, item: &Item, agent: &Agent) -> Re
         languages: &agent.languages,
         environments: &agent.environments,
         flags: card::flags(place, item),
-        edit_url: links::edit_url(place, &agent.path),
+        edit_url: links::edit_url(place, &agent.path)
+            .filter(|_| !matches!(agent.origin, Origin::Tool(_))),
+        source: matches!(agent.origin, Origin::Markdown(_)).then_some(&agent.path),
         notice: (language != place.language).then(|| {
             locale.with(
                 "notice-other-bundle",

@@ -69,7 +69,7 @@ impl<'a> Card<'a> {
         };
         match item {
             Item::File(id, file) => {
-                card.kind = Some(file.format.as_str());
+                card.kind = (!file.foreign).then(|| file.format.as_str());
                 let globs = site
                     .view
                     .carriers(*id)

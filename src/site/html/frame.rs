@@ -138,7 +138,9 @@ impl<'a> Place<'a> {
             .collect();
         let after_agents = 1 + usize::from(!site.inventory.section(Section::Agents).is_empty());
         sections.insert(after_agents, entry("bindings", "bindings"));
-        if site.editions.len() > 1 {
+        // A coding tool's file has no translations.
+        let mut documents = site.inventory.documents().filter_map(Item::document);
+        if site.editions.len() > 1 && documents.any(|document| !document.foreign) {
             sections.push(entry("translations", "translations"));
         }
         sections.push(entry("health", "health"));

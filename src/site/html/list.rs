@@ -9,6 +9,7 @@ use super::card::Card;
 use super::pager::{self, CARDS, PROPOSALS, Step};
 use super::proposals::{self, ProposalData};
 use super::{Reference, Rendered};
+use crate::catalog::Origin;
 use crate::diagnostic::Diagnostic;
 use crate::site::data::facets::Facet;
 use crate::site::edition::Place;
@@ -33,6 +34,7 @@ struct List<'a> {
 #[derive(Default, Serialize)]
 struct Home<'a> {
     figures: Vec<Figure<'a>>,
+    tools: Vec<ToolCost<'a>>,
     docs: Vec<Reference<'a>>,
     proposals: Vec<ProposalData<'a>>,
     waiting: Option<String>,
@@ -43,6 +45,14 @@ struct Home<'a> {
 struct Figure<'a> {
     label: &'a str,
     value: String,
+}
+
+/// What one coding tool loads.
+#[derive(Serialize)]
+struct ToolCost<'a> {
+    to: Reference<'a>,
+    at_start: String,
+    at_worst: String,
 }
 
 #[derive(Serialize)]
@@ -139,6 +149,20 @@ fn choices<'a>(place: &Place<'a>, section: Section) -> Vec<Choice<'a>> {
     CHOICES.into_iter().filter_map(choice).collect()
 }
 
+fn tools<'a>(place: &Place<'a>) -> Vec<ToolCost<'a>> {
+    let agents = place.site.view.agents();
+    let tools = agents.filter(|agent| matches!(agent.origin, Origin::Tool(_)));
+    let costs = tools.filter_map(|agent| {
+        let cost = place.cost(agent)?;
+        Some(ToolCost {
+            to: place.agent_reference(agent),
+            at_start: place.locale.amount(cost.turn()),
+            at_worst: place.locale.amount(cost.worst()),
+        })
+    });
+    costs.collect()
+}
+
 fn home<'a>(place: &Place<'a>) -> Home<'a> {
     let (inventory, locale) = (&place.site.inventory, place.locale);
     let files = inventory.section(Section::Context);
@@ -162,6 +186,7 @@ fn home<'a>(place: &Place<'a>) -> Home<'a> {
             .filter(|(_, value)| *value > 0)
             .map(figure)
             .collect(),
+        tools: tools(place),
         docs: place
             .sorted(Section::Docs)
             .iter()

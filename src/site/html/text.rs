@@ -157,7 +157,7 @@ impl<'a> Reading<'a> {
 }
 
 fn notice<'a>(place: &Place<'a>, item: &Item) -> Option<Notice<'a>> {
-    let document = item.document()?;
+    let document = item.document().filter(|document| !document.foreign)?;
     let Some(text) = document.text_in(place.language) else {
         return Some(Notice {
             text: place.locale.text("notice-missing"),
