@@ -59,10 +59,10 @@ fn one(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
         .id(diagnostic.code.as_str());
     let mut group = Group::with_title(title);
     if let Some(location) = &diagnostic.location {
-        group = group.elements(place(location, None));
+        group = group.element(place(location, None));
     }
     for related in &diagnostic.related {
-        group = group.elements(place(&related.location, Some(&related.message)));
+        group = group.element(place(&related.location, Some(&related.message)));
     }
     if let Some(hint) = &diagnostic.hint {
         group = group.element(Shown::HELP.with_name("hint").message(hint));
@@ -70,26 +70,22 @@ fn one(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
     renderer.render(&[group])
 }
 
-fn place<'a>(location: &'a Location, label: Option<&'a str>) -> Vec<Element<'a>> {
+fn place<'a>(location: &'a Location, label: Option<&'a str>) -> Element<'a> {
     let Some(position) = &location.position else {
-        return vec![Origin::path(&location.path).into()];
+        return Origin::path(&location.path).into();
     };
     let kind = match label {
         Some(_) => AnnotationKind::Context,
         None => AnnotationKind::Primary,
     };
+    // A snippet counts columns itself, so what was cut from the start of a long line is padded.
     let (start, end) = position.marked;
-    let snippet = Snippet::source(&position.source_line)
+    let cut = position.column - 1 - position.source_line[..start].chars().count();
+    Snippet::source(" ".repeat(cut) + &position.source_line)
+        .path(&location.path)
         .line_start(position.line)
-        .annotation(kind.span(start..end).label(label));
-    // A snippet counts columns itself, which is wrong for a line whose start was cut.
-    if position.source_line[..start].chars().count() + 1 == position.column {
-        return vec![snippet.path(&location.path).into()];
-    }
-    let origin = Origin::path(&location.path)
-        .line(position.line)
-        .char_column(position.column);
-    vec![origin.into(), snippet.into()]
+        .annotation(kind.span(cut + start..cut + end).label(label))
+        .into()
 }
 
 /// A workflow command that annotates a pull request. `prefix` leads from the repository to the project.
