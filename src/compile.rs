@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::bundle::{AudienceBundles, Bundle};
-use crate::catalog::{Agent, Audience, Catalog, View};
+use crate::catalog::{Agent, Audience, Catalog, Proposal, View};
 use crate::checks;
 use crate::diagnostic::{self, Diagnostic};
 use crate::load::{self, Loaded};
@@ -60,6 +60,18 @@ impl Compilation {
             found.is_error() || found.path().is_some_and(|path| own.contains(path))
         });
         compiled
+    }
+
+    /// The project as it would be with `proposal` applied. What loading has found is not repeated.
+    pub fn with_proposal(catalog: &Catalog, proposal: &Proposal, counter: Counter) -> Self {
+        let mut catalog = catalog.with_proposal(proposal);
+        catalog.proposals.retain(|other| other.id != proposal.id);
+        let loaded = Loaded {
+            catalog,
+            diagnostics: Vec::new(),
+            folders: Default::default(),
+        };
+        Self::new(loaded, counter)
     }
 
     fn with_bundles(

@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` shows how the modules stack.
 
+pub mod author;
 pub mod bundle;
 pub mod catalog;
 pub mod checks;

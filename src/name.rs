@@ -71,7 +71,7 @@ fn segment_slug(segment: &str) -> String {
     }
 }
 
-fn is_windows_device(slug: &str) -> bool {
+pub fn is_windows_device(slug: &str) -> bool {
     let stem = slug.split('.').next().unwrap_or_default().as_bytes();
     matches!(
         stem,

@@ -68,6 +68,12 @@ pub(super) fn report(found: &[Diagnostic]) -> Result<(), Failure> {
     Err(Failure::of(found))
 }
 
+/// Prints the errors alone, and fails if there is one.
+pub(super) fn errors(found: &[Diagnostic]) -> Result<(), Failure> {
+    let errors = found.iter().filter(|found| found.is_error());
+    report(&errors.cloned().collect::<Vec<_>>())
+}
+
 pub(super) fn failed(found: &[Diagnostic]) {
     message(format_args!("{BAD}Failed{BAD:#}{}", tally(found)));
 }

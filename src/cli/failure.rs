@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::console;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::publish;
+use crate::{author, publish};
 
 #[derive(Debug)]
 pub(super) enum Failure {
@@ -56,6 +56,19 @@ impl From<io::Error> for Failure {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
             _ => Self::usage(error, ""),
+        }
+    }
+}
+
+impl From<author::Error> for Failure {
+    fn from(error: author::Error) -> Self {
+        match error {
+            author::Error::Invalid(found) => {
+                console::diagnostics(&found);
+                console::failed(&found);
+                Self::of(&found)
+            }
+            other => Self::usage(&other, other.hint()),
         }
     }
 }

@@ -1,14 +1,19 @@
 //! Arguments, printing and exit codes.
 
+mod bind;
 mod build;
 mod bundle;
 mod check;
+mod completions;
 mod console;
 mod failure;
+mod init;
 mod mcp;
+mod new;
 mod project;
 mod serve;
 mod tokens;
+mod translations;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -30,6 +35,8 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Start a small project; overwrite nothing
+    Init(init::Args),
     /// Write the site and the bundles
     Build(build::Args),
     /// Preview the site, reloading on each change
@@ -42,18 +49,33 @@ enum Command {
     Tokens(tokens::Args),
     /// Serve an agent's prompt and linked files over MCP, on standard input and output
     Mcp(mcp::Args),
+    /// Add a context file or an agent
+    #[command(subcommand)]
+    New(new::Command),
+    /// Bind a context file to an agent, keeping the manifest's comments and layout
+    Bind(bind::Args),
+    /// List translations, or pin them to their sources
+    #[command(subcommand)]
+    Translations(translations::Command),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
 }
 
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let project = Project::new(cli.project);
     let result = match cli.command {
+        Command::Init(args) => init::run(args, project),
         Command::Build(args) => build::run(args, project),
         Command::Serve(args) => serve::run(args, project),
         Command::Check(args) => check::run(args, project),
         Command::Bundle(args) => bundle::run(args, project),
         Command::Tokens(args) => tokens::run(args, project),
         Command::Mcp(args) => mcp::run(args, project),
+        Command::New(command) => new::run(command, project),
+        Command::Bind(args) => bind::run(args, project),
+        Command::Translations(command) => translations::run(command, project),
+        Command::Completions(args) => completions::run(args),
     };
     result.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
 }

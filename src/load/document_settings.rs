@@ -57,6 +57,18 @@ impl ReadText {
             }))
         };
         let (source, sidecar) = (read(file), sidecar.map(read));
+        Self::parse(source, sidecar, format, language, found, diagnostics)
+    }
+
+    /// `found` is what went wrong while the files were read.
+    fn parse(
+        source: Arc<Source>,
+        sidecar: Option<Arc<Source>>,
+        format: Format,
+        language: Language,
+        mut found: Vec<Diagnostic>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
         let mut is_unclear = !found.is_empty();
 
         let (range, body_start) = match (&sidecar, format) {
@@ -116,6 +128,25 @@ impl ReadText {
                 diagnostics,
             },
         )
+    }
+}
+
+/// What `text` would be if its file held `source`, or else the errors in that.
+pub fn reread(text: &Text, format: Format, source: Source) -> Result<Text, Vec<Diagnostic>> {
+    let source = super::read::within_limits(source).map_err(|over| vec![over])?;
+    let (sidecar, language) = (text.sidecar.clone(), text.language.clone());
+    let mut found = Vec::new();
+    let read = ReadText::parse(
+        source.into(),
+        sidecar,
+        format,
+        language,
+        Vec::new(),
+        &mut found,
+    );
+    match diagnostic::has_errors(&found) {
+        true => Err(found),
+        false => Ok(read.text),
     }
 }
 

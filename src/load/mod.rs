@@ -23,9 +23,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use document_settings::reread;
 use documents::Kind;
 pub use manifest::Manifest;
 pub use proposals::{Outdated, StoredProposal, stored_proposals};
+pub use read::within_limits;
 pub use root::{OUTPUT_MARKER, find_root, is_input_folder, is_project};
 pub use settings::SettingsFile;
 use walk::Found;

@@ -22,10 +22,6 @@ pub(super) fn bytes(file: &Found) -> Result<Vec<u8>, Diagnostic> {
         opened.take(LARGEST_FILE).read_to_end(&mut bytes)?;
         Ok(Some(bytes))
     };
-    let too_large = || {
-        Diagnostic::new(Code::Limit, format!("the file is over {} MiB", LARGEST_FILE >> 20))
-            .hint("no prompt holds this much: make it a knowledge collection, or list it in `.katalogignore`")
-    };
     read()
         .map_err(|error| unreadable(&error))
         .and_then(|bytes| bytes.ok_or_else(too_large))
@@ -54,7 +50,14 @@ pub(super) fn source(file: &Found) -> Result<Source, Diagnostic> {
     if text.contains('\0') {
         return Err(not_utf8(Location::file(&file.path)));
     }
-    let source = Source::new(&file.path, text);
+    within_limits(Source::new(&file.path, text))
+}
+
+/// Also for a text that is about to be saved, so that katalog writes nothing that it would not read.
+pub fn within_limits(source: Source) -> Result<Source, Diagnostic> {
+    if source.text.len() as u64 > LARGEST_FILE {
+        return Err(too_large().at(Location::file(source.path)));
+    }
     match overlong_run(&source.text) {
         None => Ok(source),
         Some(run) => {
@@ -74,4 +77,14 @@ pub(super) fn unreadable(error: &io::Error) -> Diagnostic {
         _ => "check its permissions, or list it in `.katalogignore`",
     };
     Diagnostic::new(Code::Unreadable, format!("cannot read this: {error}")).hint(hint)
+}
+
+fn too_large() -> Diagnostic {
+    Diagnostic::new(
+        Code::Limit,
+        format!("the file is over {} MiB", LARGEST_FILE >> 20),
+    )
+    .hint(
+        "no prompt holds this much: make it a knowledge collection, or list it in `.katalogignore`",
+    )
 }

@@ -6,6 +6,8 @@
 mod preview;
 mod support;
 
+mod authoring;
+mod bind;
 mod bundles;
 mod checks;
 mod coding_tools;
@@ -18,6 +20,7 @@ mod loading;
 mod manifests;
 mod markdown;
 mod output;
+mod pins;
 mod serve;
 mod site;
 mod site_languages;

@@ -1,0 +1,52 @@
+//! Starts a project.
+
+use std::fs;
+use std::path::Path;
+
+use super::Error;
+use super::files::Files;
+use crate::load;
+
+const STARTER: [(&str, &str); 5] = [
+    (".gitignore", "/dist/\n"),
+    ("context/tone.md", include_str!("starter/context/tone.md")),
+    (
+        "context/returns.md",
+        include_str!("starter/context/returns.md"),
+    ),
+    (
+        "agents/assistant.yaml",
+        include_str!("starter/agents/assistant.yaml"),
+    ),
+    ("katalog.yaml", include_str!("starter/settings.yaml")),
+];
+
+#[derive(Debug, Default)]
+pub struct Started {
+    pub written: Vec<&'static str>,
+    /// Those that were there already.
+    pub kept: Vec<&'static str>,
+}
+
+/// Writes a small project into `folder`, which is made if it is missing.
+pub fn init(folder: &Path) -> Result<Started, Error> {
+    if load::is_project(folder) {
+        return Err(Error::refused(
+            "this folder holds a katalog project already",
+            "add to it with `katalog new context NAME` or `katalog new agent NAME`",
+        ));
+    }
+    let root = (fs::create_dir_all(folder).and_then(|()| folder.canonicalize()))
+        .map_err(Error::io(&folder.to_string_lossy()))?;
+    let files = Files { root };
+    let mut started = Started::default();
+    for (path, text) in STARTER {
+        if files.has(path) {
+            started.kept.push(path);
+        } else {
+            files.create(path, text)?;
+            started.written.push(path);
+        }
+    }
+    Ok(started)
+}

@@ -1,0 +1,211 @@
+//! Adds a context file or an agent.
+
+use super::yaml_edit::scalar;
+use super::{Error, Workspace};
+use crate::catalog::{Catalog, Format};
+use crate::name;
+
+#[derive(Debug)]
+pub struct NewFile {
+    /// With an extension for anything but Markdown.
+    pub name: String,
+    pub description: Option<String>,
+    pub owner: Option<String>,
+    /// Those that it is about to be bound to. If one is unknown, nothing is written.
+    pub agents: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct NewAgent {
+    pub id: String,
+    pub description: Option<String>,
+    pub owner: Option<String>,
+    pub model: Option<String>,
+}
+
+impl Workspace {
+    /// Gives its path.
+    pub fn add_file(&mut self, new: &NewFile) -> Result<String, Error> {
+        let typed = portable(&new.name, "context/")?;
+        let with_format = typed
+            .rsplit_once('.')
+            .and_then(|(name, extension)| Some((name, Format::from_extension(extension)?)));
+        let (name, format) = with_format.unwrap_or((&typed, Format::Md));
+        let path = format!("context/{name}.{}", format.as_str());
+        if let Some(rival) = self
+            .catalog
+            .files
+            .iter()
+            .find(|file| file.slug == name::slug(name))
+        {
+            return Err(taken(rival.original.path()));
+        }
+        if let Some((source, tag)) = name.rsplit_once('.')
+            && self
+                .catalog
+                .settings
+                .languages
+                .iter()
+                .any(|known| known.as_str().eq_ignore_ascii_case(tag))
+        {
+            return Err(Error::refused(
+                format!("`{path}` would be a translation of `{source}`"),
+                format!(
+                    "save the translated text there, then run `katalog translations accept \"{path}\"`"
+                ),
+            ));
+        }
+        for agent in &new.agents {
+            self.agent(agent)?;
+        }
+
+        let title = title(name);
+        let settings = [
+            setting("title", Some(&title), ""),
+            setting(
+                "description",
+                new.description.as_deref(),
+                "when to read it: a model picks a linked file by this",
+            ),
+            setting(
+                "owner",
+                new.owner.as_deref(),
+                "the team that answers for it",
+            ),
+        ]
+        .concat();
+        let files = match format {
+            Format::Md => vec![(path.clone(), format!("---\n{settings}---\n\n# {title}\n"))],
+            _ => vec![
+                (path.clone(), String::new()),
+                (format!("{path}.meta.yaml"), settings),
+            ],
+        };
+        self.add(&files, |catalog| catalog.find_file(name).is_some())?;
+        Ok(path)
+    }
+
+    /// Gives the path of its manifest.
+    pub fn add_agent(&mut self, new: &NewAgent) -> Result<String, Error> {
+        let typed = portable(&new.id, "agents/")?;
+        let id = typed.trim_end_matches(".yaml").trim_end_matches(".yml");
+        if id.contains('/') {
+            return Err(invalid_name(&new.id, "an agent's id has no `/`"));
+        }
+        if let Some(rival) = self
+            .catalog
+            .agents
+            .iter()
+            .find(|agent| name::slug(&agent.id) == name::slug(id))
+        {
+            return Err(taken(&rival.path));
+        }
+        let manifest = [
+            setting("name", Some(&title(id)), ""),
+            setting(
+                "description",
+                new.description.as_deref(),
+                "what it does, for the site",
+            ),
+            setting(
+                "owner",
+                new.owner.as_deref(),
+                "the team that answers for it",
+            ),
+            setting(
+                "model",
+                new.model.as_deref(),
+                "such as gpt-4o, for its window and its prices",
+            ),
+            "instructions: |\n  You are a helpful assistant.\n".to_owned(),
+            "context: # in prompt order, each as `name: inject` or `name: link`\n".to_owned(),
+        ];
+        let path = format!("agents/{id}.yaml");
+        self.add(&[(path.clone(), manifest.concat())], |catalog| {
+            catalog.find_agent(id).is_some()
+        })?;
+        Ok(path)
+    }
+
+    /// Writes all of `files` or none. They stay only if the loader takes them up.
+    fn add(
+        &mut self,
+        files: &[(String, String)],
+        is_read: impl Fn(&Catalog) -> bool,
+    ) -> Result<(), Error> {
+        if let Some((path, _)) = files.iter().find(|(path, _)| self.files.has(path)) {
+            return Err(taken(path));
+        }
+        for (path, text) in files {
+            self.files.create(path, text)?;
+        }
+        self.reload();
+        if is_read(&self.catalog) {
+            return Ok(());
+        }
+        for (path, _) in files {
+            self.files.remove(path)?;
+        }
+        Err(Error::refused(
+            "katalog would not read a file of this name",
+            "choose another, or take it out of `.gitignore` and `.katalogignore`",
+        ))
+    }
+}
+
+/// `typed` without `folder` in front, if it is a path that every system can check out.
+fn portable(typed: &str, folder: &str) -> Result<String, Error> {
+    let name = name::normalize(typed.trim()).replace('\\', "/");
+    let name = name.strip_prefix(folder).unwrap_or(&name);
+    let is_odd =
+        |part: &str| part.is_empty() || part.starts_with(['.', ' ']) || part.ends_with(['.', ' ']);
+    if name.split('/').any(is_odd) {
+        Err(invalid_name(
+            typed,
+            "no part of a name is empty, or starts or ends with a dot or a space",
+        ))
+    } else if name.contains(|letter: char| letter.is_control() || "<>:\"|?*".contains(letter)) {
+        Err(invalid_name(
+            typed,
+            "leave out `< > : \" | ? *`, which Windows does not take",
+        ))
+    } else if name
+        .split('/')
+        .any(|part| name::is_windows_device(&name::fold(part)))
+    {
+        Err(invalid_name(typed, "Windows keeps this name for a device"))
+    } else {
+        Ok(name.to_owned())
+    }
+}
+
+fn invalid_name(typed: &str, hint: &str) -> Error {
+    Error::refused(format!("{typed:?} cannot be a name"), hint)
+}
+
+fn taken(path: &str) -> Error {
+    Error::refused(
+        format!("`{path}` exists already"),
+        "edit it, or choose another name",
+    )
+}
+
+/// `Gift cards` for `policies/gift-cards`.
+fn title(name: &str) -> String {
+    let words = name
+        .rsplit('/')
+        .next()
+        .unwrap_or(name)
+        .replace(['-', '_'], " ");
+    let mut letters = words.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
+}
+
+/// Without a value, a comment says what belongs there.
+fn setting(key: &str, value: Option<&str>, comment: &str) -> String {
+    match value {
+        Some(value) => format!("{key}: {}\n", scalar(value)),
+        None => format!("{key}: # {comment}\n"),
+    }
+}

@@ -1,0 +1,222 @@
+//! Writes a new proposal, or the next revision of the one that waits.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::{rewrite, sets_front_matter};
+use crate::author::saved::Edit;
+use crate::author::workspace::{text_at, unknown_file};
+use crate::author::{Error, Workspace};
+use crate::catalog::{Audience, Document, FileIndex, Format, Text};
+use crate::language::Language;
+use crate::load::front_matter::{self, FrontMatter};
+use crate::load::{self, StoredProposal};
+use crate::source::Source;
+use crate::{checks, yaml};
+
+const LONGEST_STEM: usize = 80;
+
+#[derive(Debug)]
+pub struct Draft {
+    /// The name of a context file, or the path of one of its translations.
+    pub file: String,
+    /// Default: that of the source.
+    pub language: Option<Language>,
+    /// The whole new text. It may still have the file's front matter.
+    pub text: String,
+    pub rationale: String,
+    pub runs: Vec<String>,
+    /// The SHA-256 of the body that its author read. Default: the body as it is now.
+    pub base: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Proposed {
+    pub id: String,
+    pub revision: usize,
+    pub path: String,
+}
+
+#[derive(Serialize)]
+struct Settings<'a> {
+    schema: usize,
+    file: &'a str,
+    language: &'a Language,
+    revision: usize,
+    base: &'a str,
+    rationale: &'a str,
+    runs: &'a [String],
+}
+
+impl Workspace {
+    /// With an `audience`, a file that it may not see is treated like one that does not exist.
+    pub fn propose(&self, draft: &Draft, audience: Option<&Audience>) -> Result<Proposed, Error> {
+        let (file, text) = self.target(draft, audience)?;
+        self.require_sound(&[text])?;
+        let body = new_body(draft, file, text)?;
+        rewrite(file, text, &body)?;
+        let rationale = Source::new("", draft.rationale.clone()).text;
+        let rationale = rationale.trim();
+        if rationale.is_empty() {
+            return Err(Error::refused(
+                "the rationale is empty",
+                "say what is wrong with the text as it is",
+            ));
+        }
+
+        let names = FileIndex::new(&self.catalog.files);
+        let earlier = load::stored_proposals(&self.files.root)
+            .into_iter()
+            .find(|stored| {
+                names.find(&stored.file.value) == names.find(&file.name)
+                    && stored.language == text.language
+            });
+        if let Some(earlier) = &earlier
+            && (earlier.body(), &*earlier.base.value) == (&*body, text.sha256())
+            && (&*earlier.rationale, &earlier.runs) == (rationale, &draft.runs)
+        {
+            let message = format!("this changes nothing: `{}` proposes just that", earlier.id);
+            return Err(Error::refused(message, ""));
+        }
+        let settings = yaml::to_string(&Settings {
+            schema: StoredProposal::SCHEMA,
+            file: &file.name,
+            language: &text.language,
+            revision: earlier.as_ref().map_or(1, |earlier| earlier.revision + 1),
+            base: text.sha256(),
+            rationale,
+            runs: &draft.runs,
+        });
+        let written = format!("---\n{settings}---\n\n{body}\n");
+        let path = earlier.as_ref().map_or_else(
+            || new_path(file, text, &written),
+            |earlier| earlier.source.path.clone(),
+        );
+        let stored = self.vetted(Source::new(&path, written.clone()))?;
+        match &earlier {
+            Some(StoredProposal { source, .. }) => {
+                Edit::replace(0..source.text.len(), written).save(source, &self.files)?;
+            }
+            None => self.files.create(&path, &written)?,
+        }
+        if !load::stored_proposals(&self.files.root)
+            .iter()
+            .any(|found| found.id == stored.id)
+        {
+            self.files.remove(&path)?;
+            let hint = "take `proposals/` out of `.gitignore` and `.katalogignore`";
+            return Err(Error::refused(
+                format!("katalog would not read `{path}`"),
+                hint,
+            ));
+        }
+        Ok(Proposed {
+            id: stored.id,
+            revision: stored.revision,
+            path,
+        })
+    }
+
+    fn target(
+        &self,
+        draft: &Draft,
+        audience: Option<&Audience>,
+    ) -> Result<(&Document, &Text), Error> {
+        let is_visible =
+            |file: &&Arc<Document>| audience.is_none_or(|audience| file.access.allows(audience));
+        let visible = || self.catalog.files.iter().filter(is_visible);
+        let by_name = self
+            .catalog
+            .find_file(&draft.file)
+            .map(|id| self.catalog.file(id));
+        let (file, named) = (by_name
+            .filter(is_visible)
+            .map(|file| (file, &file.original)))
+        .or_else(|| visible().find_map(|file| Some((file, text_at(file, &draft.file)?))))
+        .ok_or_else(|| unknown_file(&draft.file, visible().map(|file| &*file.name)))?;
+        if file.foreign {
+            let message = format!("`{}` is a coding tool's file", file.name);
+            return Err(Error::refused(
+                message,
+                "proposals are for the files in `context/`",
+            ));
+        }
+        let language = draft.language.as_ref().unwrap_or(&named.language);
+        let text = file.text_in(language).ok_or_else(|| {
+            let message = format!("`{}` has no text in `{language}`", file.name);
+            Error::refused(message, "a proposal changes a text that exists")
+        })?;
+        if draft
+            .base
+            .as_ref()
+            .is_some_and(|base| base != text.sha256())
+        {
+            return Err(Error::refused(
+                format!("`{}` was edited after you read it", file.name),
+                "read it again, and make the change to the new text",
+            ));
+        }
+        Ok((file, text))
+    }
+
+    /// A proposal is input like any other, so one with an error in it would stop every build.
+    fn vetted(&self, source: Source) -> Result<StoredProposal, Error> {
+        let stored = load::within_limits(source)
+            .map_err(|over| vec![over])
+            .and_then(StoredProposal::parse)
+            .map_err(Error::Invalid)?;
+        let mut catalog = (*self.catalog).clone();
+        catalog.proposals = vec![Arc::new(super::waiting(&stored, &catalog)?)];
+        let mut found = checks::content(&catalog);
+        checks::settle(&catalog, &mut found);
+        Error::unless_clean(
+            found
+                .iter()
+                .filter(|found| found.path() == Some(&stored.source.path)),
+        )?;
+        Ok(stored)
+    }
+}
+
+/// People edit a copy of the whole file, so its own front matter is taken off.
+fn new_body(draft: &Draft, file: &Document, text: &Text) -> Result<String, Error> {
+    let given = Source::new(text.path(), draft.text.clone());
+    let head = text.source.text[..text.body_span.start].trim();
+    let start = match front_matter::split(&given.text, |key| key == "visibility") {
+        FrontMatter::Closed { rest, .. } if file.format == Format::Md => {
+            match given.text[..rest].trim() == head {
+                true => rest,
+                false => return Err(sets_front_matter()),
+            }
+        }
+        _ => 0,
+    };
+    match &given.text[given.body_from(start)] {
+        "" => Err(Error::refused(
+            "the new text is empty",
+            "give the whole text as it should be",
+        )),
+        body if body.contains('\0') => Err(Error::refused(
+            "the new text is not UTF-8",
+            "save it as UTF-8",
+        )),
+        body if body == text.body() => Err(Error::refused(
+            format!("this changes nothing: it is the text of `{}`", text.path()),
+            "",
+        )),
+        body => Ok(body.to_owned()),
+    }
+}
+
+/// The hash tells it from an earlier proposal for the file, which also had a revision 1.
+fn new_path(file: &Document, text: &Text, written: &str) -> String {
+    let mut stem = file.slug.replace(['/', '.'], "-");
+    stem.truncate(LONGEST_STEM);
+    if text.language != file.original.language {
+        stem = format!("{stem}-{}", text.language.as_str().to_lowercase());
+    }
+    let hash = hex::encode(&Sha256::digest(written)[..3]);
+    format!("{}/{stem}-{hash}.md", StoredProposal::FOLDER)
+}

@@ -1,0 +1,243 @@
+//! Small edits to YAML that leave its comments and layout alone.
+//!
+//! YAML has more forms than are foreseen here, so an edit counts only once [`Yaml::verified`] has read
+//! its result.
+
+use std::ops::Range;
+
+use super::saved::Edit;
+use crate::source::Source;
+use crate::yaml::{self, Node, Value};
+
+/// The YAML document in some bytes of a source.
+pub(super) struct Yaml<'a> {
+    source: &'a Source,
+    range: Range<usize>,
+    root: Node,
+}
+
+impl<'a> Yaml<'a> {
+    /// `None` unless it is a map or empty.
+    pub fn parse(source: &'a Source, range: Range<usize>) -> Option<Self> {
+        let root = yaml::parse(source, range.clone()).ok()?;
+        matches!(root.value, Value::Map(_) | Value::Null).then_some(Self {
+            source,
+            range,
+            root,
+        })
+    }
+
+    /// The key and the value of a top-level entry.
+    pub fn get(&self, key: &str) -> Option<&(Node, Node)> {
+        entries(&self.root)
+            .iter()
+            .find(|(own, _)| own.as_str() == Some(key))
+    }
+
+    /// `edit`, if it leaves all top-level entries but `key` as they are, and gives that one a value
+    /// for which `is_right` holds.
+    pub fn verified(
+        &self,
+        edit: Edit,
+        key: &str,
+        is_right: impl Fn(&Node) -> bool,
+    ) -> Option<Edit> {
+        let edited = edit.preview(self.source);
+        let end = self.range.end + edited.text.len() - self.source.text.len();
+        let after = Yaml::parse(&edited, self.range.start..end)?;
+        let is_other = |(own, _): &&(Node, Node)| own.as_str() != Some(key);
+        let others = |root| {
+            entries(root)
+                .iter()
+                .filter(is_other)
+                .flat_map(|(key, value)| [key, value])
+        };
+        (all_same(others(&self.root), others(&after.root)) && is_right(&after.get(key)?.1))
+            .then_some(edit)
+    }
+
+    pub fn set(&self, (key, old): &(Node, Node), value: &str) -> Edit {
+        if !self.is_left_out(old) {
+            return Edit::replace(old.span.clone(), value);
+        }
+        let rest = &self.text()[key.span.end..];
+        match rest.trim_start_matches(' ').strip_prefix(':') {
+            Some(after) => Edit::insert(self.text().len() - after.len(), format!(" {value}")),
+            None => Edit::insert(key.span.end, format!(": {value}")),
+        }
+    }
+
+    /// Adds a top-level entry, written as `block` or as `flow` to match the others.
+    pub fn add(&self, block: &str, flow: &str) -> Edit {
+        if self.is_flow(&self.root) {
+            return self.append(&self.root, flow);
+        }
+        let is_marker = |line: &&str| matches!(line.trim_end(), "---" | "...");
+        let text = self.text()[self.range.clone()].trim_end_matches('\n');
+        let end = match text.lines().next_back().filter(is_marker) {
+            Some(marker) if !entries(&self.root).is_empty() => text.len() - marker.len(),
+            _ => self.range.len(),
+        };
+        let indent = entries(&self.root)
+            .first()
+            .map_or("", |(key, _)| self.indent(key.span.start));
+        let lines = block.lines().map(|line| format!("{indent}{line}\n"));
+        self.insert_lines(self.range.start + end, lines.collect())
+    }
+
+    /// Gives a top-level key that has no value the one `entry`.
+    pub fn nest(&self, empty: &(Node, Node), entry: &str) -> Edit {
+        let (key, value) = empty;
+        if self.is_flow(&self.root) || !self.is_left_out(value) {
+            return self.set(empty, &format!("{{{entry}}}"));
+        }
+        let line = format!("{}  {entry}\n", self.indent(key.span.start));
+        self.insert_lines(self.next_line(key.span.end), line)
+    }
+
+    /// Adds `item` at the end of a list or a map.
+    pub fn append(&self, collection: &Node, item: &str) -> Edit {
+        let (start, end) = (collection.span.start, self.end_of_items(collection));
+        let last = match &collection.value {
+            Value::List(items) => items.last(),
+            _ => entries(collection).last().map(|(key, _)| key),
+        };
+        let Some(last) = last.map(|last| last.span.start) else {
+            return Edit::insert(end, item);
+        };
+        if !self.is_flow(collection) {
+            let dash = if matches!(collection.value, Value::List(_)) {
+                "- "
+            } else {
+                ""
+            };
+            let line = format!("{}{dash}{item}\n", self.indent(last));
+            return self.insert_lines(self.next_line(end), line);
+        }
+        let rest = &self.text()[end..self.next_line(end)];
+        let is_one_a_line = self.text()[start..last].contains('\n');
+        if !is_one_a_line
+            || rest
+                .split('#')
+                .next()
+                .is_some_and(|code| code.contains([']', '}']))
+        {
+            return Edit::insert(end, format!(", {item}"));
+        }
+        // A comment stays on the line that it is about.
+        let indent = self.indent(last);
+        match rest.trim_start().starts_with(',') {
+            true => Edit::insert(end + rest.len(), format!("{indent}{item},\n")),
+            false => Edit::replace(end..end + rest.len(), format!(",{rest}{indent}{item}\n")),
+        }
+    }
+
+    pub fn is_flow(&self, node: &Node) -> bool {
+        let opens = |bracket| self.text()[node.span.start..].starts_with(bracket);
+        match node.value {
+            Value::List(_) => opens('['),
+            Value::Map(_) => opens('{'),
+            _ => false,
+        }
+    }
+
+    /// A scalar with its quotes.
+    pub fn typed(&self, scalar: &Node) -> &str {
+        &self.text()[scalar.span.clone()]
+    }
+
+    fn text(&self) -> &str {
+        &self.source.text
+    }
+
+    fn is_left_out(&self, node: &Node) -> bool {
+        let is_spelled = || {
+            self.text()
+                .get(node.span.clone())
+                .is_some_and(|typed| typed == "~" || typed.eq_ignore_ascii_case("null"))
+        };
+        matches!(node.value, Value::Null) && !is_spelled()
+    }
+
+    /// Where the last item ends, or the opening bracket if there is none.
+    fn end_of_items(&self, collection: &Node) -> usize {
+        match (&collection.value, entries(collection).last()) {
+            (Value::List(items), _) if let Some(last) = items.last() => self.end(last),
+            (_, Some((key, value))) if self.is_left_out(value) => {
+                key.span.end + usize::from(self.text()[key.span.end..].starts_with(':'))
+            }
+            (_, Some((_, value))) => self.end(value),
+            _ => self.text().ceil_char_boundary(collection.span.start + 1),
+        }
+    }
+
+    fn end(&self, node: &Node) -> usize {
+        if matches!(node.value, Value::Null | Value::Scalar(_)) {
+            return node.span.end;
+        }
+        let end = self.end_of_items(node);
+        let bracket = self.text()[end..]
+            .find([']', '}'])
+            .filter(|_| self.is_flow(node));
+        bracket.map_or(end, |at| end + at + 1)
+    }
+
+    fn indent(&self, at: usize) -> &str {
+        let line = self.text()[..at].rsplit('\n').next().unwrap_or_default();
+        &line[..line.len() - line.trim_start_matches(' ').len()]
+    }
+
+    fn next_line(&self, at: usize) -> usize {
+        self.text()[at..]
+            .find('\n')
+            .map_or(self.text().len(), |end| at + end + 1)
+    }
+
+    /// The last line of a file may have no line end.
+    fn insert_lines(&self, at: usize, lines: String) -> Edit {
+        match at == 0 || self.text()[..at].ends_with('\n') {
+            true => Edit::insert(at, lines),
+            false => Edit::insert(at, format!("\n{lines}")),
+        }
+    }
+}
+
+/// `text` as a scalar that reads the same in block and in flow style, and to any YAML reader.
+pub(super) fn scalar(text: &str) -> String {
+    let is_keyword =
+        ["null", "true", "false", "yes", "no", "on", "off"].contains(&&*text.to_lowercase());
+    let is_plain = text.starts_with(char::is_alphabetic)
+        && !text.ends_with(' ')
+        && text
+            .chars()
+            .all(|letter| letter.is_alphanumeric() || " -_./".contains(letter));
+    match is_plain && !is_keyword {
+        true => text.to_owned(),
+        false => serde_json::Value::from(text).to_string(),
+    }
+}
+
+/// Empty for anything but a map.
+fn entries(node: &Node) -> &[(Node, Node)] {
+    match &node.value {
+        Value::Map(entries) => entries,
+        _ => &[],
+    }
+}
+
+fn all_same<'n>(a: impl Iterator<Item = &'n Node>, b: impl Iterator<Item = &'n Node>) -> bool {
+    let (a, b): (Vec<_>, Vec<_>) = (a.collect(), b.collect());
+    a.len() == b.len() && a.into_iter().zip(b).all(|(a, b)| is_same(a, b))
+}
+
+fn is_same(a: &Node, b: &Node) -> bool {
+    let flat = |map| entries(map).iter().flat_map(|(key, value)| [key, value]);
+    match (&a.value, &b.value) {
+        (Value::Null, Value::Null) => true,
+        // A block of text at the very end of a file gains a line end when a line follows.
+        (Value::Scalar(a), Value::Scalar(b)) => a.trim_end() == b.trim_end(),
+        (Value::List(a), Value::List(b)) => all_same(a.iter(), b.iter()),
+        (Value::Map(_), Value::Map(_)) => all_same(flat(a), flat(b)),
+        _ => false,
+    }
+}
