@@ -1,4 +1,4 @@
-/* exported find, findAll, element, remember, loadData */
+/* exported findOne, findAll, element, remember, loadData */
 
 /**
  * The element that a template must provide.
@@ -8,7 +8,7 @@
  * @param {new () => T} type
  * @returns {T}
  */
-function find(parent, selector, type) {
+function findOne(parent, selector, type) {
   const found = parent.querySelector(selector);
   if (found instanceof type) return found;
   throw new Error(`the template lacks ${selector}`);

@@ -1,4 +1,4 @@
-/* global find, findAll, fold, loadData, parseQuery */
+/* global findOne, findAll, fold, loadData, parseQuery */
 /* exported startFilters */
 
 /**
@@ -31,11 +31,11 @@ function selectCards(cards, texts, wanted) {
 /** @param {HTMLElement} form */
 function startFilters(form) {
   if (!(form instanceof HTMLFormElement)) return;
-  const grid = find(document, ".cards", HTMLElement);
-  const more = find(document, ".more", HTMLElement);
-  const empty = find(document, ".no-cards", HTMLElement);
-  const count = find(form, "output", HTMLElement);
-  const reset = find(form, "[type=reset]", HTMLElement);
+  const grid = findOne(document, ".cards", HTMLElement);
+  const more = findOne(document, ".more", HTMLElement);
+  const empty = findOne(document, ".no-cards", HTMLElement);
+  const count = findOne(form, "output", HTMLElement);
+  const reset = findOne(form, "[type=reset]", HTMLElement);
   const unfiltered = { cards: [...grid.children], count: count.textContent };
   const { list = "", of = "" } = form.dataset;
   /** @type {string[] | undefined} */

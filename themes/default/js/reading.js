@@ -1,4 +1,4 @@
-/* global element, find, findAll */
+/* global element, findOne, findAll */
 /* exported addCopyButton, addPermalink, followHeadings */
 
 const COPIED_SHOWN_MS = 1500;
@@ -37,7 +37,7 @@ function addCopyButton(holder) {
   const { lang } = document.documentElement;
   const button = element("button", { type: "button", class: "button", "aria-live": "polite", lang }, copy);
   button.addEventListener("click", async () => {
-    await copyText(exactText(find(holder, "pre", HTMLElement)));
+    await copyText(exactText(findOne(holder, "pre", HTMLElement)));
     button.textContent = copied;
     setTimeout(() => (button.textContent = copy), COPIED_SHOWN_MS);
   });

@@ -1,4 +1,4 @@
-/* global element, find, findAll, highlighted, loadData, loadIndex, parseQuery, rank, snippet */
+/* global element, findOne, findAll, highlighted, loadData, loadIndex, parseQuery, rank, snippet */
 /* exported startSearch */
 
 const RESULTS_SHOWN = 20;
@@ -6,9 +6,9 @@ const RESULTS_SHOWN = 20;
 /** @param {HTMLElement} dialog */
 function startSearch(dialog) {
   if (!(dialog instanceof HTMLDialogElement)) return;
-  const input = find(dialog, "input", HTMLInputElement);
-  const list = find(dialog, "[role=listbox]", HTMLElement);
-  const status = find(dialog, "[role=status]", HTMLElement);
+  const input = findOne(dialog, "input", HTMLInputElement);
+  const list = findOne(dialog, "[role=listbox]", HTMLElement);
+  const status = findOne(dialog, "[role=status]", HTMLElement);
   const { endings = "", none = "", found = "", failed = "" } = dialog.dataset;
   const hint = status.textContent;
   let selected = 0;

@@ -1,4 +1,4 @@
-/* global element, find, findAll */
+/* global element, findOne, findAll */
 /* exported startTabs */
 
 /**
@@ -13,7 +13,7 @@ function startTabs(group, groupNumber) {
     panel.id = `${id}-panel`;
     panel.setAttribute("role", "tabpanel");
     panel.setAttribute("aria-labelledby", id);
-    const title = find(panel, ".tab-title", HTMLElement).textContent ?? "";
+    const title = findOne(panel, ".tab-title", HTMLElement).textContent ?? "";
     return element("button", { id, type: "button", role: "tab", "aria-controls": panel.id }, title);
   });
 

@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import axe from "axe-core";
+import { host, inBrowser } from "./harness.js";
+import { Project } from "./project.js";
+
+const project = Project.example();
+const site = await host(project);
+const slate = await host(Project.example({ "katalog.yaml": "theme: slate" }));
+
+/** One of each kind, spread over the languages. */
+const PAGES = [
+  "en/index.html",
+  "de/agents.html",
+  "en/context/sample.html",
+  "de/context/hours.html",
+  "pl/context/products/bikes.html",
+  "pl/context/shops.html",
+  "de/agents/support.html",
+  "pl/agents/fleet-quotes.html",
+  "en/agents/hotline.html",
+  "pl/bindings.html",
+  "en/skills/diagnose-ebike.html",
+  `en/skills/${readdirSync(`${project.site}/en/skills`).find((name) => name.includes("~"))}`,
+  "de/docs/how-we-work.html",
+  "de/translations.html",
+  "pl/health.html",
+  "404.html",
+];
+
+/** @param {import("./harness.js").Page} page */
+async function expectNoViolation(page) {
+  await page.evaluate(() => document.querySelectorAll("details").forEach((details) => (details.open = true)));
+  await page.evaluate(axe.source);
+  const results = /** @type {axe.AxeResults} */ (await page.evaluate('axe.run({ resultTypes: ["violations"] })'));
+  const violations = results.violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+  assert.deepEqual(violations, [], `${page.url()}\n${violations.slice(0, 5).join("\n")}`);
+}
+
+for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
+  const addresses = [...PAGES.map((path) => site + path), `${slate}en/context/sample.html`, `${slate}en/agents.html`];
+  for (const address of addresses) {
+    const name = address.replace(site, "").replace(slate, "slate: ");
+    const check = async (/** @type {import("./harness.js").Page} */ page) => {
+      await page.goto(address);
+      await expectNoViolation(page);
+    };
+    inBrowser(`${name} in ${colorScheme}`, check, { colorScheme });
+  }
+
+  inBrowser(
+    `search results in ${colorScheme}`,
+    async (page) => {
+      await page.goto(`${site}en/docs.html`);
+      await page.getByRole("button", { name: "Search" }).click();
+      await expectNoViolation(page);
+      await page.keyboard.type("battery");
+      await page.locator(".snippet mark").first().waitFor();
+      await expectNoViolation(page);
+    },
+    { colorScheme },
+  );
+}
+
+inBrowser(
+  "no page is wider than a phone",
+  async (page) => {
+    for (const path of PAGES) {
+      await page.goto(site + path);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320, path);
+    }
+  },
+  { viewport: { width: 320, height: 640 } },
+);

@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { pathToFileURL } from "node:url";
+import { expectTexts, host, inBrowser } from "./harness.js";
+import { Project } from "./project.js";
+
+const project = Project.example();
+const site = await host(project);
+const numbered = Array.from({ length: 1100 }, (_, number) => [`context/f${number}.md`, `common rare${number}x`]);
+const large = await host(new Project({ "katalog.yaml": "languages: [en]", ...Object.fromEntries(numbered) }));
+
+/**
+ * @param {import("./harness.js").Page} page
+ * @param {string} query
+ */
+async function search(page, query) {
+  await page.keyboard.press("Control+k");
+  await page.locator(".search input").fill(query);
+}
+
+for (const [language, query, word] of [
+  ["pl", "platnosc", "Płatność"],
+  ["pl", "umowa", "umowami"],
+  ["pl", "umowy", "umowami"],
+  ["de", "pruefung", "Prüfung"],
+  ["de", "prufung", "Prüfung"],
+  ["de", "datenschutz", "Kundendatenschutz"],
+  ["de", "GROSSRECHNER", "Großrechner"],
+]) {
+  inBrowser(`${query} finds ${word}`, async (page) => {
+    await page.goto(`${site}${language}/context/policies/returns.html`);
+    await search(page, query);
+    await expectTexts(page, '.result[href$="context/words.html"] .snippet mark', [word]);
+  });
+}
+
+inBrowser("the index loads on first use, and the keyboard does the rest", async (page) => {
+  /** @type {string[]} */
+  const requests = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await page.goto(`${site}en/index.html`);
+  assert.ok(!requests.some((url) => url.includes("/data/")));
+
+  await page.keyboard.press("/");
+  await page.keyboard.type("hotline");
+  await expectTexts(page, ".result:nth-child(-n + 2) strong", ["Hotline", "Hotline hours"]);
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  await page.waitForURL(`${site}en/context/hours.html`);
+
+  await search(page, "quokka yearbook");
+  await expectTexts(page, ".search [role=status]", ["Nothing found."]);
+  await page.keyboard.press("Escape");
+  assert.ok(await page.locator(".search").isHidden());
+});
+
+inBrowser("a title counts for more than the text", async (page) => {
+  await page.goto(`${site}en/index.html`);
+  await search(page, "battery");
+  await expectTexts(page, ".result:first-child strong", ["Battery safety"]);
+  assert.ok((await page.locator(".result").count()) > 3);
+});
+
+inBrowser("markup in a result stays text", async (page) => {
+  await page.goto(`${site}en/index.html`);
+  await search(page, "quokka");
+  await page.locator(".snippet", { hasText: "<img src=x onerror=" }).waitFor();
+  assert.equal(await page.locator(".search img").count(), 0);
+});
+
+inBrowser("search, filters and the language switch work from file://", async (page) => {
+  await page.goto(pathToFileURL(`${project.site}/index.html`).href);
+  await page.getByLabel("Filter").fill("markdown sample");
+  await expectTexts(page, ".card h2", ["Markdown sample"]);
+  await page.locator(".languages [hreflang=de]").click();
+  await page.waitForURL(/de\/index\.html\?q=markdown/);
+  await search(page, "grossrechner");
+  await page.locator(".result").click();
+  await expectTexts(page, "h1", ["Wortprobe"]);
+});
+
+inBrowser("an index in several segments covers every file", async (page) => {
+  await page.goto(`${large}en/index.html`);
+  await search(page, "common");
+  await expectTexts(page, ".search [role=status]", ["Results: 1,100"]);
+  for (const number of [0, 555, 1099]) {
+    await search(page, `common rare${number}x`);
+    await expectTexts(page, ".result strong", [`f${number}`]);
+  }
+});
