@@ -19,6 +19,7 @@ pub mod model;
 pub mod name;
 pub mod numbers;
 pub mod publish;
+pub mod schema;
 pub mod serve;
 pub mod site;
 pub mod source;

@@ -16,13 +16,17 @@ pub(super) const SCHEMA: u32 = 1;
 
 /// All that a runtime needs to run one agent in one language. Ignore keys that you don't know.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[schemars(title = "katalog bundle")]
 pub struct BundleJson<'a> {
     /// The version of this format.
+    #[schemars(extend("const" = SCHEMA))]
     pub schema: u32,
     pub agent: Cow<'a, str>,
     pub language: Language,
     /// As the manifest writes it.
     pub model: Option<Cow<'a, str>>,
+    /// The same model, as its provider's API takes it.
+    pub api_model: Option<Cow<'a, str>>,
     /// A hash of the agent's own settings. Editing a context file leaves it alone.
     pub version: Cow<'a, str>,
     /// A hash of the whole bundle but for hashes and counts. If it is the same, nothing needs deploying.
@@ -161,6 +165,7 @@ impl Bundle {
             agent: (&self.agent.id).into(),
             language: self.language.clone(),
             model: self.model_name().map(Cow::from),
+            api_model: self.agent.api_model().map(Cow::from),
             version: (&self.agent.version).into(),
             digest: self.digest().into(),
             prompt: self.prompt(),
@@ -195,6 +200,7 @@ impl Bundle {
                 &self.agent.id,
                 &self.language,
                 self.model_name(),
+                self.agent.api_model(),
                 &self.agent.knowledge,
             );
             let all = (

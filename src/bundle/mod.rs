@@ -5,6 +5,7 @@ mod audience;
 mod cost;
 mod json;
 mod prompt;
+mod request;
 mod tools;
 mod wording;
 
@@ -16,6 +17,7 @@ pub use cost::{Cost, Gauge, Part, PartKind, TurnPrice, Zone};
 pub use json::{BundleJson, ContextJson, Estimate, Index, IndexEntry, SkillJson, TokensJson};
 pub use prompt::defuse;
 use rayon::prelude::*;
+pub use request::Request;
 pub use tools::Tool;
 use wording::Wording;
 

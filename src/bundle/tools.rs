@@ -11,6 +11,7 @@ pub struct Tool {
     pub name: String,
     pub description: String,
     /// A JSON Schema.
+    #[schemars(with = "Map<String, Value>")]
     pub parameters: Value,
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Access, FileId, Origin, SkillId, Text};
 use crate::diagnostic::Levels;
 use crate::language::{Language, Localized};
-use crate::model::{Model, ModelTable};
+use crate::model::{self, Model, ModelTable, Provider};
 use crate::yaml::Spanned;
 
 #[derive(Debug, Clone, Default)]
@@ -120,14 +120,26 @@ impl Agent {
 
     /// The same agent on the model `typed`, to see what that would come to.
     pub fn with_model(&self, typed: &str, models: &ModelTable) -> Self {
+        let span = self.model_name.as_ref().map(|name| name.span.clone());
         Self {
             model_name: Some(Spanned {
                 value: typed.to_owned(),
-                span: 0..0,
+                span: span.unwrap_or_default(),
             }),
             model: models.find(typed),
             ..self.clone()
         }
+    }
+
+    /// The name of its model in a request.
+    pub fn api_model(&self) -> Option<&str> {
+        let typed = &self.model_name.as_ref()?.value;
+        let known = self.model.as_ref().map(|model| &*model.api_id);
+        Some(known.unwrap_or_else(|| model::without_provider(typed)))
+    }
+
+    pub fn provider(&self) -> Option<Provider> {
+        self.model.as_ref().map(|model| model.provider)
     }
 
     pub fn runs_in(&self, environment: &str) -> bool {

@@ -28,6 +28,7 @@ pub fn content(catalog: &Catalog) -> Vec<Diagnostic> {
     found.extend(usage::unreachable_files(catalog));
     found.extend(usage::unused_files(catalog));
     found.extend(usage::unknown_models(catalog));
+    found.extend(usage::missing_models(catalog));
     found
 }
 

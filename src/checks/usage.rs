@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::bundle::Bundle;
-use crate::catalog::{Catalog, Delivery, Origin};
+use crate::catalog::{Catalog, Delivery, Origin, RequestFormat};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name;
 use crate::numbers::{counted, grouped};
@@ -81,6 +81,25 @@ pub(super) fn unknown_models(catalog: &Catalog) -> Vec<Diagnostic> {
             )
         });
     unknown.collect()
+}
+
+/// Where a build writes request bodies that should name one. Gemini's never does.
+pub(super) fn missing_models(catalog: &Catalog) -> Vec<Diagnostic> {
+    let mut formats = catalog.settings.formats.iter();
+    let is_needed = formats.any(|format| *format != RequestFormat::Gemini);
+    let agents = catalog.agents.iter();
+    let without =
+        agents.filter(|agent| is_needed && agent.is_published() && agent.model_name.is_none());
+    let missing = without.map(|agent| {
+        let message = format!(
+            "`{}` names no model, so its request bodies have none",
+            agent.id
+        );
+        Diagnostic::new(Code::MissingModel, message)
+            .at(Location::file(&agent.path))
+            .hint("set `model`, or add it to each request when you send it")
+    });
+    missing.collect()
 }
 
 pub(super) fn long_injected_files(bundles: &[Bundle]) -> Vec<Diagnostic> {

@@ -83,7 +83,8 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
         }));
     }
     if parts.contains(&Part::Bundles) {
-        artifacts.extend(publish::bundle_files(&bundles, environment));
+        let formats = &compiled.catalog.settings.formats;
+        artifacts.extend(publish::bundle_files(&bundles, environment, formats));
         made.push(counted(bundles.len(), "bundle"));
     }
     let plan = Plan {

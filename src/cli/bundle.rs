@@ -1,10 +1,16 @@
 //! `katalog bundle`.
 
+use std::sync::Arc;
+
 use clap::ValueEnum;
 
-use super::project::published_bundle;
+use super::project::{published_bundle, require_agent};
 use super::{Failure, Project, console};
+use crate::catalog::{Agent, RequestFormat};
+use crate::compile::{self, Compilation};
 use crate::language::Language;
+use crate::model::Provider;
+use crate::tokens::Counter;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -13,6 +19,9 @@ pub(super) struct Args {
     /// The language [default: the agent's first]
     #[arg(long, value_name = "L")]
     lang: Option<Language>,
+    /// Make and check the bundle for this model, in place of the agent's own
+    #[arg(long, value_name = "M")]
+    model: Option<String>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
@@ -24,13 +33,53 @@ enum Format {
     Prompt,
     /// bundle.json
     Json,
+    /// A request body for Anthropic's Messages API
+    Anthropic,
+    /// A request body for OpenAI's Responses API
+    Openai,
+    /// A request body for Chat Completions
+    OpenaiChat,
+    /// A request body for Gemini's generateContent
+    Gemini,
 }
 
 pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
-    let (compiled, agent) = project.compile_agent(&args.agent)?;
-    let bundle = published_bundle(&compiled, &agent, args.lang)?;
-    match args.format {
-        Format::Prompt => console::data(bundle.prompt()),
-        Format::Json => console::json(&bundle.json()),
+    let mut loaded = compile::load(&project.root()?);
+    let mut agent = require_agent(&mut loaded, &args.agent)?;
+    if let Some(typed) = &args.model {
+        agent = Arc::new(agent.with_model(typed, &loaded.catalog.settings.models));
     }
+    let compiled = Compilation::for_agent(loaded, &agent, Counter::default());
+    console::report(&compiled.diagnostics)?;
+    let bundle = published_bundle(&compiled, &agent, args.lang)?;
+    let format = match args.format {
+        Format::Prompt => return console::data(bundle.prompt()),
+        Format::Json => return console::json(&bundle.json()),
+        Format::Anthropic => RequestFormat::Anthropic,
+        Format::Openai => RequestFormat::OpenAi,
+        Format::OpenaiChat => RequestFormat::OpenAiChat,
+        Format::Gemini => RequestFormat::Gemini,
+    };
+    warn_of_model(&agent, format);
+    console::json(&bundle.request(format))
+}
+
+/// Such a body is right for a gateway, or for a caller that picks the model, but not as it stands.
+fn warn_of_model(agent: &Agent, format: RequestFormat) {
+    let provider = match format {
+        RequestFormat::Anthropic => Provider::Anthropic,
+        RequestFormat::OpenAi | RequestFormat::OpenAiChat => Provider::OpenAi,
+        // Its body names no model.
+        RequestFormat::Gemini => return,
+    };
+    let is_foreign = |own| own != provider && own != Provider::Other;
+    let message = match agent.api_model() {
+        None => format!("`{}` names no model, so this body has none", agent.id),
+        Some(model) if agent.provider().is_some_and(is_foreign) => {
+            format!("`{model}` is another provider's model, so this body needs a gateway")
+        }
+        Some(_) => return,
+    };
+    let hint = format!("pass `--model`, or set `model` in {}", agent.path);
+    console::warning(&message, &hint);
 }

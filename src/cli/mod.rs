@@ -11,6 +11,7 @@ mod init;
 mod mcp;
 mod new;
 mod project;
+mod schema;
 mod serve;
 mod tokens;
 mod translations;
@@ -59,6 +60,8 @@ enum Command {
     Translations(translations::Command),
     /// Print a completion script for a shell
     Completions(completions::Args),
+    /// Print the JSON Schema of katalog.yaml, of a manifest or of bundle.json
+    Schema(schema::Args),
 }
 
 pub fn run() -> ExitCode {
@@ -76,6 +79,7 @@ pub fn run() -> ExitCode {
         Command::Bind(args) => bind::run(args, project),
         Command::Translations(command) => translations::run(command, project),
         Command::Completions(args) => completions::run(args),
+        Command::Schema(args) => schema::run(args),
     };
     result.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
 }

@@ -71,6 +71,7 @@ codes! {
         EmptyPattern "empty-pattern" Warning,
         MissingInstructions "missing-instructions" Warning,
         MissingDescription "missing-description" Warning,
+        MissingModel "missing-model" Warning,
         UnreachableFile "unreachable-file" Warning,
         StaleTranslation "stale-translation" Warning,
         OverEffectiveLimit "over-effective-limit" Warning,

@@ -30,6 +30,7 @@ pub use proposals::{Outdated, StoredProposal, stored_proposals};
 pub use read::within_limits;
 pub use root::{OUTPUT_MARKER, find_root, is_input_folder, is_project};
 pub use settings::SettingsFile;
+pub use values::OTHER_WORDS_FOR_OFF;
 use walk::Found;
 
 use crate::catalog::{Catalog, Settings};

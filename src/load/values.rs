@@ -9,6 +9,9 @@ use crate::language::{Language, Localized};
 use crate::name;
 use crate::yaml::{Entries, FromYaml, List, Node, Reader, Spanned, Value};
 
+/// As a mode. YAML tools write `off` as `false`.
+pub const OTHER_WORDS_FOR_OFF: [&str; 3] = ["disabled", "false", "no"];
+
 /// A text, or a map of language to text.
 #[derive(Debug, Clone, JsonSchema)]
 #[schemars(untagged)]
@@ -149,9 +152,8 @@ impl FromYaml for Names {
 
 impl FromYaml for Mode {
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        // YAML tools write `off` as `false`.
         let typed = node.as_str().unwrap_or_default().to_lowercase();
-        if matches!(&*typed, "disabled" | "false" | "no") {
+        if OTHER_WORDS_FOR_OFF.contains(&&*typed) {
             return Some(Self::Off);
         }
         let choices = [Self::Inject, Self::Link, Self::Off].map(|mode| (mode.as_str(), mode));

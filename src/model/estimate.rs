@@ -13,9 +13,9 @@ use crate::language::Language;
 use crate::numbers::grouped;
 use crate::tokens::Encoding;
 
-/// A model's tokens for each o200k_base token.
+/// A model's tokens for each o200k_base token: one number, or the fewest and the most.
 #[derive(Debug, Clone, Copy, PartialEq, JsonSchema)]
-#[schemars(with = "[f64; 2]")]
+#[schemars(with = "crate::yaml::List<f64>")]
 pub struct Ratio {
     pub low: f64,
     pub high: f64,

@@ -1,6 +1,7 @@
 //! What is known of language models: windows, prices and tokenizers.
 
 mod estimate;
+mod spelling;
 mod table;
 
 use std::collections::BTreeMap;
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 pub use estimate::{Basis, Ratio, Tokens};
 use schemars::JsonSchema;
 use serde::Serialize;
+pub use spelling::without_provider;
 pub use table::{ModelSettings, ModelTable, TokenizerSettings};
 
 use crate::language::Language;
@@ -15,8 +17,10 @@ use crate::tokens::Encoding;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Model {
-    /// The name that the provider's API takes.
+    /// Of its row in the table.
     pub id: String,
+    /// The name that the provider's API takes, with the release if one was typed.
+    pub api_id: String,
     pub provider: Provider,
     pub tokenizer: Tokenizer,
     pub window: Option<usize>,

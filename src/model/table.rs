@@ -1,11 +1,9 @@
 //! The built-in model table, a project's changes to it, and the spellings that find a row.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use regex::Regex;
-
-use super::{Model, Price, Provider, Ratio, Tokenizer};
+use super::{Model, Price, Provider, Ratio, Tokenizer, spelling};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::Language;
 use crate::name;
@@ -98,17 +96,17 @@ impl ModelTable {
         }
         for (id, settings) in models.unwrap_or_default().0 {
             self.check_tokenizer(&settings, reader);
-            let row = match self.row_by_spelling.get(&spelling(&id)) {
+            let row = match self.row_by_spelling.get(&spelling::key(&id)) {
                 Some(&row) => row,
                 None => {
                     // A dated id starts as a copy of the model that it is a version of.
-                    let base = self.row(&id).map(|(_, base)| base.clone());
+                    let base = self.row(&id).map(|((_, base), _)| base.clone());
                     self.rows.push((id.clone(), base.unwrap_or_default()));
                     self.rows.len() - 1
                 }
             };
             let aliases = settings.aliases.iter().flat_map(|aliases| &aliases.0);
-            let names = aliases.chain([&id]).map(|name| (spelling(name), row));
+            let names = aliases.chain([&id]).map(|name| (spelling::key(name), row));
             self.row_by_spelling.extend(names);
             self.rows[row].1.override_with(settings);
         }
@@ -134,16 +132,18 @@ impl ModelTable {
 
     /// Takes the usual spellings: `Claude Sonnet 4.5`, `openai/gpt-4o`, `gpt-4o-2024-08-06`.
     pub fn find(&self, typed: &str) -> Option<Arc<Model>> {
-        let (id, row) = self.row(typed)?;
+        let ((id, row), release) = self.row(typed)?;
         let tokenizer = row.tokenizer.as_ref().map_or("", |name| &name.value);
         let exact = Encoding::ALL
             .into_iter()
             .find(|known| known.as_str() == tokenizer);
         let ratios = self.tokenizers.get(tokenizer).cloned().unwrap_or_default();
+        let provider = row.provider.unwrap_or_default();
         let usual_share = row.window.map(|window| window * EFFECTIVE_PERCENT / 100);
         Some(Arc::new(Model {
             id: id.clone(),
-            provider: row.provider.unwrap_or_default(),
+            api_id: spelling::api_id(typed, id, release, provider),
+            provider,
             tokenizer: exact.map_or(Tokenizer::Other(ratios), Tokenizer::Exact),
             window: row.window,
             effective: row.effective.or(usual_share),
@@ -163,17 +163,13 @@ impl ModelTable {
         self.rows.iter().map(|(id, _)| id.as_str())
     }
 
-    fn row(&self, typed: &str) -> Option<&(String, ModelSettings)> {
-        static VERSION: LazyLock<Regex> = LazyLock::new(|| {
-            let suffix = r"(?i-u)([-@ ](latest|\d{8}|\d{4}-\d\d-\d\d|0\d\d\d?))?(-v\d:\d|@\w+)? *(\([ -~]*\))?$";
-            Regex::new(suffix).expect("the pattern is valid")
-        });
-        let exact = self.row_by_spelling.get(&spelling(typed));
-        let unversioned = || {
-            self.row_by_spelling
-                .get(&spelling(&VERSION.replace(typed, "")))
-        };
-        exact.or_else(unversioned).map(|&row| &self.rows[row])
+    /// With the release that `typed` names, unless that has a row of its own.
+    fn row<'t>(&self, typed: &'t str) -> Option<(&(String, ModelSettings), Option<&'t str>)> {
+        let spellings = [(typed, None), spelling::split_release(typed)];
+        spellings.into_iter().find_map(|(name, release)| {
+            let row = self.row_by_spelling.get(&spelling::key(name))?;
+            Some((&self.rows[*row], release))
+        })
     }
 }
 
@@ -194,18 +190,6 @@ impl ModelSettings {
             price.output = newer.output.or(price.output);
         }
     }
-}
-
-/// Without provider, letter case and separators, and with the numbers last, since
-/// `claude-3-5-sonnet` and `Claude Sonnet 3.5` are one model.
-fn spelling(typed: &str) -> String {
-    let typed = typed.to_lowercase();
-    let bare = typed.rsplit('/').next().unwrap_or_default();
-    let bare = bare.rsplit("anthropic.").next().unwrap_or_default();
-    let (numbers, words): (Vec<_>, Vec<_>) = bare
-        .split(|letter: char| !letter.is_alphanumeric())
-        .partition(|part| part.bytes().all(|byte| byte.is_ascii_digit()));
-    words.concat() + &numbers.concat()
 }
 
 impl FromYaml for Provider {

@@ -2,20 +2,28 @@
 
 use super::{Artifact, Part};
 use crate::bundle::{Bundle, Index};
+use crate::catalog::RequestFormat;
 
 pub fn bundle_files<'a>(
     bundles: &'a [&'a Bundle],
     environment: Option<&'a str>,
+    formats: &'a [RequestFormat],
 ) -> Vec<Artifact<'a>> {
     let mut artifacts = Vec::new();
     for bundle in bundles {
-        let path = |file| format!("{}/{file}", bundle.path());
+        let path = |file: &str| format!("{}/{file}", bundle.path());
         artifacts.push(Artifact::new(Part::Bundles, &path("prompt.md"), || {
             Ok(bundle.prompt().into_bytes())
         }));
         artifacts.push(Artifact::new(Part::Bundles, &path("bundle.json"), || {
             Ok(pretty_json(&bundle.json()))
         }));
+        for format in formats {
+            let path = path(&format!("{}.json", format.as_str()));
+            artifacts.push(Artifact::new(Part::Bundles, &path, || {
+                Ok(pretty_json(&bundle.request(*format)))
+            }));
+        }
     }
     let index = move || {
         Ok(pretty_json(&Index::new(

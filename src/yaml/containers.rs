@@ -9,7 +9,7 @@ use super::{FromYaml, Node, Reader, Value};
 
 /// A value and the bytes that it was read from.
 #[derive(Debug, Clone, JsonSchema)]
-#[schemars(transparent, inline)]
+#[schemars(transparent, inline, description = "")]
 pub struct Spanned<T> {
     pub value: T,
     #[schemars(skip)]

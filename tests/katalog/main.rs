@@ -3,11 +3,13 @@
 // A test that cannot set itself up should panic.
 #![allow(clippy::unwrap_used)]
 
+mod mcp_client;
 mod preview;
 mod support;
 
 mod authoring;
 mod bind;
+mod budgets;
 mod bundles;
 mod checks;
 mod coding_tools;
@@ -19,10 +21,15 @@ mod limits;
 mod loading;
 mod manifests;
 mod markdown;
+mod mcp;
+mod models;
 mod output;
 mod pins;
+mod requests;
+mod schemas;
 mod serve;
 mod site;
 mod site_languages;
 mod site_themes;
+mod tokens;
 mod visibility;

@@ -1,0 +1,66 @@
+//! The ways in which people and tools write the name of one model.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::Provider;
+
+/// What routers put before a name, with `/` or `:`, to say whose API it is for.
+const PROVIDER_PREFIXES: [&str; 5] = ["openai", "anthropic", "google", "gemini", "models"];
+
+/// What follows a name: a release, a cloud's revision, a remark such as `(copilot)`.
+static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
+    let release = r"([-@ ](?<release>latest|\d{8}|\d{4}-\d\d-\d\d|0\d\d\d?))?";
+    let pattern = format!(r"(?i-u){release}(-v\d:\d|@\w+)? *(\([ -~]*\))?$");
+    Regex::new(&pattern).expect("the pattern is valid")
+});
+
+/// Without provider, letter case and separators, and with the numbers last, since
+/// `claude-3-5-sonnet` and `Claude Sonnet 3.5` are one model.
+pub(super) fn key(typed: &str) -> String {
+    let bare = bare(typed);
+    let (numbers, words): (Vec<_>, Vec<_>) = bare
+        .split(|letter: char| !letter.is_alphanumeric())
+        .partition(|part| part.bytes().all(|byte| byte.is_ascii_digit()));
+    words.concat() + &numbers.concat()
+}
+
+/// `gpt-4o` and `2024-08-06` for `gpt-4o-2024-08-06`.
+pub(super) fn split_release(typed: &str) -> (&str, Option<&str>) {
+    match SUFFIX.captures(typed) {
+        Some(suffix) => (
+            &typed[..suffix.get_match().start()],
+            suffix.name("release").map(|release| release.as_str()),
+        ),
+        None => (typed, None),
+    }
+}
+
+/// What to send to `provider` for `typed`, which spells the row `id` or a `release` of it.
+pub(super) fn api_id(typed: &str, id: &str, release: Option<&str>, provider: Provider) -> String {
+    match (provider, release) {
+        // Each host has its own names for open models, so only a display name is replaced.
+        (Provider::Other, _) if !typed.contains(' ') => typed.to_owned(),
+        (Provider::Other, _) | (_, None) => id.to_owned(),
+        // A release is pinned on purpose. That of `claude-sonnet-4-0` is `claude-sonnet-4-20250514`.
+        (_, Some(release)) => format!("{}-{release}", id.trim_end_matches("-0")),
+    }
+}
+
+/// `gpt-4o` for `openai/gpt-4o` and `openai:gpt-4o`.
+pub fn without_provider(typed: &str) -> &str {
+    let is_provider = |prefix: &str| PROVIDER_PREFIXES.contains(&&*prefix.to_lowercase());
+    match typed.split_once(['/', ':']) {
+        Some((prefix, rest)) if is_provider(prefix) => rest,
+        _ => typed,
+    }
+}
+
+/// In lower case, and without the path of a router or the region of Bedrock.
+fn bare(typed: &str) -> String {
+    let typed = without_provider(typed.trim()).to_lowercase();
+    let name = typed.rsplit('/').next().unwrap_or_default();
+    let name = name.rsplit("anthropic.").next().unwrap_or_default();
+    name.to_owned()
+}

@@ -1,0 +1,45 @@
+import os
+import shutil
+from collections.abc import Iterator
+from threading import Thread
+
+import pytest
+
+from project import REPOSITORY, Project
+from provider import Provider
+
+
+@pytest.fixture(scope="session")
+def example(tmp_path_factory: pytest.TempPathFactory) -> Project:
+    """example-org and two agents with next to nothing, built with every request format."""
+    project = Project(tmp_path_factory.mktemp("example") / "project")
+    shutil.copytree(REPOSITORY / "example-org", project.root, ignore=shutil.ignore_patterns("dist"))
+    lines = (project.root / "katalog.yaml").read_text(encoding="utf-8").splitlines()
+    kept = [line for line in lines if not line.startswith("formats:")]
+    formats = "formats: [anthropic, openai, openai-chat, gemini]"
+    project.write("katalog.yaml", "\n".join([*kept, formats]))
+    project.write("agents/no-prompt.yaml", "model: Claude Sonnet 4.6\n")
+    project.write("agents/no-tools.yaml", "model: openai/gpt-4o\ninstructions: Be brief.\n")
+    project.run("build", "--only", "bundles")
+    return project
+
+
+@pytest.fixture
+def provider(monkeypatch: pytest.MonkeyPatch) -> Iterator[Provider]:
+    # No key, address or proxy of the developer's may take a request elsewhere.
+    for name in list(os.environ):
+        is_proxy = name.upper().endswith("_PROXY")
+        if is_proxy or name.startswith(("ANTHROPIC_", "OPENAI_", "GEMINI_", "GOOGLE_")):
+            monkeypatch.delenv(name)
+    with Provider() as server:
+        for sdk in ["ANTHROPIC", "OPENAI"]:
+            monkeypatch.setenv(f"{sdk}_BASE_URL", server.url)
+            monkeypatch.setenv(f"{sdk}_API_KEY", "none")
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def anyio_backend() -> str:
+    return "asyncio"
