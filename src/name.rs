@@ -43,6 +43,17 @@ pub fn portable(id: &str) -> String {
     }
 }
 
+/// The first of `wanted`, `wanted-2`, `wanted-3` and so on that `claim` gets.
+pub fn numbered(wanted: &str, mut claim: impl FnMut(&str) -> bool) -> String {
+    let mut candidate = wanted.to_owned();
+    let mut number = 1;
+    while !claim(&candidate) {
+        number += 1;
+        candidate = format!("{wanted}-{number}");
+    }
+    candidate
+}
+
 fn segment_slug(segment: &str) -> String {
     let mut slug = String::with_capacity(segment.len());
     for letter in fold(segment).chars() {

@@ -1,5 +1,6 @@
 //! The only writer of the user's sources. An edit changes the bytes that it is about and no others.
 
+mod agenticos;
 mod bind;
 mod error;
 mod files;
@@ -11,6 +12,7 @@ mod saved;
 mod workspace;
 mod yaml_edit;
 
+pub use agenticos::{Imported, import as import_agenticos};
 pub use bind::Bound;
 pub use error::Error;
 pub use init::{Started, init};

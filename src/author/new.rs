@@ -154,7 +154,7 @@ impl Workspace {
 }
 
 /// `typed` without `folder` in front, if it is a path that every system can check out.
-fn portable(typed: &str, folder: &str) -> Result<String, Error> {
+pub(super) fn portable(typed: &str, folder: &str) -> Result<String, Error> {
     let name = name::normalize(typed.trim()).replace('\\', "/");
     let name = name.strip_prefix(folder).unwrap_or(&name);
     let is_odd =

@@ -7,6 +7,7 @@ mod check;
 mod completions;
 mod console;
 mod failure;
+mod import;
 mod init;
 mod mcp;
 mod new;
@@ -58,6 +59,9 @@ enum Command {
     /// List translations, or pin them to their sources
     #[command(subcommand)]
     Translations(translations::Command),
+    /// Turn another system's agents and context files into a project; overwrite nothing
+    #[command(subcommand)]
+    Import(import::Command),
     /// Print a completion script for a shell
     Completions(completions::Args),
     /// Print the JSON Schema of katalog.yaml, of a manifest or of bundle.json
@@ -78,6 +82,7 @@ pub fn run() -> ExitCode {
         Command::New(command) => new::run(command, project),
         Command::Bind(args) => bind::run(args, project),
         Command::Translations(command) => translations::run(command, project),
+        Command::Import(command) => import::run(command, project),
         Command::Completions(args) => completions::run(args),
         Command::Schema(args) => schema::run(args),
     };

@@ -11,7 +11,7 @@ use crate::catalog::{
 };
 use crate::language::Localized;
 use crate::load::agents::version;
-use crate::name;
+use crate::name::{self, numbered};
 
 /// All that was read.
 #[derive(Default)]
@@ -166,15 +166,4 @@ fn add_skills<'a>(skills: &mut Vec<Arc<Skill>>, new: impl Iterator<Item = &'a Ar
         }));
     }
     skills.sort_by(|a, b| a.name.cmp(&b.name));
-}
-
-/// The first of `wanted`, `wanted-2`, `wanted-3` and so on that `claim` gets.
-fn numbered(wanted: &str, mut claim: impl FnMut(&str) -> bool) -> String {
-    let mut candidate = wanted.to_owned();
-    let mut number = 1;
-    while !claim(&candidate) {
-        number += 1;
-        candidate = format!("{wanted}-{number}");
-    }
-    candidate
 }
