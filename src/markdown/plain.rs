@@ -3,22 +3,26 @@
 //! This strips the common markup line by line and parses nothing: it runs over every body of a
 //! build, and a stray `*` in a snippet does no harm.
 
-/// The words of `body`, one line for each line that has any.
+/// The words of `body`, with a line for each paragraph, heading, item, row and line of code.
 pub fn plain_text(body: &str) -> String {
     let mut text = String::with_capacity(body.len());
     let mut in_code = false;
+    let mut in_paragraph = false;
     for line in body.lines().map(str::trim) {
+        let was_in_paragraph = std::mem::take(&mut in_paragraph);
         let start = text.len();
         if line.starts_with("```") || line.starts_with("~~~") {
             in_code = !in_code;
         } else if in_code {
             text.push_str(line);
         } else if !line.bytes().all(|byte| b"-=*_|:> ".contains(&byte)) {
-            push_words(
-                &mut text,
-                without_block_markers(line),
-                line.starts_with('|'),
-            );
+            let words = without_block_markers(line);
+            if was_in_paragraph && words.len() == line.len() && !starts_own_line(line) {
+                text.pop();
+                text.push(' ');
+            }
+            push_words(&mut text, words, line.starts_with('|'));
+            in_paragraph = text.len() > start && !line.starts_with(['#', '|', '<', '!', '?', '=']);
         }
         if text.len() > start {
             text.push('\n');
@@ -26,6 +30,12 @@ pub fn plain_text(body: &str) -> String {
     }
     text.pop();
     text
+}
+
+/// A tag, or a numbered item.
+fn starts_own_line(line: &str) -> bool {
+    let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    line.starts_with('<') || after_number.len() < line.len() && after_number.starts_with(['.', ')'])
 }
 
 fn without_block_markers(line: &str) -> &str {

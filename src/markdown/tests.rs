@@ -165,6 +165,10 @@ fn code_is_highlighted() {
 fn plain_text_keeps_the_words() {
     let body = "## A { #a }\n\n- **b** [c](d.md)[^1]\n\n| e | f |\n|---|---|\n\n!!! tip \"g\"";
     assert_eq!(plain_text(body), "A\nb c\ne · f\ng");
+    assert_eq!(
+        plain_text("a\nb\n\nc\n1. d\n   e\n2. f"),
+        "a b\nc\n1. d e\n2. f"
+    );
 }
 
 const PIECES: [&str; 34] = [

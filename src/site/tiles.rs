@@ -31,7 +31,10 @@ impl Tile {
             .collect();
         let mut tiles = Vec::new();
         let (mut files, mut columns) = (Vec::new(), always.clone());
-        for (file, _) in view.files() {
+        let is_bound = |file: &FileId| view.bindings_of(*file).next().is_some();
+        let (bound, unbound): (Vec<_>, Vec<_>) =
+            view.files().map(|(file, _)| file).partition(is_bound);
+        for file in bound.into_iter().chain(unbound) {
             let agents = || {
                 view.bindings_of(file)
                     .map(|carrier| (&*carrier.agent.id, carrier.agent))
