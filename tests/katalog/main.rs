@@ -17,6 +17,7 @@ mod coding_tools_flaws;
 mod crawl;
 mod edits;
 mod faults;
+mod fuzzed;
 mod import;
 mod limits;
 mod loading;
