@@ -41,6 +41,16 @@ fn pasted_copies_show_where_they_drifted() {
         .says("says `14` in place of `30`")
         .says("agents/b.yaml:2:3");
     assert!(!project.build().stderr.contains("pasted-copy"));
+
+    project.replace("agents/a.yaml", "14", "**30**");
+    project.replace("context/returns.md", "Customers", "- Customers");
+    assert!(
+        !project
+            .run(&["check"])
+            .says("2 other places")
+            .stderr
+            .contains("drifted")
+    );
 }
 
 #[test]

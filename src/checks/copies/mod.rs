@@ -70,7 +70,7 @@ fn report(catalog: &Catalog, shared: &[Vec<&Paragraph<'_>>]) -> Option<Diagnosti
     let has_drifted = |copies: &&Vec<&Paragraph>| {
         copies
             .windows(2)
-            .any(|pair| pair[0].words() != pair[1].words())
+            .any(|pair| pair[0].wording() != pair[1].wording())
     };
     let drifted = shared.iter().find(has_drifted);
     let (original, copies) = drifted.or(shared.first())?.split_first()?;

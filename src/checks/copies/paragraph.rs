@@ -121,8 +121,19 @@ impl<'a> Paragraph<'a> {
         shared as f64 >= LEAST_SIMILARITY * (self.pairs.len() + other.pairs.len() - shared) as f64
     }
 
+    /// Without bullets and the marks of a quotation.
     pub fn words(&self) -> Vec<&str> {
-        self.text.split_whitespace().collect()
+        let words = self.text.lines().flat_map(|line| {
+            let is_marker = |word: &&str| matches!(*word, "-" | "*" | "+" | ">");
+            line.split_whitespace().skip_while(is_marker)
+        });
+        words.collect()
+    }
+
+    /// Its words, such that emphasis and the style of quotes make no difference.
+    pub fn wording(&self) -> Vec<String> {
+        let plain = |word: &str| word.replace(['*', '`', '\'', '"', '‘', '’', '“', '”', '„'], "");
+        self.words().into_iter().map(plain).collect()
     }
 
     /// Where its word number `word` is.
@@ -151,8 +162,8 @@ impl<'a> Paragraph<'a> {
     pub fn drift_from(&self, original: &Self) -> Option<DiffOp> {
         let changes = similar::capture_diff_slices(
             similar::Algorithm::Myers,
-            &original.words(),
-            &self.words(),
+            &original.wording(),
+            &self.wording(),
         );
         changes
             .into_iter()
