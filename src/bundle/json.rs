@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Bundle, Entry, Tool};
+use super::{Bundle, Entry, Restricted, Tool};
 use crate::catalog::{Format, Mode};
 use crate::language::Language;
 use crate::model::{Basis, Tokenizer, Tokens};
@@ -110,6 +110,8 @@ pub struct Index {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub environment: Option<String>,
     pub bundles: Vec<IndexEntry>,
+    /// Without it, `diff` shows only what the current project makes visible.
+    pub restricted: Option<Restricted>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -144,6 +146,7 @@ impl Index {
             schema: SCHEMA,
             environment,
             bundles: entries.collect(),
+            restricted: Some(Restricted::of(bundles)),
         }
     }
 }

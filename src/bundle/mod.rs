@@ -6,7 +6,9 @@ mod cost;
 mod json;
 mod prompt;
 mod request;
+mod restricted;
 mod tools;
+mod unpack;
 mod wording;
 
 use std::sync::{Arc, OnceLock};
@@ -18,6 +20,7 @@ pub use json::{BundleJson, ContextJson, Estimate, Index, IndexEntry, SkillJson, 
 pub use prompt::defuse;
 use rayon::prelude::*;
 pub use request::Request;
+pub use restricted::Restricted;
 pub use tools::Tool;
 use wording::Wording;
 

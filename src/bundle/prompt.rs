@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::{Bundle, Entry};
-use crate::catalog::{Skill, SkillId};
+use crate::catalog::{Format, Skill, SkillId};
 
-const TAG: &str = "context-file";
+pub(super) const TAG: &str = "context-file";
 
 /// A stretch of the prompt. Each ends in a line end, and each but the first starts with a letter, `-`
 /// or `<`, so no token crosses from one to the next: their counts add up to the prompt's, and a block
@@ -109,9 +109,13 @@ fn listed(skill: &Skill) -> String {
 }
 
 fn block(entry: &Entry) -> String {
-    let name = attribute(&entry.file.name);
-    let (format, body) = (entry.file.format.as_str(), defuse(entry.text.body()));
-    format!("<{TAG} name=\"{name}\" format=\"{format}\">\n{body}\n")
+    let tag = opening_tag(&entry.file.name, entry.file.format);
+    format!("{tag}{}\n", defuse(entry.text.body()))
+}
+
+pub(super) fn opening_tag(name: &str, format: Format) -> String {
+    let (name, format) = (attribute(name), format.as_str());
+    format!("<{TAG} name=\"{name}\" format=\"{format}\">\n")
 }
 
 /// Writes `</context-file` as `<\/context-file`, so that a body cannot close its wrapper.

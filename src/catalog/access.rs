@@ -55,15 +55,7 @@ impl Access {
     }
 
     pub fn allows(&self, audience: &Audience) -> bool {
-        match (self.visibility, audience) {
-            _ if self.undetermined => false,
-            (Visibility::Org, _) => true,
-            (_, Audience::Org) => false,
-            (_, Audience::Team(team)) => {
-                let team = name::fold(team);
-                self.teams().any(|allowed| name::fold(allowed) == team)
-            }
-        }
+        !self.undetermined && (!self.is_restricted() || audience.is_among(self.teams()))
     }
 
     /// The owner, and the teams that a grant lets in.
@@ -73,6 +65,15 @@ impl Access {
             .iter()
             .filter(|_| self.visibility == Visibility::Team);
         self.owner.iter().chain(granted).map(String::as_str)
+    }
+}
+
+impl Audience {
+    pub fn is_among<'a>(&self, mut teams: impl Iterator<Item = &'a str>) -> bool {
+        match self {
+            Self::Org => false,
+            Self::Team(own) => teams.any(|team| name::fold(team) == name::fold(own)),
+        }
     }
 }
 

@@ -112,7 +112,7 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
 }
 
 /// A slip would otherwise ship just the agents that are in every environment.
-fn require_environment(catalog: &Catalog, environment: &str) -> Result<(), Failure> {
+pub(super) fn require_environment(catalog: &Catalog, environment: &str) -> Result<(), Failure> {
     let named = catalog.agents.iter().flat_map(|agent| &agent.environments);
     let named: BTreeSet<_> = named.map(String::as_str).collect();
     match named.contains(environment) {

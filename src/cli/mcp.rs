@@ -4,17 +4,22 @@ use std::path::PathBuf;
 
 use super::project::published_bundle;
 use super::{Failure, Project, console};
+use crate::author::Workspace;
 use crate::bundle::BundleJson;
+use crate::catalog::Audience;
 use crate::language::Language;
-use crate::mcp::{self, AgentService, BundleFile, BundleSource, ProjectAgent};
+use crate::mcp::{self, AgentService, AuthoringService, BundleFile, BundleSource, ProjectAgent};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
     served: Served,
     /// The agent's language [default: its first]
-    #[arg(long, value_name = "L", conflicts_with = "bundle")]
+    #[arg(long, value_name = "L", conflicts_with_all = ["bundle", "authoring"])]
     lang: Option<Language>,
+    /// With --authoring, also show what this team owns or was granted
+    #[arg(long, value_name = "TEAM", conflicts_with_all = ["agent", "bundle"])]
+    audience: Option<String>,
 }
 
 #[derive(Debug, clap::Args)]
@@ -26,14 +31,28 @@ struct Served {
     /// Serve a built bundle.json, with no sources
     #[arg(long, value_name = "FILE")]
     bundle: Option<PathBuf>,
+    /// Let an assistant read the catalogue and propose changes; it cannot apply them
+    #[arg(long)]
+    authoring: bool,
 }
 
 pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
     match (args.served.agent, args.served.bundle) {
         (Some(agent), _) => serve_agent(&agent, args.lang, &project),
         (_, Some(file)) => serve_file(file),
-        (None, None) => unreachable!("clap requires one of the group"),
+        (None, None) => serve_authoring(args.audience.into(), &project),
     }
+}
+
+fn serve_authoring(audience: Audience, project: &Project) -> Result<(), Failure> {
+    let root = project.root()?;
+    // Fails where there is no project. Its findings stay out of the log that the client keeps.
+    drop(Workspace::open(&root)?);
+    console::status(
+        "Serving",
+        "the catalogue over MCP on standard input and output",
+    );
+    Ok(mcp::serve(AuthoringService::new(root, audience))?)
 }
 
 fn serve_agent(typed: &str, language: Option<Language>, project: &Project) -> Result<(), Failure> {

@@ -6,12 +6,14 @@ mod bundle;
 mod check;
 mod completions;
 mod console;
+mod diff;
 mod failure;
 mod import;
 mod init;
 mod mcp;
 mod new;
 mod project;
+mod proposal;
 mod schema;
 mod serve;
 mod tokens;
@@ -51,6 +53,11 @@ enum Command {
     Tokens(tokens::Args),
     /// Serve an agent's prompt and linked files over MCP, on standard input and output
     Mcp(mcp::Args),
+    /// Show what has changed for whom since a git revision or an earlier build
+    Diff(diff::Args),
+    /// Propose a new text for a file, test it, and decide on it
+    #[command(subcommand)]
+    Proposal(proposal::Command),
     /// Add a context file or an agent
     #[command(subcommand)]
     New(new::Command),
@@ -79,6 +86,8 @@ pub fn run() -> ExitCode {
         Command::Bundle(args) => bundle::run(args, project),
         Command::Tokens(args) => tokens::run(args, project),
         Command::Mcp(args) => mcp::run(args, project),
+        Command::Diff(args) => diff::run(args, project),
+        Command::Proposal(command) => proposal::run(command, project),
         Command::New(command) => new::run(command, project),
         Command::Bind(args) => bind::run(args, project),
         Command::Translations(command) => translations::run(command, project),

@@ -8,7 +8,8 @@ use crate::bundle::Bundle;
 use crate::catalog::{Agent, Catalog};
 use crate::compile::{self, Compilation};
 use crate::language::Language;
-use crate::tokens::Counter;
+use crate::load::Loaded;
+use crate::tokens::{Counter, Encoding};
 use crate::{checks, diagnostic, load, name};
 
 #[derive(Debug, Clone)]
@@ -57,6 +58,23 @@ impl Project {
             Some(_) => real,
             None => load::find_root(&real).to_owned(),
         })
+    }
+
+    /// Fails on the errors that leave the catalogue in doubt, and prints only those.
+    pub fn load_if_readable(&self) -> Result<Loaded, Failure> {
+        let mut loaded = load::load(&self.root()?);
+        checks::settle(&loaded.catalog, &mut loaded.diagnostics);
+        console::errors(&loaded.diagnostics)?;
+        Ok(loaded)
+    }
+
+    /// What the checks find, such as a broken budget, is left to the caller.
+    pub fn compile_if_readable(&self) -> Result<Compilation, Failure> {
+        Encoding::default().load_in_background();
+        Ok(Compilation::new(
+            self.load_if_readable()?,
+            Counter::default(),
+        ))
     }
 
     /// Compiles for the agent `typed` alone, prints the findings, and fails on an error.

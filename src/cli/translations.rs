@@ -7,8 +7,8 @@ use super::{Failure, Project, console};
 use crate::author::{Selection, Workspace};
 use crate::catalog::{Catalog, Document, Freshness};
 use crate::language::Language;
+use crate::name;
 use crate::numbers::grouped;
-use crate::{checks, load, name};
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
@@ -62,12 +62,9 @@ struct Row<'a> {
 }
 
 pub(super) fn run(command: Command, project: Project) -> Result<(), Failure> {
-    let root = project.root()?;
     match command {
         Command::Status { lang, format } => {
-            let mut loaded = load::load(&root);
-            checks::settle(&loaded.catalog, &mut loaded.diagnostics);
-            console::errors(&loaded.diagnostics)?;
+            let loaded = project.load_if_readable()?;
             require_language(&loaded.catalog, lang.as_ref())?;
             let rows = rows(&loaded.catalog, lang.as_ref());
             match format {
@@ -80,7 +77,7 @@ pub(super) fn run(command: Command, project: Project) -> Result<(), Failure> {
             lang,
             unpinned,
         } => {
-            let workspace = Workspace::open(&root)?;
+            let workspace = Workspace::open(&project.root()?)?;
             require_language(workspace.catalog(), lang.as_ref())?;
             let pinned = workspace.accept(&Selection {
                 names,

@@ -4,11 +4,13 @@
 //! a [`Service`], in plain types.
 
 mod agent;
+mod authoring;
 mod reload;
 mod server;
 mod service;
 
 pub use agent::AgentService;
+pub use authoring::AuthoringService;
 pub use reload::{BundleFile, BundleSource, ProjectAgent, Reload};
 pub use server::serve;
 pub use service::{Arguments, Prompt, Resource, Service};

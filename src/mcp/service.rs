@@ -56,6 +56,16 @@ impl Arguments {
         text.ok_or_else(|| format!("The argument `{key}` is missing."))
     }
 
+    /// Empty where it is left out.
+    pub fn texts(&self, key: &str) -> Result<Vec<String>, String> {
+        match self.0.get(key) {
+            None | Some(Value::Null) => Ok(Vec::new()),
+            Some(Value::String(one)) => Ok(vec![one.clone()]),
+            Some(list) => serde_json::from_value(list.clone())
+                .map_err(|_| format!("The argument `{key}` must be a list of strings.")),
+        }
+    }
+
     pub fn optional_text(&self, key: &str) -> Result<Option<&str>, String> {
         match self.0.get(key) {
             None | Some(Value::Null) => Ok(None),

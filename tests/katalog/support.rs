@@ -126,6 +126,51 @@ impl Project {
         )
     }
 
+    /// Runs git in the project's folder, without the user's settings.
+    #[track_caller]
+    pub fn git(&self, arguments: &[&str]) -> String {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.org"]);
+        git.env("GIT_CONFIG_GLOBAL", self.path("../no-config"))
+            .env("GIT_CONFIG_NOSYSTEM", "1");
+        git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
+        Run::of(git.args(arguments).current_dir(self.root()))
+            .exits(0)
+            .stdout
+    }
+
+    /// Commits everything, in a new repository the first time.
+    #[track_caller]
+    pub fn commit(&self) {
+        self.git(&["init", "--quiet"]);
+        self.git(&["add", "--all"]);
+        self.git(&["commit", "--quiet", "--allow-empty", "--message", "Save"]);
+    }
+
+    /// What `diff` reports, which must succeed.
+    #[track_caller]
+    pub fn diff(&self, arguments: &[&str]) -> Value {
+        let arguments = [&["diff", "--format", "json"], arguments].concat();
+        self.run(&arguments).exits(0).json()
+    }
+
+    /// Proposes `text` for `file`. Standard output is the proposal's id.
+    pub fn propose(&self, file: &str, text: &str, more: &[&str]) -> Run {
+        self.write("../draft", text);
+        let new = [
+            "proposal",
+            "new",
+            file,
+            "--from",
+            "../draft",
+            "--rationale",
+            "It was wrong.",
+        ];
+        let mut run = self.run(&[&new, more].concat());
+        run.stdout.truncate(run.stdout.trim_end().len());
+        run
+    }
+
     /// Builds into `dist`, which must succeed.
     #[track_caller]
     pub fn build(&self) -> Run {
@@ -211,6 +256,22 @@ pub fn tree(folder: &Path) -> Tree {
         (path, fs::read(entry.path()).unwrap())
     });
     files.collect()
+}
+
+/// For each object in `list`, its values under `keys` with spaces between them.
+pub fn rows(list: &Value, keys: &[&str]) -> Vec<String> {
+    let text = |value: &Value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned)
+    };
+    let row = |item: &Value| {
+        keys.iter()
+            .map(|key| text(&item[key]))
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    list.as_array().unwrap().iter().map(row).collect()
 }
 
 /// The same cases on every run.

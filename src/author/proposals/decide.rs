@@ -2,13 +2,14 @@
 
 use super::{find_proposal, is_called, rewrite, waiting};
 use crate::author::{Error, Workspace};
+use crate::catalog::Proposal;
 use crate::compile::Compilation;
 use crate::load::StoredProposal;
 use crate::tokens::Counter;
 
 impl Workspace {
     /// Refuses a text with which the project would not build. Gives the project as it is afterwards.
-    pub fn apply(&self, id: &str, revision: usize) -> Result<(StoredProposal, Compilation), Error> {
+    pub fn apply(&self, id: &str, revision: usize) -> Result<(Proposal, Compilation), Error> {
         let stored = self.as_read(id, revision)?;
         Error::unless_clean(&self.diagnostics)?;
         let proposal = waiting(&stored, &self.catalog)?;
@@ -21,7 +22,7 @@ impl Workspace {
         // In this order, a crash in between leaves an outdated proposal and loses nothing.
         edit.save(&text.source, &self.files)?;
         self.files.remove(&stored.source.path)?;
-        Ok((stored, after))
+        Ok((proposal, after))
     }
 
     pub fn discard(&self, id: &str, revision: usize) -> Result<StoredProposal, Error> {

@@ -24,7 +24,11 @@ pub fn find_proposal(root: &Path, typed: &str) -> Result<StoredProposal, Error> 
         &for_file[..],
     ) {
         (Some(stored), _) | (None, &[stored]) => Ok(stored.clone()),
-        _ => Err(Error::refused(
+        (None, [_, _, ..]) => Err(Error::refused(
+            format!("several proposals are for `{typed}`"),
+            name::suggestion("", for_file.iter().map(|stored| &*stored.id)),
+        )),
+        (None, []) => Err(Error::refused(
             format!("no proposal `{typed}` is waiting"),
             name::suggestion(typed, all.iter().map(|stored| &*stored.id)),
         )),

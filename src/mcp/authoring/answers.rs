@@ -1,0 +1,116 @@
+//! The answers of the tools that only read. They come from a view, so they hold nothing restricted.
+
+use serde_json::{Value, json};
+
+use crate::catalog::{Agent, Document, FileId, Text, View};
+use crate::language::Language;
+use crate::name;
+
+pub(super) fn list_context(view: &View, query: &str) -> String {
+    let query = name::fold(query);
+    let matches = |file: &Document| {
+        let texts = file
+            .texts()
+            .flat_map(|text| [text.description().unwrap_or_default(), text.body()]);
+        let all = || name::fold(&texts.chain([&*file.name]).collect::<Vec<_>>().join("\n"));
+        query.trim().is_empty() || holds_all(&all(), &query)
+    };
+    let files = view.files().filter(|(_, file)| matches(file));
+    list(files.map(|(id, file)| describe(view, id, file)))
+}
+
+fn holds_all(text: &str, words: &str) -> bool {
+    words.split_whitespace().all(|word| text.contains(word))
+}
+
+fn describe(view: &View, id: FileId, file: &Document) -> Value {
+    let carriers = view
+        .carriers(id)
+        .map(|carrier| json!({ "agent": carrier.agent.id, "mode": carrier.binding.mode }));
+    json!({
+        "name": file.name,
+        "description": file.original.description(),
+        "owner": file.access.owner,
+        "format": file.format,
+        "languages": file.texts().map(|text| &text.language).collect::<Vec<_>>(),
+        "used_by": carriers.collect::<Vec<_>>(),
+    })
+}
+
+pub(super) fn text<'a>(
+    view: &'a View,
+    typed: &str,
+    language: Option<&Language>,
+) -> Result<&'a Text, String> {
+    let (_, file) = view.find_file(typed).ok_or_else(|| {
+        let hint = name::suggestion(typed, view.files().map(|(_, file)| &*file.name));
+        format!("There is no such file; {hint}")
+    })?;
+    let language = language.unwrap_or(&file.original.language);
+    let text = file.text_in(language);
+    Ok(text.ok_or_else(|| format!("`{}` has no text in `{language}`.", file.name))?)
+}
+
+pub(super) fn list_agents(view: &View) -> String {
+    list(view.agents().map(|agent| summary(view, agent)))
+}
+
+pub(super) fn read_agent(view: &View, typed: &str) -> Result<String, String> {
+    let agent = (view
+        .agents()
+        .find(|agent| name::fold(&agent.id) == name::fold(typed)))
+    .ok_or_else(|| {
+        let hint = name::suggestion(typed, view.agents().map(|agent| &*agent.id));
+        format!("There is no such agent; {hint}")
+    })?;
+    let bindings = agent
+        .bindings
+        .iter()
+        .filter(|binding| binding.delivery.is_on());
+    let context: Vec<_> = (bindings.clone())
+        .filter_map(|binding| {
+            Some(json!({ "name": view.file(binding.file)?.name, "mode": binding.mode }))
+        })
+        .collect();
+    let instructions = agent.instructions.iter();
+    let mut details = summary(view, agent);
+    details["instructions"] = instructions
+        .map(|(language, text)| (language.as_str(), text))
+        .collect();
+    details["restricted_files"] = (bindings.count() - context.len()).into();
+    details["context"] = context.into();
+    Ok(details.to_string())
+}
+
+fn summary(view: &View, agent: &Agent) -> Value {
+    json!({
+        "id": agent.id,
+        "description": agent.description.get(view.settings().source_language()),
+        "owner": agent.access.owner,
+        "languages": agent.languages,
+    })
+}
+
+pub(super) fn list_proposals(view: &View) -> String {
+    list(view.proposals().map(|proposal| {
+        json!({
+            "id": proposal.id,
+            "revision": proposal.revision,
+            "name": view.file(proposal.file).map(|file| &file.name),
+            "language": proposal.language,
+            "rationale": proposal.rationale,
+            "runs": proposal.runs,
+        })
+    }))
+}
+
+pub(super) fn read_proposal(view: &View, id: &str) -> Result<String, String> {
+    let proposal = view.proposals().find(|proposal| proposal.id == id);
+    let proposal =
+        proposal.ok_or("No such proposal is waiting; `list_proposals` names them all.")?;
+    Ok(proposal.body().to_owned())
+}
+
+fn list(items: impl Iterator<Item = Value>) -> String {
+    items.collect::<Value>().to_string()
+}

@@ -1,0 +1,151 @@
+//! Lets an assistant read the catalogue as one audience sees it, and propose a change to it.
+
+mod answers;
+mod tools;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Arguments, Service};
+use crate::author::{self, Draft, Proposed, Workspace};
+use crate::bundle::Tool;
+use crate::catalog::{Audience, View};
+use crate::compile::{self, Compilation};
+use crate::language::Language;
+use crate::review::{self, Scope, Side, render};
+use crate::tokens::Counter;
+use crate::{checks, diagnostic, load};
+
+pub struct AuthoringService {
+    /// A canonical path.
+    root: PathBuf,
+    audience: Audience,
+    /// By path, the hash of each text as the assistant last read it. A proposal is written against
+    /// that, so it cannot undo an edit that was made while the assistant was thinking.
+    read: HashMap<String, String>,
+}
+
+impl AuthoringService {
+    pub fn new(root: PathBuf, audience: Audience) -> Self {
+        Self {
+            root,
+            audience,
+            read: HashMap::new(),
+        }
+    }
+
+    /// No earlier state stands in for a broken one: the slip may be in a new restriction.
+    fn view(&self) -> Result<View, String> {
+        let mut loaded = load::load(&self.root);
+        loaded.diagnostics.extend(checks::content(&loaded.catalog));
+        checks::settle(&loaded.catalog, &mut loaded.diagnostics);
+        match diagnostic::has_errors(&loaded.diagnostics) {
+            true => {
+                Err("The project has errors. A person can list them with `katalog check`.".into())
+            }
+            false => Ok(View::new(Arc::new(loaded.catalog), self.audience.clone())),
+        }
+    }
+
+    fn propose(&self, view: &View, arguments: &Arguments) -> Result<String, String> {
+        let (name, language) = (arguments.text("name")?, language(arguments)?);
+        let text = answers::text(view, name, language.as_ref())?;
+        let draft = Draft {
+            file: name.to_owned(),
+            language,
+            text: arguments.text("text")?.to_owned(),
+            rationale: arguments.text("rationale")?.to_owned(),
+            runs: arguments.texts("runs")?,
+            base: self.read.get(text.path()).cloned(),
+        };
+        let Proposed { id, revision, .. } = Workspace::open(&self.root)
+            .and_then(|workspace| workspace.propose(&draft, Some(&self.audience)))
+            .map_err(|error| refusal(&error))?;
+        let impact = self.impact(&id).unwrap_or_default();
+        Ok(format!(
+            "Revision {revision} of `{id}` waits for a person's decision.\n\n{impact}"
+        ))
+    }
+
+    fn impact(&self, id: &str) -> Option<String> {
+        let now = compile::compile(&self.root, Counter::default());
+        let proposal = now
+            .catalog
+            .proposals
+            .iter()
+            .find(|proposal| proposal.id == id)?;
+        let after = Compilation::with_proposal(&now.catalog, proposal, now.counter.successor());
+        let scope = Scope {
+            audience: Some(&self.audience),
+            environment: None,
+        };
+        let report = review::compare(Side::Project(&now), &after, scope);
+        Some(render::markdown(&report, "the catalogue as it is"))
+    }
+}
+
+impl Service for AuthoringService {
+    fn instructions(&self) -> String {
+        tools::INSTRUCTIONS.to_owned()
+    }
+
+    /// The tools are always the same, and each call reads the project itself.
+    fn refresh(&mut self) {}
+
+    fn tools(&self) -> Vec<Tool> {
+        tools::all()
+    }
+
+    fn writes(&self, tool: &str) -> bool {
+        tool == tools::PROPOSE_CHANGE
+    }
+
+    fn call(&mut self, tool: &str, arguments: &Arguments) -> Result<String, String> {
+        let view = self.view()?;
+        match tool {
+            Tool::LIST_CONTEXT => {
+                let query = arguments.optional_text("query")?;
+                Ok(answers::list_context(&view, query.unwrap_or_default()))
+            }
+            Tool::READ_CONTEXT => {
+                let text = answers::text(
+                    &view,
+                    arguments.text("name")?,
+                    language(arguments)?.as_ref(),
+                )?;
+                self.read
+                    .insert(text.path().to_owned(), text.sha256().to_owned());
+                Ok(text.body().to_owned())
+            }
+            tools::LIST_AGENTS => Ok(answers::list_agents(&view)),
+            tools::READ_AGENT => answers::read_agent(&view, arguments.text("name")?),
+            tools::LIST_PROPOSALS => Ok(answers::list_proposals(&view)),
+            tools::READ_PROPOSAL => answers::read_proposal(&view, arguments.text("id")?),
+            tools::PROPOSE_CHANGE => self.propose(&view, arguments),
+            _ => Err("There is no such tool.".to_owned()),
+        }
+    }
+}
+
+fn language(arguments: &Arguments) -> Result<Option<Language>, String> {
+    let tag = arguments
+        .optional_text("language")?
+        .filter(|tag| !tag.is_empty());
+    tag.map(str::parse::<Language>)
+        .transpose()
+        .map_err(|invalid| invalid.to_string())
+}
+
+/// The findings of a refused proposal are about its own text, so the assistant may see them.
+fn refusal(error: &author::Error) -> String {
+    let why = match (error, error.hint()) {
+        (author::Error::Invalid(found), _) => {
+            let messages: Vec<_> = found.iter().map(|found| &*found.message).collect();
+            messages.join("; ")
+        }
+        (_, "") => error.to_string(),
+        (_, hint) => format!("{error}; {hint}"),
+    };
+    format!("Nothing was proposed: {why}.")
+}

@@ -1,0 +1,117 @@
+//! The bundles that differ, and the agents' settings that are in no bundle.
+
+use rayon::prelude::*;
+
+use super::side::{Pair, Shipped, Sides};
+use super::texts::access_settings;
+use super::{AgentSettings, BundleChange, Change, Kind, SettingChange, causes, sorted};
+use crate::catalog::{Agent, Eval, EvalTrigger};
+use crate::credentials;
+use crate::language::Localized;
+
+pub(super) fn changed_bundles(sides: &Sides) -> Vec<BundleChange> {
+    let named = sorted(
+        sides
+            .after
+            .agents
+            .iter()
+            .flat_map(|agent| &agent.environments),
+    );
+    let changed: Vec<_> = sides.changed().collect();
+    changed
+        .par_iter()
+        .map(|pair| change(sides, pair, &named))
+        .collect()
+}
+
+/// `named` is every environment that an agent names.
+fn change(sides: &Sides, pair: &Pair, named: &[String]) -> BundleChange {
+    let (before, after) = (pair.before, pair.after.map(Shipped::Made));
+    let restricted = !sides.shows(Kind::Instructions, pair.agent);
+    let reasons = (before.zip(after).filter(|_| !restricted))
+        .map(|(before, after)| causes::between(sides, before, after));
+    // A bundle goes to where its agent is, and leaves where it was.
+    let environments = match (sides.scope.environment, after.or(before)) {
+        (Some(environment), _) => vec![environment.to_owned()],
+        (None, Some(Shipped::Made(bundle))) if !bundle.agent.environments.is_empty() => {
+            sorted(&bundle.agent.environments)
+        }
+        (None, _) => named.to_vec(),
+    };
+    let evals = pair.after.iter().flat_map(|bundle| &bundle.agent.evals);
+    let masked = |eval: &Eval| Eval {
+        run: credentials::mask(&eval.run).into_owned(),
+        ..eval.clone()
+    };
+    BundleChange {
+        agent: pair.agent.to_owned(),
+        language: pair.language.clone(),
+        change: Change::of(&before, &after),
+        restricted,
+        path: after.or(before).map(Shipped::path).unwrap_or_default(),
+        digest_before: before.map(|bundle| bundle.digest().to_owned()),
+        digest_after: after.map(|bundle| bundle.digest().to_owned()),
+        tokens_before: before.map(Shipped::prompt_tokens),
+        tokens_after: after.map(Shipped::prompt_tokens),
+        turn_before: before.map(Shipped::turn),
+        turn_after: after.map(Shipped::turn),
+        price_before: before.and_then(|bundle| bundle.price(sides.after)),
+        price_after: after.and_then(|bundle| bundle.price(sides.after)),
+        reasons: reasons.unwrap_or_default(),
+        environments,
+        owners: sides.owners(Kind::Instructions, pair.agent),
+        evals: evals.map(masked).collect(),
+    }
+}
+
+pub(super) fn changed_settings(sides: &Sides) -> Vec<AgentSettings> {
+    let changed = |id: &String| {
+        let [before, after] = sides.agents(id);
+        let settings = SettingChange::between(&settings(before?), &settings(after?));
+        (!settings.is_empty() && sides.shows(Kind::Instructions, id)).then(|| AgentSettings {
+            agent: id.clone(),
+            owners: sides.owners(Kind::Instructions, id),
+            settings,
+        })
+    };
+    sides
+        .after
+        .agents
+        .iter()
+        .filter_map(|agent| changed(&agent.id))
+        .collect()
+}
+
+fn settings(agent: &Agent) -> Vec<(&'static str, String)> {
+    let localized = |texts: &Localized| {
+        texts
+            .iter()
+            .map(|(_, text)| text)
+            .collect::<Vec<_>>()
+            .join(" / ")
+    };
+    let evals = agent
+        .evals
+        .iter()
+        .map(|Eval { name, run, when }| match when {
+            EvalTrigger::Change => format!("{name}: {run}"),
+            EvalTrigger::Promotion => format!("{name} (promotion): {run}"),
+        });
+    let status = if agent.is_published() {
+        "published"
+    } else {
+        "draft"
+    };
+    let budget = agent.budget.as_ref().map(|budget| budget.value.to_string());
+    let own = [
+        ("name", localized(&agent.name)),
+        ("description", localized(&agent.description)),
+        ("status", status.to_owned()),
+        ("budget", budget.unwrap_or_default()),
+        ("environments", agent.environments.join(", ")),
+        ("evals", evals.collect::<Vec<_>>().join("; ")),
+    ];
+    own.into_iter()
+        .chain(access_settings(&agent.access))
+        .collect()
+}

@@ -1,0 +1,29 @@
+//! The budgets that a change crosses, in either direction.
+
+use super::side::{Pair, Shipped, Sides};
+use super::{BudgetCrossing, Kind};
+
+/// Unchanged bundles count too: their budget may be what has moved.
+pub(super) fn crossed(sides: &Sides) -> Vec<BudgetCrossing> {
+    let crossing = |pair: &Pair| {
+        let cost = &pair.after?.cost;
+        let is_over = |shipped: Shipped| match shipped {
+            Shipped::Made(bundle) => {
+                (bundle.cost.budget).is_some_and(|budget| shipped.turn().high > budget)
+            }
+            Shipped::Read(..) => false,
+        };
+        let over = is_over(Shipped::Made(pair.after?));
+        // What was over its budget was never built.
+        let was_over = sides.catalog_before().and(pair.before).is_some_and(is_over);
+        (over != was_over).then(|| BudgetCrossing {
+            agent: pair.agent.to_owned(),
+            language: pair.language.clone(),
+            restricted: !sides.shows(Kind::Instructions, pair.agent),
+            over,
+            budget: cost.budget,
+            turn: cost.turn(),
+        })
+    };
+    sides.pairs.iter().filter_map(crossing).collect()
+}

@@ -1,0 +1,152 @@
+//! The texts that differ, and the translations that this has made stale.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+use super::side::{Shipped, Side, Sides};
+use super::texts::{self, Key, Texts, Version};
+use super::{Change, FileChange, Kind, SettingChange, StaleTranslation, TextDiff};
+use crate::bundle::Bundle;
+use crate::catalog::{Catalog, Freshness};
+
+/// Those that the audience may see, and how many others there are.
+pub(super) fn changed(sides: &Sides) -> (Vec<FileChange>, usize) {
+    let now = texts::of_catalog(sides.after);
+    let (before, after) = match sides.before {
+        Side::Nothing => (Texts::new(), now),
+        Side::Project(project) => (texts::of_catalog(&project.catalog), now),
+        Side::Build(_) => as_far_as_shipped(sides, now),
+    };
+    let keys: BTreeSet<_> = before.keys().chain(after.keys()).collect();
+    let (shown, withheld): (Vec<_>, Vec<_>) = (keys.into_par_iter())
+        .filter_map(|key| change(sides, key, before.get(key), after.get(key)))
+        .partition(|change| sides.shows(change.kind, &change.name));
+    (shown, withheld.len())
+}
+
+fn change(
+    sides: &Sides,
+    key: &Key,
+    before: Option<&Version>,
+    after: Option<&Version>,
+) -> Option<FileChange> {
+    let [old, new] = [before, after].map(|version| version.map(|version| &*version.body));
+    let settings = (before.zip(after))
+        .map(|(before, after)| SettingChange::between(&before.settings, &after.settings))
+        .unwrap_or_default();
+    if old == new && settings.is_empty() {
+        return None;
+    }
+    let path = [after, before]
+        .into_iter()
+        .find_map(|version| version?.path);
+    Some(FileChange {
+        kind: key.kind,
+        name: key.name.to_owned(),
+        language: key.language.cloned(),
+        path: match (path, key.inner) {
+            (Some(path), _) => path.to_owned(),
+            (None, "") => key.name.to_owned(),
+            (None, inner) => format!("{}/{inner}", key.name),
+        },
+        change: Change::of(&before, &after),
+        owners: sides.owners(key.kind, key.name),
+        settings,
+        text: TextDiff::new(old.unwrap_or_default(), new.unwrap_or_default()),
+    })
+}
+
+/// A build knows only the texts that were in a bundle, so only those can be compared with `now`.
+fn as_far_as_shipped<'a>(sides: &Sides<'a>, mut now: Texts<'a>) -> (Texts<'a>, Texts<'a>) {
+    let (mut before, mut after) = (Texts::new(), Texts::new());
+    let mut due = BTreeSet::new();
+    for pair in sides.changed() {
+        let key = Key::new(Kind::Instructions, pair.agent, pair.language);
+        if let Some(Shipped::Read(_, json)) = pair.before {
+            texts::add_bundle(&mut before, json);
+            texts::add_instructions(&mut before, key, json.instructions());
+        }
+        if let Some(bundle) = pair.after {
+            due.extend(keys(bundle));
+            texts::add_instructions(&mut after, key, Shipped::Made(bundle).instructions());
+            after
+                .entry(key)
+                .and_modify(|version| version.path = Some(&bundle.agent.path));
+        }
+    }
+    for pair in &sides.pairs {
+        if let Some(Shipped::Made(unchanged)) = pair.before {
+            keys(unchanged).for_each(|key| _ = due.remove(&key));
+        }
+    }
+    now.retain(|key, _| {
+        key.kind != Kind::Instructions && (due.contains(key) || before.contains_key(key))
+    });
+    after.append(&mut now);
+    // A coding tool gets some files in part, and it is that part which the build has.
+    for entry in sides
+        .changed()
+        .filter_map(|pair| pair.after)
+        .flat_map(|bundle| &bundle.entries)
+    {
+        let key = Key::new(Kind::Context, &entry.file.name, &entry.text.language);
+        after
+            .entry(key)
+            .and_modify(|version| version.body = entry.text.body().into());
+    }
+    (before, after)
+}
+
+fn keys(bundle: &Bundle) -> impl Iterator<Item = Key<'_>> {
+    let files = bundle.entries.iter();
+    let files = files.map(|entry| Key::new(Kind::Context, &entry.file.name, &entry.text.language));
+    let skills = bundle.skills.iter().flat_map(|(_, skill)| {
+        let inner = skill.files.iter().map(|file| Some(&*file.name));
+        inner
+            .chain([None])
+            .map(|inner| Key::in_skill(&skill.name, inner))
+    });
+    files.chain(skills)
+}
+
+pub(super) fn made_stale(sides: &Sides) -> Vec<StaleTranslation> {
+    let mut now: Vec<_> = stale(sides.after).collect();
+    if let Side::Build(build) = sides.before {
+        // A translation that was in a bundle was not stale.
+        let files = build
+            .changed
+            .iter()
+            .flatten()
+            .flat_map(|json| &json.context);
+        let shipped: BTreeSet<_> = files
+            .map(|file| Key::new(Kind::Context, &file.name, &file.language))
+            .collect();
+        now.retain(|(key, _)| shipped.contains(key));
+    } else if let Some(catalog) = sides.catalog_before() {
+        let already: BTreeSet<_> = stale(catalog).map(|(key, _)| key).collect();
+        now.retain(|(key, _)| !already.contains(key));
+    }
+    let shown = now
+        .into_iter()
+        .filter(|(key, _)| sides.shows(key.kind, key.name));
+    let translation = |(key, path): (Key, &str)| {
+        Some(StaleTranslation {
+            name: key.name.to_owned(),
+            language: key.language?.clone(),
+            path: path.to_owned(),
+        })
+    };
+    shown.filter_map(translation).collect()
+}
+
+/// With their paths.
+fn stale(catalog: &Catalog) -> impl Iterator<Item = (Key<'_>, &str)> {
+    let files = catalog.files.iter().map(|file| (Kind::Context, file));
+    let docs = catalog.docs.iter().map(|doc| (Kind::Doc, doc));
+    files.chain(docs).flat_map(|(kind, document)| {
+        (document.translations.iter())
+            .filter(|text| document.freshness(text) == Freshness::Stale)
+            .map(move |text| (Key::new(kind, &document.name, &text.language), text.path()))
+    })
+}

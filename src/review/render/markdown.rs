@@ -1,0 +1,114 @@
+//! A report as a comment on a pull request. Users' text stands only in code, where no markup, link
+//! or mention takes effect.
+
+use super::wording::{COLUMNS, Wording};
+use crate::numbers::{counted, grouped};
+use crate::review::{FileChange, Report};
+
+/// GitHub takes 65,536 characters. These are bytes, and leave room for a pipeline's own lines.
+const LONGEST_COMMENT: usize = 60_000;
+const LONGEST_TABLE: usize = 20_000;
+const LONGEST_SECTION: usize = 2_500;
+/// With many files, each diff still gets this much, and the last files get none.
+const SHORTEST_DIFF: usize = 1_500;
+/// A longer diff is folded.
+const MOST_OPEN_LINES: usize = 30;
+/// A pipeline finds its earlier comment by this.
+const MARKER: &str = "<!-- katalog diff -->";
+
+/// `base` says what the project was compared with.
+pub fn markdown(report: &Report, base: &str) -> String {
+    let wording = Wording { report, mark: code };
+    let mut comment = format!(
+        "{MARKER}\n## {}\n\nCompared with {}.\n",
+        wording.headline(),
+        wording.quote(base)
+    );
+    let rows = wording.rows();
+    if !rows.is_empty() {
+        let row = |cells: &[String; 5]| {
+            format!(
+                "| {} |\n",
+                cells
+                    .each_ref()
+                    .map(|cell| cell.replace('|', "\\|"))
+                    .join(" | ")
+            )
+        };
+        comment += &format!("\n| {} |\n|---|---|--:|--:|---|\n", COLUMNS.join(" | "));
+        comment += &fitting(rows.iter().map(row), LONGEST_TABLE);
+    }
+    for section in wording.sections() {
+        let items = section.lines.iter().map(|line| format!("- {line}\n"));
+        comment += &format!(
+            "\n### {}\n\n{}",
+            section.title,
+            fitting(items, LONGEST_SECTION)
+        );
+    }
+    if !report.files.is_empty() {
+        comment += "\n### Changed files\n";
+        let room = LONGEST_COMMENT.saturating_sub(comment.len());
+        let share = (room / report.files.len() * 3 / 4).max(SHORTEST_DIFF);
+        comment += &fitting(
+            report
+                .files
+                .iter()
+                .map(|change| file(&wording, change, share)),
+            room,
+        );
+    }
+    comment
+}
+
+/// The first `items` that fit into `room` bytes, and a line that counts the others.
+fn fitting(items: impl ExactSizeIterator<Item = String>, room: usize) -> String {
+    let (mut text, all) = (String::new(), items.len());
+    for (shown, item) in items.enumerate() {
+        if text.len() + item.len() > room {
+            let rest = grouped(all - shown);
+            return format!("{text}\n… and {rest} more, which `katalog diff` lists.\n");
+        }
+        text += &item;
+    }
+    text
+}
+
+fn file(wording: &Wording, file: &FileChange, room: usize) -> String {
+    let mut text = format!("\n{}\n", wording.file(file));
+    for change in &file.settings {
+        text += &format!("- {}\n", wording.setting(change));
+    }
+    let whole = &*file.text.diff;
+    if whole.is_empty() {
+        return text;
+    }
+    let shown = &whole[..whole.floor_char_boundary(room)];
+    let fence = "`".repeat(longest_backticks(shown).max(2) + 1);
+    let mut block = format!("\n{fence}diff\n{}\n{fence}\n", shown.trim_end_matches('\n'));
+    if shown.len() < whole.len() {
+        let rest = counted(whole[shown.len()..].lines().count(), "more line");
+        block += &format!("\n… and {rest}.\n");
+    }
+    match shown.lines().count() > MOST_OPEN_LINES {
+        true => format!("{text}\n<details><summary>Show the diff</summary>\n{block}\n</details>\n"),
+        false => text + &block,
+    }
+}
+
+fn code(text: &str) -> String {
+    let ticks = "`".repeat(longest_backticks(text) + 1);
+    let space = if ticks.len() > 1 || text.is_empty() {
+        " "
+    } else {
+        ""
+    };
+    format!("{ticks}{space}{text}{space}{ticks}")
+}
+
+fn longest_backticks(text: &str) -> usize {
+    text.split(|letter| letter != '`')
+        .map(str::len)
+        .max()
+        .unwrap_or_default()
+}

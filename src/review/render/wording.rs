@@ -1,0 +1,271 @@
+//! What a report says, in the words that both of its forms share.
+
+use crate::bundle::TurnPrice;
+use crate::catalog::EvalTrigger;
+use crate::numbers::{counted, grouped};
+use crate::review::{
+    BundleChange, Change, FileChange, Kind, Reason, Report, SettingChange, readable,
+};
+
+const MOST_NAMED: usize = 5;
+const LONGEST_QUOTE: usize = 300;
+
+pub(super) const COLUMNS: [&str; 5] = [
+    "Agent",
+    "Language",
+    "Prompt tokens",
+    "Per 1,000 turns",
+    "Why",
+];
+
+pub(super) struct Wording<'a> {
+    pub report: &'a Report,
+    /// Sets off a user's text, which is on one line by then.
+    pub mark: fn(&str) -> String,
+}
+
+pub(super) struct Section {
+    pub title: &'static str,
+    pub lines: Vec<String>,
+}
+
+impl Wording<'_> {
+    pub fn headline(&self) -> String {
+        let report = self.report;
+        let place = report
+            .environment
+            .as_ref()
+            .map(|name| format!(" in {}", self.quote(name)));
+        let (bundles, place) = (report.agents.len(), place.unwrap_or_default());
+        let agents = counted(self.by_agent().count(), "agent");
+        match bundles {
+            0 => format!("No bundle changes{place}"),
+            1 => format!("1 bundle changes{place}"),
+            _ => format!("{} of {agents} change{place}", counted(bundles, "bundle")),
+        }
+    }
+
+    /// The cells under [`COLUMNS`].
+    pub fn rows(&self) -> Vec<[String; 5]> {
+        let row = |bundle: &BundleChange| {
+            [
+                self.quote(&bundle.agent),
+                bundle.language.to_string(),
+                tokens(bundle.tokens_before, bundle.tokens_after),
+                price(bundle.price_before, bundle.price_after),
+                self.why(bundle),
+            ]
+        };
+        self.visible().map(row).collect()
+    }
+
+    /// Those that have something to say, the most pressing first.
+    pub fn sections(&self) -> Vec<Section> {
+        let report = self.report;
+        let budgets = report.budgets.iter().map(|crossing| {
+            let agent = match crossing.restricted {
+                true => "A restricted agent".to_owned(),
+                false => format!("{} ({})", self.quote(&crossing.agent), crossing.language),
+            };
+            let limit = match (crossing.over, crossing.budget.map(grouped)) {
+                (true, Some(budget)) => format!("over its budget of {budget}"),
+                (false, Some(budget)) => format!("within its budget of {budget} again"),
+                (_, None) => "and has no budget any more".to_owned(),
+            };
+            format!(
+                "{agent} starts a turn with {} tokens, {limit}",
+                crossing.turn
+            )
+        });
+        let base_errors = (report.base_errors > 0).then(|| {
+            let errors = counted(report.base_errors, "error");
+            format!("It has {errors}, and is compared as far as it can be read")
+        });
+        let stale = report
+            .stale_translations
+            .iter()
+            .map(|stale| self.quote(&stale.path));
+        let settings = report.settings.iter().flat_map(|agent| {
+            let changes = agent.settings.iter();
+            changes.map(|change| format!("{}, {}", self.quote(&agent.agent), self.setting(change)))
+        });
+        let environments =
+            crate::review::sorted(self.visible().flat_map(|bundle| &bundle.environments));
+        let all = |names: &[String]| names.iter().map(|name| self.quote(name)).collect();
+        let sections = [
+            ("The base did not build", base_errors.into_iter().collect()),
+            ("Budgets crossed", budgets.collect()),
+            ("Translations made stale", stale.collect()),
+            ("Agent settings", settings.collect()),
+            ("Evals to run now", self.evals(EvalTrigger::Change)),
+            (
+                "Evals that wait for promotion",
+                self.evals(EvalTrigger::Promotion),
+            ),
+            ("Environments reached", all(&environments)),
+            ("Owners to tell", all(&report.owners)),
+            ("Withheld", self.withheld()),
+        ];
+        let sections = sections
+            .into_iter()
+            .map(|(title, lines)| Section { title, lines });
+        sections
+            .filter(|section| !section.lines.is_empty())
+            .collect()
+    }
+
+    pub fn file(&self, file: &FileChange) -> String {
+        let part = match (file.kind, &file.language) {
+            (Kind::Instructions, Some(language)) => format!(", instructions in {language},"),
+            (_, Some(language)) if file.path == file.name => format!(" in {language}"),
+            _ => String::new(),
+        };
+        let lines = match (file.text.lines_added, file.text.lines_removed) {
+            (0, 0) => String::new(),
+            (added, removed) => format!(" (+{} −{})", grouped(added), grouped(removed)),
+        };
+        format!(
+            "{}{part} {}{lines}",
+            self.quote(&file.path),
+            file.change.as_str()
+        )
+    }
+
+    pub fn setting(&self, change: &SettingChange) -> String {
+        let (before, after) = (self.value(&change.before), self.value(&change.after));
+        format!("{}: {before} → {after}", change.key)
+    }
+
+    fn visible(&self) -> impl Iterator<Item = &BundleChange> {
+        self.report
+            .agents
+            .iter()
+            .filter(|bundle| !bundle.restricted)
+    }
+
+    fn by_agent(&self) -> impl Iterator<Item = &[BundleChange]> {
+        self.report.agents.chunk_by(|a, b| a.agent == b.agent)
+    }
+
+    fn why(&self, bundle: &BundleChange) -> String {
+        if bundle.change != Change::Modified {
+            return format!("bundle {}", bundle.change.as_str());
+        }
+        let named = bundle
+            .reasons
+            .iter()
+            .take(MOST_NAMED)
+            .map(|reason| self.reason(reason));
+        let rest = bundle.reasons.len().saturating_sub(MOST_NAMED);
+        let rest = (rest > 0).then(|| format!("{} more", grouped(rest)));
+        named.chain(rest).collect::<Vec<_>>().join("; ")
+    }
+
+    fn reason(&self, reason: &Reason) -> String {
+        let of = |name: &str, what: &str| format!("{} {what}", self.quote(name));
+        match reason {
+            Reason::Model { before, after } => {
+                let [before, after] =
+                    [before, after].map(|name| self.value(name.as_deref().unwrap_or_default()));
+                format!("model {before} → {after}")
+            }
+            Reason::Instructions => "instructions edited".to_owned(),
+            Reason::Edited { file } => of(file, "edited"),
+            Reason::Description { file } => of(file, "has a new description"),
+            Reason::Bound { file, mode } => of(file, &format!("added as {}", mode.as_str())),
+            Reason::Unbound { file } => of(file, "no longer delivered"),
+            Reason::Deleted { file } => of(file, "deleted"),
+            Reason::Mode {
+                file,
+                before,
+                after,
+            } => of(file, &format!("{} → {}", before.as_str(), after.as_str())),
+            Reason::Language {
+                file,
+                before,
+                after,
+            } => of(file, &format!("now in {after}, not {before}")),
+            Reason::Attributes { file } => of(file, "has another format or other paths"),
+            Reason::Order => "order changed".to_owned(),
+            Reason::Skill { skill, change } => format!("skill {}", of(skill, change.as_str())),
+            Reason::Knowledge => "knowledge collections changed".to_owned(),
+            Reason::Restricted => "a restricted file".to_owned(),
+            Reason::Other => "the text around the files changed".to_owned(),
+        }
+    }
+
+    fn evals(&self, when: EvalTrigger) -> Vec<String> {
+        let mut lines = Vec::new();
+        for bundles in self.by_agent() {
+            let due = bundles
+                .iter()
+                .filter(|bundle| !bundle.restricted && !bundle.evals.is_empty());
+            let languages: Vec<_> = due.clone().map(|bundle| bundle.language.as_str()).collect();
+            for bundle in due.take(1) {
+                lines.extend(
+                    bundle
+                        .evals
+                        .iter()
+                        .filter(|eval| eval.when == when)
+                        .map(|eval| {
+                            let [agent, name, run] =
+                                [&bundle.agent, &eval.name, &eval.run].map(|text| self.quote(text));
+                            format!("{agent} ({}), {name}: {run}", languages.join(", "))
+                        }),
+                );
+            }
+        }
+        lines
+    }
+
+    fn withheld(&self) -> Vec<String> {
+        let agents = self.by_agent().filter(|bundles| bundles[0].restricted);
+        let counts = [
+            (self.report.restricted_files, "restricted file"),
+            (agents.count(), "restricted agent"),
+        ];
+        let counts = counts.into_iter().filter(|(count, _)| *count > 0);
+        counts
+            .map(|(count, what)| format!("changes to {}", counted(count, what)))
+            .collect()
+    }
+
+    fn value(&self, text: &str) -> String {
+        match text {
+            "" => "none".to_owned(),
+            text => self.quote(text),
+        }
+    }
+
+    pub fn quote(&self, text: &str) -> String {
+        let mut line = readable(text.trim()).replace(['\n', '\t'], " ");
+        if let Some((end, _)) = line.char_indices().nth(LONGEST_QUOTE) {
+            line.replace_range(end.., "…");
+        }
+        (self.mark)(&line)
+    }
+}
+
+fn tokens(before: Option<usize>, after: Option<usize>) -> String {
+    let difference = before
+        .zip(after)
+        .filter(|(before, after)| before != after)
+        .map(|(before, after)| {
+            let sign = if after > before { '+' } else { '−' };
+            format!(" ({sign}{})", grouped(before.abs_diff(after)))
+        });
+    from_to(before.map(grouped), after.map(grouped)) + &difference.unwrap_or_default()
+}
+
+fn price(before: Option<TurnPrice>, after: Option<TurnPrice>) -> String {
+    let dollars = |price: TurnPrice| format!("${:.2}", price.uncached);
+    from_to(before.map(dollars), after.map(dollars))
+}
+
+fn from_to(before: Option<String>, after: Option<String>) -> String {
+    let [before, after] = [before, after].map(|value| value.unwrap_or_else(|| "–".to_owned()));
+    match before == after {
+        true => after,
+        false => format!("{before} → {after}"),
+    }
+}

@@ -1,0 +1,215 @@
+//! The result of a comparison. As JSON, it is what `diff --format json` prints.
+
+use serde::Serialize;
+
+use super::TextDiff;
+use crate::bundle::TurnPrice;
+use crate::catalog::{Eval, Mode};
+use crate::language::Language;
+use crate::model::Tokens;
+
+/// It holds no restricted text, and no name of a restricted file or skill.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub schema: u32,
+    /// Where only the bundles of one environment were compared.
+    pub environment: Option<String>,
+    /// With any, the base did not build, and was compared as far as it could be read.
+    pub base_errors: usize,
+    /// Every bundle whose digest differs, also those of restricted agents.
+    pub agents: Vec<BundleChange>,
+    pub files: Vec<FileChange>,
+    /// How many more files changed.
+    pub restricted_files: usize,
+    pub settings: Vec<AgentSettings>,
+    pub budgets: Vec<BudgetCrossing>,
+    pub stale_translations: Vec<StaleTranslation>,
+    pub environments: Vec<String>,
+    pub owners: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Change {
+    Added,
+    Modified,
+    Removed,
+}
+
+#[derive(Debug, Serialize)]
+pub struct BundleChange {
+    pub agent: String,
+    pub language: Language,
+    pub change: Change,
+    /// The audience may not see this agent.
+    pub restricted: bool,
+    /// Of its `bundle.json`, from the `bundles` folder.
+    pub path: String,
+    pub digest_before: Option<String>,
+    pub digest_after: Option<String>,
+    /// The exact count of the prompt.
+    pub tokens_before: Option<usize>,
+    pub tokens_after: Option<usize>,
+    /// Prompt and tools, in the model's own tokens.
+    pub turn_before: Option<Tokens>,
+    pub turn_after: Option<Tokens>,
+    pub price_before: Option<TurnPrice>,
+    pub price_after: Option<TurnPrice>,
+    /// Empty unless it is modified.
+    pub reasons: Vec<Reason>,
+    pub environments: Vec<String>,
+    pub owners: Vec<String>,
+    /// Empty for a bundle that is removed.
+    pub evals: Vec<Eval>,
+}
+
+/// Why a bundle differs.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(tag = "cause", rename_all = "kebab-case")]
+pub enum Reason {
+    Model {
+        before: Option<String>,
+        after: Option<String>,
+    },
+    Instructions,
+    Edited {
+        file: String,
+    },
+    Description {
+        file: String,
+    },
+    Bound {
+        file: String,
+        mode: Mode,
+    },
+    Unbound {
+        file: String,
+    },
+    Deleted {
+        file: String,
+    },
+    Mode {
+        file: String,
+        before: Mode,
+        after: Mode,
+    },
+    /// The text comes in another language, as when its translation has gone stale.
+    Language {
+        file: String,
+        before: Language,
+        after: Language,
+    },
+    /// Its format, or the paths that load it.
+    Attributes {
+        file: String,
+    },
+    Order,
+    Skill {
+        skill: String,
+        change: Change,
+    },
+    Knowledge,
+    /// Any of the above, of a file or a skill that the audience may not see.
+    Restricted,
+    /// None of the above: the sentences and tools that katalog adds, or a preloaded skill.
+    Other,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Context,
+    Instructions,
+    Skill,
+    Doc,
+}
+
+#[derive(Debug, Serialize)]
+pub struct FileChange {
+    pub kind: Kind,
+    /// Of the context file, the agent, the skill or the page.
+    pub name: String,
+    /// Absent for a skill.
+    pub language: Option<Language>,
+    /// A `bundles` folder does not keep the paths of files that are gone, so there it is the name.
+    pub path: String,
+    pub change: Change,
+    pub owners: Vec<String>,
+    pub settings: Vec<SettingChange>,
+    #[serde(flatten)]
+    pub text: TextDiff,
+}
+
+/// What changed in a manifest without being part of a bundle.
+#[derive(Debug, Serialize)]
+pub struct AgentSettings {
+    pub agent: String,
+    pub owners: Vec<String>,
+    pub settings: Vec<SettingChange>,
+}
+
+/// An empty text stands for a setting that is not set.
+#[derive(Debug, Serialize)]
+pub struct SettingChange {
+    pub key: &'static str,
+    pub before: String,
+    pub after: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct BudgetCrossing {
+    pub agent: String,
+    pub language: Language,
+    pub restricted: bool,
+    /// Otherwise it is within its budget again.
+    pub over: bool,
+    pub budget: Option<usize>,
+    pub turn: Tokens,
+}
+
+#[derive(Debug, Serialize)]
+pub struct StaleTranslation {
+    pub name: String,
+    pub language: Language,
+    pub path: String,
+}
+
+impl Report {
+    pub const SCHEMA: u32 = 1;
+}
+
+impl Change {
+    pub(super) fn of<A, B>(before: &Option<A>, after: &Option<B>) -> Self {
+        match (before, after) {
+            (None, _) => Self::Added,
+            (_, None) => Self::Removed,
+            _ => Self::Modified,
+        }
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Modified => "modified",
+            Self::Removed => "removed",
+        }
+    }
+}
+
+impl SettingChange {
+    /// Of the keys that both sides know.
+    pub(super) fn between(
+        before: &[(&'static str, String)],
+        after: &[(&'static str, String)],
+    ) -> Vec<Self> {
+        let change = |(key, after): &(&'static str, String)| {
+            let (_, before) = before.iter().find(|(own, _)| own == key)?;
+            (before != after).then(|| Self {
+                key,
+                before: super::readable(before),
+                after: super::readable(after),
+            })
+        };
+        after.iter().filter_map(change).collect()
+    }
+}

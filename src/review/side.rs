@@ -1,0 +1,255 @@
+//! The two sides of a comparison, with their bundles paired up.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::{Build, Kind, Scope};
+use crate::bundle::{Bundle, BundleJson, IndexEntry, TurnPrice};
+use crate::catalog::{Access, Agent, Catalog};
+use crate::compile::Compilation;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::language::Language;
+use crate::model::Tokens;
+
+/// What the project is compared with.
+#[derive(Debug, Clone, Copy)]
+pub enum Side<'a> {
+    /// There was no project.
+    Nothing,
+    Project(&'a Compilation),
+    Build(&'a Build),
+}
+
+/// One bundle of either kind of side.
+#[derive(Clone, Copy)]
+pub(super) enum Shipped<'a> {
+    Made(&'a Bundle),
+    Read(&'a IndexEntry, &'a BundleJson<'static>),
+}
+
+/// One agent in one language.
+pub(super) struct Pair<'a> {
+    pub agent: &'a str,
+    pub language: &'a Language,
+    pub before: Option<Shipped<'a>>,
+    pub after: Option<&'a Bundle>,
+}
+
+pub(super) struct Sides<'a> {
+    pub before: Side<'a>,
+    pub after: &'a Catalog,
+    pub scope: Scope<'a>,
+    /// Sorted by agent and language.
+    pub pairs: Vec<Pair<'a>>,
+    /// The base has an error that may be in the very settings that restricted something.
+    is_base_in_doubt: bool,
+    access_before: HashMap<(Kind, &'a str), &'a Access>,
+    access_after: HashMap<(Kind, &'a str), &'a Access>,
+}
+
+impl<'a> Side<'a> {
+    pub(super) fn errors(self) -> impl Iterator<Item = &'a Diagnostic> {
+        let found = match self {
+            Self::Project(project) => &*project.diagnostics,
+            Self::Nothing | Self::Build(_) => &[],
+        };
+        found.iter().filter(|found| found.is_error())
+    }
+}
+
+impl<'a> Sides<'a> {
+    pub fn new(before: Side<'a>, after: &'a Compilation, scope: Scope<'a>) -> Self {
+        let key = |bundle: &'a Bundle| (&*bundle.agent.id, &bundle.language);
+        let mut pairs = BTreeMap::<_, (Option<Shipped>, Option<&Bundle>)>::new();
+        for bundle in after.published(scope.environment) {
+            pairs.entry(key(bundle)).or_default().1 = Some(bundle);
+        }
+        let mut access_before = HashMap::default();
+        match before {
+            Side::Nothing => {}
+            Side::Project(project) => {
+                access_before = access_by_name(&project.catalog);
+
+                for bundle in project.published(scope.environment) {
+                    pairs.entry(key(bundle)).or_default().0 = Some(Shipped::Made(bundle));
+                }
+            }
+            Side::Build(build) => {
+                for (entry, json) in build.index.bundles.iter().zip(&build.changed) {
+                    let (before, after) = pairs.entry((&entry.agent, &entry.language)).or_default();
+                    let read = json.as_ref().map(|json| Shipped::Read(entry, json));
+                    *before = read.or(after.map(Shipped::Made));
+                }
+            }
+        }
+        let pair = |((agent, language), (before, after))| Pair {
+            agent,
+            language,
+            before,
+            after,
+        };
+        Self {
+            before,
+            after: &after.catalog,
+            scope,
+            pairs: pairs.into_iter().map(pair).collect(),
+            is_base_in_doubt: before.errors().any(|error| error.code != Code::OverBudget),
+            access_before,
+            access_after: access_by_name(&after.catalog),
+        }
+    }
+
+    pub fn changed(&self) -> impl Iterator<Item = &Pair<'a>> {
+        let differs =
+            |pair: &&Pair| pair.before.map(Shipped::digest) != pair.after.map(Bundle::digest);
+        self.pairs.iter().filter(differs)
+    }
+
+    pub fn catalog_before(&self) -> Option<&'a Catalog> {
+        match self.before {
+            Side::Project(project) => Some(&project.catalog),
+            Side::Nothing | Side::Build(_) => None,
+        }
+    }
+
+    pub fn exists_now(&self, kind: Kind, name: &str) -> bool {
+        self.access_after.contains_key(&(kind, name))
+    }
+
+    /// Whether the audience may see it on both sides. An agent is of the kind `Instructions`.
+    pub fn shows(&self, kind: Kind, name: &str) -> bool {
+        let Some(audience) = self.scope.audience else {
+            return true;
+        };
+        let was_open = match self.before {
+            Side::Build(build) => match &build.index.restricted {
+                Some(restricted) => {
+                    let teams = match kind {
+                        Kind::Context | Kind::Doc => restricted.files.get(name),
+                        Kind::Instructions => restricted.agents.get(name),
+                        Kind::Skill => restricted.skills.get(name),
+                    };
+                    teams.is_none_or(|teams| audience.is_among(teams.iter().map(String::as_str)))
+                }
+                // Nothing says who could see it, so the project has to vouch for it.
+                None => self.exists_now(kind, name),
+            },
+            Side::Nothing | Side::Project(_) => {
+                !self.is_base_in_doubt || self.exists_now(kind, name)
+            }
+        };
+        was_open
+            && self
+                .access(kind, name)
+                .all(|access| access.allows(audience))
+    }
+
+    /// The old one and the new one, where it has changed hands.
+    pub fn owners(&self, kind: Kind, name: &str) -> Vec<String> {
+        super::sorted(self.access(kind, name).flat_map(|access| &access.owner))
+    }
+
+    /// As it was and as it is, where that is known.
+    pub fn agents(&self, id: &str) -> [Option<&'a Agent>; 2] {
+        [self.catalog_before(), Some(self.after)].map(|catalog| {
+            let agents = &catalog?.agents;
+            let at = agents.binary_search_by(|agent| (*agent.id).cmp(id)).ok()?;
+            Some(&*agents[at])
+        })
+    }
+
+    fn access(&self, kind: Kind, name: &str) -> impl Iterator<Item = &Access> + use<'_> {
+        let sides = [&self.access_before, &self.access_after];
+        let found = sides.map(|side| {
+            side.get(&(kind, name))
+                .map(|access| -> &'a Access { access })
+        });
+        found.into_iter().flatten()
+    }
+}
+
+fn access_by_name(catalog: &Catalog) -> HashMap<(Kind, &str), &Access> {
+    let files = catalog
+        .files
+        .iter()
+        .map(|file| ((Kind::Context, &*file.name), &file.access));
+    let docs = catalog
+        .docs
+        .iter()
+        .map(|doc| ((Kind::Doc, &*doc.name), &doc.access));
+    let skills = catalog
+        .skills
+        .iter()
+        .map(|skill| ((Kind::Skill, &*skill.name), &skill.access));
+    let agents = catalog
+        .agents
+        .iter()
+        .map(|agent| ((Kind::Instructions, &*agent.id), &agent.access));
+    files.chain(docs).chain(skills).chain(agents).collect()
+}
+
+impl<'a> Shipped<'a> {
+    pub fn digest(self) -> &'a str {
+        match self {
+            Self::Made(bundle) => bundle.digest(),
+            Self::Read(entry, _) => &entry.digest,
+        }
+    }
+
+    pub fn path(self) -> String {
+        match self {
+            Self::Made(bundle) => format!("{}/bundle.json", bundle.path()),
+            Self::Read(entry, _) => entry.path.clone(),
+        }
+    }
+
+    pub fn json(self) -> Cow<'a, BundleJson<'a>> {
+        match self {
+            Self::Made(bundle) => Cow::Owned(bundle.json()),
+            Self::Read(_, json) => Cow::Borrowed(json),
+        }
+    }
+
+    pub fn instructions(self) -> &'a str {
+        match self {
+            Self::Made(bundle) => bundle
+                .agent
+                .instructions
+                .get(&bundle.language)
+                .unwrap_or_default(),
+            Self::Read(_, json) => json.instructions(),
+        }
+    }
+
+    pub fn prompt_tokens(self) -> usize {
+        match self {
+            Self::Made(bundle) => bundle.cost.prompt().counted,
+            Self::Read(_, json) => json.tokens.prompt,
+        }
+    }
+
+    pub fn turn(self) -> Tokens {
+        match self {
+            Self::Made(bundle) => bundle.cost.turn(),
+            Self::Read(_, BundleJson { tokens, .. }) => Tokens {
+                counted: tokens.prompt.saturating_add(tokens.tools),
+                low: tokens.turn.low,
+                high: tokens.turn.high,
+                basis: tokens.basis,
+            },
+        }
+    }
+
+    /// A build keeps no prices, so for one that was read, those of `now` stand in.
+    pub fn price(self, now: &Catalog) -> Option<TurnPrice> {
+        match self {
+            Self::Made(bundle) => bundle.cost.price(),
+            Self::Read(_, json) => {
+                let model = now.settings.models.find(json.model.as_deref()?)?;
+                TurnPrice::of(self.turn(), &model)
+            }
+        }
+    }
+}

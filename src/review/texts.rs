@@ -1,0 +1,152 @@
+//! The texts of one side, in a shape that a project and a `bundles` folder can both give.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use super::Kind;
+use crate::bundle::BundleJson;
+use crate::catalog::{Access, Catalog, Document, Text};
+use crate::language::Language;
+
+const SKILL_FILE: &str = "SKILL.md";
+
+pub(super) type Texts<'a> = BTreeMap<Key<'a>, Version<'a>>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Key<'a> {
+    pub kind: Kind,
+    pub name: &'a str,
+    pub language: Option<&'a Language>,
+    /// Its path in the folder of a skill.
+    pub inner: &'a str,
+}
+
+#[derive(Debug)]
+pub(super) struct Version<'a> {
+    pub path: Option<&'a str>,
+    pub body: Cow<'a, str>,
+    /// As a reader is shown them.
+    pub settings: Vec<(&'static str, String)>,
+}
+
+impl<'a> Key<'a> {
+    pub fn new(kind: Kind, name: &'a str, language: &'a Language) -> Self {
+        Self {
+            kind,
+            name,
+            language: Some(language),
+            inner: "",
+        }
+    }
+
+    pub fn in_skill(name: &'a str, inner: Option<&'a str>) -> Self {
+        Self {
+            kind: Kind::Skill,
+            name,
+            language: None,
+            inner: inner.unwrap_or(SKILL_FILE),
+        }
+    }
+}
+
+impl<'a> Version<'a> {
+    fn at(path: &'a str, body: &'a str, settings: Vec<(&'static str, String)>) -> Self {
+        Self {
+            path: Some(path),
+            body: body.into(),
+            settings,
+        }
+    }
+
+    fn in_bundle(body: impl Into<Cow<'a, str>>, settings: Vec<(&'static str, String)>) -> Self {
+        Self {
+            path: None,
+            body: body.into(),
+            settings,
+        }
+    }
+}
+
+pub(super) fn of_catalog(catalog: &Catalog) -> Texts<'_> {
+    let mut texts = Texts::new();
+    for (kind, documents) in [(Kind::Context, &catalog.files), (Kind::Doc, &catalog.docs)] {
+        for document in documents {
+            for text in document.texts() {
+                let version = Version::at(text.path(), text.body(), settings(document, text));
+                texts.insert(Key::new(kind, &document.name, &text.language), version);
+            }
+        }
+    }
+    for skill in &catalog.skills {
+        let mut settings = described(skill.text.description());
+        settings.extend(access_settings(&skill.access));
+        let version = Version::at(skill.text.path(), skill.text.body(), settings);
+        texts.insert(Key::in_skill(&skill.name, None), version);
+        for file in &skill.files {
+            let version = Version::at(&file.source.path, file.content(), Vec::new());
+            texts.insert(Key::in_skill(&skill.name, Some(&file.name)), version);
+        }
+    }
+    for agent in &catalog.agents {
+        for (language, instructions) in agent.instructions.iter() {
+            let version = Version::at(&agent.path, instructions, Vec::new());
+            texts.insert(Key::new(Kind::Instructions, &agent.id, language), version);
+        }
+    }
+    texts
+}
+
+/// Its files and skills. A bundle does not say which language its instructions were written in.
+pub(super) fn add_bundle<'a>(texts: &mut Texts<'a>, bundle: &'a BundleJson) {
+    for (file, body) in bundle.bodies() {
+        let key = Key::new(Kind::Context, &file.name, &file.language);
+        texts.insert(
+            key,
+            Version::in_bundle(body, described(file.description.as_deref())),
+        );
+    }
+    for skill in &bundle.skills {
+        let version = Version::in_bundle(&*skill.content, described(skill.description.as_deref()));
+        texts.insert(Key::in_skill(&skill.name, None), version);
+        for file in &skill.files {
+            let version = Version::in_bundle(&*file.content, Vec::new());
+            texts.insert(Key::in_skill(&skill.name, Some(&file.path)), version);
+        }
+    }
+}
+
+pub(super) fn add_instructions<'a>(texts: &mut Texts<'a>, key: Key<'a>, instructions: &'a str) {
+    if !instructions.is_empty() {
+        texts.insert(key, Version::in_bundle(instructions, Vec::new()));
+    }
+}
+
+pub(super) fn access_settings(access: &Access) -> [(&'static str, String); 3] {
+    [
+        ("owner", access.owner.clone().unwrap_or_default()),
+        ("visibility", access.visibility.as_str().to_owned()),
+        ("grants", access.grants.join(", ")),
+    ]
+}
+
+fn described(description: Option<&str>) -> Vec<(&'static str, String)> {
+    vec![("description", description.unwrap_or_default().to_owned())]
+}
+
+fn settings(document: &Document, text: &Text) -> Vec<(&'static str, String)> {
+    let mut settings = described(document.description(text));
+    settings.push(("title", text.title.clone().unwrap_or_default()));
+    if text.language == document.original.language {
+        settings.extend(access_settings(&document.access));
+        settings.extend([
+            ("format", document.format.as_str().to_owned()),
+            ("mode", document.mode.as_str().to_owned()),
+            ("enabled", document.enabled.to_string()),
+            ("tags", document.tags.join(", ")),
+        ]);
+    } else {
+        let pin = text.pin.as_ref().map(|pin| pin.value.clone());
+        settings.push(("source_sha", pin.unwrap_or_default()));
+    }
+    settings
+}
