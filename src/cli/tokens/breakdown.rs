@@ -85,20 +85,17 @@ fn globs(paths: &[String]) -> String {
 
 fn limits(cost: &AgentCost<'_>, prices_date: &str) -> Table {
     let mut table = Table::new([Left, Left]);
+    let about = cost.about();
     let mut line = |label: &str, text| table.row([label.to_owned(), text]);
     line("1,000 turns", price(cost, prices_date));
     if let Some(budget) = cost.budget {
         let used = cost.turn.0.high;
         let balance = if used > budget { "over" } else { "to spare" };
         let difference = grouped(used.abs_diff(budget));
-        let text = format!("{}, with {difference} {balance}", grouped(budget));
+        let text = format!("{}, with {about}{difference} {balance}", grouped(budget));
         line("Budget", text);
     }
     if let Some(gauge) = &cost.gauge {
-        let about = match cost.turn.0.basis {
-            Basis::Exact => "",
-            Basis::Estimate | Basis::Uncalibrated => "≈",
-        };
         let [window, effective, compaction, room] =
             [gauge.window, gauge.effective, gauge.compaction, gauge.room].map(grouped);
         let marks = format!("E effective limit {effective}, C compaction {compaction}");
@@ -117,20 +114,16 @@ fn price(cost: &AgentCost<'_>, date: &str) -> String {
             None => "no price, as the agent names no model".to_owned(),
         };
     };
+    let about = cost.about();
     let cached = match (price.cached, cost.min_cache) {
         (None, _) => "no cached price is known".to_owned(),
         (Some(_), Some(least)) if cost.turn.0.low < least => {
             format!("too short to be cached (under {})", grouped(least))
         }
-        (Some(cached), _) => format!("{} cached", table::dollars(cached)),
-    };
-    let most = match cost.turn.0.basis {
-        Basis::Exact => "",
-        Basis::Estimate => "up to ",
-        Basis::Uncalibrated => "≈",
+        (Some(cached), _) => format!("{about}{} cached", table::dollars(cached)),
     };
     let uncached = table::dollars(price.uncached);
-    format!("{most}{uncached} uncached, {cached}; prices as of {date}")
+    format!("{about}{uncached} uncached, {cached}; prices as of {date}")
 }
 
 /// The window from left to right: what a turn starts with, and a letter at each limit.

@@ -72,15 +72,17 @@ fn agents(costs: &[AgentCost<'_>]) -> Table {
     let or_none = |cell: Option<String>| cell.unwrap_or_else(|| NONE.to_owned());
     for cost in costs {
         let price = cost.usd_per_1000_turns;
+        let derived =
+            |cell: Option<String>| or_none(cell.map(|cell| cost.about().to_owned() + &cell));
         table.row([
             cost.label(),
             cost.language.to_string(),
             or_none(cost.model.clone()),
             cost.turn.0.to_string(),
             cost.on_demand_total().to_string(),
-            or_none(price.map(|price| table::dollars(price.uncached))),
-            or_none(price.and_then(|price| price.cached).map(table::dollars)),
-            or_none(cost.gauge.as_ref().map(table::share)),
+            derived(price.map(|price| table::dollars(price.uncached))),
+            derived(price.and_then(|price| price.cached).map(table::dollars)),
+            derived(cost.gauge.as_ref().map(table::share)),
         ]);
     }
     table

@@ -155,6 +155,14 @@ impl<'a> AgentCost<'a> {
         }
     }
 
+    /// What stands before every figure that follows from an estimate.
+    pub fn about(&self) -> &'static str {
+        match self.turn.0.basis {
+            Basis::Exact => "",
+            Basis::Estimate | Basis::Uncalibrated => "≈",
+        }
+    }
+
     pub fn on_demand_total(&self) -> Tokens {
         self.on_demand.iter().map(|part| part.count.0).sum()
     }
