@@ -163,6 +163,7 @@ edit = Quelle bearbeiten
 plain-text = Reiner Text
 add-to-agent = Einem Agenten zuordnen
 add-to-agent-how = Diese Zeile gehört im Manifest des Agenten unter „context:“.
+loaded-for = Gilt für
 who-gets-it = Wer den Text erhält
 no-agents = Keiner der hier gezeigten Agenten erhält diesen Text.
 injecting-agents = Agenten mit dem Text im Prompt

@@ -171,6 +171,7 @@ edit = Edit source
 plain-text = Plain text
 add-to-agent = Add to an agent
 add-to-agent-how = Paste this line under “context:” in the agent’s manifest.
+loaded-for = Loaded for
 who-gets-it = Who gets it
 no-agents = No agent that is shown here carries this.
 injecting-agents = Agents that inject it

@@ -180,6 +180,7 @@ edit = Edytuj źródło
 plain-text = Zwykły tekst
 add-to-agent = Dodaj do agenta
 add-to-agent-how = Wklej ten wiersz w manifeście agenta pod kluczem „context:”.
+loaded-for = Dotyczy
 who-gets-it = Kto dostaje ten tekst
 no-agents = Żaden z widocznych tu agentów nie dostaje tego tekstu.
 injecting-agents = Agenci z tym tekstem w prompcie

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::pager::{self, BINDINGS, Step};
 use super::{Reference, Rendered, bundle_language};
-use crate::catalog::{Agent, Binding, Delivery, Document, SkillId};
+use crate::catalog::{Agent, Binding, Delivery, Document, FileId, SkillId};
 use crate::site::Site;
 use crate::site::edition::Place;
 use crate::site::item::Item;
@@ -84,6 +84,13 @@ struct Row<'a> {
     /// Of the text that is delivered.
     language: Option<&'a str>,
     tokens: Option<String>,
+}
+
+/// The globs of a path-scoped rule, as the first tool that carries it has them.
+pub fn globs<'a>(place: &Place<'a>, file: FileId) -> &'a [String] {
+    let carriers = place.site.view.carriers(file);
+    let mut globs = carriers.map(|carrier| &*carrier.binding.paths);
+    globs.find(|globs| !globs.is_empty()).unwrap_or_default()
 }
 
 /// The rows of an item's table.

@@ -70,13 +70,9 @@ impl<'a> Card<'a> {
         match item {
             Item::File(id, file) => {
                 card.kind = (!file.foreign).then(|| file.format.as_str());
-                let globs = site
-                    .view
-                    .carriers(*id)
-                    .map(|carrier| &carrier.binding.paths)
-                    .find(|it| !it.is_empty());
-                card.globs = globs.map_or(&[], |globs| &globs[..globs.len().min(GLOBS_SHOWN)]);
-                card.has_more_globs = globs.is_some_and(|globs| globs.len() > GLOBS_SHOWN);
+                let globs = bindings::globs(place, *id);
+                card.globs = &globs[..globs.len().min(GLOBS_SHOWN)];
+                card.has_more_globs = globs.len() > GLOBS_SHOWN;
             }
             Item::Agent(agent) => {
                 card.kind = agent.model_name.as_ref().map(|name| &*name.value);

@@ -23,6 +23,8 @@ struct FilePage<'a> {
     cost: Option<FileCost>,
     /// Absent where agents are only read from coding tools' files.
     manifest_line: Option<String>,
+    /// Those of a path-scoped rule.
+    globs: &'a [String],
 }
 
 /// What the published agents that inject a file pay for it, if each takes one turn.
@@ -50,6 +52,7 @@ pub fn page(
         more_agents: (more_agents > 0).then(|| place.locale.count("count-more", more_agents)),
         carriers: place.locale.number(place.site.view.carriers(id).count()),
         cost: cost(place, id),
+        globs: bindings::globs(place, id),
         manifest_line: (!file.foreign || !place.site.view.settings().sources.is_empty())
             .then(|| manifest_line(file)),
     };
