@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::Error;
 use super::files::Files;
+use crate::catalog::{Catalog, Settings};
 use crate::load;
 
 const STARTER: [(&str, &str); 5] = [
@@ -38,15 +39,26 @@ pub fn init(folder: &Path) -> Result<Started, Error> {
     }
     let root = (fs::create_dir_all(folder).and_then(|()| folder.canonicalize()))
         .map_err(Error::io(&folder.to_string_lossy()))?;
+    let sources = sources_setting(&load::load(&root).catalog);
     let files = Files { root };
     let mut started = Started::default();
     for (path, text) in STARTER {
         if files.has(path) {
             started.kept.push(path);
         } else {
-            files.create(path, text)?;
+            let more = if path == Settings::FILE { &sources } else { "" };
+            files.create(path, &[text, more].concat())?;
             started.written.push(path);
         }
     }
     Ok(started)
+}
+
+/// Becoming a project must not switch off the coding tools that a folder is read for.
+pub(super) fn sources_setting(before: &Catalog) -> String {
+    let tools = before.coding_tools().into_iter();
+    match tools.map(|tool| tool.id()).collect::<Vec<_>>().join(", ") {
+        none if none.is_empty() => none,
+        ids => format!("sources: [{ids}]\n"),
+    }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Failure, console};
 use crate::bundle::Bundle;
-use crate::catalog::{Agent, Catalog};
+use crate::catalog::{Agent, Catalog, Origin};
 use crate::compile::{self, Compilation};
 use crate::language::Language;
 use crate::load::Loaded;
@@ -116,14 +116,12 @@ pub(super) fn language_of(agent: &Agent, asked: Option<Language>) -> Result<Lang
         Some(language) if agent.languages.contains(&language) => Ok(language),
         Some(language) => {
             let own: Vec<_> = agent.languages.iter().map(Language::as_str).collect();
-            Err(Failure::usage(
-                format!("`{}` has no bundle in `{language}`", agent.id),
-                format!(
-                    "its languages are {}; add more under `languages` in {}",
-                    own.join(", "),
-                    agent.path
-                ),
-            ))
+            let mut hint = format!("its languages are {}", own.join(", "));
+            if agent.origin == Origin::Manifest {
+                hint = format!("{hint}; add more under `languages` in {}", agent.path);
+            }
+            let message = format!("`{}` has no bundle in `{language}`", agent.id);
+            Err(Failure::usage(message, hint))
         }
     }
 }

@@ -317,6 +317,13 @@ fn sources_adds_tools_to_a_project() {
 }
 
 #[test]
+fn init_keeps_the_tools_that_it_finds() {
+    let project = Project::repository(&[("GEMINI.md", "Ours.")]);
+    project.run(&["init"]).exits(0);
+    assert_eq!(loaded(&project, "gemini-cli", "."), ["GEMINI.md"]);
+}
+
+#[test]
 fn a_build_changes_only_its_output_and_never_reads_it() {
     let project = Project::repository(&[("AGENTS.md", "Root."), ("dist/app.js", "")]);
     let before = project.tree("");

@@ -49,7 +49,7 @@ pub(super) fn convert(
     report_unsaved(saved, losses);
     let mut items: Vec<_> = saved.full.values().collect();
     // Names that can stay have the first pick.
-    items.sort_by_key(|(_, item)| (!can_stay(&item.name), &item.name));
+    items.sort_by_key(|(_, item)| (!can_stay(&name::normalize(&item.name)), &item.name));
     let mut slugs = HashSet::new();
     let files = items.into_iter().map(|(path, item)| {
         let mut found = Vec::new();
@@ -69,7 +69,7 @@ impl File {
         slugs: &mut HashSet<String>,
         losses: &mut Vec<Diagnostic>,
     ) -> Self {
-        let old = &item.name;
+        let old = &name::normalize(&item.name);
         let wanted = match can_stay(old) {
             true => old.clone(),
             false => name::slug(&old.replace(['.', '/', '_'], "-")),
@@ -84,11 +84,12 @@ impl File {
             ));
         }
         let typed = item.format.as_deref().unwrap_or("md");
-        let format = Format::from_extension(typed.trim_start_matches('.')).unwrap_or_else(|| {
-            let message = format!("`{name}` has the format `{typed}`, and becomes `txt`");
-            losses.push(loss(message, "its text is the same"));
-            Format::Txt
-        });
+        let format =
+            Format::from_extension(typed.trim().trim_start_matches('.')).unwrap_or_else(|| {
+                let message = format!("`{name}` has the format `{typed}`, and becomes `txt`");
+                losses.push(loss(message, "its text is the same"));
+                Format::Txt
+            });
         let groups = [Some(item), listed].into_iter().flatten();
         if groups
             .flat_map(|item| &item.shared_groups)

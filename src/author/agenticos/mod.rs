@@ -13,6 +13,7 @@ use export::Export;
 
 use super::Error;
 use super::files::Files;
+use super::init::sources_setting;
 use crate::catalog::{Catalog, Settings};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::source::Source;
@@ -66,7 +67,13 @@ pub fn import(inputs: &[PathBuf], folder: &Path, owner: Option<&str>) -> Result<
     let mut plan: Vec<_> = files.iter().flat_map(context::File::planned).collect();
     plan.extend(manifests);
     refuse_rivals(&plan, &existing, &target)?;
-    plan.push(settings(&existing));
+    plan.push(Planned {
+        path: Settings::FILE.to_owned(),
+        text: format!(
+            "# Every setting has a default.\n{}",
+            sources_setting(&existing)
+        ),
+    });
     plan.retain(|planned| !target.has(&planned.path));
     for Planned { path, text } in &plan {
         target.create(path, text)?;
@@ -163,23 +170,6 @@ fn refuse_rivals(plan: &[Planned], existing: &Catalog, target: &Files) -> Result
             ),
             "move it away, or import into an empty folder with `-C DIR`",
         )),
-    }
-}
-
-/// Becoming a project must not switch off the coding tools that the folder is read for.
-fn settings(existing: &Catalog) -> Planned {
-    let tools: Vec<_> = existing
-        .coding_tools()
-        .into_iter()
-        .map(|tool| tool.id())
-        .collect();
-    let mut text = "# Every setting has a default.\n".to_owned();
-    if !tools.is_empty() {
-        text = format!("{text}sources: [{}]\n", tools.join(", "));
-    }
-    Planned {
-        path: Settings::FILE.to_owned(),
-        text,
     }
 }
 

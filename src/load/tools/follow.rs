@@ -85,12 +85,17 @@ impl Loadout<'_> {
                 false => Ok(None),
             };
         };
+        let tried = if dialect == Dialect::Gemini {
+            &import.path
+        } else {
+            typed
+        };
         let broken = |hint: &str| {
-            let message = format!("`@{}` leads to no file", import.path);
+            let message = format!("`@{tried}` leads to no file");
             Err(Diagnostic::new(Code::BrokenImport, message).hint(hint))
         };
         match repository.find(&path) {
-            Some(_) if dialect == Dialect::Gemini && typed != import.path => {
+            Some(_) if tried != typed => {
                 broken("put a space after the path: Gemini CLI takes punctuation as part of it")
             }
             Some(_) if repository.is_withheld(&path) => left_out("is restricted"),
