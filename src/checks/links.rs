@@ -160,11 +160,22 @@ impl Project<'_> {
         let near = before
             .chain(after)
             .filter(|(_, to)| is_open_to(to.access, access));
-        match name::closest(target, near.map(|(path, _)| *path)) {
+        // With its folder and extension, any short name would seem close to any other.
+        let (folder, stem) = folder_and_stem(target);
+        let siblings = near
+            .map(|(path, _)| (folder_and_stem(path), path))
+            .filter(|((own, _), _)| *own == folder);
+        let siblings: BTreeMap<_, _> = siblings.map(|((_, stem), path)| (stem, path)).collect();
+        match name::closest(stem, siblings.keys().copied()).and_then(|meant| siblings.get(meant)) {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => "write its path from the folder of this file, or its web address".to_owned(),
         }
     }
+}
+
+fn folder_and_stem(path: &str) -> (&str, &str) {
+    let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
+    (folder, file.rsplit_once('.').map_or(file, |(stem, _)| stem))
 }
 
 fn broken(message: String) -> Diagnostic {

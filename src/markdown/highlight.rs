@@ -45,7 +45,7 @@ pub struct Highlighter {
 
 impl Highlighter {
     /// The most code that is highlighted on one page. Highlighting runs at about 1 MB/s.
-    pub const PAGE_BYTES: usize = 32 * 1024;
+    pub const PAGE_BYTES: usize = 16 * 1024;
 
     /// Appends `code` as the content of a `<code>` element. It stays plain if `language`, a name
     /// or file extension, is unknown, and after the first `budget` bytes.

@@ -71,10 +71,7 @@ fn without_block_markers(line: &str) -> &str {
 }
 
 fn push_words(text: &mut String, mut line: &str, is_table_row: bool) {
-    while let Some(at) = line
-        .bytes()
-        .position(|byte| matches!(byte, b'*' | b'`' | b'[' | b']' | b'|'))
-    {
+    while let Some(at) = find_mark(line.as_bytes()) {
         let (words, rest) = line.split_at(at);
         let (mark, mut rest) = rest.split_at(1);
         match mark {
@@ -99,6 +96,19 @@ fn push_words(text: &mut String, mut line: &str, is_table_row: bool) {
         line = rest;
     }
     text.push_str(line);
+}
+
+/// Whole blocks are tested without a branch, which the compiler turns into vector instructions.
+fn find_mark(line: &[u8]) -> Option<usize> {
+    let is_mark = |byte: u8| {
+        (byte == b'*') | (byte == b'`') | (byte == b'[') | (byte == b']') | (byte == b'|')
+    };
+    let (blocks, _) = line.as_chunks::<16>();
+    let plain = blocks
+        .iter()
+        .take_while(|block| !block.iter().fold(false, |any, &byte| any | is_mark(byte)));
+    let start = plain.count() * 16;
+    Some(start + line[start..].iter().position(|&byte| is_mark(byte))?)
 }
 
 /// What follows the next `end`. The search is bounded, so that a line of openers stays linear.

@@ -38,6 +38,7 @@ mod requests;
 mod schemas;
 mod serve;
 mod site;
+mod site_data;
 mod site_languages;
 mod site_themes;
 mod tokens;

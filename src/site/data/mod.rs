@@ -5,6 +5,7 @@ pub mod facets;
 pub mod indexes;
 pub mod search;
 pub mod spreadsheet;
+mod word_index;
 
 use serde::Serialize;
 

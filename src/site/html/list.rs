@@ -24,6 +24,7 @@ struct List<'a> {
     count: String,
     cards: Vec<String>,
     choices: Vec<Choice<'a>>,
+    has_translations: bool,
     modes: Vec<&'static str>,
     pager: Vec<Step>,
     #[serde(flatten)]
@@ -80,6 +81,7 @@ pub fn page(place: &Place<'_>, template: &str, section: Section, part: usize) ->
             .filter(|mode| modes.clone().any(|(value, _)| value == mode))
             .collect(),
         choices,
+        has_translations: place.site.inventory.has_translations,
         pager: pager::steps(place, section.list(), part, CARDS.parts(total)),
         home: if section == Section::Context && part == 0 {
             home(place)

@@ -9,26 +9,38 @@ use super::Locale;
 use crate::language::Language;
 use crate::model::{Basis, Tokens};
 
-/// The locale to format for. ICU's formatters borrow compiled-in data and are cheap to make.
-pub(super) struct Digits(icu_locale_core::Locale);
+/// The locale to format for. ICU's formatters borrow compiled-in data, and are made when needed.
+pub(super) struct Digits {
+    locale: icu_locale_core::Locale,
+    are_ascii: bool,
+}
 
 impl Digits {
     pub fn new(language: &Language) -> Self {
-        Self(
-            language
-                .as_str()
-                .parse()
-                .unwrap_or(icu_locale_core::Locale::UNKNOWN),
-        )
+        let locale = language
+            .as_str()
+            .parse()
+            .unwrap_or(icu_locale_core::Locale::UNKNOWN);
+        let digits = Self {
+            locale,
+            are_ascii: false,
+        };
+        Self {
+            are_ascii: digits.format(1, 0) == "1",
+            ..digits
+        }
     }
 
     /// `units` with its last `places` digits after the decimal sign.
     fn format(&self, units: u64, places: i16) -> String {
+        if self.are_ascii && places == 0 && units < 1000 {
+            return units.to_string();
+        }
         let mut decimal = Decimal::from(units);
         decimal.multiply_pow10(-places);
         decimal.trim_start();
         decimal.pad_end(-places);
-        match DecimalFormatter::try_new((&self.0).into(), Default::default()) {
+        match DecimalFormatter::try_new((&self.locale).into(), Default::default()) {
             Ok(formatter) => formatter.format(&decimal).to_string(),
             Err(_) => decimal.to_string(),
         }
@@ -78,7 +90,7 @@ impl Locale {
 
     /// A stable sort, in which "Step 2" comes before "Step 10".
     pub fn sort<T>(&self, values: &mut [T], text: impl Fn(&T) -> &str) {
-        let mut preferences = icu_collator::CollatorPreferences::from(&self.digits.0);
+        let mut preferences = icu_collator::CollatorPreferences::from(&self.digits.locale);
         preferences.numeric_ordering = Some(CollationNumericOrdering::True);
         match Collator::try_new(preferences, Default::default()) {
             Ok(collator) => values.sort_by(|a, b| collator.compare(text(a), text(b))),

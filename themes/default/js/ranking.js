@@ -2,7 +2,7 @@
 /* exported loadIndex, rank */
 
 /**
- * The index comes in segments, each with its own entries and words. `src/site/search.rs` writes them.
+ * The index comes in segments, each with its own entries and words. `src/site/data/search.rs` writes them.
  * @typedef {[path: string, title: string, name: string, kind: string, textFile: number]} Entry
  * @typedef {{segments: number, entries: Entry[], words: string, postings: string}} StoredSegment
  * @typedef {{entries: Entry[], words: string, starts: number[], postings: string[]}} Segment
@@ -65,7 +65,7 @@ function wordAt(starts, offset) {
 function scoreTerm({ entries, words, starts, postings }, term) {
   const scores = new Float32Array(entries.length);
   for (const stem of term.stems) {
-    // A single letter stands inside most words, and matches only at their start.
+    // One or two letters stand inside most words, and match only at their start.
     const needle = stem.length < 3 && stem < "\u0e00" ? ` ${stem}` : stem;
     for (let at = words.indexOf(needle); at >= 0; ) {
       const number = wordAt(starts, at + needle.length - 1);

@@ -1,0 +1,137 @@
+//! Which entries of one search segment have which word. Every word of a build passes through here.
+
+use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// Longer runs are hashes and encoded data, unless their script has no spaces.
+const LONGEST_ASCII_WORD: usize = 40;
+const OFTEN: u8 = 3;
+/// A number is written in base 32, with one set of characters for its last digit and one for the
+/// others. Neither set needs escaping in JSON.
+const LAST_DIGIT: u8 = b'0';
+const MORE_DIGITS: u8 = b']';
+
+/// The best place in which an entry has a word.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Text,
+    OftenInText,
+    Description,
+    Title,
+}
+
+#[derive(Default)]
+pub struct WordIndex {
+    /// By the word's hash: comparing the word itself would cost a second cache miss.
+    latest: HashMap<u64, Latest>,
+    /// In the order of their first use.
+    words: String,
+    postings: Vec<Posting>,
+}
+
+/// The last entry that had a word.
+#[derive(Clone, Copy)]
+struct Latest {
+    word: u32,
+    entry: u32,
+    posting: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Posting {
+    word: u32,
+    /// From the entry before that has the word.
+    distance: u32,
+    standing: Standing,
+    uses: u8,
+}
+
+impl WordIndex {
+    /// Entries come in rising order.
+    pub fn add(&mut self, entry: u32, text: &str, standing: Standing) {
+        let text = text.to_ascii_lowercase();
+        let words = text
+            .split(|c| !is_word_character(c))
+            .filter(|word| !word.is_empty());
+        for word in words.filter(|word| word.len() <= LONGEST_ASCII_WORD || !word.is_ascii()) {
+            self.add_word(entry, word, standing);
+        }
+    }
+
+    fn add_word(&mut self, entry: u32, word: &str, standing: Standing) {
+        let (number, next) = (self.latest.len() as u32, self.postings.len() as u32);
+        let latest = self
+            .latest
+            .entry(xxh3_64(word.as_bytes()))
+            .or_insert_with(|| {
+                self.words.extend([" ", word]);
+                Latest {
+                    word: number,
+                    entry: 0,
+                    posting: next,
+                }
+            });
+        if latest.posting == next || latest.entry != entry {
+            self.postings.push(Posting {
+                word: latest.word,
+                distance: entry - latest.entry,
+                standing,
+                uses: 1,
+            });
+            (latest.entry, latest.posting) = (entry, next);
+            return;
+        }
+        let posting = &mut self.postings[latest.posting as usize];
+        posting.uses = posting.uses.saturating_add(1);
+        let by_use = if posting.uses >= OFTEN {
+            Standing::OftenInText
+        } else {
+            Standing::Text
+        };
+        posting.standing = posting.standing.max(standing).max(by_use);
+    }
+
+    /// The words and their postings, each after a space. A word's postings are a number for each
+    /// entry that has it: the distance from the entry before, times four, plus the standing.
+    pub fn finish(self) -> (String, String) {
+        // A counting sort: measure each word's postings, then write each into its place.
+        let mut places = vec![0; self.latest.len()];
+        for posting in &self.postings {
+            places[posting.word as usize] += posting.digits().len();
+        }
+        let mut length = 0;
+        for place in &mut places {
+            let start = length + 1;
+            length = start + std::mem::replace(place, start);
+        }
+        let mut written = vec![b' '; length];
+        for posting in &self.postings {
+            let place = &mut places[posting.word as usize];
+            for digit in posting.digits() {
+                written[*place] = digit;
+                *place += 1;
+            }
+        }
+        (self.words, String::from_utf8_lossy(&written).into_owned())
+    }
+}
+
+impl Posting {
+    fn digits(self) -> impl ExactSizeIterator<Item = u8> {
+        let value = self.distance * 4 + self.standing as u32;
+        (0..value.max(1).ilog2() / 5 + 1).rev().map(move |place| {
+            let first = if place == 0 { LAST_DIGIT } else { MORE_DIGITS };
+            first + (value >> (5 * place)) as u8 % 32
+        })
+    }
+}
+
+/// Letters, digits and accents. The Latin ranges are spelled out to spare a table look-up.
+fn is_word_character(character: char) -> bool {
+    match character {
+        'a'..='z' | '0'..='9' => true,
+        '\0'..='\x7f' => false,
+        'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ɏ' | '\u{300}'..='\u{36f}' => true,
+        _ => character.is_alphanumeric(),
+    }
+}
