@@ -13,6 +13,8 @@ const KEY: &str = "context";
 #[derive(Debug)]
 pub struct Bound {
     pub file: String,
+    /// Of the file's source.
+    pub path: String,
     pub agent: String,
     pub mode: Mode,
     /// Otherwise it was bound like this already.
@@ -21,7 +23,7 @@ pub struct Bound {
 
 impl Workspace {
     /// Without a `mode`, a binding that is on stays as it is, and any other takes the file's own.
-    pub fn bind(&self, file: &str, agent: &str, mode: Option<Mode>) -> Result<Bound, Error> {
+    pub fn bind(&mut self, file: &str, agent: &str, mode: Option<Mode>) -> Result<Bound, Error> {
         let (id, agent) = (self.file(file)?, self.agent(agent)?);
         let file = self.catalog.file(id);
         self.require_sound(&[&file.original])?;
@@ -64,12 +66,17 @@ impl Workspace {
             })?;
             edit.save(source, &self.files)?;
         }
-        Ok(Bound {
+        let bound = Bound {
             file: file.name.clone(),
+            path: file.original.path().to_owned(),
             agent: agent.id.clone(),
             mode: wanted,
             is_new,
-        })
+        };
+        if is_new {
+            self.reload();
+        }
+        Ok(bound)
     }
 }
 

@@ -43,7 +43,7 @@ impl Workspace {
         })
     }
 
-    /// As it was when the workspace was opened, or a file was last added.
+    /// As it was when the workspace was opened, or a file was last added or bound.
     pub fn catalog(&self) -> &Catalog {
         &self.catalog
     }

@@ -8,6 +8,7 @@ use super::{Failure, Project, console};
 use crate::author::{Bound, Workspace};
 use crate::catalog;
 use crate::compile::{self, Compilation};
+use crate::diagnostic;
 use crate::tokens::Counter;
 
 #[derive(Debug, clap::Args)]
@@ -47,11 +48,12 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
     announce(&root, &[bound])
 }
 
-/// Says what was bound, and what now needs attention in those manifests, such as a budget.
+/// Says what was bound, and what now needs attention there, such as a budget or a description.
 pub(super) fn announce(root: &Path, bindings: &[Bound]) -> Result<(), Failure> {
     let mut found = Vec::new();
     for Bound {
         file,
+        path,
         agent,
         mode,
         is_new,
@@ -69,11 +71,13 @@ pub(super) fn announce(root: &Path, bindings: &[Bound]) -> Result<(), Failure> {
         let loaded = compile::load(root);
         if let Some(agent) = loaded.catalog.find_agent(agent).cloned() {
             let all = Compilation::for_agent(loaded, &agent, Counter::default()).diagnostics;
-            found.extend(
-                all.into_iter()
-                    .filter(|found| found.path() == Some(&agent.path)),
-            );
+            found.extend(all.into_iter().filter(|found| {
+                found
+                    .path()
+                    .is_some_and(|at| at == agent.path || at == path)
+            }));
         }
     }
+    diagnostic::tidy(&mut found);
     console::report(&found)
 }

@@ -75,7 +75,10 @@ fn of_file(
             after,
         });
     } else if old.sha256 != new.sha256 {
-        reasons.push(Reason::Edited { file: file() });
+        reasons.push(Reason::Edited {
+            file: file(),
+            mode: new.mode,
+        });
     } else if old.description != new.description {
         reasons.push(Reason::Description { file: file() });
     }

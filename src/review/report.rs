@@ -74,6 +74,7 @@ pub enum Reason {
     Instructions,
     Edited {
         file: String,
+        mode: Mode,
     },
     Description {
         file: String,

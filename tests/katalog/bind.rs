@@ -177,6 +177,12 @@ fn a_budget_that_the_binding_breaks_is_reported() {
 }
 
 #[test]
+fn a_linked_file_without_a_description_is_reported() {
+    let link = project("").run(&["bind", "a", "bot", "--mode", "link"]);
+    link.exits(0).says("missing-description");
+}
+
+#[test]
 fn binds_at_once_are_all_kept() {
     let project = project("");
     let start = |file| {

@@ -131,7 +131,7 @@ fn each_cause_is_named_against_a_revision_and_against_a_build() {
             "context/returns.md",
             "30",
             "14",
-            json!({"cause": "edited", "file": "returns"}),
+            json!({"cause": "edited", "file": "returns", "mode": "link"}),
         ),
         (
             "context/returns.md",

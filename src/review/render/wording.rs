@@ -1,7 +1,7 @@
 //! What a report says, in the words that both of its forms share.
 
 use crate::bundle::TurnPrice;
-use crate::catalog::EvalTrigger;
+use crate::catalog::{EvalTrigger, Mode};
 use crate::numbers::{counted, grouped};
 use crate::review::{
     BundleChange, Change, FileChange, Kind, Reason, Report, SettingChange, readable,
@@ -170,7 +170,12 @@ impl Wording<'_> {
                 format!("model {before} → {after}")
             }
             Reason::Instructions => "instructions edited".to_owned(),
-            Reason::Edited { file } => of(file, "edited"),
+            // This is why the prompt's count stays the same.
+            Reason::Edited {
+                file,
+                mode: Mode::Link,
+            } => of(file, "edited (linked)"),
+            Reason::Edited { file, .. } => of(file, "edited"),
             Reason::Description { file } => of(file, "has a new description"),
             Reason::Bound { file, mode } => of(file, &format!("added as {}", mode.as_str())),
             Reason::Unbound { file } => of(file, "no longer delivered"),
