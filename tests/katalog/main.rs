@@ -14,6 +14,7 @@ mod bundles;
 mod checks;
 mod coding_tools;
 mod coding_tools_flaws;
+mod coding_tools_projects;
 mod crawl;
 mod diff;
 mod diff_bases;
