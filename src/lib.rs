@@ -10,6 +10,7 @@ pub mod cli;
 pub mod compile;
 pub mod credentials;
 pub mod diagnostic;
+pub mod fingerprint;
 pub mod git;
 pub mod invisible;
 pub mod language;

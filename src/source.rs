@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::memchr;
 
 /// A file's text without BOM and with LF line ends, and its `/`-separated path in the project.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Source {
     pub path: String,
     pub text: String,

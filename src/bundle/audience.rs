@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::prompt::Piece;
 use super::{Bundle, Cost};
 use crate::catalog::{Agent, Catalog, FileId, Proposal, View};
+use crate::fingerprint::Fingerprint;
 use crate::language::Language;
 use crate::model::Tokens;
 use crate::tokens::Counter;
@@ -76,6 +77,11 @@ impl AudienceBundles {
             },
         });
         Some(shown.collect())
+    }
+
+    /// Of the agent's bundles in all its languages.
+    pub fn fingerprint(&self, agent: &Agent) -> Fingerprint {
+        Fingerprint::of_each(self.of(agent).iter().map(Bundle::fingerprint))
     }
 
     /// The bundles of visible, published agents that `proposal` would change.

@@ -25,6 +25,7 @@ pub use tools::Tool;
 use wording::Wording;
 
 use crate::catalog::{Agent, Catalog, Delivery, Document, FileId, Skill, SkillId, Text};
+use crate::fingerprint::Fingerprint;
 use crate::language::Language;
 use crate::model::Tokens;
 use crate::tokens::Counter;
@@ -102,6 +103,20 @@ impl Bundle {
             languages.map(move |language| Self::assemble(catalog, agent, language, counter))
         });
         bundles.collect()
+    }
+
+    /// Of all that its files and its cost are made from.
+    pub fn fingerprint(&self) -> Fingerprint {
+        let cost = &self.cost;
+        // A model holds prices, which as floats have no hash.
+        let model = format!("{:?}", cost.model);
+        let parts = (
+            cost.encoding,
+            cost.budget,
+            &cost.every_turn,
+            &cost.on_demand,
+        );
+        Fingerprint::of((self.digest(), &self.agent.version, model, parts))
     }
 
     /// Its folder under `bundles/`.

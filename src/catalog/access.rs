@@ -28,7 +28,7 @@ pub struct Access {
 }
 
 /// Whom a site is built for, or on whose behalf an agent binds.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub enum Audience {
     #[default]
     Org,

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, JsonSchema, Hash)]
 #[schemars(rename_all = "kebab-case")]
 pub enum CodingTool {
     Codex,
@@ -14,7 +14,7 @@ pub enum CodingTool {
 }
 
 /// What an agent was read from.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Origin {
     #[default]
     Manifest,

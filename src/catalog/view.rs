@@ -9,6 +9,7 @@ use super::{
     Access, Agent, Audience, Binding, Catalog, Document, FileId, Proposal, Settings, Skill, SkillId,
 };
 use crate::diagnostic::Diagnostic;
+use crate::fingerprint::Fingerprint;
 use crate::name;
 
 /// Cheap to clone.
@@ -50,6 +51,10 @@ impl View {
 
     pub fn settings(&self) -> &Settings {
         &self.catalog.settings
+    }
+
+    pub fn settings_fingerprint(&self) -> Fingerprint {
+        Fingerprint::of(self.catalog.manifests.get(Settings::FILE))
     }
 
     pub fn overrides(&self) -> &BTreeMap<String, Arc<[u8]>> {

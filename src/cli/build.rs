@@ -69,22 +69,13 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
     let mut artifacts = Vec::new();
     let mut made = Vec::new();
     if let Some(site) = &site {
-        let pages = site.pages();
-        made.push(counted(
-            pages
-                .iter()
-                .filter(|page| page.path().ends_with(".html"))
-                .count(),
-            "page",
-        ));
-        artifacts.extend(pages.into_iter().map(|page| {
-            let path = page.path().to_owned();
-            Artifact::new(Part::Site, &path, move || site.render(&page))
-        }));
+        artifacts.extend(Artifact::of_site(site));
+        let pages = artifacts.iter().filter(|page| page.path.ends_with(".html"));
+        made.push(counted(pages.count(), "page"));
     }
     if parts.contains(&Part::Bundles) {
         let formats = &compiled.catalog.settings.formats;
-        artifacts.extend(publish::bundle_files(&bundles, environment, formats));
+        artifacts.extend(Artifact::of_bundles(&bundles, environment, formats));
         made.push(counted(bundles.len(), "bundle"));
     }
     let plan = Plan {

@@ -77,11 +77,12 @@ fn document(members: &[Member<'_>], kind: Kind, settings: &Settings) -> Option<R
         .then(|| original.text.path().to_owned())
         .into_iter()
         .collect();
-    let translations = texts.map(|translation| {
-        diagnostics.extend(disagreements(&original, &translation));
-        translation
-    });
-    let translations: Vec<_> = translations.collect();
+    let translations: Vec<_> = texts.collect();
+    diagnostics.extend(
+        translations
+            .iter()
+            .flat_map(|text| disagreements(&original, text)),
+    );
     let is_disputed = translations.iter().any(|translation| {
         translation.access.undetermined
             || translation.access.is_restricted() && !original.access.is_restricted()

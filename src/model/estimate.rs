@@ -23,7 +23,18 @@ pub struct Ratio {
 
 /// From surest to least sure. A sum is as sure as its least sure part.
 #[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    Hash,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Basis {
@@ -36,7 +47,7 @@ pub enum Basis {
     Uncalibrated,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Hash)]
 pub struct Tokens {
     /// The exact count in the encoding that was used.
     pub counted: usize,

@@ -5,12 +5,14 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
+use super::ledger::Ledger;
 use super::{Error, FileList, Part};
 use crate::load::{self, OUTPUT_MARKER};
 use crate::tokens::Counter;
 
 const FILE_LIST: &str = "files.json";
 const COUNTS: &str = "tokens.cache";
+const LEDGER: &str = "pages.cache";
 const LOCK: &str = "lock";
 const STAGING: &str = "staging";
 
@@ -121,8 +123,14 @@ impl Folder {
         self.save(FILE_LIST, &list.to_bytes())
     }
 
-    pub fn save_counts(&self, counter: &Counter) -> Result<(), Error> {
-        self.save(COUNTS, &counter.to_bytes())
+    /// Without one, every file is rendered anew.
+    pub fn ledger(&self) -> Ledger {
+        Ledger::from_bytes(&fs::read(self.own.join(LEDGER)).unwrap_or_default())
+    }
+
+    pub fn save_caches(&self, counter: &Counter, ledger: &Ledger) -> Result<(), Error> {
+        self.save(COUNTS, &counter.to_bytes())?;
+        self.save(LEDGER, &ledger.to_bytes())
     }
 
     fn save(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {

@@ -5,35 +5,28 @@
 //! files are renamed into place, and the list is narrowed. A run that is killed at any point leaves
 //! only whole files, all of them on the list.
 
-mod bundles;
+mod artifact;
 mod error;
 mod file_list;
 mod folder;
+mod ledger;
 mod staging;
 
 use std::collections::{BTreeSet, HashSet};
 
-pub use bundles::{bundle_files, pretty_json};
+pub use artifact::{Artifact, pretty_json};
 pub use error::Error;
 use file_list::FileList;
 pub use folder::Destination;
 use folder::Folder;
 use rayon::prelude::*;
 
-use crate::diagnostic::Diagnostic;
 use crate::tokens::Counter;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Part {
     Site,
     Bundles,
-}
-
-/// A file of the output, and a way to make it.
-pub struct Artifact<'a> {
-    /// From the output folder, with `/`.
-    pub path: String,
-    pub render: Box<dyn Fn() -> Result<Vec<u8>, Diagnostic> + Send + Sync + 'a>,
 }
 
 pub struct Plan<'a> {
@@ -62,22 +55,13 @@ impl Part {
         }
     }
 
+    fn path(self, inside: &str) -> String {
+        [self.folder(), "/", inside].concat()
+    }
+
     fn holds(self, path: &str) -> bool {
         path.split_once('/')
             .is_some_and(|(top, _)| top == self.folder())
-    }
-}
-
-impl<'a> Artifact<'a> {
-    pub fn new(
-        part: Part,
-        path: &str,
-        render: impl Fn() -> Result<Vec<u8>, Diagnostic> + Send + Sync + 'a,
-    ) -> Self {
-        Self {
-            path: format!("{}/{path}", part.folder()),
-            render: Box::new(render),
-        }
     }
 }
 
@@ -101,7 +85,8 @@ pub fn publish(
         .partition(|path| is_rebuilt(path) && !due.contains(path));
     folder.refuse_links(due.iter().chain(&obsolete).copied())?;
 
-    let staging = staging::Staging::new(&folder, &before, &obsolete);
+    let ledger = folder.ledger();
+    let staging = staging::Staging::new(&folder, &before, &obsolete, &ledger);
     let staged = plan.artifacts.par_iter().map(|artifact| {
         let is_changed = staging.stage(artifact)?;
         progress();
@@ -113,7 +98,7 @@ pub fn publish(
 
     let list = |files: &BTreeSet<&str>| FileList::new(environment.clone(), files.iter().copied());
     let after: BTreeSet<_> = due.into_iter().chain(kept).collect();
-    folder.save_counts(plan.counter)?;
+    folder.save_caches(plan.counter, &ledger)?;
     if !obsolete.is_empty() {
         folder.save_file_list(&list(&after.iter().chain(&obsolete).copied().collect()))?;
         folder.remove(&obsolete)?;

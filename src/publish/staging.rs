@@ -7,11 +7,13 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use super::ledger::Ledger;
 use super::{Artifact, Error, FileList, Folder, Part};
 
 pub(super) struct Staging<'a> {
     folder: &'a Folder,
     before: &'a FileList,
+    ledger: &'a Ledger,
     /// In lower case: where letter case does not count, an obsolete file answers to a new name.
     obsolete: HashSet<String>,
     /// The parts that are not there yet. Each goes into place as a whole, with one rename.
@@ -19,25 +21,46 @@ pub(super) struct Staging<'a> {
 }
 
 impl<'a> Staging<'a> {
-    pub fn new(folder: &'a Folder, before: &'a FileList, obsolete: &[&str]) -> Self {
+    pub fn new(
+        folder: &'a Folder,
+        before: &'a FileList,
+        obsolete: &[&str],
+        ledger: &'a Ledger,
+    ) -> Self {
         let is_new = |part: &Part| !folder.path.join(part.folder()).exists();
         Self {
             folder,
             before,
+            ledger,
             obsolete: obsolete.iter().map(|path| path.to_lowercase()).collect(),
             new_parts: Part::ALL.into_iter().filter(is_new).collect(),
         }
     }
 
-    /// Renders `artifact`, and says whether it differs from the file in its place.
+    /// Stages `artifact` if it differs from the file in its place, and says whether it does.
     pub fn stage(&self, artifact: &Artifact<'_>) -> Result<bool, Error> {
-        let bytes = (artifact.render)().map_err(|diagnostic| Error::Render(diagnostic.into()))?;
-        if !self.is_in_new_part(&artifact.path) && self.is_in_place(&artifact.path, &bytes)? {
+        let file = &*artifact.path;
+        let (input, existing) = (artifact.input(), self.existing(file)?);
+        if let Some((input, existing)) = input.zip(existing.as_deref())
+            && self.ledger.confirms(file, input, existing)
+        {
             return Ok(false);
         }
-        let staged = self.folder.staging.join(&artifact.path);
+        let bytes = artifact
+            .render()
+            .map_err(|diagnostic| Error::Render(diagnostic.into()))?;
+        if let Some(input) = input {
+            self.ledger.record(file, input, &bytes);
+        }
+        let path = || self.folder.path.join(file);
+        match existing {
+            Some(existing) if existing == bytes => return Ok(false),
+            Some(_) if !self.before.holds(file) => return Err(Error::InTheWay(path())),
+            _ => {}
+        }
+        let staged = self.folder.staging.join(file);
         with_parent(&staged, || fs::write(&staged, &bytes))
-            .map_err(Error::io(&self.folder.path.join(&artifact.path)))?;
+            .map_err(|error| Error::io(&path())(error))?;
         Ok(true)
     }
 
@@ -66,25 +89,19 @@ impl<'a> Staging<'a> {
         self.new_parts.iter().any(|part| part.holds(path))
     }
 
-    fn is_in_place(&self, file: &str, bytes: &[u8]) -> Result<bool, Error> {
+    /// The bytes that will stand in the place of `file` unless it is replaced.
+    fn existing(&self, file: &str) -> Result<Option<Vec<u8>>, Error> {
+        let is_obsolete = !self.obsolete.is_empty() && self.obsolete.contains(&file.to_lowercase());
+        if self.is_in_new_part(file) || is_obsolete {
+            return Ok(None);
+        }
         let path = self.folder.path.join(file);
-        let existing = match path.symlink_metadata() {
-            Ok(existing) => existing,
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
-            Err(error) => return Err(Error::io(&path)(error)),
-        };
-        if existing.is_symlink() {
-            return Err(Error::Link(path));
-        }
-        if !self.obsolete.is_empty() && self.obsolete.contains(&file.to_lowercase()) {
-            return Ok(false);
-        }
-        let is_same = existing.is_file()
-            && existing.len() == bytes.len() as u64
-            && fs::read(&path).is_ok_and(|old| old == bytes);
-        match is_same || (existing.is_file() && self.before.holds(file)) {
-            true => Ok(is_same),
-            false => Err(Error::InTheWay(path)),
+        match path.symlink_metadata() {
+            Ok(found) if found.is_symlink() => Err(Error::Link(path)),
+            Ok(found) if !found.is_file() => Err(Error::InTheWay(path)),
+            Ok(_) => fs::read(&path).map(Some).map_err(Error::io(&path)),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(Error::io(&path)(error)),
         }
     }
 }

@@ -1,16 +1,15 @@
 //! Waits for the project to change, and compiles it again.
 
 use std::collections::HashSet;
-use std::hash::{Hash, Hasher};
 use std::io;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
-use xxhash_rust::xxh3::Xxh3;
 
 use crate::compile::{self, Compilation};
+use crate::fingerprint::Fingerprint;
 use crate::load::Loaded;
 
 /// An editor saves in several steps. They count as one change if no more than this lies between them.
@@ -24,7 +23,7 @@ pub(super) struct Watcher {
     events: Receiver<notify::Result<notify::Event>>,
     /// A folder was read before it was watched, so a change in it may have gone unseen.
     must_look_again: bool,
-    fingerprint: Option<u64>,
+    fingerprint: Option<Fingerprint>,
 }
 
 impl Watcher {
@@ -93,17 +92,23 @@ impl Watcher {
 }
 
 /// Of all that was read. A touched file, or a build into `dist`, leaves it as it is.
-fn fingerprint(loaded: &Loaded) -> u64 {
-    let mut hasher = Xxh3::new();
-    for input in loaded.catalog.inputs() {
-        (&input.source.path, &input.source.text).hash(&mut hasher);
-    }
-    for (path, image) in &loaded.catalog.images {
-        (path, &image.bytes).hash(&mut hasher);
-    }
-    (&loaded.catalog.overrides, &loaded.catalog.linked_paths).hash(&mut hasher);
-    for diagnostic in &loaded.diagnostics {
-        (diagnostic.path(), &diagnostic.message).hash(&mut hasher);
-    }
-    hasher.finish()
+fn fingerprint(loaded: &Loaded) -> Fingerprint {
+    let catalog = &loaded.catalog;
+    let images = catalog
+        .images
+        .iter()
+        .map(|(path, image)| (path, &image.bytes));
+    let findings = loaded
+        .diagnostics
+        .iter()
+        .map(|found| (found.path(), &found.message));
+    // A coding tool's agent also follows from files that it ends up not loading.
+    let agents = catalog.agents.iter().map(|agent| &agent.version);
+    Fingerprint::of((
+        Fingerprint::of_each(catalog.inputs().map(|input| input.source)),
+        Fingerprint::of_each(images),
+        Fingerprint::of_each(findings),
+        Fingerprint::of_each(agents),
+        (&catalog.overrides, &catalog.linked_paths),
+    ))
 }

@@ -12,7 +12,7 @@ use super::html::translations::Survey;
 use super::item::{Item, Section};
 use super::tiles::Tile;
 use crate::bundle::Impact;
-use crate::catalog::{Agent, Origin, SkillId, View};
+use crate::catalog::{Agent, SkillId, View};
 
 /// Searching loads every segment of the index, and an edit rewrites one.
 const ITEMS_PER_SEGMENT: usize = 512;
@@ -86,7 +86,7 @@ impl Inventory {
     pub fn by_source(&self, path: &str) -> Option<&Item> {
         let index = self.by_source.get_or_init(|| {
             let entries = self.all().flat_map(|item| {
-                sources(item)
+                item.source_paths()
                     .into_iter()
                     .map(|path| (path.to_owned(), item.clone()))
             });
@@ -129,24 +129,14 @@ impl Inventory {
         })
     }
 
+    /// The items in one segment of the index, each with the number of its file of texts.
+    pub fn segment(&self, number: usize) -> impl Iterator<Item = (usize, &Item)> {
+        let files = self.text_files().iter().enumerate();
+        let own = files.skip(number).step_by(self.segment_count());
+        own.flat_map(|(file, items)| items.iter().map(move |item| (file, item)))
+    }
+
     fn len(&self) -> usize {
         self.items.iter().map(Vec::len).sum()
-    }
-}
-
-fn sources(item: &Item) -> Vec<&str> {
-    match item {
-        Item::File(_, document) | Item::Doc(document) => {
-            document.texts().map(|text| text.path()).collect()
-        }
-        // A coding tool has no file of its own.
-        Item::Agent(agent) if matches!(agent.origin, Origin::Tool(_)) => Vec::new(),
-        Item::Agent(agent) => vec![&agent.path],
-        Item::Skill(_, skill) => skill
-            .files
-            .iter()
-            .map(|file| &*file.source.path)
-            .chain([skill.text.path()])
-            .collect(),
     }
 }

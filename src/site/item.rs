@@ -6,11 +6,13 @@ use std::sync::Arc;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::catalog::{Access, Agent, Document, FileId, Format, Skill, SkillFile, SkillId, Text};
+use crate::catalog::{
+    Access, Agent, Document, FileId, Format, Origin, Skill, SkillFile, SkillId, Text,
+};
 use crate::language::{Language, Localized};
 use crate::markdown;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Section {
     Context,
     Agents,
@@ -139,6 +141,24 @@ impl Item {
             Self::Skill(_, skill) => &skill.slug,
         };
         [self.section().as_str(), "/", slug, ending].concat()
+    }
+
+    /// The project's files that it is read from.
+    pub fn source_paths(&self) -> Vec<&str> {
+        match self {
+            Self::File(_, document) | Self::Doc(document) => {
+                document.texts().map(|text| text.path()).collect()
+            }
+            // A coding tool has no file of its own.
+            Self::Agent(agent) if matches!(agent.origin, Origin::Tool(_)) => Vec::new(),
+            Self::Agent(agent) => vec![&agent.path],
+            Self::Skill(_, skill) => skill
+                .files
+                .iter()
+                .map(|file| &*file.source.path)
+                .chain([skill.text.path()])
+                .collect(),
+        }
     }
 
     pub fn access(&self) -> &Access {

@@ -6,6 +6,7 @@
 mod data;
 mod edition;
 mod html;
+mod inputs;
 mod inventory;
 mod item;
 mod links;
@@ -18,6 +19,7 @@ mod tiles;
 use std::sync::Arc;
 
 use edition::Edition;
+use inputs::Inputs;
 use inventory::Inventory;
 use page::Content;
 pub use page::Page;
@@ -41,6 +43,7 @@ pub struct Site {
     templates: Templates,
     theme: Theme,
     highlighter: Highlighter,
+    inputs: Inputs,
 }
 
 impl Site {
@@ -74,6 +77,7 @@ impl Site {
             templates,
             theme,
             highlighter,
+            inputs: Inputs::default(),
         };
         site.try_own_templates()?;
         Ok(site)

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::ops::Range;
 
+use compact_str::CompactString;
 use foldhash::HashMap;
 
 use super::Encoding;
@@ -17,7 +18,7 @@ const LONGEST_REMEMBERED: usize = 48;
 const MOST_REMEMBERED: usize = 400_000;
 
 thread_local! {
-    static KNOWN: RefCell<[HashMap<Box<str>, u8>; Encoding::ALL.len()]> = RefCell::default();
+    static KNOWN: RefCell<[HashMap<CompactString, u8>; Encoding::ALL.len()]> = RefCell::default();
 }
 
 pub(super) fn count(encoding: Encoding, text: &str) -> usize {

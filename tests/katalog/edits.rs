@@ -1,91 +1,99 @@
 //! Whatever came before, a warm build and the preview give what a cold build gives.
 
+use std::collections::HashMap;
 use std::fs;
 
+use katalog::catalog::Audience;
+use katalog::compile::Compilation;
+use katalog::tokens::Counter;
 use proptest::prelude::*;
+use proptest::sample::select;
 
 use crate::output::assert_as_if_clean;
 use crate::preview::Preview;
 use crate::support::{Project, seeded};
 
+const BODY: &str = r"(# [a-b]\n\n|## [A-B] & c\n\n|[a-z]{1,6} |\[x\]\(/context/[0-2]\.md(#[a-b]|#a-c)?\) |!\[x\]\(/i\.svg\) |\n\n){0,8}";
+const TEXTS: &[&str] = &[
+    "context/0.md",
+    "context/1.md",
+    "context/2.md",
+    "docs/d.md",
+    "skills/s/SKILL.md",
+    "skills/s/more.md",
+    "AGENTS.md",
+    "deep/CLAUDE.md",
+];
+const FRONT_MATTER: &[&str] = &[
+    "",
+    "",
+    "title: Other",
+    "description: One that differs.",
+    "mode: link",
+    "enabled: false",
+    "owner: x\nvisibility: private",
+    "owner: y\ntags: [t]",
+];
+const MANIFESTS: &[&str] = &[
+    "context: ['**']\ninstructions: '[x](/context/1.md#b)'",
+    "name: Named\nowner: x\nlanguages: [de]\ncontext: {'**': link}\nskills: [s]",
+    "owner: x\nmodel: claude-sonnet-4-5\ncontext: {'*': inject, '1*': off}\nbudget: 9000",
+    "status: draft\nread_tool: false\ncontext: ['**']",
+    "visibility: private\ncontext: ['**']",
+];
+const SETTINGS: &[&str] = &[
+    "",
+    "title: T\nlanguages: [en, de]",
+    "encoding: cl100k_base\nformats: [openai]",
+    "sources: [codex, claude-code]",
+    "edit_url: https://example.org/{path}",
+];
+
 #[derive(Debug, Clone)]
 enum Edit {
-    Write {
-        file: usize,
-        translated: bool,
-        settings: &'static str,
-        body: String,
-    },
-    Delete {
-        file: usize,
-    },
-    Bind {
-        agent: usize,
-        manifest: &'static str,
-    },
-    Dismiss {
-        agent: usize,
-    },
-    Configure(&'static str),
+    Write(String, String),
+    Delete(&'static str),
 }
 
 fn edit() -> impl Strategy<Value = Edit> {
-    let settings = prop::sample::select(
-        &[
-            "",
-            "title: Other",
-            "mode: link",
-            "enabled: false",
-            "owner: x\nvisibility: private",
-            "tags: [t]",
-            "source_sha: '0'",
-        ][..],
-    );
-    let manifest = prop::sample::select(
-        &[
-            "context: ['**']",
-            "name: Named\nowner: x\nlanguages: [de]\ncontext: {'**': link}",
-            "model: claude-sonnet-4-5\ncontext: {'f/*': inject}",
-            "status: draft\ncontext: ['**']",
-            "visibility: private\ncontext: ['**']",
-        ][..],
-    );
-    let body = r"(# [a-b]\n\n|[a-z]{1,6} |\[x\]\([0-2]\.md(#[a-b])?\) |\n\n){0,8}";
+    let write = |path: &str, text: &str| Edit::Write(path.to_owned(), text.to_owned());
+    let page = move |(path, settings, body)| write(path, &format!("---\n{settings}\n---\n{body}"));
+    let pins = select(&["", "title: Anders", "source_sha: '0'"][..]);
+    let deletions = &[
+        "context/2.md",
+        "context/0.de.md",
+        "agents/1.yaml",
+        "docs/d.md",
+        "i.svg",
+    ][..];
     prop_oneof![
-        6 => (0..3usize, prop::bool::weighted(0.3), settings, body)
-            .prop_map(|(file, translated, settings, body)| Edit::Write { file, translated, settings, body }),
-        1 => (0..3usize).prop_map(|file| Edit::Delete { file }),
-        3 => (0..2usize, manifest).prop_map(|(agent, manifest)| Edit::Bind { agent, manifest }),
-        1 => (0..2usize).prop_map(|agent| Edit::Dismiss { agent }),
-        1 => prop::sample::select(&["", "title: T\nlanguages: [en, de]", "encoding: cl100k_base"][..]).prop_map(Edit::Configure),
+        10 => (select(TEXTS), select(FRONT_MATTER), BODY).prop_map(page),
+        3 => (Just("context/0.de.md"), pins, BODY).prop_map(page),
+        4 => (select(&["agents/0.yaml", "agents/1.yaml"][..]), select(MANIFESTS)).prop_map(move |(path, text)| write(path, text)),
+        1 => select(SETTINGS).prop_map(move |text| write("katalog.yaml", text)),
+        1 => "<svg>[a-b]</svg>".prop_map(move |text| write("i.svg", &text)),
+        2 => select(deletions).prop_map(Edit::Delete),
     ]
 }
 
+fn start() -> Project {
+    Project::with(&[
+        (
+            "katalog.yaml",
+            "languages: [en, de]\nsources: [codex, claude-code]",
+        ),
+        ("context/0.md", "# a\n\n[x](1.md#b)"),
+        ("context/1.md", "# b\n\n[x](0.md)"),
+        ("skills/s/SKILL.md", "[x](more.md)"),
+        ("skills/s/more.md", "[x](/context/1.md#b)"),
+        ("agents/0.yaml", MANIFESTS[0]),
+    ])
+}
+
 fn apply(project: &Project, edit: &Edit) {
-    let remove = |path: String| drop(fs::remove_file(project.path(&path)));
     match edit {
-        Edit::Write {
-            file,
-            translated,
-            settings,
-            body,
-        } => {
-            let source = format!("context/f/{file}.md");
-            let is_translation =
-                *translated && project.has(&source) && !settings.contains("visibility");
-            let path = if is_translation {
-                format!("context/f/{file}.de.md")
-            } else {
-                source
-            };
-            project.write(&path, format!("---\n{settings}\n---\n{body}"));
-        }
-        Edit::Delete { file } => ["de.md", "md"]
-            .into_iter()
-            .for_each(|end| remove(format!("context/f/{file}.{end}"))),
-        Edit::Bind { agent, manifest } => project.write(&format!("agents/{agent}.yaml"), manifest),
-        Edit::Dismiss { agent } => remove(format!("agents/{agent}.yaml")),
-        Edit::Configure(settings) => project.write("katalog.yaml", settings),
+        Edit::Write(path, text) => project.write(path, text),
+        Edit::Delete(path) => drop(fs::remove_file(project.path(path))),
     }
 }
 
@@ -93,12 +101,8 @@ proptest! {
     #![proptest_config(seeded(3))]
 
     #[test]
-    fn a_warm_build_and_the_preview_equal_a_cold_build(edits in prop::collection::vec(edit(), 12)) {
-        let project = Project::with(&[
-            ("context/f/0.md", "# a\n\n[x](1.md#b)"),
-            ("context/f/1.md", "# b\n\n[x](0.md)"),
-            ("agents/0.yaml", "languages: [en, de]\ncontext: ['**']"),
-        ]);
+    fn a_warm_build_and_the_preview_equal_a_cold_build(edits in prop::collection::vec(edit(), 10)) {
+        let project = start();
         let preview = Preview::start(&project);
         project.build();
         for edit in &edits {
@@ -114,5 +118,27 @@ proptest! {
                 preview.wait_for(&format!("/{path}"), |reply| reply.as_built().as_bytes() == bytes);
             }
         }
+    }
+
+    /// Through the library, which is quick enough for many more edits.
+    #[test]
+    fn a_page_with_the_same_fingerprint_has_the_same_bytes(edits in prop::collection::vec(edit(), 70)) {
+        let project = start();
+        let mut seen = HashMap::new();
+        let mut met_again = 0;
+        for edit in &edits {
+            apply(&project, edit);
+            let loaded = katalog::load::load(&project.root().canonicalize().unwrap());
+            let site = Compilation::new(loaded, Counter::default()).checked_site(&Audience::Org).unwrap();
+            for page in site.pages() {
+                let Some(fingerprint) = site.fingerprint(&page) else { continue };
+                let bytes = site.render(&page).unwrap();
+                if let Some(earlier) = seen.insert((page.path().to_owned(), fingerprint), bytes.clone()) {
+                    prop_assert!(earlier == bytes, "{} after {edit:?}", page.path());
+                    met_again += 1;
+                }
+            }
+        }
+        prop_assert!(met_again > 100);
     }
 }

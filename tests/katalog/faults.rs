@@ -142,18 +142,19 @@ fn a_damaged_or_edited_file_list_stops_the_build() {
 }
 
 #[test]
-fn the_cache_may_be_corrupt_or_gone() {
+fn a_cache_may_be_corrupt_or_gone() {
     let project = small();
     project.build();
-    let cache = "dist/.katalog/tokens.cache";
-    let mut bytes = fs::read(project.path(cache)).unwrap();
-    bytes[16] ^= 1;
-    project.write(cache, bytes);
-    project.build();
-    assert_as_if_clean(&project);
-    project.remove(cache);
-    project.build();
-    assert_as_if_clean(&project);
+    for cache in ["dist/.katalog/tokens.cache", "dist/.katalog/pages.cache"] {
+        let mut bytes = fs::read(project.path(cache)).unwrap();
+        bytes[16] ^= 1;
+        project.write(cache, &bytes[..bytes.len() - 3]);
+        project.build();
+        assert_as_if_clean(&project);
+        project.remove(cache);
+        project.build();
+        assert_as_if_clean(&project);
+    }
 }
 
 #[cfg(unix)]

@@ -95,7 +95,7 @@ fn report(catalog: &Catalog, shared: &[Vec<&Paragraph<'_>>]) -> Option<Diagnosti
             catalog,
             first_drift.map_or(0, |drift| drift.old_range().start),
         ))
-        .hint("keep it in one context file, and bind that wherever it is needed");
+        .hint("keep it in one file that all of them load, so that an edit reaches them all");
     for (copy, drift) in copies.into_iter().take(MOST_COPIES_SHOWN) {
         let (word, label) = match drift {
             None => (0, "the same".to_owned()),

@@ -39,7 +39,8 @@ pub(super) fn run(args: &Args, project: &Project) -> Result<(), Failure> {
     let plan = Plan {
         parts: vec![Part::Bundles],
         environment: None,
-        artifacts: publish::bundle_files(&changed, None, &after.catalog.settings.formats),
+        artifacts: publish::Artifact::of_bundles(&changed, None, &after.catalog.settings.formats)
+            .collect(),
         counter: &after.counter,
     };
     publish::publish(&Destination::new(out.path(), &root)?, &plan, || {})?;

@@ -25,17 +25,9 @@ struct Segment<'a> {
 pub fn segment(place: &Place<'_>, number: usize) -> Vec<u8> {
     let inventory = &place.site.inventory;
     let segments = inventory.segment_count();
-    let files = inventory
-        .text_files()
-        .iter()
-        .enumerate()
-        .skip(number)
-        .step_by(segments);
     let mut index = WordIndex::default();
     let mut entries = Vec::new();
-    for (text_file, item) in
-        files.flat_map(|(file, items)| items.iter().map(move |item| (file, item)))
-    {
+    for (text_file, item) in inventory.segment(number) {
         let title = item.title(place.language).text;
         let mut add = |text: &str, standing| index.add(entries.len() as u32, text, standing);
         add(&title, Standing::Title);

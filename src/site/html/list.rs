@@ -113,8 +113,12 @@ pub fn cards(place: &Place<'_>, section: Section, part: usize) -> Result<Vec<Str
         .collect()
 }
 
-fn choices<'a>(place: &Place<'a>, section: Section) -> Vec<Choice<'a>> {
-    let values = place.site.inventory.choices[section as usize].get_or_init(|| {
+/// For each control of the filter form, the values that some item of the section has.
+pub fn choice_values<'a>(
+    place: &Place<'a>,
+    section: Section,
+) -> &'a BTreeMap<&'static str, BTreeSet<String>> {
+    place.site.inventory.choices[section as usize].get_or_init(|| {
         let mut values: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         for facet in place
             .site
@@ -127,7 +131,11 @@ fn choices<'a>(place: &Place<'a>, section: Section) -> Vec<Choice<'a>> {
             values.entry(name).or_default().insert(value.to_owned());
         }
         values
-    });
+    })
+}
+
+fn choices<'a>(place: &Place<'a>, section: Section) -> Vec<Choice<'a>> {
+    let values = choice_values(place, section);
     let choice = |name: &'static str| {
         let label = |value: &'a str| {
             if name == "mode" {
