@@ -1,12 +1,15 @@
 //! Turns the paths in a body into addresses on the site. Only what is visible can be found.
 
+use std::cell::RefCell;
+
+use foldhash::HashMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode, utf8_percent_encode};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::edition::Place;
 use super::item::{Item, skill_file_page};
 use crate::catalog::Format;
-use crate::markdown::{Highlighter, Host, Target};
+use crate::markdown::{Highlighter, Host, Outline, Target};
 use crate::name;
 
 const PATH: &AsciiSet = &NON_ALPHANUMERIC
@@ -17,9 +20,12 @@ const PATH: &AsciiSet = &NON_ALPHANUMERIC
 
 /// The surroundings of one body.
 pub struct Links<'a> {
-    pub place: &'a Place<'a>,
+    place: &'a Place<'a>,
     /// The path in the project of the file that the body is from.
-    pub source: &'a str,
+    source: &'a str,
+    body: &'a str,
+    /// Of the texts that keep no outline of their own, by path.
+    outlines: RefCell<HashMap<String, Outline>>,
 }
 
 impl Host for Links<'_> {
@@ -37,19 +43,27 @@ impl Host for Links<'_> {
                 .files
                 .iter()
                 .find(|file| file.source.path == source)
-                .map(|file| skill_file_page(skill, file)),
+                .map(|file| (skill, file)),
             _ => None,
         };
-        let id = match beside_skill {
-            Some(_) => fragment,
-            None => fragment.and_then(|fragment| self.heading(item, fragment)),
-        };
-        let page = beside_skill.unwrap_or_else(|| item.path(".html"));
-        Some(match id.map(|id| utf8_percent_encode(id, PATH)) {
-            Some(id) if page == self.place.path => format!("#{id}"),
-            Some(id) => format!("{}#{id}", self.place.href(&page)),
-            None => self.place.href(&page),
-        })
+        let page = beside_skill.map_or_else(
+            || item.path(".html"),
+            |(skill, file)| skill_file_page(skill, file),
+        );
+        let id = fragment.and_then(|fragment| match (beside_skill, item) {
+            (Some((_, file)), _) => self.heading_in(&source, file.content(), fragment),
+            (None, Item::Agent(_)) if source == self.source => {
+                self.heading_in(&source, self.body, fragment)
+            }
+            (None, _) => self.heading(item, fragment).map(str::to_owned),
+        });
+        Some(
+            match id.as_deref().map(|id| utf8_percent_encode(id, PATH)) {
+                Some(id) if page == self.place.path => format!("#{id}"),
+                Some(id) => format!("{}#{id}", self.place.href(&page)),
+                None => self.place.href(&page),
+            },
+        )
     }
 
     fn image(&self, path: &str) -> Option<String> {
@@ -70,7 +84,35 @@ impl Host for Links<'_> {
     }
 }
 
-impl Links<'_> {
+impl<'a> Links<'a> {
+    pub fn new(place: &'a Place<'a>, source: &'a str, body: &'a str) -> Self {
+        Self {
+            place,
+            source,
+            body,
+            outlines: RefCell::default(),
+        }
+    }
+
+    /// The id of a heading in a skill's file or an agent's instructions.
+    fn heading_in(&self, source: &str, body: &str, fragment: &str) -> Option<String> {
+        let is_markdown = source == self.source
+            || source.rsplit('.').next().and_then(Format::from_extension) == Some(Format::Md);
+        let outline = || {
+            if is_markdown {
+                Outline::of(body)
+            } else {
+                Outline::default()
+            }
+        };
+        let mut outlines = self.outlines.borrow_mut();
+        outlines
+            .entry(source.to_owned())
+            .or_insert_with(outline)
+            .find(fragment)
+            .map(str::to_owned)
+    }
+
     /// The id on the reader's page of the heading that `fragment` names in any language.
     fn heading<'i>(&self, item: &'i Item, fragment: &str) -> Option<&'i str> {
         let shown = item

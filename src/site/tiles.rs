@@ -44,26 +44,36 @@ impl Tile {
                     > MOST_COLUMNS
             };
             if files.len() == MOST_ROWS || files.len() >= LEAST_ROWS && widens() {
-                tiles.extend(Self::side_by_side(&files, &columns));
+                tiles.extend(Self::side_by_side(view, &files, &columns));
                 (files, columns) = (Vec::new(), always.clone());
             }
             files.push(file);
             columns.extend(agents());
         }
-        tiles.extend(Self::side_by_side(&files, &columns));
+        tiles.extend(Self::side_by_side(view, &files, &columns));
         tiles
     }
 
-    fn side_by_side(files: &[FileId], columns: &Columns<'_>) -> Vec<Self> {
+    fn side_by_side(view: &View, files: &[FileId], columns: &Columns<'_>) -> Vec<Self> {
         let agents: Vec<_> = columns.values().copied().cloned().collect();
-        let tile = |agents: &[Arc<Agent>]| Self {
-            files: files.to_vec(),
-            agents: agents.to_vec(),
-        };
-        if agents.is_empty() {
-            vec![tile(&[])]
-        } else {
-            agents.chunks(MOST_COLUMNS).map(tile).collect()
+        if agents.len() <= MOST_COLUMNS {
+            return vec![Self {
+                files: files.to_vec(),
+                agents,
+            }];
         }
+        // Each part leaves out the rows that only the other parts fill.
+        let tile = |(part, own): (usize, &[Arc<Agent>])| {
+            let is_own = |id: &String| own.binary_search_by(|agent| agent.id.cmp(id)).is_ok();
+            let belongs = |file: &FileId| {
+                let mut bindings = view.bindings_of(*file).peekable();
+                part == 0 && bindings.peek().is_none() || bindings.any(|it| is_own(&it.agent.id))
+            };
+            Self {
+                files: files.iter().copied().filter(belongs).collect(),
+                agents: own.to_vec(),
+            }
+        };
+        agents.chunks(MOST_COLUMNS).enumerate().map(tile).collect()
     }
 }

@@ -96,9 +96,9 @@ fn names_of_our_own_pages_are_free_for_users() {
         ("docs/bindings.md", "[c](../skills/s/SKILL.md)"),
         (
             "skills/s/SKILL.md",
-            "---\nname: s\ndescription: Does it.\n---\n[d](a.md) [e](a.txt)",
+            "---\nname: s\ndescription: Does it.\n---\n[d](a.md#gone) [e](a.txt#gone) [g](a.md#Größe)",
         ),
-        ("skills/s/a.md", "[f](SKILL.md)"),
+        ("skills/s/a.md", "## Größe\n\n[f](SKILL.md) [h](#gone)"),
         ("skills/s/a.txt", "text"),
         ("agents/index.yaml", "context: [index]\nskills: [s]\n"),
     ]);

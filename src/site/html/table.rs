@@ -4,6 +4,8 @@ use crate::markdown::push_text;
 
 /// The exact text has the rest.
 const MOST_CELLS: usize = 20_000;
+/// A title may stand above the header.
+const LINES_SNIFFED: usize = 3;
 
 /// The table, and whether it has every row.
 pub fn render(body: &str) -> (String, bool) {
@@ -12,7 +14,7 @@ pub fn render(body: &str) -> (String, bool) {
         .has_headers(false)
         .flexible(true)
         .from_reader(body.as_bytes());
-    let mut html = String::from(r#"<div class="scroll" tabindex="0"><table>"#);
+    let mut html = String::from(r#"<div class="scroll" tabindex="0"><table class="data">"#);
     let mut cells = 0;
     let mut is_whole = true;
     for (number, record) in reader.records().enumerate() {
@@ -43,11 +45,17 @@ pub fn render(body: &str) -> (String, bool) {
 
 /// German and Polish spreadsheets export with `;`.
 fn delimiter(body: &str) -> u8 {
-    let header = body.lines().next().unwrap_or_default();
-    let unquoted = || header.split('"').step_by(2).flat_map(str::bytes);
+    let unquoted = || {
+        body.lines()
+            .take(LINES_SNIFFED)
+            .flat_map(|line| line.split('"').step_by(2))
+            .flat_map(str::bytes)
+    };
     let uses = |candidate: &u8| unquoted().filter(|byte| byte == candidate).count();
-    [b'\t', b';', b',']
+    // Where `;` parts the cells, `,` is a decimal sign and can be as frequent.
+    [b',', b';', b'\t']
         .into_iter()
         .max_by_key(uses)
+        .filter(|best| uses(best) > 0)
         .unwrap_or(b',')
 }

@@ -64,7 +64,7 @@ impl Prose {
         match Format::from_extension(kind) {
             Some(Format::Md) => {
                 let markdown::Rendered { html, mut headings } =
-                    markdown::render(body, title, &Links { place, source });
+                    markdown::render(body, title, &Links::new(place, source, body));
                 headings
                     .retain(|heading| heading.depth <= CONTENTS_DEPTH && !heading.text.is_empty());
                 Self {
@@ -150,7 +150,7 @@ impl<'a> Reading<'a> {
             owner: item.access().owner.as_deref(),
             tags: item.tags(),
             flags: card::flags(place, item),
-            tokens,
+            tokens: if is_for_models { tokens } else { Vec::new() },
             parent: None,
         }
     }
