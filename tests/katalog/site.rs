@@ -234,6 +234,27 @@ fn a_proposal_stands_above_the_cards_with_its_diff_and_impact() {
 }
 
 #[test]
+fn many_proposals_get_pages_of_their_own() {
+    let project = Project::with(&[]);
+    for number in 1..=9 {
+        project.write(&format!("context/f{number}.md"), "Old.");
+        propose(
+            &project,
+            &format!("f{number}"),
+            "Old.",
+            &format!("New {number}."),
+        );
+    }
+    project.build();
+    assert_says(
+        &project,
+        "pl/index",
+        &["9 propozycji czeka", "Wszystkie propozycje"],
+    );
+    assert_says(&project, "en/proposals~2", &["+ New 9."]);
+}
+
+#[test]
 fn the_health_page_lists_findings_with_their_places() {
     let project = shop();
     project.write("context/a.md", "[x](gone.md)");
