@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::bundle::{AudienceBundles, Bundle};
+use crate::bundle::{self, AudienceBundles, Bundle};
 use crate::catalog::{Agent, Audience, Catalog, Proposal, View};
 use crate::checks;
 use crate::diagnostic::{self, Diagnostic};
 use crate::load::{self, Loaded};
+use crate::review::Snapshot;
 use crate::site::Site;
 use crate::tokens::{Counter, Encoding};
 
@@ -119,14 +120,15 @@ impl Compilation {
         diagnostic::has_errors(&self.diagnostics)
     }
 
-    /// The bundles that ship: those of published agents, in one environment or in all.
     pub fn published(&self, environment: Option<&str>) -> Vec<&Bundle> {
-        let ships = |agent: &Agent| {
-            agent.is_published() && environment.is_none_or(|name| agent.runs_in(name))
-        };
-        self.bundles
-            .iter()
-            .filter(|bundle| ships(&bundle.agent))
-            .collect()
+        bundle::published(&self.bundles, environment).collect()
+    }
+
+    pub fn snapshot(&self) -> Snapshot<'_> {
+        Snapshot {
+            catalog: &self.catalog,
+            bundles: &self.bundles,
+            diagnostics: &self.diagnostics,
+        }
     }
 }

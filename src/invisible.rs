@@ -1,5 +1,7 @@
 //! Characters that a model reads and a person does not see.
 
+use crate::scan;
+
 /// Whether `character`, between `before` and `after`, shows nothing and shapes nothing.
 pub fn is_hidden(character: char, before: &str, after: &str) -> bool {
     let previous = || before.chars().next_back();
@@ -27,11 +29,7 @@ fn is_invisible(character: char) -> bool {
 
 /// The hidden characters of `text` that ordinary writing has no use for, with their offsets.
 pub fn suspicious(text: &str) -> impl Iterator<Item = (usize, char)> {
-    let starts = text
-        .bytes()
-        .enumerate()
-        .filter(|&(_, byte)| may_start_invisible(byte));
-    starts.filter_map(move |(at, _)| {
+    scan::find_all(text.as_bytes(), may_start_invisible).filter_map(move |at| {
         let character = text[at..].chars().next()?;
         let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
         (is_hidden(character, before, after) && !is_typography(character, before, after))
@@ -40,8 +38,11 @@ pub fn suspicious(text: &str) -> impl Iterator<Item = (usize, char)> {
 }
 
 /// Whether the UTF-8 of an invisible character can start with `byte`.
-pub const fn may_start_invisible(byte: u8) -> bool {
-    matches!(byte, 0..=8 | 0x0B..=0x1F | 0x7F | 0xC2 | 0xCD | 0xD8 | 0xE1..=0xE3 | 0xEF | 0xF3)
+pub fn may_start_invisible(byte: u8) -> bool {
+    let is_control = (byte < 0x20) & (byte != b'\t') & (byte != b'\n') | (byte == 0x7F);
+    let starts_two = (byte == 0xC2) | (byte == 0xCD) | (byte == 0xD8);
+    let starts_more = (0xE1..=0xE3).contains(&byte) | (byte == 0xEF) | (byte == 0xF3);
+    is_control | starts_two | starts_more
 }
 
 fn is_typography(character: char, before: &str, after: &str) -> bool {
@@ -67,5 +68,19 @@ fn is_typography(character: char, before: &str, after: &str) -> bool {
                 && after.starts_with(is_beyond_latin)
         }
         _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_byte_gives_every_invisible_character_away() {
+        let invisible = ('\0'..=char::MAX).filter(|&c| is_invisible(c) && c != '\t' && c != '\n');
+        for character in invisible {
+            let text = format!("{}{character}", "a".repeat(40));
+            assert_eq!(scan::find(text.as_bytes(), may_start_invisible), Some(40));
+        }
     }
 }

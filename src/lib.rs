@@ -22,6 +22,7 @@ pub mod name;
 pub mod numbers;
 pub mod publish;
 pub mod review;
+pub mod scan;
 pub mod schema;
 pub mod serve;
 pub mod site;

@@ -5,7 +5,7 @@ mod measure;
 
 use std::error::Error;
 use std::fs;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -20,7 +20,7 @@ struct Options {
     /// Context files, each in three languages; there is an agent for every ten
     #[arg(long, default_values_t = [1000, 10_000])]
     files: Vec<usize>,
-    /// Time the projects in DIR/katalog and DIR/hugo instead; one file is edited and restored
+    /// Time the projects in DIR/katalog and DIR/hugo instead; two files are edited and restored
     #[arg(long, value_name = "DIR")]
     input: Option<PathBuf>,
     /// The median of this many runs is reported
@@ -49,16 +49,36 @@ fn main() -> Result<()> {
     Ok(())
 }
 
+/// A source that is edited, and restored when this is dropped.
+struct Edited {
+    path: PathBuf,
+    original: Vec<u8>,
+}
+
+impl Edited {
+    fn new(project: &Path, number: usize) -> io::Result<Self> {
+        let path = project.join("context").join(input::name(number) + ".md");
+        let original = fs::read(&path)?;
+        Ok(Self { path, original })
+    }
+
+    fn append(&self, line: &str) -> io::Result<()> {
+        let mut file = fs::File::options().append(true).open(&self.path)?;
+        file.write_all(format!("\n{line}\n").as_bytes())
+    }
+}
+
+impl Drop for Edited {
+    fn drop(&mut self) {
+        if let Err(error) = fs::write(&self.path, &self.original) {
+            eprintln!("cannot restore {}: {error}", self.path.display());
+        }
+    }
+}
+
 fn compare(input: &Path, runs: usize) -> Result<()> {
     let project = input.join("katalog");
-    let edited = project.join("context").join(input::name(0) + ".md");
-    let original = fs::read(&edited)?;
-    let edit = |marker: &str| {
-        writeln!(
-            fs::File::options().append(true).open(&edited)?,
-            "\n{marker}"
-        )
-    };
+    let (shared, ordinary) = (Edited::new(&project, 0)?, Edited::new(&project, 19)?);
     let katalog = |arguments: &[&str]| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_katalog"));
         command.arg("-C").arg(&project).args(arguments);
@@ -68,7 +88,7 @@ fn compare(input: &Path, runs: usize) -> Result<()> {
     // The two take turns, so that a busy spell on the machine hits both. Outputs are deleted only
     // at the end, since a file system is slow for a while after many deletions.
     let outputs = tempfile::tempdir()?;
-    let (mut hugo, mut cold, mut warm, mut bundle) = (vec![], vec![], vec![], vec![]);
+    let [mut hugo, mut cold, mut warm, mut worst, mut bundle] = [const { Vec::new() }; 5];
     for run in 0..runs.max(1) {
         let out = |tool| outputs.path().join(format!("{tool}-{run}"));
         let mut command = Command::new("hugo");
@@ -77,9 +97,12 @@ fn compare(input: &Path, runs: usize) -> Result<()> {
             .arg("--source")
             .arg(input.join("hugo"));
         hugo.push(Usage::of(command.arg("--destination").arg(out("hugo")))?);
-        cold.push(Usage::of(katalog(&["build", "--out"]).arg(out("katalog")))?);
-        edit(&format!("Edit number {run}."))?;
-        warm.push(Usage::of(katalog(&["build", "--out"]).arg(out("katalog")))?);
+        let build = || Usage::of(katalog(&["build", "--out"]).arg(out("katalog")));
+        cold.push(build()?);
+        ordinary.append(&format!("Edit number {run}."))?;
+        warm.push(build()?);
+        shared.append(&format!("Edit number {run}."))?;
+        worst.push(build()?);
         bundle.push(Usage::of(&mut katalog(&["bundle", "agent-0000"]))?);
     }
     let preview = Preview::start(&mut katalog(&["serve", "--port", "0"]))?;
@@ -87,10 +110,9 @@ fn compare(input: &Path, runs: usize) -> Result<()> {
     for run in 0..runs.max(1) {
         let marker = format!("Preview number {run}.");
         let page = format!("/en/context/{}.html", input::name(0));
-        reload.push(preview.time_until_served(&page, &marker, || edit(&marker))?);
+        reload.push(preview.time_until_served(&page, &marker, || shared.append(&marker))?);
     }
     drop(preview);
-    fs::write(&edited, original)?;
 
     let time = |usages: &[Usage]| median(usages.iter().map(|usage| usage.time));
     let memory = |usages: &[Usage]| {
@@ -106,6 +128,7 @@ fn compare(input: &Path, runs: usize) -> Result<()> {
     row("Hugo, full build", time(&hugo));
     row("cold build", time(&cold));
     row("build after one edit", time(&warm));
+    row("  to a file of all agents", time(&worst));
     row("preview after one edit", median(reload.into_iter()));
     row("one bundle", time(&bundle));
     for (what, usages) in [("Hugo, peak memory", &hugo), ("peak memory", &cold)] {

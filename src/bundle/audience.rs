@@ -116,9 +116,8 @@ impl AudienceBundles {
         let start = self
             .bundles
             .partition_point(|bundle| bundle.agent.id < agent.id);
-        let end = self
-            .bundles
-            .partition_point(|bundle| bundle.agent.id <= agent.id);
-        &self.bundles[start..end]
+        let rest = &self.bundles[start..];
+        let own = rest.iter().take_while(|it| it.agent.id == agent.id);
+        &rest[..own.count()]
     }
 }

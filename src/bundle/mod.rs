@@ -55,6 +55,16 @@ pub struct Entry {
     pub paths: Vec<String>,
 }
 
+/// The bundles that ship: those of published agents, in one environment or in all.
+pub fn published<'a>(
+    bundles: &'a [Bundle],
+    environment: Option<&str>,
+) -> impl Iterator<Item = &'a Bundle> {
+    bundles.iter().filter(move |Bundle { agent, .. }| {
+        agent.is_published() && environment.is_none_or(|name| agent.runs_in(name))
+    })
+}
+
 impl Bundle {
     /// Counts only the texts that this agent gets.
     pub fn assemble(

@@ -191,10 +191,9 @@ fn misplaced_visibility(
     let (span, _) = head
         .take_while(|(_, line)| !line.trim_start().starts_with("```") && !line.starts_with("~~~"))
         .find(|(_, line)| {
-            let value = line.rsplit([':', '=']).next().unwrap_or_default();
             !line.starts_with("    ")
                 && front_matter::key(line).is_some_and(resembles_visibility)
-                && restricts(value)
+                && line.rsplit([':', '=']).next().is_some_and(restricts)
         })?;
     let hint = match format {
         Format::Md => {

@@ -59,7 +59,8 @@ pub fn split(text: &str, is_known: impl Fn(&str) -> bool) -> FrontMatter {
 
 /// The key of a line such as `key: value`.
 pub(super) fn key(line: &str) -> Option<&str> {
-    let (key, value) = line.split_once([':', '='])?;
+    let at = memchr::memchr2(b':', b'=', line.as_bytes())?;
+    let (key, value) = (&line[..at], &line[at + 1..]);
     let key = key.trim().trim_matches(['"', '\'']);
     let is_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-' | '.');
     (!key.is_empty() && key.chars().all(is_word) && !value.starts_with("//")).then_some(key)

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use crate::invisible::{is_hidden, may_start_invisible};
+use crate::scan;
 
 /// Appends `text` as the value of a double-quoted attribute.
 pub(super) fn push_attribute(html: &mut String, text: &str) {
@@ -14,10 +15,7 @@ pub(super) fn push_attribute(html: &mut String, text: &str) {
 /// `<span class="unseen">`.
 pub fn push_text(html: &mut String, text: &str) {
     let mut written = 0;
-    for (at, byte) in text.bytes().enumerate() {
-        if !NEEDS_A_LOOK[usize::from(byte)] {
-            continue;
-        }
+    for at in scan::find_all(text.as_bytes(), needs_a_look) {
         let (before, rest) = text.split_at(at);
         let Some(character) = rest.chars().next() else {
             break;
@@ -47,12 +45,6 @@ pub fn push_text(html: &mut String, text: &str) {
 }
 
 /// The first bytes of all characters that are escaped or may be invisible.
-static NEEDS_A_LOOK: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] = may_start_invisible(byte as u8) || matches!(byte as u8, b'&' | b'<' | b'>');
-        byte += 1;
-    }
-    table
-};
+fn needs_a_look(byte: u8) -> bool {
+    may_start_invisible(byte) | (byte == b'&') | (byte == b'<') | (byte == b'>')
+}

@@ -3,6 +3,8 @@
 //! This strips the common markup line by line and parses nothing: it runs over every body of a
 //! build, and a stray `*` in a snippet does no harm.
 
+use crate::scan;
+
 /// The words of `body`, with a line for each paragraph, heading, item, row and line of code.
 pub fn plain_text(body: &str) -> String {
     let mut text = String::with_capacity(body.len());
@@ -71,7 +73,7 @@ fn without_block_markers(line: &str) -> &str {
 }
 
 fn push_words(text: &mut String, mut line: &str, is_table_row: bool) {
-    while let Some(at) = find_mark(line.as_bytes()) {
+    while let Some(at) = scan::find(line.as_bytes(), is_mark) {
         let (words, rest) = line.split_at(at);
         let (mark, mut rest) = rest.split_at(1);
         match mark {
@@ -98,17 +100,8 @@ fn push_words(text: &mut String, mut line: &str, is_table_row: bool) {
     text.push_str(line);
 }
 
-/// Whole blocks are tested without a branch, which the compiler turns into vector instructions.
-fn find_mark(line: &[u8]) -> Option<usize> {
-    let is_mark = |byte: u8| {
-        (byte == b'*') | (byte == b'`') | (byte == b'[') | (byte == b']') | (byte == b'|')
-    };
-    let (blocks, _) = line.as_chunks::<16>();
-    let plain = blocks
-        .iter()
-        .take_while(|block| !block.iter().fold(false, |any, &byte| any | is_mark(byte)));
-    let start = plain.count() * 16;
-    Some(start + line[start..].iter().position(|&byte| is_mark(byte))?)
+fn is_mark(byte: u8) -> bool {
+    (byte == b'*') | (byte == b'`') | (byte == b'[') | (byte == b']') | (byte == b'|')
 }
 
 /// What follows the next `end`. The search is bounded, so that a line of openers stays linear.

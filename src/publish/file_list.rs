@@ -2,6 +2,7 @@
 
 use std::path::{Component, Path};
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -21,16 +22,14 @@ pub(super) struct FileList {
 }
 
 impl FileList {
-    pub fn new<'a>(
-        environment: Option<String>,
-        sorted_files: impl Iterator<Item = &'a str>,
-    ) -> Self {
+    pub fn new<'a>(environment: Option<String>, files: impl Iterator<Item = &'a str>) -> Self {
         let mut list = Self {
             schema: SCHEMA,
             environment,
-            files: sorted_files.map(str::to_owned).collect(),
+            files: files.map(str::to_owned).collect(),
             checksum: String::new(),
         };
+        list.files.sort_unstable();
         list.checksum = list.due_checksum();
         list
     }
@@ -58,6 +57,12 @@ impl FileList {
         self.files
             .binary_search_by(|file| file.as_str().cmp(path))
             .is_ok()
+    }
+
+    pub fn is_same(&self, environment: Option<&str>, files: &HashSet<&str>) -> bool {
+        self.environment.as_deref() == environment
+            && self.files.len() == files.len()
+            && self.files.iter().all(|file| files.contains(&**file))
     }
 
     fn is_sound(&self) -> bool {

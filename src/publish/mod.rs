@@ -12,13 +12,12 @@ mod folder;
 mod ledger;
 mod staging;
 
-use std::collections::{BTreeSet, HashSet};
-
 pub use artifact::{Artifact, pretty_json};
 pub use error::Error;
 use file_list::FileList;
 pub use folder::Destination;
 use folder::Folder;
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use crate::tokens::Counter;
@@ -96,14 +95,17 @@ pub fn publish(
         .filter_map(Result::transpose)
         .collect::<Result<_, Error>>()?;
 
-    let list = |files: &BTreeSet<&str>| FileList::new(environment.clone(), files.iter().copied());
-    let after: BTreeSet<_> = due.into_iter().chain(kept).collect();
     folder.save_caches(plan.counter, &ledger)?;
+    let mut after = due;
+    after.extend(kept);
     if !obsolete.is_empty() {
-        folder.save_file_list(&list(&after.iter().chain(&obsolete).copied().collect()))?;
+        let both = after.iter().chain(&obsolete).copied();
+        folder.save_file_list(&FileList::new(environment.clone(), both))?;
         folder.remove(&obsolete)?;
     }
-    folder.save_file_list(&list(&after))?;
+    if !before.is_same(environment.as_deref(), &after) {
+        folder.save_file_list(&FileList::new(environment, after.into_iter()))?;
+    }
     staging.commit(&changed)?;
     Ok(Outcome {
         written: changed.len(),

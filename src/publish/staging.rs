@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::fs;
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use super::ledger::Ledger;
 use super::{Artifact, Error, FileList, Folder, Part};
+use crate::fingerprint::Fingerprint;
 
 pub(super) struct Staging<'a> {
     folder: &'a Folder,
@@ -58,7 +59,7 @@ impl<'a> Staging<'a> {
             Some(_) if !self.before.holds(file) => return Err(Error::InTheWay(path())),
             _ => {}
         }
-        let staged = self.folder.staging.join(file);
+        let staged = self.staged(file);
         with_parent(&staged, || fs::write(&staged, &bytes))
             .map_err(|error| Error::io(&path())(error))?;
         Ok(true)
@@ -74,7 +75,7 @@ impl<'a> Staging<'a> {
             .collect();
         moves.extend(changed.iter().filter(|path| !self.is_in_new_part(path)));
         let put_in_place = |path: &&str| {
-            let (from, to) = (self.folder.staging.join(path), self.folder.path.join(path));
+            let (from, to) = (self.staged(path), self.folder.path.join(path));
             with_parent(&to, || fs::rename(&from, &to)).map_err(Error::io(&to))
         };
         // Last, so that a pipeline never finds a digest there before its bundle.
@@ -85,8 +86,17 @@ impl<'a> Staging<'a> {
         index.iter().try_for_each(put_in_place)
     }
 
+    /// A file that is moved by itself waits under a flat name, which spares making its folders.
+    fn staged(&self, path: &str) -> PathBuf {
+        match self.is_in_new_part(path) {
+            true => self.folder.staging.join(path),
+            false => (self.folder.staging).join(format!("{:032x}", Fingerprint::of(path).0)),
+        }
+    }
+
     fn is_in_new_part(&self, path: &str) -> bool {
-        self.new_parts.iter().any(|part| part.holds(path))
+        let holds = |part: &Part| part.holds(path) || part.folder() == path;
+        self.new_parts.iter().any(holds)
     }
 
     /// The bytes that will stand in the place of `file` unless it is replaced.

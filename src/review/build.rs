@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::bundle::{BundleJson, Index, IndexEntry};
-use crate::compile::Compilation;
+use crate::bundle::{Bundle, BundleJson, Index, IndexEntry};
 
 #[derive(Debug)]
 pub struct Build {
@@ -13,15 +12,13 @@ pub struct Build {
 }
 
 impl Build {
-    /// `read` is asked only for the bundles that `now` no longer makes.
+    /// `read` is asked only for the bundles that are not among those of `now`.
     pub fn new<E>(
         index: Index,
-        now: &Compilation,
-        environment: Option<&str>,
+        now: &[&Bundle],
         read: impl Fn(&IndexEntry) -> Result<BundleJson<'static>, E>,
     ) -> Result<Self, E> {
-        let bundles = now.published(environment).into_iter();
-        let current: HashSet<_> = bundles.map(|bundle| bundle.digest()).collect();
+        let current: HashSet<_> = now.iter().map(|bundle| bundle.digest()).collect();
         let changed = (index.bundles.iter())
             .map(|entry| {
                 (!current.contains(&*entry.digest))

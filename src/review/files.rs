@@ -15,7 +15,7 @@ pub(super) fn changed(sides: &Sides) -> (Vec<FileChange>, usize) {
     let now = texts::of_catalog(sides.after);
     let (before, after) = match sides.before {
         Side::Nothing => (Texts::new(), now),
-        Side::Project(project) => (texts::of_catalog(&project.catalog), now),
+        Side::Project(project) => (texts::of_catalog(project.catalog), now),
         Side::Build(_) => as_far_as_shipped(sides, now),
     };
     let keys: BTreeSet<_> = before.keys().chain(after.keys()).collect();

@@ -15,12 +15,11 @@ use std::collections::BTreeSet;
 
 pub use build::Build;
 pub use report::*;
-pub use side::Side;
 use side::Sides;
+pub use side::{Side, Snapshot};
 pub use text_diff::{TextDiff, readable};
 
 use crate::catalog::Audience;
-use crate::compile::Compilation;
 
 /// Who reads the report, and which bundles it is about.
 #[derive(Debug, Clone, Copy)]
@@ -39,7 +38,7 @@ impl Scope<'_> {
 }
 
 /// What the audience may not see on one side is withheld on both.
-pub fn compare(before: Side<'_>, after: &Compilation, scope: Scope<'_>) -> Report {
+pub fn compare(before: Side<'_>, after: Snapshot<'_>, scope: Scope<'_>) -> Report {
     let sides = Sides::new(before, after, scope);
     let agents = agents::changed_bundles(&sides);
     let (files, restricted_files) = files::changed(&sides);

@@ -6,19 +6,26 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::{Build, Kind, Scope};
-use crate::bundle::{Bundle, BundleJson, IndexEntry, TurnPrice};
+use crate::bundle::{self, Bundle, BundleJson, IndexEntry, TurnPrice};
 use crate::catalog::{Access, Agent, Catalog};
-use crate::compile::Compilation;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::Language;
 use crate::model::Tokens;
+
+/// A project as it is or was, compiled.
+#[derive(Debug, Clone, Copy)]
+pub struct Snapshot<'a> {
+    pub catalog: &'a Catalog,
+    pub bundles: &'a [Bundle],
+    pub diagnostics: &'a [Diagnostic],
+}
 
 /// What the project is compared with.
 #[derive(Debug, Clone, Copy)]
 pub enum Side<'a> {
     /// There was no project.
     Nothing,
-    Project(&'a Compilation),
+    Project(Snapshot<'a>),
     Build(&'a Build),
 }
 
@@ -52,7 +59,7 @@ pub(super) struct Sides<'a> {
 impl<'a> Side<'a> {
     pub(super) fn errors(self) -> impl Iterator<Item = &'a Diagnostic> {
         let found = match self {
-            Self::Project(project) => &*project.diagnostics,
+            Self::Project(project) => project.diagnostics,
             Self::Nothing | Self::Build(_) => &[],
         };
         found.iter().filter(|found| found.is_error())
@@ -60,19 +67,19 @@ impl<'a> Side<'a> {
 }
 
 impl<'a> Sides<'a> {
-    pub fn new(before: Side<'a>, after: &'a Compilation, scope: Scope<'a>) -> Self {
+    pub fn new(before: Side<'a>, after: Snapshot<'a>, scope: Scope<'a>) -> Self {
         let key = |bundle: &'a Bundle| (&*bundle.agent.id, &bundle.language);
         let mut pairs = BTreeMap::<_, (Option<Shipped>, Option<&Bundle>)>::new();
-        for bundle in after.published(scope.environment) {
+        for bundle in bundle::published(after.bundles, scope.environment) {
             pairs.entry(key(bundle)).or_default().1 = Some(bundle);
         }
         let mut access_before = HashMap::default();
         match before {
             Side::Nothing => {}
             Side::Project(project) => {
-                access_before = access_by_name(&project.catalog);
+                access_before = access_by_name(project.catalog);
 
-                for bundle in project.published(scope.environment) {
+                for bundle in bundle::published(project.bundles, scope.environment) {
                     pairs.entry(key(bundle)).or_default().0 = Some(Shipped::Made(bundle));
                 }
             }
@@ -92,12 +99,12 @@ impl<'a> Sides<'a> {
         };
         Self {
             before,
-            after: &after.catalog,
+            after: after.catalog,
             scope,
             pairs: pairs.into_iter().map(pair).collect(),
             is_base_in_doubt: before.errors().any(|error| error.code != Code::OverBudget),
             access_before,
-            access_after: access_by_name(&after.catalog),
+            access_after: access_by_name(after.catalog),
         }
     }
 
@@ -109,7 +116,7 @@ impl<'a> Sides<'a> {
 
     pub fn catalog_before(&self) -> Option<&'a Catalog> {
         match self.before {
-            Side::Project(project) => Some(&project.catalog),
+            Side::Project(project) => Some(project.catalog),
             Side::Nothing | Side::Build(_) => None,
         }
     }

@@ -7,6 +7,7 @@ mod mcp_client;
 mod preview;
 mod support;
 
+mod architecture;
 mod authoring;
 mod bind;
 mod budgets;

@@ -44,7 +44,7 @@ impl Base {
     pub fn side(&self) -> Side<'_> {
         match &self.state {
             State::Nothing => Side::Nothing,
-            State::Project(project) => Side::Project(project),
+            State::Project(project) => Side::Project(project.snapshot()),
             State::Build(build) => Side::Build(build),
         }
     }
@@ -118,7 +118,7 @@ impl Base {
                 Err(error) => Err(error.to_string()),
             })
         };
-        let build = Build::new(index, now, environment.as_deref(), bundle)?;
+        let build = Build::new(index, &now.published(environment.as_deref()), bundle)?;
         Ok(Self {
             label: "an earlier build".to_owned(),
             environment,

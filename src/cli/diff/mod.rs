@@ -42,7 +42,7 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
         audience: Some(&Audience::from(args.audience)),
         environment: base.environment.as_deref(),
     };
-    let report = review::compare(base.side(), &now, scope);
+    let report = review::compare(base.side(), now.snapshot(), scope);
     let printed = match args.format {
         Format::Human => console::styled(render::human(&report)),
         Format::Markdown => console::data(render::markdown(&report, &base.label)),

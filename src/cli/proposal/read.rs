@@ -98,7 +98,11 @@ pub(super) fn show(project: &Project, id: &str, format: Format) -> Result<(), Fa
     let waiting = author::waiting(&stored, &now.catalog);
     let impact = waiting.as_ref().ok().map(|proposal| {
         let after = Compilation::with_proposal(&now.catalog, proposal, now.counter.successor());
-        review::compare(Side::Project(&now), &after, Scope::EVERYTHING)
+        review::compare(
+            Side::Project(now.snapshot()),
+            after.snapshot(),
+            Scope::EVERYTHING,
+        )
     });
     let summary = Summary::new(&stored, &now.catalog, &FileIndex::new(&now.catalog.files));
     if let Format::Json = format {

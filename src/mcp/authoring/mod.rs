@@ -80,7 +80,7 @@ impl AuthoringService {
             audience: Some(&self.audience),
             environment: None,
         };
-        let report = review::compare(Side::Project(&now), &after, scope);
+        let report = review::compare(Side::Project(now.snapshot()), after.snapshot(), scope);
         Some(render::markdown(&report, "the catalogue as it is"))
     }
 }
