@@ -13,3 +13,11 @@ pub fn counted(number: usize, noun: &str) -> String {
     let plural = if number == 1 { "" } else { "s" };
     format!("{} {noun}{plural}", grouped(number))
 }
+
+/// `$1,234.50`, and `<$0.01` for what would round to nothing.
+pub fn dollars(amount: f64) -> String {
+    match (amount * 100.0).round() as usize {
+        0 if amount > 0.0 => "<$0.01".to_owned(),
+        cents => format!("${}.{:02}", grouped(cents / 100), cents % 100),
+    }
+}

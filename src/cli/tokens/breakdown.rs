@@ -5,7 +5,7 @@ use super::table::Align::{Left, Right};
 use super::table::{self, HEADING, Table};
 use crate::bundle::Gauge;
 use crate::model::Basis;
-use crate::numbers::grouped;
+use crate::numbers::{dollars, grouped};
 
 const GAUGE_CELLS: usize = 50;
 const GLOBS_SHOWN: usize = 2;
@@ -120,9 +120,9 @@ fn price(cost: &AgentCost<'_>, date: &str) -> String {
         (Some(_), Some(least)) if cost.turn.0.low < least => {
             format!("too short to be cached (under {})", grouped(least))
         }
-        (Some(cached), _) => format!("{about}{} cached", table::dollars(cached)),
+        (Some(cached), _) => format!("{about}{} cached", dollars(cached)),
     };
-    let uncached = table::dollars(price.uncached);
+    let uncached = dollars(price.uncached);
     format!("{about}{uncached} uncached, {cached}; prices as of {date}")
 }
 

@@ -6,6 +6,7 @@ use super::report::{AgentCost, FileCount, Report};
 use super::table::Align::{Left, Right};
 use super::table::{self, Table};
 use crate::model::Basis;
+use crate::numbers::dollars;
 
 const NONE: &str = "–";
 
@@ -80,8 +81,8 @@ fn agents(costs: &[AgentCost<'_>]) -> Table {
             or_none(cost.model.clone()),
             cost.turn.0.to_string(),
             cost.on_demand_total().to_string(),
-            derived(price.map(|price| table::dollars(price.uncached))),
-            derived(price.and_then(|price| price.cached).map(table::dollars)),
+            derived(price.map(|price| dollars(price.uncached))),
+            derived(price.and_then(|price| price.cached).map(dollars)),
             derived(cost.gauge.as_ref().map(table::share)),
         ]);
     }

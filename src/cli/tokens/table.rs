@@ -5,7 +5,6 @@ use std::fmt;
 use anstyle::{AnsiColor, Style};
 
 use crate::bundle::{Gauge, Zone};
-use crate::numbers::grouped;
 
 pub(super) const HEADING: Style = Style::new().bold();
 const BAR_CELLS: usize = 24;
@@ -83,13 +82,5 @@ pub(super) fn colour(zone: Zone) -> (Style, &'static str) {
         Zone::Green => (AnsiColor::Green.on_default(), "green"),
         Zone::Yellow => (AnsiColor::Yellow.on_default(), "yellow"),
         Zone::Red => (AnsiColor::Red.on_default(), "red"),
-    }
-}
-
-/// `$1,234.50`, and `<$0.01` for what would round to nothing.
-pub(super) fn dollars(amount: f64) -> String {
-    match (amount * 100.0).round() as usize {
-        0 if amount > 0.0 => "<$0.01".to_owned(),
-        cents => format!("${}.{:02}", grouped(cents / 100), cents % 100),
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::bundle::TurnPrice;
 use crate::catalog::{EvalTrigger, Mode};
-use crate::numbers::{counted, grouped};
+use crate::numbers::{counted, dollars, grouped};
 use crate::review::{
     BundleChange, Change, FileChange, Kind, Reason, Report, SettingChange, readable,
 };
@@ -263,8 +263,8 @@ fn tokens(before: Option<usize>, after: Option<usize>) -> String {
 }
 
 fn price(before: Option<TurnPrice>, after: Option<TurnPrice>) -> String {
-    let dollars = |price: TurnPrice| format!("${:.2}", price.uncached);
-    from_to(before.map(dollars), after.map(dollars))
+    let uncached = |price: TurnPrice| dollars(price.uncached);
+    from_to(before.map(uncached), after.map(uncached))
 }
 
 fn from_to(before: Option<String>, after: Option<String>) -> String {

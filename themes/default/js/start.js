@@ -12,7 +12,4 @@ document.addEventListener("DOMContentLoaded", () => {
   findAll(document, ".copyable, .code").forEach(addCopyButton);
   findAll(document, ".prose :is(h2, h3, h4)[id]").forEach(addPermalink);
   findAll(document, ".toc").forEach(followHeadings);
-  const section = document.querySelector(".sections [aria-current]");
-  // On a phone the current section may lie beyond the edge.
-  if (section instanceof HTMLElement) section.parentElement?.scrollTo(section.offsetLeft - innerWidth / 3, 0);
 });
