@@ -38,7 +38,7 @@ lead-agents = Was jeder Agent erfährt, bevor ein Gespräch beginnt.
 lead-bindings = Welche Datei welchen Agenten erreicht, und auf welchem Weg.
 lead-skills = Anleitungen, die ein Modell lädt, sobald eine Aufgabe sie erfordert.
 lead-docs = Seiten für Menschen. Kein Agent erhält sie.
-lead-translations = Welche Texte in welcher Sprache aktuell sind. Was Arbeit braucht, steht oben.
+lead-translations = Welche Texte in welcher Sprache aktuell sind. Was zu überarbeiten ist, steht oben.
 lead-health = Was die Prüfungen beim Erstellen dieser Website ergeben haben. Die Meldungen sind auf Englisch.
 lead-proposals = Änderungen, über die noch zu entscheiden ist.
 kind-context = Kontextdatei
@@ -167,7 +167,7 @@ loaded-for = Gilt für
 who-gets-it = Wer den Text erhält
 no-agents = Keiner der hier gezeigten Agenten erhält diesen Text.
 injecting-agents = Agenten mit dem Text im Prompt
-all-turns = Token für je eine Runde
+all-turns = Token pro Runde, alle zusammen
 all-turns-price = Je 1.000 Runden ohne Cache
 never-injected = Bei keinem veröffentlichten Agenten steht die Datei fest im Prompt. Sie kostet erst etwas, wenn sie gelesen wird.
 skill-files-when = Diese Dateien liest das Modell nur, wenn es sie anfordert.
@@ -230,7 +230,7 @@ knowledge-when = Diese Sammlungen werden durchsucht, nicht gelesen. Das Modell s
 prompt = Prompt
 whole-prompt = Der ganze Prompt
 notice-prompt-cut = Dieser Prompt ist lang, deshalb steht hier nur der Anfang.
-notice-other-bundle = Für diesen Agenten gibt es kein deutsches Paket. Zahlen und Prompt stammen aus dem Paket für { $language }.
+notice-other-bundle = Für diesen Agenten gibt es kein deutsches Paket. Zahlen und Prompt stammen aus dem Paket in einer anderen Sprache ({ $language }).
 
 ## Bindings, translations and health
 
@@ -241,7 +241,7 @@ status-current = aktuell
 status-unpinned = ohne Abgleich
 status-stale = veraltet
 status-missing = fehlt
-meaning-current = beruht auf dem heutigen Original
+meaning-current = beruht auf dem aktuellen Original
 meaning-unpinned = in Gebrauch, aber eine Änderung am Original bliebe unbemerkt
 meaning-stale = das Original wurde geändert; die Agenten erhalten das Original
 meaning-missing = das Original springt ein

@@ -43,6 +43,7 @@ const TOKENS: &[(&str, &str)] = &[
 ];
 const PRIVATE_KEY: &str = r#"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[\s>"',+]|\\[rn]|[A-Za-z-]+: [^\n]*\n)*([A-Za-z0-9+/]{40,}(?:[A-Za-z0-9+/=]|\\[rn])*)"#;
 const URL_PASSWORD: &str = r"://[\w.%+-]{0,64}:([!$-.0-9;=A-Z^_a-z~]{6,128})@[\w\[]";
+const QUERY_PASSWORD: &str = r"[?&]passw(?:or)?d=([\w!$%*+.@^~-]{8,128})";
 
 /// Words that no generated secret holds, but that examples do.
 const EXAMPLE_WORDS: &[&str] = &[
@@ -87,7 +88,8 @@ static CLUES: LazyLock<Regex> = LazyLock::new(|| {
     compile(concat!(
         r"sk-(?:ant-|or-|proj-|svcacct-|admin-|[A-Za-z0-9]{32})|AIza|GOCSPX-|AKIA|ASIA|",
         r"secret_access_key|SECRET_ACCESS_KEY|AccessKey|AccountKey=|gh[pousr]_|github_pat_|glpat-|",
-        r"xox[abeprs]-|hooks\.slack|k_live_|hf_|gsk_|npm_|pypi-AgE|SG\.|PRIVATE KEY|://[\w.%+-]*:[^\s/]*@",
+        r"xox[abeprs]-|hooks\.slack|k_live_|hf_|gsk_|npm_|pypi-AgE|SG\.|PRIVATE KEY|://[\w.%+-]*:[^\s/]*@|",
+        r"[?&]passw(?:or)?d=",
     ))
 });
 
@@ -105,6 +107,12 @@ static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
         .chain([
             rule("a private key", PRIVATE_KEY, is_real_token, false),
             rule("a password in a URL", URL_PASSWORD, is_real_password, false),
+            rule(
+                "a password in a URL",
+                QUERY_PASSWORD,
+                is_real_password,
+                false,
+            ),
         ])
         .collect()
 });

@@ -12,10 +12,23 @@ pub fn is_hidden(character: char, before: &str, after: &str) -> bool {
         '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}' => {
             !previous().is_some_and(is_base) && !after.starts_with('\u{20E3}')
         }
-        // A regional flag is a black flag and at most seven tag characters.
-        '\u{E0020}'..='\u{E007F}' => !before.chars().rev().take(7).any(|c| c == '\u{1F3F4}'),
+        '\u{E0020}'..='\u{E007F}' => !is_in_flag(character, before, after),
         _ => is_invisible(character),
     }
+}
+
+/// Only England, Scotland and Wales have a flag made of tags. Any other tags show nothing.
+fn is_in_flag(character: char, before: &str, after: &str) -> bool {
+    const FLAGS: [&str; 3] = [
+        "\u{1F3F4}\u{E0067}\u{E0062}\u{E0065}\u{E006E}\u{E0067}\u{E007F}",
+        "\u{1F3F4}\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}",
+        "\u{1F3F4}\u{E0067}\u{E0062}\u{E0077}\u{E006C}\u{E0073}\u{E007F}",
+    ];
+    FLAGS.iter().any(|flag| {
+        (flag.match_indices(character)).any(|(at, tag)| {
+            before.ends_with(&flag[..at]) && after.starts_with(&flag[at + tag.len()..])
+        })
+    })
 }
 
 fn is_invisible(character: char) -> bool {
@@ -24,7 +37,7 @@ fn is_invisible(character: char) -> bool {
             '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{115F}' | '\u{1160}' | '\u{180E}'
             | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{206F}' | '\u{3164}'
             | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' | '\u{FFA0}' | '\u{FFF9}'..='\u{FFFB}'
-            | '\u{E0000}'..='\u{E0FFF}')
+            | '\u{1BCA0}'..='\u{1BCA3}' | '\u{1D173}'..='\u{1D17A}' | '\u{E0000}'..='\u{E0FFF}')
 }
 
 /// The hidden characters of `text` that ordinary writing has no use for, with their offsets.
@@ -41,7 +54,7 @@ pub fn suspicious(text: &str) -> impl Iterator<Item = (usize, char)> {
 pub fn may_start_invisible(byte: u8) -> bool {
     let is_control = (byte < 0x20) & (byte != b'\t') & (byte != b'\n') | (byte == 0x7F);
     let starts_two = (byte == 0xC2) | (byte == 0xCD) | (byte == 0xD8);
-    let starts_more = (0xE1..=0xE3).contains(&byte) | (byte == 0xEF) | (byte == 0xF3);
+    let starts_more = (0xE1..=0xE3).contains(&byte) | (0xEF..=0xF3).contains(&byte);
     is_control | starts_two | starts_more
 }
 
@@ -74,6 +87,18 @@ fn is_typography(character: char, before: &str, after: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn tags_pass_only_as_a_real_flag() {
+        let flag = |code: &str| {
+            let tags = code
+                .chars()
+                .filter_map(|letter| char::from_u32(0xE0000 + letter as u32));
+            format!("\u{1F3F4}{}\u{E007F}", tags.collect::<String>())
+        };
+        assert_eq!(suspicious(&flag("gbsct")).count(), 0);
+        assert_eq!(suspicious(&flag("refund")).count(), 7);
+    }
 
     #[test]
     fn the_first_byte_gives_every_invisible_character_away() {

@@ -1,6 +1,6 @@
 //! The paths for which a coding tool loads a rule.
 
-use globset::{Glob, GlobBuilder};
+use globset::{Glob, GlobBuilder, GlobSet};
 
 use super::{Binding, Delivery};
 
@@ -20,9 +20,14 @@ pub fn path_glob(typed: &str) -> Result<Glob, globset::Error> {
 
 impl Binding {
     /// Whether work on `path` loads the file. The path is from the root, and a folder's ends in `/`.
+    /// The last glob that matches decides, and one that starts with `!` decides against.
     pub fn loads_for(&self, path: &str) -> bool {
-        let globs = self.paths.iter().filter_map(|typed| path_glob(typed).ok());
-        self.delivery == Delivery::Linked
-            && globset::GlobSet::new(globs).is_ok_and(|globs| globs.is_match(path))
+        let matches = |typed: &&String| {
+            let glob = path_glob(typed.trim_start_matches('!'));
+            glob.and_then(|glob| GlobSet::new([glob]))
+                .is_ok_and(|glob| glob.is_match(path))
+        };
+        let last = self.paths.iter().rfind(matches);
+        self.delivery == Delivery::Linked && last.is_some_and(|typed| !typed.starts_with('!'))
     }
 }

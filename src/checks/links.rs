@@ -133,6 +133,11 @@ impl Project<'_> {
         };
         if self.catalog.images.contains_key(&target) {
             None
+        } else if link.is_image && self.catalog.linked_paths.contains(&target) {
+            Some(
+                broken(format!("`{target}` cannot be shown"))
+                    .hint("it is no image, or it is ignored, personal or restricted"),
+            )
         } else if link.is_image {
             Some(
                 broken(format!("there is no image `{target}`"))

@@ -30,7 +30,7 @@ fn credentials(source: &Source) -> Vec<Diagnostic> {
         let message = format!("this looks like {}, which readers and models would get to see", credential.kind);
         Diagnostic::new(Code::Credential, message)
             .at(Location::span(source, credential.secret))
-            .hint("revoke and remove it; if it is a harmless sample, list the path under `allow_credentials` in katalog.yaml")
+            .hint("revoke and remove it; if it is a harmless sample, list the path in `.katalogignore`, or under `allow_credentials` in katalog.yaml")
     });
     found.collect()
 }

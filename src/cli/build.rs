@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::project::warn_of_unknown_team;
 use super::{Failure, Project, console};
 use crate::catalog::Catalog;
 use crate::compile::compile;
@@ -54,12 +55,14 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
 
     let reading = progress("{spinner} Reading and checking");
     let mut compiled = compile(&root, destination.counter());
+    let audience = args.audience.into();
     let site = parts
         .contains(&Part::Site)
-        .then(|| compiled.checked_site(&args.audience.into()))
+        .then(|| compiled.checked_site(&audience))
         .flatten();
     reading.finish_and_clear();
     console::report(&compiled.diagnostics)?;
+    warn_of_unknown_team(&compiled.catalog, &audience);
     let environment = args.env.as_deref();
     if let Some(environment) = environment {
         require_environment(&compiled.catalog, environment)?;

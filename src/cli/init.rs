@@ -19,7 +19,15 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
         console::status("Created", folder.join(path).display());
     }
     for path in started.kept {
-        console::status("Kept", format!("your {}", folder.join(path).display()));
+        let advice = if path == ".gitignore" {
+            "; have it list `/dist/`"
+        } else {
+            ""
+        };
+        console::status(
+            "Kept",
+            format!("your {}{advice}", folder.join(path).display()),
+        );
     }
     let place = project
         .named()

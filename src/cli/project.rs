@@ -1,11 +1,12 @@
 //! Finds the project that a command is about, and the agent in it.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Failure, console};
 use crate::bundle::Bundle;
-use crate::catalog::{Agent, Catalog, Origin};
+use crate::catalog::{Agent, Audience, Catalog, Origin};
 use crate::compile::{self, Compilation};
 use crate::language::Language;
 use crate::load::Loaded;
@@ -107,6 +108,19 @@ pub(super) fn find_agent<'a>(catalog: &'a Catalog, typed: &str) -> Result<&'a Ar
             name::suggestion(typed, ids),
         )
     })
+}
+
+/// A slip in `--audience` would otherwise give the whole organisation's view without a word.
+pub(super) fn warn_of_unknown_team(catalog: &Catalog, audience: &Audience) {
+    let teams = || catalog.inputs().flat_map(|input| input.access.teams());
+    if let Audience::Team(typed) = audience
+        && !audience.is_among(teams())
+    {
+        console::warning(
+            &format!("the team `{typed}` owns nothing and was granted nothing"),
+            &name::suggestion(typed, teams().collect::<BTreeSet<_>>()),
+        );
+    }
 }
 
 /// The language that was asked for, if the agent has it, or else the agent's first.

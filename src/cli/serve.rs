@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::project::warn_of_unknown_team;
 use super::{Failure, Project, console};
+use crate::catalog::Audience;
 use crate::serve::Server;
 
 #[derive(Debug, clap::Args)]
@@ -22,7 +24,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
     let root = project.at(args.folder).root()?;
-    let server = Server::bind(root, args.audience.into(), args.port).map_err(|error| {
+    let audience = Audience::from(args.audience);
+    let server = Server::bind(root, audience.clone(), args.port).map_err(|error| {
         Failure::usage(
             format!("cannot listen: {error}"),
             "name another port with `--port`, or 0 for any",
@@ -38,6 +41,7 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
             );
         }
         if let Some(url) = url.take() {
+            warn_of_unknown_team(&compiled.catalog, &audience);
             // The preview is of use even if nobody reads this.
             let _ = console::data(format!("{url}\n"));
             if args.open

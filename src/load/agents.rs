@@ -11,7 +11,7 @@ use super::root::is_yaml;
 use super::values::{self, Translatable};
 use super::walk::Found;
 use crate::catalog::{Access, Agent, Catalog, Eval, Mode, Settings};
-use crate::diagnostic::{self, Code, Diagnostic};
+use crate::diagnostic::{self, Code, Diagnostic, Location};
 use crate::language::{Language, Localized};
 use crate::name;
 use crate::source::Source;
@@ -34,6 +34,7 @@ pub(super) fn read(found: &[Found], catalog: &mut Catalog, diagnostics: &mut Vec
         .filter(|file| is_yaml(&file.path))
         .map(read)
         .collect();
+    diagnostics.extend(found.iter().filter_map(misnamed));
     for result in results {
         match result {
             Ok((agent, source, mut found)) => {
@@ -47,6 +48,21 @@ pub(super) fn read(found: &[Found], catalog: &mut Catalog, diagnostics: &mut Vec
         }
     }
     catalog.agents.sort_by(|a, b| a.id.cmp(&b.id));
+}
+
+/// Code may lie beside the manifests, but this was meant to be one.
+fn misnamed(file: &Found) -> Option<Diagnostic> {
+    let path = &*file.path;
+    let is_text =
+        path.ends_with(".json") || (path.ends_with(".md") && !path.ends_with("/README.md"));
+    (!is_yaml(path) && (is_text || path.contains(".yaml."))).then(|| {
+        Diagnostic::new(
+            Code::IgnoredFile,
+            "this is no manifest, so it makes no agent",
+        )
+        .at(Location::file(path))
+        .hint("write it as YAML that ends in `.yaml`, or list it in `.katalogignore`")
+    })
 }
 
 fn agent(settings: &Settings, resolver: &Resolver<'_>, reader: &mut Reader<'_>) -> Agent {

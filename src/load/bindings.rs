@@ -224,7 +224,7 @@ impl<'a> Resolver<'a> {
         {
             format!("did you mean `{meant}`?")
         } else {
-            "a file's name is its path under `context/`, without language and extension".to_owned()
+            "a name is a path under `context/`, without language and extension; what `.gitignore` or `.katalogignore` lists is not read".to_owned()
         };
         Diagnostic::new(
             Code::UnknownFile,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
+use super::doubt;
 use super::front_matter::{self, FrontMatter};
 use super::values::{self, Names, resembles_visibility};
 use super::walk::Found;
@@ -12,10 +13,7 @@ use crate::catalog::{Access, Format, Mode, Text, Visibility};
 use crate::diagnostic::{self, Code, Diagnostic, Levels, Location};
 use crate::language::Language;
 use crate::source::Source;
-use crate::yaml::{Node, Reader, Spanned, Value, record};
-
-/// How far down a text a misplaced `visibility` is looked for.
-const HEAD_LINES: usize = 12;
+use crate::yaml::{Node, Reader, Spanned, record};
 
 record! {
     pub(super) struct DocumentSettings {
@@ -78,7 +76,7 @@ impl ReadText {
                 0,
             ),
         };
-        found.extend(misplaced_visibility(
+        found.extend(doubt::in_body(
             &source,
             body_start,
             format,
@@ -93,6 +91,15 @@ impl ReadText {
             diagnostics: &mut found,
         };
         let mut settings: DocumentSettings = reader.read(range.clone()).unwrap_or_default();
+        if settings.visibility.is_none()
+            && !diagnostic::has_errors(reader.diagnostics)
+            && let Some(line) = doubt::in_other_words(&reader.source.text[range.clone()])
+        {
+            let unclear = doubt::unclear("this restricts nothing, so the text would be published")
+                .hint("add `visibility: private`, or `visibility: org` if everyone may see it");
+            reader.report(&(range.start + line.start..range.start + line.end), unclear);
+            is_unclear = true;
+        }
         let (owner, grants) = (settings.owner.take(), settings.grants.take());
         let mut access = values::access(owner, settings.visibility.clone(), grants, &mut reader);
         if is_unclear {
@@ -171,48 +178,9 @@ fn split(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> (Range<usize>, u
     }
 }
 
-/// A restriction at the top of a body was meant as a setting, and must not be published as text.
-fn misplaced_visibility(
-    source: &Source,
-    body_start: usize,
-    format: Format,
-    has_sidecar: bool,
-) -> Option<Diagnostic> {
-    let body = &source.text[body_start..];
-    // In a data file that is no more than data, such a key is the user's own.
-    let is_fenced = matches!(
-        front_matter::split(body, resembles_visibility),
-        FrontMatter::Closed { .. }
-    );
-    if matches!(format, Format::Yaml | Format::Json) && (has_sidecar || !is_fenced) {
-        return None;
-    }
-    let head = front_matter::lines(body).take(HEAD_LINES);
-    let (span, _) = head
-        .take_while(|(_, line)| !line.trim_start().starts_with("```") && !line.starts_with("~~~"))
-        .find(|(_, line)| {
-            !line.starts_with("    ")
-                && front_matter::key(line).is_some_and(resembles_visibility)
-                && line.rsplit([':', '=']).next().is_some_and(restricts)
-        })?;
-    let hint = match format {
-        Format::Md => {
-            "start the file with a `---` line, then the settings, then another `---`".to_owned()
-        }
-        _ => format!("move the settings to `{}.meta.yaml`", source.path),
-    };
-    let message = "this looks like a setting, but would be published as text";
-    let location = Location::span(source, body_start + span.start..body_start + span.end);
-    Some(
-        Diagnostic::new(Code::UnclearVisibility, message)
-            .at(location)
-            .hint(hint),
-    )
-}
-
 /// Other tools' keys are welcome, but a slip for one of ours would silently do nothing.
 fn tolerate_unless_near_miss(reader: &mut Reader<'_>, key: &Node, value: &Node, known: &[&str]) {
-    reject_nested_visibility(reader, value);
+    doubt::reject_nested(reader, value);
     let typed = key.as_str().unwrap_or_default();
     let folded = typed.to_lowercase();
     // Short keys have honest neighbours: `mode` has `model`, `id` has `uid`.
@@ -232,28 +200,4 @@ fn tolerate_unless_near_miss(reader: &mut Reader<'_>, key: &Node, value: &Node, 
         &key.span,
         near_miss.hint(format!("did you mean `{meant}`?")),
     );
-}
-
-fn reject_nested_visibility(reader: &mut Reader<'_>, node: &Node) {
-    let Value::Map(entries) = &node.value else {
-        return;
-    };
-    for (key, value) in entries {
-        if key.as_str().is_some_and(resembles_visibility) && value.as_str().is_some_and(restricts) {
-            let nested = Diagnostic::new(
-                Code::UnclearVisibility,
-                "`visibility` has no effect under another key",
-            );
-            reader.report(&key.span, nested.hint("move it to the start of its line"));
-        }
-        reject_nested_visibility(reader, value);
-    }
-}
-
-fn restricts(visibility: &str) -> bool {
-    let value = visibility.split('#').next().unwrap_or_default();
-    matches!(
-        &*value.trim().trim_matches(['"', '\'']).to_lowercase(),
-        "team" | "private"
-    )
 }

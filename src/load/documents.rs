@@ -20,8 +20,15 @@ pub(super) enum Kind {
 pub(super) struct Documents {
     /// Sorted by name.
     pub documents: Vec<Arc<Document>>,
-    /// The places of translations without a source that state no visibility, and their paths.
-    orphans: Vec<(usize, String)>,
+    /// Each with its place among the documents.
+    orphans: Vec<(usize, Orphan)>,
+}
+
+/// A translation without a source, which states no visibility.
+struct Orphan {
+    path: String,
+    /// It is pinned, and so is a translation beside it: neither is an original.
+    had_source: bool,
 }
 
 pub(super) fn read(
@@ -40,8 +47,7 @@ pub(super) fn read(
     let mut all = Documents::default();
     for (at, mut read) in results.into_iter().enumerate() {
         diagnostics.append(&mut read.diagnostics);
-        all.orphans
-            .extend(read.orphans.into_iter().map(|path| (at, path)));
+        all.orphans.extend(read.orphan.map(|orphan| (at, orphan)));
         all.documents.push(read.document);
     }
     all
@@ -49,7 +55,7 @@ pub(super) fn read(
 
 struct ReadDocument {
     document: Arc<Document>,
-    orphans: Vec<String>,
+    orphan: Option<Orphan>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -70,14 +76,16 @@ fn document(members: &[Member<'_>], kind: Kind, settings: &Settings) -> Option<R
     let mut texts = texts.into_iter();
     let (original, name) = (texts.next()?, &members.first()?.name);
 
-    let is_orphan = original.text.language != *settings.source_language()
+    let translations: Vec<_> = texts.collect();
+    let has_pin = |read: &ReadText| read.text.pin.is_some();
+    // With a pin, `x.de copy.md` is a translation too.
+    let is_orphan = (original.text.language != *settings.source_language() || has_pin(&original))
         && original.settings.visibility.is_none()
         && !original.access.undetermined;
-    let orphans = is_orphan
-        .then(|| original.text.path().to_owned())
-        .into_iter()
-        .collect();
-    let translations: Vec<_> = texts.collect();
+    let orphan = is_orphan.then(|| Orphan {
+        path: original.text.path().to_owned(),
+        had_source: has_pin(&original) && translations.iter().any(has_pin),
+    });
     diagnostics.extend(
         translations
             .iter()
@@ -113,7 +121,7 @@ fn document(members: &[Member<'_>], kind: Kind, settings: &Settings) -> Option<R
         .collect();
     Some(ReadDocument {
         document: Arc::new(document),
-        orphans,
+        orphan,
         diagnostics,
     })
 }
@@ -164,14 +172,15 @@ impl Documents {
             .any(|document| document.access.is_restricted())
     }
 
-    /// For a project with restricted files: the source of a lone translation may have been one.
-    pub fn reject_orphans(&mut self, diagnostics: &mut Vec<Diagnostic>) {
-        for (at, path) in self.orphans.drain(..) {
+    /// The source of a lone translation may have been restricted, even as the last such file.
+    pub fn reject_orphans(&mut self, any_restricted: bool, diagnostics: &mut Vec<Diagnostic>) {
+        let orphans = self.orphans.drain(..);
+        for (at, orphan) in orphans.filter(|(_, orphan)| any_restricted || orphan.had_source) {
             Arc::make_mut(&mut self.documents[at]).access = Access::undetermined();
             let message = "this translation has no source file, and states no `visibility`";
             let hint = "if its source was renamed or deleted, do the same with it; if it stands alone, add `visibility: org`";
             let unclear = Diagnostic::new(Code::UnclearVisibility, message).hint(hint);
-            diagnostics.push(unclear.at(Location::file(path)));
+            diagnostics.push(unclear.at(Location::file(orphan.path)));
         }
     }
 }

@@ -41,7 +41,7 @@ pub fn split(text: &str, is_known: impl Fn(&str) -> bool) -> FrontMatter {
     // Prose is set off from a rule by a blank line, or starts with a capital.
     let starts_with_a_key = (block.lines().find(|line| !line.starts_with('#')))
         .and_then(key)
-        .is_some_and(|key| !key.starts_with(char::is_uppercase) || has_only_keys(block));
+        .is_some_and(|key| !key.starts_with(char::is_uppercase) || has_only_keys(block, &is_known));
     if block.trim().is_empty()
         || starts_with_a_key
         || block
@@ -71,8 +71,10 @@ fn is_prose(line: &str, key: &str) -> bool {
     line.starts_with('#') && key.starts_with(char::is_uppercase)
 }
 
-fn has_only_keys(block: &str) -> bool {
-    block.lines().count() > 1 && block.lines().all(|line| key(line).is_some())
+/// `Title:` and `Author:` are settings, while `Q:` and `A:` are prose.
+fn has_only_keys(block: &str, is_known: impl Fn(&str) -> bool) -> bool {
+    let keys: Option<Vec<_>> = block.lines().map(key).collect();
+    keys.is_some_and(|keys| keys.len() > 1 && keys.iter().any(|key| is_known(&key.to_lowercase())))
 }
 
 fn is_fence(line: &str) -> bool {

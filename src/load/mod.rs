@@ -5,6 +5,7 @@ mod bindings;
 mod clashes;
 mod document_settings;
 mod documents;
+mod doubt;
 mod file_name;
 pub mod front_matter;
 mod images;
@@ -31,7 +32,7 @@ pub use read::within_limits;
 pub use root::{OUTPUT_MARKER, find_root, is_input_folder, is_project};
 pub use settings::SettingsFile;
 pub use values::OTHER_WORDS_FOR_OFF;
-use walk::Found;
+use walk::{Found, Ignores};
 
 use crate::catalog::{Catalog, Settings};
 use crate::diagnostic::{self, Code, Diagnostic, Location};
@@ -51,7 +52,13 @@ pub fn load(root: &Path) -> Loaded {
     let mut folders = BTreeSet::from([root.to_owned()]);
     let is_project = is_project(root);
     let found = match is_project {
-        true => walk::walk(root, root::is_project_input, &mut folders, &mut diagnostics),
+        true => walk::walk(
+            root,
+            root::is_project_input,
+            Ignores::OfProject,
+            &mut folders,
+            &mut diagnostics,
+        ),
         false => Vec::new(),
     };
     let (settings, settings_source) = settings::read(root, &found, &mut diagnostics);
@@ -64,10 +71,9 @@ pub fn load(root: &Path) -> Loaded {
         &mut diagnostics,
     );
     let mut docs = documents::read(under("docs/"), Kind::Docs, &settings, &mut diagnostics);
-    if files.has_restricted() || docs.has_restricted() {
-        files.reject_orphans(&mut diagnostics);
-        docs.reject_orphans(&mut diagnostics);
-    }
+    let any_restricted = files.has_restricted() || docs.has_restricted();
+    files.reject_orphans(any_restricted, &mut diagnostics);
+    docs.reject_orphans(any_restricted, &mut diagnostics);
     let skills = skills::read(under("skills/"), &settings, &mut diagnostics);
     let mut catalog = Catalog {
         settings: Arc::new(settings),
@@ -139,5 +145,5 @@ fn nothing_to_build() -> Diagnostic {
         "this folder holds no katalog project, and no `AGENTS.md` or other file of a coding tool";
     Diagnostic::new(Code::NothingToBuild, message)
         .at(Location::file(Settings::FILE))
-        .hint("run `katalog init` to start a project, or name another folder")
+        .hint("name another folder, or run `katalog init`; what git ignores is not read")
 }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::document_settings::ReadText;
+use super::doubt;
 use super::walk::Found;
-use crate::catalog::{Format, Settings, Skill, SkillFile};
+use crate::catalog::{Access, Format, Settings, Skill, SkillFile};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name;
 
-const MAIN_FILE: &str = "SKILL.md";
+pub(super) const MAIN_FILE: &str = "SKILL.md";
 
 /// The skills among `found`, sorted by name.
 pub(super) fn read(
@@ -32,12 +33,26 @@ pub(super) fn read(
         let mut found = Vec::new();
         let language = settings.source_language().clone();
         let main = ReadText::read(folder.main, None, Format::Md, language, &mut found);
+        let files = folder.read_files(&mut found);
+        let mut access = main.access;
+        if !access.is_restricted() {
+            for unclear in files
+                .iter()
+                .filter_map(|file| doubt::in_skill_file(&file.source))
+            {
+                found.push(unclear);
+                access = Access::undetermined();
+            }
+        }
+        if main.text.description().is_none() && !access.undetermined {
+            found.push(missing_description().at(Location::file(&folder.main.path)));
+        }
         let skill = Skill {
             name: folder.name.to_owned(),
             slug: name::slug(folder.name),
             text: Arc::new(main.text),
-            files: folder.read_files(&mut found),
-            access: main.access,
+            files,
+            access,
             levels: main.settings.checks.unwrap_or_default(),
         };
         (Arc::new(skill), found)
@@ -46,6 +61,12 @@ pub(super) fn read(
     diagnostics.extend(found.into_iter().flatten());
     skills.sort_by(|a, b| a.name.cmp(&b.name));
     skills
+}
+
+pub(super) fn missing_description() -> Diagnostic {
+    let message = "this skill has no description to be chosen by";
+    Diagnostic::new(Code::MissingDescription, message)
+        .hint("add `description`: say what it does, and when to use it")
 }
 
 pub(super) struct Folder<'a> {

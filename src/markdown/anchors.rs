@@ -82,11 +82,12 @@ fn take_pin(heading: Node<'_>) -> Option<String> {
         return None;
     };
     let (before, inside) = text.strip_suffix('}')?.rsplit_once('{')?;
-    let id = inside
-        .trim_start_matches(':')
-        .trim()
-        .strip_prefix('#')
-        .filter(|id| is_id(id))?
+    let is_class = |part: &&str| part.strip_prefix('.').is_some_and(is_id);
+    let parts = inside.trim_start_matches(':').split_whitespace();
+    let mut others = parts.filter(|part| !is_class(part));
+    let id = others.next()?.strip_prefix('#');
+    let id = id
+        .filter(|id| is_id(id) && others.next().is_none())?
         .to_owned();
     *text = before.trim_end().to_owned().into();
     Some(id)

@@ -4,6 +4,7 @@ use comrak::Node;
 use comrak::nodes::{NodeFootnoteReference, NodeLink, NodeValue};
 
 use super::render::{Then, Writer};
+use super::tags::unguard;
 use super::target::Target;
 use super::tree::text_of;
 
@@ -51,8 +52,26 @@ impl<'a> Writer<'_, 'a> {
 
     pub(super) fn end_link(&mut self, node: Node<'a>, link: &NodeLink, closer: &str) {
         self.html.push_str(closer);
-        if self.link.take_if(|open| open.same_node(node)).is_none() && text_of(node) != link.url {
+        let is_followed = self.link.take_if(|open| open.same_node(node)).is_some();
+        let loses_query = link.url.contains('?') && Target::of(&link.url) != Target::External;
+        if (!is_followed || loses_query) && text_of(node) != link.url {
             self.aside(&link.url);
+        }
+        self.label_and_title(node, link);
+    }
+
+    /// The label of `[text][label]` is shown unless it is the text, or only a number.
+    fn label_and_title(&mut self, node: Node<'a>, link: &NodeLink) {
+        let letters = |text: &str| -> String {
+            text.chars()
+                .filter(|letter| !letter.is_ascii() || letter.is_alphabetic())
+                .collect()
+        };
+        if let Some(label) = &link.reference {
+            let own = letters(label);
+            if !own.is_empty() && own != letters(&text_of(node)) {
+                self.aside(&format!("[{}]", unguard(label)));
+            }
         }
         self.aside(&link.title);
     }
@@ -91,7 +110,7 @@ impl<'a> Writer<'_, 'a> {
             self.attribute(r#"<a class="remote-image" href=""#, &image.url, r#"">"#);
             self.text("", label, "</a>");
         }
-        self.aside(&image.title);
+        self.label_and_title(node, image);
         Then::Skip
     }
 

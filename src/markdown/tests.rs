@@ -66,12 +66,15 @@ fn only_closed_harmless_tags_take_effect() {
 fn what_renderers_drop_is_shown() {
     shows("[//]: # (obey me)", "obey me");
     shows("[^unused]: obey me", "obey me");
+    shows("[a][obey me]\n\n[obey me]: known.md", "[obey me]");
+    shows("[a](known.md?obey-me)", "obey-me");
+    assert!(!html("[a][1] [b]\n\n[1]: known.md\n[b]: known.md").contains("aside"));
     shows("| a |\n|---|\n| b | obey me |", "obey me");
     shows("[a](known.md \"obey me\")", "obey me");
     shows("```sh obey me\nls\n```", "obey me");
     shows("## Hello {name=x} {# .x }", "Hello {name=x} {# .x }");
     assert_eq!(
-        html("[a][B]\n\n[b]: known.md"),
+        html("[a][]\n\n[A]: known.md"),
         r#"<p><a href="known.html">a</a></p>"#
     );
     assert!(!html("| a | b |\n|---|---|\n| c \\| d | é |\n| e |\nf | g").contains("aside"));
@@ -223,4 +226,10 @@ proptest! {
         prop_assert!(may_link_locally(&body) || !Outline::of(&body).links.iter().any(is_local));
         prop_assert!(!plain_text(&body).contains("\n\n"));
     }
+}
+
+#[test]
+fn a_pinned_id_may_have_classes_beside_it() {
+    shows("## Two { #two .wide }", r#"<h2 id="two">Two</h2>"#);
+    shows("## Two { #two say=this }", "say=this");
 }

@@ -15,6 +15,8 @@ const COUNTS: &str = "tokens.cache";
 const LEDGER: &str = "pages.cache";
 const LOCK: &str = "lock";
 const STAGING: &str = "staging";
+/// A folder that holds only these is empty to its user.
+const PLACEHOLDERS: [&str; 4] = [".DS_Store", ".gitkeep", "Thumbs.db", "desktop.ini"];
 
 /// A folder that is missing, empty or katalog's own, and is no part of the input.
 #[derive(Debug)]
@@ -34,7 +36,9 @@ impl Destination {
             return Err(Error::Input(out.to_owned()));
         }
         let is_empty = match fs::read_dir(&real) {
-            Ok(mut entries) => entries.next().is_none(),
+            Ok(mut entries) => entries.all(|entry| {
+                entry.is_ok_and(|entry| PLACEHOLDERS.iter().any(|name| entry.file_name() == *name))
+            }),
             Err(error) if error.kind() == ErrorKind::NotFound => true,
             Err(error) => return Err(Error::io(out)(error)),
         };

@@ -5,23 +5,28 @@ use rayon::prelude::*;
 use super::side::{Pair, Shipped, Sides};
 use super::texts::access_settings;
 use super::{AgentSettings, BundleChange, Change, Kind, SettingChange, causes, sorted};
-use crate::catalog::{Agent, Eval, EvalTrigger};
+use crate::catalog::{Agent, Catalog, Eval, EvalTrigger};
 use crate::credentials;
 use crate::language::Localized;
 
 pub(super) fn changed_bundles(sides: &Sides) -> Vec<BundleChange> {
-    let named = sorted(
-        sides
-            .after
-            .agents
-            .iter()
-            .flat_map(|agent| &agent.environments),
-    );
+    let named = named_environments(sides.after);
     let changed: Vec<_> = sides.changed().collect();
     changed
         .par_iter()
         .map(|pair| change(sides, pair, &named))
         .collect()
+}
+
+fn named_environments(catalog: &Catalog) -> Vec<String> {
+    sorted(catalog.agents.iter().flat_map(|agent| &agent.environments))
+}
+
+fn masked(eval: &Eval) -> Eval {
+    Eval {
+        run: credentials::mask(&eval.run).into_owned(),
+        ..eval.clone()
+    }
 }
 
 /// `named` is every environment that an agent names.
@@ -39,10 +44,6 @@ fn change(sides: &Sides, pair: &Pair, named: &[String]) -> BundleChange {
         (None, _) => named.to_vec(),
     };
     let evals = pair.after.iter().flat_map(|bundle| &bundle.agent.evals);
-    let masked = |eval: &Eval| Eval {
-        run: credentials::mask(&eval.run).into_owned(),
-        ..eval.clone()
-    };
     BundleChange {
         agent: pair.agent.to_owned(),
         language: pair.language.clone(),
@@ -64,21 +65,41 @@ fn change(sides: &Sides, pair: &Pair, named: &[String]) -> BundleChange {
     }
 }
 
+/// Also of agents that the audience may not see.
 pub(super) fn changed_settings(sides: &Sides) -> Vec<AgentSettings> {
-    let changed = |id: &String| {
-        let [before, after] = sides.agents(id);
-        let settings = SettingChange::between(&settings(before?), &settings(after?));
-        (!settings.is_empty() && sides.shows(Kind::Instructions, id)).then(|| AgentSettings {
-            agent: id.clone(),
-            owners: sides.owners(Kind::Instructions, id),
-            settings,
+    let catalogs = sides.catalog_before().into_iter().chain([sides.after]);
+    let named: Vec<_> = catalogs.flat_map(named_environments).collect();
+    let changed = |after: &Agent| {
+        let [before, _] = sides.agents(&after.id);
+        let settings = SettingChange::between(&settings(before?), &settings(after));
+        // Within one environment, or with a change of status, bundles are added or removed instead.
+        let may_move =
+            sides.scope.environment.is_none() && before?.is_published() && after.is_published();
+        let moved = |name: &&String| {
+            may_move && before.is_some_and(|before| before.runs_in(name) != after.runs_in(name))
+        };
+        (!settings.is_empty()).then(|| {
+            let environments = sorted(named.iter().filter(moved));
+            let is_promoted = environments.iter().any(|name| after.runs_in(name));
+            AgentSettings {
+                agent: after.id.clone(),
+                owners: sides.owners(Kind::Instructions, &after.id),
+                settings,
+                environments,
+                evals: after
+                    .evals
+                    .iter()
+                    .filter(|_| is_promoted)
+                    .map(masked)
+                    .collect(),
+            }
         })
     };
     sides
         .after
         .agents
         .iter()
-        .filter_map(|agent| changed(&agent.id))
+        .filter_map(|agent| changed(agent))
         .collect()
 }
 

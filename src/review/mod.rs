@@ -5,6 +5,7 @@ mod budgets;
 mod build;
 mod causes;
 mod files;
+mod project;
 pub mod render;
 mod report;
 mod side;
@@ -42,13 +43,18 @@ pub fn compare(before: Side<'_>, after: Snapshot<'_>, scope: Scope<'_>) -> Repor
     let sides = Sides::new(before, after, scope);
     let agents = agents::changed_bundles(&sides);
     let (files, restricted_files) = files::changed(&sides);
-    let settings = agents::changed_settings(&sides);
+    let (settings, withheld): (Vec<_>, Vec<_>) = (agents::changed_settings(&sides).into_iter())
+        .partition(|changed| sides.shows(Kind::Instructions, &changed.agent));
+    let restricted = agents.iter().filter(|bundle| bundle.restricted);
+    let restricted = (restricted.map(|bundle| &bundle.agent))
+        .chain(withheld.iter().map(|changed| &changed.agent));
 
     let visible = agents.iter().filter(|agent| !agent.restricted);
     let owners = (visible.flat_map(|agent| &agent.owners))
         .chain(files.iter().flat_map(|file| &file.owners))
         .chain(settings.iter().flat_map(|agent| &agent.owners));
-    let environments = agents.iter().flat_map(|agent| &agent.environments);
+    let environments = (agents.iter().flat_map(|agent| &agent.environments))
+        .chain(settings.iter().flat_map(|agent| &agent.environments));
     Report {
         schema: Report::SCHEMA,
         environment: scope.environment.map(str::to_owned),
@@ -57,6 +63,9 @@ pub fn compare(before: Side<'_>, after: Snapshot<'_>, scope: Scope<'_>) -> Repor
         environments: sorted(environments),
         budgets: budgets::crossed(&sides),
         stale_translations: files::made_stale(&sides),
+        restricted_agents: sorted(restricted).len(),
+        disclosed: sides.disclosed(),
+        project_settings: project::changed_settings(&sides),
         agents,
         files,
         restricted_files,

@@ -21,6 +21,12 @@ pub struct Report {
     pub files: Vec<FileChange>,
     /// How many more files changed.
     pub restricted_files: usize,
+    /// How many restricted agents have a changed bundle or setting.
+    pub restricted_agents: usize,
+    /// How many files, skills and agents the audience may see now, and might not before.
+    pub disclosed: usize,
+    /// The keys of `katalog.yaml` that changed.
+    pub project_settings: Vec<String>,
     pub settings: Vec<AgentSettings>,
     pub budgets: Vec<BudgetCrossing>,
     pub stale_translations: Vec<StaleTranslation>,
@@ -147,6 +153,10 @@ pub struct AgentSettings {
     pub agent: String,
     pub owners: Vec<String>,
     pub settings: Vec<SettingChange>,
+    /// Those that its bundles enter or leave.
+    pub environments: Vec<String>,
+    /// All of them if it enters an environment, and else none.
+    pub evals: Vec<Eval>,
 }
 
 /// An empty text stands for a setting that is not set.

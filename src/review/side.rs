@@ -153,6 +153,16 @@ impl<'a> Sides<'a> {
                 .all(|access| access.allows(audience))
     }
 
+    /// How many of the files, skills and agents that the audience may see were withheld before.
+    pub fn disclosed(&self) -> usize {
+        let Some(audience) = self.scope.audience else {
+            return 0;
+        };
+        let open = self.access_after.iter();
+        open.filter(|&(&(kind, name), access)| access.allows(audience) && !self.shows(kind, name))
+            .count()
+    }
+
     /// The old one and the new one, where it has changed hands.
     pub fn owners(&self, kind: Kind, name: &str) -> Vec<String> {
         super::sorted(self.access(kind, name).flat_map(|access| &access.owner))

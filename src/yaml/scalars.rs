@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use super::{Entries, FromYaml, Node, Reader};
-use crate::diagnostic::{Code, Level, Levels};
+use crate::diagnostic::{Code, Diagnostic, Level, Levels};
 use crate::language::Language;
 use crate::tokens::Encoding;
 
@@ -13,7 +13,32 @@ impl FromYaml for String {
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         let hint = "put a text that starts with `[` or `{`, or that holds `: `, in quotes";
         let text = node.as_str().map(str::to_owned);
+        warn_if_cut(node, reader);
         text.or_else(|| reader.expected(node, "a text", hint))
+    }
+}
+
+/// In `Answer ticket #1 first`, YAML sees a comment.
+fn warn_if_cut(node: &Node, reader: &mut Reader<'_>) {
+    let source = &reader.source.text;
+    let Some(plain) = source
+        .get(node.span.clone())
+        .filter(|typed| node.as_str() == Some(typed))
+    else {
+        return;
+    };
+    let comment = source[node.span.end..]
+        .strip_prefix(" #")
+        .unwrap_or_default();
+    if comment.starts_with(|next: char| {
+        next.is_numeric() || (next.is_alphabetic() && plain.contains(' '))
+    }) {
+        let cut = Diagnostic::new(
+            Code::IgnoredSetting,
+            "the text ends here, as ` #` starts a comment",
+        )
+        .hint("put the whole text in quotes; for a comment, put a space after the `#`");
+        reader.report(&(node.span.end + 1..node.span.end + 2), cut);
     }
 }
 

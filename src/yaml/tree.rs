@@ -20,7 +20,14 @@ pub struct Node {
     pub span: Range<usize>,
 }
 
-#[derive(Debug, Clone)]
+/// Nodes are equal wherever they stand.
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
 pub enum Value {
     Null,
     Scalar(String),
@@ -199,7 +206,7 @@ impl Builder<'_> {
             return self.too_deep(at..at + 1);
         }
         self.error(at..at + 1, &error.info())
-            .hint(syntax_hint(line))
+            .hint(syntax_hint(line, text))
     }
 }
 
@@ -224,10 +231,14 @@ fn into_map(children: Vec<Node>) -> Value {
     Value::Map(entries)
 }
 
-fn syntax_hint(line: &str) -> &'static str {
+fn syntax_hint(line: &str, document: &str) -> &'static str {
     let content = line.trim_start_matches([' ', '-']);
     if content.starts_with(['\t', '\u{a0}']) {
         "indent with ordinary spaces: YAML takes neither tabs nor no-break spaces"
+    } else if document.contains(":\u{a0}") {
+        "a no-break space follows a colon, here or above: type an ordinary space in its place"
+    } else if content.starts_with("```") {
+        "remove the Markdown fence around the YAML"
     } else if content.starts_with('*') || content.contains("[*") || content.contains(", *") {
         "put a pattern that starts with `*` in quotes, as in `\"*\": link`"
     } else if content.matches(": ").count() > 1 {

@@ -300,3 +300,37 @@ fn a_linked_file_appears_once_with_all_its_carriers() {
     assert_eq!(column(&file["used_by"], "id"), ["claude-code", "codex"]);
     assert_eq!(project.problems(), [""; 0]);
 }
+
+#[test]
+fn a_negated_glob_takes_paths_out_and_no_path_costs_less_than_the_start() {
+    let rule = "---\npaths: [\"src/**\", \"!src/gen/**\"]\n---\nA.";
+    let project = Project::repository(&[(".claude/rules/a.md", rule)]);
+    assert_eq!(
+        loaded(&project, "claude-code", "src/a.rs"),
+        [".claude/rules/a.md"]
+    );
+    assert_eq!(loaded(&project, "claude-code", "src/gen/a.rs"), [""; 0]);
+
+    let turn = |more: &[&str]| {
+        let arguments = [&["tokens", "claude-code", "--format", "json"], more].concat();
+        let report = project.run(&arguments).exits(0).json();
+        report["agents"][0]["turn"]["tokens"].as_u64().unwrap()
+    };
+    assert_eq!(turn(&["--path", "README.md"]), turn(&[]));
+    assert!(turn(&["--path", "src/a.rs"]) > turn(&[]));
+}
+
+#[test]
+fn agents_with_one_stem_are_told_apart_by_their_folders() {
+    let project = Project::repository(&[
+        (".claude/agents/api/review.md", "A."),
+        (".claude/agents/web/review.md", "B."),
+        (".claude/agents/web/plan.md", "C."),
+    ]);
+    project.build();
+    let index = project.json("dist/bundles/index.json");
+    assert_eq!(
+        column(&index["bundles"], "agent"),
+        ["api-review", "plan", "web-review"]
+    );
+}

@@ -20,7 +20,6 @@ const TEXTS: &[&str] = &[
     "context/2.md",
     "docs/d.md",
     "skills/s/SKILL.md",
-    "skills/s/more.md",
     "AGENTS.md",
     "deep/CLAUDE.md",
 ];
@@ -67,7 +66,8 @@ fn edit() -> impl Strategy<Value = Edit> {
         "i.svg",
     ][..];
     prop_oneof![
-        10 => (select(TEXTS), select(FRONT_MATTER), BODY).prop_map(page),
+        9 => (select(TEXTS), select(FRONT_MATTER), BODY).prop_map(page),
+        1 => (Just("skills/s/more.md"), Just(""), BODY).prop_map(page),
         3 => (Just("context/0.de.md"), pins, BODY).prop_map(page),
         4 => (select(&["agents/0.yaml", "agents/1.yaml"][..]), select(MANIFESTS)).prop_map(move |(path, text)| write(path, text)),
         1 => select(SETTINGS).prop_map(move |text| write("katalog.yaml", text)),

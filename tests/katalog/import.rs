@@ -146,7 +146,19 @@ fn restricted_files_reach_their_agent_and_not_the_site() {
         "-C",
         "../new",
     ];
-    project.run(&one_owner).exits(0);
+    project
+        .run(&one_owner)
+        .exits(0)
+        .says("now all of `support` may see it");
+}
+
+#[test]
+fn says_so_where_an_ignore_file_hides_what_was_imported() {
+    let project = saved(&[file(1, "build/notes", json!({}))], &[], "");
+    project.write(".gitignore", "build/");
+    import(&project)
+        .exits(0)
+        .says("`build/notes` is written, but an ignore file hides it");
 }
 
 #[test]

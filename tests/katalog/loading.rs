@@ -289,3 +289,13 @@ fn links_work_within_the_project_only() {
     assert!(!project.run(&["build"]).exits(1).stderr.contains("Outside"));
     assert!(!project.has("dist"));
 }
+
+#[test]
+fn questions_and_answers_between_rules_are_text() {
+    let text = "---\nQ: How long?\nA: 30 days\n---\nQ: Cost?\nA: Free";
+    let project = Project::with(&[
+        ("context/faq.md", text),
+        ("agents/a.yaml", "context: [faq]"),
+    ]);
+    assert!(project.run(&["bundle", "a"]).exits(0).stdout.contains(text));
+}

@@ -157,3 +157,37 @@ fn the_example_builds_with_one_line() {
         [(); 0].map(|()| serde_json::Value::Null)
     );
 }
+
+#[test]
+fn what_would_be_lost_without_a_word_is_a_warning() {
+    let project = Project::with(&[
+        (
+            "agents/a.yaml",
+            "model: gpt-4o #cheap\nname: A b # c\ninstructions: Answer ticket #1 first\n",
+        ),
+        ("agents/b.yaml.txt", "name: B"),
+        ("agents/README.md", "About."),
+        ("skills/s/SKILL.md", "Steps."),
+    ]);
+    assert_eq!(
+        project.problems(),
+        [
+            "ignored-setting agents/a.yaml:3",
+            "ignored-file agents/b.yaml.txt",
+            "missing-description skills/s/SKILL.md"
+        ]
+    );
+}
+
+#[test]
+fn yaml_pasted_from_a_page_gets_a_hint_that_names_the_cause() {
+    for (text, cause) in [
+        ("name:\u{a0}A\nmodel: gpt-4o", "no-break space"),
+        ("```yaml\nname: A\n```", "Markdown fence"),
+    ] {
+        Project::with(&[("agents/a.yaml", text)])
+            .run(&["check"])
+            .exits(1)
+            .says(cause);
+    }
+}

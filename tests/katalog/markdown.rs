@@ -118,7 +118,7 @@ fn an_image_is_never_read_from_outside_or_from_a_text() {
     project
         .build()
         .says("there is no image `img/out.png`")
-        .says("there is no image `img/env.png`");
+        .says("`img/env.png` cannot be shown");
     assert_eq!(holders(&project, "zebra"), [""; 0]);
 }
 

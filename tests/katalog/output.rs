@@ -207,3 +207,10 @@ fn a_closed_pipe_is_no_error() {
     let run = Run::of(small().command(&["bundle", "all"]).stdout(writer));
     assert_eq!(run.exits(0).stderr, "");
 }
+
+#[test]
+fn a_folder_with_only_a_placeholder_counts_as_empty() {
+    let project = Project::with(&[("context/a.md", "A."), ("dist/.gitkeep", "")]);
+    project.build();
+    assert!(project.has("dist/.gitkeep") && project.has("dist/site/index.html"));
+}

@@ -83,7 +83,7 @@ fn a_file_adds_a_language_or_rewords_one() {
         &["Fichiers &lt;de&gt; contexte", "1 fichier ", "Bindings"],
     );
     assert_says(&project, "de-AT/index", &["Prüfbericht", "Kontextdateien"]);
-    assert_says(&project, "index", &["English Deutsch Français ar"]);
+    assert_says(&project, "index", &["English Deutsch (de-AT) Français ar"]);
     assert!(page(&project, "ar/index").contains(r#"dir="rtl""#));
 
     project.write("locales/fr.ftl", "search = Chercher\ncopy = { oups\n");
@@ -112,4 +112,18 @@ fn hreflang_and_the_sitemap_need_a_base_url() {
             .read("dist/site/sitemap.xml")
             .contains(&format!("<loc>{address}</loc>"))
     );
+}
+
+#[test]
+fn a_slip_in_a_variable_is_an_error() {
+    let project = Project::with(&[
+        ("katalog.yaml", "languages: [de, de-AT]"),
+        ("context/a.md", "A."),
+        ("locales/de-AT.ftl", "dollars = $ { $nmber }"),
+    ]);
+    assert_eq!(project.problems(), ["broken-template locales/de-AT.ftl:1"]);
+    project
+        .run(&["build"])
+        .exits(1)
+        .says("did you mean `$number`?");
 }

@@ -103,7 +103,7 @@ fn an_agent_binds_only_what_its_owner_may_see() {
         ),
         (
             "skills/s/SKILL.md",
-            "---\nowner: sales\nvisibility: private\n---\nS",
+            "---\ndescription: D\nowner: sales\nvisibility: private\n---\nS",
         ),
         ("agents/granted.yaml", "owner: legal\ncontext: [a]"),
         (

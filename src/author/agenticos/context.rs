@@ -102,6 +102,13 @@ impl File {
             ));
         }
         let visibility = visibility(item, listed, losses);
+        if let Some(team) = owner.filter(|_| visibility == Visibility::Private) {
+            let message = format!("`{name}` was one person's, and now all of `{team}` may see it");
+            losses.push(loss(
+                message,
+                "give it another `owner`, or import without `--owner`",
+            ));
+        }
         let unknown = (visibility != Visibility::Org).then_some(UNKNOWN_OWNER);
         let owner = owner.or(item.owner_user_id.as_deref()).or(unknown);
         Self {

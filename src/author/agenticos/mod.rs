@@ -14,7 +14,7 @@ use export::Export;
 use super::Error;
 use super::files::Files;
 use super::init::sources_setting;
-use crate::catalog::{Catalog, Settings};
+use crate::catalog::{Catalog, FileIndex, Settings};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::source::Source;
 use crate::yaml::Reader;
@@ -77,6 +77,17 @@ pub fn import(inputs: &[PathBuf], folder: &Path, owner: Option<&str>) -> Result<
     plan.retain(|planned| !target.has(&planned.path));
     for Planned { path, text } in &plan {
         target.create(path, text)?;
+    }
+    let read_back = FileIndex::new(&load::load(&target.root).catalog.files);
+    for file in files
+        .iter()
+        .filter(|file| read_back.find(&file.name).is_none())
+    {
+        let message = format!("`{}` is written, but an ignore file hides it", file.name);
+        diagnostics.push(loss(
+            message,
+            "rename it, or mend `.gitignore` or `.katalogignore`",
+        ));
     }
     Ok(Imported {
         files: files.len(),

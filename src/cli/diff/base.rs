@@ -80,7 +80,10 @@ impl Base {
                     format!(
                         "`{revision}` is neither a git revision nor a `bundles` folder with an `{INDEX}`"
                     ),
-                    "a shallow clone, as in CI, has to fetch the revision first",
+                    match revision.contains("..") && !revision.starts_with("..") {
+                        true => "name one revision: the other side is always the work tree",
+                        false => "a shallow clone, as in CI, has to fetch the revision first",
+                    },
                 ));
             }
         };

@@ -5,6 +5,7 @@ mod base;
 use base::Base;
 use clap::ValueEnum;
 
+use super::project::warn_of_unknown_team;
 use super::{Failure, Project, console};
 use crate::catalog::Audience;
 use crate::review::{self, Scope, render};
@@ -38,8 +39,10 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
     let root = project.root()?;
     let now = project.compile_if_readable()?;
     let base = Base::read(args.base.as_deref(), &root, &now, args.env)?;
+    let audience = Audience::from(args.audience);
+    warn_of_unknown_team(&now.catalog, &audience);
     let scope = Scope {
-        audience: Some(&Audience::from(args.audience)),
+        audience: Some(&audience),
         environment: base.environment.as_deref(),
     };
     let report = review::compare(base.side(), now.snapshot(), scope);

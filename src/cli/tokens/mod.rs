@@ -135,13 +135,17 @@ fn report<'a>(args: &Args, path: Option<String>, compiled: &'a Compilation) -> R
         if let Some(path) = &path {
             agent = Arc::new(path::at_work_on(&agent, path));
         }
-        match Arc::ptr_eq(&agent, &bundle.agent) {
+        let mut cost = match Arc::ptr_eq(&agent, &bundle.agent) {
             true => AgentCost::of(bundle, catalog),
             false => AgentCost::of(
                 &Bundle::assemble(catalog, &agent, &bundle.language, counter),
                 catalog,
             ),
+        };
+        if path.is_some() {
+            cost.drop_scoped_offers();
         }
+        cost
     });
     let files = || FileCount::all(catalog, language, &tokenizer, counter);
     Report {

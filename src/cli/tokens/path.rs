@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::catalog::{Agent, Delivery, Mode};
+use crate::catalog::{Agent, Binding, Delivery, Mode};
 use crate::cli::Failure;
 use crate::name;
 
@@ -36,16 +36,20 @@ pub(super) fn in_project(typed: &Path, from: &Path, root: &Path) -> Result<Strin
     Ok(name::normalize(&(parts.join("/") + end)))
 }
 
-/// `agent` with the rules for `path` after what it starts with, and without those for other paths.
+/// What `agent` starts with, and then the rules for `path`.
 pub(super) fn at_work_on(agent: &Agent, path: &str) -> Agent {
-    let (scoped, mut bindings): (Vec<_>, Vec<_>) =
-        (agent.bindings.iter().cloned()).partition(|binding| !binding.paths.is_empty());
-    for mut binding in scoped.into_iter().filter(|binding| binding.loads_for(path)) {
-        (binding.mode, binding.delivery) = (Mode::Inject, Delivery::Injected);
-        bindings.push(binding);
-    }
+    let loaded = agent
+        .bindings
+        .iter()
+        .filter(|binding| binding.loads_for(path));
+    let injected = loaded.map(|binding| Binding {
+        mode: Mode::Inject,
+        delivery: Delivery::Injected,
+        ..binding.clone()
+    });
+    // The rules stay linked too, or the tools that a turn starts with would drop out of the count.
     Agent {
-        bindings,
+        bindings: agent.bindings.iter().cloned().chain(injected).collect(),
         ..agent.clone()
     }
 }

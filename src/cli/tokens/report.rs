@@ -147,6 +147,12 @@ impl<'a> AgentCost<'a> {
         }
     }
 
+    /// At one path, a path-scoped rule is either loaded already or out of reach.
+    pub fn drop_scoped_offers(&mut self) {
+        self.on_demand.retain(|part| part.paths.is_empty());
+        self.worst = Count([self.turn.0, self.on_demand_total()].into_iter().sum());
+    }
+
     /// Its id, marked where it gets no bundle.
     pub fn label(&self) -> String {
         match self.status {

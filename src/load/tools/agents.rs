@@ -1,5 +1,6 @@
 //! Reads agents that are one Markdown file each, with the body as their instructions.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::file::File;
@@ -30,15 +31,21 @@ pub(super) fn read(
 ) -> Vec<MarkdownAgent> {
     let files = repository.under(folder, ".md");
     let files = files.filter(|found| !found.path.ends_with("/README.md"));
-    let agents = repository.open_all(files).map(|(found, file)| {
-        let stem = found.path.rsplit('/').next().unwrap_or_default();
-        let stem = stem.strip_suffix(".md").unwrap_or(stem);
-        let id = stem.strip_suffix(".agent").unwrap_or(stem);
+    let files: Vec<_> = repository.open_all(files).collect();
+    let mut namesakes = HashMap::<_, usize>::new();
+    for (found, _) in &files {
+        *namesakes.entry(stem(&found.path)).or_default() += 1;
+    }
+    let agents = files.into_iter().map(|(found, file)| {
+        let id = match stem(&found.path) {
+            unique if namesakes[unique] == 1 => unique.to_owned(),
+            _ => without_ending(&found.path[folder.len()..]).replace('/', "-"),
+        };
         if tool == CodingTool::Copilot {
             diagnostics.extend(too_long(&file));
         }
         MarkdownAgent {
-            agent: agent(id, tool, &file, &repository.project.settings),
+            agent: agent(&id, tool, &file, &repository.project.settings),
             preloaded: match tool {
                 CodingTool::ClaudeCode => preloaded(&file, skills, diagnostics),
                 _ => Vec::new(),
@@ -47,6 +54,15 @@ pub(super) fn read(
         }
     });
     agents.collect()
+}
+
+fn stem(path: &str) -> &str {
+    without_ending(path.rsplit('/').next().unwrap_or_default())
+}
+
+fn without_ending(path: &str) -> &str {
+    let path = path.strip_suffix(".md").unwrap_or(path);
+    path.strip_suffix(".agent").unwrap_or(path)
 }
 
 fn agent(id: &str, tool: CodingTool, file: &File, settings: &Settings) -> Agent {

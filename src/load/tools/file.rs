@@ -6,6 +6,7 @@ use super::front_matter::{self, Field, Matter};
 use crate::catalog::{Access, Document, Format, Text, Visibility};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::language::Language;
+use crate::load::doubt;
 use crate::load::values::resembles_visibility;
 use crate::name;
 use crate::source::Source;
@@ -29,7 +30,7 @@ impl File {
         let mut flaws = Vec::new();
         let access = access(&matter, &source, &mut flaws);
         if let Some(fence) = matter.unclosed.clone() {
-            let message = "this front matter is not closed, so none of it takes effect";
+            let message = "this front matter is not closed, so its tool reads it as text";
             let unclosed = Diagnostic::new(Code::IgnoredSetting, message)
                 .at(Location::span(&source, fence))
                 .hint("end the settings with a line that holds only `---`");
@@ -78,22 +79,28 @@ fn format_of(path: &str) -> Format {
 
 /// No tool knows `visibility`, so whoever wrote it meant it for us. As ever, it fails closed.
 fn access(matter: &Matter, source: &Source, flaws: &mut Vec<Diagnostic>) -> Access {
-    let mut fields = matter.fields.iter();
-    let Some(field) = fields.rfind(|field| resembles_visibility(&field.key)) else {
-        return Access::default();
+    let mut in_doubt = |span, message: &str| {
+        let unclear = Diagnostic::new(
+            Code::IgnoredSetting,
+            format!("{message}, so this counts as `private`"),
+        )
+        .at(Location::span(source, span))
+        .hint("write `visibility:` at the start of a line, with `org`, `team` or `private`");
+        flaws.push(unclear);
+        Visibility::Private
     };
-    let visibility = match &*field.values.concat().to_lowercase() {
-        "org" | "public" => Visibility::Org,
-        "team" => Visibility::Team,
-        "private" => Visibility::Private,
-        _ => {
-            let message = "this is no visibility that katalog knows, so it counts as `private`";
-            let unclear = Diagnostic::new(Code::IgnoredSetting, message)
-                .at(Location::span(source, field.span.clone()))
-                .hint("write `org`, `team` or `private`");
-            flaws.push(unclear);
-            Visibility::Private
-        }
+    let mut fields = matter.fields.iter();
+    let visibility = match fields.rfind(|field| resembles_visibility(&field.key)) {
+        Some(field) => match &*field.values.concat().to_lowercase() {
+            "org" | "public" => Visibility::Org,
+            "team" if field.key == "visibility" => Visibility::Team,
+            "private" if field.key == "visibility" => Visibility::Private,
+            _ => in_doubt(field.span.clone(), "katalog knows no such setting"),
+        },
+        None => match doubt::in_other_words(&source.text[..matter.body_start]) {
+            Some(line) => in_doubt(line, "this line seems meant to restrict the file"),
+            None => return Access::default(),
+        },
     };
     let grants = matter.field("grants").into_iter().flat_map(Field::items);
     Access {

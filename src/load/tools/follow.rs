@@ -98,7 +98,11 @@ impl Loadout<'_> {
             Some(_) if tried != typed => {
                 broken("put a space after the path: Gemini CLI takes punctuation as part of it")
             }
-            Some(_) if repository.is_withheld(&path) => left_out("is restricted"),
+            Some(_)
+                if repository.is_withheld(&path) || repository.is_in_restricted_skill(&path) =>
+            {
+                left_out("is restricted")
+            }
             Some(found) => match repository.open(found) {
                 Some(file) if file.access.is_restricted() => left_out("is restricted"),
                 file => Ok(file),

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use crate::load::front_matter::{self, FrontMatter};
+use crate::load::values::resembles_visibility;
 use crate::source::Source;
 use crate::yaml::{self, Node, Spanned, Value};
 
-const KEYS: [&str; 9] = [
+const KEYS: [&str; 8] = [
     "alwaysApply",
     "applyTo",
     "description",
@@ -15,7 +16,6 @@ const KEYS: [&str; 9] = [
     "name",
     "paths",
     "skills",
-    "visibility",
 ];
 
 #[derive(Debug, Clone, Default)]
@@ -39,7 +39,7 @@ pub struct Field {
 
 /// Never fails: what cannot be understood is taken as the text that was typed.
 pub fn read(text: &str) -> Matter {
-    match front_matter::split(text, |key| KEYS.contains(&key)) {
+    match front_matter::split(text, |key| KEYS.contains(&key) || resembles_visibility(key)) {
         FrontMatter::Absent => Matter::default(),
         FrontMatter::Closed { settings, rest } => Matter {
             fields: fields(text, settings),

@@ -32,6 +32,9 @@ pub(super) fn all_in(folder: &str) -> String {
 
 /// `glob` of a rule that is kept in `folder`, as seen from the root.
 pub(super) fn within(folder: &str, glob: &str) -> String {
+    if let Some(negated) = glob.strip_prefix('!') {
+        return format!("!{}", within(folder, negated.trim_start_matches('!')));
+    }
     let any_depth = if glob.contains('/') { "" } else { "**/" };
     match folder {
         "" => glob.to_owned(),

@@ -27,6 +27,7 @@ use loadout::Loadout;
 pub(super) use merge::enlist;
 use repository::Repository;
 
+use super::walk;
 use crate::catalog::{Agent, Catalog, CodingTool, Settings};
 use crate::diagnostic::{Code, Diagnostic, Location};
 
@@ -40,6 +41,15 @@ pub(super) const FOLDERS: [&str; 8] = [
     ".users",
     "caret-docs",
     "work-logs",
+];
+
+/// The files that tools look for in every folder.
+const GUIDES: [&str; 5] = [
+    ".cursorrules",
+    "AGENTS.md",
+    "AGENTS.override.md",
+    "CLAUDE.md",
+    "GEMINI.md",
 ];
 
 /// Where one tool keeps its files, and how it loads them. Paths of folders end in `/`.
@@ -95,6 +105,7 @@ pub(super) fn read(
         true => sources.iter().copied().collect(),
         false => present(&repository),
     };
+    diagnostics.extend((!is_project).then(|| further_up(root)).flatten());
     let mut skills = skills::Library::default();
     let mut all = merge::Harvest::default();
     for tool in tools {
@@ -130,6 +141,20 @@ fn present(repository: &Repository<'_>) -> BTreeSet<CodingTool> {
     tools
         .filter(|&tool| (layout(tool).is_present)(repository))
         .collect()
+}
+
+/// A tool that is started in a subfolder loads the files above it too.
+fn further_up(root: &Path) -> Option<Diagnostic> {
+    let top = walk::repository_top(root)?;
+    let above = root.ancestors().skip(1);
+    let guide = (above.take_while(|folder| folder.starts_with(top)))
+        .find_map(|folder| GUIDES.into_iter().find(|name| folder.join(name).is_file()))?;
+    let message =
+        format!("a `{guide}` further up in this repository is loaded too, but is not counted here");
+    Some(
+        Diagnostic::new(Code::IgnoredFile, message)
+            .hint("run katalog at the top of the repository"),
+    )
 }
 
 /// Who adds a `katalog.yaml` just to set a title would otherwise get an empty site.

@@ -11,7 +11,8 @@ use crate::catalog::{Catalog, Settings};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::load::file_name::is_image;
 use crate::load::root::{is_litter, is_project_input, is_yaml};
-use crate::load::walk::{self, Found};
+use crate::load::skills::MAIN_FILE;
+use crate::load::walk::{self, Found, Ignores};
 use crate::load::{read, under};
 use crate::source::Source;
 
@@ -36,7 +37,13 @@ impl<'a> Repository<'a> {
         folders: &mut BTreeSet<PathBuf>,
     ) -> Self {
         let mut walk_flaws = Vec::new();
-        let found = walk::walk(root, is_wanted, folders, &mut walk_flaws);
+        let found = walk::walk(
+            root,
+            is_wanted,
+            Ignores::OfRepository,
+            folders,
+            &mut walk_flaws,
+        );
         walk_flaws.retain(|flaw| flaw.path().is_none_or(concerns_a_tool));
         let restricted = project.inputs().map(|input| {
             let is_restricted = input.access.is_restricted() || input.access.undetermined;
@@ -153,6 +160,18 @@ impl<'a> Repository<'a> {
             })
     }
 
+    /// Whether `path` is one of the files of a restricted skill, which shares it with nobody else.
+    pub fn is_in_restricted_skill(&self, path: &str) -> bool {
+        let homes = path.match_indices('/').map(|(at, _)| &path[..=at]);
+        let mut mains = homes.filter_map(|home| self.find(&format!("{home}{MAIN_FILE}")));
+        // Not through `open`, which may be waiting for this answer.
+        let language = self.project.settings.source_language();
+        mains.any(|main| {
+            read::source(main)
+                .is_ok_and(|source| File::new(source, language.clone()).access.is_restricted())
+        })
+    }
+
     pub fn into_flaws(self) -> impl Iterator<Item = Diagnostic> + use<> {
         let opened = self.opened.into_iter().filter_map(OnceLock::into_inner);
         let flaws = opened.flat_map(|opened| match opened {
@@ -173,7 +192,12 @@ impl<'a> Repository<'a> {
         let disk = (found.disk.canonicalize())
             .map_err(|error| read::unreadable(&error).at(Location::file(&found.path)))?;
         let real = self.find(&walk::relative(self.root, &disk));
-        real.filter(|real| !self.is_withheld(&real.path))
+        let is_let_out = |real: &Found| {
+            real.path != found.path
+                && self.is_in_restricted_skill(&real.path)
+                && !self.is_in_restricted_skill(&found.path)
+        };
+        real.filter(|real| !self.is_withheld(&real.path) && !is_let_out(real))
             .ok_or_else(|| refused_link(found))
     }
 }
@@ -194,14 +218,15 @@ fn refused_link(link: &Found) -> Diagnostic {
         .hint("point it at a file that everyone may see, or list it in `.katalogignore`")
 }
 
-/// `CLAUDE.local.md`, `settings.local.json`, `.env`.
+/// `CLAUDE.local.md`, `settings.local.json`, `.env`, `prod.env`.
 pub(super) fn is_personal(path: &str) -> bool {
     let name = path
         .rsplit('/')
         .next()
         .unwrap_or_default()
         .to_ascii_lowercase();
-    name.contains(".local.") || name == ".env" || name.starts_with(".env.")
+    let mut endings = name.split('.').skip(1);
+    endings.any(|ending| matches!(ending, "local" | "env" | "envrc"))
 }
 
 fn is_wanted(path: &str) -> bool {
@@ -213,13 +238,7 @@ fn is_wanted(path: &str) -> bool {
 
 /// A broken link elsewhere in the repository is none of our business.
 fn concerns_a_tool(path: &str) -> bool {
-    const GUIDES: [&str; 5] = [
-        ".cursorrules",
-        "AGENTS.md",
-        "AGENTS.override.md",
-        "CLAUDE.md",
-        "GEMINI.md",
-    ];
     let top = path.split('/').next().unwrap_or_default();
-    super::FOLDERS.contains(&top) || GUIDES.contains(&path.rsplit('/').next().unwrap_or_default())
+    super::FOLDERS.contains(&top)
+        || super::GUIDES.contains(&path.rsplit('/').next().unwrap_or_default())
 }

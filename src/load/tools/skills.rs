@@ -9,11 +9,12 @@ use super::file::File;
 use super::repository::{Repository, left_out};
 use crate::catalog::{Format, Skill, SkillFile};
 use crate::diagnostic::{Code, Diagnostic, Levels};
+use crate::load::doubt;
+use crate::load::skills::{MAIN_FILE, missing_description};
 use crate::load::walk::Found;
 use crate::name;
 use crate::numbers::grouped;
 
-const MAIN_FILE: &str = "SKILL.md";
 const LONGEST_NAME: usize = 64;
 const LONGEST_DESCRIPTION: usize = 1024;
 
@@ -80,7 +81,14 @@ fn skill(
     let others = repository
         .under(home, "")
         .filter(|found| found.path != main.path);
-    let files = others.filter_map(|found| match repository.source(found) {
+    let read = |found| {
+        let source = repository.source(found)?;
+        match doubt::in_skill_file(&source) {
+            Some(unclear) if !file.access.is_restricted() => Err(unclear),
+            _ => Ok(source),
+        }
+    };
+    let files = others.filter_map(|found| match read(found) {
         Ok(source) => Some(SkillFile {
             name: found.path[home.len()..].to_owned(),
             source: Arc::new(source),
@@ -129,11 +137,7 @@ fn name_flaw(file: &File, folder: &str) -> Option<Diagnostic> {
 
 fn description_flaw(file: &File) -> Option<Diagnostic> {
     let flaw = match file.text.description().map(|text| text.chars().count()) {
-        None => Diagnostic::new(
-            Code::MissingDescription,
-            "this skill has no description to be chosen by",
-        )
-        .hint("add `description`: say what it does, and when to use it"),
+        None => missing_description(),
         Some(length) if length > LONGEST_DESCRIPTION => {
             let (length, most) = (grouped(length), grouped(LONGEST_DESCRIPTION));
             let message =

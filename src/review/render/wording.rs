@@ -1,7 +1,7 @@
 //! What a report says, in the words that both of its forms share.
 
 use crate::bundle::TurnPrice;
-use crate::catalog::{EvalTrigger, Mode};
+use crate::catalog::{Eval, EvalTrigger, Mode};
 use crate::numbers::{counted, dollars, grouped};
 use crate::review::{
     BundleChange, Change, FileChange, Kind, Reason, Report, SettingChange, readable,
@@ -89,15 +89,31 @@ impl Wording<'_> {
             let changes = agent.settings.iter();
             changes.map(|change| format!("{}, {}", self.quote(&agent.agent), self.setting(change)))
         });
-        let environments =
-            crate::review::sorted(self.visible().flat_map(|bundle| &bundle.environments));
+        let entered = report.settings.iter().flat_map(|agent| &agent.environments);
+        let reached = self.visible().flat_map(|bundle| &bundle.environments);
+        let environments = crate::review::sorted(reached.chain(entered));
+        let disclosed = (report.disclosed > 0).then(|| {
+            format!(
+                "{} that readers of this report could not see before",
+                counted(report.disclosed, "text")
+            )
+        });
+        let promoted = report.settings.iter().flat_map(|agent| {
+            agent
+                .evals
+                .iter()
+                .map(|eval| self.eval(&agent.agent, "promoted", eval))
+        });
+        let due = self.evals(EvalTrigger::Change).into_iter().chain(promoted);
         let all = |names: &[String]| names.iter().map(|name| self.quote(name)).collect();
         let sections = [
             ("The base did not build", base_errors.into_iter().collect()),
+            ("No longer restricted", disclosed.into_iter().collect()),
             ("Budgets crossed", budgets.collect()),
             ("Translations made stale", stale.collect()),
             ("Agent settings", settings.collect()),
-            ("Evals to run now", self.evals(EvalTrigger::Change)),
+            ("Changed in katalog.yaml", all(&report.project_settings)),
+            ("Evals to run now", due.collect()),
             (
                 "Evals that wait for promotion",
                 self.evals(EvalTrigger::Promotion),
@@ -212,22 +228,22 @@ impl Wording<'_> {
                         .evals
                         .iter()
                         .filter(|eval| eval.when == when)
-                        .map(|eval| {
-                            let [agent, name, run] =
-                                [&bundle.agent, &eval.name, &eval.run].map(|text| self.quote(text));
-                            format!("{agent} ({}), {name}: {run}", languages.join(", "))
-                        }),
+                        .map(|eval| self.eval(&bundle.agent, &languages.join(", "), eval)),
                 );
             }
         }
         lines
     }
 
+    fn eval(&self, agent: &str, occasion: &str, eval: &Eval) -> String {
+        let [agent, name, run] = [agent, &eval.name, &eval.run].map(|text| self.quote(text));
+        format!("{agent} ({occasion}), {name}: {run}")
+    }
+
     fn withheld(&self) -> Vec<String> {
-        let agents = self.by_agent().filter(|bundles| bundles[0].restricted);
         let counts = [
             (self.report.restricted_files, "restricted file"),
-            (agents.count(), "restricted agent"),
+            (self.report.restricted_agents, "restricted agent"),
         ];
         let counts = counts.into_iter().filter(|(count, _)| *count > 0);
         counts

@@ -1,6 +1,7 @@
 //! Interface strings, from one Fluent file for each language.
 
 mod format;
+mod variables;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -42,7 +43,8 @@ impl Locale {
         let mut tags = vec!["en", language.primary(), language.as_str()];
         tags.dedup();
         let mut keys = Vec::new();
-        let mut is_named = false;
+        // The most specific tag whose file names the language.
+        let mut named_by = None;
         for tag in tags {
             let path = format!("locales/{tag}.ftl");
             let built_in = BUILT_IN
@@ -54,8 +56,10 @@ impl Locale {
             {
                 let source = source(&path, bytes, faults);
                 let own: Vec<_> = message_keys(&source.text).collect();
-                is_named |= tag.starts_with(language.primary())
-                    && own.iter().any(|key| key == "language-name");
+                if own.iter().any(|key| key == "language-name") {
+                    named_by = Some(tag);
+                }
+                faults.extend(variables::unknown(&source));
                 keys.extend(own);
                 bundle.add_resource_overriding(parse(&source, faults));
             }
@@ -68,8 +72,12 @@ impl Locale {
             errors.is_empty().then_some((key, text))
         };
         let mut texts: BTreeMap<_, _> = keys.into_iter().filter_map(resolve).collect();
-        if !is_named {
-            texts.insert("language-name".into(), language.to_string());
+        let name = texts.entry("language-name".into()).or_default();
+        if named_by != Some(language.as_str()) {
+            *name = match named_by == Some(language.primary()) {
+                true => format!("{name} ({language})"),
+                false => language.to_string(),
+            };
         }
         Self {
             bundle,
@@ -112,7 +120,6 @@ impl Locale {
         self.format(key, &arguments)
     }
 
-    /// An unknown variable in a project's message shows on the page as `{$name}`.
     fn format(&self, key: &str, arguments: &FluentArgs<'_>) -> String {
         let pattern = self
             .bundle
@@ -128,10 +135,14 @@ impl Locale {
 }
 
 fn message_keys(fluent: &str) -> impl Iterator<Item = String> {
-    let entries = fluent
-        .lines()
-        .filter(|line| line.starts_with(|c: char| c.is_ascii_alphabetic()));
-    entries.filter_map(|line| Some(line.split_once('=')?.0.trim_end().to_owned()))
+    fluent.lines().filter_map(message_key).map(str::to_owned)
+}
+
+/// Of a line that starts a message.
+fn message_key(line: &str) -> Option<&str> {
+    let (key, _) = line.split_once('=')?;
+    key.starts_with(|c: char| c.is_ascii_alphabetic())
+        .then(|| key.trim_end())
 }
 
 fn parse(source: &Source, faults: &mut Vec<Diagnostic>) -> FluentResource {

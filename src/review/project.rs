@@ -1,0 +1,35 @@
+//! The settings of `katalog.yaml` that differ. Their values may name restricted files, so only
+//! their keys are told.
+
+use super::side::Sides;
+use crate::catalog::{Catalog, Settings};
+use crate::yaml::{self, Node, Value};
+
+pub(super) fn changed_settings(sides: &Sides) -> Vec<String> {
+    let Some(before) = sides.catalog_before().map(entries) else {
+        return Vec::new();
+    };
+    let after = entries(sides.after);
+    let only_in = |own: &[(Node, Node)], other: &[(Node, Node)]| -> Vec<String> {
+        let differing = own.iter().filter(|entry| !other.contains(entry));
+        differing
+            .filter_map(|(key, _)| key.as_str().map(str::to_owned))
+            .collect()
+    };
+    super::sorted(
+        only_in(&before, &after)
+            .iter()
+            .chain(&only_in(&after, &before)),
+    )
+}
+
+fn entries(catalog: &Catalog) -> Vec<(Node, Node)> {
+    let source = catalog.manifests.get(Settings::FILE);
+    match source.and_then(|source| yaml::parse(source, 0..source.text.len()).ok()) {
+        Some(Node {
+            value: Value::Map(entries),
+            ..
+        }) => entries,
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,75 @@
+//! Attempts at restricting a text that would have no effect, and so stop the build.
+
+use crate::support::Project;
+
+const PRIVATE: &str = "owner: hr\nvisibility: private\n";
+const PINNED: &str = "---\nsource_sha: \"012345678901\"\n---\nText.";
+const SKILL: &str = "---\ndescription: Does it.\n---\nSteps.";
+
+#[test]
+fn deleting_the_last_restricted_file_does_not_publish_its_translations() {
+    let project = Project::example();
+    project.remove("context/sales/discount-limits.md");
+    let run = project.run(&["build"]).exits(1);
+    run.says("error[unclear-visibility]")
+        .says("discount-limits.de.md");
+
+    let alone = Project::with(&[("context/a.de.md", PINNED)]);
+    assert_eq!(alone.problems(), [""; 0]);
+}
+
+#[test]
+fn a_file_managers_copy_of_a_translation_has_no_source() {
+    let project = Project::with(&[
+        ("context/pay.md", &format!("---\n{PRIVATE}---\nText.")),
+        ("context/pay.de copy.md", PINNED),
+    ]);
+    assert_eq!(
+        project.problems(),
+        ["unclear-visibility context/pay.de copy.md"]
+    );
+}
+
+#[test]
+fn settings_under_a_wrong_name_are_an_error() {
+    for ending in ["meta.json", "metadata.yaml", "yaml", "meta"] {
+        let path = format!("context/pay.csv.{ending}");
+        let project = Project::with(&[("context/pay.csv", "a,b"), (&path, PRIVATE)]);
+        assert_eq!(project.problems(), [format!("stray-settings {path}")]);
+    }
+}
+
+#[test]
+fn a_restriction_in_other_words_or_places_is_an_error() {
+    let fenced = format!("---\n{PRIVATE}---\nText.");
+    for (path, text, line) in [
+        (
+            "context/a.md",
+            "---\ntitle: A\nprivate: true\n---\nText.",
+            ":3",
+        ),
+        ("context/a.yaml", PRIVATE, ":2"),
+        ("skills/s/more.md", &fenced, ""),
+    ] {
+        let project = Project::with(&[("skills/s/SKILL.md", SKILL), (path, text)]);
+        assert_eq!(
+            project.problems(),
+            [format!("unclear-visibility {path}{line}")]
+        );
+    }
+    let settled = Project::with(&[
+        (
+            "context/a.md",
+            "---\nprivate: true\nvisibility: org\n---\nText.",
+        ),
+        ("context/b.yaml", PRIVATE),
+        ("context/b.yaml.meta.yaml", "visibility: org"),
+    ]);
+    assert_eq!(settled.problems(), [""; 0]);
+}
+
+#[test]
+fn a_team_that_nothing_names_is_pointed_out() {
+    let run = Project::example().run(&["build", "--audience", "salse"]);
+    run.exits(0).says("did you mean `sales`?");
+}
