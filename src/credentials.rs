@@ -43,7 +43,7 @@ const TOKENS: &[(&str, &str)] = &[
 ];
 const PRIVATE_KEY: &str = r#"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[\s>"',+]|\\[rn]|[A-Za-z-]+: [^\n]*\n)*([A-Za-z0-9+/]{40,}(?:[A-Za-z0-9+/=]|\\[rn])*)"#;
 const URL_PASSWORD: &str = r"://[\w.%+-]{0,64}:([!$-.0-9;=A-Z^_a-z~]{6,128})@[\w\[]";
-const QUERY_PASSWORD: &str = r"[?&]passw(?:or)?d=([\w!$%*+.@^~-]{8,128})";
+const QUERY_PASSWORD: &str = r"[?&;](?i:passw(?:or)?d)=([A-Za-z0-9!%*@^~-]{8,128})";
 
 /// Words that no generated secret holds, but that examples do.
 const EXAMPLE_WORDS: &[&str] = &[
@@ -89,7 +89,7 @@ static CLUES: LazyLock<Regex> = LazyLock::new(|| {
         r"sk-(?:ant-|or-|proj-|svcacct-|admin-|[A-Za-z0-9]{32})|AIza|GOCSPX-|AKIA|ASIA|",
         r"secret_access_key|SECRET_ACCESS_KEY|AccessKey|AccountKey=|gh[pousr]_|github_pat_|glpat-|",
         r"xox[abeprs]-|hooks\.slack|k_live_|hf_|gsk_|npm_|pypi-AgE|SG\.|PRIVATE KEY|://[\w.%+-]*:[^\s/]*@|",
-        r"[?&]passw(?:or)?d=",
+        r"[?&;](?i:passw(?:or)?d)=",
     ))
 });
 
@@ -110,7 +110,7 @@ static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
             rule(
                 "a password in a URL",
                 QUERY_PASSWORD,
-                is_real_password,
+                is_generated_password,
                 false,
             ),
         ])
@@ -201,4 +201,13 @@ fn is_real_password(password: &str) -> bool {
         && !is_variable
         && !holds_any(password, EXAMPLE_WORDS)
         && !holds_any(password, EXAMPLE_PASSWORD_WORDS)
+}
+
+/// After `password=`, the name of a variable or a function is as likely as a value.
+fn is_generated_password(password: &str) -> bool {
+    let has = |class: fn(&u8) -> bool| password.as_bytes().iter().any(class);
+    is_real_password(password)
+        && has(u8::is_ascii_digit)
+        && has(u8::is_ascii_lowercase)
+        && has(u8::is_ascii_uppercase)
 }

@@ -1,4 +1,4 @@
-//! Reads an earlier state of a folder from git, leaving the work tree and the index alone.
+//! Asks git for an earlier state of a folder and for what it ignores, and changes nothing.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -100,6 +100,19 @@ impl Folder {
         }
         Ok(())
     }
+}
+
+/// The top of the work tree that `folder` is in.
+pub fn top(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|top| top.join(".git").exists())
+}
+
+/// The untracked files in `folder` that git ignores, by any rule. A folder's path ends in `/`.
+pub fn ignored(folder: &Path) -> Result<Vec<String>, Error> {
+    let mut command = git(folder);
+    command.args(["-c", "core.fsmonitor=false", "ls-files", "-z", "--others"]);
+    let paths = stdout(command.args(["--ignored", "--exclude-standard", "--directory"]))?;
+    Ok(paths.split_terminator('\0').map(str::to_owned).collect())
 }
 
 /// The commit and the path in a line of `ls-files --stage`.

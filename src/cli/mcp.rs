@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::project::published_bundle;
+use super::project::{published_bundle, warn_of_unknown_team};
 use super::{Failure, Project, console};
 use crate::author::Workspace;
 use crate::bundle::BundleJson;
@@ -47,7 +47,7 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
 fn serve_authoring(audience: Audience, project: &Project) -> Result<(), Failure> {
     let root = project.root()?;
     // Fails where there is no project. Its findings stay out of the log that the client keeps.
-    drop(Workspace::open(&root)?);
+    warn_of_unknown_team(Workspace::open(&root)?.catalog(), &audience);
     console::status(
         "Serving",
         "the catalogue over MCP on standard input and output",

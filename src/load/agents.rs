@@ -53,8 +53,7 @@ pub(super) fn read(found: &[Found], catalog: &mut Catalog, diagnostics: &mut Vec
 /// Code may lie beside the manifests, but this was meant to be one.
 fn misnamed(file: &Found) -> Option<Diagnostic> {
     let path = &*file.path;
-    let is_text =
-        path.ends_with(".json") || (path.ends_with(".md") && !path.ends_with("/README.md"));
+    let is_text = path.ends_with(".md") && !path.to_lowercase().contains("/readme.");
     (!is_yaml(path) && (is_text || path.contains(".yaml."))).then(|| {
         Diagnostic::new(
             Code::IgnoredFile,

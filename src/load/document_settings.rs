@@ -81,6 +81,7 @@ impl ReadText {
             body_start,
             format,
             sidecar.is_some(),
+            DocumentSettings::KEYS,
         ));
         is_unclear |= found
             .iter()

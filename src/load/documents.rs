@@ -27,7 +27,7 @@ pub(super) struct Documents {
 /// A translation without a source, which states no visibility.
 struct Orphan {
     path: String,
-    /// It is pinned, and so is a translation beside it: neither is an original.
+    /// It is pinned, so the translations beside it cannot have been made from it.
     had_source: bool,
 }
 
@@ -84,7 +84,7 @@ fn document(members: &[Member<'_>], kind: Kind, settings: &Settings) -> Option<R
         && !original.access.undetermined;
     let orphan = is_orphan.then(|| Orphan {
         path: original.text.path().to_owned(),
-        had_source: has_pin(&original) && translations.iter().any(has_pin),
+        had_source: has_pin(&original) && !translations.is_empty(),
     });
     diagnostics.extend(
         translations

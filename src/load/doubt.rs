@@ -2,68 +2,106 @@
 
 use std::ops::Range;
 
+use super::file_name::sidecar_owner;
 use super::front_matter::{self, FrontMatter};
 use super::values::resembles_visibility;
 use crate::catalog::Format;
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::source::Source;
-use crate::yaml::{Node, Reader, Value};
+use crate::yaml::{self, Node, Reader, Value};
 
 /// How far down a text a misplaced `visibility` is looked for.
 const HEAD_LINES: usize = 12;
+/// A longer data file is not taken for misnamed settings.
+const LONGEST_SETTINGS: usize = 4096;
 
 /// A restriction at the top of a body was meant as a setting, and must not be published as text.
+/// `keys` are those that settings may have.
 pub(super) fn in_body(
     source: &Source,
     body_start: usize,
     format: Format,
     has_sidecar: bool,
+    keys: &[&str],
 ) -> Option<Diagnostic> {
     let body = &source.text[body_start..];
-    // In a data file, such a key is the user's own, unless it comes in the company of ours.
-    let is_settings = || {
-        let is_team =
-            |(_, line): (_, &str)| line.starts_with("owner:") || line.starts_with("grants:");
-        head(body).any(is_team)
-            || matches!(
-                front_matter::split(body, resembles_visibility),
-                FrontMatter::Closed { .. }
-            )
-    };
-    if matches!(format, Format::Yaml | Format::Json) && (has_sidecar || !is_settings()) {
-        return None;
-    }
-    let span = restriction(body)?;
+    let is_fenced = matches!(
+        front_matter::split(body, resembles_visibility),
+        FrontMatter::Closed { .. }
+    );
+    let span = match format {
+        Format::Yaml | Format::Json if has_sidecar => None,
+        Format::Yaml | Format::Json if !is_fenced => settings_as_data(source, keys),
+        _ => restriction(body).map(|span| body_start + span.start..body_start + span.end),
+    }?;
     let hint = match format {
         Format::Md => {
             "start the file with a `---` line, then the settings, then another `---`".to_owned()
         }
         _ => format!(
-            "move the settings to `{}.meta.yaml`; if this is data, write `visibility: org` there",
+            "settings for a file `x.csv` go into `x.csv.meta.yaml`; if this is data, write `visibility: org` into `{}.meta.yaml`",
             source.path
         ),
     };
     let message = "this looks like a setting, but would be published as text";
-    let location = Location::span(source, body_start + span.start..body_start + span.end);
+    let location = Location::span(source, span);
     Some(unclear(message).at(location).hint(hint))
+}
+
+/// In a data file, `visibility` is the user's own key, unless it comes with an owner or with
+/// nothing but our keys, as in a misnamed `.meta.yaml`.
+fn settings_as_data(source: &Source, ours: &[&str]) -> Option<Range<usize>> {
+    let text = &source.text;
+    let is_worth_parsing = text.len() < LONGEST_SETTINGS && text.contains("visibility");
+    let Value::Map(entries) = is_worth_parsing
+        .then(|| yaml::parse(source, 0..text.len()))?
+        .ok()?
+        .value
+    else {
+        return None;
+    };
+    let (key, _) = entries.iter().find(|(key, value)| {
+        key.as_str() == Some("visibility") && value.as_str().is_some_and(restricts)
+    })?;
+    let mut keys = entries
+        .iter()
+        .map(|(key, _)| key.as_str().unwrap_or_default());
+    let has_teams = keys.clone().any(|key| matches!(key, "owner" | "grants"));
+    (has_teams || keys.all(|key| ours.contains(&key))).then(|| key.span.clone())
 }
 
 /// A skill's files are all as open as the skill, whatever one of them says of itself.
 pub(super) fn in_skill_file(source: &Source) -> Option<Diagnostic> {
-    let text = source.text.trim_start();
-    text.starts_with("---").then(|| restriction(text))??;
-    let message = "this file has a `visibility`, but only a whole skill can be restricted";
-    let hint = "set it in the skill's `SKILL.md`, or move this file out of the skill";
-    Some(unclear(message).at(Location::file(&source.path)).hint(hint))
+    let (path, text) = (&source.path, &*source.text);
+    let extension = path.rsplit('.').next().and_then(Format::from_extension);
+    let settings = match front_matter::split(text, resembles_visibility) {
+        _ if sidecar_owner(path).is_some() => text,
+        FrontMatter::Closed { settings, .. } if extension == Some(Format::Md) => &text[settings],
+        _ => return None,
+    };
+    let mut visibilities = settings.lines().filter(|line| {
+        !line.starts_with(' ') && front_matter::key(line).is_some_and(resembles_visibility)
+    });
+    let is_meant = match visibilities.next() {
+        Some(line) => !matches!(&*value(line), "org" | "public"),
+        None => in_other_words(settings).is_some(),
+    };
+    let message = "this file is meant to be restricted, but only a whole skill can be";
+    let hint = "set `visibility` in the skill's `SKILL.md`, or move this file out of the skill";
+    is_meant.then(|| unclear(message).at(Location::file(path)).hint(hint))
 }
 
 /// The line of `settings` that restricts in other words, or under another key.
 pub(super) fn in_other_words(settings: &str) -> Option<Range<usize>> {
-    let mut lines = front_matter::lines(settings);
-    let (span, _) = lines.find(|(_, line)| {
-        let is_flag = matches!(front_matter::key(line), Some("private" | "confidential"))
-            && !line.starts_with(' ');
-        (is_flag && matches!(&*value(line), "true" | "yes")) || is_restriction(line)
+    let mut is_in_text = false;
+    let (span, _) = front_matter::lines(settings).find(|(_, line)| {
+        if line.starts_with(char::is_whitespace) {
+            return !is_in_text && is_restriction(line);
+        }
+        let value = value(line);
+        is_in_text = value.starts_with(['|', '>']);
+        let key = front_matter::key(line).unwrap_or_default().to_lowercase();
+        matches!(&*key, "private" | "confidential") && matches!(&*value, "true" | "yes")
     })?;
     Some(span)
 }
@@ -85,15 +123,12 @@ pub(super) fn unclear(message: &str) -> Diagnostic {
     Diagnostic::new(Code::UnclearVisibility, message)
 }
 
-/// The first lines of `text`, up to a block of code.
-fn head(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
-    let lines = front_matter::lines(text).take(HEAD_LINES);
-    lines.take_while(|(_, line)| !line.trim_start().starts_with("```") && !line.starts_with("~~~"))
-}
-
+/// Among the first lines of `text`, up to a block of code.
 fn restriction(text: &str) -> Option<Range<usize>> {
-    let found = head(text).find(|(_, line)| !line.starts_with("    ") && is_restriction(line));
-    found.map(|(span, _)| span)
+    let (span, _) = (front_matter::lines(text).take(HEAD_LINES))
+        .take_while(|(_, line)| !line.trim_start().starts_with("```") && !line.starts_with("~~~"))
+        .find(|(_, line)| !line.starts_with("    ") && is_restriction(line))?;
+    Some(span)
 }
 
 fn is_restriction(line: &str) -> bool {

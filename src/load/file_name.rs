@@ -48,16 +48,6 @@ pub(super) fn sidecar_owner(path: &str) -> Option<&str> {
     meta.eq_ignore_ascii_case("meta").then_some(owner)
 }
 
-/// The path of the file whose `.meta.yaml` this may have been meant to be.
-pub(super) fn misnamed_sidecar_owner(path: &str) -> Option<&str> {
-    let (stem, last) = split_last_part(path)?;
-    let is_meta = |part: &str| matches!(&*part.to_lowercase(), "meta" | "metadata");
-    match split_last_part(stem) {
-        Some((owner, part)) if is_meta(part) => Some(owner),
-        _ => (is_meta(last) || super::root::is_yaml(path)).then_some(stem),
-    }
-}
-
 pub(super) fn is_image(path: &str) -> bool {
     let guess = mime_guess::from_path(path).first();
     guess.is_some_and(|mime| mime.type_() == mime_guess::mime::IMAGE)

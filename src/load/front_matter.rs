@@ -2,6 +2,12 @@
 
 use std::ops::Range;
 
+/// Those of other tools' front matter.
+const COMMON_KEYS: [&str; 12] = [
+    "author", "authors", "category", "created", "date", "keywords", "modified", "slug", "tags",
+    "title", "updated", "version",
+];
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum FrontMatter {
     Absent,
@@ -73,8 +79,11 @@ fn is_prose(line: &str, key: &str) -> bool {
 
 /// `Title:` and `Author:` are settings, while `Q:` and `A:` are prose.
 fn has_only_keys(block: &str, is_known: impl Fn(&str) -> bool) -> bool {
+    let is_setting = |key: &str| is_known(key) || COMMON_KEYS.contains(&key);
     let keys: Option<Vec<_>> = block.lines().map(key).collect();
-    keys.is_some_and(|keys| keys.len() > 1 && keys.iter().any(|key| is_known(&key.to_lowercase())))
+    keys.is_some_and(|keys| {
+        keys.len() > 1 && keys.iter().any(|key| is_setting(&key.to_lowercase()))
+    })
 }
 
 fn is_fence(line: &str) -> bool {

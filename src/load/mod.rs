@@ -32,7 +32,7 @@ pub use read::within_limits;
 pub use root::{OUTPUT_MARKER, find_root, is_input_folder, is_project};
 pub use settings::SettingsFile;
 pub use values::OTHER_WORDS_FOR_OFF;
-use walk::{Found, Ignores};
+use walk::Found;
 
 use crate::catalog::{Catalog, Settings};
 use crate::diagnostic::{self, Code, Diagnostic, Location};
@@ -52,13 +52,7 @@ pub fn load(root: &Path) -> Loaded {
     let mut folders = BTreeSet::from([root.to_owned()]);
     let is_project = is_project(root);
     let found = match is_project {
-        true => walk::walk(
-            root,
-            root::is_project_input,
-            Ignores::OfProject,
-            &mut folders,
-            &mut diagnostics,
-        ),
+        true => walk::walk(root, root::is_project_input, &mut folders, &mut diagnostics),
         false => Vec::new(),
     };
     let (settings, settings_source) = settings::read(root, &found, &mut diagnostics);

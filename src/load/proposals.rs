@@ -72,13 +72,7 @@ pub fn stored_proposals(root: &Path) -> Vec<StoredProposal> {
     };
     // What is wrong with the others is for `load` to report.
     let mut diagnostics = Vec::new();
-    let found = walk::walk(
-        root,
-        wanted,
-        walk::Ignores::OfProject,
-        &mut BTreeSet::new(),
-        &mut diagnostics,
-    );
+    let found = walk::walk(root, wanted, &mut BTreeSet::new(), &mut diagnostics);
     read_all(&found, &mut diagnostics)
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::documents::Kind;
-use super::file_name::{FileName, is_image, misnamed_sidecar_owner, sidecar_owner};
+use super::file_name::{FileName, is_image, sidecar_owner};
 use super::walk::Found;
 use crate::catalog::Format;
 use crate::diagnostic::{Code, Diagnostic, Location};
@@ -30,12 +30,12 @@ pub(super) fn group<'a>(
             if let Some(first) = sidecars.insert(owner, file) {
                 diagnostics.push(clash(first, file, "are settings for the same file"));
             }
-        } else if let Some(misnamed) = misnamed_sidecar(file, found) {
-            diagnostics.push(misnamed);
         } else if let Some(name) = FileName::parse(&file.path, languages) {
             if kind == Kind::Context || name.format == Format::Md {
                 members.push((file, name));
             }
+        } else if kind == Kind::Context && file.path.ends_with(".meta") {
+            diagnostics.push(stray_sidecar("", file));
         } else if kind == Kind::Context && !is_image(&file.path) {
             let ignored = Diagnostic::new(
                 Code::IgnoredFile,
@@ -130,18 +130,6 @@ fn stray_sidecar(owner: &str, sidecar: &Found) -> Diagnostic {
     Diagnostic::new(Code::StraySettings, "these settings belong to no file")
         .at(Location::file(&sidecar.path))
         .hint(hint)
-}
-
-/// Taken for a file of its own, it would be published along with what it restricts.
-fn misnamed_sidecar(file: &Found, found: &[Found]) -> Option<Diagnostic> {
-    let owner = misnamed_sidecar_owner(&file.path)?;
-    let place = found.binary_search_by(|other| (*other.path).cmp(owner));
-    place.ok().map(|_| {
-        let message = format!("this is named like settings for `{owner}`, but is not read as such");
-        Diagnostic::new(Code::StraySettings, message)
-            .at(Location::file(&file.path))
-            .hint("end its name in `.meta.yaml`; if it is a file of its own, name it otherwise")
-    })
 }
 
 /// An ignore rule that hides only the settings would make a restricted file public.

@@ -24,20 +24,12 @@ pub(super) struct Found {
     pub target: Option<String>,
 }
 
-/// Whose ignore files count. The user's own never do: they would hide files that others have.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ignores {
-    OfProject,
-    /// Also those further up in its git repository, and `.git/info/exclude`.
-    OfRepository,
-}
-
 /// The files under `root`, sorted by path. `wanted` is asked about each file and each folder.
 /// Those folders in which a change would matter are added to `folders`.
+/// Only the project's own ignore files count, not the user's or a parent folder's.
 pub(super) fn walk(
     root: &Path,
     wanted: fn(&str) -> bool,
-    ignores: Ignores,
     folders: &mut BTreeSet<PathBuf>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Found> {
@@ -57,13 +49,10 @@ pub(super) fn walk(
             None => true,
         }
     };
-    let in_repository = ignores == Ignores::OfRepository && repository_top(root).is_some();
     let entries = WalkBuilder::new(root)
         .standard_filters(false)
         .git_ignore(true)
-        .git_exclude(in_repository)
-        .parents(in_repository)
-        .require_git(in_repository)
+        .require_git(false)
         .add_custom_ignore_filename(".katalogignore")
         .follow_links(true)
         .filter_entry(admit)
@@ -112,11 +101,6 @@ pub(super) fn walk(
     diagnostics.extend(refused.try_iter());
     found.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     found
-}
-
-/// The top of the git work tree that `folder` is in.
-pub(super) fn repository_top(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|top| top.join(".git").exists())
 }
 
 pub(super) fn relative(root: &Path, disk: &Path) -> String {

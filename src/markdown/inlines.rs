@@ -60,16 +60,13 @@ impl<'a> Writer<'_, 'a> {
         self.label_and_title(node, link);
     }
 
-    /// The label of `[text][label]` is shown unless it is the text, or only a number.
+    /// The label of `[text][label]` is shown if it has a word that the link has not.
     fn label_and_title(&mut self, node: Node<'a>, link: &NodeLink) {
-        let letters = |text: &str| -> String {
-            text.chars()
-                .filter(|letter| !letter.is_ascii() || letter.is_alphabetic())
-                .collect()
-        };
         if let Some(label) = &link.reference {
-            let own = letters(label);
-            if !own.is_empty() && own != letters(&text_of(node)) {
+            let said = (text_of(node) + &link.url).to_lowercase();
+            let mut words =
+                label.split(|letter: char| letter.is_ascii() && !letter.is_alphabetic());
+            if words.any(|word| !said.contains(&word.to_lowercase())) {
                 self.aside(&format!("[{}]", unguard(label)));
             }
         }

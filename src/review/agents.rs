@@ -80,7 +80,10 @@ pub(super) fn changed_settings(sides: &Sides) -> Vec<AgentSettings> {
         };
         (!settings.is_empty()).then(|| {
             let environments = sorted(named.iter().filter(moved));
-            let is_promoted = environments.iter().any(|name| after.runs_in(name));
+            let enters_all = may_move
+                && after.environments.is_empty()
+                && before.is_some_and(|before| !before.environments.is_empty());
+            let is_promoted = enters_all || environments.iter().any(|name| after.runs_in(name));
             AgentSettings {
                 agent: after.id.clone(),
                 owners: sides.owners(Kind::Instructions, &after.id),
@@ -89,7 +92,7 @@ pub(super) fn changed_settings(sides: &Sides) -> Vec<AgentSettings> {
                 evals: after
                     .evals
                     .iter()
-                    .filter(|_| is_promoted)
+                    .filter(|eval| is_promoted && eval.when == EvalTrigger::Promotion)
                     .map(masked)
                     .collect(),
             }
@@ -124,12 +127,16 @@ fn settings(agent: &Agent) -> Vec<(&'static str, String)> {
         "draft"
     };
     let budget = agent.budget.as_ref().map(|budget| budget.value.to_string());
+    let environments = match agent.environments.is_empty() {
+        true => "all".to_owned(),
+        false => agent.environments.join(", "),
+    };
     let own = [
         ("name", localized(&agent.name)),
         ("description", localized(&agent.description)),
         ("status", status.to_owned()),
         ("budget", budget.unwrap_or_default()),
-        ("environments", agent.environments.join(", ")),
+        ("environments", environments),
         ("evals", evals.collect::<Vec<_>>().join("; ")),
     ];
     own.into_iter()

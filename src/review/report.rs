@@ -155,7 +155,7 @@ pub struct AgentSettings {
     pub settings: Vec<SettingChange>,
     /// Those that its bundles enter or leave.
     pub environments: Vec<String>,
-    /// All of them if it enters an environment, and else none.
+    /// Those that waited for a promotion, if this is one.
     pub evals: Vec<Eval>,
 }
 

@@ -158,9 +158,15 @@ impl<'a> Sides<'a> {
         let Some(audience) = self.scope.audience else {
             return 0;
         };
-        let open = self.access_after.iter();
-        open.filter(|&(&(kind, name), access)| access.allows(audience) && !self.shows(kind, name))
-            .count()
+        let is_disclosed = |&(kind, name): &(Kind, &str)| {
+            // Settings that could not be read may have been open all along.
+            !self.shows(kind, name) && self.access(kind, name).all(|access| !access.undetermined)
+        };
+        let open = self
+            .access_after
+            .iter()
+            .filter(|(_, access)| access.allows(audience));
+        open.filter(|(key, _)| is_disclosed(key)).count()
     }
 
     /// The old one and the new one, where it has changed hands.

@@ -166,7 +166,7 @@ fn credentials_are_errors_and_are_never_printed() {
         format!("sk-proj-{}", random(60)),
         format!("AIza{}", random(35)),
         format!("AKIA{}", random(16).to_uppercase()),
-        format!("https://shop.example/?password={}", random(14)),
+        format!("https://shop.example/?Password=aB1{}", random(14)),
         format!("postgres://app:{}@db.internal/shop", random(14)),
         format!(
             "-----BEGIN {0} KEY-----\n{1}\n{1}\u{200b}\n-----END {0} KEY-----",
@@ -211,6 +211,7 @@ fn placeholders_pass_and_a_path_can_be_allowed() {
         "mysql://root:${DB_PASSWORD}@db https://me:<token>@example.org redis://:changeme@cache",
         "-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----",
         "https://example.org:8080/@someone",
+        "https://x.example/?password=encodeURIComponent(pw)&password=URL_ENCODED_PW1",
     ];
     let project = Project::with(&[
         ("katalog.yaml", "allow_credentials: [context/samples/*]"),

@@ -1,7 +1,7 @@
 //! What of a repository stays off its site.
 
 use crate::site::holders;
-use crate::support::Project;
+use crate::support::{Project, rows};
 
 const SKILL: &str = "---\ndescription: Does it.\n---\nSteps.";
 const PRIVATE_SKILL: &str =
@@ -35,6 +35,7 @@ fn a_restriction_that_is_not_quite_right_withholds_the_file_and_says_so() {
     for (path, settings) in [
         (".claude/rules/a.md", "Visibility: private"),
         (".claude/rules/a.md", "visibilty: team"),
+        (".claude/rules/a.md", "grants: [hr]"),
         (".claude/rules/a.md", "metadata:\n  visibility: private"),
         (".claude/skills/s/more.md", "visibility: private"),
     ] {
@@ -74,6 +75,21 @@ fn all_that_the_git_repository_ignores_stays_out_of_a_subfolder() {
     project.git(&["init", "--quiet"]);
     project.write(".git/info/exclude", "mine.md");
     let run = project.run(&["build", "api", "--out", "dist"]).exits(0);
-    run.says("a `CLAUDE.md` further up in this repository is loaded too");
+    run.says("the `CLAUDE.md` further up in this repository is not counted");
     assert_eq!(holders(&project, "zebra"), [""; 0]);
+}
+
+#[test]
+fn what_is_shared_stays_in_whatever_one_clone_excludes_and_its_name_resembles() {
+    let shared = [
+        ".claude/rules/build.env.md",
+        "Acme.Local/CLAUDE.md",
+        "CLAUDE.md",
+    ];
+    let project = Project::repository(&shared.map(|path| (path, "Shared.")));
+    project.commit();
+    project.write(".git/info/exclude", "*.md");
+    project.build();
+    let listing = project.json("dist/site/api/v1/context.json");
+    assert_eq!(rows(&listing["items"], &["name"]), shared);
 }

@@ -33,6 +33,22 @@ fn a_promotion_reaches_its_environment_and_calls_for_the_evals() {
 }
 
 #[test]
+fn an_eval_does_not_wait_for_a_promotion_to_all_that_comes_with_the_edit() {
+    let project = committed(&[("agents/shop.yaml", AGENT)]);
+    project.replace(
+        "agents/shop.yaml",
+        "environments: [staging]",
+        "instructions: New.",
+    );
+    assert_prints(&project, "environments: staging → all");
+    let printed = project.run(&["diff"]).stdout;
+    assert!(
+        printed.contains("(promoted), slow") && !printed.contains("wait for"),
+        "{printed}"
+    );
+}
+
+#[test]
 fn lifting_a_restriction_is_counted() {
     let project = committed(&[("agents/zebra.yaml", "owner: hr\nvisibility: private\n")]);
     project.write("agents/zebra.yaml", "owner: hr\n");

@@ -32,10 +32,26 @@ fn a_file_managers_copy_of_a_translation_has_no_source() {
 
 #[test]
 fn settings_under_a_wrong_name_are_an_error() {
-    for ending in ["meta.json", "metadata.yaml", "yaml", "meta"] {
-        let path = format!("context/pay.csv.{ending}");
-        let project = Project::with(&[("context/pay.csv", "a,b"), (&path, PRIVATE)]);
-        assert_eq!(project.problems(), [format!("stray-settings {path}")]);
+    for (name, text, found) in [
+        ("pay.csv.yaml", PRIVATE, "unclear-visibility"),
+        (
+            "pay.metadata.yaml",
+            "visibility: team",
+            "unclear-visibility",
+        ),
+        (
+            "pay.csv.meta.json",
+            r#"{"title": "Pay", "visibility": "private"}"#,
+            "unclear-visibility",
+        ),
+        ("pay.csv.meta", PRIVATE, "stray-settings"),
+    ] {
+        let path = format!("context/{name}");
+        let problems = Project::with(&[("context/pay.csv", "a,b"), (&path, text)]).problems();
+        assert!(
+            problems[0].starts_with(&format!("{found} {path}")),
+            "{problems:?}"
+        );
     }
 }
 
@@ -50,6 +66,12 @@ fn a_restriction_in_other_words_or_places_is_an_error() {
         ),
         ("context/a.yaml", PRIVATE, ":2"),
         ("skills/s/more.md", &fenced, ""),
+        (
+            "skills/s/more.md",
+            "---\nPrivate: true\ntitle: A\n---\nText.",
+            "",
+        ),
+        ("skills/s/pay.csv.meta.yaml", PRIVATE, ""),
     ] {
         let project = Project::with(&[("skills/s/SKILL.md", SKILL), (path, text)]);
         assert_eq!(
@@ -63,6 +85,15 @@ fn a_restriction_in_other_words_or_places_is_an_error() {
             "---\nprivate: true\nvisibility: org\n---\nText.",
         ),
         ("context/b.yaml", PRIVATE),
+        (
+            "context/c.md",
+            "---\ndescription: |\n  Write\n  visibility: private\n---\nText.",
+        ),
+        ("skills/s/SKILL.md", SKILL),
+        (
+            "skills/s/repository.yaml",
+            "---\nname: mine\nvisibility: private\n",
+        ),
         ("context/b.yaml.meta.yaml", "visibility: org"),
     ]);
     assert_eq!(settled.problems(), [""; 0]);

@@ -298,4 +298,12 @@ fn questions_and_answers_between_rules_are_text() {
         ("agents/a.yaml", "context: [faq]"),
     ]);
     assert!(project.run(&["bundle", "a"]).exits(0).stdout.contains(text));
+    project.write("context/faq.md", "---\nAuthor: A\nDate: 2024\n---\nText");
+    assert!(
+        !project
+            .run(&["bundle", "a"])
+            .exits(0)
+            .stdout
+            .contains("Author")
+    );
 }

@@ -28,6 +28,16 @@ pub fn find_proposal(root: &Path, typed: &str) -> Result<StoredProposal, Error> 
             format!("several proposals are for `{typed}`"),
             name::suggestion("", for_file.iter().map(|stored| &*stored.id)),
         )),
+        (None, [])
+            if root
+                .join(format!("{}/{typed}.md", StoredProposal::FOLDER))
+                .is_file() =>
+        {
+            Err(Error::refused(
+                format!("the proposal `{typed}` cannot be read"),
+                "`katalog check` says why; mend its file, or delete it",
+            ))
+        }
         (None, []) => Err(Error::refused(
             format!("no proposal `{typed}` is waiting"),
             name::suggestion(typed, all.iter().map(|stored| &*stored.id)),

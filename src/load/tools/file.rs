@@ -97,7 +97,9 @@ fn access(matter: &Matter, source: &Source, flaws: &mut Vec<Diagnostic>) -> Acce
             "private" if field.key == "visibility" => Visibility::Private,
             _ => in_doubt(field.span.clone(), "katalog knows no such setting"),
         },
-        None => match doubt::in_other_words(&source.text[..matter.body_start]) {
+        None => match doubt::in_other_words(&source.text[..matter.body_start])
+            .or_else(|| Some(matter.field("grants")?.span.clone()))
+        {
             Some(line) => in_doubt(line, "this line seems meant to restrict the file"),
             None => return Access::default(),
         },

@@ -27,9 +27,9 @@ use loadout::Loadout;
 pub(super) use merge::enlist;
 use repository::Repository;
 
-use super::walk;
 use crate::catalog::{Agent, Catalog, CodingTool, Settings};
-use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::diagnostic::{Code, Diagnostic, Level, Location};
+use crate::git;
 
 /// The folders at the top of a repository in which tools keep their files.
 pub(super) const FOLDERS: [&str; 8] = [
@@ -41,15 +41,6 @@ pub(super) const FOLDERS: [&str; 8] = [
     ".users",
     "caret-docs",
     "work-logs",
-];
-
-/// The files that tools look for in every folder.
-const GUIDES: [&str; 5] = [
-    ".cursorrules",
-    "AGENTS.md",
-    "AGENTS.override.md",
-    "CLAUDE.md",
-    "GEMINI.md",
 ];
 
 /// Where one tool keeps its files, and how it loads them. Paths of folders end in `/`.
@@ -105,7 +96,7 @@ pub(super) fn read(
         true => sources.iter().copied().collect(),
         false => present(&repository),
     };
-    diagnostics.extend((!is_project).then(|| further_up(root)).flatten());
+    diagnostics.extend((!is_project).then(|| further_up(root, &tools)).flatten());
     let mut skills = skills::Library::default();
     let mut all = merge::Harvest::default();
     for tool in tools {
@@ -144,17 +135,21 @@ fn present(repository: &Repository<'_>) -> BTreeSet<CodingTool> {
 }
 
 /// A tool that is started in a subfolder loads the files above it too.
-fn further_up(root: &Path) -> Option<Diagnostic> {
-    let top = walk::repository_top(root)?;
-    let above = root.ancestors().skip(1);
-    let guide = (above.take_while(|folder| folder.starts_with(top)))
-        .find_map(|folder| GUIDES.into_iter().find(|name| folder.join(name).is_file()))?;
-    let message =
-        format!("a `{guide}` further up in this repository is loaded too, but is not counted here");
-    Some(
-        Diagnostic::new(Code::IgnoredFile, message)
-            .hint("run katalog at the top of the repository"),
-    )
+fn further_up(root: &Path, tools: &BTreeSet<CodingTool>) -> Option<Diagnostic> {
+    let top = git::top(root)?;
+    let above = root
+        .ancestors()
+        .skip(1)
+        .take_while(|folder| folder.starts_with(top));
+    let mut guides = tools.iter().map(|tool| match tool {
+        CodingTool::ClaudeCode => "CLAUDE.md",
+        CodingTool::GeminiCli => "GEMINI.md",
+        _ => "AGENTS.md",
+    });
+    let guide = guides.find(|name| above.clone().any(|folder| folder.join(name).is_file()))?;
+    let message = format!("the `{guide}` further up in this repository is not counted here");
+    let uncounted = Diagnostic::new(Code::IgnoredFile, message).with_level(Level::Note);
+    Some(uncounted.hint("run katalog at the top of the repository"))
 }
 
 /// Who adds a `katalog.yaml` just to set a title would otherwise get an empty site.

@@ -12,9 +12,10 @@ use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::load::file_name::is_image;
 use crate::load::root::{is_litter, is_project_input, is_yaml};
 use crate::load::skills::MAIN_FILE;
-use crate::load::walk::{self, Found, Ignores};
+use crate::load::walk::{self, Found};
 use crate::load::{read, under};
 use crate::source::Source;
+use crate::{git, name};
 
 pub(super) struct Repository<'a> {
     pub root: &'a Path,
@@ -37,13 +38,18 @@ impl<'a> Repository<'a> {
         folders: &mut BTreeSet<PathBuf>,
     ) -> Self {
         let mut walk_flaws = Vec::new();
-        let found = walk::walk(
-            root,
-            is_wanted,
-            Ignores::OfRepository,
-            folders,
-            &mut walk_flaws,
-        );
+        let mut found = walk::walk(root, is_wanted, folders, &mut walk_flaws);
+        let ignored = ignored_elsewhere(root);
+        found.retain(|file| {
+            let folders = file
+                .path
+                .match_indices('/')
+                .map(|(at, _)| &file.path[..=at]);
+            !is_personal(&file.path)
+                && !folders
+                    .chain([&*file.path])
+                    .any(|path| ignored.contains(path))
+        });
         walk_flaws.retain(|flaw| flaw.path().is_none_or(concerns_a_tool));
         let restricted = project.inputs().map(|input| {
             let is_restricted = input.access.is_restricted() || input.access.undetermined;
@@ -218,6 +224,14 @@ fn refused_link(link: &Found) -> Diagnostic {
         .hint("point it at a file that everyone may see, or list it in `.katalogignore`")
 }
 
+/// What git ignores by rules from outside `root`: a parent's, the clone's or the user's. Only git
+/// can say which of those files are tracked all the same, and so belong to everyone.
+fn ignored_elsewhere(root: &Path) -> BTreeSet<String> {
+    let ignored = git::top(root).and_then(|_| git::ignored(root).ok());
+    let paths = ignored.into_iter().flatten();
+    paths.map(|path| name::normalize(&path)).collect()
+}
+
 /// `CLAUDE.local.md`, `settings.local.json`, `.env`, `prod.env`.
 pub(super) fn is_personal(path: &str) -> bool {
     let name = path
@@ -225,20 +239,28 @@ pub(super) fn is_personal(path: &str) -> bool {
         .next()
         .unwrap_or_default()
         .to_ascii_lowercase();
-    let mut endings = name.split('.').skip(1);
-    endings.any(|ending| matches!(ending, "local" | "env" | "envrc"))
+    name.contains(".local.")
+        || name.starts_with(".env")
+        || name.ends_with(".env")
+        || name.ends_with(".local")
 }
 
 fn is_wanted(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or_default();
     let is_of_others = matches!(name, ".git" | ".venv" | "node_modules" | "__pycache__");
     // Claude Code keeps whole copies of the repository there.
-    !is_of_others && !is_personal(name) && path != ".claude/worktrees"
+    !is_of_others && name != ".env" && path != ".claude/worktrees"
 }
 
 /// A broken link elsewhere in the repository is none of our business.
 fn concerns_a_tool(path: &str) -> bool {
+    const GUIDES: [&str; 5] = [
+        ".cursorrules",
+        "AGENTS.md",
+        "AGENTS.override.md",
+        "CLAUDE.md",
+        "GEMINI.md",
+    ];
     let top = path.split('/').next().unwrap_or_default();
-    super::FOLDERS.contains(&top)
-        || super::GUIDES.contains(&path.rsplit('/').next().unwrap_or_default())
+    super::FOLDERS.contains(&top) || GUIDES.contains(&path.rsplit('/').next().unwrap_or_default())
 }

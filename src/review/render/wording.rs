@@ -217,7 +217,16 @@ impl Wording<'_> {
 
     fn evals(&self, when: EvalTrigger) -> Vec<String> {
         let mut lines = Vec::new();
-        for bundles in self.by_agent() {
+        let promoted = self
+            .report
+            .settings
+            .iter()
+            .filter(|agent| !agent.evals.is_empty());
+        let promoted: Vec<_> = promoted.map(|agent| &agent.agent).collect();
+        let still_waits = |bundles: &&[BundleChange]| {
+            when == EvalTrigger::Change || !promoted.contains(&&bundles[0].agent)
+        };
+        for bundles in self.by_agent().filter(still_waits) {
             let due = bundles
                 .iter()
                 .filter(|bundle| !bundle.restricted && !bundle.evals.is_empty());
