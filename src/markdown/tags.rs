@@ -5,12 +5,14 @@
 //! line of nothing but tags is disguised as a heading, which gives it a block of its own.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use comrak::Node;
 use comrak::nodes::NodeValue;
+use regex::Regex;
 
 /// A noncharacter: Unicode sets these aside for a program's internal use.
-const GUARD: char = '\u{FDD0}';
+pub(super) const GUARD: char = '\u{FDD0}';
 const LINE_GUARD: &str = "###### \u{FDD0}";
 /// Tags that take effect where they are closed again and have no attributes.
 const HARMLESS: [&str; 10] = [
@@ -19,13 +21,23 @@ const HARMLESS: [&str; 10] = [
 /// How many unclosed tags a closing tag looks past for its partner.
 const MAX_UNCLOSED: usize = 16;
 
+/// comrak 1.5 panics on a footnote whose label starts or ends with a no-break space or its like,
+/// so such a definition is kept as text.
+static ODD_FOOTNOTE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\[(\^[^\] \t\n]*[\s--[ \t\n]][^\] \t\n]*\]:)").expect("the pattern is valid")
+});
+
 pub(super) fn guard(text: &str) -> Cow<'_, str> {
-    if !text.contains('<') && !text.contains(GUARD) {
+    let has_odd_footnote = text.contains("[^") && ODD_FOOTNOTE.is_match(text);
+    if !text.contains('<') && !text.contains(GUARD) && !has_odd_footnote {
         return Cow::Borrowed(text);
     }
-    let text = text
+    let mut text = text
         .replace(GUARD, "\u{FFFD}")
         .replace("<!--", "<\u{FDD0}!--");
+    if has_odd_footnote {
+        text = ODD_FOOTNOTE.replace_all(&text, "[\u{FDD0}$1").into_owned();
+    }
     let mut guarded = String::with_capacity(text.len() + 64);
     for line in text.split_inclusive('\n') {
         let content =

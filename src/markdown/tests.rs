@@ -233,3 +233,22 @@ fn a_pinned_id_may_have_classes_beside_it() {
     shows("## Two { #two .wide }", r#"<h2 id="two">Two</h2>"#);
     shows("## Two { #two say=this }", "say=this");
 }
+
+#[test]
+fn a_footnote_with_an_odd_space_in_its_label_stays_text() {
+    for label in [
+        "1\u{a0}",
+        "\u{2003}1",
+        "\u{b}",
+        "a[^\u{a0}",
+        "\u{a0}[^a",
+        "a\\]\u{a0}",
+    ] {
+        let html = html(&format!("Text[^{label}]\n\n[^{label}]: Two words"));
+        assert!(
+            html.contains("Two words") && !html.contains('\u{FDD0}'),
+            "{html}"
+        );
+    }
+    shows("Text[^&nbsp;]\n\n[^&nbsp;]: Two words", "Two words");
+}

@@ -49,7 +49,7 @@ impl<'a> Tree<'a> {
 
     fn of(arena: &'a Arena<'a>, text: Cow<'a, str>) -> Self {
         let root = comrak::parse_document(arena, &text, &options());
-        if text.contains('<') {
+        if text.contains(['<', tags::GUARD]) {
             tags::restore(root);
         }
         Self {
