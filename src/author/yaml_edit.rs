@@ -29,7 +29,8 @@ impl<'a> Yaml<'a> {
 
     /// The key and the value of a top-level entry.
     pub fn get(&self, key: &str) -> Option<&(Node, Node)> {
-        entries(&self.root)
+        self.root
+            .entries()
             .iter()
             .find(|(own, _)| own.as_str() == Some(key))
     }
@@ -47,7 +48,7 @@ impl<'a> Yaml<'a> {
         let after = Yaml::parse(&edited, self.range.start..end)?;
         let is_other = |(own, _): &&(Node, Node)| own.as_str() != Some(key);
         let others = |root| {
-            entries(root)
+            Node::entries(root)
                 .iter()
                 .filter(is_other)
                 .flat_map(|(key, value)| [key, value])
@@ -75,10 +76,12 @@ impl<'a> Yaml<'a> {
         let is_marker = |line: &&str| matches!(line.trim_end(), "---" | "...");
         let text = self.text()[self.range.clone()].trim_end_matches('\n');
         let end = match text.lines().next_back().filter(is_marker) {
-            Some(marker) if !entries(&self.root).is_empty() => text.len() - marker.len(),
+            Some(marker) if !self.root.entries().is_empty() => text.len() - marker.len(),
             _ => self.range.len(),
         };
-        let indent = entries(&self.root)
+        let indent = self
+            .root
+            .entries()
             .first()
             .map_or("", |(key, _)| self.indent(key.span.start));
         let lines = block.lines().map(|line| format!("{indent}{line}\n"));
@@ -100,7 +103,7 @@ impl<'a> Yaml<'a> {
         let (start, end) = (collection.span.start, self.end_of_items(collection));
         let last = match &collection.value {
             Value::List(items) => items.last(),
-            _ => entries(collection).last().map(|(key, _)| key),
+            _ => collection.entries().last().map(|(key, _)| key),
         };
         let Some(last) = last.map(|last| last.span.start) else {
             return Edit::insert(end, item);
@@ -161,7 +164,7 @@ impl<'a> Yaml<'a> {
 
     /// Where the last item ends, or the opening bracket if there is none.
     fn end_of_items(&self, collection: &Node) -> usize {
-        match (&collection.value, entries(collection).last()) {
+        match (&collection.value, collection.entries().last()) {
             (Value::List(items), _) if let Some(last) = items.last() => self.end(last),
             (_, Some((key, value))) if self.is_left_out(value) => {
                 key.span.end + usize::from(self.text()[key.span.end..].starts_with(':'))
@@ -217,21 +220,17 @@ pub(super) fn scalar(text: &str) -> String {
     }
 }
 
-/// Empty for anything but a map.
-fn entries(node: &Node) -> &[(Node, Node)] {
-    match &node.value {
-        Value::Map(entries) => entries,
-        _ => &[],
-    }
-}
-
 fn all_same<'n>(a: impl Iterator<Item = &'n Node>, b: impl Iterator<Item = &'n Node>) -> bool {
     let (a, b): (Vec<_>, Vec<_>) = (a.collect(), b.collect());
     a.len() == b.len() && a.into_iter().zip(b).all(|(a, b)| is_same(a, b))
 }
 
 fn is_same(a: &Node, b: &Node) -> bool {
-    let flat = |map| entries(map).iter().flat_map(|(key, value)| [key, value]);
+    let flat = |map| {
+        Node::entries(map)
+            .iter()
+            .flat_map(|(key, value)| [key, value])
+    };
     match (&a.value, &b.value) {
         (Value::Null, Value::Null) => true,
         // A block of text at the very end of a file gains a line end when a line follows.

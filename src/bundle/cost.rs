@@ -173,10 +173,21 @@ impl Cost {
 
     /// The body of a file, injected or linked.
     pub fn of_file(&self, file: FileId) -> Option<Tokens> {
+        self.of_part(PartKind::File(file))
+    }
+
+    /// A skill, preloaded or on demand.
+    pub fn of_skill(&self, skill: SkillId) -> Option<Tokens> {
+        self.of_part(PartKind::Skill(skill))
+    }
+
+    fn of_part(&self, kind: PartKind) -> Option<Tokens> {
         let mut parts = self.every_turn.iter().chain(&self.on_demand);
-        parts
-            .find(|part| part.kind == PartKind::File(file))
-            .map(|part| part.tokens)
+        parts.find(|part| part.kind == kind).map(|part| part.tokens)
+    }
+
+    pub fn is_over_budget(&self) -> bool {
+        self.budget.is_some_and(|budget| self.turn().high > budget)
     }
 
     pub fn of_preloaded(&self, skill: SkillId) -> Option<Tokens> {

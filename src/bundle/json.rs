@@ -167,7 +167,7 @@ impl Bundle {
             schema: SCHEMA,
             agent: (&self.agent.id).into(),
             language: self.language.clone(),
-            model: self.model_name().map(Cow::from),
+            model: self.agent.typed_model().map(Cow::from),
             api_model: self.agent.api_model().map(Cow::from),
             version: (&self.agent.version).into(),
             digest: self.digest().into(),
@@ -202,7 +202,7 @@ impl Bundle {
             let agent = (
                 &self.agent.id,
                 &self.language,
-                self.model_name(),
+                self.agent.typed_model(),
                 self.agent.api_model(),
                 &self.agent.knowledge,
             );
@@ -217,10 +217,6 @@ impl Bundle {
             let json = serde_json::to_vec(&all).expect("texts and numbers serialise");
             hex::encode(Sha256::digest(json))
         })
-    }
-
-    fn model_name(&self) -> Option<&str> {
-        self.agent.model_name.as_ref().map(|name| &*name.value)
     }
 
     fn skills_json(&self) -> Vec<SkillJson<'_>> {

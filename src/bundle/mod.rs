@@ -73,10 +73,7 @@ impl Bundle {
         language: &Language,
         counter: &Counter,
     ) -> Self {
-        let delivered = agent
-            .bindings
-            .iter()
-            .filter(|binding| binding.delivery.reaches_model());
+        let delivered = agent.delivered();
         let entries = delivered.map(|binding| {
             let file = catalog.file(binding.file);
             Entry {

@@ -21,18 +21,8 @@ impl Tool {
     pub const LIST_SKILLS: &str = "list_skills";
     pub const READ_SKILL: &str = "read_skill";
 
-    /// Of its parameters, all of them texts, only `name` is required.
-    fn new(name: &str, description: &str, parameters: &[(&str, &str)]) -> Self {
-        let properties: Map<_, _> = parameters
-            .iter()
-            .map(|&(name, about)| {
-                (
-                    name.into(),
-                    json!({ "type": "string", "description": about }),
-                )
-            })
-            .collect();
-        let required: Vec<_> = properties.keys().filter(|key| *key == "name").collect();
+    /// `properties` maps each parameter to its JSON Schema.
+    pub fn new(name: &str, description: &str, properties: Value, required: &[&str]) -> Self {
         Self {
             name: name.to_owned(),
             description: description.to_owned(),
@@ -44,6 +34,11 @@ impl Tool {
             }),
         }
     }
+
+    /// The schema of a parameter that is a text.
+    pub fn text(about: &str) -> Value {
+        json!({ "type": "string", "description": about })
+    }
 }
 
 impl Bundle {
@@ -52,18 +47,37 @@ impl Bundle {
         let wording = self.wording();
         let mut tools = Vec::new();
         if self.linked().next().is_some() {
-            let parameters = [("name", wording.context_name)];
-            tools.push(Tool::new(Tool::LIST_CONTEXT, wording.list_context, &[]));
+            let parameters = json!({ "name": Tool::text(wording.context_name) });
+            tools.push(Tool::new(
+                Tool::LIST_CONTEXT,
+                wording.list_context,
+                json!({}),
+                &[],
+            ));
             tools.push(Tool::new(
                 Tool::READ_CONTEXT,
                 wording.read_context,
-                &parameters,
+                parameters,
+                &["name"],
             ));
         }
         if !self.skills.is_empty() {
-            let parameters = [("name", wording.skill_name), ("file", wording.skill_file)];
-            tools.push(Tool::new(Tool::LIST_SKILLS, wording.list_skills, &[]));
-            tools.push(Tool::new(Tool::READ_SKILL, wording.read_skill, &parameters));
+            let parameters = json!({
+                "name": Tool::text(wording.skill_name),
+                "file": Tool::text(wording.skill_file),
+            });
+            tools.push(Tool::new(
+                Tool::LIST_SKILLS,
+                wording.list_skills,
+                json!({}),
+                &[],
+            ));
+            tools.push(Tool::new(
+                Tool::READ_SKILL,
+                wording.read_skill,
+                parameters,
+                &["name"],
+            ));
         }
         tools
     }

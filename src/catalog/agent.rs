@@ -118,6 +118,21 @@ impl Agent {
         self.status == Status::Published
     }
 
+    /// The bindings whose files reach the model, in prompt order.
+    pub fn delivered(&self) -> impl Iterator<Item = &Binding> {
+        let bindings = self.bindings.iter();
+        bindings.filter(|binding| binding.delivery.reaches_model())
+    }
+
+    /// The preloaded ones first.
+    pub fn all_skills(&self) -> impl Iterator<Item = SkillId> {
+        self.preloaded.iter().chain(&self.skills).copied()
+    }
+
+    pub fn typed_model(&self) -> Option<&str> {
+        self.model_name.as_ref().map(|name| &*name.value)
+    }
+
     /// The same agent on the model `typed`, to see what that would come to.
     pub fn with_model(&self, typed: &str, models: &ModelTable) -> Self {
         let span = self.model_name.as_ref().map(|name| name.span.clone());

@@ -95,11 +95,6 @@ impl Document {
             .unwrap_or(&self.original)
     }
 
-    /// The title of `text`, or else the original's.
-    pub fn title<'a>(&'a self, text: &'a Text) -> Option<&'a str> {
-        text.title.as_deref().or(self.original.title.as_deref())
-    }
-
     /// The description of `text`, or else the original's.
     pub fn description<'a>(&'a self, text: &'a Text) -> Option<&'a str> {
         text.description().or(self.original.description())
@@ -147,6 +142,10 @@ impl Format {
         Self::ALL
             .into_iter()
             .find(|format| format.extensions().iter().any(matches))
+    }
+
+    pub fn of_path(path: &str) -> Option<Self> {
+        path.rsplit('.').next().and_then(Self::from_extension)
     }
 
     pub fn as_str(self) -> &'static str {

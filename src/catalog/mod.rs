@@ -102,6 +102,12 @@ impl Catalog {
             .find(|agent| name::fold(&agent.id) == typed)
     }
 
+    /// Those that some agent names.
+    pub fn environments(&self) -> BTreeSet<&String> {
+        let agents = self.agents.iter();
+        agents.flat_map(|agent| &agent.environments).collect()
+    }
+
     /// The coding tools whose files were read.
     pub fn coding_tools(&self) -> BTreeSet<CodingTool> {
         let agents = self.agents.iter();

@@ -1,6 +1,5 @@
 //! `katalog build`.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -107,9 +106,12 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
 
 /// A slip would otherwise ship just the agents that are in every environment.
 pub(super) fn require_environment(catalog: &Catalog, environment: &str) -> Result<(), Failure> {
-    let named = catalog.agents.iter().flat_map(|agent| &agent.environments);
-    let named: BTreeSet<_> = named.map(String::as_str).collect();
-    match named.contains(environment) {
+    let named: Vec<_> = catalog
+        .environments()
+        .into_iter()
+        .map(String::as_str)
+        .collect();
+    match named.contains(&environment) {
         true => Ok(()),
         false => Err(Failure::usage(
             format!("no agent names the environment `{environment}`"),

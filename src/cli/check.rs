@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::{Failure, Project, console};
 use crate::catalog::Audience;
-use crate::checks;
 use crate::compile::compile;
 use crate::diagnostic::{Diagnostic, Level, render};
 use crate::tokens::Counter;
+use crate::{checks, git};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -86,8 +86,7 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
 
 /// GitHub wants paths from the top of the repository.
 fn path_in_repository(root: &Path) -> String {
-    let top = root.ancestors().find(|folder| folder.join(".git").exists());
-    let inside = top
+    let inside = git::top(root)
         .and_then(|top| root.strip_prefix(top).ok())
         .unwrap_or(Path::new(""));
     inside

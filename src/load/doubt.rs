@@ -8,7 +8,7 @@ use super::values::resembles_visibility;
 use crate::catalog::Format;
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::source::Source;
-use crate::yaml::{self, Node, Reader, Value};
+use crate::yaml::{self, Node, Reader};
 
 /// How far down a text a misplaced `visibility` is looked for.
 const HEAD_LINES: usize = 12;
@@ -25,13 +25,15 @@ pub(super) fn in_body(
     keys: &[&str],
 ) -> Option<Diagnostic> {
     let body = &source.text[body_start..];
-    let is_fenced = matches!(
-        front_matter::split(body, resembles_visibility),
-        FrontMatter::Closed { .. }
-    );
+    let is_fenced = || {
+        matches!(
+            front_matter::split(body, resembles_visibility),
+            FrontMatter::Closed { .. }
+        )
+    };
     let span = match format {
         Format::Yaml | Format::Json if has_sidecar => None,
-        Format::Yaml | Format::Json if !is_fenced => settings_as_data(source, keys),
+        Format::Yaml | Format::Json if !is_fenced() => settings_as_data(source, keys),
         _ => restriction(body).map(|span| body_start + span.start..body_start + span.end),
     }?;
     let hint = match format {
@@ -52,14 +54,11 @@ pub(super) fn in_body(
 /// nothing but our keys, as in a misnamed `.meta.yaml`.
 fn settings_as_data(source: &Source, ours: &[&str]) -> Option<Range<usize>> {
     let text = &source.text;
-    let is_worth_parsing = text.len() < LONGEST_SETTINGS && text.contains("visibility");
-    let Value::Map(entries) = is_worth_parsing
-        .then(|| yaml::parse(source, 0..text.len()))?
-        .ok()?
-        .value
-    else {
+    if text.len() >= LONGEST_SETTINGS || !text.contains("visibility") {
         return None;
-    };
+    }
+    let data = yaml::parse(source, 0..text.len()).ok()?;
+    let entries = data.entries();
     let (key, _) = entries.iter().find(|(key, value)| {
         key.as_str() == Some("visibility") && value.as_str().is_some_and(restricts)
     })?;
@@ -73,7 +72,7 @@ fn settings_as_data(source: &Source, ours: &[&str]) -> Option<Range<usize>> {
 /// A skill's files are all as open as the skill, whatever one of them says of itself.
 pub(super) fn in_skill_file(source: &Source) -> Option<Diagnostic> {
     let (path, text) = (&source.path, &*source.text);
-    let extension = path.rsplit('.').next().and_then(Format::from_extension);
+    let extension = Format::of_path(path);
     let settings = match front_matter::split(text, resembles_visibility) {
         _ if sidecar_owner(path).is_some() => text,
         FrontMatter::Closed { settings, .. } if extension == Some(Format::Md) => &text[settings],
@@ -107,10 +106,7 @@ pub(super) fn in_other_words(settings: &str) -> Option<Range<usize>> {
 }
 
 pub(super) fn reject_nested(reader: &mut Reader<'_>, node: &Node) {
-    let Value::Map(entries) = &node.value else {
-        return;
-    };
-    for (key, inner) in entries {
+    for (key, inner) in node.entries() {
         if key.as_str().is_some_and(resembles_visibility) && inner.as_str().is_some_and(restricts) {
             let nested = unclear("`visibility` has no effect under another key");
             reader.report(&key.span, nested.hint("move it to the start of its line"));

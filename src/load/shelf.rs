@@ -122,7 +122,7 @@ fn clash(first: &Found, second: &Found, why: &str) -> Diagnostic {
 }
 
 fn stray_sidecar(owner: &str, sidecar: &Found) -> Diagnostic {
-    let is_markdown = owner.rsplit('.').next().and_then(Format::from_extension) == Some(Format::Md);
+    let is_markdown = Format::of_path(owner) == Some(Format::Md);
     let hint = match is_markdown {
         true => "a Markdown file takes its settings as front matter: move them there",
         false => "name it after the whole name of its file, as in `products.csv.meta.yaml`",

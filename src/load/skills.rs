@@ -124,11 +124,7 @@ impl Folder<'_> {
                 source: Arc::new(source),
             }),
             Err(error) => {
-                let is_text = name
-                    .rsplit('.')
-                    .next()
-                    .and_then(Format::from_extension)
-                    .is_some();
+                let is_text = Format::of_path(name).is_some();
                 diagnostics.push(match error.code {
                     Code::NotUtf8 | Code::Limit if !is_text => Diagnostic::new(
                         Code::IgnoredFile,

@@ -47,6 +47,16 @@ pub enum Basis {
     Uncalibrated,
 }
 
+impl Basis {
+    /// What stands before a figure that follows from such a count.
+    pub fn mark(self) -> &'static str {
+        match self {
+            Self::Exact => "",
+            Self::Estimate | Self::Uncalibrated => "≈",
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Hash)]
 pub struct Tokens {
     /// The exact count in the encoding that was used.

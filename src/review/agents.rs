@@ -1,5 +1,7 @@
 //! The bundles that differ, and the agents' settings that are in no bundle.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::side::{Pair, Shipped, Sides};
@@ -10,16 +12,12 @@ use crate::credentials;
 use crate::language::Localized;
 
 pub(super) fn changed_bundles(sides: &Sides) -> Vec<BundleChange> {
-    let named = named_environments(sides.after);
+    let named = sorted(sides.after.environments());
     let changed: Vec<_> = sides.changed().collect();
     changed
         .par_iter()
         .map(|pair| change(sides, pair, &named))
         .collect()
-}
-
-fn named_environments(catalog: &Catalog) -> Vec<String> {
-    sorted(catalog.agents.iter().flat_map(|agent| &agent.environments))
 }
 
 fn masked(eval: &Eval) -> Eval {
@@ -68,42 +66,32 @@ fn change(sides: &Sides, pair: &Pair, named: &[String]) -> BundleChange {
 /// Also of agents that the audience may not see.
 pub(super) fn changed_settings(sides: &Sides) -> Vec<AgentSettings> {
     let catalogs = sides.catalog_before().into_iter().chain([sides.after]);
-    let named: Vec<_> = catalogs.flat_map(named_environments).collect();
-    let changed = |after: &Agent| {
+    let named = sorted(catalogs.flat_map(Catalog::environments));
+    let changed = |after: &Arc<Agent>| {
         let [before, _] = sides.agents(&after.id);
-        let settings = SettingChange::between(&settings(before?), &settings(after));
+        let before = before?;
+        let settings = SettingChange::between(&settings(before), &settings(after));
+        if settings.is_empty() {
+            return None;
+        }
         // Within one environment, or with a change of status, bundles are added or removed instead.
         let may_move =
-            sides.scope.environment.is_none() && before?.is_published() && after.is_published();
-        let moved = |name: &&String| {
-            may_move && before.is_some_and(|before| before.runs_in(name) != after.runs_in(name))
-        };
-        (!settings.is_empty()).then(|| {
-            let environments = sorted(named.iter().filter(moved));
-            let enters_all = may_move
-                && after.environments.is_empty()
-                && before.is_some_and(|before| !before.environments.is_empty());
-            let is_promoted = enters_all || environments.iter().any(|name| after.runs_in(name));
-            AgentSettings {
-                agent: after.id.clone(),
-                owners: sides.owners(Kind::Instructions, &after.id),
-                settings,
-                environments,
-                evals: after
-                    .evals
-                    .iter()
-                    .filter(|eval| is_promoted && eval.when == EvalTrigger::Promotion)
-                    .map(masked)
-                    .collect(),
-            }
+            sides.scope.environment.is_none() && before.is_published() && after.is_published();
+        let moved = |name: &&String| may_move && before.runs_in(name) != after.runs_in(name);
+        let environments = sorted(named.iter().filter(moved));
+        let enters_all =
+            may_move && after.environments.is_empty() && !before.environments.is_empty();
+        let is_promoted = enters_all || environments.iter().any(|name| after.runs_in(name));
+        let is_due = |eval: &&Eval| is_promoted && eval.when == EvalTrigger::Promotion;
+        Some(AgentSettings {
+            agent: after.id.clone(),
+            owners: sides.owners(Kind::Instructions, &after.id),
+            settings,
+            environments,
+            evals: after.evals.iter().filter(is_due).map(masked).collect(),
         })
     };
-    sides
-        .after
-        .agents
-        .iter()
-        .filter_map(|agent| changed(agent))
-        .collect()
+    sides.after.agents.iter().filter_map(changed).collect()
 }
 
 fn settings(agent: &Agent) -> Vec<(&'static str, String)> {

@@ -3,7 +3,7 @@
 
 use super::side::Sides;
 use crate::catalog::{Catalog, Settings};
-use crate::yaml::{self, Node, Value};
+use crate::yaml::{self, Node};
 
 pub(super) fn changed_settings(sides: &Sides) -> Vec<String> {
     let Some(before) = sides.catalog_before().map(entries) else {
@@ -25,11 +25,6 @@ pub(super) fn changed_settings(sides: &Sides) -> Vec<String> {
 
 fn entries(catalog: &Catalog) -> Vec<(Node, Node)> {
     let source = catalog.manifests.get(Settings::FILE);
-    match source.and_then(|source| yaml::parse(source, 0..source.text.len()).ok()) {
-        Some(Node {
-            value: Value::Map(entries),
-            ..
-        }) => entries,
-        _ => Vec::new(),
-    }
+    let settings = source.and_then(|source| yaml::parse(source, 0..source.text.len()).ok());
+    settings.iter().flat_map(Node::entries).cloned().collect()
 }

@@ -164,11 +164,7 @@ impl Site {
                             .bindings
                             .iter()
                             .map(|binding| file(view, binding.file));
-                        let skills = agent
-                            .preloaded
-                            .iter()
-                            .chain(&agent.skills)
-                            .map(|id| skill(view, *id));
+                        let skills = agent.all_skills().map(|id| skill(view, id));
                         let carried = files
                             .chain(skills)
                             .map(|item| item.map(|item| self.alone(&item)));

@@ -99,7 +99,7 @@ impl Inventory {
         let users = self.skill_users.get_or_init(|| {
             let mut users: HashMap<_, Vec<_>> = HashMap::default();
             for agent in view.agents() {
-                for &skill in agent.preloaded.iter().chain(&agent.skills) {
+                for skill in agent.all_skills() {
                     users.entry(skill).or_default().push(agent.clone());
                 }
             }

@@ -96,8 +96,7 @@ impl<'a> Links<'a> {
 
     /// The id of a heading in a skill's file or an agent's instructions.
     fn heading_in(&self, source: &str, body: &str, fragment: &str) -> Option<String> {
-        let is_markdown = source == self.source
-            || source.rsplit('.').next().and_then(Format::from_extension) == Some(Format::Md);
+        let is_markdown = source == self.source || Format::of_path(source) == Some(Format::Md);
         let outline = || {
             if is_markdown {
                 Outline::of(body)

@@ -44,6 +44,14 @@ impl Node {
         }
     }
 
+    /// Empty for anything but a map.
+    pub fn entries(&self) -> &[(Self, Self)] {
+        match &self.value {
+            Value::Map(entries) => entries,
+            _ => &[],
+        }
+    }
+
     /// Its size in bytes, and its depth.
     fn measure(&self) -> (usize, usize) {
         let add = |(bytes, depth): (usize, usize), child: &Node| {

@@ -130,9 +130,9 @@ fn is_on(node: &Node, key: &str, reader: &mut Reader<'_>) -> bool {
 
 /// The value of `key`, unless it is null.
 fn child<'n>(node: &'n Node, key: &str) -> Option<&'n Node> {
-    let Value::Map(entries) = &node.value else {
-        return None;
-    };
-    let (_, value) = entries.iter().find(|(own, _)| own.as_str() == Some(key))?;
+    let (_, value) = node
+        .entries()
+        .iter()
+        .find(|(own, _)| own.as_str() == Some(key))?;
     Some(value).filter(|value| !matches!(value.value, Value::Null))
 }

@@ -163,10 +163,7 @@ impl<'a> AgentCost<'a> {
 
     /// What stands before every figure that follows from an estimate.
     pub fn about(&self) -> &'static str {
-        match self.turn.0.basis {
-            Basis::Exact => "",
-            Basis::Estimate | Basis::Uncalibrated => "≈",
-        }
+        self.turn.0.basis.mark()
     }
 
     pub fn on_demand_total(&self) -> Tokens {

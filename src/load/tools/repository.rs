@@ -41,14 +41,8 @@ impl<'a> Repository<'a> {
         let mut found = walk::walk(root, is_wanted, folders, &mut walk_flaws);
         let ignored = ignored_elsewhere(root);
         found.retain(|file| {
-            let folders = file
-                .path
-                .match_indices('/')
-                .map(|(at, _)| &file.path[..=at]);
-            !is_personal(&file.path)
-                && !folders
-                    .chain([&*file.path])
-                    .any(|path| ignored.contains(path))
+            let mut paths = folders_of(&file.path).chain([&*file.path]);
+            !is_personal(&file.path) && !paths.any(|path| ignored.contains(path))
         });
         walk_flaws.retain(|flaw| flaw.path().is_none_or(concerns_a_tool));
         let restricted = project.inputs().map(|input| {
@@ -148,8 +142,7 @@ impl<'a> Repository<'a> {
     /// Whether `path` is restricted, or may be for all that can be told from here.
     pub fn is_withheld(&self, path: &str) -> bool {
         // The settings of a project in a subfolder are not read, so nothing of it can be vouched for.
-        let mut folders = path.match_indices('/').map(|(at, _)| &path[..=at]);
-        let is_in_other_project = folders.any(|folder| {
+        let is_in_other_project = folders_of(path).any(|folder| {
             is_project_input(&path[folder.len()..])
                 && self.has(&format!("{folder}{}", Settings::FILE))
         });
@@ -168,8 +161,8 @@ impl<'a> Repository<'a> {
 
     /// Whether `path` is one of the files of a restricted skill, which shares it with nobody else.
     pub fn is_in_restricted_skill(&self, path: &str) -> bool {
-        let homes = path.match_indices('/').map(|(at, _)| &path[..=at]);
-        let mut mains = homes.filter_map(|home| self.find(&format!("{home}{MAIN_FILE}")));
+        let mut mains =
+            folders_of(path).filter_map(|home| self.find(&format!("{home}{MAIN_FILE}")));
         // Not through `open`, which may be waiting for this answer.
         let language = self.project.settings.source_language();
         mains.any(|main| {
@@ -222,6 +215,11 @@ fn refused_link(link: &Found) -> Diagnostic {
     Diagnostic::new(Code::UnsafeLink, message)
         .at(Location::file(&link.path))
         .hint("point it at a file that everyone may see, or list it in `.katalogignore`")
+}
+
+/// From the top down, each ending in `/`.
+fn folders_of(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(at, _)| &path[..=at])
 }
 
 /// What git ignores by rules from outside `root`: a parent's, the clone's or the user's. Only git

@@ -95,12 +95,7 @@ fn skill(
         }),
         Err(flaw) => {
             // Pictures and fonts are at home in a skill; a bundle just cannot carry them.
-            let is_text = found
-                .path
-                .rsplit('.')
-                .next()
-                .and_then(Format::from_extension)
-                .is_some();
+            let is_text = Format::of_path(&found.path).is_some();
             let is_binary = !is_text && matches!(flaw.code, Code::NotUtf8 | Code::Limit);
             diagnostics.extend((!is_binary).then(|| left_out(flaw)));
             None

@@ -1,6 +1,6 @@
 //! What an assistant is told that it can do.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::bundle::Tool;
 
@@ -16,42 +16,42 @@ pub(super) const INSTRUCTIONS: &str = "Serves an organisation's catalogue of con
     a file or an agent.";
 
 pub(super) fn all() -> Vec<Tool> {
-    let text = |about: &str| json!({ "type": "string", "description": about });
+    let text = Tool::text;
     let name = text("The file's name, as `list_context` gives it.");
     let language = text("A language tag such as `de`, for a translation. Default: the source.");
     vec![
-        tool(
+        Tool::new(
             Tool::LIST_CONTEXT,
             "Lists the context files, with what each is about and the agents that carry it.",
             json!({ "query": text("Lists only the files that hold all of these words.") }),
             &[],
         ),
-        tool(
+        Tool::new(
             Tool::READ_CONTEXT,
             "Gives the whole text of a context file, without its settings.",
             json!({ "name": name, "language": language }),
             &["name"],
         ),
-        tool(LIST_AGENTS, "Lists the agents.", json!({}), &[]),
-        tool(
+        Tool::new(LIST_AGENTS, "Lists the agents.", json!({}), &[]),
+        Tool::new(
             READ_AGENT,
             "Gives an agent's instructions, and the context files that it carries.",
             json!({ "name": text("The agent's id.") }),
             &["name"],
         ),
-        tool(
+        Tool::new(
             LIST_PROPOSALS,
             "Lists the proposals that wait for a decision.",
             json!({}),
             &[],
         ),
-        tool(
+        Tool::new(
             READ_PROPOSAL,
             "Gives the text that a waiting proposal would put into its file.",
             json!({ "id": text("As `list_proposals` gives it.") }),
             &["id"],
         ),
-        tool(
+        Tool::new(
             PROPOSE_CHANGE,
             "Proposes a new text for a context file, and tells which agents it would change. It \
              replaces a proposal that waits for the same file, so keep what is good in that one.",
@@ -69,17 +69,4 @@ pub(super) fn all() -> Vec<Tool> {
             &["name", "text", "rationale"],
         ),
     ]
-}
-
-fn tool(name: &str, description: &str, properties: Value, required: &[&str]) -> Tool {
-    Tool {
-        name: name.to_owned(),
-        description: description.to_owned(),
-        parameters: json!({
-            "type": "object",
-            "properties": properties,
-            "required": required,
-            "additionalProperties": false,
-        }),
-    }
 }

@@ -195,10 +195,7 @@ fn agent_json<'a>(site: &'a Site, agent: &'a Agent) -> AgentJson<'a> {
             paths: &binding.paths,
         })
     });
-    let delivered = agent
-        .bindings
-        .iter()
-        .filter(|binding| binding.delivery.reaches_model());
+    let delivered = agent.delivered();
     let cost = site.bundles.costs(agent).map(|(language, cost)| {
         (
             language,
@@ -215,7 +212,7 @@ fn agent_json<'a>(site: &'a Site, agent: &'a Agent) -> AgentJson<'a> {
         name: agent_name(site, agent),
         description: agent.description.get(view.settings().source_language()),
         owner: agent.access.owner.as_deref(),
-        model: agent.model_name.as_ref().map(|name| &*name.value),
+        model: agent.typed_model(),
         status: agent.status,
         languages: &agent.languages,
         environments: &agent.environments,
@@ -224,10 +221,8 @@ fn agent_json<'a>(site: &'a Site, agent: &'a Agent) -> AgentJson<'a> {
             .filter(|binding| view.file(binding.file).is_none())
             .count(),
         skills: agent
-            .preloaded
-            .iter()
-            .chain(&agent.skills)
-            .filter_map(|&id| Some(&*view.skill(id)?.name))
+            .all_skills()
+            .filter_map(|id| Some(&*view.skill(id)?.name))
             .collect(),
         knowledge: &agent.knowledge,
         cost: cost.collect(),

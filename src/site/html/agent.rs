@@ -7,10 +7,9 @@ use super::cost::CostData;
 use super::prompt::{self, Prompt};
 use super::text::Prose;
 use super::{Rendered, bundle_language, card};
-use crate::bundle::{Cost, PartKind};
+use crate::bundle::Cost;
 use crate::catalog::{Agent, Origin, SkillId};
 use crate::language::Language;
-use crate::model::Tokens;
 use crate::site::edition::Place;
 use crate::site::item::{Item, Phrase, Section};
 use crate::site::links;
@@ -58,7 +57,7 @@ pub fn page(place: &Place<'_>, template: &str, item: &Item, agent: &Agent) -> Re
     let language = bundle_language(agent, place.language);
     let cost = place.cost(agent);
     let mut skills = skills(place, agent, cost);
-    let restricted_skills = agent.preloaded.len() + agent.skills.len() - skills.len();
+    let restricted_skills = agent.all_skills().count() - skills.len();
     let more_skills = skills.split_off(skills.len().min(SKILLS_SHOWN)).len();
     let instructions = Phrase::picked(&agent.instructions, language).map(|it| {
         (
@@ -78,7 +77,7 @@ pub fn page(place: &Place<'_>, template: &str, item: &Item, agent: &Agent) -> Re
         .collect();
     let page = AgentPage {
         owner: agent.access.owner.as_deref(),
-        model: agent.model_name.as_ref().map(|name| &*name.value),
+        model: agent.typed_model(),
         languages: &agent.languages,
         environments: &agent.environments,
         flags: card::flags(place, item),
@@ -126,23 +125,9 @@ fn skills<'a>(place: &Place<'a>, agent: &Agent, cost: Option<&Cost>) -> Vec<Skil
             description: skill.text.description().map(shortened),
             reach: Reach::skill(place, agent, id),
             tokens: cost
-                .and_then(|cost| skill_tokens(cost, id))
+                .and_then(|cost| cost.of_skill(id))
                 .map(|tokens| place.locale.amount(tokens)),
         })
     };
-    agent
-        .preloaded
-        .iter()
-        .chain(&agent.skills)
-        .copied()
-        .filter_map(row)
-        .collect()
-}
-
-pub fn skill_tokens(cost: &Cost, skill: SkillId) -> Option<Tokens> {
-    cost.every_turn
-        .iter()
-        .chain(&cost.on_demand)
-        .find(|part| part.kind == PartKind::Skill(skill))
-        .map(|part| part.tokens)
+    agent.all_skills().filter_map(row).collect()
 }

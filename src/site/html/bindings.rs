@@ -179,7 +179,7 @@ pub(super) fn table<'a>(place: &Place<'a>, item: &'a Item, part: usize) -> Table
                 language: Some(skill.text.language.as_str()),
                 tokens: place
                     .cost(agent)
-                    .and_then(|cost| super::agent::skill_tokens(cost, *id))
+                    .and_then(|cost| cost.of_skill(*id))
                     .map(|it| place.locale.amount(it)),
             })
             .collect(),

@@ -75,16 +75,12 @@ impl<'a> Card<'a> {
                 card.has_more_globs = globs.len() > GLOBS_SHOWN;
             }
             Item::Agent(agent) => {
-                card.kind = agent.model_name.as_ref().map(|name| &*name.value);
+                card.kind = agent.typed_model();
                 card.tokens = locale.with("per-turn", &[("tokens", &card.tokens)]);
-                let files = agent
-                    .bindings
-                    .iter()
-                    .filter(|binding| binding.delivery.reaches_model())
-                    .count();
+                let files = agent.delivered().count();
                 let counts = [
                     ("count-context", files),
-                    ("count-skills", agent.preloaded.len() + agent.skills.len()),
+                    ("count-skills", agent.all_skills().count()),
                 ];
                 card.contents = counts
                     .iter()

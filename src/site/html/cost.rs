@@ -89,7 +89,7 @@ impl<'a> CostData<'a> {
                 .lists_skills()
                 .then(|| locale.amount(cost.worst())),
             budget: cost.budget.map(|budget| locale.number(budget)),
-            over_budget: cost.budget.is_some_and(|budget| turn.high > budget),
+            over_budget: cost.is_over_budget(),
             basis: locale.with(basis, &[("encoding", cost.encoding.as_str())]),
             caveat: caveat.map(|key| locale.text(key)),
             slices: slices(place, cost),
@@ -197,7 +197,7 @@ fn gauge_data<'a>(place: &Place<'a>, gauge: Gauge, basis: Basis) -> GaugeData<'a
             tokens.min(gauge.window) as f64 * 100.0 / gauge.window.max(1) as f64
         )
     };
-    let mark = if basis == Basis::Exact { "" } else { "≈" };
+    let mark = basis.mark();
     let share = format!("{mark}{}", locale.percent(gauge.used, gauge.window));
     let room = format!("{mark}{}", locale.number(gauge.room));
     GaugeData {

@@ -67,11 +67,7 @@ pub fn page(place: &Place<'_>, template: &str, part: usize) -> Rendered {
 }
 
 fn column<'a>(place: &Place<'a>, agent: &'a Agent) -> Column<'a> {
-    let files = agent
-        .bindings
-        .iter()
-        .filter(|binding| binding.delivery.reaches_model())
-        .count();
+    let files = agent.delivered().count();
     Column {
         agent: place.agent_reference(agent),
         files: place.locale.number(files),

@@ -135,10 +135,7 @@ fn change<'a>(place: &Place<'a>, impact: &'a Impact) -> Change<'a> {
         environments: &impact.agent.environments,
         every_turn: both(Cost::turn),
         on_demand: both(Cost::linked),
-        over_budget: impact
-            .after
-            .budget
-            .is_some_and(|budget| impact.after.turn().high > budget),
+        over_budget: impact.after.is_over_budget(),
     }
 }
 

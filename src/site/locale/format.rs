@@ -78,7 +78,7 @@ impl Locale {
             (dollars * 10_f64.powi(places.into())).round() as u64,
             places,
         );
-        let mark = if basis == Basis::Exact { "" } else { "≈" };
+        let mark = basis.mark();
         format!("{mark}{}", self.with("dollars", &[("number", &number)]))
     }
 

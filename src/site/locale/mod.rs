@@ -50,16 +50,16 @@ impl Locale {
             let built_in = BUILT_IN
                 .get_file(format!("{tag}.ftl"))
                 .map(|file| file.contents());
-            for bytes in built_in
-                .into_iter()
-                .chain(overrides.get(&path).map(|bytes| &**bytes))
-            {
-                let source = source(&path, bytes, faults);
+            let built_in = built_in.map(|bytes| source(&path, bytes, faults));
+            let overriding = overrides
+                .get(&path)
+                .map(|bytes| source(&path, bytes, faults));
+            faults.extend(overriding.iter().flat_map(variables::unknown));
+            for source in built_in.into_iter().chain(overriding) {
                 let own: Vec<_> = message_keys(&source.text).collect();
                 if own.iter().any(|key| key == "language-name") {
                     named_by = Some(tag);
                 }
-                faults.extend(variables::unknown(&source));
                 keys.extend(own);
                 bundle.add_resource_overriding(parse(&source, faults));
             }
@@ -164,13 +164,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_built_in_language_has_every_message() {
+    fn every_built_in_language_has_every_message_with_known_variables() {
         let keys = |file: &include_dir::File<'_>| {
             message_keys(file.contents_utf8().unwrap()).collect::<Vec<_>>()
         };
         let english = keys(BUILT_IN.get_file("en.ftl").unwrap());
         for file in BUILT_IN.files() {
             assert_eq!(keys(file), english, "{}", file.path().display());
+            let source = source("built-in", file.contents(), &mut Vec::new());
+            assert_eq!(variables::unknown(&source), []);
         }
     }
 
