@@ -259,3 +259,5 @@ change = Änderung
 impact = Auswirkung
 decide = Prüfen und entscheiden
 notice-diff-cut = Die Änderung ist lang. Der Befehl unten zeigt sie vollständig.
+evals-passed = Evals bestanden
+evals-failed = Evals nicht bestanden

@@ -267,3 +267,5 @@ change = Change
 impact = Impact
 decide = To review and decide
 notice-diff-cut = The change is long. The command below shows all of it.
+evals-passed = evals passed
+evals-failed = evals failed

@@ -276,3 +276,5 @@ change = Zmiana
 impact = Skutki
 decide = Przegląd i decyzja
 notice-diff-cut = Zmiana jest długa. Całość pokaże poniższe polecenie.
+evals-passed = testy zaliczone
+evals-failed = testy niezaliczone

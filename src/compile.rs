@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::bundle::{self, AudienceBundles, Bundle};
-use crate::catalog::{Agent, Audience, Catalog, Proposal, View};
+use crate::catalog::{Agent, Audience, Catalog, Proposal, SkillId, View};
 use crate::checks;
-use crate::diagnostic::{self, Diagnostic};
+use crate::diagnostic::{self, Code, Diagnostic};
 use crate::load::{self, Loaded};
 use crate::review::Snapshot;
 use crate::site::Site;
@@ -63,6 +63,71 @@ impl Compilation {
         compiled
     }
 
+    /// The errors that leave in doubt what `agent` gets. Those in the own files of other agents,
+    /// pages and proposals do not, nor those in a file that it does not bind.
+    pub fn errors_that_concern(&self, agent: &Agent) -> Vec<Diagnostic> {
+        let catalog = &*self.catalog;
+        let bound: foldhash::HashSet<_> =
+            agent.bindings.iter().map(|binding| binding.file).collect();
+        let files = catalog
+            .files_with_ids()
+            .filter(|(id, file)| !bound.contains(id) && !file.access.undetermined);
+        let skills = (0..)
+            .map(SkillId)
+            .zip(&catalog.skills)
+            .filter(|(id, _)| agent.all_skills().all(|own| own != *id));
+        let others: foldhash::HashSet<_> = (files
+            .flat_map(|(_, file)| file.texts())
+            .flat_map(|text| text.sources()))
+        .chain(skills.flat_map(|(_, skill)| {
+            skill
+                .files
+                .iter()
+                .map(|file| &*file.source)
+                .chain([&*skill.text.source])
+        }))
+        .map(|source| &*source.path)
+        .collect();
+        let is_elsewhere = |path: &str| {
+            let is_apart = ["agents/", "docs/", "proposals/"]
+                .iter()
+                .any(|folder| path.starts_with(folder));
+            let is_own = path == agent.path
+                || path.ends_with("/.meta.yaml")
+                || bound
+                    .iter()
+                    .any(|id| catalog.file(*id).original.path() == path);
+            (is_apart && !is_own) || others.contains(path)
+        };
+        let concerns = |found: &&Diagnostic| {
+            let mut paths = found.locations().map(|place| &place.path).chain(
+                found
+                    .subjects
+                    .paths
+                    .iter()
+                    .filter(|_| found.code == Code::NameClash),
+            );
+            found.location.is_none()
+                || found.code == Code::UnclearLayout
+                || !paths.all(|path| is_elsewhere(path))
+        };
+        self.diagnostics
+            .iter()
+            .filter(|found| found.is_error())
+            .filter(concerns)
+            .cloned()
+            .collect()
+    }
+
+    /// The project as `sound` had it, without what this one has revoked.
+    pub fn falling_back_on(&self, sound: &Catalog) -> Loaded {
+        Loaded {
+            catalog: sound.without_revoked(&self.catalog),
+            diagnostics: Vec::new(),
+            folders: Default::default(),
+        }
+    }
+
     /// The project as it would be with `proposal` applied. What loading has found is not repeated.
     pub fn with_proposal(catalog: &Catalog, proposal: &Proposal, counter: Counter) -> Self {
         let mut catalog = catalog.with_proposal(proposal);
@@ -106,14 +171,18 @@ impl Compilation {
     /// The site for `audience`, unless the project has an error. What is wrong with its templates,
     /// theme or locales joins the findings.
     pub fn checked_site(&mut self, audience: &Audience) -> Option<Site> {
+        let site = self
+            .site(audience)
+            .map_err(|faults| self.add_findings(faults));
+        site.ok().filter(|_| !self.has_errors())
+    }
+
+    pub fn site(&self, audience: &Audience) -> Result<Site, Vec<Diagnostic>> {
         let view = View::new(self.catalog.clone(), audience.clone());
         let bundles =
             AudienceBundles::new(view.clone(), self.catalog.clone(), self.bundles.clone());
         let findings = view.findings(&self.diagnostics);
-        let site = Site::new(view, bundles, self.counter.clone(), findings);
-        site.map_err(|faults| self.add_findings(faults))
-            .ok()
-            .filter(|_| !self.has_errors())
+        Site::new(view, bundles, self.counter.clone(), findings)
     }
 
     pub fn has_errors(&self) -> bool {

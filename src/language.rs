@@ -94,6 +94,10 @@ impl Localized {
     pub fn pick(&self, language: &Language) -> Option<(&Language, &str)> {
         self.iter()
             .find(|(written, _)| *written == language)
+            .or_else(|| {
+                self.iter()
+                    .find(|(written, _)| written.as_str() == language.primary())
+            })
             .or_else(|| self.iter().next())
     }
 

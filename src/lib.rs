@@ -27,5 +27,6 @@ pub mod schema;
 pub mod serve;
 pub mod site;
 pub mod source;
+pub mod table;
 pub mod tokens;
 pub mod yaml;

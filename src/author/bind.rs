@@ -27,10 +27,13 @@ impl Workspace {
         let (id, agent) = (self.file(file)?, self.agent(agent)?);
         let file = self.catalog.file(id);
         self.require_sound(&[&file.original])?;
-        // A name that leads nowhere says nothing about the rest of the manifest.
+        // A name that leads nowhere, or the lack of any, says nothing about the rest of the manifest.
         Error::unless_clean(self.diagnostics.iter().filter(|found| {
             found.path() == Some(&agent.path)
-                && !matches!(found.code, Code::UnknownFile | Code::UnknownSkill)
+                && !matches!(
+                    found.code,
+                    Code::UnknownFile | Code::UnknownSkill | Code::EmptyManifest
+                )
         }))?;
         if !file
             .access

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::Error;
-use crate::name;
 
 /// The files under one folder, by their paths with `/`.
 #[derive(Debug)]
@@ -89,18 +88,8 @@ impl Files {
         }
     }
 
-    /// Paths in the catalogue are in NFC; those on disk may not be.
     fn on_disk(&self, path: &str) -> PathBuf {
-        path.split('/').fold(self.root.clone(), |folder, segment| {
-            let as_typed = folder.join(segment);
-            if as_typed.exists() {
-                return as_typed;
-            }
-            let mut entries = fs::read_dir(&folder).into_iter().flatten().flatten();
-            entries
-                .find(|entry| name::normalize(&entry.file_name().to_string_lossy()) == segment)
-                .map_or(as_typed, |entry| entry.path())
-        })
+        crate::load::on_disk(&self.root, path)
     }
 }
 

@@ -36,7 +36,7 @@ impl Workspace {
             .catalog
             .files
             .iter()
-            .find(|file| file.slug == name::slug(name))
+            .find(|file| name::fold(&file.name) == name::fold(name))
         {
             return Err(taken(rival.original.path()));
         }
@@ -117,6 +117,7 @@ impl Workspace {
                 new.model.as_deref(),
                 "such as gpt-4o, for its window and its prices",
             ),
+            "status: draft # it gets no bundle until you remove this line\n".to_owned(),
             "instructions: |\n  You are a helpful assistant.\n".to_owned(),
             "context: # in prompt order, each as `name: inject` or `name: link`\n".to_owned(),
         ];

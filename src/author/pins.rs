@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 
 use super::saved::Edit;
 use super::workspace::text_at;
-use super::yaml_edit::Yaml;
+use super::yaml_edit::with_setting;
 use super::{Error, Workspace};
 use crate::catalog::{Document, Format, Freshness, Text};
 use crate::language::Language;
 use crate::load::front_matter::{self, FrontMatter};
 use crate::name;
 use crate::source::Source;
-
-const KEY: &str = "source_sha";
 
 /// The translations to pin.
 #[derive(Debug)]
@@ -21,6 +19,8 @@ pub struct Selection {
     pub names: Vec<String>,
     /// Only those without a pin: of `names`, or else of the whole project.
     pub unpinned: bool,
+    /// Only write `visibility` where it is lacking, and leave every pin as it is.
+    pub visibility_only: bool,
     pub language: Option<Language>,
 }
 
@@ -32,7 +32,7 @@ enum Write<'a> {
 }
 
 impl Workspace {
-    /// Gives the paths of the translations that were not current. If one cannot be pinned, none is.
+    /// Gives the paths of the translations that were changed. If one cannot be pinned, none is.
     pub fn accept(&self, selection: &Selection) -> Result<Vec<String>, Error> {
         let mut chosen = Vec::new();
         for typed in &selection.names {
@@ -43,14 +43,22 @@ impl Workspace {
         }
         let mut writes = BTreeMap::new();
         for (document, text) in chosen {
-            let is_due = match document.freshness(text) {
-                Freshness::Unpinned => true,
-                Freshness::Stale => !selection.unpinned,
-                Freshness::Original | Freshness::Current => false,
-            };
-            if is_due && is_in(text, selection.language.as_ref()) {
+            let is_due = !selection.visibility_only
+                && match document.freshness(text) {
+                    Freshness::Unpinned => true,
+                    Freshness::Stale => !selection.unpinned,
+                    Freshness::Original | Freshness::Current => false,
+                };
+            let visibility = document.original.visibility;
+            let mut settings = Vec::new();
+            settings.extend(is_due.then(|| ("source_sha", document.source_sha())));
+            settings.extend(
+                (text.visibility < visibility)
+                    .then(|| ("visibility", visibility.as_str().to_owned())),
+            );
+            if !settings.is_empty() && is_in(text, selection.language.as_ref()) {
                 self.require_sound(&[&document.original, text])?;
-                writes.insert(text.path(), pin(document, text)?);
+                writes.insert(text.path(), write(document, text, &settings)?);
             }
         }
         for write in writes.values() {
@@ -119,37 +127,41 @@ fn is_in(text: &Text, language: Option<&Language>) -> bool {
     language.is_none_or(|language| text.language == *language)
 }
 
-fn pin<'a>(document: &Document, text: &'a Text) -> Result<Write<'a>, Error> {
-    let sha = document.source_sha();
-    // In quotes, or other tools would read a hash of digits as a number.
-    let value = format!("\"{sha}\"");
-    let entry = format!("{KEY}: {value}");
+fn write<'a>(
+    document: &Document,
+    text: &'a Text,
+    settings: &[(&str, String)],
+) -> Result<Write<'a>, Error> {
+    let source = text.sidecar.as_ref().unwrap_or(&text.source);
+    let edited = |old: &str, is_toml| {
+        settings
+            .iter()
+            .try_fold(old.to_owned(), |old, (key, value)| {
+                with_setting(&old, is_toml, key, value)
+                    .ok_or_else(|| Error::cannot_edit(&source.path, &format!("{key}: \"{value}\"")))
+            })
+    };
     let head = &text.source.text[..text.body_span.start];
-    let (source, range) = match (&text.sidecar, front_matter::split(head, |_| true)) {
-        (Some(sidecar), _) => (sidecar, 0..sidecar.text.len()),
-        (None, _) if document.format != Format::Md => {
+    let range = match front_matter::split_yaml_or_toml(head, |_| true) {
+        _ if text.sidecar.is_some() => 0..source.text.len(),
+        _ if document.format != Format::Md => {
             let path = format!("{}.meta.yaml", text.path());
             return Ok(Write::NewSidecar {
                 path,
-                text: entry + "\n",
+                text: edited("", false)?,
             });
         }
-        (None, FrontMatter::Closed { settings, .. }) => (&text.source, settings),
-        (None, _) if head.trim().is_empty() => {
-            let edit = Edit::insert(0, format!("---\n{entry}\n---\n\n"));
-            return Ok(Write::Edit(&text.source, edit));
+        FrontMatter::Closed { settings, .. } => settings,
+        _ => {
+            return Ok(Write::Edit(
+                source,
+                Edit::insert(0, format!("---\n{}---\n\n", edited("", false)?)),
+            ));
         }
-        (None, _) => return Err(Error::cannot_edit(text.path(), &entry)),
     };
-    let edit = Yaml::parse(source, range).and_then(|yaml| {
-        let edit = match yaml.get(KEY) {
-            Some(old) => yaml.set(old, &value),
-            None => yaml.add(&entry, &entry),
-        };
-        yaml.verified(edit, KEY, |pin| pin.as_str() == Some(&sha))
-    });
-    Ok(Write::Edit(
-        source,
-        edit.ok_or_else(|| Error::cannot_edit(&source.path, &entry))?,
-    ))
+    let new = edited(
+        &source.text[range.clone()],
+        front_matter::is_toml(source, range.start),
+    )?;
+    Ok(Write::Edit(source, Edit::between(source, range, &new)))
 }

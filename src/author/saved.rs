@@ -25,6 +25,19 @@ impl Edit {
         Self::replace(at..at, text)
     }
 
+    /// The smallest edit that turns the bytes `span` of `source` into `new`.
+    pub fn between(source: &Source, span: Range<usize>, new: &str) -> Self {
+        let old = &source.text[span.clone()];
+        let shared = |(a, b): (char, char)| (a == b).then(|| a.len_utf8());
+        let start: usize = old.chars().zip(new.chars()).map_while(shared).sum();
+        let ends = old[start..].chars().rev().zip(new[start..].chars().rev());
+        let end: usize = ends.map_while(shared).sum();
+        Self::replace(
+            span.start + start..span.end - end,
+            &new[start..new.len() - end],
+        )
+    }
+
     pub fn preview(&self, source: &Source) -> Source {
         let mut text = source.text.clone();
         text.replace_range(self.span.clone(), &self.text);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Error;
 use super::files::Files;
 use crate::catalog::{Agent, Catalog, Document, FileId, Text};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::load::{self, Loaded};
 use crate::{checks, name};
 
@@ -88,7 +88,9 @@ impl Workspace {
     pub(super) fn require_sound(&self, texts: &[&Text]) -> Result<(), Error> {
         let is_theirs = |found: &&Diagnostic| {
             let mut sources = texts.iter().flat_map(|text| text.sources());
-            sources.any(|source| found.path() == Some(&source.path))
+            // Pinning is what mends this one, and no other edit depends on it.
+            found.code != Code::MissingVisibility
+                && sources.any(|source| found.path() == Some(&source.path))
         };
         Error::unless_clean(self.diagnostics.iter().filter(is_theirs))
     }

@@ -205,6 +205,43 @@ impl<'a> Yaml<'a> {
     }
 }
 
+/// `settings`, which are YAML or TOML, with `key` set to `value`. That needs no escaping.
+pub(super) fn with_setting(
+    settings: &str,
+    is_toml: bool,
+    key: &str,
+    value: &str,
+) -> Option<String> {
+    let source = Source::new("", settings.to_owned());
+    let whole = 0..source.text.len();
+    // A hash stands in quotes, or other tools would read one of only digits as a number.
+    let is_word = !is_toml && !value.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let typed = if is_word {
+        value.to_owned()
+    } else {
+        format!("\"{value}\"")
+    };
+    let edit = if is_toml {
+        let root = yaml::parse_toml(&source, whole).ok()?;
+        match root
+            .entries()
+            .iter()
+            .find(|(own, _)| own.as_str() == Some(key))
+        {
+            Some((_, old)) => Edit::replace(old.span.clone(), typed),
+            // Further down, it would fall into a table.
+            None => Edit::insert(0, format!("{key} = {typed}\n")),
+        }
+    } else {
+        let (yaml, entry) = (Yaml::parse(&source, whole)?, format!("{key}: {typed}"));
+        let edit = yaml
+            .get(key)
+            .map_or_else(|| yaml.add(&entry, &entry), |old| yaml.set(old, &typed));
+        yaml.verified(edit, key, |new| new.as_str() == Some(value))?
+    };
+    Some(edit.preview(&source).text)
+}
+
 /// `text` as a scalar that reads the same in block and in flow style, and to any YAML reader.
 pub(super) fn scalar(text: &str) -> String {
     let is_keyword =

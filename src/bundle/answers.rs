@@ -3,9 +3,13 @@
 //! A refusal is text for the model. It names only what the bundle holds and does not repeat what
 //! was asked for, so a file that is withheld looks like one that does not exist.
 
+use std::borrow::Cow;
+
 use serde::Deserialize;
 
-use super::json::SCHEMA;
+use super::prompt::undefuse;
+
+use super::json::{PromptPartKind, SCHEMA};
 use super::{BundleJson, ContextJson, SkillJson};
 use crate::catalog::Mode;
 use crate::name;
@@ -40,6 +44,31 @@ impl<'a> BundleJson<'a> {
     pub fn into_owned(self) -> BundleJson<'static> {
         let copy = serde_json::to_value(self).and_then(serde_json::from_value);
         copy.expect("a bundle reads back as it is written")
+    }
+
+    /// `None` where the bundle does not say where they stand.
+    pub fn instructions(&self) -> Option<&str> {
+        let mut parts = self.parts.as_ref()?.iter();
+        let own = parts.find(|part| part.kind == PromptPartKind::Instructions);
+        own.map_or(Some(""), |part| self.prompt.get(part.start..part.end))
+    }
+
+    /// Each file, with its body if the bundle says where that stands.
+    pub fn bodies(&self) -> impl Iterator<Item = (&ContextJson<'a>, Option<Cow<'_, str>>)> {
+        let mut parts = self
+            .parts
+            .iter()
+            .flatten()
+            .filter(|part| part.kind == PromptPartKind::File);
+        self.context.iter().map(move |file| {
+            let injected = || {
+                parts
+                    .next()
+                    .and_then(|part| self.prompt.get(part.start..part.end))
+            };
+            let body = file.content.as_deref().or_else(injected);
+            (file, body.map(|body| undefuse(body, &file.sha256)))
+        })
     }
 
     /// The files that are read on demand, each with its text.

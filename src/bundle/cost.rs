@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::Bundle;
 use super::prompt::Piece;
-use crate::catalog::{FileId, Settings, SkillId};
+use super::{Bundle, Entry};
+use crate::catalog::{FileId, Settings, SkillFile, SkillId};
 use crate::model::{Model, Tokenizer, Tokens};
 use crate::tokens::{Counter, Encoding};
 
@@ -24,7 +24,7 @@ pub struct Cost {
     /// What every turn pays: instructions, preloaded skills, injected files in order, the list of
     /// skills, framing, tool definitions.
     pub every_turn: Vec<Part>,
-    /// What is paid only when it is read: linked files, then skills without their files.
+    /// What is paid only when it is read: linked files, then skills with their files.
     pub on_demand: Vec<Part>,
 }
 
@@ -129,16 +129,15 @@ impl Cost {
             every_turn.push(part(PartKind::Tools, count(&definitions), &our_language));
         }
 
-        let linked = bundle
-            .linked()
-            .map(|entry| (PartKind::File(entry.id), &entry.text));
-        let skills = bundle
-            .skills
-            .iter()
-            .map(|(id, skill)| (PartKind::Skill(*id), &skill.text));
-        let on_demand = linked
-            .chain(skills)
-            .map(|(kind, text)| part(kind, count(text.body()), &text.language));
+        let linked = bundle.linked().map(|Entry { id, text, .. }| {
+            part(PartKind::File(*id), count(text.body()), &text.language)
+        });
+        let skills = bundle.skills.iter().map(|(id, skill)| {
+            let files = skill.files.iter().map(SkillFile::content);
+            let counted = files.chain([skill.text.body()]).map(count).sum();
+            part(PartKind::Skill(*id), counted, &skill.text.language)
+        });
+        let on_demand = linked.chain(skills);
         let budget = agent.budget.as_ref().or(settings.budget.as_ref());
         Self {
             encoding: tokenizer.encoding(),
@@ -154,9 +153,14 @@ impl Cost {
         sum(&self.every_turn, |_| true)
     }
 
+    /// Every linked file, and every skill with its files.
+    pub fn on_demand_total(&self) -> Tokens {
+        sum(&self.on_demand, |_| true)
+    }
+
     /// What a turn comes to once every linked file and every skill has been loaded.
     pub fn worst(&self) -> Tokens {
-        self.turn() + sum(&self.on_demand, |_| true)
+        self.turn() + self.on_demand_total()
     }
 
     pub fn prompt(&self) -> Tokens {

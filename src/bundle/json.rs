@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{Bundle, Entry, Restricted, Tool};
-use crate::catalog::{Format, Mode};
+use crate::catalog::{Format, Mode, RequestFormat};
 use crate::language::Language;
 use crate::model::{Basis, Tokenizer, Tokens};
 use crate::tokens::Encoding;
@@ -33,6 +33,9 @@ pub struct BundleJson<'a> {
     pub digest: Cow<'a, str>,
     /// The same bytes as `prompt.md`.
     pub prompt: String,
+    /// Where the instructions and each injected file stand in `prompt`. A bundle of 0.1.0 lacks this.
+    #[serde(default)]
+    pub parts: Option<Vec<PromptPart<'a>>>,
     pub tools: Vec<Tool>,
     /// In prompt order.
     pub context: Vec<ContextJson<'a>>,
@@ -40,6 +43,25 @@ pub struct BundleJson<'a> {
     /// The names of the collections that the agent searches.
     pub knowledge: Cow<'a, [String]>,
     pub tokens: TokensJson,
+}
+
+/// A stretch of the prompt, in bytes of UTF-8.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct PromptPart<'a> {
+    pub kind: PromptPartKind,
+    /// Of a file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<Cow<'a, str>>,
+    pub start: usize,
+    pub end: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum PromptPartKind {
+    Instructions,
+    /// The body of an injected file, without its tags.
+    File,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -109,6 +131,8 @@ pub struct Index {
     /// Where the folder was built with `--env`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub environment: Option<String>,
+    /// The request bodies beside each `bundle.json`. An index of 0.1.0 does not say.
+    pub formats: Option<Vec<RequestFormat>>,
     pub bundles: Vec<IndexEntry>,
     /// Without it, `diff` shows only what the current project makes visible.
     pub restricted: Option<Restricted>,
@@ -133,7 +157,11 @@ impl From<Tokens> for Estimate {
 }
 
 impl Index {
-    pub fn new(bundles: &[&Bundle], environment: Option<String>) -> Self {
+    pub fn new(
+        bundles: &[&Bundle],
+        environment: Option<String>,
+        formats: &[RequestFormat],
+    ) -> Self {
         let entries = bundles.iter().map(|bundle| IndexEntry {
             agent: bundle.agent.id.clone(),
             language: bundle.language.clone(),
@@ -145,6 +173,7 @@ impl Index {
         Self {
             schema: SCHEMA,
             environment,
+            formats: Some(formats.to_vec()),
             bundles: entries.collect(),
             restricted: Some(Restricted::of(bundles)),
         }
@@ -163,6 +192,7 @@ impl Bundle {
         for (json, tokens) in context.iter_mut().zip(self.entry_tokens()) {
             json.tokens = tokens.counted;
         }
+        let (prompt, parts) = self.prompt_with_parts();
         BundleJson {
             schema: SCHEMA,
             agent: (&self.agent.id).into(),
@@ -171,7 +201,8 @@ impl Bundle {
             api_model: self.agent.api_model().map(Cow::from),
             version: (&self.agent.version).into(),
             digest: self.digest().into(),
-            prompt: self.prompt(),
+            prompt,
+            parts: Some(parts),
             tools: self.tools(),
             context,
             skills: self.skills_json(),

@@ -8,7 +8,7 @@ mod prompt;
 mod request;
 mod restricted;
 mod tools;
-mod unpack;
+
 mod wording;
 
 use std::sync::{Arc, OnceLock};
@@ -17,7 +17,7 @@ pub use answers::UnreadableBundle;
 pub use audience::{AudienceBundles, Impact, Shown};
 pub use cost::{Cost, Gauge, Part, PartKind, TurnPrice, Zone};
 pub use json::{BundleJson, ContextJson, Estimate, Index, IndexEntry, SkillJson, TokensJson};
-pub use prompt::defuse;
+
 use rayon::prelude::*;
 pub use request::Request;
 pub use restricted::Restricted;

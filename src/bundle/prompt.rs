@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use sha2::{Digest, Sha256};
+
+use super::json::{PromptPart, PromptPartKind};
 use super::{Bundle, Entry};
 use crate::catalog::{Format, Skill, SkillId};
 
@@ -48,6 +51,30 @@ impl Piece<'_> {
 impl Bundle {
     pub fn prompt(&self) -> String {
         self.pieces().iter().map(Piece::text).collect()
+    }
+
+    pub(super) fn prompt_with_parts(&self) -> (String, Vec<PromptPart<'_>>) {
+        let (mut prompt, mut parts) = (String::new(), Vec::new());
+        for piece in self.pieces() {
+            let (start, text) = (prompt.len(), piece.text());
+            prompt += &text;
+            parts.extend(match piece {
+                Piece::Instructions(_) => Some(PromptPart {
+                    kind: PromptPartKind::Instructions,
+                    name: None,
+                    start,
+                    end: start + text.trim_end().len(),
+                }),
+                Piece::Block(entry) => Some(PromptPart {
+                    kind: PromptPartKind::File,
+                    name: Some((&entry.file.name).into()),
+                    start: start + opening_tag(&entry.file.name, entry.file.format).len(),
+                    end: prompt.len() - "\n".len(),
+                }),
+                _ => None,
+            });
+        }
+        (prompt, parts)
     }
 
     pub(super) fn pieces(&self) -> Vec<Piece<'_>> {
@@ -113,9 +140,18 @@ fn block(entry: &Entry) -> String {
     format!("{tag}{}\n", defuse(entry.text.body()))
 }
 
-pub(super) fn opening_tag(name: &str, format: Format) -> String {
+fn opening_tag(name: &str, format: Format) -> String {
     let (name, format) = (attribute(name), format.as_str());
     format!("<{TAG} name=\"{name}\" format=\"{format}\">\n")
+}
+
+/// Undoes [`defuse`]. A body may hold the defused form of its own accord, so its hash decides.
+pub fn undefuse<'t>(body: &'t str, sha256: &str) -> Cow<'t, str> {
+    let defused = format!("<\\/{TAG}");
+    if body.contains(&defused) && hex::encode(Sha256::digest(body)) != sha256 {
+        return body.replace(&defused, &format!("</{TAG}")).into();
+    }
+    body.into()
 }
 
 /// Writes `</context-file` as `<\/context-file`, so that a body cannot close its wrapper.

@@ -5,7 +5,21 @@ use serde::{Deserialize, Serialize};
 
 use crate::name;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+/// From the widest to the narrowest.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Visibility {
     /// Everyone.
@@ -17,7 +31,7 @@ pub enum Visibility {
     Private,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct Access {
     pub owner: Option<String>,
     pub visibility: Visibility,
@@ -56,6 +70,41 @@ impl Access {
 
     pub fn allows(&self, audience: &Audience) -> bool {
         !self.undetermined && (!self.is_restricted() || audience.is_among(self.teams()))
+    }
+
+    /// Whether everyone who may see this may see `other` too.
+    pub fn is_within(&self, other: &Self) -> bool {
+        let allows = |team: &str| other.allows(&Audience::Team(team.to_owned()));
+        self.undetermined
+            || other.allows(&Audience::Org)
+            || (self.is_restricted() && self.teams().all(allows))
+    }
+
+    /// A folder that names no owner leaves that to each `file` in it.
+    pub fn or_owned_by(&self, file: &Self) -> Self {
+        Self {
+            owner: self.owner.clone().or(file.owner.clone()),
+            ..self.clone()
+        }
+    }
+
+    /// For those who may see both this and `other`.
+    pub fn shared_with(&self, other: &Self) -> Self {
+        if self.is_within(other) {
+            return self.clone();
+        }
+        if other.is_within(self) {
+            return other.clone();
+        }
+        let teams = self.teams().map(str::to_owned);
+        Self {
+            owner: None,
+            visibility: Visibility::Team,
+            grants: teams
+                .filter(|team| other.allows(&Audience::Team(team.clone())))
+                .collect(),
+            undetermined: false,
+        }
     }
 
     /// The owner, and the teams that a grant lets in.

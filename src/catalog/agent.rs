@@ -43,6 +43,8 @@ pub struct Agent {
     pub environments: Vec<String>,
     pub evals: Vec<Eval>,
     pub levels: Levels,
+    /// Its manifest is not YAML, which is an error. Every setting has its default.
+    pub is_unreadable: bool,
     /// A hash of its own settings. No edit to a context file changes it.
     pub version: String,
 }

@@ -83,15 +83,21 @@ impl Document {
         self.texts().find(|text| text.language == *language)
     }
 
+    /// The text in `de-AT`, and then that in `de`.
+    fn texts_for(&self, language: &Language) -> impl Iterator<Item = &Arc<Text>> {
+        let tags = [language.as_str(), language.primary()].into_iter();
+        tags.filter_map(|tag| self.texts().find(|text| text.language.as_str() == tag))
+    }
+
     /// What a reader of `language` is shown: the translation, stale or not, or else the original.
     pub fn shown(&self, language: &Language) -> &Arc<Text> {
-        self.text_in(language).unwrap_or(&self.original)
+        self.texts_for(language).next().unwrap_or(&self.original)
     }
 
     /// What an agent gets in `language`: never a stale translation.
     pub fn delivered(&self, language: &Language) -> &Arc<Text> {
-        self.text_in(language)
-            .filter(|text| self.freshness(text) != Freshness::Stale)
+        self.texts_for(language)
+            .find(|text| self.freshness(text) != Freshness::Stale)
             .unwrap_or(&self.original)
     }
 

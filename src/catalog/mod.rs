@@ -5,6 +5,7 @@ mod agent;
 mod coding_tool;
 mod document;
 mod proposal;
+mod revoked;
 mod scope;
 mod settings;
 mod skill;
@@ -19,9 +20,9 @@ pub use access::{Access, Audience, Visibility};
 pub use agent::{Agent, Binding, Delivery, Eval, EvalTrigger, Mode, Status};
 pub use coding_tool::{CodingTool, Origin};
 pub use document::{Document, Format, Freshness};
-pub use proposal::Proposal;
+pub use proposal::{Proposal, Verdict};
 pub use scope::path_glob;
-pub use settings::{RequestFormat, Settings};
+pub use settings::{RequestFormat, Settings, TranslationLayout};
 pub use skill::{Skill, SkillFile};
 pub use text::Text;
 pub use view::{Carrier, View};
@@ -54,6 +55,8 @@ pub struct Catalog {
     /// `katalog.yaml` and the agents' manifests, by path. They name restricted files, so they are
     /// kept apart from what a [`View`] hands out.
     pub manifests: BTreeMap<String, Arc<Source>>,
+    /// Each folder's `.meta.yaml`, with who may see that folder.
+    pub folder_settings: Vec<(Arc<Source>, Access)>,
     /// The images that texts refer to, by path.
     pub images: BTreeMap<String, Image>,
     /// The other paths that texts link to and that exist.
@@ -65,8 +68,17 @@ pub struct Catalog {
 #[derive(Debug, Clone)]
 pub struct Image {
     pub bytes: Arc<[u8]>,
-    /// Of each text that refers to it. Whoever sees one of those sees the image.
+    /// That of its folder, or of the skill that it is in.
+    pub access: Access,
+    /// Of each text that refers to it. The image is only for those who see one of them.
     pub shown_in: Vec<Access>,
+}
+
+impl Image {
+    /// Whether the readers of a text with the access `text` may all see it.
+    pub fn is_open_to(&self, text: &Access) -> bool {
+        text.is_within(&self.access.or_owned_by(text))
+    }
 }
 
 /// One input file, with the rules of the thing that it belongs to.
@@ -168,7 +180,11 @@ impl Catalog {
         });
         let settings = self.manifests.get(Settings::FILE);
         let settings = settings.map(|source| input(source, Access::ORG, &self.settings.levels));
+        let folders = self.folder_settings.iter();
         documents
+            .chain(
+                folders.map(move |(source, access)| input(source, access, &self.settings.levels)),
+            )
             .chain(skills)
             .chain(agents)
             .chain(proposals)

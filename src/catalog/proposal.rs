@@ -20,10 +20,37 @@ pub struct Proposal {
     pub rationale: String,
     /// The runs that it rests on: ids or links.
     pub runs: Vec<String>,
+    pub verdict: Option<Verdict>,
     /// Its file in `proposals/`.
     pub source: Arc<Source>,
     /// The bytes of `source` that are the new body.
     pub body_span: Range<usize>,
+}
+
+/// What came of running the evals on a proposal's text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Passed,
+    Failed,
+    /// An eval that waits for promotion failed, so a check without those cannot overturn this.
+    FailedPromotion,
+}
+
+impl Verdict {
+    pub const ALL: [Self; 3] = [Self::Passed, Self::Failed, Self::FailedPromotion];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::FailedPromotion => "failed-promotion",
+        }
+    }
+
+    pub fn passed(self) -> bool {
+        self == Self::Passed
+    }
 }
 
 impl Proposal {

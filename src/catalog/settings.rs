@@ -1,7 +1,8 @@
 //! What `katalog.yaml` sets, with every default filled in.
 
-use globset::GlobSet;
+use globset::GlobMatcher;
 use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::CodingTool;
 use crate::diagnostic::Levels;
@@ -16,6 +17,8 @@ pub struct Settings {
     pub title: Localized,
     /// Never empty. The first is the source language.
     pub languages: Vec<Language>,
+    /// `None` where it is not stated, which reads like `Suffix`.
+    pub translation_layout: Option<TranslationLayout>,
     /// For the counts of files, and of agents that name no model.
     pub encoding: Encoding,
     /// Ends in `/`.
@@ -32,19 +35,31 @@ pub struct Settings {
     pub sources: Vec<CodingTool>,
     pub levels: Levels,
     /// Paths that may hold what looks like a credential.
-    pub allow_credentials: GlobSet,
+    pub allow_credentials: Vec<GlobMatcher>,
+}
+
+/// Where the translations of a file stand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, JsonSchema)]
+#[schemars(rename_all = "lowercase")]
+pub enum TranslationLayout {
+    /// Beside it, as in `context/x.de.md`.
+    Suffix,
+    /// In a folder for each language, as in `context/de/x.md`.
+    Folders,
 }
 
 /// The request body of one provider's API.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
-#[schemars(rename_all = "lowercase")]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
 pub enum RequestFormat {
     /// Messages.
     Anthropic,
     /// Responses.
     OpenAi,
     /// Chat Completions.
-    #[schemars(rename = "openai-chat")]
+    #[serde(rename = "openai-chat")]
     OpenAiChat,
     /// generateContent.
     Gemini,

@@ -11,6 +11,8 @@ pub struct Skill {
     /// The name of its folder.
     pub name: String,
     pub slug: String,
+    /// Otherwise no agent gets it.
+    pub enabled: bool,
     /// `SKILL.md`.
     pub text: Arc<Text>,
     /// The text files beside it, sorted by name.

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use sha2::{Digest, Sha256};
 
+use super::Visibility;
 use crate::diagnostic::Location;
 use crate::language::Language;
 use crate::markdown::{self, Link, Outline, Target};
@@ -25,6 +26,8 @@ pub struct Text {
     pub sidecar: Option<Arc<Source>>,
     pub title: Option<String>,
     pub description: Option<Spanned<String>>,
+    /// What it states or has from its folder. A translation keeps this when its source is gone.
+    pub visibility: Visibility,
     /// `source_sha`.
     pub pin: Option<Spanned<String>>,
     sha256: OnceLock<String>,
@@ -41,6 +44,7 @@ impl Text {
             sidecar: None,
             title: None,
             description: None,
+            visibility: Visibility::Org,
             pin: None,
             sha256: OnceLock::new(),
             outline: OnceLock::new(),

@@ -3,14 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use aho_corasick::AhoCorasick;
-
 use super::{
     Access, Agent, Audience, Binding, Catalog, Document, FileId, Proposal, Settings, Skill, SkillId,
 };
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::fingerprint::Fingerprint;
-use crate::name;
 
 /// Cheap to clone.
 #[derive(Debug, Clone)]
@@ -54,7 +51,10 @@ impl View {
     }
 
     pub fn settings_fingerprint(&self) -> Fingerprint {
-        Fingerprint::of(self.catalog.manifests.get(Settings::FILE))
+        Fingerprint::of((
+            self.catalog.manifests.get(Settings::FILE),
+            &self.catalog.folder_settings,
+        ))
     }
 
     pub fn overrides(&self) -> &BTreeMap<String, Arc<[u8]>> {
@@ -67,7 +67,7 @@ impl View {
         image
             .shown_in
             .iter()
-            .any(|access| self.sees(access))
+            .any(|text| self.sees(text) && self.sees(&image.access.or_owned_by(text)))
             .then_some(&image.bytes)
     }
 
@@ -139,69 +139,60 @@ impl View {
         access.allows(&self.audience)
     }
 
-    /// The findings that are neither in something restricted nor name it.
+    /// The findings whose places and subjects the audience may see. No line of a manifest is among
+    /// them: it may name a restricted file, even one that has been deleted since.
     pub fn findings(&self, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
-        let names = self.restricted_names();
-        // A proposal may outlive the last restricted file.
-        let in_proposal = |found: &Diagnostic| {
-            found
-                .path()
-                .is_some_and(|path| path.starts_with("proposals/"))
-        };
-        if diagnostics.is_empty() || (names.is_empty() && !diagnostics.iter().any(in_proposal)) {
-            return diagnostics.to_vec();
-        }
-        let Ok(names) = AhoCorasick::new(names) else {
+        if diagnostics.is_empty() {
             return Vec::new();
-        };
-        let inputs = self.catalog.inputs();
-        let access: HashMap<_, _> = inputs
-            .map(|input| (&*input.source.path, input.access))
-            .collect();
-        // A file that did not become part of the catalogue may have been meant as restricted.
+        }
+        let catalog = &*self.catalog;
+        let access: HashMap<_, _> = (catalog
+            .inputs()
+            .map(|input| (&*input.source.path, input.access)))
+        .chain(catalog.overrides.keys().map(|path| (&**path, Access::ORG)))
+        .chain(
+            catalog
+                .images
+                .iter()
+                .map(|(path, image)| (&**path, &image.access)),
+        )
+        .collect();
+        let sees_all = access.values().all(|access| self.sees(access));
+        // A file that did not become part of the catalogue may have been meant as restricted, and a
+        // proposal may outlive the restricted file that it was for.
         let sees_path = |path: &str| match access.get(path) {
             Some(access) => self.sees(access),
-            None if names.patterns_len() == 0 => !path.starts_with("proposals/"),
-            None => self.catalog.overrides.contains_key(path),
+            None => sees_all && !path.starts_with("proposals/"),
         };
-        let is_visible = |diagnostic: &&Diagnostic| {
-            let positions = diagnostic.locations().filter_map(|at| at.position.as_ref());
-            let mut texts = (positions.map(|position| &position.source_line))
-                .chain(diagnostic.related.iter().map(|related| &related.message))
-                .chain(&diagnostic.hint)
-                .chain([&diagnostic.message]);
-            diagnostic.locations().all(|at| sees_path(&at.path))
-                && !texts.any(|text| holds_word(&name::fold(text), &names))
+        let is_in_manifest = |place: &Location| catalog.manifests.contains_key(&place.path);
+        let shown = |found: &Diagnostic| {
+            let named = found.subjects.paths.iter().map(String::as_str);
+            let mut found = named
+                .chain(found.path())
+                .all(sees_path)
+                .then(|| found.clone())?;
+            found
+                .related
+                .retain(|related| sees_path(&related.location.path));
+            let names_nothing_known = matches!(
+                found.code,
+                Code::UnknownFile | Code::UnknownSkill | Code::EmptyPattern
+            );
+            if found.location.as_deref().is_some_and(is_in_manifest)
+                && (names_nothing_known || !sees_all)
+            {
+                found.withhold_quote();
+            }
+            let related = found
+                .related
+                .iter_mut()
+                .map(|related| &mut related.location);
+            let places = found.location.as_deref_mut().into_iter().chain(related);
+            places
+                .filter(|place| is_in_manifest(place))
+                .for_each(Location::withhold_line);
+            Some(found)
         };
-        diagnostics.iter().filter(is_visible).cloned().collect()
+        diagnostics.iter().filter_map(shown).collect()
     }
-
-    /// Each without its folders, so that a relative link to it is recognised too.
-    fn restricted_names(&self) -> Vec<String> {
-        let catalog = &*self.catalog;
-        let documents = catalog.files.iter().chain(&catalog.docs);
-        (documents.map(|document| (&document.name, &document.access)))
-            .chain(
-                catalog
-                    .agents
-                    .iter()
-                    .map(|agent| (&agent.id, &agent.access)),
-            )
-            .chain(
-                catalog
-                    .skills
-                    .iter()
-                    .map(|skill| (&skill.name, &skill.access)),
-            )
-            .filter(|(_, access)| !self.sees(access))
-            .filter_map(|(name, _)| name.rsplit('/').next().map(name::fold))
-            .collect()
-    }
-}
-
-fn holds_word(text: &str, words: &AhoCorasick) -> bool {
-    words.find_overlapping_iter(text).any(|found| {
-        !text[..found.start()].ends_with(char::is_alphanumeric)
-            && !text[found.end()..].starts_with(char::is_alphanumeric)
-    })
 }

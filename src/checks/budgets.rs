@@ -58,17 +58,22 @@ pub(super) fn check(
             sizes.collect::<Vec<_>>().join(", ")
         );
     }
+    let named = largest
+        .iter()
+        .take(MOST_NAMED)
+        .map(|(entry, _)| entry.file.original.path());
+    let naming = |message| named.fold(Diagnostic::new(limit.code, message), Diagnostic::about);
     if agent.origin != Origin::Manifest {
         let hint =
             "scope the largest files to paths, and remove the rules and skills that nobody needs";
-        let over = Diagnostic::new(limit.code, message).at(Location::file(&agent.path));
+        let over = naming(message).at(Location::file(&agent.path));
         return Some(over.hint(hint).with_level(Level::Warning));
     }
     // Linking adds tools and a sentence, so each candidate is assembled, not just subtracted.
     let candidates: Vec<_> = (1..=largest.len()).map(|count| &largest[..count]).collect();
     let too_few =
         candidates.partition_point(|linked| !fits(catalog, agent, linked, limit.tokens, counter));
-    let diagnostic = Diagnostic::new(limit.code, message)
+    let diagnostic = naming(message)
         .at(catalog.in_manifest(&agent.path, &limit.span))
         .hint(advice(agent, candidates.get(too_few).copied()));
     // A draft has no bundle that could fail.

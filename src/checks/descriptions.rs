@@ -36,6 +36,8 @@ pub(super) fn of_linked_files(catalog: &Catalog) -> Vec<Diagnostic> {
                         file.name, neighbour.name, agent.id
                     );
                     let same = Diagnostic::new(Code::SameDescription, message)
+                        .about(&agent.path)
+                        .about(neighbour.original.path())
                         .at(place(file, text))
                         .also(place(neighbour, first_text), "the same here");
                     found.push(same.hint("say what sets each apart, or the model cannot choose"));
@@ -46,7 +48,7 @@ pub(super) fn of_linked_files(catalog: &Catalog) -> Vec<Diagnostic> {
     found.extend(
         linkers
             .into_iter()
-            .filter_map(|(id, agent)| weak(catalog.file(id), agent)),
+            .filter_map(|(id, agent)| Some(weak(catalog.file(id), agent)?.about(&agent.path))),
     );
     found
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use crate::catalog::{Access, Audience, Catalog, Document, Format, Text};
+use crate::catalog::{Access, Catalog, Document, Format, Text};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::markdown::{Link, Target};
 use crate::name;
@@ -94,14 +94,8 @@ impl Project<'_> {
         let Some((target, destination)) = found.next() else {
             return self.unknown(text, access, link, path);
         };
-        if !is_open_to(destination.access, access) {
-            let message = format!(
-                "some who read this may not see `{target}`, and the link shows them its name"
-            );
-            return Some(
-                Diagnostic::new(Code::RestrictedLink, message)
-                    .hint("remove the link, or restrict this file alike"),
-            );
+        if !access.is_within(destination.access) && !destination.access.undetermined {
+            return Some(restricted(target));
         }
         let fragment = fragment?;
         let headed: Vec<&Text> = match destination.document {
@@ -113,13 +107,14 @@ impl Project<'_> {
             .iter()
             .all(|text| text.outline().find(fragment).is_none())
             .then(|| {
-                let ids = headed[0]
-                    .outline()
-                    .headings
-                    .iter()
-                    .map(|heading| &*heading.id);
+                let headings = headed[0].outline().headings.iter().take(HINT_NEIGHBOURS);
                 broken(format!("`{target}` has no heading `#{fragment}`"))
-                    .hint(name::suggestion(fragment, ids))
+                    .about(*target)
+                    .caused_by(format!("{target}#{fragment}"))
+                    .hint(name::suggestion(
+                        fragment,
+                        headings.map(|heading| &*heading.id),
+                    ))
             })
     }
 
@@ -131,8 +126,8 @@ impl Project<'_> {
                     .hint("link to its web address instead"),
             );
         };
-        if self.catalog.images.contains_key(&target) {
-            None
+        if let Some(image) = self.catalog.images.get(&target) {
+            (!image.is_open_to(access)).then(|| restricted(&target))
         } else if link.is_image && self.catalog.linked_paths.contains(&target) {
             Some(
                 broken(format!("`{target}` cannot be shown"))
@@ -146,7 +141,18 @@ impl Project<'_> {
         } else {
             let is_missing = !self.catalog.linked_paths.contains(&target);
             is_missing.then(|| {
-                broken(format!("there is no file `{target}`")).hint(self.hint(&target, access))
+                let folder = &target[..target.rfind('/').map_or(0, |at| at + 1)];
+                let next = self.destinations.range::<&str, _>(folder..).next();
+                let missing = broken(format!("there is no file `{target}`"));
+                if next.is_some_and(|(path, _)| path.starts_with(folder)) {
+                    missing.hint(self.hint(&target, access)).caused_by(&target)
+                } else {
+                    missing
+                        .hint(format!(
+                            "`{folder}` holds no page: if it was renamed, change the links to it"
+                        ))
+                        .caused_by(folder)
+                }
             })
         }
     }
@@ -164,7 +170,7 @@ impl Project<'_> {
             .take(HINT_NEIGHBOURS);
         let near = before
             .chain(after)
-            .filter(|(_, to)| is_open_to(to.access, access));
+            .filter(|(_, to)| access.is_within(to.access));
         // With its folder and extension, any short name would seem close to any other.
         let (folder, stem) = folder_and_stem(target);
         let siblings = near
@@ -187,10 +193,12 @@ fn broken(message: String) -> Diagnostic {
     Diagnostic::new(Code::BrokenLink, message)
 }
 
-/// Whether everyone who may see `page` may see `target` too.
-fn is_open_to(target: &Access, page: &Access) -> bool {
-    let allows = |team: &str| target.allows(&Audience::Team(team.to_owned()));
-    !target.is_restricted() || page.is_restricted() && page.teams().all(allows)
+fn restricted(target: &str) -> Diagnostic {
+    let message =
+        format!("some who read this may not see `{target}`, and the link shows them its name");
+    Diagnostic::new(Code::RestrictedLink, message)
+        .about(target)
+        .hint("remove the link, or restrict this file alike")
 }
 
 pub(super) fn markdown_documents(catalog: &Catalog) -> impl Iterator<Item = &Document> {

@@ -2,6 +2,7 @@
 
 mod budgets;
 mod copies;
+mod damage;
 mod descriptions;
 mod heading_ids;
 mod links;
@@ -21,6 +22,8 @@ use crate::diagnostic::{self, Diagnostic};
 /// The findings that need no token count.
 pub fn content(catalog: &Catalog) -> Vec<Diagnostic> {
     let mut found = text::credentials_and_hidden_characters(catalog);
+    found.extend(damage::damaged_texts(catalog));
+    found.extend(usage::empty_files(catalog));
     found.extend(translations::stale_and_unpinned(catalog));
     found.extend(links::links(catalog));
     found.extend(heading_ids::differing(catalog));

@@ -16,7 +16,13 @@ pub(super) fn credentials_and_hidden_characters(catalog: &Catalog) -> Vec<Diagno
     let sources: Vec<_> = catalog.inputs().map(|input| input.source).collect();
     let found = sources.into_par_iter().flat_map_iter(|source| {
         let mut found = credentials(source);
-        if !found.is_empty() && catalog.settings.allow_credentials.is_match(&source.path) {
+        if !found.is_empty()
+            && catalog
+                .settings
+                .allow_credentials
+                .iter()
+                .any(|glob| glob.is_match(&source.path))
+        {
             found.clear();
         }
         found.extend(hidden_characters(source));

@@ -1,9 +1,10 @@
 //! Files that are bound to no purpose, or in a mode that does not suit them.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::bundle::Bundle;
-use crate::catalog::{Catalog, Delivery, Origin, RequestFormat};
+use crate::catalog::{Catalog, Delivery, Origin, RequestFormat, Text};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name;
 use crate::numbers::{counted, grouped};
@@ -30,6 +31,7 @@ pub(super) fn unreachable_files(catalog: &Catalog) -> Vec<Diagnostic> {
                 agent.id
             );
             let unreachable = Diagnostic::new(Code::UnreachableFile, message)
+                .about(catalog.file(bindings[0].file).original.path())
                 .at(catalog.in_manifest(&agent.path, &bindings[0].span));
             found.push(unreachable.hint("make it `inject` or `off`, or turn `read_tool` on"));
         }
@@ -54,6 +56,23 @@ pub(super) fn unused_files(catalog: &Catalog) -> Vec<Diagnostic> {
             .hint("bind it to one, or move it to `docs/` if it is for people")
         });
     unused.collect()
+}
+
+/// An injected file without a body tells the model nothing, and a linked one wastes its call.
+pub(super) fn empty_files(catalog: &Catalog) -> Vec<Diagnostic> {
+    let files = catalog
+        .files
+        .iter()
+        .filter(|file| file.enabled && !file.foreign && !file.access.undetermined);
+    let texts = files
+        .map(|file| &file.original)
+        .filter(|text| text.source.text.trim().is_empty());
+    let empty = |text: &Arc<Text>| {
+        Diagnostic::new(Code::EmptyText, "this file is empty")
+            .at(Location::file(text.path()))
+            .hint("write its text, or delete it")
+    };
+    texts.map(empty).collect()
 }
 
 pub(super) fn unknown_models(catalog: &Catalog) -> Vec<Diagnostic> {
@@ -122,6 +141,7 @@ pub(super) fn long_injected_files(bundles: &[Bundle]) -> Vec<Diagnostic> {
             _ => "scope it to the paths that it is about, or move what only some tasks need into a skill",
         };
         Diagnostic::new(Code::LongInjectedFile, message)
+            .about(&agent.path)
             .at(Location::file(entry.file.original.path()))
             .hint(hint)
     });

@@ -63,6 +63,7 @@ fn serve_agent(typed: &str, language: Option<Language>, project: &Project) -> Re
         agent: agent.id.clone(),
         language: bundle.language.clone(),
         counter: compiled.counter.successor(),
+        sound: compiled.catalog.clone(),
     };
     let first = bundle.json().into_owned();
     // The server runs for long, and needs no more of the project than this.

@@ -78,11 +78,15 @@ impl Project {
         ))
     }
 
-    /// Compiles for the agent `typed` alone, prints the findings, and fails on an error.
+    /// Compiles for the agent `typed` alone, prints the findings, and fails on an error that concerns it.
     pub fn compile_agent(&self, typed: &str) -> Result<(Compilation, Arc<Agent>), Failure> {
         let mut loaded = compile::load(&self.root()?);
         let agent = require_agent(&mut loaded, typed)?;
-        let compiled = Compilation::for_agent(loaded, &agent, Counter::default());
+        let mut compiled = Compilation::for_agent(loaded, &agent, Counter::default());
+        let errors = compiled.errors_that_concern(&agent);
+        compiled
+            .diagnostics
+            .retain(|found| !found.is_error() || errors.contains(found));
         console::report(&compiled.diagnostics)?;
         Ok((compiled, agent))
     }

@@ -23,7 +23,7 @@ pub(super) enum Command {
     /// Record that translations say what their sources say now
     Accept {
         /// The path of a translation, or the name of a file for all its translations
-        #[arg(value_name = "NAME", required_unless_present = "unpinned")]
+        #[arg(value_name = "NAME", required_unless_present_any = ["unpinned", "visibility"])]
         names: Vec<String>,
         /// Only this language
         #[arg(long, value_name = "L")]
@@ -31,6 +31,9 @@ pub(super) enum Command {
         /// Those that have no pin yet; stale ones stay stale
         #[arg(long)]
         unpinned: bool,
+        /// Only write the source's `visibility` into those that lack it, and change no pin
+        #[arg(long, conflicts_with = "unpinned")]
+        visibility: bool,
     },
 }
 
@@ -76,19 +79,21 @@ pub(super) fn run(command: Command, project: Project) -> Result<(), Failure> {
             names,
             lang,
             unpinned,
+            visibility,
         } => {
             let workspace = Workspace::open(&project.root()?)?;
             require_language(workspace.catalog(), lang.as_ref())?;
             let pinned = workspace.accept(&Selection {
                 names,
                 unpinned,
+                visibility_only: visibility,
                 language: lang,
             })?;
             for path in &pinned {
-                console::status("Pinned", path);
+                console::status(if visibility { "Restricted" } else { "Pinned" }, path);
             }
             if pinned.is_empty() {
-                console::status("Unchanged", "as there was nothing to pin");
+                console::status("Unchanged", "as there was nothing to write");
             }
             Ok(())
         }

@@ -6,7 +6,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Off,
@@ -54,6 +54,10 @@ codes! {
         UnknownKey "unknown-key",
         InvalidValue "invalid-value",
         UnclearVisibility "unclear-visibility",
+        MissingVisibility "missing-visibility",
+        MissingSource "missing-source",
+        UnclearLayout "unclear-layout",
+        EmptyManifest "empty-manifest",
         StraySettings "stray-settings",
         UnknownFile "unknown-file",
         UnknownSkill "unknown-skill",
@@ -66,6 +70,11 @@ codes! {
     }
     adjustable {
         Credential "credential" Error,
+        MergeConflict "merge-conflict" Error,
+        LfsPointer "lfs-pointer" Error,
+        InvalidData "invalid-data" Error,
+        MisplacedSettings "misplaced-settings" Error,
+        EmptyText "empty-text" Warning,
         IgnoredFile "ignored-file" Warning,
         IgnoredSetting "ignored-setting" Warning,
         EmptyPattern "empty-pattern" Warning,

@@ -42,6 +42,13 @@ impl Location {
         }
     }
 
+    /// Keeps the line's number, and drops its text.
+    pub fn withhold_line(&mut self) {
+        if let Some(position) = &mut self.position {
+            (position.source_line, position.marked) = Default::default();
+        }
+    }
+
     /// The bytes `span` of `source`, as far as they are on one line.
     pub fn span(source: &Source, span: Range<usize>) -> Self {
         let text = &*source.text;

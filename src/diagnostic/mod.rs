@@ -19,6 +19,19 @@ pub struct Diagnostic {
     pub location: Option<Box<Location>>,
     pub hint: Option<String>,
     pub related: Vec<Related>,
+    #[serde(skip)]
+    pub subjects: Box<Subjects>,
+}
+
+/// What a finding is about besides its places. A view decides by this who may read it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Subjects {
+    /// The paths of the other files, skills and agents that its words name.
+    pub paths: Vec<String>,
+    /// Text from a manifest that its words repeat, which may be the name of something restricted.
+    pub quoted: Option<String>,
+    /// Findings of one code with the same cause are told as one.
+    pub cause: Option<String>,
 }
 
 /// Another place that a finding is about.
@@ -39,6 +52,7 @@ impl Diagnostic {
             location: None,
             hint: None,
             related: Vec::new(),
+            subjects: Box::default(),
         }
     }
 
@@ -55,6 +69,32 @@ impl Diagnostic {
     pub fn also(mut self, location: Location, message: impl AsRef<str>) -> Self {
         let message = masked(message);
         self.related.push(Related { message, location });
+        self
+    }
+
+    /// Records that its words name the file, skill or agent at `path`.
+    pub fn about(mut self, path: impl Into<String>) -> Self {
+        self.subjects.paths.push(path.into());
+        self
+    }
+
+    /// Records that its words repeat `text` from the file that it is in.
+    pub fn quoting(mut self, text: &str) -> Self {
+        self.subjects.quoted = Some(masked(text));
+        self
+    }
+
+    /// Takes what it quotes out of its words.
+    pub fn withhold_quote(&mut self) {
+        if let Some(quoted) = self.subjects.quoted.take() {
+            for words in self.hint.iter_mut().chain([&mut self.message]) {
+                *words = words.replace(&format!("`{quoted}`"), "`…`");
+            }
+        }
+    }
+
+    pub fn caused_by(mut self, cause: impl Into<String>) -> Self {
+        self.subjects.cause = Some(cause.into());
         self
     }
 
@@ -82,12 +122,31 @@ fn masked(text: impl AsRef<str>) -> String {
     credentials::mask(text.as_ref()).into_owned()
 }
 
-/// Sorts by place, and drops what is said twice or is switched off.
+/// Sorts by place, drops what is said twice or is switched off, and tells each cause once.
 pub fn tidy(diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.retain(|diagnostic| diagnostic.level != Level::Off);
     diagnostics
         .sort_by(|a, b| (&a.location, a.code, &a.message).cmp(&(&b.location, b.code, &b.message)));
     diagnostics.dedup();
+    let mut first_with = foldhash::HashMap::<_, usize>::default();
+    for found in std::mem::take(diagnostics) {
+        let cause = found
+            .subjects
+            .cause
+            .clone()
+            .map(|cause| (found.code, found.level, cause));
+        let first = cause.map(|cause| *first_with.entry(cause).or_insert(diagnostics.len()));
+        match (
+            first.and_then(|at| diagnostics.get_mut(at)),
+            &found.location,
+        ) {
+            (Some(first), Some(location)) => first.related.push(Related {
+                message: "here too".to_owned(),
+                location: Location::clone(location),
+            }),
+            _ => diagnostics.push(found),
+        }
+    }
 }
 
 pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {

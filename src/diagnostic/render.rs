@@ -11,6 +11,7 @@ use crate::numbers::counted;
 /// Past this many warnings or notes of one code, the first few stand for the rest.
 const SUMMARISED_ABOVE: usize = 10;
 const SHOWN_OF_MANY: usize = 3;
+const MOST_RELATED: usize = 4;
 
 /// All findings as a compiler prints them, with ANSI colours.
 pub fn human(diagnostics: &[Diagnostic]) -> String {
@@ -61,8 +62,11 @@ fn one(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
     if let Some(location) = &diagnostic.location {
         group = group.element(place(location, None));
     }
-    for related in &diagnostic.related {
+    for related in diagnostic.related.iter().take(MOST_RELATED) {
         group = group.element(place(&related.location, Some(&related.message)));
+    }
+    if let Some(more) = more_places(diagnostic) {
+        group = group.element(Shown::NOTE.message(more));
     }
     if let Some(hint) = &diagnostic.hint {
         group = group.element(Shown::HELP.with_name("hint").message(hint));
@@ -70,10 +74,26 @@ fn one(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
     renderer.render(&[group])
 }
 
+fn more_places(diagnostic: &Diagnostic) -> Option<String> {
+    let more = diagnostic.related.len().saturating_sub(MOST_RELATED);
+    (more > 0).then(|| {
+        format!(
+            "and in {}, which `katalog check --format json` lists",
+            counted(more, "more place")
+        )
+    })
+}
+
 fn place<'a>(location: &'a Location, label: Option<&'a str>) -> Element<'a> {
     let Some(position) = &location.position else {
         return Origin::path(&location.path).into();
     };
+    if position.source_line.is_empty() {
+        return Origin::path(&location.path)
+            .line(position.line)
+            .char_column(position.column)
+            .into();
+    }
     let kind = match label {
         Some(_) => AnnotationKind::Context,
         None => AnnotationKind::Primary,
@@ -112,9 +132,10 @@ pub fn github(diagnostic: &Diagnostic, prefix: &str) -> String {
         }
     }
     let mut message = diagnostic.message.clone();
-    for related in &diagnostic.related {
+    for related in diagnostic.related.iter().take(MOST_RELATED) {
         let _ = write!(message, "\n{}: {}", related.location, related.message);
     }
+    message.extend(more_places(diagnostic).map(|more| format!("\n{more}")));
     if let Some(hint) = &diagnostic.hint {
         let _ = write!(message, "\nhint: {hint}");
     }

@@ -6,18 +6,24 @@ use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use super::bindings::Resolver;
+use super::folders::Folders;
 use super::manifest::{EvalSettings, Manifest};
 use super::root::is_yaml;
-use super::values::{self, Translatable};
+use super::values::{self, StatedAccess, Translatable};
 use super::walk::Found;
 use crate::catalog::{Access, Agent, Catalog, Eval, Mode, Settings};
-use crate::diagnostic::{self, Code, Diagnostic, Location};
+use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::language::{Language, Localized};
 use crate::name;
 use crate::source::Source;
-use crate::yaml::{Reader, Spanned};
+use crate::yaml::{FromYaml, Node, Reader, Spanned, Value};
 
-pub(super) fn read(found: &[Found], catalog: &mut Catalog, diagnostics: &mut Vec<Diagnostic>) {
+pub(super) fn read(
+    found: &[Found],
+    catalog: &mut Catalog,
+    folders: &Folders<'_>,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
     let resolver = Resolver::new(catalog);
     let read = |file: &Found| {
         let source = super::read::source(file)?;
@@ -26,7 +32,12 @@ pub(super) fn read(found: &[Found], catalog: &mut Catalog, diagnostics: &mut Vec
             source: &source,
             diagnostics: &mut diagnostics,
         };
-        let agent = agent(&catalog.settings, &resolver, &mut reader);
+        let agent = agent(
+            &catalog.settings,
+            &folders.above(&file.path).access,
+            &resolver,
+            &mut reader,
+        );
         Ok((agent, source, diagnostics))
     };
     let results: Vec<_> = found
@@ -34,7 +45,7 @@ pub(super) fn read(found: &[Found], catalog: &mut Catalog, diagnostics: &mut Vec
         .filter(|file| is_yaml(&file.path))
         .map(read)
         .collect();
-    diagnostics.extend(found.iter().filter_map(misnamed));
+
     for result in results {
         match result {
             Ok((agent, source, mut found)) => {
@@ -50,32 +61,41 @@ pub(super) fn read(found: &[Found], catalog: &mut Catalog, diagnostics: &mut Vec
     catalog.agents.sort_by(|a, b| a.id.cmp(&b.id));
 }
 
-/// Code may lie beside the manifests, but this was meant to be one.
-fn misnamed(file: &Found) -> Option<Diagnostic> {
-    let path = &*file.path;
-    let is_text = path.ends_with(".md") && !path.to_lowercase().contains("/readme.");
-    (!is_yaml(path) && (is_text || path.contains(".yaml."))).then(|| {
-        Diagnostic::new(
-            Code::IgnoredFile,
-            "this is no manifest, so it makes no agent",
-        )
-        .at(Location::file(path))
-        .hint("write it as YAML that ends in `.yaml`, or list it in `.katalogignore`")
-    })
-}
-
-fn agent(settings: &Settings, resolver: &Resolver<'_>, reader: &mut Reader<'_>) -> Agent {
+fn agent(
+    settings: &Settings,
+    folder: &Access,
+    resolver: &Resolver<'_>,
+    reader: &mut Reader<'_>,
+) -> Agent {
     let Source { path, text } = reader.source;
     let file_name = path.rsplit('/').next().unwrap_or_default();
     let id = file_name
         .rsplit_once('.')
         .map_or(file_name, |(stem, _)| stem);
-    let manifest: Manifest = reader.read(0..text.len()).unwrap_or_default();
-
-    let mut access = values::access(manifest.owner, manifest.visibility, manifest.grants, reader);
-    if diagnostic::has_errors(reader.diagnostics) && values::access_of_broken(text).undetermined {
-        access = Access::undetermined();
+    let node = reader.read::<Node>(0..text.len());
+    if node
+        .as_ref()
+        .is_some_and(|node| node.value == Value::Null || node.value == Value::Map(Vec::new()))
+    {
+        let empty = Diagnostic::new(
+            Code::EmptyManifest,
+            "this manifest is empty, so its agent would have no prompt",
+        );
+        reader.diagnostics.push(
+            empty
+                .at(Location::file(path))
+                .hint("give it `instructions` or `context`, write `status: draft`, or delete it"),
+        );
     }
+    let manifest = node.and_then(|node| Manifest::from_yaml(&node, reader));
+    let is_readable = manifest.is_some();
+    let manifest = manifest.unwrap_or_default();
+    let stated = StatedAccess {
+        owner: manifest.owner,
+        visibility: manifest.visibility,
+        grants: manifest.grants,
+    };
+    let access = stated.resolve_known_keys(folder, 0..text.len(), reader);
     let mut languages = Vec::new();
     for language in manifest.languages.unwrap_or_default().0 {
         let language = values::configured(language, &settings.languages, reader);
@@ -129,6 +149,7 @@ fn agent(settings: &Settings, resolver: &Resolver<'_>, reader: &mut Reader<'_>) 
         evals: (manifest.evals.unwrap_or_default().0.into_iter())
             .filter_map(|settings| eval(settings, reader))
             .collect(),
+        is_unreadable: !is_readable,
         levels: manifest.checks.unwrap_or_default(),
         ..Agent::default()
     };
@@ -157,9 +178,11 @@ fn instructions(
     // A plain text is meant for every language.
     let is_by_language = matches!(written.value, Translatable::ByLanguage(_));
     let instructions = written.value.resolve(&settings.languages, reader);
-    let missing = languages
-        .iter()
-        .filter(|language| instructions.iter().all(|(has, _)| has != *language));
+    let missing = languages.iter().filter(|language| {
+        instructions
+            .iter()
+            .all(|(has, _)| has != *language && has.as_str() != language.primary())
+    });
     let missing: Vec<_> = missing.map(Language::as_str).collect();
     if let Some((fallback, _)) = instructions.iter().next()
         && is_by_language

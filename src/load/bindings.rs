@@ -1,21 +1,26 @@
 //! Resolves the names and patterns of a manifest into bindings.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use regex::RegexBuilder;
 
 use super::manifest::Modes;
 use crate::catalog::{
-    Access, Agent, Audience, Binding, Catalog, Delivery, FileId, FileIndex, Mode, SkillId,
+    Access, Agent, Audience, Binding, Catalog, Delivery, Document, FileId, FileIndex, Mode, SkillId,
 };
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name;
 use crate::yaml::{Reader, Spanned};
 
+/// A slip is compared only with this many names on either side of it, so that time stays linear.
+const NEIGHBOURS: usize = 100;
+
 pub(super) struct Resolver<'a> {
     catalog: &'a Catalog,
     names: FileIndex,
+    /// For each name without its folders, the files that have it. It is made for the first slip.
+    by_last_part: OnceLock<HashMap<&'a str, Vec<&'a Document>>>,
     /// Many agents write the same pattern.
     matches: Mutex<HashMap<String, Arc<[FileId]>>>,
 }
@@ -25,6 +30,7 @@ impl<'a> Resolver<'a> {
         Self {
             catalog,
             names: FileIndex::new(&catalog.files),
+            by_last_part: OnceLock::new(),
             matches: Mutex::default(),
         }
     }
@@ -76,7 +82,12 @@ impl<'a> Resolver<'a> {
                             Location::span(reader.source, earlier.span.clone()),
                             "first bound here",
                         );
-                        reader.report(&typed.span, twice.hint("keep one of the two"));
+                        reader.report(
+                            &typed.span,
+                            twice
+                                .about(self.catalog.file(id).original.path())
+                                .hint("keep one of the two"),
+                        );
                     }
                 }
             }
@@ -99,23 +110,32 @@ impl<'a> Resolver<'a> {
                 .position(|skill| name::fold(&skill.name) == folded)
             {
                 Some(at) if !may_bind(agent, &skills[at].access) => {
-                    reader.report(&typed.span, not_granted(agent, &skills[at].name));
+                    reader.report(
+                        &typed.span,
+                        not_granted(agent, &skills[at].name).about(skills[at].text.path()),
+                    );
                 }
-                Some(at) if ids.contains(&SkillId(at)) => {}
+                Some(at) if !skills[at].enabled || ids.contains(&SkillId(at)) => {}
                 Some(at) => ids.push(SkillId(at)),
                 None => {
                     let allowed = skills.iter().filter(|skill| may_bind(agent, &skill.access));
-                    let hint = match name::closest(&folded, allowed.map(|skill| &*skill.name)) {
-                        Some(meant) => format!("did you mean `{meant}`?"),
-                        None => format!(
-                            "a skill is a folder such as `skills/{folded}/` with a `SKILL.md`"
-                        ),
-                    };
+                    let meant = name::closest(&folded, allowed.clone().map(|skill| &*skill.name));
                     let message = format!("there is no skill `{}`", typed.value);
-                    reader.report(
-                        &typed.span,
-                        Diagnostic::new(Code::UnknownSkill, message).hint(hint),
-                    );
+                    let unknown = Diagnostic::new(Code::UnknownSkill, message)
+                        .quoting(&typed.value)
+                        .caused_by(folded);
+                    let unknown = match allowed
+                        .into_iter()
+                        .find(|skill| Some(&*skill.name) == meant)
+                    {
+                        Some(meant) => unknown
+                            .hint(format!("did you mean `{}`?", meant.name))
+                            .about(meant.text.path()),
+                        None => {
+                            unknown.hint("a skill is a folder under `skills/` with a `SKILL.md`")
+                        }
+                    };
+                    reader.report(&typed.span, unknown);
                 }
             }
         }
@@ -152,7 +172,10 @@ impl<'a> Resolver<'a> {
         if may_bind(agent, &file.access) {
             return Some(id);
         }
-        reader.report(&typed.span, not_granted(agent, &file.name));
+        reader.report(
+            &typed.span,
+            not_granted(agent, &file.name).about(file.original.path()),
+        );
         None
     }
 
@@ -175,7 +198,10 @@ impl<'a> Resolver<'a> {
         if allowed.is_empty() {
             let empty = Diagnostic::new(Code::EmptyPattern, format!("`{}` matches no file", pattern.value))
                 .hint("`*` stays within one folder and `**` goes deep; both skip what the owner may not see");
-            reader.report(&pattern.span, empty);
+            reader.report(
+                &pattern.span,
+                empty.quoting(&pattern.value).caused_by(&pattern.value),
+            );
         }
         allowed
     }
@@ -208,29 +234,67 @@ impl<'a> Resolver<'a> {
         files.map(|(id, _)| id).collect()
     }
 
+    /// Where a whole folder is gone, all the names in it have that one cause.
     fn unknown_file(&self, agent: &Agent, typed: &str) -> Diagnostic {
-        let allowed = self
-            .catalog
-            .files
-            .iter()
-            .filter(|file| may_bind(agent, &file.access));
-        let names = allowed.map(|file| &*file.name);
-        let folder = format!("{}/", typed.trim_end_matches('/'));
-        let stem = typed.split('.').next().unwrap_or_default();
-        let hint = if names.clone().any(|name| name.starts_with(&folder)) {
-            format!("for all files in that folder, write `{folder}*`")
-        } else if let Some(meant) =
-            name::closest(typed, names.clone()).or_else(|| name::closest(stem, names))
-        {
-            format!("did you mean `{meant}`?")
-        } else {
-            "a name is a path under `context/`, without language and extension; what `.gitignore` or `.katalogignore` lists is not read".to_owned()
+        let files = &self.catalog.files;
+        let place = |name: &str| files.partition_point(|file| *file.name < *name);
+        let has_folder = |folder: &str| {
+            files
+                .get(place(folder))
+                .is_some_and(|file| file.name.starts_with(folder))
         };
-        Diagnostic::new(
-            Code::UnknownFile,
-            format!("there is no context file `{typed}`"),
-        )
-        .hint(hint)
+        let unknown = |name: &str| {
+            Diagnostic::new(
+                Code::UnknownFile,
+                format!("there is no context file `{name}`"),
+            )
+            .quoting(name)
+            .caused_by(name)
+        };
+        if has_folder(&format!("{}/", typed.trim_end_matches('/'))) {
+            let folder = format!("{}/", typed.trim_end_matches('/'));
+            let hint = format!("for all files in that folder, write `{folder}*`");
+            return unknown(typed)
+                .hint(hint)
+                .about(files[place(&folder)].original.path());
+        }
+        let (folder, last_part) = typed.rsplit_once('/').unwrap_or(("", typed));
+        let namesakes = self.by_last_part.get_or_init(|| {
+            let mut all = HashMap::<_, Vec<_>>::new();
+            for file in files {
+                all.entry(file.name.rsplit('/').next().unwrap_or_default())
+                    .or_default()
+                    .push(&**file);
+            }
+            all
+        });
+        let is_allowed = |file: &&Document| may_bind(agent, &file.access);
+        let moved = namesakes
+            .get(last_part)
+            .into_iter()
+            .flatten()
+            .copied()
+            .find(is_allowed);
+        let is_folder_gone = !folder.is_empty() && !has_folder(&format!("{folder}/"));
+        let near = &files
+            [place(typed).saturating_sub(NEIGHBOURS)..(place(typed) + NEIGHBOURS).min(files.len())];
+        let near = near.iter().map(|file| &**file).filter(is_allowed);
+        let meant = moved.or_else(|| {
+            let names = near.clone().map(|file| &*file.name);
+            let stem = typed.split('.').next().unwrap_or_default();
+            let meant =
+                name::closest(typed, names.clone()).or_else(|| name::closest(stem, names))?;
+            near.clone().find(|file| file.name == meant)
+        });
+        let mut unknown = unknown(typed);
+        if is_folder_gone {
+            unknown = unknown.caused_by(format!("{folder}/"));
+            unknown.message += ", nor any other in its folder";
+        }
+        match meant {
+            Some(meant) => unknown.hint(format!("did you mean `{}`?", meant.name)).about(meant.original.path()),
+            None => unknown.hint("a name is a path under `context/`, without language and extension; what `.gitignore` or `.katalogignore` lists is not read"),
+        }
     }
 }
 

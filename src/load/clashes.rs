@@ -3,9 +3,35 @@
 use std::hash::Hash;
 
 use foldhash::HashMap;
+use sha2::{Digest, Sha256};
 
-use crate::catalog::Catalog;
+use crate::catalog::{Access, Catalog};
 use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::name;
+
+/// Gives `C++` and `C#` a page each. Of the names that share a slug, one keeps it, so that an address
+/// in use stays. Names that differ only in letter case keep their clash, as they are one on some systems.
+pub(super) fn separate_slugs<T>(
+    items: &mut [T],
+    parts: impl Fn(&mut T) -> (&String, &Access, &mut String),
+) {
+    let mut keepers = HashMap::<String, (bool, bool, String)>::default();
+    for (name, access, slug) in items.iter_mut().map(&parts) {
+        let folded = name::fold(name);
+        let claim = (access.is_restricted(), folded != *slug, folded);
+        let keeper = keepers.entry(slug.clone()).or_insert_with(|| claim.clone());
+        *keeper = claim.min(std::mem::take(keeper));
+    }
+    if keepers.len() == items.len() {
+        return;
+    }
+    for (name, _, slug) in items.iter_mut().map(&parts) {
+        let folded = name::fold(name);
+        if keepers[slug].2 != folded {
+            *slug = format!("{slug}-{}", hex::encode(&Sha256::digest(folded)[..3]));
+        }
+    }
+}
 
 pub(super) fn report(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) {
     const SAME_URL: &str = "would have the same URL";
@@ -45,5 +71,6 @@ fn repeats<'a, K: Hash + Eq>(
 pub(super) fn clash(first: &str, second: &str, why: &str) -> Diagnostic {
     Diagnostic::new(Code::NameClash, format!("`{first}` and `{second}` {why}"))
         .at(Location::file(second))
+        .about(first)
         .hint("rename one of them")
 }

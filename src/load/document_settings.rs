@@ -5,21 +5,21 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::doubt;
 use super::front_matter::{self, FrontMatter};
-use super::values::{self, Names, resembles_visibility};
+use super::values::{Names, StatedAccess};
 use super::walk::Found;
+use super::{foreign_keys, misplaced};
 use crate::catalog::{Access, Format, Mode, Text, Visibility};
-use crate::diagnostic::{self, Code, Diagnostic, Levels, Location};
+use crate::diagnostic::{self, Code, Diagnostic, Level, Levels, Location};
 use crate::language::Language;
 use crate::source::Source;
-use crate::yaml::{Node, Reader, Spanned, record};
+use crate::yaml::{FromYaml, Node, Reader, Spanned, record};
 
 record! {
     pub(super) struct DocumentSettings {
         title: String,
         description: Spanned<String>,
-        owner: String,
+        owner: Spanned<String>,
         tags: Names,
         mode: Spanned<Mode>,
         enabled: Spanned<bool>,
@@ -28,14 +28,17 @@ record! {
         checks: Levels,
         source_sha: Spanned<String>,
         id: Node,
-    } else tolerate_unless_near_miss
+        name: Node,
+    } else foreign_keys::in_file
 }
 
 pub(super) struct ReadText {
     pub text: Text,
     pub settings: DocumentSettings,
-    /// What its own settings say.
+    /// What its own settings and its folders say.
     pub access: Access,
+    /// Its settings have an error, and one of them may be `enabled: false`.
+    may_be_off: bool,
 }
 
 impl ReadText {
@@ -45,30 +48,35 @@ impl ReadText {
         sidecar: Option<&Found>,
         format: Format,
         language: Language,
+        folder: &Access,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut found = Vec::new();
+        let mut is_whole = true;
         let mut read = |file: &Found| {
             Arc::new(super::read::source(file).unwrap_or_else(|diagnostic| {
-                found.push(diagnostic);
+                diagnostics.push(diagnostic);
+                is_whole = false;
                 Source::new(&file.path, String::new())
             }))
         };
         let (source, sidecar) = (read(file), sidecar.map(read));
-        Self::parse(source, sidecar, format, language, found, diagnostics)
+        let folder = if is_whole {
+            folder
+        } else {
+            &Access::undetermined()
+        };
+        Self::parse(source, sidecar, format, language, folder, diagnostics)
     }
 
-    /// `found` is what went wrong while the files were read.
     fn parse(
         source: Arc<Source>,
         sidecar: Option<Arc<Source>>,
         format: Format,
         language: Language,
-        mut found: Vec<Diagnostic>,
+        folder: &Access,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut is_unclear = !found.is_empty();
-
+        let mut found = Vec::new();
         let (range, body_start) = match (&sidecar, format) {
             (None, Format::Md) => split(&source, &mut found),
             _ => (
@@ -76,42 +84,52 @@ impl ReadText {
                 0,
             ),
         };
-        found.extend(doubt::in_body(
-            &source,
-            body_start,
-            format,
-            sidecar.is_some(),
-            DocumentSettings::KEYS,
-        ));
-        is_unclear |= found
-            .iter()
-            .any(|found| found.code == Code::UnclearVisibility);
-
         let mut reader = Reader {
             source: sidecar.as_ref().unwrap_or(&source),
             diagnostics: &mut found,
         };
-        let mut settings: DocumentSettings = reader.read(range.clone()).unwrap_or_default();
+        let node = reader
+            .diagnostics
+            .is_empty()
+            .then(|| front_matter::parse(reader.source, range.clone()));
+        let node = node.and_then(|node| {
+            node.map_err(|invalid| reader.diagnostics.push(invalid))
+                .ok()
+        });
+        let settings = node.and_then(|node| DocumentSettings::from_yaml(&node, &mut reader));
+        let mut settings = settings.unwrap_or_default();
+        let may_be_off = diagnostic::has_errors(reader.diagnostics)
+            && settings.enabled.is_none()
+            && reader.source.text[range.clone()].contains("nable");
+        let stated = StatedAccess {
+            owner: settings.owner.clone(),
+            visibility: settings.visibility.clone(),
+            grants: settings.grants.clone(),
+        };
+        let mut access = stated.resolve(folder, range, &mut reader);
         if settings.visibility.is_none()
-            && !diagnostic::has_errors(reader.diagnostics)
-            && let Some(line) = doubt::in_other_words(&reader.source.text[range.clone()])
+            && access.visibility != Visibility::Private
+            && let Some(span) = misplaced::restriction_in_body(&source, body_start, format)
         {
-            let unclear = doubt::unclear("this restricts nothing, so the text would be published")
-                .hint("add `visibility: private`, or `visibility: org` if everyone may see it");
-            reader.report(&(range.start + line.start..range.start + line.end), unclear);
-            is_unclear = true;
-        }
-        let (owner, grants) = (settings.owner.take(), settings.grants.take());
-        let mut access = values::access(owner, settings.visibility.clone(), grants, &mut reader);
-        if is_unclear {
+            let message = "this looks like a setting, but would be published as text";
+            let hint = match format {
+                Format::Md => "move the settings to the very top of the file, between two `---` lines; if this is meant as text, write `visibility: org` there".to_owned(),
+                _ => format!("settings for a file `x.csv` go into `x.csv.meta.yaml`; if this is data, write `visibility: org` into `{}.meta.yaml`", source.path),
+            };
+            found.push(
+                Diagnostic::new(Code::UnclearVisibility, message)
+                    .at(Location::span(&source, span))
+                    .hint(hint),
+            );
             access = Access::undetermined();
-        } else if diagnostic::has_errors(reader.diagnostics) {
-            access = values::access_of_broken(&reader.source.text[range]);
+        } else if format != Format::Yaml {
+            found.extend(misplaced_settings(&source, body_start, &settings));
         }
         diagnostics.append(&mut found);
 
         let mut text = Text::new(language, source, body_start);
         text.sidecar = sidecar;
+        text.visibility = access.visibility;
         text.title = settings.title.take().and_then(trimmed);
         text.description = settings
             .description
@@ -123,19 +141,51 @@ impl ReadText {
             text,
             settings,
             access,
+            may_be_off,
         }
     }
 
-    /// The `id` of a context file. On other pages the key is another tool's.
+    pub fn is_enabled(&self) -> bool {
+        !self.may_be_off
+            && self
+                .settings
+                .enabled
+                .as_ref()
+                .is_none_or(|enabled| enabled.value)
+    }
+
+    /// The `id` of a context file. One that is nothing like a UUID is another tool's.
     pub fn id(&self, diagnostics: &mut Vec<Diagnostic>) -> Option<Uuid> {
-        let source = self.text.sidecar.as_ref().unwrap_or(&self.text.source);
-        crate::yaml::FromYaml::from_yaml(
-            self.settings.id.as_ref()?,
-            &mut Reader {
-                source,
-                diagnostics,
-            },
+        const FEWEST_DIGITS: usize = 24;
+        let node = self.settings.id.as_ref()?;
+        let typed = node.as_str().unwrap_or_default();
+        let id = typed.parse().ok();
+        if id.is_none() {
+            let digits = typed.bytes().filter(u8::is_ascii_hexdigit).count();
+            let is_mistyped = digits >= FEWEST_DIGITS && typed.len() - digits <= "----x".len();
+            let finding = if is_mistyped {
+                Diagnostic::new(Code::InvalidValue, "this is nearly a UUID, but not quite")
+                    .hint("correct it, or remove `id` to have one made from the name")
+            } else {
+                Diagnostic::new(
+                    Code::IgnoredSetting,
+                    "this `id` is no UUID, so the API gives the file one made from its name",
+                )
+                .with_level(Level::Note)
+            };
+            diagnostics.push(finding.at(self.text.in_settings(&node.span)));
+        }
+        id
+    }
+
+    /// A warning that the setting `key` at `span` does nothing `place`.
+    pub fn ignored(&self, key: &str, span: &Range<usize>, place: &str, hint: &str) -> Diagnostic {
+        Diagnostic::new(
+            Code::IgnoredSetting,
+            format!("`{key}` does nothing {place}"),
         )
+        .at(self.text.in_settings(span))
+        .hint(hint)
     }
 }
 
@@ -143,18 +193,26 @@ impl ReadText {
 pub fn reread(text: &Text, format: Format, source: Source) -> Result<Text, Vec<Diagnostic>> {
     let source = super::read::within_limits(source).map_err(|over| vec![over])?;
     let (sidecar, language) = (text.sidecar.clone(), text.language.clone());
+    let folder = Access {
+        visibility: text.visibility,
+        ..Access::default()
+    };
     let mut found = Vec::new();
     let read = ReadText::parse(
         source.into(),
         sidecar,
         format,
         language,
-        Vec::new(),
+        &Access {
+            undetermined: true,
+            ..folder
+        },
         &mut found,
     );
-    match diagnostic::has_errors(&found) {
-        true => Err(found),
-        false => Ok(read.text),
+    if diagnostic::has_errors(&found) {
+        Err(found)
+    } else {
+        Ok(read.text)
     }
 }
 
@@ -162,43 +220,58 @@ fn trimmed(text: String) -> Option<String> {
     Some(text.trim().to_owned()).filter(|text| !text.is_empty())
 }
 
-/// The bytes of the front matter, and where the body starts.
+fn is_ours(key: &str) -> bool {
+    (key != "name" && DocumentSettings::KEYS.contains(&key)) || misplaced::resembles_visibility(key)
+}
+
+/// The bytes of the front matter, and where the body starts. Unclosed front matter leaves no body.
 fn split(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> (Range<usize>, usize) {
-    let is_ours = |key: &str| DocumentSettings::KEYS.contains(&key) || resembles_visibility(key);
-    match front_matter::split(&source.text, is_ours) {
+    match front_matter::split_yaml_or_toml(&source.text, is_ours) {
         FrontMatter::Closed { settings, rest } => (settings, rest),
         FrontMatter::Absent => (0..0, 0),
         FrontMatter::Unclosed { fence } => {
+            let hint = format!(
+                "end the settings with a line that holds only `{}`",
+                source.text[fence.clone()].trim()
+            );
             let unclosed =
-                Diagnostic::new(Code::UnclearVisibility, "this front matter is not closed")
-                    .at(Location::span(source, fence))
-                    .hint("end the settings with a line that holds only `---`");
-            diagnostics.push(unclosed);
-            (0..0, source.text.len())
+                Diagnostic::new(Code::UnclearVisibility, "this front matter is not closed");
+            diagnostics.push(
+                unclosed
+                    .at(Location::span(source, fence.clone()))
+                    .hint(hint),
+            );
+            (fence.end..source.text.len(), source.text.len())
         }
     }
 }
 
-/// Other tools' keys are welcome, but a slip for one of ours would silently do nothing.
-fn tolerate_unless_near_miss(reader: &mut Reader<'_>, key: &Node, value: &Node, known: &[&str]) {
-    doubt::reject_nested(reader, value);
-    let typed = key.as_str().unwrap_or_default();
-    let folded = typed.to_lowercase();
-    // Short keys have honest neighbours: `mode` has `model`, `id` has `uid`.
-    let is_slip_for =
-        |key: &&&str| folded == **key || (key.len() > 4 && strsim::osa_distance(&folded, key) == 1);
-    let meant = match resembles_visibility(typed) {
-        true => Some("visibility"),
-        false => known.iter().find(is_slip_for).copied(),
-    };
-    let Some(meant) = meant else { return };
-    let code = match meant {
-        "visibility" | "grants" | "enabled" => Code::UnknownKey,
-        _ => Code::IgnoredSetting,
-    };
-    let near_miss = Diagnostic::new(code, format!("unknown key `{typed}`"));
-    reader.report(
-        &key.span,
-        near_miss.hint(format!("did you mean `{meant}`?")),
-    );
+/// Front matter below a comment would reach the model as text, and switch nothing off.
+fn misplaced_settings(
+    source: &Source,
+    body_start: usize,
+    stated: &DocumentSettings,
+) -> Option<Diagnostic> {
+    let key = misplaced::blocks(&source.text, body_start).find_map(|block| {
+        let settings = front_matter::parse(source, block.settings).ok()?;
+        let (key, _) = settings
+            .entries()
+            .iter()
+            .find(|(key, value)| match key.as_str() {
+                Some(key) if block.leads_the_text && body_start == 0 => is_ours(key),
+                Some("enabled") => stated.enabled.is_none() && value.as_str() == Some("false"),
+                Some("mode") => {
+                    stated.mode.is_none() && matches!(value.as_str(), Some("link" | "off"))
+                }
+                _ => false,
+            })?;
+        Some(key.span.clone())
+    })?;
+    let message = "these settings are not at the top of the file, so they count as text";
+    let hint = "move them to the very top, or into the `.meta.yaml` of a file that is not Markdown; if they are meant as text, write `checks: {misplaced-settings: off}` there";
+    Some(
+        Diagnostic::new(Code::MisplacedSettings, message)
+            .at(Location::span(source, key))
+            .hint(hint),
+    )
 }

@@ -1,31 +1,35 @@
 //! What a file's path says of it: its name, its language and its format.
 
-use crate::catalog::Format;
+use crate::catalog::{Format, Settings, TranslationLayout};
 use crate::language::Language;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct FileName<'a> {
     /// The path without its top folder, language and extension.
     pub name: &'a str,
-    /// Only the last dotted part, and only a configured language.
+    /// A configured language that its first folder or its last dotted part names.
     pub language: Option<&'a Language>,
     pub format: Format,
 }
 
 impl<'a> FileName<'a> {
     /// `None` for a file in no format of ours.
-    pub fn parse(path: &'a str, languages: &'a [Language]) -> Option<Self> {
+    pub fn parse(path: &'a str, settings: &'a Settings) -> Option<Self> {
         let (_, inside) = path.split_once('/')?;
         let (stem, extension) = split_last_part(inside)?;
         let format = Format::from_extension(extension)?;
-        let translated = split_last_part(stem).and_then(|(name, tag)| {
-            let tag = tag.replace('_', "-");
-            let language = languages
-                .iter()
-                .find(|known| known.as_str().eq_ignore_ascii_case(&tag))?;
-            Some((name, Some(language)))
-        });
-        let (name, language) = translated.unwrap_or((stem, None));
+        let by_folder = || {
+            let is_used = settings.translation_layout == Some(TranslationLayout::Folders);
+            in_language_folder(stem, settings).filter(|_| is_used)
+        };
+        let by_suffix = || {
+            let (name, tag) = split_last_part(stem)?;
+            Some((name, configured(tag, settings)?))
+        };
+        let (name, language) = match by_folder().or_else(by_suffix) {
+            Some((name, language)) => (name, Some(language)),
+            None => (stem, None),
+        };
         Some(Self {
             name,
             language,
@@ -34,11 +38,35 @@ impl<'a> FileName<'a> {
     }
 
     /// For `x.fr`, where French is not configured: `x`, and French.
-    pub fn as_unconfigured_translation(&self) -> Option<(&'a str, Language)> {
-        let (name, tag) = split_last_part(self.name).filter(|_| self.language.is_none())?;
-        let language = tag.parse().ok().filter(Language::is_well_known)?;
-        Some((name, language))
+    pub fn as_unconfigured_translation(&self, settings: &Settings) -> Option<(&'a str, Language)> {
+        let is_by_folder = settings.translation_layout == Some(TranslationLayout::Folders);
+        let by_folder = self.name.split_once('/').filter(|_| is_by_folder);
+        let spellings = [
+            by_folder.map(|(tag, name)| (name, tag)),
+            split_last_part(self.name),
+        ];
+        let mut spellings = spellings
+            .into_iter()
+            .flatten()
+            .filter(|_| self.language.is_none());
+        spellings
+            .find_map(|(name, tag)| Some((name, tag.parse().ok().filter(Language::is_well_known)?)))
     }
+}
+
+/// For `de/x`, where German is configured: `x`, and German.
+pub(super) fn in_language_folder<'a>(
+    name: &'a str,
+    settings: &'a Settings,
+) -> Option<(&'a str, &'a Language)> {
+    let (tag, rest) = name.split_once('/')?;
+    Some((rest, configured(tag, settings)?))
+}
+
+fn configured<'a>(tag: &str, settings: &'a Settings) -> Option<&'a Language> {
+    let tag = tag.replace('_', "-");
+    let mut languages = settings.languages.iter();
+    languages.find(|known| known.as_str().eq_ignore_ascii_case(&tag))
 }
 
 /// The path of the file that a `.meta.yaml` belongs to.

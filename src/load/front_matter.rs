@@ -2,6 +2,12 @@
 
 use std::ops::Range;
 
+use crate::diagnostic::Diagnostic;
+use crate::source::Source;
+use crate::yaml::{self, Node};
+
+const TOML_FENCE: &str = "+++";
+
 /// Those of other tools' front matter.
 const COMMON_KEYS: [&str; 12] = [
     "author", "authors", "category", "created", "date", "keywords", "modified", "slug", "tags",
@@ -23,16 +29,44 @@ pub enum FrontMatter {
     },
 }
 
+/// Like [`split`], but also for TOML between `+++` lines, as Hugo and Zola write it.
+pub fn split_yaml_or_toml(text: &str, is_known: impl Fn(&str) -> bool) -> FrontMatter {
+    let mut lines = lines(text).skip_while(|(_, line)| line.trim().is_empty());
+    let Some((fence, _)) = lines.next().filter(|(_, line)| line.trim() == TOML_FENCE) else {
+        return split(text, is_known);
+    };
+    match lines.find(|(_, line)| line.trim() == TOML_FENCE) {
+        Some((close, _)) => FrontMatter::Closed {
+            settings: fence.end..close.start,
+            rest: close.end,
+        },
+        None => FrontMatter::Unclosed { fence },
+    }
+}
+
+/// Whether the settings that start at `start` follow a `+++` line.
+pub fn is_toml(source: &Source, start: usize) -> bool {
+    source.text[..start].trim_end().ends_with(TOML_FENCE)
+}
+
+/// Parses the bytes `settings` in the language that their fence calls for.
+pub fn parse(source: &Source, settings: Range<usize>) -> Result<Node, Diagnostic> {
+    if is_toml(source, settings.start) {
+        yaml::parse_toml(source, settings)
+    } else {
+        yaml::parse(source, settings)
+    }
+}
+
 /// `is_known` says whether a key is one that the caller acts on. A block that holds such a key is
 /// front matter whatever else it holds, so that a slip cannot turn settings into public text.
 pub fn split(text: &str, is_known: impl Fn(&str) -> bool) -> FrontMatter {
     let mut lines = lines(text).skip_while(|(_, line)| line.trim().is_empty());
-    let Some((fence, _)) = lines.next().filter(|(_, line)| is_fence(line.trim_start())) else {
+    let Some((fence, _)) = lines.next().filter(|(_, line)| is_rule(line.trim_start())) else {
         return FrontMatter::Absent;
     };
     let start = fence.end;
-    let Some((close, _)) = lines.find(|(_, line)| is_fence(line) || line.trim_end() == "...")
-    else {
+    let Some((close, _)) = lines.find(|(_, line)| is_rule(line) || line.trim_end() == "...") else {
         let mut keys = text[start..]
             .trim_start()
             .lines()
@@ -86,7 +120,11 @@ fn has_only_keys(block: &str, is_known: impl Fn(&str) -> bool) -> bool {
     })
 }
 
-fn is_fence(line: &str) -> bool {
+pub(super) fn is_fence(line: &str) -> bool {
+    is_rule(line) || line.trim_end() == TOML_FENCE
+}
+
+fn is_rule(line: &str) -> bool {
     let line = line.trim_end();
     line.len() >= 3 && line.bytes().all(|byte| byte == b'-')
 }

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::file_name::is_image;
+use super::folders::Folders;
 use super::root::is_project_input;
 use super::walk::{Found, relative};
 use super::{OUTPUT_MARKER, read};
-use crate::catalog::{Catalog, Image};
+use crate::catalog::{Audience, Catalog, Image};
 use crate::diagnostic::{Diagnostic, Level};
 use crate::markdown::Target;
 
@@ -19,7 +20,8 @@ pub(super) fn read(
     root: &Path,
     of_tools: &BTreeSet<String>,
     catalog: &mut Catalog,
-    folders: &mut BTreeSet<PathBuf>,
+    folders: &Folders<'_>,
+    watched: &mut BTreeSet<PathBuf>,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
     let texts: Vec<_> = catalog.markdown_texts().collect();
@@ -33,6 +35,22 @@ pub(super) fn read(
     let mut named: Vec<_> = named.collect();
     named.sort_by(|a, b| a.0.cmp(&b.0));
 
+    let restricted_skills: Vec<_> = catalog
+        .skills
+        .iter()
+        .filter(|skill| !skill.access.allows(&Audience::Org))
+        .collect();
+    let access_to = |path: &str| {
+        let skill = restricted_skills.iter().find(|skill| {
+            let (home, _) = skill.text.path().rsplit_once('/').unwrap_or_default();
+            path.strip_prefix(home)
+                .is_some_and(|rest| rest.starts_with('/'))
+        });
+        skill.map_or_else(
+            || folders.above(path).access.clone(),
+            |skill| skill.access.clone(),
+        )
+    };
     for uses in named.chunk_by(|a, b| a.0 == b.0) {
         let path = &uses[0].0;
         let Some(disk) = within(root, path) else {
@@ -46,7 +64,7 @@ pub(super) fn read(
             catalog.linked_paths.insert(path.clone());
             continue;
         }
-        folders.extend(disk.parent().map(Path::to_owned));
+        watched.extend(disk.parent().map(Path::to_owned));
         match read::bytes(&Found {
             path: path.clone(),
             disk,
@@ -54,10 +72,13 @@ pub(super) fn read(
         }) {
             Ok(bytes) => {
                 let shown_in = uses.iter().map(|(_, access, _)| access.clone()).collect();
+                let access = access_to(path).shared_with(&access_to(&real));
+
                 catalog.images.insert(
                     path.clone(),
                     Image {
                         bytes: bytes.into(),
+                        access,
                         shown_in,
                     },
                 );

@@ -15,7 +15,7 @@ record! {
         name: Translatable,
         description: Translatable,
         /// The team that answers for it. It may bind only what this team may see.
-        owner: String,
+        owner: Spanned<String>,
         model: Spanned<String>,
         /// One bundle each. Default: the source language.
         languages: List<Spanned<Language>>,

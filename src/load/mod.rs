@@ -5,11 +5,13 @@ mod bindings;
 mod clashes;
 mod document_settings;
 mod documents;
-mod doubt;
 mod file_name;
+mod folders;
+mod foreign_keys;
 pub mod front_matter;
 mod images;
 mod manifest;
+mod misplaced;
 mod proposals;
 mod read;
 mod root;
@@ -17,6 +19,8 @@ mod settings;
 mod shelf;
 mod skills;
 pub mod tools;
+mod translations;
+mod unread;
 mod values;
 mod walk;
 
@@ -26,6 +30,7 @@ use std::sync::Arc;
 
 pub use document_settings::reread;
 use documents::Kind;
+use folders::Folders;
 pub use manifest::Manifest;
 pub use proposals::{Outdated, StoredProposal, stored_proposals};
 pub use read::within_limits;
@@ -33,6 +38,7 @@ pub use root::{OUTPUT_MARKER, find_root, is_input_folder, is_project};
 pub use settings::SettingsFile;
 pub use values::OTHER_WORDS_FOR_OFF;
 use walk::Found;
+pub use walk::on_disk;
 
 use crate::catalog::{Catalog, Settings};
 use crate::diagnostic::{self, Code, Diagnostic, Location};
@@ -49,32 +55,51 @@ pub struct Loaded {
 /// Reads the project in the folder `root`, which must be a canonical path.
 pub fn load(root: &Path) -> Loaded {
     let mut diagnostics = Vec::new();
-    let mut folders = BTreeSet::from([root.to_owned()]);
+    let mut watched = BTreeSet::from([root.to_owned()]);
     let is_project = is_project(root);
-    let found = match is_project {
-        true => walk::walk(root, root::is_project_input, &mut folders, &mut diagnostics),
-        false => Vec::new(),
-    };
+    let mut listed = Vec::new();
+    if is_project {
+        listed = walk::walk(
+            root,
+            root::is_listed,
+            walk::MOST_INPUT_FILES,
+            &mut watched,
+            &mut diagnostics,
+        );
+        diagnostics.retain(|found| !found.path().is_some_and(root::is_hidden));
+        diagnostics.extend(unread::misnamed_folders(root));
+    }
+    let found: Vec<_> = listed
+        .iter()
+        .filter(|file| !root::is_hidden(&file.path))
+        .cloned()
+        .collect();
     let (settings, settings_source) = settings::read(root, &found, &mut diagnostics);
     let under = |folder| under(&found, folder);
 
-    let mut files = documents::read(
+    let folders = Folders::new(root);
+    let files = documents::read(
         under("context/"),
         Kind::Context,
         &settings,
+        &folders,
         &mut diagnostics,
     );
-    let mut docs = documents::read(under("docs/"), Kind::Docs, &settings, &mut diagnostics);
-    let any_restricted = files.has_restricted() || docs.has_restricted();
-    files.reject_orphans(any_restricted, &mut diagnostics);
-    docs.reject_orphans(any_restricted, &mut diagnostics);
-    let skills = skills::read(under("skills/"), &settings, &mut diagnostics);
+    let docs = documents::read(
+        under("docs/"),
+        Kind::Docs,
+        &settings,
+        &folders,
+        &mut diagnostics,
+    );
+    let skills = skills::read(under("skills/"), &settings, &folders, &mut diagnostics);
     let mut catalog = Catalog {
         settings: Arc::new(settings),
-        files: files.documents,
+        files,
         agents: Vec::new(),
         skills,
-        docs: docs.documents,
+        docs,
+        folder_settings: Vec::new(),
         proposals: Vec::new(),
         manifests: settings_source
             .map(|source| (source.path.clone(), Arc::new(source)))
@@ -89,10 +114,11 @@ pub fn load(root: &Path) -> Loaded {
         root,
         is_project,
         &mut catalog,
-        &mut folders,
+        &folders,
+        &mut watched,
         &mut diagnostics,
     );
-    agents::read(under("agents/"), &mut catalog, &mut diagnostics);
+    agents::read(under("agents/"), &mut catalog, &folders, &mut diagnostics);
     tools::enlist(of_tools.agents, &mut catalog);
     proposals::read(under("proposals/"), &mut catalog, &mut diagnostics);
     clashes::report(&catalog, &mut diagnostics);
@@ -100,9 +126,14 @@ pub fn load(root: &Path) -> Loaded {
         root,
         &of_tools.images,
         &mut catalog,
-        &mut folders,
+        &folders,
+        &mut watched,
         &mut diagnostics,
     );
+
+    catalog.folder_settings = folders.finish(&mut diagnostics);
+    diagnostics.extend(translations::unstated_layout(&catalog));
+    diagnostics.extend(unread::files(&listed, &catalog, &diagnostics));
 
     let is_empty = found.is_empty() && catalog.agents.is_empty() && catalog.docs.is_empty();
     if is_empty && !diagnostic::has_errors(&diagnostics) {
@@ -111,7 +142,7 @@ pub fn load(root: &Path) -> Loaded {
     Loaded {
         catalog,
         diagnostics,
-        folders,
+        folders: watched,
     }
 }
 

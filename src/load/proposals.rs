@@ -5,9 +5,11 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use sha2::{Digest, Sha256};
+
 use super::front_matter::{self, FrontMatter};
 use super::walk::{self, Found};
-use crate::catalog::{Catalog, FileId, FileIndex, Proposal};
+use crate::catalog::{Catalog, FileId, FileIndex, Proposal, Verdict};
 use crate::diagnostic::{self, Code, Diagnostic, Location};
 use crate::language::Language;
 use crate::source::Source;
@@ -22,6 +24,9 @@ record! {
         base: Spanned<String>,
         rationale: String,
         runs: List<String>,
+        verdict: Verdict,
+        /// The SHA-256 of the text that the verdict is about.
+        checked: String,
     } else Reader::reject_key
 }
 
@@ -38,6 +43,8 @@ pub struct StoredProposal {
     pub base: Spanned<String>,
     pub rationale: String,
     pub runs: Vec<String>,
+    /// `None` unless the evals were run on this very text.
+    pub verdict: Option<Verdict>,
     pub source: Arc<Source>,
     body_span: Range<usize>,
 }
@@ -72,7 +79,13 @@ pub fn stored_proposals(root: &Path) -> Vec<StoredProposal> {
     };
     // What is wrong with the others is for `load` to report.
     let mut diagnostics = Vec::new();
-    let found = walk::walk(root, wanted, &mut BTreeSet::new(), &mut diagnostics);
+    let found = walk::walk(
+        root,
+        wanted,
+        walk::MOST_INPUT_FILES,
+        &mut BTreeSet::new(),
+        &mut diagnostics,
+    );
     read_all(&found, &mut diagnostics)
 }
 
@@ -130,13 +143,19 @@ impl StoredProposal {
             base: Some(base),
             rationale,
             runs,
+            verdict,
+            checked,
         } = settings
         else {
             let message = "a proposal needs `schema`, `file`, `language`, `revision` and `base`";
             return Err(vec![invalid(message)]);
         };
         let (_, name) = source.path.split_once('/').unwrap_or_default();
+        let body_span = source.body_from(rest);
+        let is_checked =
+            |_: &_| checked == Some(hex::encode(Sha256::digest(&source.text[body_span.clone()])));
         Ok(Self {
+            verdict: verdict.filter(is_checked),
             id: name.strip_suffix(".md").unwrap_or(name).to_owned(),
             file,
             language,
@@ -144,7 +163,7 @@ impl StoredProposal {
             base,
             rationale: rationale.unwrap_or_default().trim().to_owned(),
             runs: runs.unwrap_or_default().0,
-            body_span: source.body_from(rest),
+            body_span,
             source: Arc::new(source),
         })
     }
@@ -169,6 +188,7 @@ impl StoredProposal {
             base: base.to_owned(),
             rationale: self.rationale.clone(),
             runs: self.runs.clone(),
+            verdict: self.verdict,
             source: self.source.clone(),
             body_span: self.body_span.clone(),
         })

@@ -8,7 +8,7 @@ use crate::catalog::Settings;
 /// A folder that holds one of this name is output, and is never read as input.
 pub const OUTPUT_MARKER: &str = ".katalog";
 
-const PROJECT_FOLDERS: [&str; 8] = [
+pub(super) const PROJECT_FOLDERS: [&str; 8] = [
     "agents",
     "context",
     "docs",
@@ -49,11 +49,34 @@ pub(super) fn is_project_input(path: &str) -> bool {
     path == Settings::FILE || (PROJECT_FOLDERS.contains(&top) && !is_litter(path))
 }
 
+/// Like [`is_project_input`], but with hidden files too, so that they can be reported.
+pub(super) fn is_listed(path: &str) -> bool {
+    let top = path.split('/').next().unwrap_or_default();
+    let name = path.rsplit('/').next().unwrap_or_default();
+    let is_of_tools = name.starts_with(".git")
+        || name.starts_with(".#")
+        || name.starts_with("._")
+        || matches!(
+            name,
+            ".obsidian" | ".vitepress" | ".vuepress" | ".venv" | ".vscode" | ".idea" | ".trash"
+        );
+    path == Settings::FILE
+        || (PROJECT_FOLDERS.contains(&top) && !is_of_tools && !is_left_behind(name))
+}
+
+/// Whether the file, or a folder above it, starts with a dot.
+pub(super) fn is_hidden(path: &str) -> bool {
+    path.contains("/.")
+}
+
 /// Hidden files, and what editors and file managers leave behind.
 pub(super) fn is_litter(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or_default();
-    name.starts_with('.')
-        || name.starts_with("~$")
+    name.starts_with('.') || is_left_behind(name)
+}
+
+fn is_left_behind(name: &str) -> bool {
+    name.starts_with("~$")
         || (name.starts_with('#') && name.ends_with('#'))
         || ["~", ".bak", ".orig", ".swp", ".tmp"]
             .iter()

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use globset::{GlobBuilder, GlobSet};
+use globset::{GlobBuilder, GlobMatcher};
 
 use super::values::Translatable;
 use super::walk::Found;
-use crate::catalog::{CodingTool, RequestFormat, Settings};
+use crate::catalog::{CodingTool, RequestFormat, Settings, TranslationLayout};
 use crate::diagnostic::{Code, Diagnostic, Levels, Location};
 use crate::language::Language;
 use crate::model::{ModelSettings, ModelTable, TokenizerSettings};
@@ -22,6 +22,8 @@ record! {
         title: Translatable,
         /// The first is the source language. Default: en, de, pl.
         languages: List<Language>,
+        /// Where translations stand. Default: suffix.
+        translation_layout: TranslationLayout,
         /// For the counts of files. Default: o200k_base.
         encoding: Encoding,
         /// Where the site is published.
@@ -54,7 +56,7 @@ pub(super) fn read(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> (Settings, Option<Source>) {
     let file = found.iter().find(|file| file.path == Settings::FILE);
-    if file.is_none() && root.join("katalog.yml").exists() {
+    if root.join("katalog.yml").exists() {
         let stray = Diagnostic::new(
             Code::StraySettings,
             "settings are not read from `katalog.yml`",
@@ -62,7 +64,7 @@ pub(super) fn read(
         diagnostics.push(
             stray
                 .at(Location::file("katalog.yml"))
-                .hint("rename it to `katalog.yaml`"),
+                .hint("move them into `katalog.yaml`, and delete this file"),
         );
     }
     let source = file.and_then(|file| {
@@ -100,6 +102,7 @@ impl SettingsFile {
         Settings {
             title: (self.title.map(|title| title.resolve(&languages, reader))).unwrap_or_default(),
             languages,
+            translation_layout: self.translation_layout,
             encoding: self.encoding.unwrap_or_default(),
             base_url: base_url.map(|url| format!("{}/", url.trim_end_matches('/'))),
             edit_url: edit_url.map(|url| match url.contains("{path}") {
@@ -134,7 +137,7 @@ fn web_address(url: Spanned<String>, reader: &mut Reader<'_>) -> Option<String> 
     None
 }
 
-fn globs(patterns: List<Spanned<String>>, reader: &mut Reader<'_>) -> GlobSet {
+fn globs(patterns: List<Spanned<String>>, reader: &mut Reader<'_>) -> Vec<GlobMatcher> {
     let globs = patterns.0.iter().filter_map(|pattern| {
         let glob = GlobBuilder::new(pattern.value.trim_start_matches("./"))
             .literal_separator(true)
@@ -148,6 +151,5 @@ fn globs(patterns: List<Spanned<String>>, reader: &mut Reader<'_>) -> GlobSet {
         })
         .ok()
     });
-    // An empty set allows nothing, which is the safe side.
-    GlobSet::new(globs.collect::<Vec<_>>()).unwrap_or_default()
+    globs.map(|glob| glob.compile_matcher()).collect()
 }

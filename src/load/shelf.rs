@@ -1,11 +1,11 @@
 //! Sorts the files of `context/` or `docs/` by the document that each belongs to, by path alone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::documents::Kind;
-use super::file_name::{FileName, is_image, sidecar_owner};
+use super::file_name::{FileName, sidecar_owner};
 use super::walk::Found;
-use crate::catalog::Format;
+use crate::catalog::{Format, Settings};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::language::Language;
 
@@ -16,13 +16,23 @@ pub(super) struct Member<'a> {
     pub name: FileName<'a>,
 }
 
-/// The members of each document by its name, in the order of the languages.
+/// The files of one document.
+#[derive(Default)]
+pub(super) struct Group<'a> {
+    /// In the order of the project's languages.
+    pub members: Vec<Member<'a>>,
+    /// Its translations into other languages, which are left out.
+    pub unconfigured: Vec<(Language, Member<'a>)>,
+}
+
+/// By the name of the document.
 pub(super) fn group<'a>(
     found: &'a [Found],
     kind: Kind,
-    languages: &'a [Language],
+    settings: &'a Settings,
     diagnostics: &mut Vec<Diagnostic>,
-) -> BTreeMap<&'a str, Vec<Member<'a>>> {
+) -> BTreeMap<&'a str, Group<'a>> {
+    let languages = &settings.languages;
     let mut sidecars = BTreeMap::new();
     let mut members = Vec::new();
     for file in found {
@@ -30,30 +40,23 @@ pub(super) fn group<'a>(
             if let Some(first) = sidecars.insert(owner, file) {
                 diagnostics.push(clash(first, file, "are settings for the same file"));
             }
-        } else if let Some(name) = FileName::parse(&file.path, languages) {
-            if kind == Kind::Context || name.format == Format::Md {
-                members.push((file, name));
-            }
+        } else if let Some(name) = FileName::parse(&file.path, settings)
+            && (kind == Kind::Context || name.format == Format::Md)
+        {
+            members.push((file, name));
         } else if kind == Kind::Context && file.path.ends_with(".meta") {
             diagnostics.push(stray_sidecar("", file));
-        } else if kind == Kind::Context && !is_image(&file.path) {
-            let ignored = Diagnostic::new(
-                Code::IgnoredFile,
-                "this file is in no format that katalog reads",
-            )
-            .hint("save it as md, txt, json, yaml or csv, or list it in `.katalogignore`");
-            diagnostics.push(ignored.at(Location::file(&file.path)));
         }
     }
 
-    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    let mut groups = BTreeMap::<_, Group>::new();
     for (file, name) in members {
         let mut sidecar = None;
         if name.format != Format::Md {
             sidecar = sidecars.remove(&*file.path);
             diagnostics.extend(sidecar.is_none().then(|| ignored_sidecar(file)).flatten());
         }
-        groups.entry(name.name).or_default().push(Member {
+        groups.entry(name.name).or_default().members.push(Member {
             file,
             sidecar,
             name,
@@ -65,8 +68,8 @@ pub(super) fn group<'a>(
             .map(|(owner, file)| stray_sidecar(owner, file)),
     );
 
-    drop_unconfigured_translations(&mut groups, diagnostics);
-    for members in groups.values_mut() {
+    set_aside_unconfigured_translations(&mut groups, settings);
+    for Group { members, .. } in groups.values_mut() {
         let rank = |member: &Member| {
             let language = member.name.language;
             language
@@ -92,29 +95,34 @@ pub(super) fn group<'a>(
 }
 
 /// As a file of its own, `x.fr.md` would not have the restrictions of `x.md`.
-fn drop_unconfigured_translations(
-    groups: &mut BTreeMap<&str, Vec<Member<'_>>>,
-    diagnostics: &mut Vec<Diagnostic>,
+fn set_aside_unconfigured_translations<'a>(
+    groups: &mut BTreeMap<&'a str, Group<'a>>,
+    settings: &Settings,
 ) {
-    let names: std::collections::HashSet<_> =
-        groups.keys().map(|name| name.to_lowercase()).collect();
-    groups.retain(|_, members| {
-        members.retain(|member| {
-            let translation = member.name.as_unconfigured_translation();
-            let Some((_, language)) =
-                translation.filter(|(name, _)| names.contains(&name.to_lowercase()))
-            else {
-                return true;
-            };
-            let message = format!("left out, as `{language}` is not a language of this project");
-            let note = Diagnostic::new(Code::UnconfiguredLanguage, message).hint(format!(
-                "add `{language}` to `languages` in katalog.yaml to use it"
-            ));
-            diagnostics.push(note.at(Location::file(&member.file.path)));
-            false
-        });
-        !members.is_empty()
-    });
+    let names: HashMap<_, _> = groups
+        .keys()
+        .map(|name| (name.to_lowercase(), *name))
+        .collect();
+    let mut translations = Vec::new();
+    for group in groups.values_mut() {
+        for member in std::mem::take(&mut group.members) {
+            let translation = member.name.as_unconfigured_translation(settings);
+            match translation
+                .and_then(|(name, language)| Some((*names.get(&name.to_lowercase())?, language)))
+            {
+                Some((source, language)) => translations.push((source, (language, member))),
+                None => group.members.push(member),
+            }
+        }
+    }
+    for (source, translation) in translations {
+        groups
+            .entry(source)
+            .or_default()
+            .unconfigured
+            .push(translation);
+    }
+    groups.retain(|_, group| !group.members.is_empty());
 }
 
 fn clash(first: &Found, second: &Found, why: &str) -> Diagnostic {

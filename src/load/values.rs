@@ -1,10 +1,16 @@
 //! The catalogue's own values, as settings write them.
 
-use schemars::JsonSchema;
-use uuid::Uuid;
+use std::ops::Range;
 
-use crate::catalog::{Access, CodingTool, EvalTrigger, Mode, RequestFormat, Status, Visibility};
-use crate::diagnostic::{Code, Diagnostic};
+use schemars::JsonSchema;
+
+use super::misplaced;
+
+use crate::catalog::{
+    Access, CodingTool, EvalTrigger, Mode, RequestFormat, Status, TranslationLayout, Verdict,
+    Visibility,
+};
+use crate::diagnostic::{self, Code, Diagnostic};
 use crate::language::{Language, Localized};
 use crate::name;
 use crate::yaml::{Entries, FromYaml, List, Node, Reader, Spanned, Value};
@@ -71,57 +77,134 @@ pub(super) fn configured(
     None
 }
 
-pub(super) fn access(
-    owner: Option<String>,
-    visibility: Option<Spanned<Visibility>>,
-    grants: Option<Spanned<Names>>,
-    reader: &mut Reader<'_>,
-) -> Access {
-    let visibility = visibility.map(|visibility| visibility.value);
-    let grants = grants.filter(|grants| !grants.value.0.is_empty());
-    match (&grants, visibility) {
-        (Some(grants), None) => {
-            let unclear = Diagnostic::new(
-                Code::UnclearVisibility,
-                "`grants` is set, but `visibility` is not",
-            )
-            .hint("add `visibility: team`: without it, everyone would see this");
-            reader.report(&grants.span, unclear);
+/// What one file or folder says of who may see it.
+pub(super) struct StatedAccess {
+    pub owner: Option<Spanned<String>>,
+    pub visibility: Option<Spanned<Visibility>>,
+    pub grants: Option<Spanned<Names>>,
+}
+
+impl StatedAccess {
+    /// Who may see it, given its `folder`. It is closed to everyone where that is unclear.
+    /// `reader` has just read the bytes `settings`, and holds the errors in them.
+    pub fn resolve(
+        self,
+        folder: &Access,
+        settings: Range<usize>,
+        reader: &mut Reader<'_>,
+    ) -> Access {
+        if !diagnostic::has_errors(reader.diagnostics)
+            && self.visibility.is_none()
+            && folder.visibility != Visibility::Private
+            && let Some(key) = misplaced::restriction_in_settings(reader.source, settings.clone())
+        {
+            let message = "this looks like a restriction, but katalog does not follow it";
+            let hint = "write `visibility: private` or `visibility: team` at the start of a line; if everyone may see this, `visibility: org`";
+            return unclear(reader, &key, message, hint);
+        }
+        self.resolve_known_keys(folder, settings, reader)
+    }
+
+    /// The same for settings in which an unknown key is an error anyway.
+    pub fn resolve_known_keys(
+        self,
+        folder: &Access,
+        settings: Range<usize>,
+        reader: &mut Reader<'_>,
+    ) -> Access {
+        if diagnostic::has_errors(reader.diagnostics)
+            && misplaced::may_restrict(&reader.source.text[settings])
+        {
             return Access::undetermined();
         }
-        (Some(grants), Some(other @ (Visibility::Org | Visibility::Private))) => {
-            let message = format!(
-                "`grants` does nothing with `visibility: {}`",
-                other.as_str()
-            );
-            let ignored = Diagnostic::new(Code::IgnoredSetting, message)
-                .hint("set `visibility: team`, or remove `grants`");
-            reader.report(&grants.span, ignored);
+        let grants = self.grants.filter(|grants| !grants.value.0.is_empty());
+        let visibility = self
+            .visibility
+            .as_ref()
+            .map_or(folder.visibility, |own| own.value);
+        match &grants {
+            Some(grants) if self.visibility.is_none() && !folder.is_restricted() => {
+                let hint = "add `visibility: team`: without it, everyone would see this";
+                return unclear(
+                    reader,
+                    &grants.span,
+                    "`grants` is set, but `visibility` is not",
+                    hint,
+                );
+            }
+            Some(grants) if visibility != Visibility::Team => {
+                let message = format!(
+                    "`grants` does nothing with `visibility: {}`",
+                    visibility.as_str()
+                );
+                let ignored = Diagnostic::new(Code::IgnoredSetting, message)
+                    .hint("set `visibility: team`, or remove `grants`");
+                reader.report(&grants.span, ignored);
+            }
+            _ => {}
         }
-        _ => {}
-    }
-    Access {
-        owner: owner
-            .map(|owner| owner.trim().to_owned())
-            .filter(|owner| !owner.is_empty()),
-        visibility: visibility.unwrap_or_default(),
-        grants: grants.map(|grants| grants.value.0).unwrap_or_default(),
-        undetermined: false,
+        let owner = self
+            .owner
+            .as_ref()
+            .map(|owner| owner.value.trim().to_owned());
+        let access = Access {
+            owner: owner
+                .filter(|owner| !owner.is_empty())
+                .or(folder.owner.clone()),
+            visibility,
+            grants: grants
+                .as_ref()
+                .map_or(&folder.grants, |grants| &grants.value.0)
+                .clone(),
+            undetermined: folder.undetermined,
+        };
+        if folder.undetermined || access.is_within(&folder.or_owned_by(&access)) {
+            return access;
+        }
+        let widening = (self
+            .visibility
+            .filter(|own| own.value < folder.visibility)
+            .map(|own| own.span))
+        .or(grants.map(|grants| grants.span))
+        .or(self.owner.map(|owner| owner.span));
+        let message = "this lets in someone whom the `.meta.yaml` of a folder above keeps out";
+        let hint = "remove this line, or move the file out of that folder";
+        unclear(reader, &widening.unwrap_or_default(), message, hint)
     }
 }
 
-/// Whether `word` is `visibility`, or a slip for it.
-pub(super) fn resembles_visibility(word: &str) -> bool {
-    (7..=13).contains(&word.len()) && strsim::osa_distance(&word.to_lowercase(), "visibility") <= 2
+fn unclear(reader: &mut Reader<'_>, span: &Range<usize>, message: &str, hint: &str) -> Access {
+    reader.report(
+        span,
+        Diagnostic::new(Code::UnclearVisibility, message).hint(hint),
+    );
+    Access::undetermined()
 }
 
-/// Who may see the findings about settings that have an error: everyone, unless the settings say
-/// anything at all about visibility.
-pub(super) fn access_of_broken(settings: &str) -> Access {
-    let mut words = settings.split(|letter: char| !letter.is_alphabetic());
-    match words.any(|word| resembles_visibility(word) || word.eq_ignore_ascii_case("grants")) {
-        true => Access::undetermined(),
-        false => Access::default(),
+/// The tags of a folder, then those of `own` that are new.
+pub(super) fn joined(inherited: &[String], own: Option<Names>) -> Vec<String> {
+    let own = own.unwrap_or_default().0.into_iter();
+    let new = own.filter(|tag| !inherited.contains(tag));
+    inherited.iter().cloned().chain(new).collect()
+}
+
+impl FromYaml for TranslationLayout {
+    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.choice(
+            node,
+            "a layout",
+            &[("suffix", Self::Suffix), ("folders", Self::Folders)],
+        )
+    }
+}
+
+impl FromYaml for Verdict {
+    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.choice(
+            node,
+            "a verdict",
+            &Self::ALL.map(|verdict| (verdict.as_str(), verdict)),
+        )
     }
 }
 
@@ -195,12 +278,5 @@ impl FromYaml for CodingTool {
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         let choices = Self::ALL.map(|tool| (tool.id(), tool));
         reader.choice(node, "a coding tool", &choices)
-    }
-}
-
-impl FromYaml for Uuid {
-    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let id = node.as_str().and_then(|text| text.parse().ok());
-        id.or_else(|| reader.expected(node, "a UUID", "remove `id` to have one made from the name"))
     }
 }

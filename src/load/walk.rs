@@ -12,7 +12,9 @@ use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name;
 use crate::numbers::grouped;
 
-const MOST_FILES: usize = 200_000;
+pub(super) const MOST_INPUT_FILES: usize = 200_000;
+/// A repository's other files are only listed, not read.
+pub(super) const MOST_REPOSITORY_FILES: usize = 5_000_000;
 const DEEPEST: usize = 32;
 
 #[derive(Debug, Clone)]
@@ -30,6 +32,7 @@ pub(super) struct Found {
 pub(super) fn walk(
     root: &Path,
     wanted: fn(&str) -> bool,
+    most: usize,
     folders: &mut BTreeSet<PathBuf>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Found> {
@@ -58,23 +61,22 @@ pub(super) fn walk(
         .filter_entry(admit)
         .build();
 
-    let mut found = Vec::new();
+    let (mut found, mut linked) = (Vec::new(), Vec::<PathBuf>::new());
     for (seen, entry) in entries.enumerate() {
-        if seen > MOST_FILES {
-            let message = format!(
-                "the project has over {} files and folders",
-                grouped(MOST_FILES)
-            );
+        if seen > most {
+            let message = format!("the project has over {} files and folders", grouped(most));
             let hint = "list those that are not input in `.katalogignore`";
             diagnostics.push(Diagnostic::new(Code::Limit, message).hint(hint));
             return Vec::new();
         }
         match entry {
             Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
-                let link = entry
-                    .path_is_symlink()
-                    .then(|| entry.path().canonicalize().ok());
-                let target = link.flatten();
+                // A link among its folders leads elsewhere too.
+                let is_linked = entry.path_is_symlink()
+                    || linked.iter().any(|link| entry.path().starts_with(link));
+                let target = is_linked
+                    .then(|| entry.path().canonicalize().ok())
+                    .flatten();
                 folders.extend(target.as_deref().and_then(Path::parent).map(Path::to_owned));
                 found.push(Found {
                     path: relative(root, entry.path()),
@@ -82,13 +84,16 @@ pub(super) fn walk(
                     disk: entry.into_path(),
                 });
             }
-            Ok(entry) => folders.extend(
-                entry
-                    .path()
-                    .canonicalize()
-                    .ok()
-                    .filter(|path| path.is_dir()),
-            ),
+            Ok(entry) => {
+                folders.extend(
+                    entry
+                        .path()
+                        .canonicalize()
+                        .ok()
+                        .filter(|path| path.is_dir()),
+                );
+                linked.extend(entry.path_is_symlink().then(|| entry.into_path()));
+            }
             Err(error) => {
                 let disk = error_path(&error).unwrap_or(root);
                 let path = relative(root, disk);
@@ -145,4 +150,18 @@ fn walk_error(error: &ignore::Error, disk: &Path) -> Diagnostic {
         .io_error()
         .map_or(io::ErrorKind::Other, io::Error::kind);
     super::read::unreadable(&kind.into())
+}
+
+/// Paths in the catalogue are in NFC, and those on disk may not be.
+pub fn on_disk(root: &Path, path: &str) -> PathBuf {
+    path.split('/').fold(root.to_owned(), |folder, segment| {
+        let as_typed = folder.join(segment);
+        if segment.is_ascii() || as_typed.exists() {
+            return as_typed;
+        }
+        let mut entries = folder.read_dir().into_iter().flatten().flatten();
+        entries
+            .find(|entry| name::normalize(&entry.file_name().to_string_lossy()) == segment)
+            .map_or(as_typed, |entry| entry.path())
+    })
 }

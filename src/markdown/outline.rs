@@ -14,6 +14,8 @@ pub struct Outline {
     /// The ids that `<a name="…">` tags define.
     pub anchors: Vec<String>,
     pub links: Vec<Link>,
+    /// Each id by itself, and by its letters alone.
+    ids: foldhash::HashMap<String, String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -51,23 +53,31 @@ impl Outline {
                 _ => {}
             }
         }
+        let ids = outline
+            .headings
+            .iter()
+            .map(|heading| &heading.id)
+            .chain(&outline.anchors);
+        // Of two ids with the same letters the first counts, and an exact match beats both.
+        let loose = ids
+            .clone()
+            .rev()
+            .map(|id| (format!(" {}", letters(id)), id.clone()));
+        outline.ids = loose
+            .chain(ids.map(|id| (id.clone(), id.clone())))
+            .collect();
         outline
     }
 
     /// The id that `fragment` means. GitHub and MkDocs spell the id of one heading differently, so
     /// case, accents and punctuation are ignored where nothing matches exactly.
     pub fn find(&self, fragment: &str) -> Option<&str> {
-        let ids = || {
-            self.headings
-                .iter()
-                .map(|heading| &heading.id)
-                .chain(&self.anchors)
-                .map(String::as_str)
+        let loose = || {
+            Some(letters(fragment))
+                .filter(|it| !it.is_empty())
+                .and_then(|it| self.ids.get(&format!(" {it}")))
         };
-        ids().find(|id| *id == fragment).or_else(|| {
-            let wanted = letters(fragment);
-            ids().find(|id| !wanted.is_empty() && letters(id) == wanted)
-        })
+        self.ids.get(fragment).or_else(loose).map(String::as_str)
     }
 
     /// The id here of the heading that `fragment` names in `other`, the same text in another

@@ -46,6 +46,12 @@ impl<S: BundleSource> Service for AgentService<S> {
                 self.bundle = Some(*bundle);
                 None
             }
+            Reload::Reduced(bundle, why) => {
+                self.bundle = Some(*bundle);
+                Some(format!(
+                    "{why}: keeping the last good state, without what was revoked since"
+                ))
+            }
             Reload::Withdrawn(why) => {
                 self.bundle = None;
                 Some(format!("{why}: serving nothing"))

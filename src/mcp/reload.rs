@@ -4,12 +4,14 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::bundle::BundleJson;
+use crate::catalog::Catalog;
 use crate::compile::Compilation;
 use crate::language::Language;
+use crate::load::{self, Loaded};
 use crate::tokens::Counter;
-use crate::{checks, diagnostic, load};
 
 pub trait BundleSource: Send + 'static {
     fn reload(&mut self) -> Reload;
@@ -19,8 +21,11 @@ pub trait BundleSource: Send + 'static {
 #[derive(Debug)]
 pub enum Reload {
     Current(Box<BundleJson<'static>>),
-    /// The project is in order, and no longer has this bundle.
+    /// The last good state, without what has been revoked since.
+    Reduced(Box<BundleJson<'static>>, String),
+    /// There is no such bundle any more.
     Withdrawn(String),
+    /// Nothing can be told, so the last answer stands.
     Broken(String),
 }
 
@@ -32,6 +37,8 @@ pub struct ProjectAgent {
     pub agent: String,
     pub language: Language,
     pub counter: Counter,
+    /// The last project with no error that concerns this agent.
+    pub sound: Arc<Catalog>,
 }
 
 /// A built `bundle.json`.
@@ -40,29 +47,33 @@ pub struct BundleFile(pub PathBuf);
 
 impl BundleSource for ProjectAgent {
     fn reload(&mut self) -> Reload {
-        let broken =
-            || Reload::Broken("the project has errors, which `katalog check` lists".into());
         let (id, language) = (&self.agent, &self.language);
-        let withdrawn = || Reload::Withdrawn(format!("`{id}` has no bundle in `{language}` now"));
-
-        let mut loaded = load::load(&self.root);
-        let Some(agent) = loaded.catalog.find_agent(id).cloned() else {
-            checks::settle(&loaded.catalog, &mut loaded.diagnostics);
-            return match diagnostic::has_errors(&loaded.diagnostics) {
-                true => broken(),
-                false => withdrawn(),
-            };
+        let compile = |loaded: Loaded| {
+            let agent = loaded.catalog.find_agent(id)?.clone();
+            Some((
+                Compilation::for_agent(loaded, &agent, self.counter.successor()),
+                agent,
+            ))
         };
-        let compiled = Compilation::for_agent(loaded, &agent, self.counter.successor());
-        if compiled.has_errors() {
-            return broken();
+        let json = |compiled: &Compilation| {
+            let bundle = compiled
+                .published(None)
+                .into_iter()
+                .find(|it| it.language == *language);
+            bundle.map(|bundle| Box::new(bundle.json().into_owned()))
+        };
+        let withdrawn = Reload::Withdrawn(format!("`{id}` has no bundle in `{language}` now"));
+        let Some((now, agent)) = compile(load::load(&self.root)) else {
+            return withdrawn;
+        };
+        if now.errors_that_concern(&agent).is_empty() {
+            let reload = json(&now).map_or(withdrawn, Reload::Current);
+            (self.sound, self.counter) = (now.catalog, now.counter.successor());
+            return reload;
         }
-        self.counter = compiled.counter.successor();
-        let mut bundles = compiled.published(None).into_iter();
-        match bundles.find(|bundle| bundle.language == *language) {
-            Some(bundle) => Reload::Current(Box::new(bundle.json().into_owned())),
-            None => withdrawn(),
-        }
+        let kept = compile(now.falling_back_on(&self.sound)).and_then(|(kept, _)| json(&kept));
+        let why = "the project has errors, which `katalog check` lists";
+        kept.map_or(withdrawn, |bundle| Reload::Reduced(bundle, why.to_owned()))
     }
 }
 
@@ -79,6 +90,7 @@ impl BundleSource for BundleFile {
     fn reload(&mut self) -> Reload {
         match self.read() {
             Ok(bundle) => Reload::Current(Box::new(bundle)),
+            Err(why) if !self.0.exists() => Reload::Withdrawn(why),
             Err(why) => Reload::Broken(why),
         }
     }

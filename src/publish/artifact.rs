@@ -19,7 +19,7 @@ enum Content<'a> {
     Prompt(&'a Bundle),
     Json(&'a Bundle),
     Request(&'a Bundle, RequestFormat),
-    Index(&'a [&'a Bundle], Option<&'a str>),
+    Index(&'a [&'a Bundle], Option<&'a str>, &'a [RequestFormat]),
 }
 
 impl<'a> Artifact<'a> {
@@ -53,7 +53,7 @@ impl<'a> Artifact<'a> {
         });
         files.chain([Self {
             path: Part::Bundles.path("index.json"),
-            content: Content::Index(bundles, environment),
+            content: Content::Index(bundles, environment, formats),
         }])
     }
 
@@ -63,9 +63,11 @@ impl<'a> Artifact<'a> {
             Content::Prompt(bundle) => bundle.prompt().into_bytes(),
             Content::Json(bundle) => pretty_json(&bundle.json()),
             Content::Request(bundle, format) => pretty_json(&bundle.request(*format)),
-            Content::Index(bundles, environment) => {
-                pretty_json(&Index::new(bundles, environment.map(str::to_owned)))
-            }
+            Content::Index(bundles, environment, formats) => pretty_json(&Index::new(
+                bundles,
+                environment.map(str::to_owned),
+                formats,
+            )),
         })
     }
 

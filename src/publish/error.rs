@@ -13,6 +13,10 @@ pub enum Error {
     NotOurs(PathBuf),
     #[error("`{0}` is in the way of a file of the build, and katalog did not write it")]
     InTheWay(PathBuf),
+    #[error(
+        "`{0}` looks like output of another build, and may show what is restricted or gone by now"
+    )]
+    Stray(PathBuf),
     #[error("`{0}` is a symbolic link, and katalog writes through none")]
     Link(PathBuf),
     #[error("another build is writing into `{0}`")]
@@ -43,6 +47,9 @@ impl Error {
                 "name a folder that is new or empty, as in `--out katalog-dist`"
             }
             Self::InTheWay(_) => "move it away; to replace a page, override its template",
+            Self::Stray(_) => {
+                "nothing was changed; there may be more like it, so move your own files out of the output folder, delete it, and build again"
+            }
             Self::Link(_) => "remove the link, or name another folder with `--out`",
             Self::Busy(_) => "wait for it to end, or name another folder with `--out`",
             Self::DamagedList(_) => {

@@ -4,6 +4,9 @@ use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::ledger::Ledger;
 use super::{Error, FileList, Part};
@@ -152,6 +155,51 @@ impl Folder {
         folders_of(files)
             .into_iter()
             .try_for_each(|folder| refuse_link(&self.path.join(folder)))
+    }
+
+    /// Output that is committed brings other builds' files with each `git pull`. They are on no list
+    /// here, so they would stay for good, even once their source is restricted.
+    pub fn refuse_strays(
+        &self,
+        parts: &[Part],
+        is_known: impl Fn(&str) -> bool,
+    ) -> Result<(), Error> {
+        let mut folders: Vec<_> = parts.iter().map(|part| part.folder().to_owned()).collect();
+        let mut strays = Vec::new();
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(self.path.join(&folder))
+                .into_iter()
+                .flatten()
+                .flatten()
+            {
+                let path = format!("{folder}/{}", entry.file_name().to_string_lossy());
+                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    folders.extend((!path.contains("/.")).then_some(path));
+                } else if !is_known(&path) && self.looks_like_output(&path) {
+                    strays.push(path);
+                }
+            }
+        }
+        strays
+            .iter()
+            .min()
+            .map_or(Ok(()), |stray| Err(Error::Stray(self.path.join(stray))))
+    }
+
+    /// Whether a build made the file at `path` from a project's texts, to judge by its name and kind.
+    fn looks_like_output(&self, path: &str) -> bool {
+        static DATA: LazyLock<Regex> = LazyLock::new(|| {
+            let site = r"[^/]+/data/[a-z]+(-\d+)?\.js|api/v1/context/[0-9a-f-]{36}\.json|images/[^/]+-[0-9a-f]{12}\.\w+|sitemap-\d+\.xml";
+            let bundles = r"[^/]+/[^/]+/(prompt\.md|bundle\.json)";
+            Regex::new(&format!("^(site/({site})|bundles/{bundles})$"))
+                .expect("the pattern is valid")
+        });
+        let Some(stem) = path.strip_suffix(".html") else {
+            return DATA.is_match(path);
+        };
+        let is_ours = |page: String| page.contains(r#" data-home=""#);
+        self.path.join(format!("{stem}.txt")).exists()
+            || fs::read_to_string(self.path.join(path)).is_ok_and(is_ours)
     }
 
     /// Removes `files`, and the folders that this leaves empty.

@@ -84,6 +84,8 @@ pub fn publish(
         .partition(|path| is_rebuilt(path) && !due.contains(path));
     folder.refuse_links(due.iter().chain(&obsolete).copied())?;
 
+    folder.refuse_strays(&plan.parts, |path| due.contains(path) || before.holds(path))?;
+
     let ledger = folder.ledger();
     let staging = staging::Staging::new(&folder, &before, &obsolete, &ledger);
     let staged = plan.artifacts.par_iter().map(|artifact| {
@@ -120,7 +122,7 @@ fn environment(before: &FileList, plan: &Plan<'_>) -> Result<Option<String>, Err
         return Ok(before.environment.clone());
     }
     let has_bundles = before.files.iter().any(|path| Part::Bundles.holds(path));
-    if has_bundles && plan.environment.is_some() && plan.environment != before.environment {
+    if has_bundles && plan.environment != before.environment {
         return Err(Error::OtherEnvironment(before.environment.clone()));
     }
     Ok(plan.environment.clone())

@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use super::side::{Pair, Shipped, Sides};
 use super::texts::access_settings;
 use super::{AgentSettings, BundleChange, Change, Kind, SettingChange, causes, sorted};
-use crate::catalog::{Agent, Catalog, Eval, EvalTrigger};
+use crate::catalog::{Agent, Eval, EvalTrigger};
 use crate::credentials;
 use crate::language::Localized;
 
 pub(super) fn changed_bundles(sides: &Sides) -> Vec<BundleChange> {
-    let named = sorted(sides.after.environments());
+    let named = sorted(sides.environments(sides.after));
     let changed: Vec<_> = sides.changed().collect();
     changed
         .par_iter()
@@ -66,7 +66,7 @@ fn change(sides: &Sides, pair: &Pair, named: &[String]) -> BundleChange {
 /// Also of agents that the audience may not see.
 pub(super) fn changed_settings(sides: &Sides) -> Vec<AgentSettings> {
     let catalogs = sides.catalog_before().into_iter().chain([sides.after]);
-    let named = sorted(catalogs.flat_map(Catalog::environments));
+    let named = sorted(catalogs.flat_map(|catalog| sides.environments(catalog)));
     let changed = |after: &Arc<Agent>| {
         let [before, _] = sides.agents(&after.id);
         let before = before?;
@@ -125,6 +125,7 @@ fn settings(agent: &Agent) -> Vec<(&'static str, String)> {
         ("status", status.to_owned()),
         ("budget", budget.unwrap_or_default()),
         ("environments", environments),
+        super::texts::checks(&agent.levels),
         ("evals", evals.collect::<Vec<_>>().join("; ")),
     ];
     own.into_iter()

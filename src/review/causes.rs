@@ -14,7 +14,12 @@ pub(super) fn between(sides: &Sides, before: Shipped, after: Shipped) -> Vec<Rea
         let [before, after] = [&old, &new].map(|json| json.model.as_deref().map(str::to_owned));
         reasons.push(Reason::Model { before, after });
     }
-    if before.instructions() != after.instructions() {
+    let instructions = after.instructions().unwrap_or_default();
+    let is_edited = match before.instructions() {
+        Some(before) => before != instructions,
+        None => old.version != new.version && !old.prompt.starts_with(&format!("{instructions}\n")),
+    };
+    if is_edited {
         reasons.push(Reason::Instructions);
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
+use super::moves::Moves;
 use super::side::{Shipped, Side, Sides};
 use super::texts::{self, Key, Texts, Version};
 use super::{Change, FileChange, Kind, SettingChange, StaleTranslation, TextDiff};
@@ -11,13 +12,26 @@ use crate::bundle::Bundle;
 use crate::catalog::{Catalog, Freshness};
 
 /// Those that the audience may see, and how many others there are.
-pub(super) fn changed(sides: &Sides) -> (Vec<FileChange>, usize) {
+pub(super) fn changed(sides: &mut Sides) -> (Vec<FileChange>, usize) {
     let now = texts::of_catalog(sides.after);
     let (before, after) = match sides.before {
         Side::Nothing => (Texts::new(), now),
-        Side::Project(project) => (texts::of_catalog(project.catalog), now),
-        Side::Build(_) => as_far_as_shipped(sides, now),
+        Side::Project(project) => {
+            let before = texts::of_catalog(project.catalog);
+            sides.moves = Moves::between(sides, &before, &now);
+            (before, now)
+        }
+        Side::Build(_) => {
+            let (before, shipped) = as_far_as_shipped(sides, now.clone());
+            // What was moved into a restricted file need not be in any bundle now.
+            let mut after = now;
+            after.retain(|key, _| !sides.shows(key.kind, key.name));
+            after.extend(shipped.clone());
+            sides.moves = Moves::between(sides, &before, &after);
+            (before, shipped)
+        }
     };
+    let sides = &*sides;
     let keys: BTreeSet<_> = before.keys().chain(after.keys()).collect();
     let (shown, withheld): (Vec<_>, Vec<_>) = (keys.into_par_iter())
         .filter_map(|key| change(sides, key, before.get(key), after.get(key)))
@@ -31,16 +45,25 @@ fn change(
     before: Option<&Version>,
     after: Option<&Version>,
 ) -> Option<FileChange> {
-    let [old, new] = [before, after].map(|version| version.map(|version| &*version.body));
+    let is_edited = before
+        .zip(after)
+        .is_none_or(|(before, after)| !before.has_body_of(after));
     let settings = (before.zip(after))
         .map(|(before, after)| SettingChange::between(&before.settings, &after.settings))
         .unwrap_or_default();
-    if old == new && settings.is_empty() {
+    if !is_edited && settings.is_empty() {
         return None;
     }
     let path = [after, before]
         .into_iter()
         .find_map(|version| version?.path);
+    let text_withheld = sides
+        .moves
+        .partial
+        .contains(&(key.kind, key.name.to_owned()));
+    let [old, new] =
+        [before, after].map(|version| version.map_or(Some(""), |version| version.body.as_deref()));
+    let bodies = old.zip(new).filter(|_| is_edited && !text_withheld);
     Some(FileChange {
         kind: key.kind,
         name: key.name.to_owned(),
@@ -53,7 +76,10 @@ fn change(
         change: Change::of(&before, &after),
         owners: sides.owners(key.kind, key.name),
         settings,
-        text: TextDiff::new(old.unwrap_or_default(), new.unwrap_or_default()),
+        text_withheld,
+        text: bodies
+            .map(|(old, new)| TextDiff::new(old, new))
+            .unwrap_or_default(),
     })
 }
 
@@ -65,11 +91,17 @@ fn as_far_as_shipped<'a>(sides: &Sides<'a>, mut now: Texts<'a>) -> (Texts<'a>, T
         let key = Key::new(Kind::Instructions, pair.agent, pair.language);
         if let Some(Shipped::Read(_, json)) = pair.before {
             texts::add_bundle(&mut before, json);
-            texts::add_instructions(&mut before, key, json.instructions());
+            texts::add_instructions(&mut before, key, json.instructions().unwrap_or_default());
         }
+        let is_comparable = pair
+            .before
+            .is_none_or(|before| before.instructions().is_some());
         if let Some(bundle) = pair.after {
             due.extend(keys(bundle));
-            texts::add_instructions(&mut after, key, Shipped::Made(bundle).instructions());
+            let instructions = Shipped::Made(bundle)
+                .instructions()
+                .filter(|_| is_comparable);
+            texts::add_instructions(&mut after, key, instructions.unwrap_or_default());
             after
                 .entry(key)
                 .and_modify(|version| version.path = Some(&bundle.agent.path));
@@ -91,9 +123,10 @@ fn as_far_as_shipped<'a>(sides: &Sides<'a>, mut now: Texts<'a>) -> (Texts<'a>, T
         .flat_map(|bundle| &bundle.entries)
     {
         let key = Key::new(Kind::Context, &entry.file.name, &entry.text.language);
-        after
-            .entry(key)
-            .and_modify(|version| version.body = entry.text.body().into());
+        after.entry(key).and_modify(|version| {
+            (version.body, version.sha256) =
+                (Some(entry.text.body().into()), Some(entry.text.sha256()))
+        });
     }
     (before, after)
 }

@@ -5,6 +5,8 @@ mod budgets;
 mod build;
 mod causes;
 mod files;
+mod guards;
+mod moves;
 mod project;
 pub mod render;
 mod report;
@@ -40,9 +42,10 @@ impl Scope<'_> {
 
 /// What the audience may not see on one side is withheld on both.
 pub fn compare(before: Side<'_>, after: Snapshot<'_>, scope: Scope<'_>) -> Report {
-    let sides = Sides::new(before, after, scope);
+    let mut sides = Sides::new(before, after, scope);
+    // This comes first, since it finds the files that are withheld under another name.
+    let (files, restricted_files) = files::changed(&mut sides);
     let agents = agents::changed_bundles(&sides);
-    let (files, restricted_files) = files::changed(&sides);
     let (settings, withheld): (Vec<_>, Vec<_>) = (agents::changed_settings(&sides).into_iter())
         .partition(|changed| sides.shows(Kind::Instructions, &changed.agent));
     let restricted = agents.iter().filter(|bundle| bundle.restricted);
@@ -65,6 +68,7 @@ pub fn compare(before: Side<'_>, after: Snapshot<'_>, scope: Scope<'_>) -> Repor
         stale_translations: files::made_stale(&sides),
         restricted_agents: sorted(restricted).len(),
         disclosed: sides.disclosed(),
+        guards: guards::lowered(&sides),
         project_settings: project::changed_settings(&sides),
         agents,
         files,

@@ -1,11 +1,19 @@
 //! The settings of `katalog.yaml` that differ. Their values may name restricted files, so only
 //! their keys are told.
 
-use super::side::Sides;
+use super::side::{Side, Sides};
 use crate::catalog::{Catalog, Settings};
 use crate::yaml::{self, Node};
 
 pub(super) fn changed_settings(sides: &Sides) -> Vec<String> {
+    if let Side::Build(build) = sides.before {
+        let differing = build
+            .index
+            .formats
+            .iter()
+            .filter(|built| **built != sides.after.settings.formats);
+        return differing.map(|_| "formats".to_owned()).collect();
+    }
     let Some(before) = sides.catalog_before().map(entries) else {
         return Vec::new();
     };

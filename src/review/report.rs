@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::TextDiff;
 use crate::bundle::TurnPrice;
 use crate::catalog::{Eval, Mode};
+use crate::diagnostic::{Code, Level};
 use crate::language::Language;
 use crate::model::Tokens;
 
@@ -25,6 +26,7 @@ pub struct Report {
     pub restricted_agents: usize,
     /// How many files, skills and agents the audience may see now, and might not before.
     pub disclosed: usize,
+    pub guards: Vec<LoweredGuard>,
     /// The keys of `katalog.yaml` that changed.
     pub project_settings: Vec<String>,
     pub settings: Vec<AgentSettings>,
@@ -143,8 +145,38 @@ pub struct FileChange {
     pub change: Change,
     pub owners: Vec<String>,
     pub settings: Vec<SettingChange>,
+    /// Some of its lines stand, or may stand, in a restricted text on the other side.
+    pub text_withheld: bool,
     #[serde(flatten)]
     pub text: TextDiff,
+}
+
+/// A change after which katalog lets through what it stopped before.
+#[derive(Debug, PartialEq, Eq, Serialize)]
+pub struct LoweredGuard {
+    /// `None` where the audience may not see the file.
+    pub path: Option<String>,
+    #[serde(flatten)]
+    pub guard: Guard,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "guard", rename_all = "kebab-case")]
+pub enum Guard {
+    Check {
+        code: Code,
+        before: Level,
+        after: Level,
+    },
+    /// A new entry under `allow_credentials`. It is `None` where it may name something restricted.
+    Credentials {
+        pattern: Option<String>,
+    },
+    /// It is still restricted, but not as narrowly.
+    Access,
+    /// A translation that the source has left behind counts as current again.
+    PinnedAgain,
+    PinRemoved,
 }
 
 /// What changed in a manifest without being part of a bundle.

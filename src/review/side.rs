@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
+use super::moves::Moves;
 use super::{Build, Kind, Scope};
 use crate::bundle::{self, Bundle, BundleJson, IndexEntry, TurnPrice};
 use crate::catalog::{Access, Agent, Catalog};
@@ -50,6 +51,7 @@ pub(super) struct Sides<'a> {
     pub scope: Scope<'a>,
     /// Sorted by agent and language.
     pub pairs: Vec<Pair<'a>>,
+    pub moves: Moves,
     /// The base has an error that may be in the very settings that restricted something.
     is_base_in_doubt: bool,
     access_before: HashMap<(Kind, &'a str), &'a Access>,
@@ -103,6 +105,7 @@ impl<'a> Sides<'a> {
             scope,
             pairs: pairs.into_iter().map(pair).collect(),
             is_base_in_doubt: before.errors().any(|error| error.code != Code::OverBudget),
+            moves: Moves::default(),
             access_before,
             access_after: access_by_name(after.catalog),
         }
@@ -123,6 +126,33 @@ impl<'a> Sides<'a> {
 
     pub fn exists_now(&self, kind: Kind, name: &str) -> bool {
         self.access_after.contains_key(&(kind, name))
+    }
+
+    pub fn is_on_both_sides(&self, kind: Kind, name: &str) -> bool {
+        let existed = match self.before {
+            Side::Build(build) => build.changed.iter().flatten().any(|json| {
+                json.agent == name
+                    || json.context.iter().any(|it| it.name == name)
+                    || json.skills.iter().any(|it| it.name == name)
+            }),
+            Side::Nothing | Side::Project(_) => self.access_before.contains_key(&(kind, name)),
+        };
+        existed && self.exists_now(kind, name)
+    }
+
+    pub fn sees(&self, access: &Access) -> bool {
+        self.scope
+            .audience
+            .is_none_or(|audience| access.allows(audience))
+    }
+
+    /// The environments that the agents which the audience may see name, on the side `catalog`.
+    pub fn environments(&self, catalog: &'a Catalog) -> impl Iterator<Item = &'a String> {
+        let agents = catalog
+            .agents
+            .iter()
+            .filter(|agent| self.shows(Kind::Instructions, &agent.id));
+        agents.flat_map(|agent| &agent.environments)
     }
 
     /// Whether the audience may see it on both sides. An agent is of the kind `Instructions`.
@@ -147,7 +177,10 @@ impl<'a> Sides<'a> {
                 !self.is_base_in_doubt || self.exists_now(kind, name)
             }
         };
+        let has_moved =
+            !self.moves.whole.is_empty() && self.moves.whole.contains(&(kind, name.to_owned()));
         was_open
+            && !has_moved
             && self
                 .access(kind, name)
                 .all(|access| access.allows(audience))
@@ -160,13 +193,15 @@ impl<'a> Sides<'a> {
         };
         let is_disclosed = |&(kind, name): &(Kind, &str)| {
             // Settings that could not be read may have been open all along.
-            !self.shows(kind, name) && self.access(kind, name).all(|access| !access.undetermined)
+            !self.shows(kind, name)
+                && !self.moves.whole.contains(&(kind, name.to_owned()))
+                && self.access(kind, name).all(|access| !access.undetermined)
         };
         let open = self
             .access_after
             .iter()
             .filter(|(_, access)| access.allows(audience));
-        open.filter(|(key, _)| is_disclosed(key)).count()
+        open.filter(|(key, _)| is_disclosed(key)).count() + self.moves.disclosed
     }
 
     /// The old one and the new one, where it has changed hands.
@@ -235,13 +270,16 @@ impl<'a> Shipped<'a> {
         }
     }
 
-    pub fn instructions(self) -> &'a str {
+    /// `None` for a built bundle that does not say where they stand.
+    pub fn instructions(self) -> Option<&'a str> {
         match self {
-            Self::Made(bundle) => bundle
-                .agent
-                .instructions
-                .get(&bundle.language)
-                .unwrap_or_default(),
+            Self::Made(bundle) => Some(
+                bundle
+                    .agent
+                    .instructions
+                    .get(&bundle.language)
+                    .unwrap_or_default(),
+            ),
             Self::Read(_, json) => json.instructions(),
         }
     }

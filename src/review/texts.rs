@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::Kind;
 use crate::bundle::BundleJson;
 use crate::catalog::{Access, Catalog, Document, Text};
+use crate::diagnostic::Levels;
 use crate::language::Language;
 
 const SKILL_FILE: &str = "SKILL.md";
@@ -21,10 +22,13 @@ pub(super) struct Key<'a> {
     pub inner: &'a str,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Version<'a> {
     pub path: Option<&'a str>,
-    pub body: Cow<'a, str>,
+    /// `None` for an injected file in a bundle that does not say where it stands.
+    pub body: Option<Cow<'a, str>>,
+    /// Of the body of a context file.
+    pub sha256: Option<&'a str>,
     /// As a reader is shown them.
     pub settings: Vec<(&'static str, String)>,
 }
@@ -53,15 +57,24 @@ impl<'a> Version<'a> {
     fn at(path: &'a str, body: &'a str, settings: Vec<(&'static str, String)>) -> Self {
         Self {
             path: Some(path),
-            body: body.into(),
+            body: Some(body.into()),
+            sha256: None,
             settings,
         }
     }
 
-    fn in_bundle(body: impl Into<Cow<'a, str>>, settings: Vec<(&'static str, String)>) -> Self {
+    pub fn has_body_of(&self, other: &Version<'_>) -> bool {
+        match self.sha256.zip(other.sha256) {
+            Some((own, other)) => own == other,
+            None => self.body == other.body,
+        }
+    }
+
+    fn in_bundle(body: &'a str, settings: Vec<(&'static str, String)>) -> Self {
         Self {
             path: None,
-            body: body.into(),
+            body: Some(body.into()),
+            sha256: None,
             settings,
         }
     }
@@ -73,6 +86,10 @@ pub(super) fn of_catalog(catalog: &Catalog) -> Texts<'_> {
         for document in documents {
             for text in document.texts() {
                 let version = Version::at(text.path(), text.body(), settings(document, text));
+                let version = Version {
+                    sha256: Some(text.sha256()),
+                    ..version
+                };
                 texts.insert(Key::new(kind, &document.name, &text.language), version);
             }
         }
@@ -80,6 +97,10 @@ pub(super) fn of_catalog(catalog: &Catalog) -> Texts<'_> {
     for skill in &catalog.skills {
         let mut settings = described(skill.text.description());
         settings.extend(access_settings(&skill.access));
+        settings.extend([
+            ("enabled", skill.enabled.to_string()),
+            checks(&skill.levels),
+        ]);
         let version = Version::at(skill.text.path(), skill.text.body(), settings);
         texts.insert(Key::in_skill(&skill.name, None), version);
         for file in &skill.files {
@@ -100,9 +121,15 @@ pub(super) fn of_catalog(catalog: &Catalog) -> Texts<'_> {
 pub(super) fn add_bundle<'a>(texts: &mut Texts<'a>, bundle: &'a BundleJson) {
     for (file, body) in bundle.bodies() {
         let key = Key::new(Kind::Context, &file.name, &file.language);
+        let settings = described(file.description.as_deref());
         texts.insert(
             key,
-            Version::in_bundle(body, described(file.description.as_deref())),
+            Version {
+                path: None,
+                body,
+                sha256: Some(&file.sha256),
+                settings,
+            },
         );
     }
     for skill in &bundle.skills {
@@ -129,6 +156,14 @@ pub(super) fn access_settings(access: &Access) -> [(&'static str, String); 3] {
     ]
 }
 
+pub(super) fn checks(levels: &Levels) -> (&'static str, String) {
+    let levels: Vec<_> = levels
+        .iter()
+        .map(|(code, level)| format!("{code}: {level}"))
+        .collect();
+    ("checks", levels.join(", "))
+}
+
 fn described(description: Option<&str>) -> Vec<(&'static str, String)> {
     vec![("description", description.unwrap_or_default().to_owned())]
 }
@@ -142,6 +177,7 @@ fn settings(document: &Document, text: &Text) -> Vec<(&'static str, String)> {
             ("format", document.format.as_str().to_owned()),
             ("mode", document.mode.as_str().to_owned()),
             ("enabled", document.enabled.to_string()),
+            checks(&document.levels),
             ("tags", document.tags.join(", ")),
         ]);
     } else {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::catalog::{Audience, View};
+use crate::catalog::{Audience, Catalog, View};
 use crate::compile::Compilation;
 use crate::diagnostic::{Diagnostic, render};
 use crate::numbers::counted;
@@ -13,8 +13,10 @@ use crate::site::{Page, Site};
 pub(super) struct Preview {
     /// Differs for each build, also across restarts. Browsers poll it.
     pub id: u128,
-    /// The last one that was built without an error.
-    pub site: Option<Arc<Pages>>,
+    /// The last project that had no error.
+    sound: Option<Arc<Catalog>>,
+    /// The site of `sound`, without what has been revoked since.
+    pub site: Option<Pages>,
     /// Why `site` is not the current one, as text.
     pub errors: Vec<String>,
 }
@@ -35,17 +37,23 @@ impl Preview {
         };
         let id = last.map_or_else(now, |last| last.id + 1);
         if let Some(site) = compiled.checked_site(audience) {
-            let pages = site
-                .pages()
-                .into_iter()
-                .map(|page| (page.path().to_owned(), page));
-            let by_path = pages.collect();
             return Self {
                 id,
-                site: Some(Arc::new(Pages { site, by_path })),
+                sound: Some(compiled.catalog.clone()),
+                site: Some(Pages::of(site)),
                 errors: Vec::new(),
             };
         }
+        let sound = last.and_then(|last| last.sound.clone());
+        let site = sound.as_ref().and_then(|sound| {
+            let mut kept = Compilation::new(
+                compiled.falling_back_on(sound),
+                compiled.counter.successor(),
+            );
+            // They would be about a project that never was.
+            kept.diagnostics.clear();
+            kept.site(audience).ok()
+        });
         let errors: Vec<_> = compiled
             .diagnostics
             .iter()
@@ -55,9 +63,18 @@ impl Preview {
         let view = View::new(compiled.catalog.clone(), audience.clone());
         Self {
             id,
-            site: last.and_then(|last| last.site.clone()),
+            sound,
+            site: site.map(Pages::of),
             errors: shown_errors(&view.findings(&errors), errors.len()),
         }
+    }
+}
+
+impl Pages {
+    fn of(site: Site) -> Self {
+        let pages = site.pages().into_iter();
+        let by_path = pages.map(|page| (page.path().to_owned(), page)).collect();
+        Self { site, by_path }
     }
 }
 

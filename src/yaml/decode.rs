@@ -39,7 +39,9 @@ impl Reader<'_> {
     }
 
     pub fn invalid<T>(&mut self, node: &Node, message: &str, hint: &str) -> Option<T> {
-        let diagnostic = Diagnostic::new(Code::InvalidValue, message).hint(hint);
+        let diagnostic = Diagnostic::new(Code::InvalidValue, message)
+            .hint(hint)
+            .quoting(node.as_str().unwrap_or_default());
         self.report(&node.span, diagnostic);
         None
     }
@@ -90,6 +92,7 @@ impl Reader<'_> {
                         Location::span(self.source, first.span.clone()),
                         "first set here",
                     )
+                    .quoting(text)
                     .hint("keep one of the two");
                 self.report(&key.span, twice);
             } else {
@@ -120,6 +123,7 @@ impl Reader<'_> {
     pub fn reject_key(&mut self, key: &Node, _value: &Node, known: &[&str]) {
         let typed = key.as_str().unwrap_or_default();
         let unknown = Diagnostic::new(Code::UnknownKey, format!("unknown key `{typed}`"))
+            .quoting(typed)
             .hint(name::suggestion(typed, known.iter().copied()));
         self.report(&key.span, unknown);
     }

@@ -7,12 +7,14 @@ mod containers;
 mod decode;
 mod record;
 mod scalars;
+mod toml;
 mod tree;
 
 pub use containers::{Entries, List, Spanned};
 pub use decode::{FromYaml, Reader};
 pub(crate) use record::record;
-pub use tree::{Node, Value, parse};
+pub use toml::parse_toml;
+pub use tree::{Node, Value, parse, syntax_error};
 
 /// `value` as a YAML document.
 pub fn to_string(value: &impl serde::Serialize) -> String {

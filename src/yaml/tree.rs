@@ -90,6 +90,16 @@ pub fn parse(source: &Source, range: Range<usize>) -> Result<Node, Diagnostic> {
     }))
 }
 
+/// Where `text` stops being YAML of any number of documents, and why.
+pub fn syntax_error(text: &str) -> Option<(usize, String)> {
+    let error = Parser::new_from_str(text).find_map(Result::err)?;
+    let at = error.marker().byte_offset().unwrap_or_default();
+    Some((
+        text.floor_char_boundary(at.min(text.len().saturating_sub(1))),
+        error.info(),
+    ))
+}
+
 struct Builder<'a> {
     source: &'a Source,
     range: Range<usize>,
@@ -241,7 +251,9 @@ fn into_map(children: Vec<Node>) -> Value {
 
 fn syntax_hint(line: &str, document: &str) -> &'static str {
     let content = line.trim_start_matches([' ', '-']);
-    if content.starts_with(['\t', '\u{a0}']) {
+    if document.lines().any(|line| line.starts_with("<<<<<<< ")) {
+        "this file holds a merge conflict: keep one side, and delete the lines that git added"
+    } else if content.starts_with(['\t', '\u{a0}']) {
         "indent with ordinary spaces: YAML takes neither tabs nor no-break spaces"
     } else if document.contains(":\u{a0}") {
         "a no-break space follows a colon, here or above: type an ordinary space in its place"

@@ -66,7 +66,9 @@ fn a_new_file_is_bound_to_a_new_agent() {
         ])
         .exits(0);
 
-    assert_eq!(project.problems(), [""; 0]);
+    assert_eq!(project.problems(), ["empty-text context/prices.csv"]);
+    project.run(&["bundle", "shop"]).exits(2).says("is a draft");
+    project.replace("agents/shop.yaml", "status: draft", "");
     let bundle = project.run(&["bundle", "shop", "--format", "json"]).json();
     assert_eq!(bundle["context"][0]["name"], "policies/gift-cards");
     assert_eq!(bundle["context"][0]["mode"], "link");
@@ -95,7 +97,7 @@ fn a_name_that_is_taken_or_unsafe_writes_nothing() {
     ]);
     let before = project.tree("..");
     for (kind, name, message) in [
-        ("context", "groesse", "exists already"),
+        ("context", "größe", "exists already"),
         ("context", "größe.de", "would be a translation"),
         ("context", "../../outside", "cannot be a name"),
         ("context", "/outside", "cannot be a name"),

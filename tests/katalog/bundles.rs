@@ -148,7 +148,10 @@ fn skills_travel_with_their_files() {
 
 #[test]
 fn a_draft_gets_no_bundle() {
-    let project = Project::with(&[("agents/a.yaml", "status: draft"), ("agents/b.yml", "")]);
+    let project = Project::with(&[
+        ("agents/a.yaml", "status: draft"),
+        ("agents/b.yml", "languages: [en]"),
+    ]);
     assert_eq!(hashes(&project).keys().collect::<Vec<_>>(), ["b/en"]);
     project.run(&["bundle", "a"]).exits(2).says("is a draft");
     project

@@ -238,7 +238,7 @@ fn annotations_have_paths_from_the_top_of_the_repository() {
 
 #[test]
 fn many_findings_of_one_kind_are_summarised() {
-    let project = Project::with(&[("agents/a.yaml", "")]);
+    let project = Project::with(&[("agents/a.yaml", "languages: [en]")]);
     for number in 0..30 {
         project.write(&format!("context/{number}.md"), "Text.");
     }

@@ -37,7 +37,7 @@ fn a_file_that_is_restricted_on_either_side_is_withheld() {
     let restricted = format!("{RESTRICTED}SECRET");
     let project = saved(&[
         ("context/SECRET-edited.md", &restricted),
-        ("context/SECRET-edited.de.md", "SECRET"),
+        ("context/SECRET-edited.de.md", &restricted),
         ("context/SECRET-deleted.md", &restricted),
         ("context/SECRET-opened.md", &restricted),
         ("context/SECRET-closed.md", "Open."),

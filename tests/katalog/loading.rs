@@ -90,7 +90,6 @@ fn a_clash_names_both_files() {
         ("context/a.md", "context/a.txt"),
         ("context/a.md", "context/a.en.md"),
         ("context/a.md", "context/a.de.txt"),
-        ("context/Größe.md", "context/groesse.md"),
         ("agents/a.yaml", "agents/a.yml"),
     ];
     if cfg!(target_os = "linux") {

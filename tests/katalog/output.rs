@@ -193,6 +193,8 @@ fn an_environment_gets_its_agents_and_a_folder_of_its_own() {
         .run(&["build", "--env", "production"])
         .exits(2)
         .says("built for `staging`");
+    project.run(&["build"]).exits(2).says("built for `staging`");
+    std::fs::remove_dir_all(project.path("dist")).unwrap();
     project.build();
     project
         .run(&["build", "--env", "staging"])

@@ -28,7 +28,7 @@ fn a_body_has_the_model_the_prompt_and_a_cache_mark() {
 
 #[test]
 fn what_is_empty_is_left_out() {
-    let project = Project::with(&[("agents/a.yaml", "")]);
+    let project = Project::with(&[("agents/a.yaml", "languages: [en]")]);
     let expected = [
         json!({"max_tokens": 8192}),
         json!({}),
@@ -76,7 +76,7 @@ fn every_format_has_the_tools_of_the_bundle() {
 #[test]
 fn a_missing_or_foreign_model_is_pointed_out_and_can_be_replaced() {
     let project = Project::with(&[
-        ("agents/none.yaml", ""),
+        ("agents/none.yaml", "languages: [en]"),
         ("agents/gpt.yaml", "model: gpt-4o"),
     ]);
     let print = |arguments: &[&str]| {

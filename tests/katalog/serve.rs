@@ -109,7 +109,7 @@ fn an_error_is_shown_over_the_last_good_site() {
                 .contains("1 error in something that is or may be restricted")
         })
         .body;
-    assert!(page.contains("Alpha.") && page.contains("no context file `&lt;b&gt;`"));
+    assert!(page.contains("Alpha.") && page.contains("no context file `…`"));
     assert!(!page.contains("zebrafish"));
 
     project.remove("agents/broken.yaml");

@@ -178,7 +178,7 @@ fn nothing_restricted_is_anywhere_on_the_site() {
     let project = shop();
     let closed = "owner: sales\nvisibility: team";
     project.write("context/zebra.md", format!("---\ntitle: zebra\ndescription: zebra\ntags: [zebra]\n{closed}\n---\nzebra [x](gone.md)"));
-    project.write("context/zebra.de.md", "zebra");
+    project.write("context/zebra.de.md", "---\nvisibility: team\n---\nzebra");
     project.write("docs/zebra.md", format!("---\n{closed}\n---\nzebra"));
     project.write(
         "skills/zebra/SKILL.md",

@@ -26,9 +26,12 @@ fn restricted(settings: &str) -> Project {
     );
     project.write(
         "context/zebrafish/terms.de.md",
-        format!("---\nsource_sha: '0'\n---\nDer {MARKER}."),
+        format!("---\nsource_sha: '0'\n{settings}\n---\nDer {MARKER}."),
     );
-    project.write("context/zebrafish/terms.fr.md", format!("Le {MARKER}."));
+    project.write(
+        "context/zebrafish/terms.fr.md",
+        format!("---\n{settings}\n---\nLe {MARKER}."),
+    );
     project.write("context/zebrafish.csv", MARKER);
     project.write("context/zebrafish.csv.meta.yaml", settings);
     project.write(
@@ -156,7 +159,10 @@ fn doubt_about_visibility_is_an_error() {
             "---\nmeta:\n  visibility: private\n---\nText.",
         )],
         &[("context/a.md", "visibility: private\n---\nText.")],
-        &[("context/a.md", "+++\nvisibility = \"private\"\n+++\nText.")],
+        &[(
+            "context/a.md",
+            "+++\n[extra]\nvisibility = \"private\"\n+++\nText.",
+        )],
         &[(
             "context/a.md",
             "# Title\n\n---\nvisibility: private\n---\nText.",
@@ -188,10 +194,6 @@ fn doubt_about_visibility_is_an_error() {
             ("context/a.csv.meta.yaml", "visibility: private"),
             (".gitignore", "*.meta.yaml"),
         ],
-        &[
-            ("context/renamed.md", private),
-            ("context/a.de.md", "Text."),
-        ],
         &[("agents/a.yaml", "visibilty: private")],
         &[("skills/a/SKILL.md", "---\nvisibility: privat\n---\nText.")],
         &[("docs/a.md", "---\nvisibility: private\nText.")],
@@ -204,13 +206,13 @@ fn doubt_about_visibility_is_an_error() {
 }
 
 #[test]
-fn a_lone_translation_may_say_that_it_is_open() {
+fn a_file_in_one_language_stands_beside_restricted_ones() {
     let project = Project::with(&[
         (
             "context/secret.md",
             "---\nowner: sales\nvisibility: private\n---\nText.",
         ),
-        ("context/a.de.md", "---\nvisibility: org\n---\nText."),
+        ("context/a.pl.md", "Tekst."),
     ]);
     assert_eq!(project.problems(), [""; 0]);
 }

@@ -136,3 +136,10 @@ fn child<'n>(node: &'n Node, key: &str) -> Option<&'n Node> {
         .find(|(own, _)| own.as_str() == Some(key))?;
     Some(value).filter(|value| !matches!(value.value, Value::Null))
 }
+
+impl FromYaml for Uuid {
+    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        let id = node.as_str().and_then(|text| text.parse().ok());
+        id.or_else(|| reader.expected(node, "a UUID", "export the agent again"))
+    }
+}

@@ -9,7 +9,7 @@ use super::{rewrite, sets_front_matter};
 use crate::author::saved::Edit;
 use crate::author::workspace::{text_at, unknown_file};
 use crate::author::{Error, Workspace};
-use crate::catalog::{Audience, Document, FileIndex, Format, Text};
+use crate::catalog::{Audience, Document, FileIndex, Format, Text, Verdict};
 use crate::language::Language;
 use crate::load::front_matter::{self, FrontMatter};
 use crate::load::{self, StoredProposal};
@@ -48,6 +48,10 @@ struct Settings<'a> {
     base: &'a str,
     rationale: &'a str,
     runs: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verdict: Option<Verdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checked: Option<String>,
 }
 
 impl Workspace {
@@ -80,6 +84,11 @@ impl Workspace {
             let message = format!("this changes nothing: `{}` proposes just that", earlier.id);
             return Err(Error::refused(message, ""));
         }
+        // A new rationale does not undo what the evals said of the same text.
+        let verdict = earlier
+            .as_ref()
+            .filter(|it| (it.body(), &*it.base.value) == (&*body, text.sha256()))
+            .and_then(|it| it.verdict);
         let settings = yaml::to_string(&Settings {
             schema: StoredProposal::SCHEMA,
             file: &file.name,
@@ -88,6 +97,8 @@ impl Workspace {
             base: text.sha256(),
             rationale,
             runs: &draft.runs,
+            verdict,
+            checked: verdict.map(|_| hex::encode(Sha256::digest(&body))),
         });
         let written = format!("---\n{settings}---\n\n{body}\n");
         let path = earlier.as_ref().map_or_else(

@@ -5,9 +5,9 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::author;
+use crate::author::{self, Workspace};
 use crate::bundle::Bundle;
-use crate::catalog::{Eval, EvalTrigger};
+use crate::catalog::{Eval, EvalTrigger, Verdict};
 use crate::cli::{Failure, Project, console};
 use crate::compile::Compilation;
 use crate::numbers::counted;
@@ -50,11 +50,22 @@ pub(super) fn run(args: &Args, project: &Project) -> Result<(), Failure> {
         .flat_map(|&bundle| bundle.agent.evals.iter().map(move |eval| (bundle, eval)));
     let (due, waiting): (Vec<_>, Vec<_>) =
         evals.partition(|(_, eval)| args.promotion || eval.when == EvalTrigger::Change);
-    let mut failed = Vec::new();
+    let (mut failed, mut verdict) = (Vec::new(), Verdict::Passed);
     for &(bundle, eval) in &due {
         if !passes(eval, bundle, out.path(), &root)? {
             failed.push(label(eval, bundle));
+            let is_late =
+                eval.when == EvalTrigger::Promotion || verdict == Verdict::FailedPromotion;
+            verdict = if is_late {
+                Verdict::FailedPromotion
+            } else {
+                Verdict::Failed
+            };
         }
+    }
+    let is_overruled = proposal.verdict == Some(Verdict::FailedPromotion) && !waiting.is_empty();
+    if (!due.is_empty() || proposal.verdict.is_some()) && !is_overruled {
+        Workspace::open(&root)?.record(&proposal, verdict)?;
     }
 
     if !waiting.is_empty() {

@@ -30,7 +30,13 @@ pub(super) enum Command {
     /// Build the bundles as they would be, and run their agents' evals on them
     Check(check::Args),
     /// Write the proposed text into its file
-    Apply(Decision),
+    Apply {
+        #[command(flatten)]
+        decision: Decision,
+        /// Apply it although its evals failed
+        #[arg(long)]
+        force: bool,
+    },
     /// Delete a proposal
     Discard(Decision),
 }
@@ -68,7 +74,7 @@ pub(super) fn run(command: Command, project: Project) -> Result<(), Failure> {
         Command::List { format } => read::list(&project, format),
         Command::Show { id, format } => read::show(&project, &id, format),
         Command::Check(args) => check::run(&args, &project),
-        Command::Apply(decision) => apply(&decision, &project.root()?),
+        Command::Apply { decision, force } => apply(&decision, force, &project.root()?),
         Command::Discard(Decision { id, revision }) => {
             let gone = Workspace::open(&project.root()?)?.discard(&id, revision)?;
             console::status("Discarded", format!("revision {revision} of `{}`", gone.id));
@@ -118,8 +124,8 @@ fn read_text(from: &Path) -> Result<String, Failure> {
     })
 }
 
-fn apply(Decision { id, revision }: &Decision, root: &Path) -> Result<(), Failure> {
-    let (proposal, mut after) = Workspace::open(root)?.apply(id, *revision)?;
+fn apply(Decision { id, revision }: &Decision, force: bool, root: &Path) -> Result<(), Failure> {
+    let (proposal, mut after) = Workspace::open(root)?.apply(id, *revision, force)?;
     let file = after.catalog.file(proposal.file);
     let path = file.shown(&proposal.language).path();
     console::status(

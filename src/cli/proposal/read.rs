@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use crate::author;
-use crate::catalog::{Catalog, FileIndex};
+use crate::catalog::{Catalog, FileIndex, Verdict};
 use crate::cli::{Failure, Project, console};
 use crate::compile::Compilation;
 use crate::language::Language;
@@ -29,6 +29,7 @@ struct Summary<'a> {
     language: &'a Language,
     /// Its file is gone or was edited, so it cannot be applied.
     outdated: bool,
+    verdict: Option<Verdict>,
     rationale: &'a str,
     runs: &'a [String],
     base: &'a str,
@@ -52,6 +53,7 @@ impl<'a> Summary<'a> {
             file: &stored.file.value,
             language: &stored.language,
             outdated: stored.resolve(catalog, names).is_err(),
+            verdict: stored.verdict,
             rationale: &stored.rationale,
             runs: &stored.runs,
             base: &stored.base.value,
@@ -67,7 +69,12 @@ impl<'a> Summary<'a> {
             language,
             ..
         } = self;
-        let state = if self.outdated { ", outdated" } else { "" };
+        let state = match self.verdict {
+            _ if self.outdated => ", outdated",
+            Some(Verdict::Passed) => ", evals passed",
+            Some(_) => ", evals failed",
+            None => "",
+        };
         format!("{id}, revision {revision}: {file} ({language}){state}")
     }
 }

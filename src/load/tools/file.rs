@@ -6,8 +6,7 @@ use super::front_matter::{self, Field, Matter};
 use crate::catalog::{Access, Document, Format, Text, Visibility};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::language::Language;
-use crate::load::doubt;
-use crate::load::values::resembles_visibility;
+use crate::load::misplaced::{self, resembles_visibility};
 use crate::name;
 use crate::source::Source;
 
@@ -21,14 +20,16 @@ pub(super) struct File {
 }
 
 impl File {
-    pub fn new(source: Source, language: Language) -> Self {
+    pub fn new(source: Source, language: Language, folder: &Access) -> Self {
         let format = format_of(&source.path);
         let mut matter = match format {
             Format::Md => front_matter::read(&source.text),
             _ => Matter::default(),
         };
         let mut flaws = Vec::new();
-        let access = access(&matter, &source, &mut flaws);
+        let mut access = access(&matter, &source, format, &mut flaws);
+        access.owner = access.owner.or(folder.owner.clone());
+        let access = access.shared_with(&folder.or_owned_by(&access));
         if let Some(fence) = matter.unclosed.clone() {
             let message = "this front matter is not closed, so its tool reads it as text";
             let unclosed = Diagnostic::new(Code::IgnoredSetting, message)
@@ -78,7 +79,7 @@ fn format_of(path: &str) -> Format {
 }
 
 /// No tool knows `visibility`, so whoever wrote it meant it for us. As ever, it fails closed.
-fn access(matter: &Matter, source: &Source, flaws: &mut Vec<Diagnostic>) -> Access {
+fn access(matter: &Matter, source: &Source, format: Format, flaws: &mut Vec<Diagnostic>) -> Access {
     let mut in_doubt = |span, message: &str| {
         let unclear = Diagnostic::new(
             Code::IgnoredSetting,
@@ -97,7 +98,8 @@ fn access(matter: &Matter, source: &Source, flaws: &mut Vec<Diagnostic>) -> Acce
             "private" if field.key == "visibility" => Visibility::Private,
             _ => in_doubt(field.span.clone(), "katalog knows no such setting"),
         },
-        None => match doubt::in_other_words(&source.text[..matter.body_start])
+        None => match misplaced::restriction_in_settings(source, matter.settings.clone())
+            .or_else(|| misplaced::restriction_in_body(source, matter.body_start, format))
             .or_else(|| Some(matter.field("grants")?.span.clone()))
         {
             Some(line) => in_doubt(line, "this line seems meant to restrict the file"),

@@ -77,7 +77,9 @@ impl Loadout<'_> {
         let left_out = |why| {
             let message =
                 format!("`{typed}` {why}, so katalog leaves it out and does not count it");
-            Err(Diagnostic::new(Code::PrivateImport, message))
+            let left_out = Diagnostic::new(Code::PrivateImport, message);
+            let path = imports::resolve(importer.path(), typed).filter(|_| why == "is restricted");
+            Err(path.into_iter().fold(left_out, Diagnostic::about))
         };
         let Some(path) = imports::resolve(importer.path(), typed) else {
             return match import.looks_like_a_file() {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::load::front_matter::{self, FrontMatter};
-use crate::load::values::resembles_visibility;
+use crate::load::misplaced::resembles_visibility;
 use crate::source::Source;
 use crate::yaml::{self, Node, Spanned, Value};
 
@@ -22,6 +22,8 @@ const KEYS: [&str; 8] = [
 pub struct Matter {
     /// In the order written. Of a key that comes twice, the last counts.
     pub fields: Vec<Field>,
+    /// The bytes between the fences.
+    pub settings: Range<usize>,
     /// 0 where there is no front matter, or it is not closed.
     pub body_start: usize,
     /// The opening fence, where no closing one follows. `fields` is then of the first paragraph.
@@ -42,7 +44,8 @@ pub fn read(text: &str) -> Matter {
     match front_matter::split(text, |key| KEYS.contains(&key) || resembles_visibility(key)) {
         FrontMatter::Absent => Matter::default(),
         FrontMatter::Closed { settings, rest } => Matter {
-            fields: fields(text, settings),
+            fields: fields(text, settings.clone()),
+            settings,
             body_start: rest,
             unclosed: None,
         },
@@ -51,6 +54,7 @@ pub fn read(text: &str) -> Matter {
             let end = text[start..].find("\n\n").map_or(text.len(), |n| start + n);
             Matter {
                 fields: fields(text, start..end),
+                settings: start..end,
                 body_start: 0,
                 unclosed: Some(fence),
             }

@@ -30,6 +30,7 @@ use repository::Repository;
 use crate::catalog::{Agent, Catalog, CodingTool, Settings};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::git;
+use crate::load::folders::Folders;
 
 /// The folders at the top of a repository in which tools keep their files.
 pub(super) const FOLDERS: [&str; 8] = [
@@ -80,18 +81,20 @@ pub(super) fn read(
     root: &Path,
     is_project: bool,
     catalog: &mut Catalog,
-    folders: &mut BTreeSet<PathBuf>,
+    folders: &Folders<'_>,
+    watched: &mut BTreeSet<PathBuf>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Pending {
     let sources = &catalog.settings.sources;
     if is_project && sources.is_empty() {
         if catalog.files.is_empty() {
-            let repository = Repository::walk(root, is_project, catalog, &mut BTreeSet::new());
+            let repository =
+                Repository::walk(root, is_project, catalog, folders, &mut BTreeSet::new());
             diagnostics.extend(switched_off(&present(&repository)));
         }
         return Pending::default();
     }
-    let repository = Repository::walk(root, is_project, catalog, folders);
+    let repository = Repository::walk(root, is_project, catalog, folders, watched);
     let tools = match is_project {
         true => sources.iter().copied().collect(),
         false => present(&repository),
@@ -120,7 +123,15 @@ pub(super) fn read(
         });
     }
     let images = repository.images().collect();
-    diagnostics.extend(repository.into_flaws());
+    // Where nothing is left of a tool, its last bundle would go without a word.
+    let is_lost = all
+        .tools
+        .iter()
+        .any(|tool| tool.loads.is_empty() && tool.skills.is_empty());
+    diagnostics.extend(repository.into_flaws().map(|flaw| match flaw.code {
+        Code::Limit | Code::NotUtf8 if is_lost => flaw.with_level(Level::Error),
+        _ => flaw,
+    }));
     Pending {
         agents: all.merge_into(catalog),
         images,

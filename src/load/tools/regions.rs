@@ -24,6 +24,11 @@ pub fn prose(text: &str) -> Vec<Range<usize>> {
         .collect()
 }
 
+/// The bytes of each code block, in order.
+pub fn code_blocks(text: &str) -> Vec<Range<usize>> {
+    blocks(text, |value| matches!(value, NodeValue::CodeBlock(_)))
+}
+
 /// `text` without the HTML comments that start a block. Those in code or in a sentence stay.
 pub fn without_block_comments(text: &str) -> Cow<'_, str> {
     if !text.contains("<!--") {

@@ -7,9 +7,10 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::file::File;
-use crate::catalog::{Catalog, Settings};
+use crate::catalog::{Access, Catalog, Settings};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::load::file_name::is_image;
+use crate::load::folders::Folders;
 use crate::load::root::{is_litter, is_project_input, is_yaml};
 use crate::load::skills::MAIN_FILE;
 use crate::load::walk::{self, Found};
@@ -21,6 +22,7 @@ pub(super) struct Repository<'a> {
     pub root: &'a Path,
     /// What the project itself holds.
     pub project: &'a Catalog,
+    pub folders: &'a Folders<'a>,
     /// All that is not ignored, sorted by path.
     found: Vec<Found>,
     /// One for each of `found`.
@@ -35,10 +37,17 @@ impl<'a> Repository<'a> {
         root: &'a Path,
         is_project: bool,
         project: &'a Catalog,
-        folders: &mut BTreeSet<PathBuf>,
+        folders: &'a Folders<'a>,
+        watched: &mut BTreeSet<PathBuf>,
     ) -> Self {
         let mut walk_flaws = Vec::new();
-        let mut found = walk::walk(root, is_wanted, folders, &mut walk_flaws);
+        let mut found = walk::walk(
+            root,
+            is_wanted,
+            walk::MOST_REPOSITORY_FILES,
+            watched,
+            &mut walk_flaws,
+        );
         let ignored = ignored_elsewhere(root);
         found.retain(|file| {
             let mut paths = folders_of(&file.path).chain([&*file.path]);
@@ -52,6 +61,7 @@ impl<'a> Repository<'a> {
         Self {
             root,
             project,
+            folders,
             opened: found.iter().map(|_| OnceLock::new()).collect(),
             found,
             restricted: is_project.then(|| restricted.collect()),
@@ -117,7 +127,11 @@ impl<'a> Repository<'a> {
                 return self.open(real).ok_or_else(|| refused_link(found));
             }
             let language = self.project.settings.source_language().clone();
-            Ok(Arc::new(File::new(read::source(found)?, language)))
+            Ok(Arc::new(File::new(
+                read::source(found)?,
+                language,
+                &self.folders.above(&found.path).access,
+            )))
         };
         let opened = self.opened[self.place(&found.path)?].get_or_init(open);
         opened.as_ref().ok().cloned()
@@ -161,13 +175,18 @@ impl<'a> Repository<'a> {
 
     /// Whether `path` is one of the files of a restricted skill, which shares it with nobody else.
     pub fn is_in_restricted_skill(&self, path: &str) -> bool {
+        self.access_to_skill(path).is_some()
+    }
+
+    /// Who may see the skill that `path` is in, if that is restricted.
+    fn access_to_skill(&self, path: &str) -> Option<Access> {
         let mut mains =
             folders_of(path).filter_map(|home| self.find(&format!("{home}{MAIN_FILE}")));
         // Not through `open`, which may be waiting for this answer.
         let language = self.project.settings.source_language();
-        mains.any(|main| {
-            read::source(main)
-                .is_ok_and(|source| File::new(source, language.clone()).access.is_restricted())
+        mains.find_map(|main| {
+            let file = File::new(read::source(main).ok()?, language.clone(), Access::ORG);
+            Some(file.access).filter(Access::is_restricted)
         })
     }
 
@@ -201,8 +220,12 @@ impl<'a> Repository<'a> {
     }
 }
 
-/// The warning for a file that is not read. The site shows it, so it must not quote the file.
+/// The finding for a file that is not read. The site shows it, so it must not quote the file.
+/// What is wrong with one file is a warning. A failed read stays an error, as it hides what is there.
 pub(super) fn left_out(mut flaw: Diagnostic) -> Diagnostic {
+    if flaw.code == Code::Unreadable || flaw.location.is_none() {
+        return flaw;
+    }
     let position = flaw.location.as_mut().and_then(|at| at.position.take());
     let line = position.map(|at| format!(" (line {})", at.line));
     flaw.message = format!("left out: {}{}", flaw.message, line.unwrap_or_default());

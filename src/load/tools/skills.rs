@@ -5,18 +5,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::file::File;
 use super::repository::{Repository, left_out};
 use crate::catalog::{Format, Skill, SkillFile};
 use crate::diagnostic::{Code, Diagnostic, Levels};
-use crate::load::doubt;
-use crate::load::skills::{MAIN_FILE, missing_description};
+
+use crate::load::skills::{MAIN_FILE, invalid_description, invalid_name, restricted_part};
 use crate::load::walk::Found;
 use crate::name;
-use crate::numbers::grouped;
-
-const LONGEST_NAME: usize = 64;
-const LONGEST_DESCRIPTION: usize = 1024;
 
 /// The skills of each folder that was asked for, as several tools share `.agents/skills`.
 #[derive(Default)]
@@ -75,18 +70,17 @@ fn skill(
 ) -> Option<Arc<Skill>> {
     let file = repository.open(main)?;
     let name = home.trim_end_matches('/').rsplit('/').next()?;
-    diagnostics.extend(name_flaw(&file, name));
-    diagnostics.extend(description_flaw(&file));
+    let stated = file.matter.text("name");
+    let invalid = invalid_name(stated.as_ref().map_or(name, |stated| &stated.value), name);
+    diagnostics.extend(invalid.map(|invalid| invalid.at(file.at("name"))));
+    diagnostics.extend(invalid_description(&file.text));
 
     let others = repository
         .under(home, "")
         .filter(|found| found.path != main.path);
     let read = |found| {
         let source = repository.source(found)?;
-        match doubt::in_skill_file(&source) {
-            Some(unclear) if !file.access.is_restricted() => Err(unclear),
-            _ => Ok(source),
-        }
+        restricted_part(&source, &file.access, repository.folders).map_or(Ok(source), Err)
     };
     let files = others.filter_map(|found| match read(found) {
         Ok(source) => Some(SkillFile {
@@ -104,43 +98,10 @@ fn skill(
     Some(Arc::new(Skill {
         name: name.to_owned(),
         slug: name::slug(name),
+        enabled: true,
         text: file.text.clone(),
         files: files.collect(),
         access: file.access.clone(),
         levels: Levels::new(),
     }))
-}
-
-fn name_flaw(file: &File, folder: &str) -> Option<Diagnostic> {
-    let name = file.matter.text("name")?.value;
-    let is_word = |word: &str| {
-        !word.is_empty()
-            && word
-                .bytes()
-                .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'))
-    };
-    let message = if name.len() > LONGEST_NAME || !name.split('-').all(is_word) {
-        format!("a skill's name has at most {LONGEST_NAME} of `a-z`, `0-9` and single hyphens")
-    } else if name != folder {
-        format!("a skill's name must be that of its folder, `{folder}`")
-    } else {
-        return None;
-    };
-    let invalid = Diagnostic::new(Code::ToolLimit, message).at(file.at("name"));
-    Some(invalid.hint("rename it, or a tool may pass over this skill"))
-}
-
-fn description_flaw(file: &File) -> Option<Diagnostic> {
-    let flaw = match file.text.description().map(|text| text.chars().count()) {
-        None => missing_description(),
-        Some(length) if length > LONGEST_DESCRIPTION => {
-            let (length, most) = (grouped(length), grouped(LONGEST_DESCRIPTION));
-            let message =
-                format!("this description has {length} characters, and a skill's may have {most}");
-            Diagnostic::new(Code::ToolLimit, message)
-                .hint("shorten it: every conversation pays for it")
-        }
-        Some(_) => return None,
-    };
-    Some(flaw.at(file.at("description")))
 }

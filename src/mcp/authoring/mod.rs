@@ -81,7 +81,11 @@ impl AuthoringService {
             environment: None,
         };
         let report = review::compare(Side::Project(now.snapshot()), after.snapshot(), scope);
-        Some(render::markdown(&report, "the catalogue as it is"))
+        Some(render::markdown(
+            &report,
+            "the catalogue as it is",
+            &render::Errors::default(),
+        ))
     }
 }
 

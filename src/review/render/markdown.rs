@@ -1,13 +1,15 @@
 //! A report as a comment on a pull request. Users' text stands only in code, where no markup, link
 //! or mention takes effect.
 
-use super::wording::{COLUMNS, Wording};
+use super::wording::{COLUMNS, Wording, quote};
+use crate::diagnostic::Diagnostic;
 use crate::numbers::{counted, grouped};
 use crate::review::{FileChange, Report};
 
 /// GitHub takes 65,536 characters. These are bytes, and leave room for a pipeline's own lines.
 const LONGEST_COMMENT: usize = 60_000;
 const LONGEST_TABLE: usize = 20_000;
+const LONGEST_ERRORS: usize = 6_000;
 const LONGEST_SECTION: usize = 2_500;
 /// With many files, each diff still gets this much, and the last files get none.
 const SHORTEST_DIFF: usize = 1_500;
@@ -16,14 +18,68 @@ const MOST_OPEN_LINES: usize = 30;
 /// A pipeline finds its earlier comment by this.
 const MARKER: &str = "<!-- katalog diff -->";
 
+/// The errors that keep the project from building.
+#[derive(Debug, Default)]
+pub struct Errors {
+    /// Those that the comment's readers may see.
+    pub shown: Vec<Diagnostic>,
+    pub withheld: usize,
+}
+
+/// The comment on a project that cannot be compared.
+pub fn markdown_of_errors(errors: &Errors) -> String {
+    format!(
+        "{MARKER}\n## This change cannot be reviewed yet\n{}",
+        errors.section()
+    )
+}
+
+impl Errors {
+    fn section(&self) -> String {
+        let quote = |text: &str| quote(text, code);
+        let shown = self.shown.iter().map(|error| {
+            let place = error
+                .location
+                .as_ref()
+                .map(|place| format!(" at {}", quote(&place.to_string())));
+            let hint = error
+                .hint
+                .as_ref()
+                .map(|hint| format!("\n  - hint: {}", quote(hint)));
+            format!(
+                "- `{}`{}: {}{}\n",
+                error.code,
+                place.unwrap_or_default(),
+                quote(&error.message),
+                hint.unwrap_or_default()
+            )
+        });
+        let withheld = (self.withheld > 0).then(|| {
+            format!(
+                "- {} in something that is or may be restricted: run `katalog check`\n",
+                counted(self.withheld, "error")
+            )
+        });
+        let items: Vec<_> = withheld.into_iter().chain(shown).collect();
+        match items[..] {
+            [] => String::new(),
+            _ => format!(
+                "\n### The project does not build\n\n{}",
+                fitting(items.into_iter(), LONGEST_ERRORS)
+            ),
+        }
+    }
+}
+
 /// `base` says what the project was compared with.
-pub fn markdown(report: &Report, base: &str) -> String {
+pub fn markdown(report: &Report, base: &str, errors: &Errors) -> String {
     let wording = Wording { report, mark: code };
     let mut comment = format!(
         "{MARKER}\n## {}\n\nCompared with {}.\n",
         wording.headline(),
         wording.quote(base)
     );
+    comment += &errors.section();
     let rows = wording.rows();
     if !rows.is_empty() {
         let row = |cells: &[String; 5]| {

@@ -5,4 +5,4 @@ mod markdown;
 mod wording;
 
 pub use human::human;
-pub use markdown::markdown;
+pub use markdown::{Errors, markdown, markdown_of_errors};

@@ -4,7 +4,8 @@ use crate::bundle::TurnPrice;
 use crate::catalog::{Eval, EvalTrigger, Mode};
 use crate::numbers::{counted, dollars, grouped};
 use crate::review::{
-    BundleChange, Change, FileChange, Kind, Reason, Report, SettingChange, readable,
+    BundleChange, Change, FileChange, Guard, Kind, LoweredGuard, Reason, Report, SettingChange,
+    readable,
 };
 
 const MOST_NAMED: usize = 5;
@@ -109,6 +110,14 @@ impl Wording<'_> {
         let sections = [
             ("The base did not build", base_errors.into_iter().collect()),
             ("No longer restricted", disclosed.into_iter().collect()),
+            (
+                "Guards lowered",
+                report
+                    .guards
+                    .iter()
+                    .map(|guard| self.guard(guard))
+                    .collect(),
+            ),
             ("Budgets crossed", budgets.collect()),
             ("Translations made stale", stale.collect()),
             ("Agent settings", settings.collect()),
@@ -137,6 +146,10 @@ impl Wording<'_> {
             _ => String::new(),
         };
         let lines = match (file.text.lines_added, file.text.lines_removed) {
+            _ if file.text_withheld => {
+                " (its text may have moved into or out of a restricted file, and is withheld)"
+                    .to_owned()
+            }
             (0, 0) => String::new(),
             (added, removed) => format!(" (+{} −{})", grouped(added), grouped(removed)),
         };
@@ -268,12 +281,41 @@ impl Wording<'_> {
     }
 
     pub fn quote(&self, text: &str) -> String {
-        let mut line = readable(text.trim()).replace(['\n', '\t'], " ");
-        if let Some((end, _)) = line.char_indices().nth(LONGEST_QUOTE) {
-            line.replace_range(end.., "…");
-        }
-        (self.mark)(&line)
+        quote(text, self.mark)
     }
+
+    fn guard(&self, guard: &LoweredGuard) -> String {
+        let place = guard
+            .path
+            .as_ref()
+            .map_or("something restricted".to_owned(), |path| self.quote(path));
+        let what = match &guard.guard {
+            Guard::Check {
+                code,
+                before,
+                after,
+            } => format!("the check `{code}` goes from {before} to {after}"),
+            Guard::Credentials {
+                pattern: Some(pattern),
+            } => format!("credentials are allowed in {}", self.quote(pattern)),
+            Guard::Credentials { pattern: None } => {
+                "credentials are allowed in a further place".to_owned()
+            }
+            Guard::Access => "more teams may see it".to_owned(),
+            Guard::PinnedAgain => "pinned again, text unchanged".to_owned(),
+            Guard::PinRemoved => "its pin is removed, so it never goes stale".to_owned(),
+        };
+        format!("{place}: {what}")
+    }
+}
+
+/// A user's text on one line, set off by `mark`.
+pub(super) fn quote(text: &str, mark: fn(&str) -> String) -> String {
+    let mut line = readable(text.trim()).replace(['\n', '\t'], " ");
+    if let Some((end, _)) = line.char_indices().nth(LONGEST_QUOTE) {
+        line.replace_range(end.., "…");
+    }
+    mark(&line)
 }
 
 fn tokens(before: Option<usize>, after: Option<usize>) -> String {

@@ -105,9 +105,7 @@ fn figures<'a>(place: &Place<'_>, language: &'a str, cost: &Cost) -> Figures<'a>
     Figures {
         language,
         every_turn: place.locale.amount(turn),
-        on_demand: place
-            .locale
-            .amount(cost.on_demand.iter().map(|part| part.tokens).sum()),
+        on_demand: place.locale.amount(cost.on_demand_total()),
         uncached: price.map(|price| place.locale.price(price.uncached, turn.basis)),
         cached: price
             .and_then(|price| price.cached)

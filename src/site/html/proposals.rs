@@ -20,6 +20,8 @@ pub struct ProposalData<'a> {
     file: Reference<'a>,
     lang: &'a str,
     revision: usize,
+    /// Whether its evals passed, if they were run on this text.
+    passed: Option<bool>,
     rationale: &'a str,
     runs: Vec<Run<'a>>,
     diff: Vec<Line>,
@@ -107,6 +109,7 @@ fn describe<'a>(
         file: place.file_reference(file),
         lang: proposal.language.as_str(),
         revision: proposal.revision,
+        passed: proposal.verdict.map(|verdict| verdict.passed()),
 
         rationale: &proposal.rationale,
         runs: runs.collect(),
@@ -134,7 +137,7 @@ fn change<'a>(place: &Place<'a>, impact: &'a Impact) -> Change<'a> {
         language: impact.language.as_str(),
         environments: &impact.agent.environments,
         every_turn: both(Cost::turn),
-        on_demand: both(Cost::linked),
+        on_demand: both(Cost::on_demand_total),
         over_budget: impact.after.is_over_budget(),
     }
 }

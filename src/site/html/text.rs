@@ -158,12 +158,13 @@ impl<'a> Reading<'a> {
 
 fn notice<'a>(place: &Place<'a>, item: &Item) -> Option<Notice<'a>> {
     let document = item.document().filter(|document| !document.foreign)?;
-    let Some(text) = document.text_in(place.language) else {
+    let text = document.shown(place.language);
+    if text.language.primary() != place.language.primary() {
         return Some(Notice {
             text: place.locale.text("notice-missing"),
             original_href: None,
         });
-    };
+    }
     (document.freshness(text) == Freshness::Stale).then(|| Notice {
         text: place.locale.text(if matches!(item, Item::Doc(_)) {
             "notice-stale-doc"

@@ -1,0 +1,80 @@
+//! Keys that are not katalog's. They are welcome, unless their author expects something of them.
+
+use super::misplaced::resembles_visibility;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::yaml::{Node, Reader};
+
+const SWITCH_OFF: &str = "to keep it from agents, write `enabled: false`; to keep it off the site, `visibility: private`";
+const ON_DEMAND: &str = "to have it read only when it is needed, write `mode: link`";
+
+/// For an unknown key in front matter, or in the `.meta.yaml` of one file.
+pub(super) fn in_file(reader: &mut Reader<'_>, key: &Node, value: &Node, known: &[&str]) {
+    let typed = key.as_str().unwrap_or_default();
+    let value = value.as_str().unwrap_or_default().to_lowercase();
+    if let Some(meant) = slip_for(typed, &value, known) {
+        let code = match meant {
+            "visibility" | "grants" | "enabled" => Code::UnknownKey,
+            _ => Code::IgnoredSetting,
+        };
+        let slip = Diagnostic::new(code, format!("unknown key `{typed}`"));
+        reader.report(&key.span, slip.hint(format!("did you mean `{meant}`?")));
+    } else if let Some(hint) = counterpart(&typed.to_lowercase(), &value) {
+        let message = format!("`{typed}` is another tool's setting, which katalog does not follow");
+        reader.report(
+            &key.span,
+            Diagnostic::new(Code::IgnoredSetting, message).hint(hint),
+        );
+    }
+}
+
+/// For an unknown key in the `.meta.yaml` of a folder.
+pub(super) fn in_folder(reader: &mut Reader<'_>, key: &Node, value: &Node, known: &[&str]) {
+    let Some(typed @ ("enabled" | "checks")) = key.as_str() else {
+        return in_file(reader, key, value, known);
+    };
+    let unknown = Diagnostic::new(Code::UnknownKey, format!("a folder cannot set `{typed}`"));
+    reader.report(
+        &key.span,
+        unknown.hint("set it in each of the folder's files"),
+    );
+}
+
+fn slip_for<'k>(typed: &str, value: &str, known: &[&'k str]) -> Option<&'k str> {
+    let folded = typed.to_lowercase();
+    let is_meant = |key: &&str| match (*key, strsim::osa_distance(&folded, key)) {
+        ("name", _) => false,
+        (_, 0) => true,
+        ("visibility", _) => resembles_visibility(typed),
+        // Short keys have honest neighbours, such as `model`, `tabs` and `uid`.
+        ("mode", 1) => matches!(value, "inject" | "link" | "off"),
+        ("tags", 1) => folded == "tag",
+        (key, distance) => distance == 1 && key.len() > 4,
+    };
+    known.iter().copied().find(is_meant)
+}
+
+/// How to say in katalog what another tool's setting says, if it would change what is delivered.
+fn counterpart(key: &str, value: &str) -> Option<&'static str> {
+    let is_on = matches!(value, "true" | "yes" | "on");
+    let is_off = matches!(value, "false" | "no" | "off");
+    match key {
+        "disabled"
+        | "disable"
+        | "draft"
+        | "archived"
+        | "deprecated"
+        | "hidden"
+        | "unlisted"
+        | "ignore"
+        | "disable-model-invocation"
+            if is_on =>
+        {
+            Some(SWITCH_OFF)
+        }
+        "published" | "publish" | "active" if is_off => Some(SWITCH_OFF),
+        "status" if matches!(value, "draft" | "disabled" | "archived") => Some(SWITCH_OFF),
+        "alwaysapply" if is_off => Some(ON_DEMAND),
+        "globs" | "applyto" | "paths" => Some(ON_DEMAND),
+        _ => None,
+    }
+}

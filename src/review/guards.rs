@@ -1,0 +1,147 @@
+//! The changes after which katalog lets through what it stopped before.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::side::Sides;
+use super::{Guard, Kind, LoweredGuard};
+use crate::catalog::{Access, Catalog, Document, Freshness, Settings, Text};
+use crate::diagnostic::{Code, Levels};
+
+pub(super) fn lowered(sides: &Sides) -> Vec<LoweredGuard> {
+    // A build keeps no settings.
+    let Some(before) = sides.catalog_before() else {
+        return Vec::new();
+    };
+    let (old_settings, settings) = (&before.settings, &sides.after.settings);
+    let in_settings = lowered_levels([&old_settings.levels; 2], [&settings.levels; 2])
+        .chain(allowed_credentials(before, sides));
+    let mut lowered: Vec<_> = in_settings
+        .map(|guard| LoweredGuard {
+            path: Some(Settings::FILE.to_owned()),
+            guard,
+        })
+        .collect();
+    let (old_items, none) = (items(before), Levels::new());
+    for ((kind, name), item) in items(sides.after) {
+        let old = old_items.get(&(kind, name));
+        let mut add = |path: &str, guard| {
+            lowered.push(LoweredGuard {
+                path: sides.shows(kind, name).then(|| path.to_owned()),
+                guard,
+            });
+        };
+        // The project's levels are the same on both sides here, as a change to them is told above.
+        let old_levels = old.map_or(&none, |old| old.levels);
+        lowered_levels(
+            [old_levels, &settings.levels],
+            [item.levels, &settings.levels],
+        )
+        .for_each(|guard| add(item.path, guard));
+        let Some(old) = old else { continue };
+        let is_disclosed = sides.sees(item.access) && !sides.sees(old.access);
+        if !is_disclosed && !old.access.undetermined && !item.access.is_within(old.access) {
+            add(item.path, Guard::Access);
+        }
+        if let Some((old, document)) = old.document.zip(item.document) {
+            for text in &document.translations {
+                loosened_pin(old, document, text)
+                    .into_iter()
+                    .for_each(|guard| add(text.path(), guard));
+            }
+        }
+    }
+    lowered
+}
+
+struct Item<'a> {
+    path: &'a str,
+    access: &'a Access,
+    levels: &'a Levels,
+    document: Option<&'a Document>,
+}
+
+fn items(catalog: &Catalog) -> BTreeMap<(Kind, &str), Item<'_>> {
+    let item = |path, access, levels, document| Item {
+        path,
+        access,
+        levels,
+        document,
+    };
+    let files = catalog.files.iter().map(|file| (Kind::Context, file));
+    let documents = files.chain(catalog.docs.iter().map(|doc| (Kind::Doc, doc)));
+    (documents.map(|(kind, it)| {
+        (
+            (kind, &*it.name),
+            item(it.original.path(), &it.access, &it.levels, Some(&**it)),
+        )
+    }))
+    .chain(catalog.skills.iter().map(|it| {
+        (
+            (Kind::Skill, &*it.name),
+            item(it.text.path(), &it.access, &it.levels, None),
+        )
+    }))
+    .chain(catalog.agents.iter().map(|it| {
+        (
+            (Kind::Instructions, &*it.id),
+            item(&it.path, &it.access, &it.levels, None),
+        )
+    }))
+    .collect()
+}
+
+/// On each side, the first list that has a level for a code decides.
+fn lowered_levels(before: [&Levels; 2], after: [&Levels; 2]) -> impl Iterator<Item = Guard> {
+    let level = |lists: [&Levels; 2], code: Code| {
+        lists
+            .iter()
+            .find_map(|levels| levels.get(&code).copied())
+            .unwrap_or(code.default_level())
+    };
+    let codes: BTreeSet<_> = before[0].keys().chain(after[0].keys()).copied().collect();
+    codes.into_iter().filter_map(move |code| {
+        let (before, after) = (level(before, code), level(after, code));
+        (after < before).then_some(Guard::Check {
+            code,
+            before,
+            after,
+        })
+    })
+}
+
+fn allowed_credentials(before: &Catalog, sides: &Sides) -> impl Iterator<Item = Guard> {
+    let old = &before.settings.allow_credentials;
+    let sees_all = [before, sides.after]
+        .into_iter()
+        .flat_map(Catalog::inputs)
+        .all(|input| sides.sees(input.access));
+    let new = sides
+        .after
+        .settings
+        .allow_credentials
+        .iter()
+        .filter(|glob| !old.iter().any(|it| it.glob() == glob.glob()));
+    new.map(move |glob| {
+        let is_open_file = sides
+            .after
+            .inputs()
+            .any(|input| input.source.path == glob.glob().glob() && sides.sees(input.access));
+        Guard::Credentials {
+            pattern: (sees_all || is_open_file).then(|| glob.glob().to_string()),
+        }
+    })
+}
+
+fn loosened_pin(before: &Document, after: &Document, text: &Text) -> Option<Guard> {
+    let old = before
+        .text_in(&text.language)
+        .filter(|old| old.pin.is_some())?;
+    let is_unedited = (old.body(), old.description()) == (text.body(), text.description());
+    let was_behind =
+        before.freshness(old) == Freshness::Stale || before.source_sha() != after.source_sha();
+    match after.freshness(text) {
+        Freshness::Unpinned => Some(Guard::PinRemoved),
+        Freshness::Current if is_unedited && was_behind => Some(Guard::PinnedAgain),
+        _ => None,
+    }
+}
