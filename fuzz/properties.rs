@@ -1,13 +1,9 @@
 //! What must hold of katalog's own parsers for any text. The fuzzer and `cargo test` both run these.
 
-use katalog::diagnostic::{Code, Diagnostic, Location, render};
-use katalog::load::front_matter::{FrontMatter, split};
-use katalog::load::tools::imports::Dialect;
-use katalog::load::{Manifest, tools};
-use katalog::markdown::{self, Highlighter, Host, Outline};
-use katalog::serve::route::{Route, is_local};
-use katalog::source::Source;
-use katalog::yaml::Reader;
+use katalog::internals::front_matter::{FrontMatter, split};
+use katalog::internals::imports::{self, Dialect};
+use katalog::internals::route::{Route, is_local};
+use katalog::internals::*;
 
 fn source(text: &str) -> Source {
     Source::new("input", text.to_owned())
@@ -35,7 +31,7 @@ pub fn front_matter(text: &str) {
             .read::<Manifest>(settings);
         }
     }
-    let lenient = tools::front_matter::read(text);
+    let lenient = tool_front_matter::read(text);
     spans.push(source.body_from(lenient.body_start));
     for field in &lenient.fields {
         assert!(field.items().all(|item| !item.is_empty()));
@@ -75,7 +71,7 @@ impl Host for Page {
 pub fn markdown(text: &str) {
     let source = source(text);
     let body = &source.text[source.body_from(0)];
-    let html = markdown::render(body, "Title", &Page(Highlighter::default())).html;
+    let html = render_markdown(body, "Title", &Page(Highlighter::default())).html;
     let mut open = Vec::new();
     for tag in html.split('<').skip(1) {
         let (tag, _) = tag.split_once('>').expect("a tag ends");
@@ -101,7 +97,7 @@ pub fn markdown(text: &str) {
             .iter()
             .all(|link| link.line <= lines)
     );
-    assert!(markdown::plain_text(body).lines().count() <= lines);
+    assert!(plain_text(body).lines().count() <= lines);
 }
 
 /// Imports are stretches of the text that start with `@`, in order and apart.
@@ -109,13 +105,13 @@ pub fn imports(text: &str) {
     let text = &*source(text).text;
     for dialect in [Dialect::Markdown, Dialect::Gemini] {
         let mut reached = 0;
-        for import in tools::imports::find(text, dialect) {
+        for import in imports::find(text, dialect) {
             assert!(reached <= import.span.start && text[import.span.clone()].starts_with('@'));
             assert!(!import.looks_like_a_file() || !import.bare_path().is_empty());
             reached = import.span.end;
         }
     }
-    assert!(tools::regions::without_block_comments(text).len() <= text.len());
+    assert!(regions::without_block_comments(text).len() <= text.len());
 }
 
 /// A listing stays within its limit, and no name but this machine's passes as local.

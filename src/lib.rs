@@ -1,32 +1,62 @@
-//! Compiles context files and agent manifests into a catalogue site and prompt bundles.
+//! katalog compiles context files and agent manifests into a catalogue site and prompt bundles.
 //!
-//! `docs/architecture.md` shows how the modules stack.
+//! Every command takes the same way through the crate:
+//!
+//! 1. **Read.** `files` presents a tree of files: a folder on disk, a git revision, or either with
+//!    edits laid over it. Nothing above it knows which.
+//! 2. **Load.** `load` turns that tree into a `Catalog`, the immutable model of context files,
+//!    agents, skills and the bindings between them. `coding_tools` adds the files of other tools.
+//! 3. **Assemble.** `bundle` makes the prompt of each agent in each language, and works out its
+//!    cost with the tokenizers and prices in `llm`.
+//! 4. **Check.** `checks` looks at the catalogue and the bundles together.
+//! 5. **Present.** `review` compares two states of a project, and `site` renders the pages that one
+//!    audience may see. `publish` writes the result, `serve` and `mcp` answer from it, and `cli`
+//!    prints it.
+//!
+//! `project` runs the first four steps. None of them stops at an error: each adds a `Diagnostic` and
+//! carries on, so that one run reports everything.
+//!
+//! The crate is a program, and [`run`] is its whole API. `docs/architecture.md` has the layers and the
+//! reasons for them.
 
-pub mod author;
-pub mod bundle;
-pub mod catalog;
-pub mod checks;
-pub mod cli;
-pub mod compile;
-pub mod credentials;
-pub mod diagnostic;
-pub mod fingerprint;
-pub mod git;
-pub mod invisible;
-pub mod language;
-pub mod load;
-pub mod markdown;
-pub mod mcp;
-pub mod model;
-pub mod name;
-pub mod numbers;
-pub mod publish;
-pub mod review;
-pub mod scan;
-pub mod schema;
-pub mod serve;
-pub mod site;
-pub mod source;
-pub mod table;
-pub mod tokens;
-pub mod yaml;
+mod author;
+mod bundle;
+mod catalog;
+mod checks;
+mod cli;
+mod coding_tools;
+mod diagnostic;
+mod files;
+mod language;
+mod llm;
+mod load;
+mod markdown;
+mod mcp;
+mod name;
+mod project;
+mod publish;
+mod review;
+mod schema;
+mod serve;
+mod site;
+mod text;
+mod yaml;
+
+pub use cli::run;
+
+/// The fuzzer and the property tests reach the parsers through this. It may change at any time.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::catalog::Audience;
+    pub use crate::coding_tools::{front_matter as tool_front_matter, imports};
+    pub use crate::diagnostic::{Code, Diagnostic, Location, render};
+    pub use crate::files::Files;
+    pub use crate::load::Manifest;
+    pub use crate::markdown::{
+        Highlighter, Host, Outline, plain_text, regions, render as render_markdown,
+    };
+    pub use crate::project::{Options, Project};
+    pub use crate::serve::route;
+    pub use crate::text::source::Source;
+    pub use crate::yaml::{Reader, front_matter};
+}

@@ -105,9 +105,12 @@ fn allow_word_spellings(name: &str, definition: &mut Value) {
 
 /// Patterns in a schema have no flag for this.
 fn in_any_case(words: &[&str]) -> String {
-    let either = |letter: char| match letter.is_ascii_lowercase() {
-        true => format!("[{}{letter}]", letter.to_ascii_uppercase()),
-        false => letter.to_string(),
+    let either = |letter: char| {
+        if letter.is_ascii_lowercase() {
+            format!("[{}{letter}]", letter.to_ascii_uppercase())
+        } else {
+            letter.to_string()
+        }
     };
     let spelled = |word: &&str| word.chars().map(either).collect::<String>();
     let words: Vec<_> = words.iter().map(spelled).collect();

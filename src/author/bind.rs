@@ -5,7 +5,8 @@ use super::yaml_edit::{Yaml, scalar};
 use super::{Error, Workspace};
 use crate::catalog::{Audience, Document, FileIndex, Mode};
 use crate::diagnostic::Code;
-use crate::source::Source;
+use crate::name::ProjectPath;
+use crate::text::source::Source;
 use crate::yaml::{Node, Value};
 
 const KEY: &str = "context";
@@ -14,7 +15,7 @@ const KEY: &str = "context";
 pub struct Bound {
     pub file: String,
     /// Of the file's source.
-    pub path: String,
+    pub path: ProjectPath,
     pub agent: String,
     pub mode: Mode,
     /// Otherwise it was bound like this already.
@@ -30,6 +31,7 @@ impl Workspace {
         // A name that leads nowhere, or the lack of any, says nothing about the rest of the manifest.
         Error::unless_clean(self.diagnostics.iter().filter(|found| {
             found.path() == Some(&agent.path)
+                && !Code::ADJUSTABLE.contains(&found.code)
                 && !matches!(
                     found.code,
                     Code::UnknownFile | Code::UnknownSkill | Code::EmptyManifest
@@ -64,10 +66,10 @@ impl Workspace {
             let edit =
                 manifest.and_then(|source| Some((source, edit(source, file, wanted, is_it)?)));
             let (source, edit) = edit.ok_or_else(|| {
-                let entry = format!("{}: {}", scalar(&file.name), wanted.as_str());
+                let entry = format!("{}: {}", scalar(&file.name), wanted.into_str());
                 Error::cannot_edit(&agent.path, &entry)
             })?;
-            edit.save(source, &self.files)?;
+            edit.save(source, &self.writer)?;
         }
         let bound = Bound {
             file: file.name.clone(),
@@ -119,7 +121,7 @@ fn edit(
     let context = yaml.get(KEY);
     let items = context.map_or(Vec::new(), |(_, context)| Item::all(context));
     let mut expected: Vec<_> = items.iter().map(|item| item.texts()).collect();
-    let word = mode.as_str();
+    let word = mode.into_str();
 
     let edit = match (context, expected.iter().position(|(name, _)| is_it(name))) {
         (Some((_, context)), Some(at)) => {

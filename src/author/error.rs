@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{self, Diagnostic};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -39,11 +39,11 @@ impl Error {
     pub(super) fn unless_clean<'a>(
         found: impl IntoIterator<Item = &'a Diagnostic>,
     ) -> Result<(), Self> {
-        let errors = found.into_iter().filter(|found| found.is_error());
-        let errors: Vec<_> = errors.cloned().collect();
-        match errors.is_empty() {
-            true => Ok(()),
-            false => Err(Self::Invalid(errors)),
+        let errors = diagnostic::errors(found);
+        if errors.is_empty() {
+            Ok(())
+        } else {
+            Err(Self::Invalid(errors))
         }
     }
 

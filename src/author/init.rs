@@ -1,11 +1,11 @@
 //! Starts a project.
 
-use std::fs;
 use std::path::Path;
 
 use super::Error;
-use super::files::Files;
+use super::writer::Writer;
 use crate::catalog::{Catalog, Settings};
+use crate::files::Files;
 use crate::load;
 
 const STARTER: [(&str, &str); 5] = [
@@ -31,23 +31,21 @@ pub struct Started {
 
 /// Writes a small project into `folder`, which is made if it is missing.
 pub fn init(folder: &Path) -> Result<Started, Error> {
-    if load::is_project(folder) {
+    let writer = Writer::in_new(folder)?;
+    if load::is_project(&Files::on_disk(&writer.root)) {
         return Err(Error::refused(
             "this folder holds a katalog project already",
             "add to it with `katalog new context NAME` or `katalog new agent NAME`",
         ));
     }
-    let root = (fs::create_dir_all(folder).and_then(|()| folder.canonicalize()))
-        .map_err(Error::io(&folder.to_string_lossy()))?;
-    let sources = sources_setting(&load::load(&root).catalog);
-    let files = Files { root };
+    let sources = sources_setting(&writer.project().catalog);
     let mut started = Started::default();
     for (path, text) in STARTER {
-        if files.has(path) {
+        if writer.has(path) {
             started.kept.push(path);
         } else {
             let more = if path == Settings::FILE { &sources } else { "" };
-            files.create(path, &[text, more].concat())?;
+            writer.create(path, &[text, more].concat())?;
             started.written.push(path);
         }
     }
@@ -57,7 +55,11 @@ pub fn init(folder: &Path) -> Result<Started, Error> {
 /// Becoming a project must not switch off the coding tools that a folder is read for.
 pub(super) fn sources_setting(before: &Catalog) -> String {
     let tools = before.coding_tools().into_iter();
-    match tools.map(|tool| tool.id()).collect::<Vec<_>>().join(", ") {
+    match tools
+        .map(|tool| tool.into_str())
+        .collect::<Vec<_>>()
+        .join(", ")
+    {
         none if none.is_empty() => none,
         ids => format!("sources: [{ids}]\n"),
     }

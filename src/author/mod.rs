@@ -3,20 +3,20 @@
 mod agenticos;
 mod bind;
 mod error;
-mod files;
 mod init;
 mod new;
 mod pins;
 mod proposals;
 mod saved;
 mod workspace;
+mod writer;
 mod yaml_edit;
 
-pub use agenticos::{Imported, import as import_agenticos};
+pub use agenticos::import as import_agenticos;
 pub use bind::Bound;
 pub use error::Error;
-pub use init::{Started, init};
+pub use init::init;
 pub use new::{NewAgent, NewFile};
 pub use pins::Selection;
-pub use proposals::{Draft, Proposed, find_proposal, waiting};
+pub use proposals::{Draft, Proposed, file_of, find_proposal};
 pub use workspace::Workspace;

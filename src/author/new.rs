@@ -4,6 +4,7 @@ use super::yaml_edit::scalar;
 use super::{Error, Workspace};
 use crate::catalog::{Catalog, Format};
 use crate::name;
+use crate::project::Agents;
 
 #[derive(Debug)]
 pub struct NewFile {
@@ -31,7 +32,7 @@ impl Workspace {
             .rsplit_once('.')
             .and_then(|(name, extension)| Some((name, Format::from_extension(extension)?)));
         let (name, format) = with_format.unwrap_or((&typed, Format::Md));
-        let path = format!("context/{name}.{}", format.as_str());
+        let path = format!("context/{name}.{}", format.into_str());
         if let Some(rival) = self
             .catalog
             .files
@@ -128,29 +129,33 @@ impl Workspace {
         Ok(path)
     }
 
-    /// Writes all of `files` or none. They stay only if the loader takes them up.
+    /// Writes `files`, provided that they would be read.
     fn add(
         &mut self,
         files: &[(String, String)],
         is_read: impl Fn(&Catalog) -> bool,
     ) -> Result<(), Error> {
-        if let Some((path, _)) = files.iter().find(|(path, _)| self.files.has(path)) {
+        if let Some((path, _)) = files.iter().find(|(path, _)| self.writer.has(path)) {
             return Err(taken(path));
         }
+        let edits = files
+            .iter()
+            .map(|(path, text)| (path.as_str().into(), Some(text.clone())));
+        if !is_read(&self.preview(edits, Agents::None).catalog) {
+            files
+                .iter()
+                .try_for_each(|(path, _)| self.writer.nearest_folder(path).map(drop))?;
+            let hint = "choose another, or take it out of `.gitignore` and `.katalogignore`";
+            return Err(Error::refused(
+                "katalog would not read a file of this name",
+                hint,
+            ));
+        }
         for (path, text) in files {
-            self.files.create(path, text)?;
+            self.writer.create(path, text)?;
         }
         self.reload();
-        if is_read(&self.catalog) {
-            return Ok(());
-        }
-        for (path, _) in files {
-            self.files.remove(path)?;
-        }
-        Err(Error::refused(
-            "katalog would not read a file of this name",
-            "choose another, or take it out of `.gitignore` and `.katalogignore`",
-        ))
+        Ok(())
     }
 }
 

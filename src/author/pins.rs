@@ -6,11 +6,12 @@ use super::saved::Edit;
 use super::workspace::text_at;
 use super::yaml_edit::with_setting;
 use super::{Error, Workspace};
-use crate::catalog::{Document, Format, Freshness, Text};
+use crate::catalog::layout::InputFolder;
+use crate::catalog::{Document, Format, Text, TranslationStatus};
 use crate::language::Language;
-use crate::load::front_matter::{self, FrontMatter};
 use crate::name;
-use crate::source::Source;
+use crate::text::source::Source;
+use crate::yaml::front_matter::{self, FrontMatter};
 
 /// The translations to pin.
 #[derive(Debug)]
@@ -44,17 +45,17 @@ impl Workspace {
         let mut writes = BTreeMap::new();
         for (document, text) in chosen {
             let is_due = !selection.visibility_only
-                && match document.freshness(text) {
-                    Freshness::Unpinned => true,
-                    Freshness::Stale => !selection.unpinned,
-                    Freshness::Original | Freshness::Current => false,
+                && match document.status_of(text) {
+                    TranslationStatus::Unpinned => true,
+                    TranslationStatus::Stale => !selection.unpinned,
+                    _ => false,
                 };
             let visibility = document.original.visibility;
             let mut settings = Vec::new();
             settings.extend(is_due.then(|| ("source_sha", document.source_sha())));
             settings.extend(
                 (text.visibility < visibility)
-                    .then(|| ("visibility", visibility.as_str().to_owned())),
+                    .then(|| ("visibility", visibility.into_str().to_owned())),
             );
             if !settings.is_empty() && is_in(text, selection.language.as_ref()) {
                 self.require_sound(&[&document.original, text])?;
@@ -63,15 +64,15 @@ impl Workspace {
         }
         for write in writes.values() {
             match write {
-                Write::Edit(source, edit) => edit.save(source, &self.files)?,
-                Write::NewSidecar { path, text } => self.files.create(path, text)?,
+                Write::Edit(source, edit) => edit.save(source, &self.writer)?,
+                Write::NewSidecar { path, text } => self.writer.create(path, text)?,
             }
         }
-        Ok(writes.into_keys().map(str::to_owned).collect())
+        Ok(writes.into_keys().map(ToString::to_string).collect())
     }
 
     fn documents(&self) -> impl Iterator<Item = &Document> {
-        let all = self.catalog.files.iter().chain(&self.catalog.docs);
+        let all = self.catalog.documents();
         all.map(|document| &**document)
     }
 
@@ -83,7 +84,7 @@ impl Workspace {
         let is_named = |document: &Document| {
             let short = typed
                 .strip_prefix("docs/")
-                .filter(|_| document.original.path().starts_with("docs/"));
+                .filter(|_| InputFolder::Docs.holds(document.original.path()));
             name::fold(&document.name) == name::fold(short.unwrap_or(typed))
         };
         let mut found = self

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::Error;
-use super::files::{Files, changed_meanwhile};
-use crate::source::Source;
+use super::writer::{Writer, changed_meanwhile};
+use crate::name::ProjectPath;
+use crate::text::source::Source;
 
 const BOM: char = '\u{feff}';
 
@@ -44,13 +45,18 @@ impl Edit {
         Source::new(&source.path, text)
     }
 
+    /// The edited text, to be laid over the project before anything is written.
+    pub fn overlay(&self, source: &Source) -> (ProjectPath, Option<String>) {
+        (source.path.clone(), Some(self.preview(source).text))
+    }
+
     /// Fails if the file is no longer what `source` was read from.
-    pub fn save(&self, source: &Source, files: &Files) -> Result<(), Error> {
-        let saved = files.read(&source.path)?;
+    pub fn save(&self, source: &Source, writer: &Writer) -> Result<(), Error> {
+        let saved = writer.read(&source.path)?;
         if Source::new(&source.path, saved.clone()) != *source {
             return Err(changed_meanwhile(&source.path));
         }
-        files.replace(&source.path, &saved, &self.applied_to(&saved))
+        writer.replace(&source.path, &saved, &self.applied_to(&saved))
     }
 
     fn applied_to(&self, saved: &str) -> String {

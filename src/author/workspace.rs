@@ -6,17 +6,19 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Error;
-use super::files::Files;
+use super::writer::Writer;
 use crate::catalog::{Agent, Catalog, Document, FileId, Text};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::load::{self, Loaded};
-use crate::{checks, name};
+use crate::files::Files;
+use crate::name::ProjectPath;
+use crate::project::{Agents, Options, Project};
+use crate::{load, name};
 
 /// While it lives, no other katalog process edits the project. So of two decisions made at once,
 /// the second sees what the first has done.
 #[derive(Debug)]
 pub struct Workspace {
-    pub(super) files: Files,
+    pub(super) writer: Writer,
     pub(super) catalog: Arc<Catalog>,
     /// An error stops only those edits that it could make wrong: others may be what mends it.
     pub(super) diagnostics: Vec<Diagnostic>,
@@ -26,17 +28,23 @@ pub struct Workspace {
 impl Workspace {
     /// Waits for other editors, then reads the project in `root`, a canonical path.
     pub fn open(root: &Path) -> Result<Self, Error> {
-        if !load::is_project(root) {
+        if !load::is_project(&Files::on_disk(root)) {
             return Err(Error::refused(
                 "this folder holds no katalog project",
                 "run `katalog init` to start one, or name its folder with `-C`",
             ));
         }
         let lock = lock(root).map_err(Error::io("."))?;
-        let (catalog, diagnostics) = read(root);
-        let root = root.to_owned();
+        let writer = Writer {
+            root: root.to_owned(),
+        };
+        let Project {
+            catalog,
+            diagnostics,
+            ..
+        } = writer.project();
         Ok(Self {
-            files: Files { root },
+            writer,
             catalog,
             diagnostics,
             _lock: lock,
@@ -49,12 +57,33 @@ impl Workspace {
     }
 
     pub(super) fn reload(&mut self) {
-        (self.catalog, self.diagnostics) = read(&self.files.root);
+        Project {
+            catalog: self.catalog,
+            diagnostics: self.diagnostics,
+            ..
+        } = self.writer.project();
+    }
+
+    /// The project as it would be with `edits`, so that none is written that katalog would not read.
+    pub(super) fn preview(
+        &self,
+        edits: impl IntoIterator<Item = (ProjectPath, Option<String>)>,
+        agents: Agents,
+    ) -> Project {
+        Project::compile(
+            &Files::on_disk(&self.writer.root).with_edits(edits),
+            Options::of(agents),
+        )
     }
 
     /// One that has a manifest.
     pub(super) fn agent(&self, typed: &str) -> Result<&Arc<Agent>, Error> {
-        let by_path = || self.catalog.agents.iter().find(|agent| agent.path == typed);
+        let by_path = || {
+            self.catalog
+                .agents
+                .iter()
+                .find(|agent| *agent.path == *typed)
+        };
         let agent = self
             .catalog
             .find_agent(typed)
@@ -84,12 +113,13 @@ impl Workspace {
         (self.catalog.find_file(typed)).ok_or_else(|| unknown_file(typed, names))
     }
 
-    /// Fails with the errors in the files of `texts`.
+    /// Fails with the errors that leave the settings of `texts` unclear.
     pub(super) fn require_sound(&self, texts: &[&Text]) -> Result<(), Error> {
         let is_theirs = |found: &&Diagnostic| {
             let mut sources = texts.iter().flat_map(|text| text.sources());
-            // Pinning is what mends this one, and no other edit depends on it.
+            // An edit may be what mends these, and none is made wrong by them.
             found.code != Code::MissingVisibility
+                && !Code::ADJUSTABLE.contains(&found.code)
                 && sources.any(|source| found.path() == Some(&source.path))
         };
         Error::unless_clean(self.diagnostics.iter().filter(is_theirs))
@@ -118,22 +148,13 @@ pub(super) fn text_at<'a>(document: &'a Document, typed: &str) -> Option<&'a Arc
     })
 }
 
-fn read(root: &Path) -> (Arc<Catalog>, Vec<Diagnostic>) {
-    let Loaded {
-        catalog,
-        mut diagnostics,
-        ..
-    } = load::load(root);
-    checks::settle(&catalog, &mut diagnostics);
-    (Arc::new(catalog), diagnostics)
-}
-
 /// The system lets go of it when the process ends, however it ends. Where a folder can be locked,
 /// no file is left behind.
 fn lock(root: &Path) -> io::Result<File> {
-    let file = match cfg!(unix) {
-        true => File::open(root)?,
-        false => File::create(root.join(".katalog.lock"))?,
+    let file = if cfg!(unix) {
+        File::open(root)?
+    } else {
+        File::create(root.join(".katalog.lock"))?
     };
     file.lock()?;
     Ok(file)

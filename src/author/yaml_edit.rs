@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::saved::Edit;
-use crate::source::Source;
+use crate::text::source::Source;
 use crate::yaml::{self, Node, Value};
 
 /// The YAML document in some bytes of a source.
@@ -129,9 +129,10 @@ impl<'a> Yaml<'a> {
         }
         // A comment stays on the line that it is about.
         let indent = self.indent(last);
-        match rest.trim_start().starts_with(',') {
-            true => Edit::insert(end + rest.len(), format!("{indent}{item},\n")),
-            false => Edit::replace(end..end + rest.len(), format!(",{rest}{indent}{item}\n")),
+        if rest.trim_start().starts_with(',') {
+            Edit::insert(end + rest.len(), format!("{indent}{item},\n"))
+        } else {
+            Edit::replace(end..end + rest.len(), format!(",{rest}{indent}{item}\n"))
         }
     }
 
@@ -198,9 +199,10 @@ impl<'a> Yaml<'a> {
 
     /// The last line of a file may have no line end.
     fn insert_lines(&self, at: usize, lines: String) -> Edit {
-        match at == 0 || self.text()[..at].ends_with('\n') {
-            true => Edit::insert(at, lines),
-            false => Edit::insert(at, format!("\n{lines}")),
+        if at == 0 || self.text()[..at].ends_with('\n') {
+            Edit::insert(at, lines)
+        } else {
+            Edit::insert(at, format!("\n{lines}"))
         }
     }
 }
@@ -251,9 +253,10 @@ pub(super) fn scalar(text: &str) -> String {
         && text
             .chars()
             .all(|letter| letter.is_alphanumeric() || " -_./".contains(letter));
-    match is_plain && !is_keyword {
-        true => text.to_owned(),
-        false => serde_json::Value::from(text).to_string(),
+    if is_plain && !is_keyword {
+        text.to_owned()
+    } else {
+        serde_json::Value::from(text).to_string()
     }
 }
 

@@ -93,9 +93,10 @@ impl<'a> BundleJson<'a> {
             .map(|(file, text)| (&*file.name, text))
             .collect();
         let is_injected = |file: &ContextJson<'_>| file.mode == Mode::Inject && file.name == typed;
-        match self.context.iter().any(is_injected) {
-            true => Err("That file is part of the agent's prompt: read it there.".to_owned()),
-            false => pick("file", typed, &files),
+        if self.context.iter().any(is_injected) {
+            Err("That file is part of the agent's prompt: read it there.".to_owned())
+        } else {
+            pick("file", typed, &files)
         }
     }
 
@@ -125,9 +126,10 @@ impl<'a> BundleJson<'a> {
 
 fn list_line(name: &str, description: Option<&str>) -> String {
     let words: Vec<_> = description.unwrap_or_default().split_whitespace().collect();
-    match words.is_empty() {
-        true => format!("- {name}"),
-        false => format!("- {name}: {}", words.join(" ")),
+    if words.is_empty() {
+        format!("- {name}")
+    } else {
+        format!("- {name}: {}", words.join(" "))
     }
 }
 

@@ -4,49 +4,30 @@ use std::sync::Arc;
 
 use super::prompt::Piece;
 use super::{Bundle, Cost};
-use crate::catalog::{Agent, Catalog, FileId, Proposal, View};
-use crate::fingerprint::Fingerprint;
+use crate::catalog::{Agent, View};
 use crate::language::Language;
-use crate::model::Tokens;
-use crate::tokens::Counter;
+use crate::llm::Tokens;
 
 /// Cheap to clone.
 #[derive(Debug, Clone)]
 pub struct AudienceBundles {
     view: View,
-    catalog: Arc<Catalog>,
     /// Sorted by agent.
     bundles: Arc<[Bundle]>,
 }
 
 /// A stretch of a prompt.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Shown {
-    Instructions(String),
-    /// Our own sentences and tags.
-    Frame(String),
-    /// A file's opening tag and its body.
-    File(FileId, String),
-    /// In place of the same for a restricted file.
+    Text(String),
+    /// This stands in for a restricted file or skill.
     Withheld(Tokens),
 }
 
-/// What a proposal would do to one bundle.
-#[derive(Debug, Clone)]
-pub struct Impact {
-    pub agent: Arc<Agent>,
-    pub language: Language,
-    pub before: Cost,
-    pub after: Cost,
-}
-
 impl AudienceBundles {
-    pub fn new(view: View, catalog: Arc<Catalog>, bundles: Arc<[Bundle]>) -> Self {
-        Self {
-            view,
-            catalog,
-            bundles,
-        }
+    pub fn new(view: View, bundles: Arc<[Bundle]>) -> Self {
+        Self { view, bundles }
     }
 
     /// The cost in each of the agent's languages.
@@ -65,45 +46,17 @@ impl AudienceBundles {
     pub fn prompt(&self, agent: &Agent, language: &Language) -> Option<Vec<Shown>> {
         let bundle = self.bundle(agent, language)?;
         let shown = bundle.pieces().into_iter().map(|piece| match piece {
-            Piece::Instructions(text) => Shown::Instructions(text),
-            Piece::Frame(text) => Shown::Frame(text),
+            Piece::Instructions(text) | Piece::Frame(text) => Shown::Text(text),
             Piece::Preloaded(id, text) | Piece::Listed(id, text) => match self.view.skill(id) {
-                Some(_) => Shown::Frame(text),
+                Some(_) => Shown::Text(text),
                 None => Shown::Withheld(bundle.cost.of_preloaded(id).unwrap_or_default()),
             },
             Piece::Block(entry) => match self.view.file(entry.id) {
-                Some(_) => Shown::File(entry.id, piece.text().into_owned()),
+                Some(_) => Shown::Text(piece.text().into_owned()),
                 None => Shown::Withheld(bundle.cost.of_file(entry.id).unwrap_or_default()),
             },
         });
         Some(shown.collect())
-    }
-
-    /// Of the agent's bundles in all its languages.
-    pub fn fingerprint(&self, agent: &Agent) -> Fingerprint {
-        Fingerprint::of_each(self.of(agent).iter().map(Bundle::fingerprint))
-    }
-
-    /// The bundles of visible, published agents that `proposal` would change.
-    pub fn impact(&self, proposal: &Proposal, counter: &Counter) -> Vec<Impact> {
-        let changed = self.catalog.with_proposal(proposal);
-        let carriers = self
-            .view
-            .carriers(proposal.file)
-            .map(|carrier| carrier.agent);
-        carriers
-            .filter(|agent| agent.is_published())
-            .flat_map(|agent| self.of(agent))
-            .filter_map(|before| {
-                let after = Bundle::assemble(&changed, &before.agent, &before.language, counter);
-                (after.digest() != before.digest()).then(|| Impact {
-                    agent: after.agent,
-                    language: after.language,
-                    before: before.cost.clone(),
-                    after: after.cost,
-                })
-            })
-            .collect()
     }
 
     fn bundle(&self, agent: &Agent, language: &Language) -> Option<&Bundle> {

@@ -1,5 +1,6 @@
 //! What a bundle costs. A cost holds numbers and opaque ids only, so any audience may be shown it.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -7,8 +8,8 @@ use serde::Serialize;
 use super::prompt::Piece;
 use super::{Bundle, Entry};
 use crate::catalog::{FileId, Settings, SkillFile, SkillId};
-use crate::model::{Model, Tokenizer, Tokens};
-use crate::tokens::{Counter, Encoding};
+use crate::llm::{Counter, Encoding};
+use crate::llm::{Model, Tokenizer, Tokens};
 
 /// Coding agents compact a conversation at about this share of the window.
 const COMPACTION_PERCENT: usize = 80;
@@ -56,8 +57,18 @@ pub struct TurnPrice {
     pub cached: Option<f64>,
 }
 
+/// The figures by which pages and the API sum up a cost.
+#[derive(Debug, Clone, Copy, Hash, Serialize)]
+pub struct Summary {
+    pub every_turn: Tokens,
+    pub linked: Tokens,
+    pub on_demand: Tokens,
+    pub price: Option<TurnPrice>,
+    pub gauge: Option<Gauge>,
+}
+
 /// How much of the model's window a turn starts with.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 pub struct Gauge {
     pub used: usize,
     pub window: usize,
@@ -69,7 +80,7 @@ pub struct Gauge {
     pub zone: Zone,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Zone {
     /// Up to half of the effective limit.
@@ -145,6 +156,16 @@ impl Cost {
             budget: budget.map(|budget| budget.value),
             every_turn,
             on_demand: on_demand.collect(),
+        }
+    }
+
+    pub fn summary(&self) -> Summary {
+        Summary {
+            every_turn: self.turn(),
+            linked: self.linked(),
+            on_demand: self.on_demand_total(),
+            price: self.price(),
+            gauge: self.gauge(),
         }
     }
 
@@ -237,17 +258,24 @@ fn sum(parts: &[Part], keep: impl Fn(PartKind) -> bool) -> Tokens {
         .sum()
 }
 
+impl Hash for TurnPrice {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.uncached.to_bits(), self.cached.map(f64::to_bits)).hash(state);
+    }
+}
+
 impl TurnPrice {
     pub fn of(turn: Tokens, model: &Model) -> Option<Self> {
         let price = model.price?;
         let millions = turn.high as f64 / 1e6;
         let uncached = millions * price.input * PRICED_TURNS;
         let is_cacheable = model.min_cache.is_none_or(|least| turn.low >= least);
-        let cached = price.cached.map(|hit| match is_cacheable {
-            true => {
+        let cached = price.cached.map(|hit| {
+            if is_cacheable {
                 millions * (price.cache_write.unwrap_or(price.input) + hit * (PRICED_TURNS - 1.0))
+            } else {
+                uncached
             }
-            false => uncached,
         });
         Some(Self { uncached, cached })
     }

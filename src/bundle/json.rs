@@ -4,18 +4,18 @@ use std::borrow::Cow;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::{Bundle, Entry, Restricted, Tool};
 use crate::catalog::{Format, Mode, RequestFormat};
 use crate::language::Language;
-use crate::model::{Basis, Tokenizer, Tokens};
-use crate::tokens::Encoding;
+use crate::llm::Encoding;
+use crate::llm::{Basis, Tokenizer, Tokens};
+use crate::text::sha256;
 
 pub(super) const SCHEMA: u32 = 1;
 
 /// All that a runtime needs to run one agent in one language. Ignore keys that you don't know.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Hash, Serialize, Deserialize, JsonSchema)]
 #[schemars(title = "katalog bundle")]
 pub struct BundleJson<'a> {
     /// The version of this format.
@@ -46,7 +46,7 @@ pub struct BundleJson<'a> {
 }
 
 /// A stretch of the prompt, in bytes of UTF-8.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct PromptPart<'a> {
     pub kind: PromptPartKind,
     /// Of a file.
@@ -56,7 +56,7 @@ pub struct PromptPart<'a> {
     pub end: usize,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum PromptPartKind {
     Instructions,
@@ -64,7 +64,7 @@ pub enum PromptPartKind {
     File,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct ContextJson<'a> {
     pub name: Cow<'a, str>,
     pub mode: Mode,
@@ -84,7 +84,7 @@ pub struct ContextJson<'a> {
     pub paths: Cow<'a, [String]>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct SkillJson<'a> {
     pub name: Cow<'a, str>,
     pub description: Option<Cow<'a, str>>,
@@ -93,14 +93,14 @@ pub struct SkillJson<'a> {
     pub files: Vec<SkillFileJson<'a>>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct SkillFileJson<'a> {
     /// In the skill's folder.
     pub path: Cow<'a, str>,
     pub content: Cow<'a, str>,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct TokensJson {
     pub encoding: Encoding,
     /// The exact count of `prompt` in `encoding`.
@@ -118,7 +118,7 @@ pub struct TokensJson {
     pub basis: Basis,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Estimate {
     pub low: usize,
     pub high: usize,
@@ -246,7 +246,7 @@ impl Bundle {
                 self.skills_json(),
             );
             let json = serde_json::to_vec(&all).expect("texts and numbers serialise");
-            hex::encode(Sha256::digest(json))
+            sha256(json)
         })
     }
 

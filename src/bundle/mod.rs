@@ -5,6 +5,7 @@ mod audience;
 mod cost;
 mod json;
 mod prompt;
+pub mod report;
 mod request;
 mod restricted;
 mod tools;
@@ -13,22 +14,21 @@ mod wording;
 
 use std::sync::{Arc, OnceLock};
 
-pub use answers::UnreadableBundle;
-pub use audience::{AudienceBundles, Impact, Shown};
-pub use cost::{Cost, Gauge, Part, PartKind, TurnPrice, Zone};
-pub use json::{BundleJson, ContextJson, Estimate, Index, IndexEntry, SkillJson, TokensJson};
+pub use audience::{AudienceBundles, Shown};
+pub use cost::{Cost, Gauge, Part, PartKind, Summary, TurnPrice, Zone};
+pub use json::{BundleJson, ContextJson, Index, IndexEntry, SkillJson};
 
 use rayon::prelude::*;
-pub use request::Request;
+
 pub use restricted::Restricted;
 pub use tools::Tool;
 use wording::Wording;
 
 use crate::catalog::{Agent, Catalog, Delivery, Document, FileId, Skill, SkillId, Text};
-use crate::fingerprint::Fingerprint;
+
 use crate::language::Language;
-use crate::model::Tokens;
-use crate::tokens::Counter;
+use crate::llm::Counter;
+use crate::llm::Tokens;
 
 /// It shares its texts with the catalogue; the prompt and the JSON are made when asked for.
 #[derive(Debug)]
@@ -104,26 +104,12 @@ impl Bundle {
 
     /// One for each agent and each of its languages, sorted by agent. Drafts are among them, since
     /// the site shows what they would cost.
-    pub fn assemble_all(catalog: &Catalog, counter: &Counter) -> Vec<Self> {
-        let bundles = catalog.agents.par_iter().flat_map_iter(|agent| {
+    pub fn assemble_all(catalog: &Catalog, agents: &[Arc<Agent>], counter: &Counter) -> Vec<Self> {
+        let bundles = agents.par_iter().flat_map_iter(|agent| {
             let languages = agent.languages.iter();
             languages.map(move |language| Self::assemble(catalog, agent, language, counter))
         });
         bundles.collect()
-    }
-
-    /// Of all that its files and its cost are made from.
-    pub fn fingerprint(&self) -> Fingerprint {
-        let cost = &self.cost;
-        // A model holds prices, which as floats have no hash.
-        let model = format!("{:?}", cost.model);
-        let parts = (
-            cost.encoding,
-            cost.budget,
-            &cost.every_turn,
-            &cost.on_demand,
-        );
-        Fingerprint::of((self.digest(), &self.agent.version, model, parts))
     }
 
     /// Its folder under `bundles/`.

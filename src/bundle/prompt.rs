@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 
-use sha2::{Digest, Sha256};
-
 use super::json::{PromptPart, PromptPartKind};
 use super::{Bundle, Entry};
 use crate::catalog::{Format, Skill, SkillId};
+use crate::text::sha256;
 
 pub(super) const TAG: &str = "context-file";
 
@@ -141,14 +140,14 @@ fn block(entry: &Entry) -> String {
 }
 
 fn opening_tag(name: &str, format: Format) -> String {
-    let (name, format) = (attribute(name), format.as_str());
+    let (name, format) = (attribute(name), format.into_str());
     format!("<{TAG} name=\"{name}\" format=\"{format}\">\n")
 }
 
 /// Undoes [`defuse`]. A body may hold the defused form of its own accord, so its hash decides.
-pub fn undefuse<'t>(body: &'t str, sha256: &str) -> Cow<'t, str> {
+pub fn undefuse<'t>(body: &'t str, hash: &str) -> Cow<'t, str> {
     let defused = format!("<\\/{TAG}");
-    if body.contains(&defused) && hex::encode(Sha256::digest(body)) != sha256 {
+    if body.contains(&defused) && sha256(body) != hash {
         return body.replace(&defused, &format!("</{TAG}")).into();
     }
     body.into()

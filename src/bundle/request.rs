@@ -5,49 +5,46 @@ use serde_json::Value;
 
 use super::{Bundle, Tool};
 use crate::catalog::RequestFormat;
-use crate::model::Provider;
+use crate::llm::Provider;
 
 /// Anthropic requires a limit. Every Claude model takes this one, also without streaming.
 const MAX_TOKENS: usize = 8192;
 
 /// What has nothing in it is left out, as providers refuse an empty text or list of tools.
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
 pub enum Request<'a> {
     Anthropic {
-        #[serde(skip_serializing_if = "Option::is_none")]
         model: Option<&'a str>,
         max_tokens: usize,
-        #[serde(skip_serializing_if = "Option::is_none")]
+
         system: Option<[CachedText; 1]>,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         tools: Vec<AnthropicTool>,
     },
     OpenAi {
-        #[serde(skip_serializing_if = "Option::is_none")]
         model: Option<&'a str>,
-        #[serde(skip_serializing_if = "Option::is_none")]
+
         instructions: Option<String>,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         tools: Vec<Function>,
-        #[serde(skip_serializing_if = "Option::is_none")]
+
         prompt_cache_key: Option<&'a str>,
     },
     OpenAiChat {
-        #[serde(skip_serializing_if = "Option::is_none")]
         model: Option<&'a str>,
         messages: Vec<SystemMessage>,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         tools: Vec<ChatTool>,
-        #[serde(skip_serializing_if = "Option::is_none")]
+
         prompt_cache_key: Option<&'a str>,
     },
     /// Its model is part of the URL, and it caches unasked.
     #[serde(rename_all = "camelCase")]
     Gemini {
-        #[serde(skip_serializing_if = "Option::is_none")]
         system_instruction: Option<GeminiContent>,
-        #[serde(skip_serializing_if = "Option::is_none")]
+
         tools: Option<[GeminiTools; 1]>,
     },
 }

@@ -21,6 +21,8 @@ use crate::name;
     JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase", const_into_str)]
 pub enum Visibility {
     /// Everyone.
     #[default]
@@ -129,15 +131,5 @@ impl Audience {
 impl From<Option<String>> for Audience {
     fn from(team: Option<String>) -> Self {
         team.map_or(Self::Org, Self::Team)
-    }
-}
-
-impl Visibility {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Org => "org",
-            Self::Team => "team",
-            Self::Private => "private",
-        }
     }
 }

@@ -1,15 +1,19 @@
 //! An agent, and how each of its files reaches it.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use super::{Access, FileId, Origin, SkillId, Text};
+use super::{Access, AgentOrigin, FileId, SkillId, Text};
 use crate::diagnostic::Levels;
 use crate::language::{Language, Localized};
-use crate::model::{self, Model, ModelTable, Provider};
+use crate::llm::{self, Model, ModelTable, Provider};
+use crate::name::ProjectPath;
+use crate::text;
 use crate::yaml::Spanned;
 
 #[derive(Debug, Clone, Default)]
@@ -17,9 +21,9 @@ pub struct Agent {
     pub id: String,
     /// The id as it stands in URLs and folder names.
     pub slug: String,
-    pub origin: Origin,
+    pub origin: AgentOrigin,
     /// Of its manifest, or of a coding tool's first file. Spans are bytes of that file.
-    pub path: String,
+    pub path: ProjectPath,
     pub name: Localized,
     pub description: Localized,
     pub instructions: Localized,
@@ -45,7 +49,9 @@ pub struct Agent {
     pub levels: Levels,
     /// Its manifest is not YAML, which is an error. Every setting has its default.
     pub is_unreadable: bool,
-    /// A hash of its own settings. No edit to a context file changes it.
+    /// All its settings by key, for `diff` to compare.
+    pub settings: BTreeMap<&'static str, Value>,
+    /// This is a hash of `settings`, so no edit to a context file changes it.
     pub version: String,
 }
 
@@ -66,6 +72,8 @@ pub struct Binding {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase", const_into_str)]
 pub enum Mode {
     /// In the prompt, word for word, and paid for on every turn.
     #[default]
@@ -90,6 +98,8 @@ pub enum Delivery {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase", const_into_str)]
 pub enum Status {
     #[default]
     Published,
@@ -107,6 +117,8 @@ pub struct Eval {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase", const_into_str)]
 pub enum EvalTrigger {
     /// Whenever one of the agent's bundles changes.
     #[default]
@@ -116,6 +128,45 @@ pub enum EvalTrigger {
 }
 
 impl Agent {
+    /// Fills in `settings` and `version` from the keys that its manifest has `written`. A key that
+    /// has several spellings, or a default, is then replaced by its normal form. The bindings count
+    /// as they are declared, since what they resolve to depends on the files.
+    pub fn record_settings(
+        &mut self,
+        written: impl IntoIterator<Item = (&'static str, Value)>,
+        context: Vec<(&str, Option<Mode>)>,
+        skills: Vec<String>,
+    ) {
+        let mut settings: BTreeMap<_, _> = written
+            .into_iter()
+            .filter(|(_, value)| !value.is_null())
+            .collect();
+        // The first three are in `access`, and the levels of checks change nothing that ships.
+        settings.retain(|key, _| !matches!(*key, "owner" | "visibility" | "grants" | "checks"));
+        settings.extend([
+            ("id", json!(self.id)),
+            ("name", json!(self.name)),
+            ("description", json!(self.description)),
+            ("instructions", json!(self.instructions)),
+            ("access", json!(self.access)),
+            ("model", json!(self.typed_model())),
+            ("languages", json!(self.languages)),
+            ("read_tool", json!(self.read_tool)),
+            ("context", json!(context)),
+            ("skills", json!(skills)),
+            ("knowledge", json!(self.knowledge)),
+            (
+                "budget",
+                json!(self.budget.as_ref().map(|budget| budget.value)),
+            ),
+            ("status", json!(self.status)),
+            ("environments", json!(self.environments)),
+            ("evals", json!(self.evals)),
+        ]);
+        self.version = text::sha256(json!(settings).to_string());
+        self.settings = settings;
+    }
+
     pub fn is_published(&self) -> bool {
         self.status == Status::Published
     }
@@ -129,6 +180,14 @@ impl Agent {
     /// The preloaded ones first.
     pub fn all_skills(&self) -> impl Iterator<Item = SkillId> {
         self.preloaded.iter().chain(&self.skills).copied()
+    }
+
+    /// The language of `reader` if the agent has a bundle in it, and otherwise the agent's first.
+    pub fn language_for(&self, reader: &Language) -> &Language {
+        self.languages
+            .iter()
+            .find(|own| *own == reader)
+            .unwrap_or(&self.languages[0])
     }
 
     pub fn typed_model(&self) -> Option<&str> {
@@ -152,7 +211,7 @@ impl Agent {
     pub fn api_model(&self) -> Option<&str> {
         let typed = &self.model_name.as_ref()?.value;
         let known = self.model.as_ref().map(|model| &*model.api_id);
-        Some(known.unwrap_or_else(|| model::without_provider(typed)))
+        Some(known.unwrap_or_else(|| llm::without_provider(typed)))
     }
 
     pub fn provider(&self) -> Option<Provider> {
@@ -161,16 +220,6 @@ impl Agent {
 
     pub fn runs_in(&self, environment: &str) -> bool {
         self.environments.is_empty() || self.environments.iter().any(|own| own == environment)
-    }
-}
-
-impl Mode {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Inject => "inject",
-            Self::Link => "link",
-            Self::Off => "off",
-        }
     }
 }
 

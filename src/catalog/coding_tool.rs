@@ -4,6 +4,8 @@ use schemars::JsonSchema;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, JsonSchema, Hash)]
 #[schemars(rename_all = "kebab-case")]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case", const_into_str)]
 pub enum CodingTool {
     Codex,
     ClaudeCode,
@@ -13,9 +15,41 @@ pub enum CodingTool {
     Careti,
 }
 
-/// What an agent was read from.
+/// Where a context file or a page comes from.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Origin {
+    /// It lies in `context/` or `docs/`.
+    #[default]
+    Project,
+    /// A coding tool loads it, and it is named by its path in the repository.
+    CodingTool,
+}
+
+impl Origin {
+    /// Whether it is expected in every language of the project.
+    pub fn is_translated(self) -> bool {
+        self == Self::Project
+    }
+
+    /// Whether katalog may change it, and hold it to its format and to being used.
+    pub fn is_ours(self) -> bool {
+        self == Self::Project
+    }
+
+    /// Whether a pattern that starts with `*` finds it. Adding `sources` must not change a prompt.
+    pub fn matches_wildcards(self) -> bool {
+        self == Self::Project
+    }
+
+    /// Whether its name is its whole path, with the extension.
+    pub fn is_named_by_path(self) -> bool {
+        self == Self::CodingTool
+    }
+}
+
+/// What an agent was read from.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum AgentOrigin {
     #[default]
     Manifest,
     /// All the files that the tool itself loads.
@@ -25,27 +59,6 @@ pub enum Origin {
 }
 
 impl CodingTool {
-    pub const ALL: [Self; 6] = [
-        Self::Codex,
-        Self::ClaudeCode,
-        Self::Copilot,
-        Self::Cursor,
-        Self::GeminiCli,
-        Self::Careti,
-    ];
-
-    /// Of its agent, and under `sources`.
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Codex => "codex",
-            Self::ClaudeCode => "claude-code",
-            Self::Copilot => "copilot",
-            Self::Cursor => "cursor",
-            Self::GeminiCli => "gemini-cli",
-            Self::Careti => "careti",
-        }
-    }
-
     pub fn name(self) -> &'static str {
         match self {
             Self::Codex => "Codex",
@@ -58,7 +71,7 @@ impl CodingTool {
     }
 }
 
-impl Origin {
+impl AgentOrigin {
     pub fn tool(self) -> Option<CodingTool> {
         match self {
             Self::Manifest => None,

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
+use strum::VariantArray;
 use uuid::Uuid;
 
-use super::{Access, Mode, Text};
+use super::{Access, Mode, Origin, Text};
 use crate::diagnostic::Levels;
 use crate::language::Language;
 use crate::name;
@@ -16,37 +16,50 @@ const PIN_DIGITS: usize = 12;
 /// Part of every derived id, so it never changes.
 const ID_NAMESPACE: Uuid = Uuid::from_u128(0x6b61_7461_6c6f_4700_8c0f_3e5d_91a2_b4c7);
 
-#[derive(Debug, Clone)]
+/// It serialises as its settings, which is how `diff` finds those that changed.
+#[derive(Debug, Clone, Serialize)]
 pub struct Document {
     pub id: Uuid,
+    #[serde(skip)]
     pub name: String,
+    #[serde(skip)]
     pub slug: String,
     pub format: Format,
     /// For bindings that name no mode.
     pub mode: Mode,
     pub enabled: bool,
+    #[serde(flatten)]
     pub access: Access,
     pub tags: Vec<String>,
+    #[serde(rename = "checks")]
     pub levels: Levels,
-    /// It is a coding tool's file, and named by its path in the repository.
-    pub foreign: bool,
+    #[serde(skip)]
+    pub origin: Origin,
+    #[serde(skip)]
     pub original: Arc<Text>,
     /// In the order of the project's languages.
+    #[serde(skip)]
     pub translations: Vec<Arc<Text>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+/// How a document stands in one language. Those that need the most work come first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Freshness {
-    Original,
-    Current,
-    Unpinned,
-    /// Pinned to a source that has changed since.
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase", const_into_str)]
+pub enum TranslationStatus {
+    /// It is pinned to a source that has changed since.
     Stale,
+    Missing,
+    Unpinned,
+    Current,
+    Original,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase", const_into_str)]
 pub enum Format {
     Md,
     Txt,
@@ -68,7 +81,7 @@ impl Document {
             access: Access::default(),
             tags: Vec::new(),
             levels: Levels::new(),
-            foreign: false,
+            origin: Origin::Project,
             original: Arc::new(original),
             translations: Vec::new(),
         }
@@ -97,7 +110,7 @@ impl Document {
     /// What an agent gets in `language`: never a stale translation.
     pub fn delivered(&self, language: &Language) -> &Arc<Text> {
         self.texts_for(language)
-            .find(|text| self.freshness(text) != Freshness::Stale)
+            .find(|text| !self.is_stale(text))
             .unwrap_or(&self.original)
     }
 
@@ -106,13 +119,28 @@ impl Document {
         text.description().or(self.original.description())
     }
 
-    pub fn freshness(&self, text: &Text) -> Freshness {
+    /// Gives `None` for a document that nobody is expected to translate.
+    pub fn status_in(&self, language: &Language) -> Option<TranslationStatus> {
+        let status = self.text_in(language).map(|text| self.status_of(text));
+        status.or(self
+            .origin
+            .is_translated()
+            .then_some(TranslationStatus::Missing))
+    }
+
+    pub fn is_stale(&self, text: &Text) -> bool {
+        self.status_of(text) == TranslationStatus::Stale
+    }
+
+    pub fn status_of(&self, text: &Text) -> TranslationStatus {
         let whole_file = || short_hash(&[&self.original.source.text]);
         match text.pin.as_ref().map(|pin| &pin.value) {
-            _ if text.language == self.original.language => Freshness::Original,
-            None => Freshness::Unpinned,
-            Some(pin) if *pin == self.source_sha() || *pin == whole_file() => Freshness::Current,
-            Some(_) => Freshness::Stale,
+            _ if text.language == self.original.language => TranslationStatus::Original,
+            None => TranslationStatus::Unpinned,
+            Some(pin) if *pin == self.source_sha() || *pin == whole_file() => {
+                TranslationStatus::Current
+            }
+            Some(_) => TranslationStatus::Stale,
         }
     }
 
@@ -125,13 +153,10 @@ impl Document {
 }
 
 fn short_hash(parts: &[&str]) -> String {
-    let hasher = parts.iter().fold(Sha256::new(), Digest::chain_update);
-    hex::encode(&hasher.finalize()[..PIN_DIGITS / 2])
+    crate::text::sha256(parts.concat())[..PIN_DIGITS].to_owned()
 }
 
 impl Format {
-    pub const ALL: [Self; 5] = [Self::Md, Self::Txt, Self::Json, Self::Yaml, Self::Csv];
-
     /// The usual one first.
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
@@ -145,16 +170,13 @@ impl Format {
 
     pub fn from_extension(extension: &str) -> Option<Self> {
         let matches = |known: &&str| known.eq_ignore_ascii_case(extension);
-        Self::ALL
-            .into_iter()
+        Self::VARIANTS
+            .iter()
+            .copied()
             .find(|format| format.extensions().iter().any(matches))
     }
 
     pub fn of_path(path: &str) -> Option<Self> {
         path.rsplit('.').next().and_then(Self::from_extension)
-    }
-
-    pub fn as_str(self) -> &'static str {
-        self.extensions()[0]
     }
 }

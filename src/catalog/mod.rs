@@ -4,6 +4,8 @@ mod access;
 mod agent;
 mod coding_tool;
 mod document;
+pub mod layout;
+pub mod misplaced;
 mod proposal;
 mod revoked;
 mod scope;
@@ -18,18 +20,18 @@ use std::sync::Arc;
 
 pub use access::{Access, Audience, Visibility};
 pub use agent::{Agent, Binding, Delivery, Eval, EvalTrigger, Mode, Status};
-pub use coding_tool::{CodingTool, Origin};
-pub use document::{Document, Format, Freshness};
-pub use proposal::{Proposal, Verdict};
+pub use coding_tool::{AgentOrigin, CodingTool, Origin};
+pub use document::{Document, Format, TranslationStatus};
+pub use proposal::{Outdated, Proposal, Verdict};
 pub use scope::path_glob;
 pub use settings::{RequestFormat, Settings, TranslationLayout};
 pub use skill::{Skill, SkillFile};
 pub use text::Text;
-pub use view::{Carrier, View};
+pub use view::View;
 
 use crate::diagnostic::{Levels, Location};
-use crate::name;
-use crate::source::Source;
+use crate::name::{self, ProjectPath};
+use crate::text::source::Source;
 
 /// A place in [`Catalog::files`]. It gives nothing away, so it may stand for a restricted file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,19 +52,19 @@ pub struct Catalog {
     pub skills: Vec<Arc<Skill>>,
     /// Pages for people only, sorted by name.
     pub docs: Vec<Arc<Document>>,
-    /// Those that can be applied, sorted by path.
+    /// These are sorted by path, and the outdated ones are among them.
     pub proposals: Vec<Arc<Proposal>>,
     /// `katalog.yaml` and the agents' manifests, by path. They name restricted files, so they are
     /// kept apart from what a [`View`] hands out.
-    pub manifests: BTreeMap<String, Arc<Source>>,
+    pub manifests: BTreeMap<ProjectPath, Arc<Source>>,
     /// Each folder's `.meta.yaml`, with who may see that folder.
     pub folder_settings: Vec<(Arc<Source>, Access)>,
     /// The images that texts refer to, by path.
-    pub images: BTreeMap<String, Image>,
+    pub images: BTreeMap<ProjectPath, Image>,
     /// The other paths that texts link to and that exist.
-    pub linked_paths: BTreeSet<String>,
+    pub linked_paths: BTreeSet<ProjectPath>,
     /// The files in the project's own `templates/`, `themes/` and `locales/`, by path.
-    pub overrides: BTreeMap<String, Arc<[u8]>>,
+    pub overrides: BTreeMap<ProjectPath, Arc<[u8]>>,
 }
 
 #[derive(Debug, Clone)]
@@ -90,6 +92,27 @@ pub struct Input<'a> {
 }
 
 impl Catalog {
+    /// A catalogue with nothing in it yet.
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings: Arc::new(settings),
+            files: Vec::new(),
+            agents: Vec::new(),
+            skills: Vec::new(),
+            docs: Vec::new(),
+            proposals: Vec::new(),
+            manifests: BTreeMap::new(),
+            folder_settings: Vec::new(),
+            images: BTreeMap::new(),
+            linked_paths: BTreeSet::new(),
+            overrides: BTreeMap::new(),
+        }
+    }
+
+    /// The context files, and then the docs pages.
+    pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> + Clone {
+        self.files.iter().chain(&self.docs)
+    }
     pub fn file(&self, id: FileId) -> &Arc<Document> {
         &self.files[id.0]
     }
@@ -127,7 +150,7 @@ impl Catalog {
     }
 
     /// The bytes `span` of the manifest at `path`.
-    pub fn in_manifest(&self, path: &str, span: &Range<usize>) -> Location {
+    pub fn in_manifest(&self, path: &ProjectPath, span: &Range<usize>) -> Location {
         match self.manifests.get(path) {
             Some(source) => Location::span(source, span.clone()),
             None => Location::file(path),
@@ -174,8 +197,8 @@ impl Catalog {
             let source = self.manifests.get(&agent.path)?;
             Some(input(source, &agent.access, &agent.levels))
         });
-        let proposals = self.proposals.iter().map(move |proposal| {
-            let file = self.file(proposal.file);
+        let proposals = self.waiting_proposals().map(move |(file, proposal)| {
+            let file = self.file(file);
             input(&proposal.source, &file.access, &file.levels)
         });
         let settings = self.manifests.get(Settings::FILE);
@@ -210,7 +233,10 @@ impl FileIndex {
     pub fn find(&self, typed: &str) -> Option<FileId> {
         let typed = name::fold(typed.trim()).replace('\\', "/");
         let typed = typed.trim_start_matches("./");
-        let in_context = || self.0.get(typed.strip_prefix("context/")?);
+        let in_context = || {
+            self.0
+                .get(typed.strip_prefix(&*layout::InputFolder::Context.join(""))?)
+        };
         self.0.get(typed).or_else(in_context).copied()
     }
 }

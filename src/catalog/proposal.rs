@@ -3,33 +3,49 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use serde::Serialize;
+
 use super::{Catalog, FileId};
 use crate::language::Language;
-use crate::source::Source;
+use crate::text::source::Source;
 
-#[derive(Debug, Clone)]
+/// It serialises as `proposal list` prints it.
+#[derive(Debug, Clone, Serialize)]
 pub struct Proposal {
-    /// What commands call it.
+    /// The id is its path under `proposals/`, without `.md`.
     pub id: String,
-    pub file: FileId,
-    /// Of the text that it replaces.
-    pub language: Language,
     pub revision: usize,
-    /// The SHA-256 of the body that it was written against.
-    pub base: String,
-    pub rationale: String,
-    /// The runs that it rests on: ids or links.
-    pub runs: Vec<String>,
+    #[serde(rename = "file")]
+    pub file_name: String,
+    /// It replaces the text in this language.
+    pub language: Language,
+    #[serde(skip)]
+    pub file: Result<FileId, Outdated>,
+    /// It is `None` unless the evals were run on this very text.
     pub verdict: Option<Verdict>,
-    /// Its file in `proposals/`.
+    pub rationale: String,
+    /// These are the ids of, or links to, the runs that it rests on.
+    pub runs: Vec<String>,
+    /// It was written against the body with this SHA-256.
+    pub base: String,
+    #[serde(skip)]
     pub source: Arc<Source>,
-    /// The bytes of `source` that are the new body.
+    #[serde(skip)]
     pub body_span: Range<usize>,
 }
 
+/// Why a proposal can no longer be applied.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outdated {
+    Gone,
+    Edited,
+}
+
 /// What came of running the evals on a proposal's text.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case", const_into_str)]
 pub enum Verdict {
     Passed,
     Failed,
@@ -37,35 +53,40 @@ pub enum Verdict {
     FailedPromotion,
 }
 
-impl Verdict {
-    pub const ALL: [Self; 3] = [Self::Passed, Self::Failed, Self::FailedPromotion];
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Passed => "passed",
-            Self::Failed => "failed",
-            Self::FailedPromotion => "failed-promotion",
-        }
-    }
-
-    pub fn passed(self) -> bool {
-        self == Self::Passed
-    }
-}
-
 impl Proposal {
+    /// The version of the file format.
+    pub const SCHEMA: usize = 1;
+
     pub fn body(&self) -> &str {
         &self.source.text[self.body_span.clone()]
+    }
+
+    pub fn why_outdated(&self, outdated: Outdated) -> String {
+        let (name, language) = (&self.file_name, &self.language);
+        match outdated {
+            Outdated::Gone => format!("there is no file `{name}` in `{language}` any more"),
+            Outdated::Edited => format!("`{name}` was edited after this proposal was written"),
+        }
     }
 }
 
 impl Catalog {
+    /// The proposals that can be applied. The text of any other may be that of a file that was
+    /// restricted, and there is no telling any more.
+    pub fn waiting_proposals(&self) -> impl Iterator<Item = (FileId, &Arc<Proposal>)> {
+        self.proposals
+            .iter()
+            .filter_map(|proposal| Some((proposal.file.ok()?, proposal)))
+    }
+
     /// The catalogue as it would be with `proposal` applied.
     pub fn with_proposal(&self, proposal: &Proposal) -> Self {
         let mut catalog = self.clone();
-        let file = Arc::make_mut(&mut catalog.files[proposal.file.0]);
-        for text in std::iter::once(&mut file.original).chain(&mut file.translations) {
-            if text.language == proposal.language {
+        catalog.proposals.retain(|other| other.id != proposal.id);
+        if let Ok(id) = proposal.file {
+            let file = Arc::make_mut(&mut catalog.files[id.0]);
+            let texts = std::iter::once(&mut file.original).chain(&mut file.translations);
+            for text in texts.filter(|text| text.language == proposal.language) {
                 *text = Arc::new(text.with_body(proposal.body()));
             }
         }

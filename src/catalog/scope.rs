@@ -2,13 +2,14 @@
 
 use globset::{Glob, GlobBuilder, GlobSet};
 
-use super::{Binding, Delivery};
+use super::agent::{Agent, Binding, Delivery, Mode};
 
 /// As in `.gitignore`, a glob without a `/` matches at any depth, and any other from the root.
 pub fn path_glob(typed: &str) -> Result<Glob, globset::Error> {
-    let start = match typed.trim_end_matches('/').contains('/') {
-        true => "",
-        false => "**/",
+    let start = if typed.trim_end_matches('/').contains('/') {
+        ""
+    } else {
+        "**/"
     };
     let end = if typed.ends_with('/') { "**" } else { "" };
     let glob = typed.trim_start_matches("./").trim_start_matches('/');
@@ -16,6 +17,26 @@ pub fn path_glob(typed: &str) -> Result<Glob, globset::Error> {
         .literal_separator(true)
         .backslash_escape(true)
         .build()
+}
+
+impl Agent {
+    /// The same agent once it works on `path`, and so has loaded the rules for that.
+    pub fn at_work_on(&self, path: &str) -> Self {
+        let loaded = self
+            .bindings
+            .iter()
+            .filter(|binding| binding.loads_for(path));
+        let injected = loaded.map(|binding| Binding {
+            mode: Mode::Inject,
+            delivery: Delivery::Injected,
+            ..binding.clone()
+        });
+        // The rules stay linked too, or the tools that a turn starts with would drop out of the count.
+        Self {
+            bindings: self.bindings.iter().cloned().chain(injected).collect(),
+            ..self.clone()
+        }
+    }
 }
 
 impl Binding {

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::CodingTool;
 use crate::diagnostic::Levels;
 use crate::language::{Language, Localized};
-use crate::model::ModelTable;
-use crate::tokens::Encoding;
+use crate::llm::Encoding;
+use crate::llm::ModelTable;
 use crate::yaml::Spanned;
 
 #[derive(Debug, Clone)]
@@ -41,6 +41,8 @@ pub struct Settings {
 /// Where the translations of a file stand.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, JsonSchema)]
 #[schemars(rename_all = "lowercase")]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase", const_into_str)]
 pub enum TranslationLayout {
     /// Beside it, as in `context/x.de.md`.
     Suffix,
@@ -53,6 +55,8 @@ pub enum TranslationLayout {
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase", const_into_str)]
 pub enum RequestFormat {
     /// Messages.
     Anthropic,
@@ -60,6 +64,7 @@ pub enum RequestFormat {
     OpenAi,
     /// Chat Completions.
     #[serde(rename = "openai-chat")]
+    #[strum(serialize = "openai-chat")]
     OpenAiChat,
     /// generateContent.
     Gemini,
@@ -70,23 +75,5 @@ impl Settings {
 
     pub fn source_language(&self) -> &Language {
         &self.languages[0]
-    }
-}
-
-impl RequestFormat {
-    pub const ALL: [Self; 4] = [
-        Self::Anthropic,
-        Self::OpenAi,
-        Self::OpenAiChat,
-        Self::Gemini,
-    ];
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Anthropic => "anthropic",
-            Self::OpenAi => "openai",
-            Self::OpenAiChat => "openai-chat",
-            Self::Gemini => "gemini",
-        }
     }
 }

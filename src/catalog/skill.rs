@@ -4,20 +4,26 @@ use std::sync::Arc;
 
 use super::{Access, Text};
 use crate::diagnostic::Levels;
-use crate::source::Source;
+use crate::text::source::Source;
 
-#[derive(Debug, Clone)]
+/// It serialises as its settings, which is how `diff` finds those that changed.
+#[derive(Debug, Clone, serde::Serialize)]
 pub struct Skill {
-    /// The name of its folder.
+    /// A skill is named after its folder.
+    #[serde(skip)]
     pub name: String,
+    #[serde(skip)]
     pub slug: String,
-    /// Otherwise no agent gets it.
     pub enabled: bool,
-    /// `SKILL.md`.
+    /// This is its `SKILL.md`.
+    #[serde(flatten)]
     pub text: Arc<Text>,
-    /// The text files beside it, sorted by name.
+    /// These are the text files beside it, sorted by name.
+    #[serde(skip)]
     pub files: Vec<SkillFile>,
+    #[serde(flatten)]
     pub access: Access,
+    #[serde(rename = "checks")]
     pub levels: Levels,
 }
 

@@ -3,34 +3,41 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use sha2::{Digest, Sha256};
-
 use super::Visibility;
 use crate::diagnostic::Location;
 use crate::language::Language;
 use crate::markdown::{self, Link, Outline, Target};
-use crate::source::Source;
+use crate::name::ProjectPath;
+use crate::text::sha256;
+use crate::text::source::Source;
 use crate::yaml::Spanned;
 
 const EXCERPT_LINES: usize = 8;
 const EXCERPT_CHARACTERS: usize = 320;
 
 /// One file on disk: a document in one language.
-#[derive(Debug, Clone)]
+/// It serialises as its settings, which is how `diff` finds those that changed.
+#[derive(Debug, Clone, serde::Serialize)]
 pub struct Text {
+    #[serde(skip)]
     pub language: Language,
+    #[serde(skip)]
     pub source: Arc<Source>,
-    /// The bytes of `source` that are its body.
+    #[serde(skip)]
     pub body_span: Range<usize>,
-    /// The `.meta.yaml` of a file that is not Markdown. Where there is one, spans of settings are in it.
+    /// A file that is not Markdown has its settings in this `.meta.yaml`, so their spans point here.
+    #[serde(skip)]
     pub sidecar: Option<Arc<Source>>,
     pub title: Option<String>,
     pub description: Option<Spanned<String>>,
-    /// What it states or has from its folder. A translation keeps this when its source is gone.
+    /// It states this or has it from its folder. A translation keeps it when its source is gone.
+    #[serde(skip)]
     pub visibility: Visibility,
-    /// `source_sha`.
+    #[serde(rename = "source_sha")]
     pub pin: Option<Spanned<String>>,
+    #[serde(skip)]
     sha256: OnceLock<String>,
+    #[serde(skip)]
     outline: OnceLock<Outline>,
 }
 
@@ -68,7 +75,7 @@ impl Text {
         }
     }
 
-    pub fn path(&self) -> &str {
+    pub fn path(&self) -> &ProjectPath {
         &self.source.path
     }
 
@@ -90,8 +97,7 @@ impl Text {
 
     /// Of the body, in hex.
     pub fn sha256(&self) -> &str {
-        self.sha256
-            .get_or_init(|| hex::encode(Sha256::digest(self.body())))
+        self.sha256.get_or_init(|| sha256(self.body()))
     }
 
     /// Of the body, read as Markdown.

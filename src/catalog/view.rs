@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use super::layout::InputFolder;
 use super::{
     Access, Agent, Audience, Binding, Catalog, Document, FileId, Proposal, Settings, Skill, SkillId,
 };
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::fingerprint::Fingerprint;
+use crate::name::ProjectPath;
 
 /// Cheap to clone.
 #[derive(Debug, Clone)]
@@ -50,14 +51,7 @@ impl View {
         &self.catalog.settings
     }
 
-    pub fn settings_fingerprint(&self) -> Fingerprint {
-        Fingerprint::of((
-            self.catalog.manifests.get(Settings::FILE),
-            &self.catalog.folder_settings,
-        ))
-    }
-
-    pub fn overrides(&self) -> &BTreeMap<String, Arc<[u8]>> {
+    pub fn overrides(&self) -> &BTreeMap<ProjectPath, Arc<[u8]>> {
         &self.catalog.overrides
     }
 
@@ -71,9 +65,9 @@ impl View {
             .then_some(&image.bytes)
     }
 
-    pub fn images(&self) -> impl Iterator<Item = (&str, &Arc<[u8]>)> {
+    pub fn images(&self) -> impl Iterator<Item = (&ProjectPath, &Arc<[u8]>)> {
         let paths = self.catalog.images.keys();
-        paths.filter_map(|path| Some((&**path, self.image(path)?)))
+        paths.filter_map(|path| Some((path, self.image(path)?)))
     }
 
     /// `None` for a restricted file.
@@ -116,8 +110,8 @@ impl View {
     }
 
     pub fn proposals(&self) -> impl Iterator<Item = &Arc<Proposal>> {
-        let proposals = self.catalog.proposals.iter();
-        proposals.filter(|proposal| self.file(proposal.file).is_some())
+        let proposals = self.catalog.waiting_proposals();
+        proposals.filter_map(|(file, proposal)| self.file(file).map(|_| proposal))
     }
 
     /// Every visible agent that binds the file, also with `off`, sorted by id.
@@ -139,34 +133,34 @@ impl View {
         access.allows(&self.audience)
     }
 
-    /// The findings whose places and subjects the audience may see. No line of a manifest is among
+    /// The diagnostics whose places and subjects the audience may see. No line of a manifest is among
     /// them: it may name a restricted file, even one that has been deleted since.
-    pub fn findings(&self, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
+    pub fn diagnostics(&self, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
         if diagnostics.is_empty() {
             return Vec::new();
         }
         let catalog = &*self.catalog;
         let access: HashMap<_, _> = (catalog
             .inputs()
-            .map(|input| (&*input.source.path, input.access)))
-        .chain(catalog.overrides.keys().map(|path| (&**path, Access::ORG)))
+            .map(|input| (&input.source.path, input.access)))
+        .chain(catalog.overrides.keys().map(|path| (path, Access::ORG)))
         .chain(
             catalog
                 .images
                 .iter()
-                .map(|(path, image)| (&**path, &image.access)),
+                .map(|(path, image)| (path, &image.access)),
         )
         .collect();
         let sees_all = access.values().all(|access| self.sees(access));
         // A file that did not become part of the catalogue may have been meant as restricted, and a
         // proposal may outlive the restricted file that it was for.
-        let sees_path = |path: &str| match access.get(path) {
+        let sees_path = |path: &ProjectPath| match access.get(path) {
             Some(access) => self.sees(access),
-            None => sees_all && !path.starts_with("proposals/"),
+            None => sees_all && !InputFolder::Proposals.holds(path),
         };
         let is_in_manifest = |place: &Location| catalog.manifests.contains_key(&place.path);
         let shown = |found: &Diagnostic| {
-            let named = found.subjects.paths.iter().map(String::as_str);
+            let named = found.subjects.paths.iter();
             let mut found = named
                 .chain(found.path())
                 .all(sees_path)

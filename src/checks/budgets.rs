@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use crate::bundle::{Bundle, Entry};
-use crate::catalog::{Agent, Catalog, Delivery, Origin};
+use crate::catalog::{Agent, AgentOrigin, Catalog, Delivery};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
-use crate::model::Tokens;
-use crate::numbers::{counted, grouped};
-use crate::tokens::Counter;
+use crate::llm::Counter;
+use crate::llm::Tokens;
+use crate::text::numbers::{counted, grouped};
 
 const MOST_NAMED: usize = 5;
 /// A coding tool's model is its user's choice, so its rules are held against a common window.
@@ -21,7 +21,7 @@ struct Limit {
     span: std::ops::Range<usize>,
 }
 
-/// At most one finding for the bundles of one agent, about its dearest language.
+/// At most one diagnostic for the bundles of one agent, about its dearest language.
 pub(super) fn check(
     catalog: &Catalog,
     bundles: &[Bundle],
@@ -63,7 +63,7 @@ pub(super) fn check(
         .take(MOST_NAMED)
         .map(|(entry, _)| entry.file.original.path());
     let naming = |message| named.fold(Diagnostic::new(limit.code, message), Diagnostic::about);
-    if agent.origin != Origin::Manifest {
+    if agent.origin != AgentOrigin::Manifest {
         let hint =
             "scope the largest files to paths, and remove the rules and skills that nobody needs";
         let over = naming(message).at(Location::file(&agent.path));
@@ -77,9 +77,10 @@ pub(super) fn check(
         .at(catalog.in_manifest(&agent.path, &limit.span))
         .hint(advice(agent, candidates.get(too_few).copied()));
     // A draft has no bundle that could fail.
-    Some(match agent.is_published() {
-        true => diagnostic,
-        false => diagnostic.with_level(Level::Warning),
+    Some(if agent.is_published() {
+        diagnostic
+    } else {
+        diagnostic.with_level(Level::Warning)
     })
 }
 
@@ -117,7 +118,7 @@ fn limits(bundle: &Bundle) -> impl Iterator<Item = Limit> {
                 limit(Code::OverEffectiveLimit, model.effective, "effective limit"),
             ]
         });
-    let common = (agent.origin != Origin::Manifest && agent.model.is_none()).then(|| Limit {
+    let common = (agent.origin != AgentOrigin::Manifest && agent.model.is_none()).then(|| Limit {
         code: Code::OverWindow,
         tokens: COMMON_WINDOW,
         whose: "a common window".to_owned(),

@@ -5,12 +5,13 @@ use std::ops::Range;
 use rayon::prelude::*;
 use serde::de::IgnoredAny;
 
+use crate::catalog::layout::InputFolder;
 use crate::catalog::{Catalog, Format};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
-use crate::load::tools::regions;
-use crate::numbers::counted;
-use crate::source::Source;
-use crate::table::Table;
+use crate::markdown::regions;
+use crate::text::csv::Table;
+use crate::text::numbers::counted;
+use crate::text::source::Source;
 use crate::yaml;
 
 const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/";
@@ -31,12 +32,12 @@ pub(super) fn damaged_texts(catalog: &Catalog) -> Vec<Diagnostic> {
         is_sample: false,
     };
     let mut bodies = Vec::new();
-    for document in catalog.files.iter().chain(&catalog.docs) {
+    for document in catalog.documents() {
         // A tool takes its files as text, whatever their endings say.
-        let format = if document.foreign {
-            Format::Txt
-        } else {
+        let format = if document.origin.is_ours() {
             document.format
+        } else {
+            Format::Txt
         };
         bodies.extend(
             document
@@ -44,11 +45,11 @@ pub(super) fn damaged_texts(catalog: &Catalog) -> Vec<Diagnostic> {
                 .map(|text| body(&text.source, &text.body_span, format)),
         );
     }
-    for proposal in &catalog.proposals {
+    for (file, proposal) in catalog.waiting_proposals() {
         bodies.push(body(
             &proposal.source,
             &proposal.body_span,
-            catalog.file(proposal.file).format,
+            catalog.file(file).format,
         ));
     }
     for agent in catalog
@@ -65,7 +66,7 @@ pub(super) fn damaged_texts(catalog: &Catalog) -> Vec<Diagnostic> {
             source: &file.source,
             span: file.source.body_from(0),
             format: Format::of_path(&file.name),
-            is_sample: !file.source.path.starts_with("skills/"),
+            is_sample: !InputFolder::Skills.holds(&file.source.path),
         }));
     }
     let images = catalog
@@ -139,7 +140,10 @@ impl Body<'_> {
     }
 
     fn invalid(&self, at: usize, problem: &str) -> Diagnostic {
-        let format = self.format.map_or("", Format::as_str).to_uppercase();
+        let format = self
+            .format
+            .map_or("", |format| format.into_str())
+            .to_uppercase();
         Diagnostic::new(Code::InvalidData, format!("this is not valid {format}: {problem}"))
             .at(self.line_at(at))
             .hint("mend it; if it is meant like this, write `checks: {invalid-data: off}` in its settings")

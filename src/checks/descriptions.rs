@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::catalog::{Agent, Catalog, Delivery, Document, FileId, Origin, Text};
+use crate::catalog::{Agent, AgentOrigin, Catalog, Delivery, Document, FileId, Text};
 use crate::diagnostic::{Code, Diagnostic, Location};
 
 const FEWEST_WORDS: usize = 4;
@@ -60,7 +60,7 @@ fn chosen_by_description(agent: &Agent) -> impl Iterator<Item = FileId> {
         .iter()
         .filter(|binding| binding.delivery == Delivery::Linked);
     linked
-        .filter(|_| agent.origin == Origin::Manifest)
+        .filter(|_| agent.origin == AgentOrigin::Manifest)
         .map(|binding| binding.file)
 }
 

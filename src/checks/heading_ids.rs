@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use super::links::{line_spans, locate, markdown_documents};
-use crate::catalog::{Catalog, Freshness, Text};
+use crate::catalog::{Catalog, Text};
 use crate::diagnostic::{Code, Diagnostic, Location};
 
 /// A pinned id is there so that one link works in every language.
@@ -18,7 +18,7 @@ pub(super) fn differing(catalog: &Catalog) -> Vec<Diagnostic> {
         let current = document
             .translations
             .iter()
-            .filter(|text| document.freshness(text) != Freshness::Stale);
+            .filter(|text| !document.is_stale(text));
         current.filter_map(move |text| differing_pins(&document.original, &original, text))
     });
     differing.collect()

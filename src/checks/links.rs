@@ -41,7 +41,9 @@ pub(super) fn links(catalog: &Catalog) -> Vec<Diagnostic> {
             access: &document.access,
             document: Some(document),
         };
-        document.texts().map(move |text| (text.path(), destination))
+        document
+            .texts()
+            .map(move |text| (&**text.path(), destination))
     });
     let project = Project {
         catalog,
@@ -72,16 +74,18 @@ impl Project<'_> {
                 .local_links()
                 .filter(|(link, ..)| seen.insert(&link.url))
             {
-                if let Some(fault) = self.fault(text, access, link, &path, fragment.as_deref()) {
+                if let Some(diagnostic) =
+                    self.diagnostic(text, access, link, &path, fragment.as_deref())
+                {
                     let lines = lines.get_or_insert_with(|| line_spans(text.body()));
-                    found.push(fault.at(locate(text, lines, link.line, &link.url)));
+                    found.push(diagnostic.at(locate(text, lines, link.line, &link.url)));
                 }
             }
         }
         found
     }
 
-    fn fault(
+    fn diagnostic(
         &self,
         text: &Text,
         access: &Access,
@@ -120,7 +124,7 @@ impl Project<'_> {
 
     /// What is wrong with a link that leads to no page.
     fn unknown(&self, text: &Text, access: &Access, link: &Link, path: &str) -> Option<Diagnostic> {
-        let Some(target) = Target::resolve(text.path(), path) else {
+        let Some(target) = text.path().resolve(path) else {
             return Some(
                 broken(format!("`{path}` is outside the project"))
                     .hint("link to its web address instead"),
@@ -141,11 +145,11 @@ impl Project<'_> {
         } else {
             let is_missing = !self.catalog.linked_paths.contains(&target);
             is_missing.then(|| {
-                let folder = &target[..target.rfind('/').map_or(0, |at| at + 1)];
+                let folder = target.folder();
                 let next = self.destinations.range::<&str, _>(folder..).next();
                 let missing = broken(format!("there is no file `{target}`"));
                 if next.is_some_and(|(path, _)| path.starts_with(folder)) {
-                    missing.hint(self.hint(&target, access)).caused_by(&target)
+                    missing.hint(self.hint(&target, access)).caused_by(&*target)
                 } else {
                     missing
                         .hint(format!(
@@ -202,11 +206,7 @@ fn restricted(target: &str) -> Diagnostic {
 }
 
 pub(super) fn markdown_documents(catalog: &Catalog) -> impl Iterator<Item = &Document> {
-    let documents = catalog
-        .files
-        .iter()
-        .chain(&catalog.docs)
-        .map(|document| &**document);
+    let documents = catalog.documents().map(|document| &**document);
     documents.filter(|document| document.format == Format::Md)
 }
 

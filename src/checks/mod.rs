@@ -17,9 +17,9 @@ pub use copies::pasted_copies;
 
 use crate::bundle::Bundle;
 use crate::catalog::Catalog;
-use crate::diagnostic::{self, Diagnostic};
+use crate::diagnostic::Diagnostic;
 
-/// The findings that need no token count.
+/// The diagnostics that need no token count.
 pub fn content(catalog: &Catalog) -> Vec<Diagnostic> {
     let mut found = text::credentials_and_hidden_characters(catalog);
     found.extend(damage::damaged_texts(catalog));
@@ -35,11 +35,11 @@ pub fn content(catalog: &Catalog) -> Vec<Diagnostic> {
     found
 }
 
-/// The findings about what `bundles`, sorted by agent, cost.
+/// The diagnostics about what `bundles`, sorted by agent, cost.
 pub fn cost(
     catalog: &Catalog,
     bundles: &[Bundle],
-    counter: &crate::tokens::Counter,
+    counter: &crate::llm::Counter,
 ) -> Vec<Diagnostic> {
     let agents = bundles.chunk_by(|a, b| a.agent.id == b.agent.id);
     let over = agents.filter_map(|bundles| budgets::check(catalog, bundles, counter));
@@ -49,11 +49,11 @@ pub fn cost(
         .collect()
 }
 
-/// Gives each finding the level that its file, or else the project, sets; then tidies the list.
-pub fn settle(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) {
+/// Gives each diagnostic the level that its file, or else the project, sets.
+pub fn set_levels(catalog: &Catalog, diagnostics: &mut [Diagnostic]) {
     let inputs = catalog.inputs().filter(|input| !input.levels.is_empty());
     let by_path: HashMap<_, _> = inputs
-        .map(|input| (&*input.source.path, input.levels))
+        .map(|input| (&input.source.path, input.levels))
         .collect();
     for diagnostic in diagnostics.iter_mut() {
         let own = diagnostic
@@ -64,5 +64,4 @@ pub fn settle(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) {
             diagnostic.level = *level;
         }
     }
-    diagnostic::tidy(diagnostics);
 }

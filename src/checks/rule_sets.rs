@@ -3,8 +3,8 @@
 use super::budgets::COMMON_WINDOW;
 use crate::bundle::Bundle;
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
-use crate::model::Tokens;
-use crate::numbers::{counted, grouped};
+use crate::llm::Tokens;
+use crate::text::numbers::{counted, grouped};
 
 /// Where the start alone is too large, the check of budgets says so.
 pub(super) fn too_large_for_any_path(bundle: &Bundle) -> Option<Diagnostic> {

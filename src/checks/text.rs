@@ -4,9 +4,9 @@ use rayon::prelude::*;
 
 use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::numbers::counted;
-use crate::source::Source;
-use crate::{credentials, invisible};
+use crate::text::numbers::counted;
+use crate::text::source::Source;
+use crate::text::{credentials, invisible};
 
 /// Unicode's tag characters mirror ASCII at this offset, and can spell a whole hidden prompt.
 const TAGS: u32 = 0xE0000;
@@ -21,7 +21,7 @@ pub(super) fn credentials_and_hidden_characters(catalog: &Catalog) -> Vec<Diagno
                 .settings
                 .allow_credentials
                 .iter()
-                .any(|glob| glob.is_match(&source.path))
+                .any(|glob| glob.is_match(&*source.path))
         {
             found.clear();
         }

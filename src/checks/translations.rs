@@ -1,8 +1,8 @@
 //! Translations that are stale, or that could not show it.
 
-use crate::catalog::{Catalog, Freshness};
+use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::numbers::counted;
+use crate::text::numbers::counted;
 
 pub(super) fn stale_and_unpinned(catalog: &Catalog) -> Vec<Diagnostic> {
     let mut found = Vec::new();
@@ -18,7 +18,7 @@ pub(super) fn stale_and_unpinned(catalog: &Catalog) -> Vec<Diagnostic> {
                 unpinned += 1;
                 continue;
             };
-            if document.freshness(text) == Freshness::Stale {
+            if document.is_stale(text) {
                 let source = document.original.path();
                 let message =
                     format!("`{source}` has changed since it was translated, so {consequence}");

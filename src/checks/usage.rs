@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::bundle::Bundle;
-use crate::catalog::{Catalog, Delivery, Origin, RequestFormat, Text};
+use crate::catalog::{AgentOrigin, Catalog, Delivery, RequestFormat, Text};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::name;
-use crate::numbers::{counted, grouped};
+
+use crate::text::numbers::{counted, grouped};
 
 /// About six pages. Standing knowledge is seldom longer.
 const LONG_INJECTED_TOKENS: usize = 4000;
@@ -20,7 +20,7 @@ pub(super) fn unreachable_files(catalog: &Catalog) -> Vec<Diagnostic> {
             .iter()
             .filter(|binding| binding.delivery == Delivery::Unreachable);
         let unreachable: Vec<_> = unreachable.collect();
-        // One finding for each pattern, not for each of its files.
+        // One diagnostic for each pattern, not for each of its files.
         for bindings in unreachable.chunk_by(|a, b| a.span == b.span) {
             let what = match bindings {
                 [only] => format!("`{}`", catalog.file(only.file).name),
@@ -46,7 +46,7 @@ pub(super) fn unused_files(catalog: &Catalog) -> Vec<Diagnostic> {
     }
     let files = catalog.files.iter().zip(is_carried);
     let unused = files
-        .filter(|(file, is_carried)| file.enabled && !file.foreign && !is_carried)
+        .filter(|(file, is_carried)| file.enabled && file.origin.is_ours() && !is_carried)
         .map(|(file, _)| {
             Diagnostic::new(
                 Code::UnusedFile,
@@ -63,7 +63,7 @@ pub(super) fn empty_files(catalog: &Catalog) -> Vec<Diagnostic> {
     let files = catalog
         .files
         .iter()
-        .filter(|file| file.enabled && !file.foreign && !file.access.undetermined);
+        .filter(|file| file.enabled && file.origin.is_ours() && !file.access.undetermined);
     let texts = files
         .map(|file| &file.original)
         .filter(|text| text.source.text.trim().is_empty());
@@ -79,15 +79,10 @@ pub(super) fn unknown_models(catalog: &Catalog) -> Vec<Diagnostic> {
     let unknown = catalog
         .agents
         .iter()
-        .filter(|agent| agent.model.is_none() && agent.origin == Origin::Manifest)
+        .filter(|agent| agent.model.is_none() && agent.origin == AgentOrigin::Manifest)
         .filter_map(|agent| {
             let typed = agent.model_name.as_ref()?;
-            let hint = match name::closest(&typed.value, catalog.settings.models.ids()) {
-                Some(meant) => format!(
-                    "did you mean `{meant}`? If not, describe it under `models` in katalog.yaml"
-                ),
-                None => "describe it under `models` in katalog.yaml".to_owned(),
-            };
+            let hint = catalog.settings.models.hint_for(&typed.value);
             let message = format!(
                 "unknown model `{}`: its counts are uncalibrated, with no window and no price",
                 typed.value
@@ -137,7 +132,7 @@ pub(super) fn long_injected_files(bundles: &[Bundle]) -> Vec<Diagnostic> {
         let (name, tokens, language) = (&entry.file.name, grouped(tokens), &entry.text.language);
         let message = format!("`{}` pays {tokens} tokens for `{name}` ({language}) on every turn", agent.id);
         let hint = match agent.origin {
-            Origin::Manifest => "link it, split off the part that is always needed, or make it a knowledge collection",
+            AgentOrigin::Manifest => "link it, split off the part that is always needed, or make it a knowledge collection",
             _ => "scope it to the paths that it is about, or move what only some tasks need into a skill",
         };
         Diagnostic::new(Code::LongInjectedFile, message)

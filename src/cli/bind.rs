@@ -1,15 +1,12 @@
 //! `katalog bind`.
 
-use std::path::Path;
-
 use clap::ValueEnum;
 
-use super::{Failure, Project, console};
+use super::{Failure, Folder, console};
 use crate::author::{Bound, Workspace};
 use crate::catalog;
-use crate::compile::{self, Compilation};
-use crate::diagnostic;
-use crate::tokens::Counter;
+use crate::diagnostic::{self, Diagnostic};
+use crate::project::Agents;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -42,14 +39,14 @@ impl From<Mode> for catalog::Mode {
     }
 }
 
-pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
-    let root = project.root()?;
+pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
+    let root = folder.root()?;
     let bound = Workspace::open(&root)?.bind(&args.file, &args.agent, args.mode.map(Into::into))?;
-    announce(&root, &[bound])
+    announce(&folder, &[bound])
 }
 
 /// Says what was bound, and what now needs attention there, such as a budget or a description.
-pub(super) fn announce(root: &Path, bindings: &[Bound]) -> Result<(), Failure> {
+pub(super) fn announce(folder: &Folder, bindings: &[Bound]) -> Result<(), Failure> {
     let mut found = Vec::new();
     for Bound {
         file,
@@ -59,7 +56,6 @@ pub(super) fn announce(root: &Path, bindings: &[Bound]) -> Result<(), Failure> {
         is_new,
     } in bindings
     {
-        let mode = mode.as_str();
         if !is_new {
             console::status(
                 "Unchanged",
@@ -68,15 +64,14 @@ pub(super) fn announce(root: &Path, bindings: &[Bound]) -> Result<(), Failure> {
             continue;
         }
         console::status("Bound", format!("`{file}` to `{agent}` as {mode}"));
-        let loaded = compile::load(root);
-        if let Some(agent) = loaded.catalog.find_agent(agent).cloned() {
-            let all = Compilation::for_agent(loaded, &agent, Counter::default()).diagnostics;
-            found.extend(all.into_iter().filter(|found| {
-                found
-                    .path()
-                    .is_some_and(|at| at == agent.path || at == path)
-            }));
-        }
+        let project = folder.compile(Agents::Only(agent.clone()))?;
+        let manifest = project.catalog.find_agent(agent).map(|agent| &agent.path);
+        let is_related = |found: &&Diagnostic| {
+            found
+                .path()
+                .is_some_and(|at| Some(at) == manifest || at == path)
+        };
+        found.extend(project.diagnostics.iter().filter(is_related).cloned());
     }
     diagnostic::tidy(&mut found);
     console::report(&found)

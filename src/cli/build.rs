@@ -6,13 +6,11 @@ use std::time::{Duration, Instant};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::project::warn_of_unknown_team;
-use super::{Failure, Project, console};
-use crate::catalog::Catalog;
-use crate::compile::compile;
-use crate::name;
-use crate::numbers::{counted, grouped};
+use super::folder::{require_environment, warn_of_unknown_team};
+use super::{Failure, Folder, console};
+use crate::project::Options;
 use crate::publish::{self, Artifact, Destination, Outcome, Part, Plan};
+use crate::text::numbers::{counted, grouped};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -38,13 +36,11 @@ enum Only {
     Bundles,
 }
 
-pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
+pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let started = Instant::now();
-    let project = project.at(args.folder);
-    let root = project.root()?;
-    let out = args
-        .out
-        .unwrap_or_else(|| project.shown(&root).join("dist"));
+    let folder = folder.at(args.folder);
+    let root = folder.root()?;
+    let out = args.out.unwrap_or_else(|| folder.shown(&root).join("dist"));
     let destination = Destination::new(&out, &root)?;
     let parts = match args.only {
         Some(Only::Site) => vec![Part::Site],
@@ -53,21 +49,24 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
     };
 
     let reading = progress("{spinner} Reading and checking");
-    let mut compiled = compile(&root, destination.counter());
+    let mut project = folder.compile_with(Options {
+        counter: destination.counter(),
+        ..Options::default()
+    })?;
     let audience = args.audience.into();
     let site = parts
         .contains(&Part::Site)
-        .then(|| compiled.checked_site(&audience))
+        .then(|| project.site(&audience))
         .flatten();
     reading.finish_and_clear();
-    console::report(&compiled.diagnostics)?;
-    warn_of_unknown_team(&compiled.catalog, &audience);
+    console::report(&project.diagnostics)?;
+    warn_of_unknown_team(&project.catalog, &audience);
     let environment = args.env.as_deref();
     if let Some(environment) = environment {
-        require_environment(&compiled.catalog, environment)?;
+        require_environment(&project.catalog, environment)?;
     }
 
-    let bundles = compiled.published(environment);
+    let bundles = project.published(environment);
     let mut artifacts = Vec::new();
     let mut made = Vec::new();
     if let Some(site) = &site {
@@ -76,7 +75,7 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
         made.push(counted(pages.count(), "page"));
     }
     if parts.contains(&Part::Bundles) {
-        let formats = &compiled.catalog.settings.formats;
+        let formats = &project.catalog.settings.formats;
         artifacts.extend(Artifact::of_bundles(&bundles, environment, formats));
         made.push(counted(bundles.len(), "bundle"));
     }
@@ -84,7 +83,7 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
         parts,
         environment: args.env.clone(),
         artifacts,
-        counter: &compiled.counter,
+        counter: &project.counter,
     };
     let writing = progress("{spinner} Writing {bar:30} {human_pos} of {human_len}");
     writing.set_length(plan.artifacts.len() as u64);
@@ -94,30 +93,14 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
     let summary = format!(
         "{} from {} into {} in {:.2} s ({}){}",
         made.join(" and "),
-        console::contents(&compiled.catalog),
+        console::contents(&project.catalog),
         out.display(),
         started.elapsed().as_secs_f64(),
         changes(outcome?),
-        console::tally(&compiled.diagnostics),
+        console::tally(&project.diagnostics),
     );
     console::status("Built", summary);
     Ok(())
-}
-
-/// A slip would otherwise ship just the agents that are in every environment.
-pub(super) fn require_environment(catalog: &Catalog, environment: &str) -> Result<(), Failure> {
-    let named: Vec<_> = catalog
-        .environments()
-        .into_iter()
-        .map(String::as_str)
-        .collect();
-    match named.contains(&environment) {
-        true => Ok(()),
-        false => Err(Failure::usage(
-            format!("no agent names the environment `{environment}`"),
-            name::suggestion(environment, named),
-        )),
-    }
 }
 
 /// It draws only on a terminal.

@@ -1,16 +1,13 @@
 //! `katalog bundle`.
 
-use std::sync::Arc;
-
 use clap::ValueEnum;
 
-use super::project::{published_bundle, require_agent};
-use super::{Failure, Project, console};
+use super::folder::{published_bundle, require_agent};
+use super::{Failure, Folder, console};
 use crate::catalog::{Agent, RequestFormat};
-use crate::compile::{self, Compilation};
 use crate::language::Language;
-use crate::model::Provider;
-use crate::tokens::Counter;
+use crate::llm::Provider;
+use crate::project::{Agents, Options};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -43,15 +40,14 @@ enum Format {
     Gemini,
 }
 
-pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
-    let mut loaded = compile::load(&project.root()?);
-    let mut agent = require_agent(&mut loaded, &args.agent)?;
-    if let Some(typed) = &args.model {
-        agent = Arc::new(agent.with_model(typed, &loaded.catalog.settings.models));
-    }
-    let compiled = Compilation::for_agent(loaded, &agent, Counter::default());
-    console::report(&compiled.diagnostics)?;
-    let bundle = published_bundle(&compiled, &agent, args.lang)?;
+pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
+    let project = folder.compile_with(Options {
+        model: args.model,
+        ..Options::of(Agents::Only(args.agent.clone()))
+    })?;
+    let agent = require_agent(&project, &args.agent)?;
+    console::report(&project.diagnostics)?;
+    let bundle = published_bundle(&project, agent, args.lang)?;
     let format = match args.format {
         Format::Prompt => return console::data(bundle.prompt()),
         Format::Json => return console::json(&bundle.json()),
@@ -60,7 +56,7 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
         Format::OpenaiChat => RequestFormat::OpenAiChat,
         Format::Gemini => RequestFormat::Gemini,
     };
-    warn_of_model(&agent, format);
+    warn_of_model(agent, format);
     console::json(&bundle.request(format))
 }
 

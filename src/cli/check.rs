@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use serde::Serialize;
 
-use super::{Failure, Project, console};
+use super::{Failure, Folder, console};
 use crate::catalog::Audience;
-use crate::compile::compile;
+use crate::checks;
 use crate::diagnostic::{Diagnostic, Level, render};
-use crate::tokens::Counter;
-use crate::{checks, git};
+use crate::files::git;
+use crate::project::Agents;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -28,7 +28,7 @@ enum Format {
     /// For a terminal
     #[default]
     Human,
-    /// Every finding, for programs
+    /// Every diagnostic, for programs
     Json,
     /// Annotations for a pull request
     Github,
@@ -41,13 +41,13 @@ struct Report<'a> {
     diagnostics: &'a [Diagnostic],
 }
 
-pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
-    let root = project.at(args.folder).root()?;
-    let mut compiled = compile(&root, Counter::default());
-    compiled.checked_site(&Audience::Org);
-    compiled.add_findings(checks::pasted_copies(&compiled.catalog));
+pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
+    let folder = folder.at(args.folder);
+    let mut project = folder.compile(Agents::All)?;
+    project.site(&Audience::Org);
+    project.add_diagnostics(checks::pasted_copies(&project.catalog));
 
-    let diagnostics = &compiled.diagnostics;
+    let diagnostics = &project.diagnostics;
     let count = |level| {
         diagnostics
             .iter()
@@ -66,7 +66,7 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
             diagnostics,
         }),
         Format::Github => {
-            let prefix = path_in_repository(&root);
+            let prefix = path_in_repository(&folder.root()?);
             let lines = diagnostics
                 .iter()
                 .map(|found| render::github(found, &prefix) + "\n");
@@ -74,12 +74,11 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
         }
     };
     if errors > 0 || (args.strict && warnings > 0) {
-        console::failed(diagnostics);
-        return Err(Failure::of(diagnostics));
+        return Err(console::failed(diagnostics));
     }
     console::status(
         "Checked",
-        console::contents(&compiled.catalog) + &console::tally(diagnostics),
+        console::contents(&project.catalog) + &console::tally(diagnostics),
     );
     printed
 }

@@ -2,13 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
 
-use super::Failure;
+use super::failure::Failure;
 use crate::catalog::Catalog;
-use crate::diagnostic::{self, Diagnostic, Level, render};
-use crate::numbers::counted;
+use crate::diagnostic::{self, Code, Diagnostic, Level, render};
+use crate::text::numbers::counted;
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
 const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -28,7 +29,7 @@ pub(super) fn styled(text: impl Display) -> Result<(), Failure> {
 }
 
 pub(super) fn json(value: &impl serde::Serialize) -> Result<(), Failure> {
-    data(crate::publish::pretty_json(value))
+    data(crate::text::pretty_json(value))
 }
 
 /// Colours are dropped where there is no terminal, or `NO_COLOR` is set.
@@ -58,24 +59,42 @@ pub(super) fn diagnostics(diagnostics: &[Diagnostic]) {
     let _ = write!(anstream::stderr(), "{}", render::human(diagnostics));
 }
 
-/// Prints the findings, and fails if one is an error.
+/// Prints the diagnostics, and fails if one is an error.
 pub(super) fn report(found: &[Diagnostic]) -> Result<(), Failure> {
     diagnostics(found);
     if !diagnostic::has_errors(found) {
         return Ok(());
     }
-    failed(found);
-    Err(Failure::of(found))
+    Err(failed(found))
 }
 
 /// Prints the errors alone, and fails if there is one.
 pub(super) fn errors(found: &[Diagnostic]) -> Result<(), Failure> {
-    let errors = found.iter().filter(|found| found.is_error());
-    report(&errors.cloned().collect::<Vec<_>>())
+    report(&diagnostic::errors(found))
 }
 
-pub(super) fn failed(found: &[Diagnostic]) {
+/// Ends the report of `found`. A source that could not be read counts as an I/O failure.
+pub(super) fn failed(found: &[Diagnostic]) -> Failure {
     message(format_args!("{BAD}Failed{BAD:#}{}", tally(found)));
+    let is_unreadable = found
+        .iter()
+        .any(|found| found.is_error() && found.code == Code::Unreadable);
+    Failure::Reported(if is_unreadable { 2 } else { 1 })
+}
+
+pub(super) fn exit(failure: Failure) -> ExitCode {
+    match failure {
+        Failure::ClosedPipe => ExitCode::SUCCESS,
+        Failure::Reported(status) => status.into(),
+        Failure::Invalid(found) => {
+            diagnostics(&found);
+            exit(failed(&found))
+        }
+        Failure::Usage { message, hint } => {
+            error(&message, &hint);
+            ExitCode::from(2)
+        }
+    }
 }
 
 /// " with 1 error and 2 warnings", or nothing.
@@ -109,8 +128,9 @@ pub(super) fn contents(catalog: &Catalog) -> String {
         .into_iter()
         .map(|tool| tool.name())
         .collect();
-    match tools.is_empty() {
-        true => parts.join(", "),
-        false => format!("{} (found: {})", parts.join(", "), tools.join(", ")),
+    if tools.is_empty() {
+        parts.join(", ")
+    } else {
+        format!("{} (found: {})", parts.join(", "), tools.join(", "))
     }
 }

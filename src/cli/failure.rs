@@ -1,18 +1,15 @@
 //! How a command ends when it does not succeed.
 
-use std::io;
-use std::process::ExitCode;
-
-use super::console;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::{author, publish};
+use std::io;
 
 #[derive(Debug)]
 pub(super) enum Failure {
-    /// The project has errors, which are printed already.
-    Project,
-    /// A source could not be read, which is printed already.
-    Unreadable,
+    /// The project has errors, which are among these diagnostics.
+    Invalid(Vec<Diagnostic>),
+    /// The command has said what is wrong, and ends with this status.
+    Reported(u8),
     /// Wrong usage, or an I/O failure.
     Usage { message: String, hint: String },
     /// Whoever read our output has seen enough.
@@ -24,29 +21,6 @@ impl Failure {
         Self::Usage {
             message: message.to_string(),
             hint: hint.to_string(),
-        }
-    }
-
-    /// For findings with an error among them.
-    pub fn of(diagnostics: &[Diagnostic]) -> Self {
-        match diagnostics
-            .iter()
-            .any(|found| found.is_error() && found.code == Code::Unreadable)
-        {
-            true => Self::Unreadable,
-            false => Self::Project,
-        }
-    }
-
-    pub fn exit(self) -> ExitCode {
-        match self {
-            Self::ClosedPipe => ExitCode::SUCCESS,
-            Self::Project => ExitCode::from(1),
-            Self::Unreadable => ExitCode::from(2),
-            Self::Usage { message, hint } => {
-                console::error(&message, &hint);
-                ExitCode::from(2)
-            }
         }
     }
 }
@@ -63,11 +37,7 @@ impl From<io::Error> for Failure {
 impl From<author::Error> for Failure {
     fn from(error: author::Error) -> Self {
         match error {
-            author::Error::Invalid(found) => {
-                console::diagnostics(&found);
-                console::failed(&found);
-                Self::of(&found)
-            }
+            author::Error::Invalid(found) => Self::Invalid(found),
             other => Self::usage(&other, other.hint()),
         }
     }
@@ -76,10 +46,7 @@ impl From<author::Error> for Failure {
 impl From<publish::Error> for Failure {
     fn from(error: publish::Error) -> Self {
         match error {
-            publish::Error::Render(diagnostic) => {
-                console::diagnostics(&[*diagnostic]);
-                Self::Project
-            }
+            publish::Error::Render(diagnostic) => Self::Invalid(vec![*diagnostic]),
             other => Self::usage(&other, other.hint()),
         }
     }

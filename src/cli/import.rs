@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::{Failure, Project, console};
+use super::{Failure, Folder, console};
 use crate::author;
-use crate::compile::compile;
-use crate::numbers::counted;
-use crate::tokens::Counter;
+use crate::project::Agents;
+use crate::text::numbers::counted;
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
@@ -21,13 +20,13 @@ pub(super) enum Command {
     },
 }
 
-pub(super) fn run(command: Command, project: Project) -> Result<(), Failure> {
+pub(super) fn run(command: Command, folder: Folder) -> Result<(), Failure> {
     let Command::Agenticos { inputs, owner } = command;
-    let folder = match project.named() {
+    let target = match folder.named() {
         Some(named) => named.to_owned(),
-        None => project.root()?,
+        None => folder.root()?,
     };
-    let imported = author::import_agenticos(&inputs, &folder, owner.as_deref())?;
+    let imported = author::import_agenticos(&inputs, &target, owner.as_deref())?;
     // One at a time, so that none is summed up: no later command could list them.
     imported.losses.chunks(1).for_each(console::diagnostics);
     let summary = format!(
@@ -40,7 +39,5 @@ pub(super) fn run(command: Command, project: Project) -> Result<(), Failure> {
     console::status("Imported", summary);
 
     // A credential in a text, say, is better heard of now than after the commit.
-    let mut found = compile(&project.root()?, Counter::default()).diagnostics;
-    found.retain(|found| found.is_error());
-    console::report(&found)
+    console::errors(&folder.compile(Agents::All)?.diagnostics)
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Failure, Project, console};
+use super::{Failure, Folder, console};
 use crate::author;
 
 #[derive(Debug, clap::Args)]
@@ -11,12 +11,12 @@ pub(super) struct Args {
     folder: Option<PathBuf>,
 }
 
-pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
-    let project = project.at(args.folder);
-    let started = author::init(project.named().unwrap_or(Path::new(".")))?;
-    let folder = project.named().unwrap_or(Path::new(""));
+pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
+    let folder = folder.at(args.folder);
+    let started = author::init(folder.named().unwrap_or(Path::new(".")))?;
+    let shown = folder.named().unwrap_or(Path::new(""));
     for path in started.written {
-        console::status("Created", folder.join(path).display());
+        console::status("Created", shown.join(path).display());
     }
     for path in started.kept {
         let advice = if path == ".gitignore" {
@@ -26,10 +26,10 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
         };
         console::status(
             "Kept",
-            format!("your {}{advice}", folder.join(path).display()),
+            format!("your {}{advice}", shown.join(path).display()),
         );
     }
-    let place = project
+    let place = folder
         .named()
         .map(|folder| format!(" in {}", folder.display()));
     console::message(format!(

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::project::{published_bundle, warn_of_unknown_team};
-use super::{Failure, Project, console};
+use super::folder::{published_bundle, require_agent, warn_of_unknown_team};
+use super::{Failure, Folder, console};
 use crate::author::Workspace;
 use crate::bundle::BundleJson;
 use crate::catalog::Audience;
 use crate::language::Language;
 use crate::mcp::{self, AgentService, AuthoringService, BundleFile, BundleSource, ProjectAgent};
+use crate::project::Agents;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -36,17 +37,17 @@ struct Served {
     authoring: bool,
 }
 
-pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
+pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     match (args.served.agent, args.served.bundle) {
-        (Some(agent), _) => serve_agent(&agent, args.lang, &project),
+        (Some(agent), _) => serve_agent(&agent, args.lang, &folder),
         (_, Some(file)) => serve_file(file),
-        (None, None) => serve_authoring(args.audience.into(), &project),
+        (None, None) => serve_authoring(args.audience.into(), &folder),
     }
 }
 
-fn serve_authoring(audience: Audience, project: &Project) -> Result<(), Failure> {
-    let root = project.root()?;
-    // Fails where there is no project. Its findings stay out of the log that the client keeps.
+fn serve_authoring(audience: Audience, folder: &Folder) -> Result<(), Failure> {
+    let root = folder.root()?;
+    // Fails where there is no project. Its diagnostics stay out of the log that the client keeps.
     warn_of_unknown_team(Workspace::open(&root)?.catalog(), &audience);
     console::status(
         "Serving",
@@ -55,20 +56,25 @@ fn serve_authoring(audience: Audience, project: &Project) -> Result<(), Failure>
     Ok(mcp::serve(AuthoringService::new(root, audience))?)
 }
 
-fn serve_agent(typed: &str, language: Option<Language>, project: &Project) -> Result<(), Failure> {
-    let (compiled, agent) = project.compile_agent(typed)?;
-    let bundle = published_bundle(&compiled, &agent, language)?;
-    let source = ProjectAgent {
-        root: project.root()?,
-        agent: agent.id.clone(),
-        language: bundle.language.clone(),
-        counter: compiled.counter.successor(),
-        sound: compiled.catalog.clone(),
-    };
-    let first = bundle.json().into_owned();
-    // The server runs for long, and needs no more of the project than this.
-    drop(compiled);
-    serve(first, source)
+fn serve_agent(typed: &str, language: Option<Language>, folder: &Folder) -> Result<(), Failure> {
+    let mut project = folder.compile(Agents::Only(typed.to_owned()))?;
+    let agent = require_agent(&project, typed)?.clone();
+    let errors = project.errors_that_concern(&agent);
+    project
+        .diagnostics
+        .retain(|found| !found.is_error() || errors.contains(found));
+    console::report(&project.diagnostics)?;
+    let bundle = published_bundle(&project, &agent, language)?;
+    let (first, language) = (bundle.json().into_owned(), bundle.language.clone());
+    serve(
+        first,
+        ProjectAgent {
+            root: folder.root()?,
+            agent: agent.id.clone(),
+            language,
+            sound: project,
+        },
+    )
 }
 
 fn serve_file(path: PathBuf) -> Result<(), Failure> {

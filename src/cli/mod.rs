@@ -8,11 +8,11 @@ mod completions;
 mod console;
 mod diff;
 mod failure;
+mod folder;
 mod import;
 mod init;
 mod mcp;
 mod new;
-mod project;
 mod proposal;
 mod schema;
 mod serve;
@@ -24,7 +24,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use failure::Failure;
-use project::Project;
+use folder::Folder;
 
 /// Compiles context files and agent manifests into a catalogue site and prompt bundles.
 #[derive(Debug, Parser)]
@@ -77,23 +77,23 @@ enum Command {
 
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
-    let project = Project::new(cli.project);
+    let folder = Folder(cli.project);
     let result = match cli.command {
-        Command::Init(args) => init::run(args, project),
-        Command::Build(args) => build::run(args, project),
-        Command::Serve(args) => serve::run(args, project),
-        Command::Check(args) => check::run(args, project),
-        Command::Bundle(args) => bundle::run(args, project),
-        Command::Tokens(args) => tokens::run(args, project),
-        Command::Mcp(args) => mcp::run(args, project),
-        Command::Diff(args) => diff::run(args, project),
-        Command::Proposal(command) => proposal::run(command, project),
-        Command::New(command) => new::run(command, project),
-        Command::Bind(args) => bind::run(args, project),
-        Command::Translations(command) => translations::run(command, project),
-        Command::Import(command) => import::run(command, project),
+        Command::Init(args) => init::run(args, folder),
+        Command::Build(args) => build::run(args, folder),
+        Command::Serve(args) => serve::run(args, folder),
+        Command::Check(args) => check::run(args, folder),
+        Command::Bundle(args) => bundle::run(args, folder),
+        Command::Tokens(args) => tokens::run(args, folder),
+        Command::Mcp(args) => mcp::run(args, folder),
+        Command::Diff(args) => diff::run(args, folder),
+        Command::Proposal(command) => proposal::run(command, folder),
+        Command::New(command) => new::run(command, folder),
+        Command::Bind(args) => bind::run(args, folder),
+        Command::Translations(command) => translations::run(command, folder),
+        Command::Import(command) => import::run(command, folder),
         Command::Completions(args) => completions::run(args),
         Command::Schema(args) => schema::run(args),
     };
-    result.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
+    result.map_or_else(console::exit, |()| ExitCode::SUCCESS)
 }

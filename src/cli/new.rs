@@ -1,7 +1,7 @@
 //! `katalog new`.
 
 use super::bind::{self, Mode};
-use super::{Failure, Project, console};
+use super::{Failure, Folder, console};
 use crate::author::{NewAgent, NewFile, Workspace};
 
 #[derive(Debug, clap::Subcommand)]
@@ -41,11 +41,10 @@ pub(super) struct About {
     owner: Option<String>,
 }
 
-pub(super) fn run(command: Command, project: Project) -> Result<(), Failure> {
-    let root = project.root()?;
+pub(super) fn run(command: Command, folder: Folder) -> Result<(), Failure> {
+    let root = folder.root()?;
     let mut workspace = Workspace::open(&root)?;
-    let created =
-        |path: &str| console::status("Created", project.shown(&root).join(path).display());
+    let created = |path: &str| console::status("Created", folder.shown(&root).join(path).display());
     match command {
         Command::Context {
             name,
@@ -65,7 +64,7 @@ pub(super) fn run(command: Command, project: Project) -> Result<(), Failure> {
                 .agents
                 .iter()
                 .map(|agent| workspace.bind(&path, agent, mode.map(Into::into)));
-            bind::announce(&root, &bindings.collect::<Result<Vec<_>, _>>()?)
+            bind::announce(&folder, &bindings.collect::<Result<Vec<_>, _>>()?)
         }
         Command::Agent {
             name: id,

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::project::warn_of_unknown_team;
-use super::{Failure, Project, console};
+use super::folder::warn_of_unknown_team;
+use super::{Failure, Folder, console};
 use crate::catalog::Audience;
 use crate::serve::Server;
 
@@ -22,8 +22,8 @@ pub(super) struct Args {
     audience: Option<String>,
 }
 
-pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
-    let root = project.at(args.folder).root()?;
+pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
+    let root = folder.at(args.folder).root()?;
     let audience = Audience::from(args.audience);
     let server = Server::bind(root, audience.clone(), args.port).map_err(|error| {
         Failure::usage(
@@ -32,16 +32,16 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
         )
     })?;
     let mut url = Some(format!("http://{}/", server.address()?));
-    server.run(|compiled| {
-        if console::report(&compiled.diagnostics).is_ok() {
+    server.run(|project| {
+        if console::report(&project.diagnostics).is_ok() {
             let verb = if url.is_some() { "Serving" } else { "Reloaded" };
             console::status(
                 verb,
-                console::contents(&compiled.catalog) + &console::tally(&compiled.diagnostics),
+                console::contents(&project.catalog) + &console::tally(&project.diagnostics),
             );
         }
         if let Some(url) = url.take() {
-            warn_of_unknown_team(&compiled.catalog, &audience);
+            warn_of_unknown_team(&project.catalog, &audience);
             // The preview is of use even if nobody reads this.
             let _ = console::data(format!("{url}\n"));
             if args.open

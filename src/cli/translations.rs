@@ -3,12 +3,14 @@
 use clap::ValueEnum;
 use serde::Serialize;
 
-use super::{Failure, Project, console};
+use super::folder::require_language;
+use super::{Failure, Folder, console};
 use crate::author::{Selection, Workspace};
-use crate::catalog::{Catalog, Document, Freshness};
+use crate::catalog::{Catalog, Document, TranslationStatus};
 use crate::language::Language;
-use crate::name;
-use crate::numbers::grouped;
+use crate::project::Agents;
+use crate::text::numbers::grouped;
+use crate::text::table::{Align, Table};
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
@@ -46,30 +48,21 @@ pub(super) enum Format {
     Json,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum State {
-    Stale,
-    Unpinned,
-    Missing,
-    Current,
-}
-
 #[derive(Serialize)]
 struct Row<'a> {
     name: &'a str,
     language: &'a Language,
-    state: State,
+    state: TranslationStatus,
     source: &'a str,
     path: Option<&'a str>,
 }
 
-pub(super) fn run(command: Command, project: Project) -> Result<(), Failure> {
+pub(super) fn run(command: Command, folder: Folder) -> Result<(), Failure> {
     match command {
         Command::Status { lang, format } => {
-            let loaded = project.load_if_readable()?;
-            require_language(&loaded.catalog, lang.as_ref())?;
-            let rows = rows(&loaded.catalog, lang.as_ref());
+            let project = folder.compile_if_readable(Agents::None)?;
+            require_language(&project.catalog, lang.as_ref())?;
+            let rows = rows(&project.catalog, lang.as_ref());
             match format {
                 Format::Human => status(&rows),
                 Format::Json => console::json(&serde_json::json!({ "translations": rows })),
@@ -81,7 +74,7 @@ pub(super) fn run(command: Command, project: Project) -> Result<(), Failure> {
             unpinned,
             visibility,
         } => {
-            let workspace = Workspace::open(&project.root()?)?;
+            let workspace = Workspace::open(&folder.root()?)?;
             require_language(workspace.catalog(), lang.as_ref())?;
             let pinned = workspace.accept(&Selection {
                 names,
@@ -100,39 +93,23 @@ pub(super) fn run(command: Command, project: Project) -> Result<(), Failure> {
     }
 }
 
-fn require_language(catalog: &Catalog, language: Option<&Language>) -> Result<(), Failure> {
-    let known = &catalog.settings.languages;
-    match language.filter(|language| !known.contains(language)) {
-        None => Ok(()),
-        Some(language) => Err(Failure::usage(
-            format!("`{language}` is not a language of this project"),
-            name::suggestion("", known.iter().map(Language::as_str)),
-        )),
-    }
-}
-
 fn rows<'a>(catalog: &'a Catalog, only: Option<&Language>) -> Vec<Row<'a>> {
     let row = |document: &'a Document, language| {
-        let text = document.text_in(language);
-        let state = match text.map(|text| document.freshness(text)) {
-            Some(Freshness::Original) => return None,
-            Some(Freshness::Current) => State::Current,
-            Some(Freshness::Unpinned) => State::Unpinned,
-            Some(Freshness::Stale) => State::Stale,
-            None => State::Missing,
-        };
+        let state = document
+            .status_in(language)
+            .filter(|it| *it != TranslationStatus::Original)?;
         Some(Row {
             name: &document.name,
             language,
             state,
             source: document.original.path(),
-            path: text.map(|text| text.path()),
+            path: document.text_in(language).map(|text| &**text.path()),
         })
     };
     let languages = catalog.settings.languages.iter();
     let languages = languages.filter(|language| only.is_none_or(|only| only == *language));
-    let documents = catalog.files.iter().chain(&catalog.docs);
-    (documents.filter(|document| !document.foreign))
+    catalog
+        .documents()
         .flat_map(|document| {
             languages
                 .clone()
@@ -142,26 +119,20 @@ fn rows<'a>(catalog: &'a Catalog, only: Option<&Language>) -> Vec<Row<'a>> {
 }
 
 fn status(rows: &[Row]) -> Result<(), Failure> {
-    let states = [
-        (State::Stale, "stale"),
-        (State::Unpinned, "unpinned"),
-        (State::Missing, "missing"),
-        (State::Current, "current"),
-    ];
-    let mut lines = String::new();
-    let mut counts = Vec::new();
-    for (state, word) in states {
+    use TranslationStatus::{Current, Missing, Stale, Unpinned};
+    let (mut table, mut counts) = (Table::new([Align::Left; 3]), Vec::new());
+    for state in [Stale, Unpinned, Missing, Current] {
         let rows = rows.iter().filter(|row| row.state == state);
-        counts.push(format!("{} {word}", grouped(rows.clone().count())));
-        for row in rows.filter(|_| state != State::Current) {
-            lines += &format!(
-                "{word:8}  {}  {}\n",
-                row.language,
-                row.path.unwrap_or(row.source)
-            );
+        counts.push(format!("{} {state}", grouped(rows.clone().count())));
+        for row in rows.filter(|_| state != Current) {
+            table.row([
+                format!("{state:8}"),
+                row.language.to_string(),
+                row.path.unwrap_or(row.source).to_owned(),
+            ]);
         }
     }
-    console::data(lines)?;
+    console::styled(table)?;
     console::status("Translations", counts.join(", "));
     Ok(())
 }

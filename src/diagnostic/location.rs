@@ -1,11 +1,12 @@
-//! Where in the input a finding is.
+//! Where in the input a diagnostic is.
 
 use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::credentials;
-use crate::source::Source;
+use crate::name::ProjectPath;
+use crate::text::credentials;
+use crate::text::source::Source;
 
 /// How many bytes of a long line are shown on either side of the marked text.
 const MARGIN: usize = 80;
@@ -15,8 +16,8 @@ const MASKED_MARGIN: usize = 8192;
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Location {
     #[serde(rename = "file")]
-    pub path: String,
-    /// Absent where the finding is about a whole file.
+    pub path: ProjectPath,
+    /// Absent where the diagnostic is about a whole file.
     #[serde(flatten)]
     pub position: Option<Position>,
 }
@@ -35,7 +36,7 @@ pub struct Position {
 }
 
 impl Location {
-    pub fn file(path: impl Into<String>) -> Self {
+    pub fn file(path: impl Into<ProjectPath>) -> Self {
         Self {
             path: path.into(),
             position: None,

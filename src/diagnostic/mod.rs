@@ -1,4 +1,4 @@
-//! Findings as values. Any layer makes them; only the outermost prints them.
+//! Diagnostics as values. Any layer makes them; only the outermost prints them.
 
 mod code;
 mod location;
@@ -8,7 +8,8 @@ pub use code::{Code, Level, Levels};
 pub use location::Location;
 use serde::Serialize;
 
-use crate::credentials;
+use crate::name::ProjectPath;
+use crate::text::credentials;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Diagnostic {
@@ -23,18 +24,18 @@ pub struct Diagnostic {
     pub subjects: Box<Subjects>,
 }
 
-/// What a finding is about besides its places. A view decides by this who may read it.
+/// What a diagnostic is about besides its places. A view decides by this who may read it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Subjects {
     /// The paths of the other files, skills and agents that its words name.
-    pub paths: Vec<String>,
+    pub paths: Vec<ProjectPath>,
     /// Text from a manifest that its words repeat, which may be the name of something restricted.
     pub quoted: Option<String>,
-    /// Findings of one code with the same cause are told as one.
+    /// Diagnostics of one code with the same cause are told as one.
     pub cause: Option<String>,
 }
 
-/// Another place that a finding is about.
+/// Another place that a diagnostic is about.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Related {
     pub message: String,
@@ -43,7 +44,7 @@ pub struct Related {
 }
 
 impl Diagnostic {
-    /// A finding at its code's default level.
+    /// A diagnostic at its code's default level.
     pub fn new(code: Code, message: impl AsRef<str>) -> Self {
         Self {
             level: code.default_level(),
@@ -73,7 +74,7 @@ impl Diagnostic {
     }
 
     /// Records that its words name the file, skill or agent at `path`.
-    pub fn about(mut self, path: impl Into<String>) -> Self {
+    pub fn about(mut self, path: impl Into<ProjectPath>) -> Self {
         self.subjects.paths.push(path.into());
         self
     }
@@ -107,8 +108,8 @@ impl Diagnostic {
         self.level == Level::Error
     }
 
-    pub fn path(&self) -> Option<&str> {
-        self.location.as_ref().map(|location| &*location.path)
+    pub fn path(&self) -> Option<&ProjectPath> {
+        self.location.as_ref().map(|location| &location.path)
     }
 
     /// Its own place, then the related ones.
@@ -147,6 +148,14 @@ pub fn tidy(diagnostics: &mut Vec<Diagnostic>) {
             _ => diagnostics.push(found),
         }
     }
+}
+
+pub fn errors<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Vec<Diagnostic> {
+    diagnostics
+        .into_iter()
+        .filter(|found| found.is_error())
+        .cloned()
+        .collect()
 }
 
 pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {

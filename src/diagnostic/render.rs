@@ -1,4 +1,4 @@
-//! Findings as text: for people, and for GitHub's annotations.
+//! Diagnostics as text: for people, and for GitHub's annotations.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -6,14 +6,14 @@ use std::fmt::Write;
 use annotate_snippets::{AnnotationKind, Element, Group, Origin, Renderer, Snippet};
 
 use super::{Code, Diagnostic, Level, Location};
-use crate::numbers::counted;
+use crate::text::numbers::counted;
 
 /// Past this many warnings or notes of one code, the first few stand for the rest.
 const SUMMARISED_ABOVE: usize = 10;
 const SHOWN_OF_MANY: usize = 3;
 const MOST_RELATED: usize = 4;
 
-/// All findings as a compiler prints them, with ANSI colours.
+/// All diagnostics as a compiler prints them, with ANSI colours.
 pub fn human(diagnostics: &[Diagnostic]) -> String {
     let mut totals = BTreeMap::<Code, usize>::new();
     for diagnostic in diagnostics.iter().filter(|found| !found.is_error()) {
@@ -34,7 +34,7 @@ pub fn human(diagnostics: &[Diagnostic]) -> String {
         let _ = writeln!(text, "{}\n", one(diagnostic, &Renderer::styled()));
     }
     for (code, total) in &totals {
-        let more = counted(total - SHOWN_OF_MANY, "more finding");
+        let more = counted(total - SHOWN_OF_MANY, "more diagnostic");
         let _ = writeln!(text, "… and {more} of `{code}`");
     }
     if !totals.is_empty() {
@@ -43,7 +43,7 @@ pub fn human(diagnostics: &[Diagnostic]) -> String {
     text
 }
 
-/// One finding without colours.
+/// One diagnostic without colours.
 pub fn plain(diagnostic: &Diagnostic) -> String {
     one(diagnostic, &Renderer::plain())
 }
@@ -86,10 +86,10 @@ fn more_places(diagnostic: &Diagnostic) -> Option<String> {
 
 fn place<'a>(location: &'a Location, label: Option<&'a str>) -> Element<'a> {
     let Some(position) = &location.position else {
-        return Origin::path(&location.path).into();
+        return Origin::path(&*location.path).into();
     };
     if position.source_line.is_empty() {
-        return Origin::path(&location.path)
+        return Origin::path(&*location.path)
             .line(position.line)
             .char_column(position.column)
             .into();
@@ -102,7 +102,7 @@ fn place<'a>(location: &'a Location, label: Option<&'a str>) -> Element<'a> {
     let (start, end) = position.marked;
     let cut = position.column - 1 - position.source_line[..start].chars().count();
     Snippet::source(" ".repeat(cut) + &position.source_line)
-        .path(&location.path)
+        .path(&*location.path)
         .line_start(position.line)
         .annotation(kind.span(cut + start..cut + end).label(label))
         .into()

@@ -3,30 +3,24 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use sha2::{Digest, Sha256};
 
+use super::Input;
 use super::bindings::Resolver;
-use super::folders::Folders;
 use super::manifest::{EvalSettings, Manifest};
-use super::root::is_yaml;
 use super::values::{self, StatedAccess, Translatable};
-use super::walk::Found;
-use crate::catalog::{Access, Agent, Catalog, Eval, Mode, Settings};
+use crate::catalog::layout::{InputFolder, is_yaml};
+use crate::catalog::{Access, Agent, Catalog, Eval, Settings};
 use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::files::InputFile;
 use crate::language::{Language, Localized};
 use crate::name;
-use crate::source::Source;
+use crate::text::source::Source;
 use crate::yaml::{FromYaml, Node, Reader, Spanned, Value};
 
-pub(super) fn read(
-    found: &[Found],
-    catalog: &mut Catalog,
-    folders: &Folders<'_>,
-    diagnostics: &mut Vec<Diagnostic>,
-) {
+pub(super) fn read(input: &Input<'_>, catalog: &mut Catalog, diagnostics: &mut Vec<Diagnostic>) {
     let resolver = Resolver::new(catalog);
-    let read = |file: &Found| {
-        let source = super::read::source(file)?;
+    let read = |file: &InputFile| {
+        let source = input.files.source(file)?;
         let mut diagnostics = Vec::new();
         let mut reader = Reader {
             source: &source,
@@ -34,13 +28,14 @@ pub(super) fn read(
         };
         let agent = agent(
             &catalog.settings,
-            &folders.above(&file.path).access,
+            &input.folders.above(&file.path).access,
             &resolver,
             &mut reader,
         );
         Ok((agent, source, diagnostics))
     };
-    let results: Vec<_> = found
+    let results: Vec<_> = input
+        .under(InputFolder::Agents)
         .par_iter()
         .filter(|file| is_yaml(&file.path))
         .map(read)
@@ -68,10 +63,7 @@ fn agent(
     reader: &mut Reader<'_>,
 ) -> Agent {
     let Source { path, text } = reader.source;
-    let file_name = path.rsplit('/').next().unwrap_or_default();
-    let id = file_name
-        .rsplit_once('.')
-        .map_or(file_name, |(stem, _)| stem);
+    let id = path.stem();
     let node = reader.read::<Node>(0..text.len());
     if node
         .as_ref()
@@ -87,7 +79,9 @@ fn agent(
                 .hint("give it `instructions` or `context`, write `status: draft`, or delete it"),
         );
     }
-    let manifest = node.and_then(|node| Manifest::from_yaml(&node, reader));
+    let manifest = node
+        .as_ref()
+        .and_then(|node| Manifest::from_yaml(node, reader));
     let is_readable = manifest.is_some();
     let manifest = manifest.unwrap_or_default();
     let stated = StatedAccess {
@@ -165,7 +159,16 @@ fn agent(
         .iter()
         .map(|(name, mode)| (resolver.canonical(&name.value), *mode));
     let skills = skills.iter().map(|skill| name::fold(&skill.value));
-    agent.version = version(&agent, context.collect(), skills.collect());
+    let written = node
+        .iter()
+        .flat_map(Node::entries)
+        .filter_map(|(key, value)| {
+            let key = Manifest::KEYS
+                .iter()
+                .find(|known| key.as_str() == Some(known))?;
+            Some((*key, value.to_json()))
+        });
+    agent.record_settings(written, context.collect(), skills.collect());
     agent
 }
 
@@ -208,30 +211,4 @@ fn eval(settings: Spanned<EvalSettings>, reader: &mut Reader<'_>) -> Option<Eval
     };
     let when = when.unwrap_or_default();
     Some(Eval { name, run, when })
-}
-
-/// Takes the bindings as they are declared, since what they resolve to depends on the files.
-pub(super) fn version(
-    agent: &Agent,
-    context: Vec<(&str, Option<Mode>)>,
-    skills: Vec<String>,
-) -> String {
-    let settings = serde_json::json!({
-        "id": agent.id,
-        "name": agent.name,
-        "description": agent.description,
-        "instructions": agent.instructions,
-        "access": agent.access,
-        "model": agent.model_name.as_ref().map(|name| &name.value),
-        "languages": agent.languages,
-        "read_tool": agent.read_tool,
-        "context": context,
-        "skills": skills,
-        "knowledge": agent.knowledge,
-        "budget": agent.budget.as_ref().map(|budget| budget.value),
-        "status": agent.status,
-        "environments": agent.environments,
-        "evals": agent.evals,
-    });
-    hex::encode(Sha256::digest(settings.to_string()))
 }

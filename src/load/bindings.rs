@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use regex::RegexBuilder;
 
 use super::manifest::Modes;
+use crate::catalog::layout::InputFolder;
 use crate::catalog::{
     Access, Agent, Audience, Binding, Catalog, Delivery, Document, FileId, FileIndex, Mode, SkillId,
 };
@@ -218,17 +219,16 @@ impl<'a> Resolver<'a> {
         else {
             return Arc::default();
         };
+        let folder = InputFolder::Context.join("");
         let files = self.catalog.files_with_ids().filter(|(_, file)| {
             let path = file.original.path();
-            let with_extension = path
-                .strip_prefix("context/")
-                .filter(|_| pattern.contains('.'));
-            let whole_path = Some(path).filter(|_| pattern.contains("context/"));
+            let is_own = InputFolder::Context.holds(path);
+            let with_extension = Some(path.below_top()).filter(|_| is_own && pattern.contains('.'));
+            let whole_path = Some(&**path).filter(|_| pattern.contains(&*folder));
             let mut spellings = [Some(&*file.name), with_extension, whole_path]
                 .into_iter()
                 .flatten();
-            // `**` is for the project's own files: `sources` must not change what it brings in.
-            !(file.foreign && pattern.starts_with('*'))
+            (file.origin.matches_wildcards() || !pattern.starts_with('*'))
                 && spellings.any(|spelling| expression.is_match(spelling))
         });
         files.map(|(id, _)| id).collect()

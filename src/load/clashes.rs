@@ -3,11 +3,11 @@
 use std::hash::Hash;
 
 use foldhash::HashMap;
-use sha2::{Digest, Sha256};
 
 use crate::catalog::{Access, Catalog};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::name;
+use crate::name::{self, ProjectPath};
+use crate::text::sha256;
 
 /// Gives `C++` and `C#` a page each. Of the names that share a slug, one keeps it, so that an address
 /// in use stays. Names that differ only in letter case keep their clash, as they are one on some systems.
@@ -28,7 +28,7 @@ pub(super) fn separate_slugs<T>(
     for (name, _, slug) in items.iter_mut().map(&parts) {
         let folded = name::fold(name);
         if keepers[slug].2 != folded {
-            *slug = format!("{slug}-{}", hex::encode(&Sha256::digest(folded)[..3]));
+            *slug = format!("{slug}-{}", &sha256(folded)[..6]);
         }
     }
 }
@@ -51,7 +51,7 @@ pub(super) fn report(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) {
     let agents = catalog
         .agents
         .iter()
-        .map(|agent| (agent.slug.to_lowercase(), &*agent.path));
+        .map(|agent| (agent.slug.to_lowercase(), &agent.path));
     diagnostics.extend(repeats(agents, SAME_URL));
     let skills = catalog
         .skills
@@ -61,14 +61,14 @@ pub(super) fn report(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) {
 }
 
 fn repeats<'a, K: Hash + Eq>(
-    paths_by_key: impl Iterator<Item = (K, &'a str)>,
+    paths_by_key: impl Iterator<Item = (K, &'a ProjectPath)>,
     why: &str,
 ) -> impl Iterator<Item = Diagnostic> {
     let mut seen = HashMap::default();
     paths_by_key.filter_map(move |(key, path)| Some(clash(seen.insert(key, path)?, path, why)))
 }
 
-pub(super) fn clash(first: &str, second: &str, why: &str) -> Diagnostic {
+pub(super) fn clash(first: &ProjectPath, second: &ProjectPath, why: &str) -> Diagnostic {
     Diagnostic::new(Code::NameClash, format!("`{first}` and `{second}` {why}"))
         .at(Location::file(second))
         .about(first)

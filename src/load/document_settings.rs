@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::front_matter::{self, FrontMatter};
+use super::foreign_keys;
 use super::values::{Names, StatedAccess};
-use super::walk::Found;
-use super::{foreign_keys, misplaced};
+use crate::catalog::misplaced;
 use crate::catalog::{Access, Format, Mode, Text, Visibility};
 use crate::diagnostic::{self, Code, Diagnostic, Level, Levels, Location};
+use crate::files::Files;
+use crate::files::InputFile;
 use crate::language::Language;
-use crate::source::Source;
+use crate::text::source::Source;
+use crate::yaml::front_matter::{self, FrontMatter};
 use crate::yaml::{FromYaml, Node, Reader, Spanned, record};
 
 record! {
@@ -44,16 +46,17 @@ pub(super) struct ReadText {
 impl ReadText {
     /// A file that cannot be read gives an empty text, so that bindings to it add no further errors.
     pub fn read(
-        file: &Found,
-        sidecar: Option<&Found>,
+        files: &Files,
+        file: &InputFile,
+        sidecar: Option<&InputFile>,
         format: Format,
         language: Language,
         folder: &Access,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let mut is_whole = true;
-        let mut read = |file: &Found| {
-            Arc::new(super::read::source(file).unwrap_or_else(|diagnostic| {
+        let mut read = |file: &InputFile| {
+            Arc::new(files.source(file).unwrap_or_else(|diagnostic| {
                 diagnostics.push(diagnostic);
                 is_whole = false;
                 Source::new(&file.path, String::new())
@@ -65,17 +68,7 @@ impl ReadText {
         } else {
             &Access::undetermined()
         };
-        Self::parse(source, sidecar, format, language, folder, diagnostics)
-    }
 
-    fn parse(
-        source: Arc<Source>,
-        sidecar: Option<Arc<Source>>,
-        format: Format,
-        language: Language,
-        folder: &Access,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Self {
         let mut found = Vec::new();
         let (range, body_start) = match (&sidecar, format) {
             (None, Format::Md) => split(&source, &mut found),
@@ -163,7 +156,7 @@ impl ReadText {
         if id.is_none() {
             let digits = typed.bytes().filter(u8::is_ascii_hexdigit).count();
             let is_mistyped = digits >= FEWEST_DIGITS && typed.len() - digits <= "----x".len();
-            let finding = if is_mistyped {
+            let diagnostic = if is_mistyped {
                 Diagnostic::new(Code::InvalidValue, "this is nearly a UUID, but not quite")
                     .hint("correct it, or remove `id` to have one made from the name")
             } else {
@@ -173,7 +166,7 @@ impl ReadText {
                 )
                 .with_level(Level::Note)
             };
-            diagnostics.push(finding.at(self.text.in_settings(&node.span)));
+            diagnostics.push(diagnostic.at(self.text.in_settings(&node.span)));
         }
         id
     }
@@ -186,33 +179,6 @@ impl ReadText {
         )
         .at(self.text.in_settings(span))
         .hint(hint)
-    }
-}
-
-/// What `text` would be if its file held `source`, or else the errors in that.
-pub fn reread(text: &Text, format: Format, source: Source) -> Result<Text, Vec<Diagnostic>> {
-    let source = super::read::within_limits(source).map_err(|over| vec![over])?;
-    let (sidecar, language) = (text.sidecar.clone(), text.language.clone());
-    let folder = Access {
-        visibility: text.visibility,
-        ..Access::default()
-    };
-    let mut found = Vec::new();
-    let read = ReadText::parse(
-        source.into(),
-        sidecar,
-        format,
-        language,
-        &Access {
-            undetermined: true,
-            ..folder
-        },
-        &mut found,
-    );
-    if diagnostic::has_errors(&found) {
-        Err(found)
-    } else {
-        Ok(read.text)
     }
 }
 

@@ -7,33 +7,27 @@ use rayon::prelude::*;
 
 use super::document_settings::ReadText;
 use super::folders::{Folders, Inherited};
-use super::shelf::{self, Group, Member};
-use super::walk::Found;
-use super::{translations, values};
+use super::grouping::{self, Group, Member};
+use super::{Input, translations, values};
+use crate::catalog::layout::InputFolder;
 use crate::catalog::{Access, Catalog, Document, Settings};
 use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::files::InputFile;
 use crate::language::Language;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Context,
-    Docs,
-}
 
 /// Sorted by name.
 pub(super) fn read(
-    found: &[Found],
-    kind: Kind,
+    input: &Input<'_>,
+    folder: InputFolder,
     settings: &Settings,
-    folders: &Folders<'_>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Arc<Document>> {
-    let groups: Vec<_> = shelf::group(found, kind, settings, diagnostics)
+    let groups: Vec<_> = grouping::group(input, folder, settings, diagnostics)
         .into_values()
         .collect();
     let read = |group| {
         let mut found = Vec::new();
-        (document(group, kind, settings, folders, &mut found), found)
+        (document(group, input, folder, settings, &mut found), found)
     };
     let (documents, found): (Vec<_>, Vec<_>) = groups.par_iter().map(read).unzip();
     diagnostics.extend(found.into_iter().flatten());
@@ -44,19 +38,20 @@ pub(super) fn read(
 
 fn document(
     group: &Group<'_>,
-    kind: Kind,
+    input: &Input<'_>,
+    folder: InputFolder,
     settings: &Settings,
-    folders: &Folders<'_>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Document> {
     let read = |member: &Member<'_>, language: &Language, diagnostics: &mut _| {
-        let folder = inherited(member, settings, folders);
+        let folder = inherited(member, settings, &input.folders);
         let Member {
             file,
             sidecar,
             name,
         } = member;
         ReadText::read(
+            input.files,
             file,
             *sidecar,
             name.format,
@@ -90,7 +85,7 @@ fn document(
     }
 
     let mut id = None;
-    if kind == Kind::Context {
+    if folder == InputFolder::Context {
         id = original.id(diagnostics);
     } else {
         let (place, hint) = (
@@ -104,7 +99,7 @@ fn document(
             .filter(|enabled| !enabled.value);
         diagnostics.extend(enabled.map(|it| original.ignored("enabled", &it.span, place, hint)));
     }
-    let folder = inherited(first, settings, folders);
+    let folder = inherited(first, settings, &input.folders);
     let enabled = original.is_enabled();
     let ReadText {
         text,
@@ -133,15 +128,15 @@ fn document(
 fn inherited(member: &Member<'_>, settings: &Settings, folders: &Folders<'_>) -> Arc<Inherited> {
     let (path, name) = (&member.file.path, member.name.name);
     let own = folders.above(path);
-    let (top, inside) = path.split_once('/').unwrap_or_default();
-    if inside.starts_with(name) {
+    let top = path.top();
+    if path.below_top().starts_with(name) {
         return own;
     }
     let twins = [
         format!("{top}/{name}"),
         format!("{top}/{}/{name}", settings.source_language()),
     ];
-    let twins = twins.iter().map(|twin| folders.above(twin));
+    let twins = twins.into_iter().map(|twin| folders.above(&twin.into()));
     twins.fold(own, |narrowest, twin| {
         if narrowest.access.is_within(&twin.access) {
             narrowest
@@ -153,22 +148,26 @@ fn inherited(member: &Member<'_>, settings: &Settings, folders: &Folders<'_>) ->
 
 /// A symbolic link must not give a restricted text a second, more open name.
 pub(super) fn reject_opening_links(
-    found: &[Found],
+    found: &[InputFile],
     catalog: &Catalog,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
     let mut links = found
         .iter()
-        .filter_map(|link| Some((&*link.path, link.target.as_deref()?)))
+        .filter(|file| file.path != file.real)
         .peekable();
     if links.peek().is_none() {
         return;
     }
     let access: HashMap<_, _> = catalog
         .inputs()
-        .map(|input| (&*input.source.path, input.access))
+        .map(|input| (&input.source.path, input.access))
         .collect();
-    for (link, target) in links {
+    for InputFile {
+        path: link,
+        real: target,
+    } in links
+    {
         if let Some((own, behind)) = access.get(link).zip(access.get(target))
             && !own.is_within(behind)
             && !behind.undetermined

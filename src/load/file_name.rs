@@ -2,6 +2,7 @@
 
 use crate::catalog::{Format, Settings, TranslationLayout};
 use crate::language::Language;
+use crate::name::ProjectPath;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct FileName<'a> {
@@ -14,9 +15,8 @@ pub(super) struct FileName<'a> {
 
 impl<'a> FileName<'a> {
     /// `None` for a file in no format of ours.
-    pub fn parse(path: &'a str, settings: &'a Settings) -> Option<Self> {
-        let (_, inside) = path.split_once('/')?;
-        let (stem, extension) = split_last_part(inside)?;
+    pub fn parse(path: &'a ProjectPath, settings: &'a Settings) -> Option<Self> {
+        let (stem, extension) = split_last_part(path.below_top())?;
         let format = Format::from_extension(extension)?;
         let by_folder = || {
             let is_used = settings.translation_layout == Some(TranslationLayout::Folders);
@@ -67,18 +67,6 @@ fn configured<'a>(tag: &str, settings: &'a Settings) -> Option<&'a Language> {
     let tag = tag.replace('_', "-");
     let mut languages = settings.languages.iter();
     languages.find(|known| known.as_str().eq_ignore_ascii_case(&tag))
-}
-
-/// The path of the file that a `.meta.yaml` belongs to.
-pub(super) fn sidecar_owner(path: &str) -> Option<&str> {
-    let (stem, _) = split_last_part(path).filter(|_| super::root::is_yaml(path))?;
-    let (owner, meta) = split_last_part(stem)?;
-    meta.eq_ignore_ascii_case("meta").then_some(owner)
-}
-
-pub(super) fn is_image(path: &str) -> bool {
-    let guess = mime_guess::from_path(path).first();
-    guess.is_some_and(|mime| mime.type_() == mime_guess::mime::IMAGE)
 }
 
 fn split_last_part(path: &str) -> Option<(&str, &str)> {

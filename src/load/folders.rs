@@ -1,16 +1,16 @@
 //! Reads the `.meta.yaml` of a folder, whose settings hold for all below it.
 
-use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
+use super::foreign_keys;
 use super::values::{self, Names, StatedAccess};
-use super::walk::Found;
-use super::{foreign_keys, read};
 use crate::catalog::{Access, Mode, Visibility};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::source::Source;
+use crate::files::Files;
+use crate::name::ProjectPath;
+use crate::text::source::Source;
 use crate::yaml::{Reader, Spanned, record};
 
 pub(super) const FILE_NAMES: [&str; 2] = [".meta.yaml", ".meta.yml"];
@@ -36,7 +36,7 @@ pub(super) struct Inherited {
 /// It looks for each folder's file on first use. No ignore rule counts here: one that hid only the
 /// settings would make their folder public.
 pub(super) struct Folders<'a> {
-    root: &'a Path,
+    files: &'a Files,
     state: Mutex<State>,
 }
 
@@ -49,20 +49,20 @@ struct State {
 }
 
 impl<'a> Folders<'a> {
-    pub fn new(root: &'a Path) -> Self {
+    pub fn new(files: &'a Files) -> Self {
         let state = Mutex::default();
-        Self { root, state }
+        Self { files, state }
     }
 
-    pub fn above(&self, path: &str) -> Arc<Inherited> {
+    pub fn above(&self, path: &ProjectPath) -> Arc<Inherited> {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        let ends = path.match_indices('/').map(|(at, _)| at + 1);
+
         let mut inherited = Arc::default();
-        for folder in [0].into_iter().chain(ends).map(|end| &path[..end]) {
+        for folder in [""].into_iter().chain(path.folders()) {
             inherited = match state.known.get(folder) {
                 Some(known) => known.clone(),
                 None => {
-                    let own = state.read(self.root, folder, inherited);
+                    let own = state.read(self.files, folder, inherited);
                     state.known.insert(folder.to_owned(), own.clone());
                     own
                 }
@@ -84,27 +84,31 @@ impl<'a> Folders<'a> {
 }
 
 impl State {
-    fn read(&mut self, root: &Path, folder: &str, above: Arc<Inherited>) -> Arc<Inherited> {
-        let files = FILE_NAMES
-            .map(|name| format!("{folder}{name}"))
-            .map(|path| Found {
-                disk: super::walk::on_disk(root, &path),
-                path,
-                target: None,
-            });
-        let files: Vec<_> = files
-            .iter()
-            .filter(|file| file.disk.symlink_metadata().is_ok())
-            .collect();
-        let source = match files[..] {
-            [] => return above,
-            [file] => read::source(file),
-            [_, second, ..] => Err(Diagnostic::new(
+    fn read(&mut self, files: &Files, folder: &str, above: Arc<Inherited>) -> Arc<Inherited> {
+        let names = files.names_in(folder, |name| FILE_NAMES.contains(&name));
+        let Some(path) = names
+            .last()
+            .map(|name| ProjectPath::from(format!("{folder}{name}")))
+        else {
+            return above;
+        };
+        let refused = |code, message, hint| {
+            Err(Diagnostic::new(code, message)
+                .at(Location::file(&path))
+                .hint(hint))
+        };
+        let source = match files.file(&path) {
+            _ if names.len() > 1 => refused(
                 Code::NameClash,
                 "this folder has two files of settings",
-            )
-            .at(Location::file(&second.path))
-            .hint("keep `.meta.yaml` alone")),
+                "keep `.meta.yaml` alone",
+            ),
+            Some(file) => files.source(&file),
+            None => refused(
+                Code::UnsafeLink,
+                "this leads to no file in the project",
+                "make it a plain file",
+            ),
         };
         let source = match source {
             Ok(source) => source,

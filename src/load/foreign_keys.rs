@@ -1,6 +1,6 @@
 //! Keys that are not katalog's. They are welcome, unless their author expects something of them.
 
-use super::misplaced::resembles_visibility;
+use crate::catalog::misplaced::resembles_visibility;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::yaml::{Node, Reader};
 

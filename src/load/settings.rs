@@ -1,17 +1,17 @@
 //! Reads `katalog.yaml`.
 
-use std::path::Path;
+use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobMatcher};
 
+use super::Input;
 use super::values::Translatable;
-use super::walk::Found;
-use crate::catalog::{CodingTool, RequestFormat, Settings, TranslationLayout};
+use crate::catalog::{Catalog, CodingTool, RequestFormat, Settings, TranslationLayout};
 use crate::diagnostic::{Code, Diagnostic, Levels, Location};
 use crate::language::Language;
-use crate::model::{ModelSettings, ModelTable, TokenizerSettings};
-use crate::source::Source;
-use crate::tokens::Encoding;
+use crate::llm::Encoding;
+use crate::llm::{ModelSettings, ModelTable, TokenizerSettings};
+use crate::text::source::Source;
 use crate::yaml::{Entries, List, Reader, Spanned, record};
 
 record! {
@@ -49,14 +49,13 @@ record! {
     } else Reader::reject_key
 }
 
-/// The settings, and the file that they are from if there is one.
-pub(super) fn read(
-    root: &Path,
-    found: &[Found],
-    diagnostics: &mut Vec<Diagnostic>,
-) -> (Settings, Option<Source>) {
-    let file = found.iter().find(|file| file.path == Settings::FILE);
-    if root.join("katalog.yml").exists() {
+/// Gives a catalogue that holds only the settings so far.
+pub(super) fn read(input: &Input<'_>, diagnostics: &mut Vec<Diagnostic>) -> Catalog {
+    let file = input
+        .found
+        .iter()
+        .find(|file| &*file.path == Settings::FILE);
+    if input.files.file("katalog.yml").is_some() {
         let stray = Diagnostic::new(
             Code::StraySettings,
             "settings are not read from `katalog.yml`",
@@ -68,7 +67,9 @@ pub(super) fn read(
         );
     }
     let source = file.and_then(|file| {
-        super::read::source(file)
+        input
+            .files
+            .source(file)
             .map_err(|e| diagnostics.push(e))
             .ok()
     });
@@ -78,7 +79,11 @@ pub(super) fn read(
         diagnostics,
     };
     let file: SettingsFile = reader.read(0..reader.source.text.len()).unwrap_or_default();
-    (file.resolve(&mut reader), source)
+    let mut catalog = Catalog::new(file.resolve(&mut reader));
+    catalog
+        .manifests
+        .extend(source.map(|source| (source.path.clone(), Arc::new(source))));
+    catalog
 }
 
 impl SettingsFile {
@@ -105,9 +110,12 @@ impl SettingsFile {
             translation_layout: self.translation_layout,
             encoding: self.encoding.unwrap_or_default(),
             base_url: base_url.map(|url| format!("{}/", url.trim_end_matches('/'))),
-            edit_url: edit_url.map(|url| match url.contains("{path}") {
-                true => url,
-                false => format!("{}/{{path}}", url.trim_end_matches('/')),
+            edit_url: edit_url.map(|url| {
+                if url.contains("{path}") {
+                    url
+                } else {
+                    format!("{}/{{path}}", url.trim_end_matches('/'))
+                }
             }),
             theme: self.theme.unwrap_or_else(|| "default".to_owned()),
             budget: self.budget,

@@ -6,34 +6,29 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::document_settings::ReadText;
-use super::file_name::sidecar_owner;
-use super::folders::Folders;
-use super::front_matter::{self, FrontMatter};
-use super::misplaced;
-use super::walk::Found;
-use crate::catalog::{Access, Format, Settings, Skill, SkillFile, Text};
+
+use super::Input;
+use crate::catalog::layout::InputFolder;
+use crate::coding_tools::{SKILL_FILE, skill_rules};
+use crate::files::Files;
+
+use crate::catalog::{Access, Format, Settings, Skill, SkillFile};
 use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::files::InputFile;
 use crate::name;
-use crate::numbers::grouped;
-use crate::source::Source;
 
-const LONGEST_NAME: usize = 64;
-const LONGEST_DESCRIPTION: usize = 1024;
-
-pub(super) const MAIN_FILE: &str = "SKILL.md";
-
-/// The skills among `found`, sorted by name.
+/// Gives the skills sorted by name.
 pub(super) fn read(
-    found: &[Found],
+    input: &Input<'_>,
     settings: &Settings,
-    folders: &Folders<'_>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Arc<Skill>> {
     let read = |folder: &Folder| {
         let mut found = Vec::new();
         let language = settings.source_language().clone();
-        let inherited = folders.above(&folder.main.path);
+        let inherited = input.folders.above(&folder.main.path);
         let main = ReadText::read(
+            input.files,
             folder.main,
             None,
             Format::Md,
@@ -41,12 +36,15 @@ pub(super) fn read(
             &inherited.access,
             &mut found,
         );
-        let files = folder.read_files(&mut found);
+        let files = folder.read_files(input.files, &mut found);
         let mut access = main.access.clone();
-        for unclear in files
-            .iter()
-            .filter_map(|file| restricted_part(&file.source, &main.access, folders))
-        {
+        for unclear in files.iter().filter_map(|file| {
+            skill_rules::restricted_part(
+                &file.source,
+                &main.access,
+                &input.folders.above(&file.source.path).access,
+            )
+        }) {
             found.push(unclear);
             access = Access::undetermined();
         }
@@ -56,8 +54,10 @@ pub(super) fn read(
                 main.text.in_settings(&name.span)
             });
             let name = stated.and_then(|name| name.as_str()).unwrap_or(folder.name);
-            found.extend(invalid_name(name, folder.name).map(|invalid| invalid.at(place)));
-            found.extend(invalid_description(&main.text));
+            found.extend(
+                skill_rules::invalid_name(name, folder.name).map(|invalid| invalid.at(place)),
+            );
+            found.extend(skill_rules::invalid_description(&main.text));
         }
         let (place, hint) = (
             "in a skill",
@@ -80,112 +80,31 @@ pub(super) fn read(
         };
         (skill, found)
     };
-    let (mut skills, found): (Vec<_>, Vec<_>) = skill_folders(found).par_iter().map(read).unzip();
+    let (mut skills, found): (Vec<_>, Vec<_>) = skill_folders(input.under(InputFolder::Skills))
+        .par_iter()
+        .map(read)
+        .unzip();
     diagnostics.extend(found.into_iter().flatten());
     skills.sort_by(|a, b| a.name.cmp(&b.name));
     super::clashes::separate_slugs(&mut skills, |it| (&it.name, &it.access, &mut it.slug));
     skills.into_iter().map(Arc::new).collect()
 }
 
-/// A skill's files are all as open as the skill, whatever one of them or its folder says.
-pub(super) fn restricted_part(
-    file: &Source,
-    skill: &Access,
-    folders: &Folders<'_>,
-) -> Option<Diagnostic> {
-    let settings =
-        match front_matter::split_yaml_or_toml(&file.text, misplaced::resembles_visibility) {
-            _ if sidecar_owner(&file.path).is_some() => Some(0..file.text.len()),
-            FrontMatter::Closed { settings, .. }
-                if Format::of_path(&file.path) == Some(Format::Md) =>
-            {
-                Some(settings)
-            }
-            _ => None,
-        };
-    let is_stated_open = |settings: &str| {
-        settings
-            .lines()
-            .any(|line| line.trim_end() == "visibility: org")
-    };
-    let is_meant = match settings {
-        _ if skill.is_restricted() => false,
-        Some(settings) if is_stated_open(&file.text[settings.clone()]) => false,
-        Some(settings) => misplaced::restriction_in_settings(file, settings).is_some(),
-        None if Format::of_path(&file.path) == Some(Format::Md) => {
-            misplaced::restriction_in_body(file, 0, Format::Md).is_some()
-        }
-        None => false,
-    };
-    let limit = folders.above(&file.path).access.or_owned_by(skill);
-    let message = "this file is meant to be restricted, but only a whole skill can be";
-    let hint = "set `visibility` in the skill's `SKILL.md`, or move this file out of the skill; if everyone may see it, write `visibility: org` in its front matter";
-    (is_meant || !skill.is_within(&limit)).then(|| {
-        Diagnostic::new(Code::UnclearVisibility, message)
-            .at(Location::file(&file.path))
-            .hint(hint)
-    })
-}
-
-/// The rules are those of the Agent Skills specification.
-pub(super) fn invalid_name(name: &str, folder: &str) -> Option<Diagnostic> {
-    let is_word = |word: &str| {
-        !word.is_empty()
-            && word
-                .bytes()
-                .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'))
-    };
-    let message = if name.len() > LONGEST_NAME || !name.split('-').all(is_word) {
-        format!("a skill's name has at most {LONGEST_NAME} of `a-z`, `0-9` and single hyphens")
-    } else if name != folder {
-        format!("a skill's name must be that of its folder, `{folder}`")
-    } else {
-        return None;
-    };
-    Some(
-        Diagnostic::new(Code::ToolLimit, message)
-            .hint("rename it, or a tool may pass over this skill"),
-    )
-}
-
-pub(super) fn invalid_description(text: &Text) -> Option<Diagnostic> {
-    let Some(description) = &text.description else {
-        let missing = Diagnostic::new(
-            Code::MissingDescription,
-            "this skill has no description to be chosen by",
-        );
-        return Some(
-            missing
-                .at(Location::file(text.path()))
-                .hint("add `description`: say what it does, and when to use it"),
-        );
-    };
-    let length = description.value.chars().count();
-    (length > LONGEST_DESCRIPTION).then(|| {
-        let (length, most) = (grouped(length), grouped(LONGEST_DESCRIPTION));
-        let message =
-            format!("this description has {length} characters, and a skill's may have {most}");
-        Diagnostic::new(Code::ToolLimit, message)
-            .at(text.in_settings(&description.span))
-            .hint("shorten it: every conversation pays for it")
-    })
-}
-
 pub(super) struct Folder<'a> {
     pub name: &'a str,
-    pub main: &'a Found,
+    pub main: &'a InputFile,
     /// The others, each with its path in the folder.
-    files: Vec<(&'a str, &'a Found)>,
+    files: Vec<(&'a str, &'a InputFile)>,
 }
 
 /// The folders that hold a `SKILL.md`.
-fn skill_folders(found: &[Found]) -> Vec<Folder<'_>> {
+fn skill_folders(found: &[InputFile]) -> Vec<Folder<'_>> {
     let mut folders = BTreeMap::new();
     let mut others = Vec::new();
     for file in found {
         match file.path.rsplit_once('/') {
             Some((path, file_name))
-                if file_name.eq_ignore_ascii_case(MAIN_FILE) && !folders.contains_key(path) =>
+                if file_name.eq_ignore_ascii_case(SKILL_FILE) && !folders.contains_key(path) =>
             {
                 let name = path.rsplit('/').next().unwrap_or_default();
                 folders.insert(
@@ -217,8 +136,8 @@ fn skill_folders(found: &[Found]) -> Vec<Folder<'_>> {
 
 impl Folder<'_> {
     /// A bundle is text, so pictures, fonts and the like stay behind.
-    pub fn read_files(&self, diagnostics: &mut Vec<Diagnostic>) -> Vec<SkillFile> {
-        let read = |&(name, file): &(&str, &Found)| match super::read::source(file) {
+    pub fn read_files(&self, files: &Files, diagnostics: &mut Vec<Diagnostic>) -> Vec<SkillFile> {
+        let read = |&(name, file): &(&str, &InputFile)| match files.source(file) {
             Ok(source) => Some(SkillFile {
                 name: name.to_owned(),
                 source: Arc::new(source),

@@ -6,7 +6,7 @@ use super::document_settings::ReadText;
 use super::file_name::in_language_folder;
 use crate::catalog::{Catalog, Document};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
-use crate::numbers::counted;
+use crate::text::numbers::counted;
 
 /// Reports a pin on what would be the original: its source was deleted, or renamed without it.
 pub(super) fn lacks_source(original: &ReadText, diagnostics: &mut Vec<Diagnostic>) -> bool {
@@ -93,7 +93,7 @@ pub(super) fn is_usable(
     true
 }
 
-/// The finding for a translation into a language that the project does not have.
+/// The diagnostic for a translation into a language that the project does not have.
 pub(super) fn unconfigured(original: &ReadText, translation: &ReadText) -> Diagnostic {
     let language = &translation.text.language;
     other_visibility(original, translation, "add that line to its settings").unwrap_or_else(|| {
@@ -116,10 +116,10 @@ fn other_visibility(original: &ReadText, translation: &ReadText, hint: &str) -> 
         Some(stated) => translation.text.in_settings(&stated.span),
         None => Location::file(translation.text.path()),
     };
-    let finding = if own < due {
+    let diagnostic = if own < due {
         let message = format!(
             "a translation of a restricted file must state `visibility: {}` itself, or it would be published once its source is gone",
-            due.as_str()
+            due.into_str()
         );
         Diagnostic::new(Code::MissingVisibility, message).hint(hint)
     } else {
@@ -130,7 +130,7 @@ fn other_visibility(original: &ReadText, translation: &ReadText, hint: &str) -> 
         Diagnostic::new(Code::UnclearVisibility, message)
             .hint("state the same `visibility` in both")
     };
-    Some(finding.at(place))
+    Some(diagnostic.at(place))
 }
 
 /// `en/x.md` beside `de/x.md` may be one text in two languages, or two texts about two countries.
@@ -141,11 +141,17 @@ pub(super) fn unstated_layout(catalog: &Catalog) -> Option<Diagnostic> {
         return None;
     }
     let mut by_name = BTreeMap::<_, Vec<&Document>>::new();
-    for (top, documents) in [("context", &catalog.files), ("docs", &catalog.docs)] {
-        for document in documents.iter().filter(|document| !document.foreign) {
+    for documents in [&catalog.files, &catalog.docs] {
+        for document in documents
+            .iter()
+            .filter(|document| document.origin.is_translated())
+        {
             let name = in_language_folder(&document.name, settings)
                 .map_or(&*document.name, |(name, _)| name);
-            by_name.entry((top, name)).or_default().push(document);
+            by_name
+                .entry((document.original.path().top(), name))
+                .or_default()
+                .push(document);
         }
     }
     let twins: Vec<_> = by_name

@@ -1,14 +1,15 @@
 //! Reports the files in a project's folders that katalog does not read, so that none is lost in silence.
 
-use std::path::Path;
-
 use foldhash::HashSet;
 
-use super::file_name::{is_image, sidecar_owner};
-use super::root::{PROJECT_FOLDERS, is_hidden};
-use super::walk::Found;
+use super::is_hidden;
+use crate::catalog::layout::InputFolder::{self, Agents, Context, Docs, Proposals, Skills};
+use crate::catalog::layout::{is_image, sidecar_owner};
 use crate::catalog::{Catalog, Format};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
+use crate::files::InputFile;
+use crate::files::{Files, Kind};
+use crate::name::ProjectPath;
 
 /// The endings of files that people write pages or settings in.
 const WRITTEN: [&str; 14] = [
@@ -16,39 +17,38 @@ const WRITTEN: [&str; 14] = [
     "toml", "txt",
 ];
 
-/// `reported` holds the findings so far: a file that has one already gets no second.
+/// `reported` holds the diagnostics so far: a file that has one already gets no second.
 pub(super) fn files(
-    found: &[Found],
+    found: &[InputFile],
     catalog: &Catalog,
     reported: &[Diagnostic],
 ) -> Vec<Diagnostic> {
-    let known: HashSet<_> = (catalog.inputs().map(|input| &*input.source.path))
+    let known: HashSet<_> = (catalog.inputs().map(|input| &input.source.path))
         .chain(
             catalog
-                .images
-                .keys()
-                .chain(catalog.overrides.keys())
-                .map(String::as_str),
+                .proposals
+                .iter()
+                .map(|proposal| &proposal.source.path),
         )
+        .chain(catalog.images.keys().chain(catalog.overrides.keys()))
         .chain(reported.iter().filter_map(Diagnostic::path))
         .collect();
     let unread = found
         .iter()
-        .map(|file| &*file.path)
+        .map(|file| &file.path)
         .filter(|path| !known.contains(path));
     unread
-        .filter_map(|path| Some(finding(path)?.at(Location::file(path))))
+        .filter_map(|path| Some(diagnostic(path)?.at(Location::file(path))))
         .collect()
 }
 
-fn finding(path: &str) -> Option<Diagnostic> {
-    let (top, _) = path.split_once('/')?;
-    let name = path.rsplit('/').next()?.to_lowercase();
-    let extension = name.rsplit('.').next()?;
+fn diagnostic(path: &ProjectPath) -> Option<Diagnostic> {
+    let name = path.file_name().to_lowercase();
+    let extension = &*path.extension().to_lowercase();
     let is_written = WRITTEN.contains(&extension);
-    let (is_meant, message, mend) = match top {
+    let (is_meant, message, mend) = match InputFolder::of(path)? {
         _ if name.starts_with("readme")
-            || super::folders::FILE_NAMES.contains(&&*name) && path.ends_with(&name) =>
+            || super::folders::FILE_NAMES.contains(&path.file_name()) =>
         {
             return None;
         }
@@ -67,33 +67,33 @@ fn finding(path: &str) -> Option<Diagnostic> {
             "this file is hidden, so it is not read",
             "take the dot off the name",
         ),
-        "context" | "docs" if is_image(path) => (
+        Context | Docs if is_image(path) => (
             false,
             "no text shows this image, so it is not published",
             "show it in one",
         ),
-        "context" => (
+        Context => (
             true,
             "this file is in no format that katalog reads",
             "save it as md, txt, json, yaml or csv",
         ),
-        "docs" => (
+        Docs => (
             is_written && extension != "json",
             "this file is not Markdown, so it makes no page",
             "save it as `.md`",
         ),
         // Code may lie beside the manifests.
-        "agents" => (
+        Agents => (
             is_written || name.contains(".yaml.") || name.contains(".yml."),
             "this is no manifest, so it makes no agent",
             "write it as YAML that ends in `.yaml`",
         ),
-        "skills" => (
+        Skills => (
             true,
             "this file belongs to no skill",
             "a skill is a folder with a `SKILL.md`: move it into one",
         ),
-        "proposals" => (
+        Proposals => (
             true,
             "this file is no proposal",
             "write one with `katalog proposal new`",
@@ -110,33 +110,28 @@ fn finding(path: &str) -> Option<Diagnostic> {
 }
 
 /// Reports a folder such as `Context/` or `skill/`, where the one that it resembles is missing.
-pub(super) fn misnamed_folders(root: &Path) -> Vec<Diagnostic> {
-    let entries = root
-        .read_dir()
+pub(super) fn misnamed_folders(files: &Files) -> Vec<Diagnostic> {
+    let is_folder = |name: &str| matches!(files.locate(&name.into()), Some((Kind::Folder, _)));
+    let missing = [Context, Agents, Skills]
+        .map(|folder| folder.into_str())
         .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|entry| entry.path().is_dir());
-    let names: Vec<_> = entries
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .collect();
-    let missing = PROJECT_FOLDERS
-        .iter()
-        .filter(|due| !names.iter().any(|name| name == *due));
-    let misnamed = missing
-        .filter(|due| matches!(**due, "context" | "agents" | "skills"))
-        .filter_map(|due| {
-            let name = names.iter().find(|name| {
-                !name.starts_with('.')
-                    && *name != "content"
-                    && strsim::osa_distance(&name.to_lowercase(), due) <= 1
-            })?;
-            let unread = Diagnostic::new(Code::IgnoredFile, format!("`{name}/` is not read"));
-            Some(
-                unread
-                    .at(Location::file(name))
-                    .hint(format!("rename it to `{due}/` if it is meant for katalog")),
-            )
-        });
+        .filter(|due| !is_folder(due));
+    let misnamed = missing.filter_map(|due| {
+        let resembles = |name: &str| {
+            !name.starts_with('.')
+                && name != "content"
+                && strsim::osa_distance(&name.to_lowercase(), due) <= 1
+        };
+        let name = files
+            .names_in("", resembles)
+            .into_iter()
+            .find(|name| is_folder(name))?;
+        let unread = Diagnostic::new(Code::IgnoredFile, format!("`{name}/` is not read"));
+        Some(
+            unread
+                .at(Location::file(name))
+                .hint(format!("rename it to `{due}/` if it is meant for katalog")),
+        )
+    });
     misnamed.collect()
 }

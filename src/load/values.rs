@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use schemars::JsonSchema;
 
-use super::misplaced;
+use crate::catalog::misplaced;
 
 use crate::catalog::{
     Access, CodingTool, EvalTrigger, Mode, RequestFormat, Status, TranslationLayout, Verdict,
@@ -13,7 +13,7 @@ use crate::catalog::{
 use crate::diagnostic::{self, Code, Diagnostic};
 use crate::language::{Language, Localized};
 use crate::name;
-use crate::yaml::{Entries, FromYaml, List, Node, Reader, Spanned, Value};
+use crate::yaml::{Entries, FromYaml, List, Node, Reader, Spanned, Value, choice};
 
 /// As a mode. YAML tools write `off` as `false`.
 pub const OTHER_WORDS_FOR_OFF: [&str; 3] = ["disabled", "false", "no"];
@@ -135,7 +135,7 @@ impl StatedAccess {
             Some(grants) if visibility != Visibility::Team => {
                 let message = format!(
                     "`grants` does nothing with `visibility: {}`",
-                    visibility.as_str()
+                    visibility.into_str()
                 );
                 let ignored = Diagnostic::new(Code::IgnoredSetting, message)
                     .hint("set `visibility: team`, or remove `grants`");
@@ -188,24 +188,13 @@ pub(super) fn joined(inherited: &[String], own: Option<Names>) -> Vec<String> {
     inherited.iter().cloned().chain(new).collect()
 }
 
-impl FromYaml for TranslationLayout {
-    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.choice(
-            node,
-            "a layout",
-            &[("suffix", Self::Suffix), ("folders", Self::Folders)],
-        )
-    }
-}
-
-impl FromYaml for Verdict {
-    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.choice(
-            node,
-            "a verdict",
-            &Self::ALL.map(|verdict| (verdict.as_str(), verdict)),
-        )
-    }
+choice! {
+    CodingTool: "a coding tool",
+    EvalTrigger: "an occasion",
+    RequestFormat: "a request format",
+    Status: "a status",
+    TranslationLayout: "a layout",
+    Verdict: "a verdict",
 }
 
 impl FromYaml for Translatable {
@@ -239,8 +228,7 @@ impl FromYaml for Mode {
         if OTHER_WORDS_FOR_OFF.contains(&&*typed) {
             return Some(Self::Off);
         }
-        let choices = [Self::Inject, Self::Link, Self::Off].map(|mode| (mode.as_str(), mode));
-        reader.choice(node, "a mode", &choices)
+        reader.variant(node, "a mode")
     }
 }
 
@@ -248,35 +236,6 @@ impl FromYaml for Visibility {
     const MAY_BE_EMPTY: bool = false;
 
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let choices = [Self::Org, Self::Team, Self::Private].map(|value| (value.as_str(), value));
-        reader.choice(node, "a visibility", &choices)
-    }
-}
-
-impl FromYaml for Status {
-    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let choices = [("published", Self::Published), ("draft", Self::Draft)];
-        reader.choice(node, "a status", &choices)
-    }
-}
-
-impl FromYaml for EvalTrigger {
-    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let choices = [("change", Self::Change), ("promotion", Self::Promotion)];
-        reader.choice(node, "an occasion", &choices)
-    }
-}
-
-impl FromYaml for RequestFormat {
-    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let choices = Self::ALL.map(|format| (format.as_str(), format));
-        reader.choice(node, "a request format", &choices)
-    }
-}
-
-impl FromYaml for CodingTool {
-    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let choices = Self::ALL.map(|tool| (tool.id(), tool));
-        reader.choice(node, "a coding tool", &choices)
+        reader.variant(node, "a visibility")
     }
 }

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::invisible::{is_hidden, may_start_invisible};
-use crate::scan;
+use crate::text::invisible::{is_hidden, may_start_invisible};
+use crate::text::scan;
 
 /// Appends `text` as the value of a double-quoted attribute.
 pub(super) fn push_attribute(html: &mut String, text: &str) {

@@ -43,6 +43,11 @@ pub struct Highlighter {
     done: Mutex<HashMap<(u128, &'static str), Arc<str>>>,
 }
 
+/// What it remembers only saves work, so it adds nothing to the key of a page.
+impl std::hash::Hash for Highlighter {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+}
+
 impl Highlighter {
     /// The most code that is highlighted on one page. Highlighting runs at about 1 MB/s.
     pub const PAGE_BYTES: usize = 16 * 1024;

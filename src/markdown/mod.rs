@@ -13,6 +13,7 @@ mod inlines;
 mod mkdocs;
 mod outline;
 mod plain;
+pub mod regions;
 mod render;
 mod tags;
 mod target;

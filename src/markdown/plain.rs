@@ -3,7 +3,7 @@
 //! This strips the common markup line by line and parses nothing: it runs over every body of a
 //! build, and a stray `*` in a snippet does no harm.
 
-use crate::scan;
+use crate::text::scan;
 
 /// The words of `body`, with a line for each paragraph, heading, item, row and line of code.
 pub fn plain_text(body: &str) -> String {

@@ -3,6 +3,8 @@
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::name::ProjectPath;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Target {
     /// A web, mail or telephone address.
@@ -47,36 +49,17 @@ impl Target {
     /// The files that a link to `path` in the file `from` may mean, the likeliest first. Wikis and
     /// site generators let people leave out the extension or name a folder, and where they give
     /// each page a folder of its own, `../other/` is a neighbour.
-    pub fn candidates(from: &str, path: &str) -> impl Iterator<Item = String> {
+    pub fn candidates(from: &ProjectPath, path: &str) -> impl Iterator<Item = String> {
         let direct = if path.is_empty() {
             Some(from.to_owned())
         } else {
-            Self::resolve(from, path)
+            from.resolve(path)
         };
         let beside = path.strip_prefix("../").filter(|rest| rest.ends_with('/'));
         let targets = direct
             .into_iter()
-            .chain(beside.and_then(|rest| Self::resolve(from, rest)));
+            .chain(beside.and_then(|rest| from.resolve(rest)));
         let endings = ["", ".md", "/index.md", "/README.md", "/SKILL.md"];
-        targets.flat_map(move |target| endings.map(|ending| [&target, ending].concat()))
-    }
-
-    /// The path within the project that `path` names when written in the file `from`; `None` if it
-    /// leaves the project. A leading `/` stands for the project's folder.
-    pub fn resolve(from: &str, path: &str) -> Option<String> {
-        let mut parts: Vec<&str> = if path.starts_with('/') {
-            Vec::new()
-        } else {
-            from.split('/').collect()
-        };
-        parts.pop();
-        for part in path.split(['/', '\\']) {
-            match part {
-                "" | "." => {}
-                ".." => _ = parts.pop()?,
-                _ => parts.push(part),
-            }
-        }
-        Some(parts.join("/"))
+        targets.flat_map(move |target| endings.map(|ending| [&*target, ending].concat()))
     }
 }

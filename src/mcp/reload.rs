@@ -4,14 +4,11 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use crate::bundle::BundleJson;
-use crate::catalog::Catalog;
-use crate::compile::Compilation;
+use crate::files::Files;
 use crate::language::Language;
-use crate::load::{self, Loaded};
-use crate::tokens::Counter;
+use crate::project::{Agents, Project};
 
 pub trait BundleSource: Send + 'static {
     fn reload(&mut self) -> Reload;
@@ -36,9 +33,9 @@ pub struct ProjectAgent {
     pub root: PathBuf,
     pub agent: String,
     pub language: Language,
-    pub counter: Counter,
+
     /// The last project with no error that concerns this agent.
-    pub sound: Arc<Catalog>,
+    pub sound: Project,
 }
 
 /// A built `bundle.json`.
@@ -48,30 +45,25 @@ pub struct BundleFile(pub PathBuf);
 impl BundleSource for ProjectAgent {
     fn reload(&mut self) -> Reload {
         let (id, language) = (&self.agent, &self.language);
-        let compile = |loaded: Loaded| {
-            let agent = loaded.catalog.find_agent(id)?.clone();
-            Some((
-                Compilation::for_agent(loaded, &agent, self.counter.successor()),
-                agent,
-            ))
-        };
-        let json = |compiled: &Compilation| {
-            let bundle = compiled
+        let only = || Agents::Only(id.clone());
+        let json = |project: &Project| {
+            let bundle = project
                 .published(None)
                 .into_iter()
                 .find(|it| it.language == *language);
             bundle.map(|bundle| Box::new(bundle.json().into_owned()))
         };
         let withdrawn = Reload::Withdrawn(format!("`{id}` has no bundle in `{language}` now"));
-        let Some((now, agent)) = compile(load::load(&self.root)) else {
+        let now = Project::compile(&Files::on_disk(&self.root), self.sound.again(only()));
+        let Some(agent) = now.catalog.find_agent(id) else {
             return withdrawn;
         };
-        if now.errors_that_concern(&agent).is_empty() {
+        if now.errors_that_concern(agent).is_empty() {
             let reload = json(&now).map_or(withdrawn, Reload::Current);
-            (self.sound, self.counter) = (now.catalog, now.counter.successor());
+            self.sound = now;
             return reload;
         }
-        let kept = compile(now.falling_back_on(&self.sound)).and_then(|(kept, _)| json(&kept));
+        let kept = json(&now.falling_back_on(&self.sound.catalog, only()));
         let why = "the project has errors, which `katalog check` lists";
         kept.map_or(withdrawn, |bundle| Reload::Reduced(bundle, why.to_owned()))
     }

@@ -2,9 +2,9 @@
 
 use crate::bundle::{Bundle, Index};
 use crate::catalog::RequestFormat;
-use crate::diagnostic::Diagnostic;
-use crate::fingerprint::Fingerprint;
-use crate::site::{Page, Site};
+use crate::site::{Page, Rendered, Site};
+use crate::text::fingerprint::Fingerprint;
+use crate::text::pretty_json;
 
 use super::Part;
 
@@ -38,7 +38,7 @@ impl<'a> Artifact<'a> {
         let files = bundles.iter().flat_map(move |bundle| {
             let requests = formats
                 .iter()
-                .map(|format| (format.as_str(), "json", Content::Request(bundle, *format)));
+                .map(|format| (format.into_str(), "json", Content::Request(bundle, *format)));
             let always = [
                 ("prompt", "md", Content::Prompt(bundle)),
                 ("bundle", "json", Content::Json(bundle)),
@@ -57,35 +57,21 @@ impl<'a> Artifact<'a> {
         }])
     }
 
-    pub(super) fn render(&self) -> Result<Vec<u8>, Diagnostic> {
+    /// A file that is slow to make first asks `is_known` about the fingerprint of all that it is made from.
+    pub(super) fn render_unless(&self, is_known: &dyn Fn(Fingerprint) -> bool) -> Rendered {
         Ok(match &self.content {
-            Content::Page(site, page) => site.render(page)?,
-            Content::Prompt(bundle) => bundle.prompt().into_bytes(),
-            Content::Json(bundle) => pretty_json(&bundle.json()),
-            Content::Request(bundle, format) => pretty_json(&bundle.request(*format)),
-            Content::Index(bundles, environment, formats) => pretty_json(&Index::new(
+            Content::Page(site, page) => site.render_unless(page, is_known)?,
+            Content::Prompt(bundle) => Some(bundle.prompt().into_bytes()),
+            Content::Json(bundle) => {
+                let json = bundle.json();
+                (!is_known(Fingerprint::of(&json))).then(|| pretty_json(&json))
+            }
+            Content::Request(bundle, format) => Some(pretty_json(&bundle.request(*format))),
+            Content::Index(bundles, environment, formats) => Some(pretty_json(&Index::new(
                 bundles,
                 environment.map(str::to_owned),
                 formats,
-            )),
+            ))),
         })
     }
-
-    /// Of all that it is made from, where that is less than the whole project.
-    pub(super) fn input(&self) -> Option<Fingerprint> {
-        match &self.content {
-            Content::Page(site, page) => site.fingerprint(page),
-            Content::Prompt(bundle) | Content::Json(bundle) | Content::Request(bundle, _) => {
-                Some(bundle.fingerprint())
-            }
-            Content::Index(..) => None,
-        }
-    }
-}
-
-/// Indented, and with a line end, as JSON stands in files and on standard output.
-pub fn pretty_json(value: &impl serde::Serialize) -> Vec<u8> {
-    let mut bytes = serde_json::to_vec_pretty(value).expect("our own types have texts for keys");
-    bytes.push(b'\n');
-    bytes
 }

@@ -8,14 +8,16 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::ledger::Ledger;
+use super::page_cache::PageCache;
 use super::{Error, FileList, Part};
-use crate::load::{self, OUTPUT_MARKER};
-use crate::tokens::Counter;
+use crate::catalog::layout::InputFolder;
+use crate::coding_tools;
+use crate::files::OUTPUT_MARKER;
+use crate::llm::Counter;
 
 const FILE_LIST: &str = "files.json";
 const COUNTS: &str = "tokens.cache";
-const LEDGER: &str = "pages.cache";
+const PAGE_CACHE: &str = "pages.cache";
 const LOCK: &str = "lock";
 const STAGING: &str = "staging";
 /// A folder that holds only these is empty to its user.
@@ -34,7 +36,10 @@ impl Destination {
             .ok()
             .and_then(|inside| inside.iter().next());
         if project.starts_with(&real)
-            || top.is_some_and(|top| load::is_input_folder(&top.to_string_lossy()))
+            || top.is_some_and(|top| {
+                let top = top.to_string_lossy().to_lowercase().into();
+                InputFolder::of(&top).is_some() || coding_tools::is_input(&top) || &*top == ".git"
+            })
         {
             return Err(Error::Input(out.to_owned()));
         }
@@ -131,13 +136,13 @@ impl Folder {
     }
 
     /// Without one, every file is rendered anew.
-    pub fn ledger(&self) -> Ledger {
-        Ledger::from_bytes(&fs::read(self.own.join(LEDGER)).unwrap_or_default())
+    pub fn page_cache(&self) -> PageCache {
+        PageCache::from_bytes(&fs::read(self.own.join(PAGE_CACHE)).unwrap_or_default())
     }
 
-    pub fn save_caches(&self, counter: &Counter, ledger: &Ledger) -> Result<(), Error> {
+    pub fn save_caches(&self, counter: &Counter, page_cache: &PageCache) -> Result<(), Error> {
         self.save(COUNTS, &counter.to_bytes())?;
-        self.save(LEDGER, &ledger.to_bytes())
+        self.save(PAGE_CACHE, &page_cache.to_bytes())
     }
 
     fn save(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
@@ -246,9 +251,10 @@ fn folders_of<'a>(files: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
 }
 
 fn refuse_link(path: &Path) -> Result<(), Error> {
-    match path.is_symlink() {
-        true => Err(Error::Link(path.to_owned())),
-        false => Ok(()),
+    if path.is_symlink() {
+        Err(Error::Link(path.to_owned()))
+    } else {
+        Ok(())
     }
 }
 

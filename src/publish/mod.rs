@@ -9,10 +9,10 @@ mod artifact;
 mod error;
 mod file_list;
 mod folder;
-mod ledger;
+mod page_cache;
 mod staging;
 
-pub use artifact::{Artifact, pretty_json};
+pub use artifact::Artifact;
 pub use error::Error;
 use file_list::FileList;
 pub use folder::Destination;
@@ -20,7 +20,7 @@ use folder::Folder;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use crate::tokens::Counter;
+use crate::llm::Counter;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Part {
@@ -86,8 +86,8 @@ pub fn publish(
 
     folder.refuse_strays(&plan.parts, |path| due.contains(path) || before.holds(path))?;
 
-    let ledger = folder.ledger();
-    let staging = staging::Staging::new(&folder, &before, &obsolete, &ledger);
+    let page_cache = folder.page_cache();
+    let staging = staging::Staging::new(&folder, &before, &obsolete, &page_cache);
     let staged = plan.artifacts.par_iter().map(|artifact| {
         let is_changed = staging.stage(artifact)?;
         progress();
@@ -97,7 +97,7 @@ pub fn publish(
         .filter_map(Result::transpose)
         .collect::<Result<_, Error>>()?;
 
-    folder.save_caches(plan.counter, &ledger)?;
+    folder.save_caches(plan.counter, &page_cache)?;
     let mut after = due;
     after.extend(kept);
     if !obsolete.is_empty() {

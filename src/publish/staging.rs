@@ -1,5 +1,6 @@
 //! Holds changed files back until all of them are made.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -7,14 +8,14 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::ledger::Ledger;
+use super::page_cache::PageCache;
 use super::{Artifact, Error, FileList, Folder, Part};
-use crate::fingerprint::Fingerprint;
+use crate::text::fingerprint::Fingerprint;
 
 pub(super) struct Staging<'a> {
     folder: &'a Folder,
     before: &'a FileList,
-    ledger: &'a Ledger,
+    page_cache: &'a PageCache,
     /// In lower case: where letter case does not count, an obsolete file answers to a new name.
     obsolete: HashSet<String>,
     /// The parts that are not there yet. Each goes into place as a whole, with one rename.
@@ -26,13 +27,13 @@ impl<'a> Staging<'a> {
         folder: &'a Folder,
         before: &'a FileList,
         obsolete: &[&str],
-        ledger: &'a Ledger,
+        page_cache: &'a PageCache,
     ) -> Self {
         let is_new = |part: &Part| !folder.path.join(part.folder()).exists();
         Self {
             folder,
             before,
-            ledger,
+            page_cache,
             obsolete: obsolete.iter().map(|path| path.to_lowercase()).collect(),
             new_parts: Part::ALL.into_iter().filter(is_new).collect(),
         }
@@ -41,17 +42,21 @@ impl<'a> Staging<'a> {
     /// Stages `artifact` if it differs from the file in its place, and says whether it does.
     pub fn stage(&self, artifact: &Artifact<'_>) -> Result<bool, Error> {
         let file = &*artifact.path;
-        let (input, existing) = (artifact.input(), self.existing(file)?);
-        if let Some((input, existing)) = input.zip(existing.as_deref())
-            && self.ledger.confirms(file, input, existing)
-        {
+        let (existing, input) = (self.existing(file)?, Cell::new(None));
+        let is_known = |fingerprint| {
+            input.set(Some(fingerprint));
+            existing
+                .as_ref()
+                .is_some_and(|bytes| self.page_cache.confirms(file, fingerprint, bytes))
+        };
+        let Some(bytes) = artifact
+            .render_unless(&is_known)
+            .map_err(|diagnostic| Error::Render(diagnostic.into()))?
+        else {
             return Ok(false);
-        }
-        let bytes = artifact
-            .render()
-            .map_err(|diagnostic| Error::Render(diagnostic.into()))?;
-        if let Some(input) = input {
-            self.ledger.record(file, input, &bytes);
+        };
+        if let Some(input) = input.get() {
+            self.page_cache.record(file, input, &bytes);
         }
         let path = || self.folder.path.join(file);
         match existing {
@@ -88,9 +93,10 @@ impl<'a> Staging<'a> {
 
     /// A file that is moved by itself waits under a flat name, which spares making its folders.
     fn staged(&self, path: &str) -> PathBuf {
-        match self.is_in_new_part(path) {
-            true => self.folder.staging.join(path),
-            false => (self.folder.staging).join(format!("{:032x}", Fingerprint::of(path).0)),
+        if self.is_in_new_part(path) {
+            self.folder.staging.join(path)
+        } else {
+            (self.folder.staging).join(format!("{:032x}", Fingerprint::of(path).0))
         }
     }
 

@@ -4,19 +4,30 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::side::{Pair, Shipped, Sides};
-use super::texts::access_settings;
-use super::{AgentSettings, BundleChange, Change, Kind, SettingChange, causes, sorted};
+use super::settings::Settings;
+use super::side::{Comparison, Pair, Shipped};
+use super::{AgentSettings, BundleChange, Change, Kind, causes, sorted};
 use crate::catalog::{Agent, Eval, EvalTrigger};
-use crate::credentials;
-use crate::language::Localized;
+use crate::text::credentials;
 
-pub(super) fn changed_bundles(sides: &Sides) -> Vec<BundleChange> {
-    let named = sorted(sides.environments(sides.after));
-    let changed: Vec<_> = sides.changed().collect();
+/// A change to one of these shows as a changed bundle, which withholds the names of restricted files.
+const TOLD_ELSEWHERE: [&str; 8] = [
+    "access",
+    "context",
+    "instructions",
+    "knowledge",
+    "languages",
+    "model",
+    "read_tool",
+    "skills",
+];
+
+pub(super) fn changed_bundles(comparison: &Comparison) -> Vec<BundleChange> {
+    let named = sorted(comparison.environments(comparison.after));
+    let changed: Vec<_> = comparison.changed().collect();
     changed
         .par_iter()
-        .map(|pair| change(sides, pair, &named))
+        .map(|pair| change(comparison, pair, &named))
         .collect()
 }
 
@@ -28,13 +39,13 @@ fn masked(eval: &Eval) -> Eval {
 }
 
 /// `named` is every environment that an agent names.
-fn change(sides: &Sides, pair: &Pair, named: &[String]) -> BundleChange {
+fn change(comparison: &Comparison, pair: &Pair, named: &[String]) -> BundleChange {
     let (before, after) = (pair.before, pair.after.map(Shipped::Made));
-    let restricted = !sides.shows(Kind::Instructions, pair.agent);
+    let restricted = !comparison.shows(Kind::Instructions, pair.agent);
     let reasons = (before.zip(after).filter(|_| !restricted))
-        .map(|(before, after)| causes::between(sides, before, after));
+        .map(|(before, after)| causes::between(comparison, before, after));
     // A bundle goes to where its agent is, and leaves where it was.
-    let environments = match (sides.scope.environment, after.or(before)) {
+    let environments = match (comparison.scope.environment, after.or(before)) {
         (Some(environment), _) => vec![environment.to_owned()],
         (None, Some(Shipped::Made(bundle))) if !bundle.agent.environments.is_empty() => {
             sorted(&bundle.agent.environments)
@@ -54,29 +65,34 @@ fn change(sides: &Sides, pair: &Pair, named: &[String]) -> BundleChange {
         tokens_after: after.map(Shipped::prompt_tokens),
         turn_before: before.map(Shipped::turn),
         turn_after: after.map(Shipped::turn),
-        price_before: before.and_then(|bundle| bundle.price(sides.after)),
-        price_after: after.and_then(|bundle| bundle.price(sides.after)),
+        on_demand_before: before.and_then(Shipped::on_demand),
+        on_demand_after: after.and_then(Shipped::on_demand),
+        price_before: before.and_then(|bundle| bundle.price(comparison.after)),
+        price_after: after.and_then(|bundle| bundle.price(comparison.after)),
         reasons: reasons.unwrap_or_default(),
         environments,
-        owners: sides.owners(Kind::Instructions, pair.agent),
+        owners: comparison.owners(Kind::Instructions, pair.agent),
         evals: evals.map(masked).collect(),
     }
 }
 
 /// Also of agents that the audience may not see.
-pub(super) fn changed_settings(sides: &Sides) -> Vec<AgentSettings> {
-    let catalogs = sides.catalog_before().into_iter().chain([sides.after]);
-    let named = sorted(catalogs.flat_map(|catalog| sides.environments(catalog)));
+pub(super) fn changed_settings(comparison: &Comparison) -> Vec<AgentSettings> {
+    let catalogs = comparison
+        .catalog_before()
+        .into_iter()
+        .chain([comparison.after]);
+    let named = sorted(catalogs.flat_map(|catalog| comparison.environments(catalog)));
     let changed = |after: &Arc<Agent>| {
-        let [before, _] = sides.agents(&after.id);
+        let [before, _] = comparison.agents(&after.id);
         let before = before?;
-        let settings = SettingChange::between(&settings(before), &settings(after));
+        let settings = settings(before).changes_to(&settings(after));
         if settings.is_empty() {
             return None;
         }
         // Within one environment, or with a change of status, bundles are added or removed instead.
         let may_move =
-            sides.scope.environment.is_none() && before.is_published() && after.is_published();
+            comparison.scope.environment.is_none() && before.is_published() && after.is_published();
         let moved = |name: &&String| may_move && before.runs_in(name) != after.runs_in(name);
         let environments = sorted(named.iter().filter(moved));
         let enters_all =
@@ -85,50 +101,21 @@ pub(super) fn changed_settings(sides: &Sides) -> Vec<AgentSettings> {
         let is_due = |eval: &&Eval| is_promoted && eval.when == EvalTrigger::Promotion;
         Some(AgentSettings {
             agent: after.id.clone(),
-            owners: sides.owners(Kind::Instructions, &after.id),
+            owners: comparison.owners(Kind::Instructions, &after.id),
             settings,
             environments,
             evals: after.evals.iter().filter(is_due).map(masked).collect(),
         })
     };
-    sides.after.agents.iter().filter_map(changed).collect()
+    comparison.after.agents.iter().filter_map(changed).collect()
 }
 
-fn settings(agent: &Agent) -> Vec<(&'static str, String)> {
-    let localized = |texts: &Localized| {
-        texts
-            .iter()
-            .map(|(_, text)| text)
-            .collect::<Vec<_>>()
-            .join(" / ")
-    };
-    let evals = agent
-        .evals
-        .iter()
-        .map(|Eval { name, run, when }| match when {
-            EvalTrigger::Change => format!("{name}: {run}"),
-            EvalTrigger::Promotion => format!("{name} (promotion): {run}"),
-        });
-    let status = if agent.is_published() {
-        "published"
-    } else {
-        "draft"
-    };
-    let budget = agent.budget.as_ref().map(|budget| budget.value.to_string());
-    let environments = match agent.environments.is_empty() {
-        true => "all".to_owned(),
-        false => agent.environments.join(", "),
-    };
-    let own = [
-        ("name", localized(&agent.name)),
-        ("description", localized(&agent.description)),
-        ("status", status.to_owned()),
-        ("budget", budget.unwrap_or_default()),
-        ("environments", environments),
-        super::texts::checks(&agent.levels),
-        ("evals", evals.collect::<Vec<_>>().join("; ")),
-    ];
-    own.into_iter()
-        .chain(access_settings(&agent.access))
-        .collect()
+fn settings(agent: &Agent) -> Settings {
+    let mut own = agent.settings.clone();
+    own.retain(|key, _| !TOLD_ELSEWHERE.contains(key));
+    if agent.environments.is_empty() {
+        own.insert("environments", "all".into());
+    }
+    own.insert("checks", serde_json::json!(agent.levels));
+    Settings::default().and(&own).and(&agent.access)
 }

@@ -1,10 +1,10 @@
 //! The budgets that a change crosses, in either direction.
 
-use super::side::{Pair, Shipped, Sides};
+use super::side::{Comparison, Pair, Shipped};
 use super::{BudgetCrossing, Kind};
 
 /// Unchanged bundles count too: their budget may be what has moved.
-pub(super) fn crossed(sides: &Sides) -> Vec<BudgetCrossing> {
+pub(super) fn crossed(comparison: &Comparison) -> Vec<BudgetCrossing> {
     let crossing = |pair: &Pair| {
         let cost = &pair.after?.cost;
         let is_over = |shipped: Shipped| match shipped {
@@ -15,15 +15,18 @@ pub(super) fn crossed(sides: &Sides) -> Vec<BudgetCrossing> {
         };
         let over = is_over(Shipped::Made(pair.after?));
         // What was over its budget was never built.
-        let was_over = sides.catalog_before().and(pair.before).is_some_and(is_over);
+        let was_over = comparison
+            .catalog_before()
+            .and(pair.before)
+            .is_some_and(is_over);
         (over != was_over).then(|| BudgetCrossing {
             agent: pair.agent.to_owned(),
             language: pair.language.clone(),
-            restricted: !sides.shows(Kind::Instructions, pair.agent),
+            restricted: !comparison.shows(Kind::Instructions, pair.agent),
             over,
             budget: cost.budget,
             turn: cost.turn(),
         })
     };
-    sides.pairs.iter().filter_map(crossing).collect()
+    comparison.pairs.iter().filter_map(crossing).collect()
 }

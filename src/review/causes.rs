@@ -2,12 +2,12 @@
 
 use foldhash::HashMap;
 
-use super::side::{Shipped, Sides};
+use super::side::{Comparison, Shipped};
 use super::{Change, Kind, Reason};
 use crate::bundle::{ContextJson, SkillJson};
 
 /// Never empty.
-pub(super) fn between(sides: &Sides, before: Shipped, after: Shipped) -> Vec<Reason> {
+pub(super) fn between(comparison: &Comparison, before: Shipped, after: Shipped) -> Vec<Reason> {
     let (old, new) = (before.json(), after.json());
     let mut reasons = Vec::new();
     if old.model != new.model {
@@ -26,14 +26,15 @@ pub(super) fn between(sides: &Sides, before: Shipped, after: Shipped) -> Vec<Rea
     let files = paired(&old.context, &new.context, |file| &file.name);
     let skills = paired(&old.skills, &new.skills, |skill| &skill.name);
     let of_files = (files.iter())
-        .map(|&(name, old, new)| (Kind::Context, name, of_file(sides, name, old, new)));
+        .map(|&(name, old, new)| (Kind::Context, name, of_file(comparison, name, old, new)));
     let of_skills =
         (skills.iter()).map(|&(name, old, new)| (Kind::Skill, name, of_skill(name, old, new)));
     let mut is_restricted = false;
     for (kind, name, found) in of_files.chain(of_skills) {
-        match sides.shows(kind, name) {
-            true => reasons.extend(found),
-            false => is_restricted |= !found.is_empty(),
+        if comparison.shows(kind, name) {
+            reasons.extend(found)
+        } else {
+            is_restricted |= !found.is_empty()
         }
     }
     reasons.extend(is_restricted.then_some(Reason::Restricted));
@@ -52,7 +53,7 @@ pub(super) fn between(sides: &Sides, before: Shipped, after: Shipped) -> Vec<Rea
 }
 
 fn of_file(
-    sides: &Sides,
+    comparison: &Comparison,
     name: &str,
     old: Option<&ContextJson>,
     new: Option<&ContextJson>,
@@ -66,7 +67,7 @@ fn of_file(
                 mode: new.mode,
             }];
         }
-        _ if sides.exists_now(Kind::Context, name) => {
+        _ if comparison.exists_now(Kind::Context, name) => {
             return vec![Reason::Unbound { file: file() }];
         }
         _ => return vec![Reason::Deleted { file: file() }],

@@ -4,43 +4,44 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::moves::Moves;
-use super::side::{Shipped, Side, Sides};
+use super::moves;
+use super::side::{Comparison, Shipped, Side};
 use super::texts::{self, Key, Texts, Version};
-use super::{Change, FileChange, Kind, SettingChange, StaleTranslation, TextDiff};
+use super::{Change, FileChange, Kind, StaleTranslation};
 use crate::bundle::Bundle;
-use crate::catalog::{Catalog, Freshness};
+use crate::catalog::Catalog;
+use crate::text::diff::TextDiff;
 
 /// Those that the audience may see, and how many others there are.
-pub(super) fn changed(sides: &mut Sides) -> (Vec<FileChange>, usize) {
-    let now = texts::of_catalog(sides.after);
-    let (before, after) = match sides.before {
+pub(super) fn changed(comparison: &mut Comparison) -> (Vec<FileChange>, usize) {
+    let now = texts::of_catalog(comparison.after);
+    let (before, after) = match comparison.before {
         Side::Nothing => (Texts::new(), now),
         Side::Project(project) => {
             let before = texts::of_catalog(project.catalog);
-            sides.moves = Moves::between(sides, &before, &now);
+            comparison.moves = moves::between(comparison, &before, &now);
             (before, now)
         }
         Side::Build(_) => {
-            let (before, shipped) = as_far_as_shipped(sides, now.clone());
+            let (before, shipped) = as_far_as_shipped(comparison, now.clone());
             // What was moved into a restricted file need not be in any bundle now.
             let mut after = now;
-            after.retain(|key, _| !sides.shows(key.kind, key.name));
+            after.retain(|key, _| !comparison.shows(key.kind, key.name));
             after.extend(shipped.clone());
-            sides.moves = Moves::between(sides, &before, &after);
+            comparison.moves = moves::between(comparison, &before, &after);
             (before, shipped)
         }
     };
-    let sides = &*sides;
+    let comparison = &*comparison;
     let keys: BTreeSet<_> = before.keys().chain(after.keys()).collect();
     let (shown, withheld): (Vec<_>, Vec<_>) = (keys.into_par_iter())
-        .filter_map(|key| change(sides, key, before.get(key), after.get(key)))
-        .partition(|change| sides.shows(change.kind, &change.name));
+        .filter_map(|key| change(comparison, key, before.get(key), after.get(key)))
+        .partition(|change| comparison.shows(change.kind, &change.name));
     (shown, withheld.len())
 }
 
 fn change(
-    sides: &Sides,
+    comparison: &Comparison,
     key: &Key,
     before: Option<&Version>,
     after: Option<&Version>,
@@ -49,7 +50,7 @@ fn change(
         .zip(after)
         .is_none_or(|(before, after)| !before.has_body_of(after));
     let settings = (before.zip(after))
-        .map(|(before, after)| SettingChange::between(&before.settings, &after.settings))
+        .map(|(before, after)| before.owner.changes_to(after.owner))
         .unwrap_or_default();
     if !is_edited && settings.is_empty() {
         return None;
@@ -57,7 +58,7 @@ fn change(
     let path = [after, before]
         .into_iter()
         .find_map(|version| version?.path);
-    let text_withheld = sides
+    let text_withheld = comparison
         .moves
         .partial
         .contains(&(key.kind, key.name.to_owned()));
@@ -74,7 +75,7 @@ fn change(
             (None, inner) => format!("{}/{inner}", key.name),
         },
         change: Change::of(&before, &after),
-        owners: sides.owners(key.kind, key.name),
+        owners: comparison.owners(key.kind, key.name),
         settings,
         text_withheld,
         text: bodies
@@ -84,10 +85,13 @@ fn change(
 }
 
 /// A build knows only the texts that were in a bundle, so only those can be compared with `now`.
-fn as_far_as_shipped<'a>(sides: &Sides<'a>, mut now: Texts<'a>) -> (Texts<'a>, Texts<'a>) {
+fn as_far_as_shipped<'a>(
+    comparison: &Comparison<'a>,
+    mut now: Texts<'a>,
+) -> (Texts<'a>, Texts<'a>) {
     let (mut before, mut after) = (Texts::new(), Texts::new());
     let mut due = BTreeSet::new();
-    for pair in sides.changed() {
+    for pair in comparison.changed() {
         let key = Key::new(Kind::Instructions, pair.agent, pair.language);
         if let Some(Shipped::Read(_, json)) = pair.before {
             texts::add_bundle(&mut before, json);
@@ -107,7 +111,7 @@ fn as_far_as_shipped<'a>(sides: &Sides<'a>, mut now: Texts<'a>) -> (Texts<'a>, T
                 .and_modify(|version| version.path = Some(&bundle.agent.path));
         }
     }
-    for pair in &sides.pairs {
+    for pair in &comparison.pairs {
         if let Some(Shipped::Made(unchanged)) = pair.before {
             keys(unchanged).for_each(|key| _ = due.remove(&key));
         }
@@ -117,7 +121,7 @@ fn as_far_as_shipped<'a>(sides: &Sides<'a>, mut now: Texts<'a>) -> (Texts<'a>, T
     });
     after.append(&mut now);
     // A coding tool gets some files in part, and it is that part which the build has.
-    for entry in sides
+    for entry in comparison
         .changed()
         .filter_map(|pair| pair.after)
         .flat_map(|bundle| &bundle.entries)
@@ -143,9 +147,9 @@ fn keys(bundle: &Bundle) -> impl Iterator<Item = Key<'_>> {
     files.chain(skills)
 }
 
-pub(super) fn made_stale(sides: &Sides) -> Vec<StaleTranslation> {
-    let mut now: Vec<_> = stale(sides.after).collect();
-    if let Side::Build(build) = sides.before {
+pub(super) fn made_stale(comparison: &Comparison) -> Vec<StaleTranslation> {
+    let mut now: Vec<_> = stale(comparison.after).collect();
+    if let Side::Build(build) = comparison.before {
         // A translation that was in a bundle was not stale.
         let files = build
             .changed
@@ -156,13 +160,13 @@ pub(super) fn made_stale(sides: &Sides) -> Vec<StaleTranslation> {
             .map(|file| Key::new(Kind::Context, &file.name, &file.language))
             .collect();
         now.retain(|(key, _)| shipped.contains(key));
-    } else if let Some(catalog) = sides.catalog_before() {
+    } else if let Some(catalog) = comparison.catalog_before() {
         let already: BTreeSet<_> = stale(catalog).map(|(key, _)| key).collect();
         now.retain(|(key, _)| !already.contains(key));
     }
     let shown = now
         .into_iter()
-        .filter(|(key, _)| sides.shows(key.kind, key.name));
+        .filter(|(key, _)| comparison.shows(key.kind, key.name));
     let translation = |(key, path): (Key, &str)| {
         Some(StaleTranslation {
             name: key.name.to_owned(),
@@ -179,7 +183,12 @@ fn stale(catalog: &Catalog) -> impl Iterator<Item = (Key<'_>, &str)> {
     let docs = catalog.docs.iter().map(|doc| (Kind::Doc, doc));
     files.chain(docs).flat_map(|(kind, document)| {
         (document.translations.iter())
-            .filter(|text| document.freshness(text) == Freshness::Stale)
-            .map(move |text| (Key::new(kind, &document.name, &text.language), text.path()))
+            .filter(|text| document.is_stale(text))
+            .map(move |text| {
+                (
+                    Key::new(kind, &document.name, &text.language),
+                    &**text.path(),
+                )
+            })
     })
 }

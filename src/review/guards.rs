@@ -2,19 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::side::Sides;
+use super::side::Comparison;
 use super::{Guard, Kind, LoweredGuard};
-use crate::catalog::{Access, Catalog, Document, Freshness, Settings, Text};
+use crate::catalog::{Access, Catalog, Document, Settings, Text, TranslationStatus};
 use crate::diagnostic::{Code, Levels};
+use crate::name::ProjectPath;
 
-pub(super) fn lowered(sides: &Sides) -> Vec<LoweredGuard> {
+pub(super) fn lowered(comparison: &Comparison) -> Vec<LoweredGuard> {
     // A build keeps no settings.
-    let Some(before) = sides.catalog_before() else {
+    let Some(before) = comparison.catalog_before() else {
         return Vec::new();
     };
-    let (old_settings, settings) = (&before.settings, &sides.after.settings);
+    let (old_settings, settings) = (&before.settings, &comparison.after.settings);
     let in_settings = lowered_levels([&old_settings.levels; 2], [&settings.levels; 2])
-        .chain(allowed_credentials(before, sides));
+        .chain(allowed_credentials(before, comparison));
     let mut lowered: Vec<_> = in_settings
         .map(|guard| LoweredGuard {
             path: Some(Settings::FILE.to_owned()),
@@ -22,11 +23,11 @@ pub(super) fn lowered(sides: &Sides) -> Vec<LoweredGuard> {
         })
         .collect();
     let (old_items, none) = (items(before), Levels::new());
-    for ((kind, name), item) in items(sides.after) {
+    for ((kind, name), item) in items(comparison.after) {
         let old = old_items.get(&(kind, name));
         let mut add = |path: &str, guard| {
             lowered.push(LoweredGuard {
-                path: sides.shows(kind, name).then(|| path.to_owned()),
+                path: comparison.shows(kind, name).then(|| path.to_owned()),
                 guard,
             });
         };
@@ -38,7 +39,7 @@ pub(super) fn lowered(sides: &Sides) -> Vec<LoweredGuard> {
         )
         .for_each(|guard| add(item.path, guard));
         let Some(old) = old else { continue };
-        let is_disclosed = sides.sees(item.access) && !sides.sees(old.access);
+        let is_disclosed = comparison.sees(item.access) && !comparison.sees(old.access);
         if !is_disclosed && !old.access.undetermined && !item.access.is_within(old.access) {
             add(item.path, Guard::Access);
         }
@@ -54,7 +55,7 @@ pub(super) fn lowered(sides: &Sides) -> Vec<LoweredGuard> {
 }
 
 struct Item<'a> {
-    path: &'a str,
+    path: &'a ProjectPath,
     access: &'a Access,
     levels: &'a Levels,
     document: Option<&'a Document>,
@@ -109,23 +110,22 @@ fn lowered_levels(before: [&Levels; 2], after: [&Levels; 2]) -> impl Iterator<It
     })
 }
 
-fn allowed_credentials(before: &Catalog, sides: &Sides) -> impl Iterator<Item = Guard> {
+fn allowed_credentials(before: &Catalog, comparison: &Comparison) -> impl Iterator<Item = Guard> {
     let old = &before.settings.allow_credentials;
-    let sees_all = [before, sides.after]
+    let sees_all = [before, comparison.after]
         .into_iter()
         .flat_map(Catalog::inputs)
-        .all(|input| sides.sees(input.access));
-    let new = sides
+        .all(|input| comparison.sees(input.access));
+    let new = comparison
         .after
         .settings
         .allow_credentials
         .iter()
         .filter(|glob| !old.iter().any(|it| it.glob() == glob.glob()));
     new.map(move |glob| {
-        let is_open_file = sides
-            .after
-            .inputs()
-            .any(|input| input.source.path == glob.glob().glob() && sides.sees(input.access));
+        let is_open_file = comparison.after.inputs().any(|input| {
+            *input.source.path == *glob.glob().glob() && comparison.sees(input.access)
+        });
         Guard::Credentials {
             pattern: (sees_all || is_open_file).then(|| glob.glob().to_string()),
         }
@@ -137,11 +137,10 @@ fn loosened_pin(before: &Document, after: &Document, text: &Text) -> Option<Guar
         .text_in(&text.language)
         .filter(|old| old.pin.is_some())?;
     let is_unedited = (old.body(), old.description()) == (text.body(), text.description());
-    let was_behind =
-        before.freshness(old) == Freshness::Stale || before.source_sha() != after.source_sha();
-    match after.freshness(text) {
-        Freshness::Unpinned => Some(Guard::PinRemoved),
-        Freshness::Current if is_unedited && was_behind => Some(Guard::PinnedAgain),
+    let was_behind = before.is_stale(old) || before.source_sha() != after.source_sha();
+    match after.status_of(text) {
+        TranslationStatus::Unpinned => Some(Guard::PinRemoved),
+        TranslationStatus::Current if is_unedited && was_behind => Some(Guard::PinnedAgain),
         _ => None,
     }
 }

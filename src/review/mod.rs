@@ -10,19 +10,78 @@ mod moves;
 mod project;
 pub mod render;
 mod report;
+mod settings;
 mod side;
-mod text_diff;
 mod texts;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 pub use build::Build;
 pub use report::*;
-use side::Sides;
+use side::Comparison;
 pub use side::{Side, Snapshot};
-pub use text_diff::{TextDiff, readable};
 
-use crate::catalog::Audience;
+use crate::bundle::Bundle;
+use crate::catalog::{Audience, Catalog, Proposal};
+use crate::diagnostic::Diagnostic;
+use crate::llm::Counter;
+
+/// The errors that keep a project from building, as one audience is told of them.
+#[derive(Debug, Default)]
+pub struct VisibleErrors {
+    pub shown: Vec<Diagnostic>,
+    pub withheld: usize,
+}
+
+/// Works out what proposals would change. It holds the whole catalogue, but its reports hold only
+/// what its audience may see.
+pub struct ProposalReviewer {
+    catalog: Arc<Catalog>,
+    counter: Arc<Counter>,
+    audience: Option<Audience>,
+}
+
+impl ProposalReviewer {
+    /// Without an `audience`, nothing is withheld.
+    pub fn new(project: Snapshot<'_>, audience: Option<&Audience>) -> Self {
+        Self {
+            catalog: project.catalog.clone(),
+            counter: project.counter.clone(),
+            audience: audience.cloned(),
+        }
+    }
+
+    pub fn review(&self, proposal: &Proposal) -> Report {
+        let mut carriers = self.catalog.agents.clone();
+        carriers.retain(|agent| {
+            agent
+                .delivered()
+                .any(|binding| Ok(binding.file) == proposal.file)
+        });
+        let catalogs = [
+            self.catalog.clone(),
+            Arc::new(self.catalog.with_proposal(proposal)),
+        ];
+        let bundles = catalogs
+            .each_ref()
+            .map(|catalog| Bundle::assemble_all(catalog, &carriers, &self.counter).into());
+        let [before, after] = [0, 1].map(|side| Snapshot {
+            catalog: &catalogs[side],
+            bundles: &bundles[side],
+            counter: &self.counter,
+            diagnostics: &[],
+        });
+        compare(
+            Side::Project(before),
+            after,
+            Scope {
+                audience: self.audience.as_ref(),
+                environment: None,
+            },
+        )
+    }
+}
 
 /// Who reads the report, and which bundles it is about.
 #[derive(Debug, Clone, Copy)]
@@ -33,21 +92,15 @@ pub struct Scope<'a> {
     pub environment: Option<&'a str>,
 }
 
-impl Scope<'_> {
-    pub const EVERYTHING: Self = Self {
-        audience: None,
-        environment: None,
-    };
-}
-
 /// What the audience may not see on one side is withheld on both.
 pub fn compare(before: Side<'_>, after: Snapshot<'_>, scope: Scope<'_>) -> Report {
-    let mut sides = Sides::new(before, after, scope);
+    let mut comparison = Comparison::new(before, after, scope);
     // This comes first, since it finds the files that are withheld under another name.
-    let (files, restricted_files) = files::changed(&mut sides);
-    let agents = agents::changed_bundles(&sides);
-    let (settings, withheld): (Vec<_>, Vec<_>) = (agents::changed_settings(&sides).into_iter())
-        .partition(|changed| sides.shows(Kind::Instructions, &changed.agent));
+    let (files, restricted_files) = files::changed(&mut comparison);
+    let agents = agents::changed_bundles(&comparison);
+    let (settings, withheld): (Vec<_>, Vec<_>) = (agents::changed_settings(&comparison)
+        .into_iter())
+    .partition(|changed| comparison.shows(Kind::Instructions, &changed.agent));
     let restricted = agents.iter().filter(|bundle| bundle.restricted);
     let restricted = (restricted.map(|bundle| &bundle.agent))
         .chain(withheld.iter().map(|changed| &changed.agent));
@@ -64,12 +117,12 @@ pub fn compare(before: Side<'_>, after: Snapshot<'_>, scope: Scope<'_>) -> Repor
         base_errors: before.errors().count(),
         owners: sorted(owners),
         environments: sorted(environments),
-        budgets: budgets::crossed(&sides),
-        stale_translations: files::made_stale(&sides),
+        budgets: budgets::crossed(&comparison),
+        stale_translations: files::made_stale(&comparison),
         restricted_agents: sorted(restricted).len(),
-        disclosed: sides.disclosed(),
-        guards: guards::lowered(&sides),
-        project_settings: project::changed_settings(&sides),
+        disclosed: comparison.disclosed(),
+        guards: guards::lowered(&comparison),
+        project_settings: project::changed_settings(&comparison),
         agents,
         files,
         restricted_files,

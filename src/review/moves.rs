@@ -2,64 +2,47 @@
 
 use foldhash::HashSet;
 
-use super::Kind;
-use super::side::Sides;
+use super::side::{Comparison, Moves};
 use super::texts::{Key, Texts, Version};
 
 /// A shorter line, such as a heading, stands in unrelated texts too.
 const SHORTEST_LINE: usize = 20;
 
-/// The open items whose text stands in a restricted one on the other side.
-#[derive(Debug, Default)]
-pub(super) struct Moves {
-    /// They were renamed and restricted in one change, or renamed and opened.
-    pub whole: HashSet<(Kind, String)>,
-    /// They keep their names, but their diffs may hold restricted lines.
-    pub partial: HashSet<(Kind, String)>,
-    /// How many of both hold text that was restricted before.
-    pub disclosed: usize,
+pub(super) fn between(comparison: &Comparison, before: &Texts<'_>, after: &Texts<'_>) -> Moves {
+    let mut moves = Moves::default();
+    add(&mut moves, comparison, before, after);
+    moves.disclosed = add(&mut moves, comparison, after, before);
+    moves
 }
 
-impl Moves {
-    pub fn between(sides: &Sides, before: &Texts<'_>, after: &Texts<'_>) -> Self {
-        let mut moves = Self::default();
-        moves.add(sides, before, after);
-        moves.disclosed = moves.add(sides, after, before);
-        moves
-    }
-
-    /// Finds the lines that only `side` has in an open text, and `other` in a restricted one.
-    /// Gives the number of items that have some.
-    fn add(&mut self, sides: &Sides, side: &Texts<'_>, other: &Texts<'_>) -> usize {
-        let is_open = |key: &Key| sides.shows(key.kind, key.name);
-        let hidden: Vec<_> = changed(other, side)
-            .filter(|(key, _)| !is_open(key))
-            .collect();
-        let hidden_lines: HashSet<_> = hidden.iter().flat_map(|(_, text)| lines(text)).collect();
-        let unpaired = hidden.iter().filter(|(key, _)| !side.contains_key(key));
-        let hidden_names: HashSet<_> = unpaired.map(|(key, _)| last_part(key.name)).collect();
-        let mut found = HashSet::default();
-        for (key, text) in
-            changed(side, other).filter(|(key, _)| !hidden.is_empty() && is_open(key))
-        {
-            let item = (key.kind, key.name.to_owned());
-            let kept: HashSet<_> = other.get(key).into_iter().flat_map(lines).collect();
-            let has_moved =
-                lines(text).any(|line| hidden_lines.contains(line) && !kept.contains(line));
-            let is_unpaired = !sides.is_on_both_sides(key.kind, key.name);
-            if is_unpaired && (has_moved || hidden_names.contains(last_part(key.name))) {
-                self.whole.insert(item.clone());
-                found.insert(item);
-            } else if has_moved {
-                self.partial.insert(item.clone());
-                found.insert(item);
-            } else if is_unpaired && !hidden_names.is_empty() {
-                // It may have been moved and rewritten.
-                self.partial.insert(item);
-            }
+/// Finds the lines that only `side` has in an open text, and `other` in a restricted one.
+/// Gives the number of items that have some.
+fn add(moves: &mut Moves, comparison: &Comparison, side: &Texts<'_>, other: &Texts<'_>) -> usize {
+    let is_open = |key: &Key| comparison.shows(key.kind, key.name);
+    let hidden: Vec<_> = changed(other, side)
+        .filter(|(key, _)| !is_open(key))
+        .collect();
+    let hidden_lines: HashSet<_> = hidden.iter().flat_map(|(_, text)| lines(text)).collect();
+    let unpaired = hidden.iter().filter(|(key, _)| !side.contains_key(key));
+    let hidden_names: HashSet<_> = unpaired.map(|(key, _)| last_part(key.name)).collect();
+    let mut found = HashSet::default();
+    for (key, text) in changed(side, other).filter(|(key, _)| !hidden.is_empty() && is_open(key)) {
+        let item = (key.kind, key.name.to_owned());
+        let kept: HashSet<_> = other.get(key).into_iter().flat_map(lines).collect();
+        let has_moved = lines(text).any(|line| hidden_lines.contains(line) && !kept.contains(line));
+        let is_unpaired = !comparison.is_on_both_sides(key.kind, key.name);
+        if is_unpaired && (has_moved || hidden_names.contains(last_part(key.name))) {
+            moves.whole.insert(item.clone());
+            found.insert(item);
+        } else if has_moved {
+            moves.partial.insert(item.clone());
+            found.insert(item);
+        } else if is_unpaired && !hidden_names.is_empty() {
+            // It may have been moved and rewritten.
+            moves.partial.insert(item);
         }
-        found.len()
     }
+    found.len()
 }
 
 /// The texts of `side` that `other` does not have like this.

@@ -1,23 +1,23 @@
 //! The settings of `katalog.yaml` that differ. Their values may name restricted files, so only
 //! their keys are told.
 
-use super::side::{Side, Sides};
+use super::side::{Comparison, Side};
 use crate::catalog::{Catalog, Settings};
 use crate::yaml::{self, Node};
 
-pub(super) fn changed_settings(sides: &Sides) -> Vec<String> {
-    if let Side::Build(build) = sides.before {
+pub(super) fn changed_settings(comparison: &Comparison) -> Vec<String> {
+    if let Side::Build(build) = comparison.before {
         let differing = build
             .index
             .formats
             .iter()
-            .filter(|built| **built != sides.after.settings.formats);
+            .filter(|built| **built != comparison.after.settings.formats);
         return differing.map(|_| "formats".to_owned()).collect();
     }
-    let Some(before) = sides.catalog_before().map(entries) else {
+    let Some(before) = comparison.catalog_before().map(entries) else {
         return Vec::new();
     };
-    let after = entries(sides.after);
+    let after = entries(comparison.after);
     let only_in = |own: &[(Node, Node)], other: &[(Node, Node)]| -> Vec<String> {
         let differing = own.iter().filter(|entry| !other.contains(entry));
         differing

@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::TextDiff;
 use crate::bundle::TurnPrice;
 use crate::catalog::{Eval, Mode};
 use crate::diagnostic::{Code, Level};
 use crate::language::Language;
-use crate::model::Tokens;
+use crate::llm::Tokens;
+use crate::text::diff::TextDiff;
 
 /// It holds no restricted text, and no name of a restricted file or skill.
 #[derive(Debug, Serialize)]
@@ -36,8 +36,9 @@ pub struct Report {
     pub owners: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Change {
     Added,
     Modified,
@@ -61,6 +62,9 @@ pub struct BundleChange {
     /// Prompt and tools, in the model's own tokens.
     pub turn_before: Option<Tokens>,
     pub turn_after: Option<Tokens>,
+    /// What can be read on demand is not known of a built bundle.
+    pub on_demand_before: Option<Tokens>,
+    pub on_demand_after: Option<Tokens>,
     pub price_before: Option<TurnPrice>,
     pub price_after: Option<TurnPrice>,
     /// Empty unless it is modified.
@@ -194,7 +198,7 @@ pub struct AgentSettings {
 /// An empty text stands for a setting that is not set.
 #[derive(Debug, Serialize)]
 pub struct SettingChange {
-    pub key: &'static str,
+    pub key: String,
     pub before: String,
     pub after: String,
 }
@@ -228,31 +232,5 @@ impl Change {
             (_, None) => Self::Removed,
             _ => Self::Modified,
         }
-    }
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Added => "added",
-            Self::Modified => "modified",
-            Self::Removed => "removed",
-        }
-    }
-}
-
-impl SettingChange {
-    /// Of the keys that both sides know.
-    pub(super) fn between(
-        before: &[(&'static str, String)],
-        after: &[(&'static str, String)],
-    ) -> Vec<Self> {
-        let change = |(key, after): &(&'static str, String)| {
-            let (_, before) = before.iter().find(|(own, _)| own == key)?;
-            (before != after).then(|| Self {
-                key,
-                before: super::readable(before),
-                after: super::readable(after),
-            })
-        };
-        after.iter().filter_map(change).collect()
     }
 }

@@ -2,22 +2,23 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use super::moves::Moves;
 use super::{Build, Kind, Scope};
 use crate::bundle::{self, Bundle, BundleJson, IndexEntry, TurnPrice};
 use crate::catalog::{Access, Agent, Catalog};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::Language;
-use crate::model::Tokens;
+use crate::llm::{Counter, Tokens};
 
 /// A project as it is or was, compiled.
 #[derive(Debug, Clone, Copy)]
 pub struct Snapshot<'a> {
-    pub catalog: &'a Catalog,
-    pub bundles: &'a [Bundle],
+    pub catalog: &'a Arc<Catalog>,
+    pub bundles: &'a Arc<[Bundle]>,
+    pub counter: &'a Arc<Counter>,
     pub diagnostics: &'a [Diagnostic],
 }
 
@@ -45,7 +46,18 @@ pub(super) struct Pair<'a> {
     pub after: Option<&'a Bundle>,
 }
 
-pub(super) struct Sides<'a> {
+/// The open items whose text stands in a restricted one on the other side.
+#[derive(Debug, Default)]
+pub(super) struct Moves {
+    /// These were renamed and restricted in one change, or renamed and opened.
+    pub whole: HashSet<(Kind, String)>,
+    /// These keep their names, but their diffs may hold restricted lines.
+    pub partial: HashSet<(Kind, String)>,
+    /// This many of both hold text that was restricted before.
+    pub disclosed: usize,
+}
+
+pub(super) struct Comparison<'a> {
     pub before: Side<'a>,
     pub after: &'a Catalog,
     pub scope: Scope<'a>,
@@ -53,7 +65,7 @@ pub(super) struct Sides<'a> {
     pub pairs: Vec<Pair<'a>>,
     pub moves: Moves,
     /// The base has an error that may be in the very settings that restricted something.
-    is_base_in_doubt: bool,
+    is_base_unreliable: bool,
     access_before: HashMap<(Kind, &'a str), &'a Access>,
     access_after: HashMap<(Kind, &'a str), &'a Access>,
 }
@@ -68,7 +80,7 @@ impl<'a> Side<'a> {
     }
 }
 
-impl<'a> Sides<'a> {
+impl<'a> Comparison<'a> {
     pub fn new(before: Side<'a>, after: Snapshot<'a>, scope: Scope<'a>) -> Self {
         let key = |bundle: &'a Bundle| (&*bundle.agent.id, &bundle.language);
         let mut pairs = BTreeMap::<_, (Option<Shipped>, Option<&Bundle>)>::new();
@@ -104,7 +116,7 @@ impl<'a> Sides<'a> {
             after: after.catalog,
             scope,
             pairs: pairs.into_iter().map(pair).collect(),
-            is_base_in_doubt: before.errors().any(|error| error.code != Code::OverBudget),
+            is_base_unreliable: before.errors().any(|error| error.code != Code::OverBudget),
             moves: Moves::default(),
             access_before,
             access_after: access_by_name(after.catalog),
@@ -174,7 +186,7 @@ impl<'a> Sides<'a> {
                 None => self.exists_now(kind, name),
             },
             Side::Nothing | Side::Project(_) => {
-                !self.is_base_in_doubt || self.exists_now(kind, name)
+                !self.is_base_unreliable || self.exists_now(kind, name)
             }
         };
         let has_moved =
@@ -219,8 +231,8 @@ impl<'a> Sides<'a> {
     }
 
     fn access(&self, kind: Kind, name: &str) -> impl Iterator<Item = &Access> + use<'_> {
-        let sides = [&self.access_before, &self.access_after];
-        let found = sides.map(|side| {
+        let comparison = [&self.access_before, &self.access_after];
+        let found = comparison.map(|side| {
             side.get(&(kind, name))
                 .map(|access| -> &'a Access { access })
         });
@@ -300,6 +312,13 @@ impl<'a> Shipped<'a> {
                 high: tokens.turn.high,
                 basis: tokens.basis,
             },
+        }
+    }
+
+    pub fn on_demand(self) -> Option<Tokens> {
+        match self {
+            Self::Made(bundle) => Some(bundle.cost.on_demand_total()),
+            Self::Read(..) => None,
         }
     }
 

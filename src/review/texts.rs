@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::Kind;
-use crate::bundle::BundleJson;
-use crate::catalog::{Access, Catalog, Document, Text};
-use crate::diagnostic::Levels;
-use crate::language::Language;
+use serde_json::json;
 
-const SKILL_FILE: &str = "SKILL.md";
+use super::report::{Kind, SettingChange};
+use super::settings::Settings;
+use crate::bundle::BundleJson;
+use crate::catalog::{Catalog, Document, Skill, Text};
+use crate::coding_tools::SKILL_FILE;
+use crate::language::Language;
 
 pub(super) type Texts<'a> = BTreeMap<Key<'a>, Version<'a>>;
 
@@ -29,8 +30,43 @@ pub(super) struct Version<'a> {
     pub body: Option<Cow<'a, str>>,
     /// Of the body of a context file.
     pub sha256: Option<&'a str>,
-    /// As a reader is shown them.
-    pub settings: Vec<(&'static str, String)>,
+    pub owner: Owner<'a>,
+}
+
+/// What a text's settings belong to. They are worked out only for a comparison.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Owner<'a> {
+    Nothing,
+    Document(&'a Document, &'a Text),
+    Skill(&'a Skill),
+    /// A bundle keeps only the description.
+    Bundle(Option<&'a str>),
+}
+
+impl Owner<'_> {
+    /// Against a bundle, only what a bundle keeps is compared.
+    pub fn changes_to(self, after: Self) -> Vec<SettingChange> {
+        let is_built = matches!(self, Self::Bundle(_));
+        let [before, after] = [self, after].map(|owner| {
+            let all = Settings::default();
+            let description =
+                |text: Option<&str>| Settings::default().and(&json!({ "description": text }));
+            match owner {
+                Self::Nothing => all,
+                Self::Bundle(text) => description(text),
+                Self::Skill(skill) if is_built => description(skill.text.description()),
+                Self::Skill(skill) => all.and(skill),
+                Self::Document(document, text) if is_built => {
+                    description(document.description(text))
+                }
+                Self::Document(document, text) if text.language == document.original.language => {
+                    all.and(document).and(text)
+                }
+                Self::Document(_, text) => all.and(text),
+            }
+        });
+        before.changes_to(&after)
+    }
 }
 
 impl<'a> Key<'a> {
@@ -54,12 +90,12 @@ impl<'a> Key<'a> {
 }
 
 impl<'a> Version<'a> {
-    fn at(path: &'a str, body: &'a str, settings: Vec<(&'static str, String)>) -> Self {
+    fn at(path: &'a str, body: &'a str, owner: Owner<'a>) -> Self {
         Self {
             path: Some(path),
             body: Some(body.into()),
             sha256: None,
-            settings,
+            owner,
         }
     }
 
@@ -70,12 +106,12 @@ impl<'a> Version<'a> {
         }
     }
 
-    fn in_bundle(body: &'a str, settings: Vec<(&'static str, String)>) -> Self {
+    fn in_bundle(body: &'a str, owner: Owner<'a>) -> Self {
         Self {
             path: None,
             body: Some(body.into()),
             sha256: None,
-            settings,
+            owner,
         }
     }
 }
@@ -85,7 +121,8 @@ pub(super) fn of_catalog(catalog: &Catalog) -> Texts<'_> {
     for (kind, documents) in [(Kind::Context, &catalog.files), (Kind::Doc, &catalog.docs)] {
         for document in documents {
             for text in document.texts() {
-                let version = Version::at(text.path(), text.body(), settings(document, text));
+                let version =
+                    Version::at(text.path(), text.body(), Owner::Document(document, text));
                 let version = Version {
                     sha256: Some(text.sha256()),
                     ..version
@@ -95,22 +132,16 @@ pub(super) fn of_catalog(catalog: &Catalog) -> Texts<'_> {
         }
     }
     for skill in &catalog.skills {
-        let mut settings = described(skill.text.description());
-        settings.extend(access_settings(&skill.access));
-        settings.extend([
-            ("enabled", skill.enabled.to_string()),
-            checks(&skill.levels),
-        ]);
-        let version = Version::at(skill.text.path(), skill.text.body(), settings);
+        let version = Version::at(skill.text.path(), skill.text.body(), Owner::Skill(skill));
         texts.insert(Key::in_skill(&skill.name, None), version);
         for file in &skill.files {
-            let version = Version::at(&file.source.path, file.content(), Vec::new());
+            let version = Version::at(&file.source.path, file.content(), Owner::Nothing);
             texts.insert(Key::in_skill(&skill.name, Some(&file.name)), version);
         }
     }
     for agent in &catalog.agents {
         for (language, instructions) in agent.instructions.iter() {
-            let version = Version::at(&agent.path, instructions, Vec::new());
+            let version = Version::at(&agent.path, instructions, Owner::Nothing);
             texts.insert(Key::new(Kind::Instructions, &agent.id, language), version);
         }
     }
@@ -121,22 +152,23 @@ pub(super) fn of_catalog(catalog: &Catalog) -> Texts<'_> {
 pub(super) fn add_bundle<'a>(texts: &mut Texts<'a>, bundle: &'a BundleJson) {
     for (file, body) in bundle.bodies() {
         let key = Key::new(Kind::Context, &file.name, &file.language);
-        let settings = described(file.description.as_deref());
+        let owner = Owner::Bundle(file.description.as_deref());
         texts.insert(
             key,
             Version {
                 path: None,
                 body,
                 sha256: Some(&file.sha256),
-                settings,
+                owner,
             },
         );
     }
     for skill in &bundle.skills {
-        let version = Version::in_bundle(&*skill.content, described(skill.description.as_deref()));
+        let version =
+            Version::in_bundle(&skill.content, Owner::Bundle(skill.description.as_deref()));
         texts.insert(Key::in_skill(&skill.name, None), version);
         for file in &skill.files {
-            let version = Version::in_bundle(&*file.content, Vec::new());
+            let version = Version::in_bundle(&file.content, Owner::Nothing);
             texts.insert(Key::in_skill(&skill.name, Some(&file.path)), version);
         }
     }
@@ -144,45 +176,6 @@ pub(super) fn add_bundle<'a>(texts: &mut Texts<'a>, bundle: &'a BundleJson) {
 
 pub(super) fn add_instructions<'a>(texts: &mut Texts<'a>, key: Key<'a>, instructions: &'a str) {
     if !instructions.is_empty() {
-        texts.insert(key, Version::in_bundle(instructions, Vec::new()));
+        texts.insert(key, Version::in_bundle(instructions, Owner::Nothing));
     }
-}
-
-pub(super) fn access_settings(access: &Access) -> [(&'static str, String); 3] {
-    [
-        ("owner", access.owner.clone().unwrap_or_default()),
-        ("visibility", access.visibility.as_str().to_owned()),
-        ("grants", access.grants.join(", ")),
-    ]
-}
-
-pub(super) fn checks(levels: &Levels) -> (&'static str, String) {
-    let levels: Vec<_> = levels
-        .iter()
-        .map(|(code, level)| format!("{code}: {level}"))
-        .collect();
-    ("checks", levels.join(", "))
-}
-
-fn described(description: Option<&str>) -> Vec<(&'static str, String)> {
-    vec![("description", description.unwrap_or_default().to_owned())]
-}
-
-fn settings(document: &Document, text: &Text) -> Vec<(&'static str, String)> {
-    let mut settings = described(document.description(text));
-    settings.push(("title", text.title.clone().unwrap_or_default()));
-    if text.language == document.original.language {
-        settings.extend(access_settings(&document.access));
-        settings.extend([
-            ("format", document.format.as_str().to_owned()),
-            ("mode", document.mode.as_str().to_owned()),
-            ("enabled", document.enabled.to_string()),
-            checks(&document.levels),
-            ("tags", document.tags.join(", ")),
-        ]);
-    } else {
-        let pin = text.pin.as_ref().map(|pin| pin.value.clone());
-        settings.push(("source_sha", pin.unwrap_or_default()));
-    }
-    settings
 }

@@ -15,7 +15,7 @@ use preview::Preview;
 use watch::Watcher;
 
 use crate::catalog::Audience;
-use crate::compile::Compilation;
+use crate::project::Project;
 
 const DEFAULT_PORT: u16 = 4000;
 const PORTS_TRIED: u16 = 100;
@@ -55,10 +55,10 @@ impl Server {
     }
 
     /// Serves until the process ends. `on_build` is told of each build once it is being served.
-    pub fn run(self, mut on_build: impl FnMut(&Compilation)) -> io::Result<()> {
+    pub fn run(self, mut on_build: impl FnMut(&Project)) -> io::Result<()> {
         let mut watcher = Watcher::new(self.root)?;
-        let mut compiled = watcher.next_build(None)?;
-        let mut preview = Arc::new(Preview::new(&mut compiled, &self.audience, None));
+        let mut project = watcher.next_build(None)?;
+        let mut preview = Arc::new(Preview::new(&mut project, &self.audience, None));
         let current = Current::new(RwLock::new(preview.clone()));
 
         let server = Arc::new(
@@ -77,9 +77,9 @@ impl Server {
             });
         }
         loop {
-            on_build(&compiled);
-            compiled = watcher.next_build(Some(&compiled))?;
-            let next = Arc::new(Preview::new(&mut compiled, &self.audience, Some(&preview)));
+            on_build(&project);
+            project = watcher.next_build(Some(&project))?;
+            let next = Arc::new(Preview::new(&mut project, &self.audience, Some(&preview)));
             *current.write().unwrap_or_else(PoisonError::into_inner) = next.clone();
             preview = next;
         }

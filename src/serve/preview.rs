@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::catalog::{Audience, Catalog, View};
-use crate::compile::Compilation;
-use crate::diagnostic::{Diagnostic, render};
-use crate::numbers::counted;
+use crate::catalog::{Audience, Catalog};
+use crate::diagnostic::render;
+use crate::project::{Agents, Project};
+use crate::review::VisibleErrors;
 use crate::site::{Page, Site};
+use crate::text::numbers::counted;
 
 pub(super) struct Preview {
     /// Differs for each build, also across restarts. Browsers poll it.
@@ -27,8 +28,8 @@ pub(super) struct Pages {
 }
 
 impl Preview {
-    /// Adds what is wrong with the templates to the findings of `compiled`.
-    pub fn new(compiled: &mut Compilation, audience: &Audience, last: Option<&Self>) -> Self {
+    /// Adds what is wrong with the templates to the diagnostics of `project`.
+    pub fn new(project: &mut Project, audience: &Audience, last: Option<&Self>) -> Self {
         let now = || {
             SystemTime::UNIX_EPOCH
                 .elapsed()
@@ -36,36 +37,23 @@ impl Preview {
                 .as_millis()
         };
         let id = last.map_or_else(now, |last| last.id + 1);
-        if let Some(site) = compiled.checked_site(audience) {
+        if let Some(site) = project.site(audience) {
             return Self {
                 id,
-                sound: Some(compiled.catalog.clone()),
+                sound: Some(project.catalog.clone()),
                 site: Some(Pages::of(site)),
                 errors: Vec::new(),
             };
         }
         let sound = last.and_then(|last| last.sound.clone());
-        let site = sound.as_ref().and_then(|sound| {
-            let mut kept = Compilation::new(
-                compiled.falling_back_on(sound),
-                compiled.counter.successor(),
-            );
-            // They would be about a project that never was.
-            kept.diagnostics.clear();
-            kept.site(audience).ok()
-        });
-        let errors: Vec<_> = compiled
-            .diagnostics
-            .iter()
-            .filter(|found| found.is_error())
-            .cloned()
-            .collect();
-        let view = View::new(compiled.catalog.clone(), audience.clone());
+        let site = sound
+            .as_ref()
+            .and_then(|sound| project.falling_back_on(sound, Agents::All).site(audience));
         Self {
             id,
             sound,
             site: site.map(Pages::of),
-            errors: shown_errors(&view.findings(&errors), errors.len()),
+            errors: in_words(&project.errors_for(audience)),
         }
     }
 }
@@ -78,10 +66,10 @@ impl Pages {
     }
 }
 
-fn shown_errors(visible: &[Diagnostic], total: usize) -> Vec<String> {
-    let mut texts: Vec<_> = visible.iter().map(render::plain).collect();
-    if total > visible.len() {
-        let withheld = counted(total - visible.len(), "error");
+fn in_words(errors: &VisibleErrors) -> Vec<String> {
+    let mut texts: Vec<_> = errors.shown.iter().map(render::plain).collect();
+    if errors.withheld > 0 {
+        let withheld = counted(errors.withheld, "error");
         texts.push(format!(
             "{withheld} in something that is or may be restricted: see the terminal."
         ));

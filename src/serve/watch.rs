@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::compile::{self, Compilation};
-use crate::fingerprint::Fingerprint;
-use crate::load::Loaded;
+use crate::files::Files;
+use crate::project::{Agents, Project};
+use crate::text::fingerprint::Fingerprint;
 
 /// An editor saves in several steps. They count as one change if no more than this lies between them.
 const QUIET: Duration = Duration::from_millis(15);
@@ -41,19 +41,21 @@ impl Watcher {
     }
 
     /// Blocks until the input differs from that of the last build.
-    pub fn next_build(&mut self, last: Option<&Compilation>) -> io::Result<Compilation> {
+    pub fn next_build(&mut self, last: Option<&Project>) -> io::Result<Project> {
         loop {
             if !self.must_look_again {
                 self.wait_for_a_change()?;
             }
-            let loaded = compile::load(&self.root);
-            self.must_look_again = self.watch_new_folders(&loaded)?;
-            let fingerprint = Some(fingerprint(&loaded));
+            let files = Files::on_disk(&self.root);
+            let project = Project::compile(
+                &files,
+                last.map(|last| last.again(Agents::All)).unwrap_or_default(),
+            );
+            self.must_look_again = self.watch_new_folders(&files)?;
+            // A touched file, or a build into `dist`, leaves the fingerprint as it is.
+            let fingerprint = Some(files.fingerprint());
             if std::mem::replace(&mut self.fingerprint, fingerprint) != fingerprint {
-                let counter = last
-                    .map(|last| last.counter.successor())
-                    .unwrap_or_default();
-                return Ok(Compilation::new(loaded, counter));
+                return Ok(project);
             }
         }
     }
@@ -66,13 +68,13 @@ impl Watcher {
         Ok(())
     }
 
-    /// Whether there were any.
-    fn watch_new_folders(&mut self, loaded: &Loaded) -> io::Result<bool> {
+    /// Watches the folders that loading has looked into, and says whether any of them is new.
+    fn watch_new_folders(&mut self, files: &Files) -> io::Result<bool> {
         let watched = self.watcher.watched_paths().map_err(io::Error::other)?;
         let watched: HashSet<_> = watched.iter().map(|watch| watch.path.as_path()).collect();
         let mut any = false;
-        for folder in loaded
-            .folders
+        for folder in files
+            .folders_read()
             .iter()
             .filter(|folder| !watched.contains(folder.as_path()))
         {
@@ -89,26 +91,4 @@ impl Watcher {
         }
         Ok(any)
     }
-}
-
-/// Of all that was read. A touched file, or a build into `dist`, leaves it as it is.
-fn fingerprint(loaded: &Loaded) -> Fingerprint {
-    let catalog = &loaded.catalog;
-    let images = catalog
-        .images
-        .iter()
-        .map(|(path, image)| (path, &image.bytes));
-    let findings = loaded
-        .diagnostics
-        .iter()
-        .map(|found| (found.path(), &found.message));
-    // A coding tool's agent also follows from files that it ends up not loading.
-    let agents = catalog.agents.iter().map(|agent| &agent.version);
-    Fingerprint::of((
-        Fingerprint::of_each(catalog.inputs().map(|input| input.source)),
-        Fingerprint::of_each(images),
-        Fingerprint::of_each(findings),
-        Fingerprint::of_each(agents),
-        (&catalog.overrides, &catalog.linked_paths),
-    ))
 }

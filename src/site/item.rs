@@ -7,12 +7,14 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::catalog::{
-    Access, Agent, Document, FileId, Format, Origin, Skill, SkillFile, SkillId, Text,
+    Access, Agent, AgentOrigin, Document, FileId, Format, Skill, SkillFile, SkillId, Text,
 };
 use crate::language::{Language, Localized};
 use crate::markdown;
+use crate::name::ProjectPath;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::Display, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase", const_into_str)]
 pub enum Section {
     Context,
     Agents,
@@ -29,7 +31,7 @@ pub enum Item {
 }
 
 /// Users' words, with the language that they are in. It may not be the page's.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Hash, Serialize)]
 pub struct Phrase<'a> {
     pub text: Cow<'a, str>,
     pub lang: &'a str,
@@ -79,7 +81,7 @@ impl<'a> Phrase<'a> {
 /// `react` for `.cursor/rules/react.mdc`. A nested `AGENTS.md` is known by its folder, and keeps it.
 fn short_name(document: &Document) -> &str {
     match document.name.rsplit_once('/') {
-        Some((folder, file)) if document.foreign && folder.starts_with('.') => {
+        Some((folder, file)) if document.origin.is_named_by_path() && folder.starts_with('.') => {
             let stem = file.strip_suffix(".mdc").or(file.strip_suffix(".md"));
             stem.map_or(file, |stem| stem.trim_end_matches(".instructions"))
         }
@@ -90,28 +92,18 @@ fn short_name(document: &Document) -> &str {
 impl Section {
     pub const ALL: [Self; 4] = [Self::Context, Self::Agents, Self::Skills, Self::Docs];
 
-    /// Its folder, and the stem of its interface strings.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Context => "context",
-            Self::Agents => "agents",
-            Self::Skills => "skills",
-            Self::Docs => "docs",
-        }
-    }
-
     /// The stem of its list's pages.
     pub fn list(self) -> &'static str {
         if self == Self::Context {
             "index"
         } else {
-            self.as_str()
+            self.into_str()
         }
     }
 
     /// The page of the item with this slug, within a language's folder.
     pub fn page(self, slug: &str) -> String {
-        [self.as_str(), "/", slug, ".html"].concat()
+        [self.into_str(), "/", slug, ".html"].concat()
     }
 }
 
@@ -140,22 +132,22 @@ impl Item {
             Self::Agent(agent) => &agent.slug,
             Self::Skill(_, skill) => &skill.slug,
         };
-        [self.section().as_str(), "/", slug, ending].concat()
+        [self.section().into_str(), "/", slug, ending].concat()
     }
 
     /// The project's files that it is read from.
-    pub fn source_paths(&self) -> Vec<&str> {
+    pub fn source_paths(&self) -> Vec<&ProjectPath> {
         match self {
             Self::File(_, document) | Self::Doc(document) => {
                 document.texts().map(|text| text.path()).collect()
             }
             // A coding tool has no file of its own.
-            Self::Agent(agent) if matches!(agent.origin, Origin::Tool(_)) => Vec::new(),
+            Self::Agent(agent) if matches!(agent.origin, AgentOrigin::Tool(_)) => Vec::new(),
             Self::Agent(agent) => vec![&agent.path],
             Self::Skill(_, skill) => skill
                 .files
                 .iter()
-                .map(|file| &*file.source.path)
+                .map(|file| &file.source.path)
                 .chain([skill.text.path()])
                 .collect(),
         }
@@ -212,22 +204,22 @@ impl Item {
     }
 
     /// Its text, or an agent's instructions.
-    pub fn body(&self, language: &Language) -> Option<Phrase<'_>> {
+    pub fn body(&self, language: &Language) -> Option<(&Language, &str)> {
         match self {
-            Self::Agent(agent) => Phrase::picked(&agent.instructions, language),
+            Self::Agent(agent) => agent.instructions.pick(language),
             _ => self
                 .text(language)
-                .map(|text| Phrase::new(text.body(), &text.language)),
+                .map(|text| (&text.language, text.body())),
         }
     }
+}
 
-    /// `body` as running text.
-    pub fn words<'a>(&self, body: &'a str) -> Cow<'a, str> {
-        if self.format() == Format::Md {
-            markdown::plain_text(body).into()
-        } else {
-            body.into()
-        }
+/// Gives `body` as running text, without markup.
+pub fn running_text(body: &str, format: Format) -> Cow<'_, str> {
+    if format == Format::Md {
+        markdown::plain_text(body).into()
+    } else {
+        body.into()
     }
 }
 
@@ -238,4 +230,12 @@ pub fn skill_file_page(skill: &Skill, file: &SkillFile) -> String {
         skill.slug,
         xxh3_64(file.name.as_bytes()) >> 16
     )
+}
+
+/// Cuts `text` at the last space within `most` characters.
+pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{} …", &text[..text[..end].rfind(' ').unwrap_or(end)]).into(),
+        None => text.into(),
+    }
 }

@@ -1,16 +1,16 @@
 //! Turns the paths in a body into addresses on the site. Only what is visible can be found.
 
-use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode, utf8_percent_encode};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::edition::Place;
+use super::context::PageContext;
 use super::item::{Item, skill_file_page};
 use crate::catalog::Format;
-use crate::markdown::{Highlighter, Host, Outline, Target};
-use crate::name;
+use crate::markdown::{Outline, Target};
+use crate::name::{self, ProjectPath};
 
 const PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -18,21 +18,55 @@ const PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_')
     .remove(b'.');
 
-/// The surroundings of one body.
-pub struct Links<'a> {
-    place: &'a Place<'a>,
-    /// The path in the project of the file that the body is from.
-    source: &'a str,
-    body: &'a str,
-    /// Of the texts that keep no outline of their own, by path.
-    outlines: RefCell<HashMap<String, Outline>>,
+/// Where the links and images of one body lead from one page. What leads nowhere is left out.
+#[derive(Default, Hash)]
+pub struct Addresses {
+    /// These are keyed by path and fragment.
+    pub links: BTreeMap<(String, Option<String>), String>,
+    pub images: BTreeMap<String, String>,
 }
 
-impl Host for Links<'_> {
-    fn link(&self, path: &str, fragment: Option<&str>) -> Option<String> {
-        let inventory = &self.place.site.inventory;
+struct Resolver<'a> {
+    page: &'a PageContext<'a>,
+    /// The body is from this file.
+    source: &'a ProjectPath,
+    outline: &'a Outline,
+    /// The files beside a `SKILL.md` keep no outline of their own.
+    outlines: HashMap<String, Outline>,
+}
+
+impl Addresses {
+    /// `outline` is that of a body from the file `source`.
+    pub fn of(page: &PageContext<'_>, source: &ProjectPath, outline: &Outline) -> Self {
+        let mut resolver = Resolver {
+            page,
+            source,
+            outline,
+            outlines: HashMap::default(),
+        };
+        let mut all = Self::default();
+        for link in &outline.links {
+            let Target::Local { path, fragment } = Target::of(&link.url) else {
+                continue;
+            };
+            if link.is_image {
+                all.images
+                    .extend(resolver.image(&path).map(|address| (path, address)));
+            } else {
+                let address = resolver.link(&path, fragment.as_deref());
+                all.links
+                    .extend(address.map(|address| ((path, fragment), address)));
+            }
+        }
+        all
+    }
+}
+
+impl Resolver<'_> {
+    fn link(&mut self, path: &str, fragment: Option<&str>) -> Option<String> {
+        let items = &self.page.site.items;
         let found = Target::candidates(self.source, path)
-            .find_map(|path| Some((inventory.by_source(&path)?, path)));
+            .find_map(|path| Some((items.by_source(&path)?, path)));
         let Some((item, source)) = found else {
             return self
                 .image(path)
@@ -42,104 +76,74 @@ impl Host for Links<'_> {
             Item::Skill(_, skill) => skill
                 .files
                 .iter()
-                .find(|file| file.source.path == source)
+                .find(|file| *file.source.path == source)
                 .map(|file| (skill, file)),
             _ => None,
         };
-        let page = beside_skill.map_or_else(
+        let path = beside_skill.map_or_else(
             || item.path(".html"),
             |(skill, file)| skill_file_page(skill, file),
         );
         let id = fragment.and_then(|fragment| match (beside_skill, item) {
-            (Some((_, file)), _) => self.heading_in(&source, file.content(), fragment),
-            (None, Item::Agent(_)) if source == self.source => {
-                self.heading_in(&source, self.body, fragment)
+            (Some(_), _) | (None, Item::Agent(_)) if source == **self.source => {
+                self.outline.find(fragment)
             }
-            (None, _) => self.heading(item, fragment).map(str::to_owned),
+            (Some((_, file)), _) if Format::of_path(&source) == Some(Format::Md) => self
+                .outlines
+                .entry(source)
+                .or_insert_with(|| Outline::of(file.content()))
+                .find(fragment),
+            (Some(_), _) => None,
+            (None, _) => heading(self.page, item, fragment),
         });
-        Some(
-            match id.as_deref().map(|id| utf8_percent_encode(id, PATH)) {
-                Some(id) if page == self.place.path => format!("#{id}"),
-                Some(id) => format!("{}#{id}", self.place.href(&page)),
-                None => self.place.href(&page),
-            },
-        )
+        Some(match id.map(|id| utf8_percent_encode(id, PATH)) {
+            Some(id) if path == self.page.path => format!("#{id}"),
+            Some(id) => format!("{}#{id}", self.page.href(&path)),
+            None => self.page.href(&path),
+        })
     }
 
     fn image(&self, path: &str) -> Option<String> {
-        let source = Target::resolve(self.source, path)?;
-        let bytes = self.place.site.view.image(&source)?;
+        let source = self.source.resolve(path)?;
+        let bytes = self.page.site.view.image(&source)?;
         Some(match image_path(&source) {
-            Some(path) => format!("{}../{path}", self.place.home),
+            Some(path) => format!("{}../{path}", self.page.home),
             None => format!("data:image/svg+xml,{}", percent_encode(bytes, PATH)),
         })
     }
-
-    fn label(&self, key: &str) -> Option<&str> {
-        self.place.locale.find(key)
-    }
-
-    fn highlighter(&self) -> &Highlighter {
-        &self.place.site.highlighter
-    }
 }
 
-impl<'a> Links<'a> {
-    pub fn new(place: &'a Place<'a>, source: &'a str, body: &'a str) -> Self {
-        Self {
-            place,
-            source,
-            body,
-            outlines: RefCell::default(),
-        }
-    }
-
-    /// The id of a heading in a skill's file or an agent's instructions.
-    fn heading_in(&self, source: &str, body: &str, fragment: &str) -> Option<String> {
-        let is_markdown = source == self.source || Format::of_path(source) == Some(Format::Md);
-        let outline = || {
-            if is_markdown {
-                Outline::of(body)
-            } else {
-                Outline::default()
-            }
-        };
-        let mut outlines = self.outlines.borrow_mut();
-        outlines
-            .entry(source.to_owned())
-            .or_insert_with(outline)
-            .find(fragment)
-            .map(str::to_owned)
-    }
-
-    /// The id on the reader's page of the heading that `fragment` names in any language.
-    fn heading<'i>(&self, item: &'i Item, fragment: &str) -> Option<&'i str> {
-        let shown = item
-            .text(self.place.language)
-            .filter(|_| item.format() == Format::Md)?
-            .outline();
-        shown.find(fragment).or_else(|| {
-            item.document()?
-                .texts()
-                .find_map(|other| shown.find_translated(other.outline(), fragment))
-        })
-    }
+/// The id on the reader's page of the heading that `fragment` names in any language.
+fn heading<'i>(page: &PageContext<'_>, item: &'i Item, fragment: &str) -> Option<&'i str> {
+    let shown = item
+        .text(page.language)
+        .filter(|_| item.format() == Format::Md)?
+        .outline();
+    shown.find(fragment).or_else(|| {
+        item.document()?
+            .texts()
+            .find_map(|other| shown.find_translated(other.outline(), fragment))
+    })
 }
 
 /// Where an image is published. An SVG is not: opened by itself it could run a script as part of
 /// the site, so it is embedded in the page that shows it.
-pub fn image_path(source: &str) -> Option<String> {
-    let (stem, extension) = source.rsplit('/').next()?.rsplit_once('.')?;
+pub fn image_path(source: &ProjectPath) -> Option<String> {
     let (hash, extension) = (
         xxh3_64(source.as_bytes()) >> 16,
-        extension.to_ascii_lowercase(),
+        source.extension().to_ascii_lowercase(),
     );
-    (extension != "svg").then(|| format!("images/{}-{hash:012x}.{extension}", name::slug(stem)))
+    (extension != "svg").then(|| {
+        format!(
+            "images/{}-{hash:012x}.{extension}",
+            name::slug(source.stem())
+        )
+    })
 }
 
 /// Where the file at `path` is edited.
-pub fn edit_url(place: &Place<'_>, path: &str) -> Option<String> {
-    let pattern = place.site.view.settings().edit_url.as_ref()?;
+pub fn edit_url(page: &PageContext<'_>, path: &str) -> Option<String> {
+    let pattern = page.site.view.settings().edit_url.as_ref()?;
     let url = pattern.replace("{path}", &utf8_percent_encode(path, PATH).to_string());
     (Target::of(&url) != Target::Refused).then_some(url)
 }

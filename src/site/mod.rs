@@ -1,129 +1,119 @@
-//! The catalogue site: a pure function of what one audience may see.
+//! The catalogue site, which is a pure function of what one audience may see.
 //!
 //! A [`Page`] is a path and a way to render it. Making a [`Site`] and listing its pages renders
 //! nothing, so the preview does both on every save; what pages share is worked out on first use.
 
+mod context;
 mod data;
-mod edition;
 mod html;
-mod inputs;
-mod inventory;
 mod item;
+mod items;
 mod links;
 mod locale;
+mod matrix_pages;
 mod page;
+mod prose;
 mod templates;
 mod theme;
-mod tiles;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use edition::Edition;
-use inputs::Inputs;
-use inventory::Inventory;
-use page::Content;
+pub use context::Rendered;
+use item::Item;
+use items::Items;
+use locale::Locale;
 pub use page::Page;
 use templates::Templates;
 use theme::Theme;
 
 use crate::bundle::AudienceBundles;
-use crate::catalog::{Text, View};
-use crate::diagnostic::Diagnostic;
+use crate::catalog::{Audience, Text, View};
+use crate::diagnostic::{self, Diagnostic};
+use crate::language::Language;
+use crate::llm::Counter;
 use crate::markdown::Highlighter;
-use crate::tokens::Counter;
+use crate::review::{ProposalReviewer, Report, Snapshot};
+use crate::text::fingerprint::Fingerprint;
 
+/// It keeps no way to the catalogue itself, so no page can show what its audience may not see.
 pub struct Site {
     view: View,
     bundles: AudienceBundles,
+    /// There is one for each of the view's proposals.
+    reviews: Vec<OnceLock<Report>>,
+    reviewer: ProposalReviewer,
     counter: Arc<Counter>,
-    findings: Vec<Diagnostic>,
-    inventory: Inventory,
-    /// One for each of the project's languages, in their order. Never empty.
-    editions: Vec<Edition>,
-    templates: Templates,
+    diagnostics: Vec<Diagnostic>,
+    items: Items,
+    /// There is one for each of the project's languages, in their order.
+    languages: Vec<LanguageSite>,
     theme: Theme,
     highlighter: Highlighter,
-    inputs: Inputs,
+}
+
+/// The part of the site that is in one language.
+struct LanguageSite {
+    language: Language,
+    locale: Arc<Locale>,
+    templates: Templates,
+    title: String,
+    /// The variables that every template gets, and the fingerprint of them and of the templates.
+    shared: OnceLock<(tera::Context, Fingerprint)>,
+    /// For each section, the items sorted by title.
+    sorted: [OnceLock<Vec<Item>>; 4],
 }
 
 impl Site {
-    /// `findings` go on the health page, so they must be filtered for the audience. Fails on a
-    /// fault in the project's own templates, theme or locales.
+    /// Gives `None` if the project's own templates, theme or locales have an error.
     pub fn new(
-        view: View,
-        bundles: AudienceBundles,
-        counter: Arc<Counter>,
-        findings: Vec<Diagnostic>,
-    ) -> Result<Self, Vec<Diagnostic>> {
-        let mut faults = Vec::new();
-        let languages = view.settings().languages.iter();
-        let editions = languages
-            .map(|language| Edition::new(language, &view, &mut faults))
-            .collect();
-        let theme = Theme::load(&view, &mut faults);
-        let templates = Templates::load(&view, &mut faults);
-        if !faults.is_empty() {
-            return Err(faults);
-        }
-        let inventory = Inventory::new(&view);
-        let highlighter = Highlighter::default();
+        project: Snapshot<'_>,
+        audience: &Audience,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
+        let view = View::new(project.catalog.clone(), audience.clone());
+        let theme = Theme::load(&view, diagnostics);
+        let templates = Templates::load(&view, diagnostics);
+        diagnostics.extend(locale::unread(&view));
+        let languages = view.settings().languages.iter().map(|language| {
+            let locale = Arc::new(Locale::load(language, view.overrides(), diagnostics));
+            let title = view.settings().title.get(language);
+            LanguageSite {
+                language: language.clone(),
+                title: title.unwrap_or(locale.text("site-title")).to_owned(),
+                templates: templates.in_language(&locale),
+                locale,
+                shared: OnceLock::new(),
+                sorted: Default::default(),
+            }
+        });
         let site = Self {
-            view,
-            bundles,
-            counter,
-            findings,
-            inventory,
-            editions,
-            templates,
+            languages: languages.collect(),
+            bundles: AudienceBundles::new(view.clone(), project.bundles.clone()),
+            reviews: view.proposals().map(|_| OnceLock::new()).collect(),
+            reviewer: ProposalReviewer::new(project, Some(audience)),
+            counter: project.counter.clone(),
+            diagnostics: view.diagnostics(project.diagnostics),
+            items: Items::new(&view),
             theme,
-            highlighter,
-            inputs: Inputs::default(),
+            highlighter: Highlighter::default(),
+            view,
         };
-        site.try_own_templates()?;
-        Ok(site)
+        // A misspelt variable shows only on rendering, and `check` renders no page.
+        if templates.are_overridden() && !diagnostic::has_errors(diagnostics) {
+            let samples = site.one_page_of_each_kind();
+            diagnostics.extend(samples.filter_map(|page| site.render(&page).err()));
+        }
+        (!diagnostic::has_errors(diagnostics)).then_some(site)
     }
 
     pub fn render(&self, page: &Page) -> Result<Vec<u8>, Diagnostic> {
-        Ok(match &page.content {
-            Content::Front => html::landing::front(self)?,
-            Content::NotFound => html::landing::not_found(self)?,
-            Content::Bytes(bytes) => bytes.to_vec(),
-            Content::LlmsTxt => data::indexes::llms_txt(self),
-            Content::Sitemap(part) => data::indexes::sitemap(self, *part),
-            Content::BindingsCsv => data::spreadsheet::bindings(self),
-            Content::ApiFiles => self.context_list("", 0, usize::MAX),
-            Content::ApiFile(id, file) => data::api::file(self, *id, file),
-            Content::ApiAgents => data::api::agents(self),
-            Content::Local(edition, local) => self.editions[*edition]
-                .at(self, local.path())
-                .render(local)?,
-        })
+        self.render_unless(page, &|_| false)
+            .map(Option::unwrap_or_default)
     }
 
     /// The JSON that answers `/api/v1/context`: the files with `search` in their name or description.
     pub fn context_list(&self, search: &str, skip: usize, limit: usize) -> Vec<u8> {
         data::api::files(self, search, skip, limit)
-    }
-
-    /// A misspelt variable shows only on rendering, and `check` renders no page. So where the
-    /// project has templates of its own, one page of each kind is tried.
-    fn try_own_templates(&self) -> Result<(), Vec<Diagnostic>> {
-        if !self.templates.are_overridden() {
-            return Ok(());
-        }
-        let mut tried = foldhash::HashSet::default();
-        let samples = self
-            .pages()
-            .into_iter()
-            .filter(|page| page.template().is_some_and(|name| tried.insert(name)));
-        let faults: Vec<_> = samples
-            .filter_map(|page| self.render(&page).err())
-            .collect();
-        if faults.is_empty() {
-            Ok(())
-        } else {
-            Err(faults)
-        }
     }
 
     /// The count of a body in the project's encoding.

@@ -3,40 +3,39 @@
 //! Users' slugs stand only under `context/`, `agents/`, `skills/` and `docs/`. What the site adds
 //! there holds a `~`, which no slug does.
 
+use std::mem::discriminant;
 use std::sync::Arc;
 
-use super::html::pager::{BINDINGS, CARDS, FINDINGS, PROPOSALS, Paging, TRANSLATIONS};
+use super::context::{PageContext, Rendered};
+use super::html::pager::{BINDINGS, CARDS, DIAGNOSTICS, PROPOSALS, Paging, TRANSLATIONS};
 use super::item::{Item, Section, skill_file_page};
 use super::{Site, data, html, links};
 use crate::catalog::{Document, FileId, Skill};
 use crate::language::Language;
+use crate::text::fingerprint::Fingerprint;
 
 #[derive(Debug, Clone)]
 pub struct Page {
     path: String,
-    pub(super) content: Content,
+    /// This is the place of its language among the site's. A page outside their folders takes the first.
+    language: usize,
+    content: Content,
 }
 
+/// The parts of a long list are numbered from 0.
 #[derive(Debug, Clone)]
-pub(super) enum Content {
+enum Content {
     Front,
     NotFound,
-    /// An asset or an image.
+    /// This is an asset or an image.
     Bytes(Arc<[u8]>),
     LlmsTxt,
-    /// `None` is `sitemap.xml` itself.
+    /// `None` stands for `sitemap.xml` itself.
     Sitemap(Option<usize>),
     BindingsCsv,
     ApiFiles,
     ApiFile(FileId, Arc<Document>),
     ApiAgents,
-    /// In the folder of the language with this number.
-    Local(usize, Local),
-}
-
-/// A file in a language's folder. Parts are numbered from 0.
-#[derive(Debug, Clone)]
-pub(super) enum Local {
     List(Section, usize),
     ListFacts(Section),
     ListCards(Section, usize),
@@ -53,136 +52,182 @@ pub(super) enum Local {
 }
 
 impl Page {
-    /// Relative to `site/`, with `/` between folders.
+    /// The path starts from `site/`, and has `/` between its folders.
     pub fn path(&self) -> &str {
         &self.path
-    }
-
-    pub(super) fn template(&self) -> Option<&'static str> {
-        match &self.content {
-            Content::Front => Some("front.html"),
-            Content::NotFound => Some("404.html"),
-            Content::Local(_, local) => local.template(),
-            _ => None,
-        }
-    }
-}
-
-impl Local {
-    pub fn path(&self) -> String {
-        match self {
-            Self::List(section, part) => Paging::path(section.list(), *part),
-            Self::ListFacts(section) => format!("data/{}.js", section.as_str()),
-            Self::ListCards(section, part) => format!("data/{}-{part}.js", section.as_str()),
-            Self::Item(item) => item.path(".html"),
-            Self::PlainText(item) => item.path(".txt"),
-            Self::MoreBindings(item, part) => Paging::path(&item.path(""), *part),
-            Self::SkillFile(skill, file) => skill_file_page(skill, &skill.files[*file]),
-            Self::Matrix(part) => Paging::path("bindings", *part),
-            Self::Translations(part) => Paging::path("translations", *part),
-            Self::Health(part) => Paging::path("health", *part),
-            Self::Proposals(part) => Paging::path("proposals", *part),
-            Self::SearchSegment(part) => format!("data/search-{part}.js"),
-            Self::SearchTexts(part) => format!("data/text-{part}.js"),
-        }
-    }
-
-    /// `None` for what is not an HTML page.
-    pub fn template(&self) -> Option<&'static str> {
-        Some(match self {
-            Self::List(..) => "list.html",
-            Self::Item(Item::File(..)) => "file.html",
-            Self::Item(Item::Agent(_)) => "agent.html",
-            Self::Item(Item::Skill(..)) => "skill.html",
-            Self::Item(Item::Doc(_)) | Self::SkillFile(..) => "text.html",
-            Self::MoreBindings(..) => "more-bindings.html",
-            Self::Matrix(_) => "matrix.html",
-            Self::Translations(_) => "translations.html",
-            Self::Health(_) => "health.html",
-            Self::Proposals(_) => "proposals.html",
-            _ => return None,
-        })
     }
 }
 
 impl Site {
     pub fn pages(&self) -> Vec<Page> {
         let mut pages = Vec::new();
-        let mut add = |path: String, content| pages.push(Page { path, content });
-        for (number, edition) in self.editions.iter().enumerate() {
-            for local in self.local_pages(&edition.language) {
-                add(
-                    [edition.language.as_str(), "/", &local.path()].concat(),
-                    Content::Local(number, local),
-                );
-            }
+        for (language, local) in self.languages.iter().enumerate() {
+            self.pages_in(&local.language, |path: &str, content| {
+                pages.push(Page {
+                    path: [local.language.as_str(), "/", path].concat(),
+                    language,
+                    content,
+                });
+            });
         }
-        add("index.html".into(), Content::Front);
-        add("404.html".into(), Content::NotFound);
-        add("llms.txt".into(), Content::LlmsTxt);
-        add("bindings.csv".into(), Content::BindingsCsv);
-        add("api/v1/context.json".into(), Content::ApiFiles);
-        add("api/v1/agents.json".into(), Content::ApiAgents);
+        let mut add = |path: &str, content| {
+            pages.push(Page {
+                path: path.to_owned(),
+                language: 0,
+                content,
+            })
+        };
+        add("index.html", Content::Front);
+        add("404.html", Content::NotFound);
+        add("llms.txt", Content::LlmsTxt);
+        add("bindings.csv", Content::BindingsCsv);
+        add("api/v1/context.json", Content::ApiFiles);
+        add("api/v1/agents.json", Content::ApiAgents);
         for (id, file) in self.view.files() {
             add(
-                format!("api/v1/context/{}.json", file.id),
+                &format!("api/v1/context/{}.json", file.id),
                 Content::ApiFile(id, file.clone()),
             );
         }
         for part in data::indexes::sitemaps(self) {
-            add(data::indexes::sitemap_path(part), Content::Sitemap(part));
+            add(&data::indexes::sitemap_path(part), Content::Sitemap(part));
         }
         for (name, bytes) in &self.theme.assets {
-            add(format!("assets/{name}"), Content::Bytes(bytes.clone()));
+            add(&format!("assets/{name}"), Content::Bytes(bytes.clone()));
         }
         for (source, bytes) in self.view.images() {
             if let Some(path) = links::image_path(source) {
-                add(path, Content::Bytes(bytes.clone()));
+                add(&path, Content::Bytes(bytes.clone()));
             }
         }
         pages
     }
 
-    fn local_pages(&self, language: &Language) -> Vec<Local> {
-        let inventory = &self.inventory;
-        let mut pages: Vec<_> = (0..inventory.segment_count())
-            .map(Local::SearchSegment)
-            .collect();
-        pages.extend((0..inventory.text_file_count()).map(Local::SearchTexts));
-        for section in inventory.sections() {
-            pages.push(Local::ListFacts(section));
-            for part in CARDS.parts(inventory.section(section).len()) {
-                pages.extend([Local::List(section, part), Local::ListCards(section, part)]);
-            }
+    fn pages_in(&self, language: &Language, mut add: impl FnMut(&str, Content)) {
+        let items = &self.items;
+        for part in 0..items.segment_count() {
+            add(
+                &format!("data/search-{part}.js"),
+                Content::SearchSegment(part),
+            );
         }
-        for item in inventory.all() {
-            pages.push(Local::Item(item.clone()));
-            if !matches!(item, Item::Agent(agent) if !html::prompt::is_long(self, agent, language))
-            {
-                pages.push(Local::PlainText(item.clone()));
-            }
-            let more = BINDINGS.parts(html::bindings::count(self, item)).skip(1);
-            pages.extend(more.map(|part| Local::MoreBindings(item.clone(), part)));
-            if let Item::Skill(_, skill) = item {
-                pages.extend(
-                    (0..skill.files.len()).map(|file| Local::SkillFile(skill.clone(), file)),
+        for part in 0..items.text_file_count() {
+            add(&format!("data/text-{part}.js"), Content::SearchTexts(part));
+        }
+        for section in items.sections() {
+            add(&format!("data/{section}.js"), Content::ListFacts(section));
+            for part in CARDS.parts(items.section(section).len()) {
+                add(
+                    &Paging::path(section.list(), part),
+                    Content::List(section, part),
+                );
+                add(
+                    &format!("data/{section}-{part}.js"),
+                    Content::ListCards(section, part),
                 );
             }
         }
-        pages.extend((0..inventory.tiles.len()).map(Local::Matrix));
-        pages.extend(FINDINGS.parts(self.findings.len()).map(Local::Health));
-        pages.extend(
-            TRANSLATIONS
-                .parts(inventory.documents().count())
-                .map(Local::Translations),
+        for item in items.all() {
+            add(&item.path(".html"), Content::Item(item.clone()));
+            if !matches!(item, Item::Agent(agent) if !html::prompt::is_long(self, agent, language))
+            {
+                add(&item.path(".txt"), Content::PlainText(item.clone()));
+            }
+            for part in BINDINGS.parts(html::bindings::count(self, item)).skip(1) {
+                add(
+                    &Paging::path(&item.path(""), part),
+                    Content::MoreBindings(item.clone(), part),
+                );
+            }
+            if let Item::Skill(_, skill) = item {
+                for (at, file) in skill.files.iter().enumerate() {
+                    add(
+                        &skill_file_page(skill, file),
+                        Content::SkillFile(skill.clone(), at),
+                    );
+                }
+            }
+        }
+        let mut list = |stem, parts: std::ops::Range<usize>, content: fn(usize) -> Content| {
+            parts.for_each(|part| add(&Paging::path(stem, part), content(part)));
+        };
+        list("bindings", 0..items.matrix_pages.len(), Content::Matrix);
+        list(
+            "health",
+            DIAGNOSTICS.parts(self.diagnostics.len()),
+            Content::Health,
         );
-        if inventory.impacts.len() > PROPOSALS.size {
-            pages.extend(
-                PROPOSALS
-                    .parts(inventory.impacts.len())
-                    .map(Local::Proposals),
+        list(
+            "translations",
+            TRANSLATIONS.parts(items.translated().count()),
+            Content::Translations,
+        );
+        if self.reviews.len() > PROPOSALS.size {
+            list(
+                "proposals",
+                PROPOSALS.parts(self.reviews.len()),
+                Content::Proposals,
             );
         }
-        pages
+    }
+
+    pub(super) fn one_page_of_each_kind(&self) -> impl Iterator<Item = Page> + use<> {
+        let mut seen = foldhash::HashSet::default();
+        self.pages().into_iter().filter(move |page| {
+            let section = if let Content::Item(item) = &page.content {
+                Some(item.section())
+            } else {
+                None
+            };
+            page.path.ends_with(".html") && seen.insert((discriminant(&page.content), section))
+        })
+    }
+
+    /// A page that is slow to make first asks `is_known` about the fingerprint of all that it is made from.
+    pub fn render_unless(&self, page: &Page, is_known: &dyn Fn(Fingerprint) -> bool) -> Rendered {
+        let (_, path) = page.path.split_once('/').unwrap_or_default();
+        let context = &PageContext::new(self, page.language, path.to_owned(), is_known);
+        let plain = |bytes| Ok(Some(bytes));
+        match &page.content {
+            Content::Front => html::landing::page(context, "front.html"),
+            Content::NotFound => html::landing::page(context, "404.html"),
+            Content::Bytes(bytes) => plain(bytes.to_vec()),
+            Content::LlmsTxt => plain(data::indexes::llms_txt(self)),
+            Content::Sitemap(part) => plain(data::indexes::sitemap(self, *part)),
+            Content::BindingsCsv => plain(data::spreadsheet::bindings(self)),
+            Content::ApiFiles => plain(self.context_list("", 0, usize::MAX)),
+            Content::ApiFile(id, file) => plain(data::api::file(self, *id, file)),
+            Content::ApiAgents => plain(data::api::agents(self)),
+            Content::List(section, part) => html::list::page(context, *section, *part),
+            Content::ListCards(section, part) => html::list::cards(context, *section, *part),
+            Content::ListFacts(section) => plain(data::facets::script(context, *section)),
+            Content::Item(item @ Item::File(id, file)) => {
+                html::file::page(context, item, *id, file)
+            }
+            Content::Item(item @ Item::Agent(agent)) => html::agent::page(context, item, agent),
+            Content::Item(item @ Item::Skill(_, skill)) => html::skill::page(context, item, skill),
+            Content::Item(item @ Item::Doc(_)) => html::text::page(context, item),
+            Content::PlainText(Item::Agent(agent)) => {
+                plain(html::prompt::plain(context, agent).into())
+            }
+            Content::PlainText(item) => {
+                let body = item.body(context.language);
+                plain(
+                    body.map(|(_, body)| [body, "\n"].concat())
+                        .unwrap_or_default()
+                        .into(),
+                )
+            }
+            Content::MoreBindings(item, part) => html::bindings::page(context, item, *part),
+            Content::SkillFile(skill, file) => {
+                html::skill::file_page(context, skill, &skill.files[*file])
+            }
+            Content::Matrix(part) => html::matrix::page(context, *part),
+            Content::Translations(part) => html::translations::page(context, *part),
+            Content::Health(part) => html::health::page(context, *part),
+            Content::Proposals(part) => html::proposals::page(context, *part),
+            Content::SearchSegment(part) => data::search::segment(context, *part),
+            Content::SearchTexts(part) => data::search::texts(context, *part),
+        }
     }
 }

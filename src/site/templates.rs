@@ -1,50 +1,116 @@
-//! The tera templates: those built in, and the project's own in their place.
+//! The Tera templates with their filters: those built in, and the project's own in their place.
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
-use tera::{Context, ErrorKind, Kwargs, State, Tera, Value};
+use serde::Deserialize;
+use tera::{Context, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
 
+use super::locale::Locale;
 use crate::catalog::View;
+use crate::catalog::layout::InputFolder;
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::markdown;
-use crate::source::Source;
+use crate::llm::{Basis, Tokens};
+use crate::text::source::Source;
+use crate::{files, markdown, name};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
+/// The filters that write a value in the page's language. docs/themes.md describes each.
+type Filter = fn(&Locale, &Value, &Kwargs) -> TeraResult<String>;
+const FILTERS: [(&str, Filter); 6] = [
+    ("number", |locale, value, _| {
+        Ok(locale.amount(tokens(value)?))
+    }),
+    ("count", |locale, value, arguments| {
+        Ok(locale.count(arguments.must_get::<&str>("key")?, tokens(value)?))
+    }),
+    ("percent", |locale, value, arguments| {
+        Ok(locale.percent(tokens(value)?.high, arguments.must_get::<usize>("of")?))
+    }),
+    ("dollars", |locale, value, _| {
+        Ok(locale.dollars(value.as_f64().unwrap_or_default()))
+    }),
+    ("mark", |_, value, _| {
+        Ok(tokens(value)?.basis.mark().to_owned())
+    }),
+    ("message", |locale, key, arguments| {
+        let arguments = arguments
+            .iter()
+            .filter_map(|(name, value)| name.as_str().zip(value.as_str()));
+        Ok(locale.with(key.as_str().unwrap_or_default(), arguments))
+    }),
+];
+
+#[derive(Clone)]
 pub struct Templates {
     tera: Tera,
-    /// The project's own, by name.
-    own: BTreeMap<String, Source>,
+    /// These are the project's own, by name.
+    own: Arc<BTreeMap<String, Source>>,
 }
 
 impl Templates {
     /// Each built-in template is also there as `default/NAME`, for an override to extend.
-    pub fn load(view: &View, faults: &mut Vec<Diagnostic>) -> Self {
-        let own = view.overrides().iter().filter_map(|(path, bytes)| {
-            let name = path
-                .strip_prefix("templates/")
-                .filter(|name| name.ends_with(".html"))?;
-            Some((name.to_owned(), source(path, bytes, faults)))
-        });
-        let mut templates = Self {
-            tera: Tera::new(),
-            own: own.collect(),
-        };
-        templates.tera.register_filter("marked", marked);
-        templates.tera.set_fallback_prefixes(["default/"]).ok();
+    pub fn load(view: &View, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let mut own = BTreeMap::new();
+        let all = view
+            .overrides()
+            .iter()
+            .filter(|(path, _)| InputFolder::Templates.holds(path));
+        for (path, bytes) in all.clone().filter(|(path, _)| path.extension() == "html") {
+            match files::decode(path, bytes.to_vec()) {
+                Ok(source) => _ = own.insert(path.below_top().to_owned(), source),
+                Err(unread) => diagnostics.push(unread),
+            }
+        }
+        diagnostics.extend(all.filter_map(|(path, _)| {
+            Some(unused(path.below_top(), &own)?.at(Location::file(path)))
+        }));
+        let mut tera = Tera::new();
+        tera.register_filter("marked", marked);
+        tera.register_filter(
+            "times",
+            |text: &str, arguments: Kwargs, _: &State<'_>| -> TeraResult<String> {
+                Ok(text.repeat(arguments.must_get::<u16>("n")?.into()))
+            },
+        );
+        // Tera checks that a filter exists when it parses, and each language then brings its own.
+        for (name, _) in FILTERS {
+            tera.register_filter(name, |value: Value, _: Kwargs, _: &State<'_>| value);
+        }
+        tera.set_fallback_prefixes(["default/"]).ok();
         let built_in = BUILT_IN.files().filter_map(|file| {
             Some((
                 format!("default/{}", file.path().to_str()?),
-                file.contents_utf8()?,
+                unindented(file.contents_utf8()?),
             ))
         });
-        let own = templates
-            .own
-            .iter()
-            .map(|(name, source)| (name.clone(), &*source.text));
-        if let Err(error) = templates.tera.add_raw_templates(built_in.chain(own)) {
-            faults.push(templates.fault(&error));
+        let added = tera.add_raw_templates(
+            built_in.chain(
+                own.iter()
+                    .map(|(name, source)| (name.clone(), source.text.clone())),
+            ),
+        );
+        let templates = Self {
+            tera,
+            own: Arc::new(own),
+        };
+        diagnostics.extend(added.err().map(|error| templates.diagnostic(&error)));
+        templates
+    }
+
+    pub fn in_language(&self, locale: &Arc<Locale>) -> Self {
+        let mut templates = self.clone();
+        for (name, filter) in FILTERS {
+            let locale = locale.clone();
+            templates.tera.register_filter(
+                name,
+                move |value: &Value, arguments: Kwargs, _: &State<'_>| {
+                    filter(&locale, value, &arguments)
+                },
+            );
         }
         templates
     }
@@ -56,10 +122,10 @@ impl Templates {
     pub fn render(&self, name: &str, context: &Context) -> Result<String, Diagnostic> {
         self.tera
             .render(name, context)
-            .map_err(|error| self.fault(&error))
+            .map_err(|error| self.diagnostic(&error))
     }
 
-    fn fault(&self, error: &tera::Error) -> Diagnostic {
+    fn diagnostic(&self, error: &tera::Error) -> Diagnostic {
         let hint = "mend the template, or delete it to use the built-in one";
         if let ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) = error.kind()
             && let Some(source) = self.own.get(report.filename())
@@ -83,22 +149,73 @@ impl Templates {
     }
 }
 
-/// Escapes text, and shows its invisible characters. For content, not for attributes.
+/// The built-in templates are part of the program, which every cache key covers anyway.
+impl Hash for Templates {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.own.hash(state);
+    }
+}
+
+/// The built-in templates are indented for their readers, and pages need not carry that.
+fn unindented(template: &str) -> String {
+    let lines = template.lines().map(str::trim_start);
+    lines
+        .flat_map(|line| {
+            [
+                line,
+                if line.ends_with("%}") || line.ends_with("#}") {
+                    ""
+                } else {
+                    "\n"
+                },
+            ]
+        })
+        .collect()
+}
+
+/// Reports a file that neither replaces a built-in template nor serves one of the project's own.
+fn unused(name: &str, own: &BTreeMap<String, Source>) -> Option<Diagnostic> {
+    let serves = |source: &Source| {
+        source.text.contains(name)
+            || (source.path.below_top() == name && source.text.contains("endcomponent"))
+    };
+    let built_in = BUILT_IN.files().filter_map(|file| file.path().to_str());
+    (BUILT_IN.get_file(name).is_none() && !own.values().any(serves) && !name.starts_with("README"))
+        .then(|| {
+            Diagnostic::new(Code::IgnoredFile, "no page uses this template")
+                .hint(name::suggestion(name, built_in))
+        })
+}
+
+/// Takes a whole number, or a count with its range.
+fn tokens(value: &Value) -> TeraResult<Tokens> {
+    let number = |value: &Value| Some(value.as_u64()? as usize);
+    let ranged = || {
+        let basis = serde::de::value::StrDeserializer::<serde::de::value::Error>::new(
+            value.get_from_path("basis")?.as_str()?,
+        );
+        let (low, high) = (
+            number(value.get_from_path("low")?)?,
+            number(value.get_from_path("high")?)?,
+        );
+        Some(Tokens {
+            counted: high,
+            low,
+            high,
+            basis: Basis::deserialize(basis).ok()?,
+        })
+    };
+    number(value)
+        .map(Tokens::exact)
+        .or_else(ranged)
+        .ok_or_else(|| {
+            tera::Error::message("this filter takes a whole number or a count of tokens")
+        })
+}
+
+/// Escapes text, and shows its invisible characters. It is for content, not for attributes.
 fn marked(text: &str, _: Kwargs, _: &State<'_>) -> Value {
     let mut html = String::with_capacity(text.len());
     markdown::push_text(&mut html, text);
     Value::safe_string(&html)
-}
-
-/// A template, style sheet, script or locale as text, however its editor saved it.
-pub fn source(path: &str, bytes: &[u8], faults: &mut Vec<Diagnostic>) -> Source {
-    let text = str::from_utf8(bytes)
-        .ok()
-        .filter(|text| !text.contains('\0'))
-        .unwrap_or_else(|| {
-            let fault = Diagnostic::new(Code::NotUtf8, "this file is not UTF-8 text");
-            faults.push(fault.at(Location::file(path)).hint("save it as UTF-8"));
-            ""
-        });
-    Source::new(path, text.to_owned())
 }

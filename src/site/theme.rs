@@ -9,10 +9,11 @@ use std::sync::Arc;
 use include_dir::{Dir, include_dir};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::templates::source;
+use crate::catalog::layout::InputFolder;
 use crate::catalog::{Settings, View};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::name;
+use crate::files;
+use crate::name::{self, ProjectPath};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/themes");
 
@@ -29,15 +30,15 @@ pub struct Theme {
 
 struct File<'a> {
     /// In the project or among the built-in themes, as `themes/THEME/NAME`.
-    path: String,
+    path: ProjectPath,
     name: String,
     bytes: &'a [u8],
 }
 
 impl Theme {
-    pub fn load(view: &View, faults: &mut Vec<Diagnostic>) -> Self {
+    pub fn load(view: &View, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let chosen = view.settings().theme.as_str();
-        faults.extend(unknown(chosen, view));
+        diagnostics.extend(unknown(chosen, view));
         let mut themes = vec![DEFAULT, chosen];
         themes.dedup();
         let layers = themes
@@ -67,7 +68,10 @@ impl Theme {
                     continue;
                 }
             };
-            joined.extend([&source(&path, bytes, faults).text, "\n"]);
+            match files::decode(&path, bytes.to_vec()) {
+                Ok(source) => joined.extend([&source.text, "\n"]),
+                Err(unread) => diagnostics.push(unread),
+            }
         }
         let script = format!("\"use strict\";\n{{\n{script}}}\n");
         let version = format!(
@@ -94,7 +98,7 @@ fn built_in(theme: &str) -> Vec<File<'static>> {
         let path = file.path().to_str()?.replace('\\', "/");
         let name = path.split_once('/')?.1.to_owned();
         Some(File {
-            path: format!("themes/{path}"),
+            path: InputFolder::Themes.join(&path),
             name,
             bytes: file.contents(),
         })
@@ -105,10 +109,10 @@ fn built_in(theme: &str) -> Vec<File<'static>> {
 }
 
 fn own<'a>(theme: &str, view: &'a View) -> Vec<File<'a>> {
-    let folder = format!("themes/{theme}/");
+    let folder = InputFolder::Themes.join(theme).join("");
     let files = view.overrides().iter().filter_map(|(path, bytes)| {
         Some(File {
-            name: path.strip_prefix(&folder)?.to_owned(),
+            name: path.strip_prefix(&*folder)?.to_owned(),
             path: path.clone(),
             bytes,
         })
@@ -120,7 +124,8 @@ fn unknown(theme: &str, view: &View) -> Option<Diagnostic> {
     let own = view
         .overrides()
         .keys()
-        .filter_map(|path| Some(path.strip_prefix("themes/")?.split_once('/')?.0));
+        .filter(|path| InputFolder::Themes.holds(path))
+        .filter_map(|path| Some(path.below_top().split_once('/')?.0));
     let known: BTreeSet<_> = BUILT_IN
         .dirs()
         .filter_map(|folder| folder.path().to_str())

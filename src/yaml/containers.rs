@@ -8,11 +8,12 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use super::{FromYaml, Node, Reader, Value};
 
 /// A value and the bytes that it was read from.
-#[derive(Debug, Clone, JsonSchema)]
-#[schemars(transparent, inline, description = "")]
+#[derive(Debug, Clone, JsonSchema, serde::Serialize)]
+#[serde(transparent)]
+#[schemars(inline, description = "")]
 pub struct Spanned<T> {
     pub value: T,
-    #[schemars(skip)]
+    #[serde(skip)]
     pub span: Range<usize>,
 }
 

@@ -1,12 +1,14 @@
-//! Turns a tree into typed values, reporting every mistake on the way.
+//! Turns a tree into typed values, reporting every error on the way.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
+use strum::VariantArray;
+
 use super::{Node, Value};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name;
-use crate::source::Source;
+use crate::text::source::Source;
 
 pub trait FromYaml: Sized {
     /// `None` once the reason is reported to `reader`.
@@ -67,6 +69,19 @@ impl Reader<'_> {
             let hint = name::suggestion(typed, choices.iter().map(|(word, _)| *word));
             self.expected(node, what, &hint)
         })
+    }
+
+    /// The variant of `T` that `node` names.
+    pub fn variant<T: VariantArray + Copy + Into<&'static str>>(
+        &mut self,
+        node: &Node,
+        what: &str,
+    ) -> Option<T> {
+        let choices: Vec<_> = T::VARIANTS
+            .iter()
+            .map(|&variant| (variant.into(), variant))
+            .collect();
+        self.choice(node, what, &choices)
     }
 
     /// The entries of a map in order, each key once. Nothing counts as an empty map.

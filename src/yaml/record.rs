@@ -35,3 +35,16 @@ macro_rules! record {
 }
 
 pub(crate) use record;
+
+/// Has each enum read as one of its variants' names, in any letter case. The text says what it is.
+macro_rules! choice {
+    ($($name:ty: $what:literal,)*) => {$(
+        impl $crate::yaml::FromYaml for $name {
+            fn from_yaml(node: &$crate::yaml::Node, reader: &mut $crate::yaml::Reader<'_>) -> Option<Self> {
+                reader.variant(node, $what)
+            }
+        }
+    )*};
+}
+
+pub(crate) use choice;

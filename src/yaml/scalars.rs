@@ -7,7 +7,6 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use super::{Entries, FromYaml, Node, Reader};
 use crate::diagnostic::{Code, Diagnostic, Level, Levels};
 use crate::language::Language;
-use crate::tokens::Encoding;
 
 impl FromYaml for String {
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
@@ -83,24 +82,7 @@ impl FromYaml for Language {
     }
 }
 
-impl FromYaml for Encoding {
-    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let choices = Self::ALL.map(|encoding| (encoding.as_str(), encoding));
-        reader.choice(node, "an encoding", &choices)
-    }
-}
-
-impl FromYaml for Level {
-    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let choices = [
-            ("off", Self::Off),
-            ("note", Self::Note),
-            ("warning", Self::Warning),
-            ("error", Self::Error),
-        ];
-        reader.choice(node, "a level", &choices)
-    }
-}
+super::choice! { Level: "a level", }
 
 impl FromYaml for Code {
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {

@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::tree::{Node, Value};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::source::Source;
+use crate::text::source::Source;
 
 /// Parses the bytes `range` of `source`.
 pub fn parse_toml(source: &Source, range: Range<usize>) -> Result<Node, Diagnostic> {
@@ -33,6 +33,7 @@ pub fn parse_toml(source: &Source, range: Range<usize>) -> Result<Node, Diagnost
 fn node(value: &Spanned<DeValue<'_>>, source: &Source, start: usize) -> Node {
     let shifted = |span: Range<usize>| start + span.start..start + span.end;
     let span = shifted(value.span());
+    let is_plain = !value.get_ref().is_str();
     let value = match value.get_ref() {
         DeValue::String(text) => Value::Scalar(text.to_string()),
         DeValue::Array(items) => {
@@ -44,11 +45,22 @@ fn node(value: &Spanned<DeValue<'_>>, source: &Source, start: usize) -> Node {
                     Value::Scalar(key.get_ref().to_string()),
                     shifted(key.span()),
                 );
-                (Node { value: name, span }, node(value, source, start))
+                (
+                    Node {
+                        value: name,
+                        span,
+                        is_plain: false,
+                    },
+                    node(value, source, start),
+                )
             });
             Value::Map(entries.collect())
         }
         _ => Value::Scalar(source.text[span.clone()].to_owned()),
     };
-    Node { value, span }
+    Node {
+        value,
+        span,
+        is_plain,
+    }
 }

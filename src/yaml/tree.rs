@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde_saphyr::granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, Span};
 
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::source::Source;
+use crate::text::source::Source;
 
 const DEEPEST: usize = 32;
 /// What aliases and anchors may copy in one document, a value counting as its bytes and some more.
@@ -18,6 +18,8 @@ pub struct Node {
     pub value: Value,
     /// Bytes of the source. Of a list or a map, only its start.
     pub span: Range<usize>,
+    /// A scalar without quotes may be a number or a boolean.
+    pub is_plain: bool,
 }
 
 /// Nodes are equal wherever they stand.
@@ -49,6 +51,28 @@ impl Node {
         match &self.value {
             Value::Map(entries) => entries,
             _ => &[],
+        }
+    }
+
+    /// For data that katalog passes on. A plain scalar keeps its type if JSON spells it alike, so
+    /// `0.2` is a number and `007` a text.
+    pub fn to_json(&self) -> serde_json::Value {
+        match &self.value {
+            Value::Null => serde_json::Value::Null,
+            Value::Scalar(text) => {
+                let typed = self
+                    .is_plain
+                    .then(|| serde_json::from_str(text).ok())
+                    .flatten();
+                typed.unwrap_or_else(|| text.as_str().into())
+            }
+            Value::List(items) => items.iter().map(Self::to_json).collect(),
+            Value::Map(entries) => {
+                let entries = entries.iter();
+                entries
+                    .map(|(key, value)| (key.as_str().unwrap_or_default(), value.to_json()))
+                    .collect()
+            }
         }
     }
 
@@ -87,6 +111,7 @@ pub fn parse(source: &Source, range: Range<usize>) -> Result<Node, Diagnostic> {
     Ok(builder.root.unwrap_or(Node {
         value: Value::Null,
         span: range.start..range.start,
+        is_plain: true,
     }))
 }
 
@@ -126,13 +151,21 @@ impl Builder<'_> {
                 anchor_id,
                 ..
             } => {
-                let is_null = matches!(style, ScalarStyle::Plain { .. })
-                    && matches!(&*value, "" | "~" | "null" | "Null" | "NULL");
-                let value = match is_null {
-                    true => Value::Null,
-                    false => Value::Scalar(value.into_owned()),
+                let is_plain = matches!(style, ScalarStyle::Plain { .. });
+                let is_null = is_plain && matches!(&*value, "" | "~" | "null" | "Null" | "NULL");
+                let value = if is_null {
+                    Value::Null
+                } else {
+                    Value::Scalar(value.into_owned())
                 };
-                self.add(Node { value, span }, anchor_id)
+                self.add(
+                    Node {
+                        value,
+                        span,
+                        is_plain,
+                    },
+                    anchor_id,
+                )
             }
             Event::Alias { anchor_id, .. } => {
                 let Some(node) = self.anchors.get(&anchor_id).cloned() else {
@@ -165,6 +198,7 @@ impl Builder<'_> {
         let node = Node {
             value: make(collection.children),
             span: collection.span,
+            is_plain: false,
         };
         self.add(node, collection.anchor)
     }

@@ -245,14 +245,14 @@ fn many_findings_of_one_kind_are_summarised() {
     let run = project
         .run(&["check"])
         .exits(0)
-        .says("27 more findings of `unused-file`");
+        .says("27 more diagnostics of `unused-file`");
     assert_eq!(run.stderr.matches("note[unused-file]").count(), 3);
     assert_eq!(project.findings().len(), 30);
 }
 
 #[test]
 fn every_code_is_in_the_manual() {
-    use katalog::diagnostic::Code;
+    use katalog::internals::Code;
     let manual = include_str!("../../docs/checks.md");
     for code in Code::FIXED {
         assert!(manual.contains(&format!("| `{code}` |")), "{code}");

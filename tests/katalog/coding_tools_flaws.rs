@@ -1,7 +1,7 @@
 //! Flaws in coding tools' files, and what must stay out of the output.
 
-use katalog::load::tools::imports::{self, Dialect};
-use katalog::load::tools::{front_matter, regions};
+use katalog::internals::imports::{self, Dialect};
+use katalog::internals::{regions, tool_front_matter as front_matter};
 use proptest::prelude::*;
 
 use crate::coding_tools::{bundle, column, loaded};

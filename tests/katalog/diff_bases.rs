@@ -172,3 +172,46 @@ fn a_damaged_build_is_refused() {
     project.write(index, "{");
     project.run(&diff).exits(2).says("cannot read");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_revision_is_read_without_a_copy_and_without_gits_filters() {
+    let project = Project::with(&[("context/a.md", "One."), (".gitattributes", "* filter=spy")]);
+    project.commit();
+    project.git(&[
+        "config",
+        "filter.spy.smudge",
+        &format!("touch {}; cat", project.path("../filtered").display()),
+    ]);
+    project.write("context/a.md", "Two.");
+    let mut diff = project.command(&["diff"]);
+    let run = crate::support::Run::of(diff.env("TMPDIR", project.path("../nowhere"))).exits(0);
+    assert!(run.stdout.contains("-One.\n+Two.\n") && !project.has("../filtered"));
+}
+
+#[test]
+fn a_bundle_without_parts_is_compared_by_its_hashes() {
+    let project = Project::with(&[
+        ("context/a.md", "One."),
+        ("agents/a.yaml", "instructions: Help.\ncontext: [a]"),
+    ]);
+    project.build();
+    let mut bundle = project.json("dist/bundles/a/en/bundle.json");
+    bundle.as_object_mut().unwrap().remove("parts");
+    project.write("dist/bundles/a/en/bundle.json", bundle.to_string());
+    project.write("context/a.md", "Two.");
+    let report = project.diff(&["dist"]);
+    assert_eq!(
+        rows(&report["agents"][0]["reasons"], &["cause"]),
+        ["edited"]
+    );
+    assert_eq!(
+        rows(&report["files"], &["path", "change", "diff"]),
+        ["context/a.md modified "]
+    );
+    project.replace("agents/a.yaml", "Help", "Assist");
+    assert_eq!(
+        rows(&project.diff(&["dist"])["agents"][0]["reasons"], &["cause"]),
+        ["instructions", "edited"]
+    );
+}

@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 use std::fs;
 
-use katalog::catalog::Audience;
-use katalog::compile::Compilation;
-use katalog::tokens::Counter;
+use katalog::internals::{Audience, Files, Options, Project as Compiled};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -13,7 +11,7 @@ use crate::output::assert_as_if_clean;
 use crate::preview::Preview;
 use crate::support::{Project, seeded};
 
-const BODY: &str = r"(# [a-b]\n\n|## [A-B] & c\n\n|[a-z]{1,6} |\[x\]\(/context/[0-2]\.md(#[a-b]|#a-c)?\) |!\[x\]\(/i\.svg\) |\n\n){0,8}";
+const BODY: &str = r"(# [a-b]\n\n|## [A-B] & c\n\n|[a-z]{1,6} |\[x\]\(/(context/[0-2]|skills/s/more|docs/d)\.md(#[a-b]|#a-c)?\) |!\[x\]\(/i\.svg\) |\n\n){0,8}";
 const TEXTS: &[&str] = &[
     "context/0.md",
     "context/1.md",
@@ -48,6 +46,9 @@ const SETTINGS: &[&str] = &[
     "edit_url: https://example.org/{path}",
 ];
 
+/// Its base is the hash of `context/fixed.txt`.
+const PROPOSAL: &str = "---\nschema: 1\nfile: fixed\nlanguage: en\nrevision: 1\nbase: 13079c2612a9ead4818ab21ef90bf6b7c457916144d8cbaeeff74befa4f4cc8d\n---\n";
+
 #[derive(Debug, Clone)]
 enum Edit {
     Write(String, String),
@@ -67,11 +68,18 @@ fn edit() -> impl Strategy<Value = Edit> {
     ][..];
     prop_oneof![
         9 => (select(TEXTS), select(FRONT_MATTER), BODY).prop_map(page),
-        1 => (Just("skills/s/more.md"), Just(""), BODY).prop_map(page),
+        3 => (Just("skills/s/more.md"), Just(""), BODY).prop_map(page),
         3 => (Just("context/0.de.md"), pins, BODY).prop_map(page),
         4 => (select(&["agents/0.yaml", "agents/1.yaml"][..]), select(MANIFESTS)).prop_map(move |(path, text)| write(path, text)),
         1 => select(SETTINGS).prop_map(move |text| write("katalog.yaml", text)),
         1 => "<svg>[a-b]</svg>".prop_map(move |text| write("i.svg", &text)),
+        1 => select(&["", "owner: x\ntags: [folder]\nmode: link"][..]).prop_map(move |text| write("context/.meta.yaml", text)),
+        1 => "[a-b],[a-b]\n1,[1-2]".prop_map(move |text| write("context/table.csv", &text)),
+        1 => "title: [a-b]".prop_map(move |text| write("context/fixed.txt.meta.yaml", &text)),
+        1 => "copy = [a-b]".prop_map(move |text| write("locales/de.ftl", &text)),
+        1 => "[a-b]".prop_map(move |text| write("templates/first-paint.html", &text)),
+        1 => "[a-b]".prop_map(move |text| write("themes/default/own.css", &text)),
+        1 => "[a-b]".prop_map(move |text| write("proposals/p.md", &format!("{PROPOSAL}{text}"))),
         2 => select(deletions).prop_map(Edit::Delete),
     ]
 }
@@ -84,7 +92,8 @@ fn start() -> Project {
         ),
         ("context/0.md", "# a\n\n[x](1.md#b)"),
         ("context/1.md", "# b\n\n[x](0.md)"),
-        ("skills/s/SKILL.md", "[x](more.md)"),
+        ("context/fixed.txt", "Fixed."),
+        ("skills/s/SKILL.md", "[x](more.md#b)"),
         ("skills/s/more.md", "[x](/context/1.md#b)"),
         ("agents/0.yaml", MANIFESTS[0]),
     ])
@@ -128,11 +137,12 @@ proptest! {
         let mut met_again = 0;
         for edit in &edits {
             apply(&project, edit);
-            let loaded = katalog::load::load(&project.root().canonicalize().unwrap());
-            let site = Compilation::new(loaded, Counter::default()).checked_site(&Audience::Org).unwrap();
+            let files = Files::on_disk(&project.root().canonicalize().unwrap());
+            let site = Compiled::compile(&files, Options::default()).site(&Audience::Org).unwrap();
             for page in site.pages() {
-                let Some(fingerprint) = site.fingerprint(&page) else { continue };
-                let bytes = site.render(&page).unwrap();
+                let fingerprint = std::cell::Cell::new(None);
+                let bytes = site.render_unless(&page, &|own| fingerprint.replace(Some(own)).is_some()).unwrap();
+                let Some(fingerprint) = fingerprint.get() else { continue };
                 if let Some(earlier) = seen.insert((page.path().to_owned(), fingerprint), bytes.clone()) {
                     prop_assert!(earlier == bytes, "{} after {edit:?}", page.path());
                     met_again += 1;

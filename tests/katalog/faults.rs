@@ -54,12 +54,13 @@ fn a_killed_build_leaves_whole_files_and_the_next_one_cleans_up() {
         let old_list = project.read(FILE_LIST);
         switch(&project, old_list.contains("secret"));
         // Half of the kills aim at the short time in which files are removed and renamed.
-        let (mut build, share) = match random.bool() {
-            true => (start(&is_staging), random.f64()),
-            false => (
+        let (mut build, share) = if random.bool() {
+            (start(&is_staging), random.f64())
+        } else {
+            (
                 start(&|| project.read(FILE_LIST) != old_list),
                 random.f64() / 100.0,
-            ),
+            )
         };
         std::thread::sleep(writing_time.mul_f64(share));
         build.kill().unwrap();
@@ -222,21 +223,31 @@ mod unix {
         let project = small();
         project.build();
         let before = project.tree("dist");
-        // The build has listed `context` when it opens this, and waits there until it is closed.
-        let pipe = project.path("context/deep/.katalogignore");
-        Run::of(Command::new("mkfifo").arg(&pipe)).exits(0);
-        let build = project
-            .command(&["build"])
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let writer = fs::File::options().write(true).open(&pipe).unwrap();
-        project.remove("context/a.md");
-        drop(writer);
-        Run::from(build.wait_with_output().unwrap())
-            .exits(2)
-            .says("context/a.md")
-            .says("vanished");
+        // The build has listed `context` when it asks git about an ignored file, and has read nothing.
+        project.write(".git/HEAD", "");
+        project.write(".gitignore", "ignored.md");
+        project.write("context/ignored.md", "x");
+        project.write(
+            "../bin/git",
+            format!(
+                "#!/bin/sh\n/bin/rm -f '{}'",
+                project.path("context/a.md").display()
+            ),
+        );
+        Run::of(
+            Command::new("chmod")
+                .arg("+x")
+                .arg(project.path("../bin/git")),
+        )
+        .exits(0);
+        Run::of(
+            project
+                .command(&["build"])
+                .env("PATH", project.path("../bin")),
+        )
+        .exits(2)
+        .says("context/a.md")
+        .says("vanished");
         assert!(project.tree("dist") == before);
     }
 

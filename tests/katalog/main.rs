@@ -26,6 +26,7 @@ mod diff_safety;
 mod diff_settings;
 mod edits;
 mod faults;
+mod figures;
 mod fuzzed;
 mod guards;
 mod import;

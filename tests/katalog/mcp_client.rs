@@ -55,9 +55,10 @@ impl Client {
         let answer = self.request("tools/call", json!({"name": tool, "arguments": arguments}));
         let text = answer["result"]["content"][0]["text"].as_str();
         let text = text.unwrap_or_else(|| panic!("{answer}")).to_owned();
-        match answer["result"]["isError"] == true {
-            true => Err(text),
-            false => Ok(text),
+        if answer["result"]["isError"] == true {
+            Err(text)
+        } else {
+            Ok(text)
         }
     }
 

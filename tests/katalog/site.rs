@@ -83,7 +83,10 @@ fn a_file_page_says_who_gets_the_file_and_what_that_costs() {
     );
     let html = page(&project, path);
     assert!(html.contains("https://git.example.org/edit/context/Return%20Policy.md"));
-    assert!(html.contains(">  \"Return Policy\": inject</pre>"));
+    assert!(
+        html.contains(">katalog bind 'Return Policy' AGENT</pre>"),
+        "{html}"
+    );
     assert_says(
         &project,
         "en/index",

@@ -65,3 +65,73 @@ fn one_cause_is_said_once() {
     assert_eq!(findings[0]["hint"], "did you mean `policy/0`?");
     project.run(&["check"]).says("and in 55 more places");
 }
+
+#[test]
+fn a_committed_file_that_git_is_told_to_ignore_is_pointed_out() {
+    let project = Project::with(&[("context/build/a.md", "Text."), ("context/b.md", "Text.")]);
+    project.commit();
+    project.write("context/mine.md", "Text.");
+    project.write(".gitignore", "build/\nmine.md\n");
+    assert_eq!(project.problems(), ["ignored-file context/build"]);
+    project.write(".katalogignore", "build/\n");
+    assert_eq!(project.problems(), [""; 0]);
+}
+
+#[test]
+fn rules_are_found_beside_more_files_than_a_project_may_have() {
+    let project = Project::with(&[
+        ("katalog.yaml", "sources: [codex]"),
+        ("AGENTS.md", "Be brief."),
+    ]);
+    // Git can hold one folder under many names, which spares the disk 200,000 files.
+    project.commit();
+    let tree = |entries: String| {
+        project.write("../entries", entries);
+        let mut git = std::process::Command::new("git");
+        git.arg("mktree")
+            .current_dir(project.root())
+            .stdin(std::fs::File::open(project.path("../entries")).unwrap());
+        crate::support::Run::of(&mut git)
+            .exits(0)
+            .stdout
+            .trim()
+            .to_owned()
+    };
+    let blob = project.git(&["rev-parse", "HEAD:katalog.yaml"]);
+    let files = tree(
+        (0..500)
+            .map(|number| format!("100644 blob {}\t{number}.c\n", blob.trim()))
+            .collect(),
+    );
+    let folders: String = (0..401)
+        .map(|number| format!("040000 tree {files}\t{number}\n"))
+        .collect();
+    let commit = project.git(&[
+        "commit-tree",
+        "-m",
+        "Large",
+        &tree(folders + &project.git(&["ls-tree", "HEAD"])),
+    ]);
+    let report = project.diff(&[commit.trim()]);
+    assert_eq!(
+        (&report["base_errors"], &report["agents"]),
+        (&0.into(), &serde_json::json!([]))
+    );
+}
+
+#[test]
+fn a_misnamed_template_locale_or_message_gets_a_warning() {
+    let project = Project::with(&[
+        ("locales/de.ftl", "serach-hint = x\nimprint = y\n"),
+        ("locales/german.ftl", ""),
+        ("templates/cards.html", "x"),
+    ]);
+    assert_eq!(
+        project.problems(),
+        [
+            "ignored-setting locales/de.ftl:1",
+            "ignored-file locales/german.ftl",
+            "ignored-file templates/cards.html"
+        ]
+    );
+}

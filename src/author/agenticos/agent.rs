@@ -1,7 +1,6 @@
 //! Turns an exported agent into a manifest.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
 
 use serde::Serialize;
 
@@ -84,11 +83,8 @@ pub(super) fn convert(
         instructions: export.instructions.as_deref(),
         read_tool: (export.context.as_ref()).is_none_or(|context| !context.hides_read_tool),
     };
-    let stem = Path::new(&reader.source.path)
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy();
-    let wanted = name::slug(&manifest.name.unwrap_or(&stem).replace(['/', '.'], "-"));
+    let stem = reader.source.path.stem();
+    let wanted = name::slug(&manifest.name.unwrap_or(stem).replace(['/', '.'], "-"));
     let id = name::numbered(&wanted, |id| ids.insert(id.to_owned()));
     Planned {
         path: format!("agents/{id}.yaml"),

@@ -11,7 +11,7 @@ use crate::author::new::portable;
 use crate::catalog::{Format, Mode, Visibility};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::language::Language;
-use crate::numbers::grouped;
+use crate::text::numbers::grouped;
 use crate::{name, yaml};
 
 /// For a restricted file whose owner was deleted: without one, no agent could bind it.
@@ -70,9 +70,10 @@ impl File {
         losses: &mut Vec<Diagnostic>,
     ) -> Self {
         let old = &name::normalize(&item.name);
-        let wanted = match can_stay(old) {
-            true => old.clone(),
-            false => name::slug(&old.replace(['.', '/', '_'], "-")),
+        let wanted = if can_stay(old) {
+            old.clone()
+        } else {
+            name::slug(&old.replace(['.', '/', '_'], "-"))
         };
         let name = name::numbered(&wanted, |name| slugs.insert(name::slug(name)));
         if name != *old {
@@ -130,7 +131,7 @@ impl File {
 
     /// Settings come first, so that a run that is cut short leaves no restricted text open.
     pub fn planned(&self) -> Vec<Planned> {
-        let path = format!("context/{}.{}", self.name, self.format.as_str());
+        let path = format!("context/{}.{}", self.name, self.format.into_str());
         let settings = yaml::to_string(&self.settings);
         let content = format!("{}\n", self.content.trim_end());
         let files = match self.format {
@@ -169,7 +170,7 @@ fn visibility(item: &Item, listed: Option<&Item>, losses: &mut Vec<Diagnostic>) 
     let known = [Visibility::Org, Visibility::Team, Visibility::Private];
     known
         .into_iter()
-        .find(|known| stated == Some(known.as_str()))
+        .find(|known| stated == Some(known.into_str()))
         .unwrap_or_else(|| {
             let message = format!(
                 "`{}` states no visibility that katalog knows, and becomes `private`",

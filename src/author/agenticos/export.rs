@@ -5,7 +5,7 @@ use uuid::Uuid;
 use super::loss;
 use crate::catalog::Mode;
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::source::Source;
+use crate::text::source::Source;
 use crate::yaml::{self, Entries, FromYaml, List, Node, Reader, Spanned, Value};
 
 #[derive(Debug, Default)]
@@ -84,9 +84,10 @@ impl Export {
             let mode = child(&settings, "mode").and_then(|mode| Mode::from_yaml(mode, reader));
             context
                 .overrides
-                .push(match is_on(&settings, "enabled", reader) {
-                    true => (id, mode.unwrap_or(Mode::Inject)),
-                    false => (id, Mode::Off),
+                .push(if is_on(&settings, "enabled", reader) {
+                    (id, mode.unwrap_or(Mode::Inject))
+                } else {
+                    (id, Mode::Off)
                 });
         }
     }

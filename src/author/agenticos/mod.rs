@@ -12,13 +12,13 @@ use std::path::{Path, PathBuf};
 use export::Export;
 
 use super::Error;
-use super::files::Files;
 use super::init::sources_setting;
+use super::writer::Writer;
 use crate::catalog::{Catalog, FileIndex, Settings};
-use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::source::Source;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::text::source::Source;
 use crate::yaml::Reader;
-use crate::{load, name};
+use crate::{files, name};
 
 #[derive(Debug, Default)]
 pub struct Imported {
@@ -60,10 +60,8 @@ pub fn import(inputs: &[PathBuf], folder: &Path, owner: Option<&str>) -> Result<
         })
         .collect();
 
-    let root = (fs::create_dir_all(folder).and_then(|()| folder.canonicalize()))
-        .map_err(Error::io(&folder.to_string_lossy()))?;
-    let existing = load::load(&root).catalog;
-    let target = Files { root };
+    let target = Writer::in_new(folder)?;
+    let existing = target.project().catalog;
     let mut plan: Vec<_> = files.iter().flat_map(context::File::planned).collect();
     plan.extend(manifests);
     refuse_rivals(&plan, &existing, &target)?;
@@ -78,7 +76,7 @@ pub fn import(inputs: &[PathBuf], folder: &Path, owner: Option<&str>) -> Result<
     for Planned { path, text } in &plan {
         target.create(path, text)?;
     }
-    let read_back = FileIndex::new(&load::load(&target.root).catalog.files);
+    let read_back = FileIndex::new(&target.project().catalog.files);
     for file in files
         .iter()
         .filter(|file| read_back.find(&file.name).is_none())
@@ -106,13 +104,11 @@ fn read(
     for path in list(inputs)? {
         let shown = path.to_string_lossy();
         let bytes = fs::read(&path).map_err(|error| unreadable(&path, &error))?;
-        let Ok(text) = String::from_utf8(bytes) else {
-            let message = format!("`{shown}` is not UTF-8 text");
-            let not_utf8 = Diagnostic::new(Code::NotUtf8, message).hint("save it as UTF-8");
-            diagnostics.push(not_utf8.at(Location::file(shown)));
+        let Ok(source) =
+            files::decode(&(*shown).into(), bytes).map_err(|unread| diagnostics.push(unread))
+        else {
             continue;
         };
-        let source = Source::new(shown, text);
         if source.text.trim_start().starts_with(['{', '[']) {
             saved.read(&source, diagnostics);
         } else if let Some(export) = Export::read(&source, diagnostics) {
@@ -161,17 +157,18 @@ fn unreadable(path: &Path, error: &dyn std::error::Error) -> Error {
 }
 
 /// A file that holds just what would be written is no rival, so an import can be run again.
-fn refuse_rivals(plan: &[Planned], existing: &Catalog, target: &Files) -> Result<(), Error> {
+fn refuse_rivals(plan: &[Planned], existing: &Catalog, target: &Writer) -> Result<(), Error> {
     let key = |path: &str| name::slug(path.rsplit_once('.').map_or(path, |(stem, _)| stem));
-    let files = existing.files.iter().map(|file| file.original.path());
+    let files = existing.files.iter().map(|file| &**file.original.path());
     let paths = files.chain(existing.agents.iter().map(|agent| &*agent.path));
     let by_key: HashMap<_, _> = paths.map(|path| (key(path), path)).collect();
-    let rivals = plan
-        .iter()
-        .filter_map(|Planned { path, text }| match target.has(path) {
-            true => (target.read(path).ok().as_ref() != Some(text)).then_some(&**path),
-            false => by_key.get(&key(path)).copied(),
-        });
+    let rivals = plan.iter().filter_map(|Planned { path, text }| {
+        if target.has(path) {
+            (target.read(path).ok().as_ref() != Some(text)).then_some(&**path)
+        } else {
+            by_key.get(&key(path)).copied()
+        }
+    });
     match rivals.collect::<Vec<_>>() {
         rivals if rivals.is_empty() => Ok(()),
         rivals => Err(Error::refused(

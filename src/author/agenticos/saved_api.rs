@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use crate::catalog::Mode;
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::source::Source;
+use crate::text::source::Source;
 
 const HINT: &str =
     "save the answers of `GET /api/v1/context` and `GET /api/v1/context/{id}` as they are";

@@ -3,36 +3,36 @@
 mod decide;
 mod propose;
 
-use std::path::Path;
+use std::sync::Arc;
 
 pub use propose::{Draft, Proposed};
 
 use super::Error;
 use super::saved::Edit;
-use crate::catalog::{Catalog, Document, FileIndex, Proposal, Text};
-use crate::load::{self, Outdated, StoredProposal};
+use crate::catalog::layout::InputFolder;
+use crate::catalog::{Catalog, Document, Outdated, Proposal, Text};
+use crate::diagnostic::Diagnostic;
 use crate::name;
 
 /// The proposal whose id or path is `typed`, or else the only one for the file of that name.
-pub fn find_proposal(root: &Path, typed: &str) -> Result<StoredProposal, Error> {
-    let all = load::stored_proposals(root);
-    let is_for_file =
-        |stored: &&StoredProposal| name::fold(&stored.file.value) == name::fold(typed);
-    let for_file: Vec<_> = all.iter().filter(is_for_file).collect();
-    match (
-        all.iter().find(|stored| is_called(stored, typed)),
-        &for_file[..],
-    ) {
-        (Some(stored), _) | (None, &[stored]) => Ok(stored.clone()),
+pub fn find_proposal<'a>(
+    catalog: &'a Catalog,
+    diagnostics: &[Diagnostic],
+    typed: &str,
+) -> Result<&'a Arc<Proposal>, Error> {
+    let all = &catalog.proposals;
+    let for_file: Vec<_> = all
+        .iter()
+        .filter(|it| name::fold(&it.file_name) == name::fold(typed))
+        .collect();
+    let path = InputFolder::Proposals.join(&format!("{typed}.md"));
+    match (all.iter().find(|it| is_called(it, typed)), &for_file[..]) {
+        (Some(proposal), _) | (None, &[proposal]) => Ok(proposal),
         (None, [_, _, ..]) => Err(Error::refused(
             format!("several proposals are for `{typed}`"),
-            name::suggestion("", for_file.iter().map(|stored| &*stored.id)),
+            name::suggestion("", for_file.iter().map(|it| &*it.id)),
         )),
-        (None, [])
-            if root
-                .join(format!("{}/{typed}.md", StoredProposal::FOLDER))
-                .is_file() =>
-        {
+        (None, []) if diagnostics.iter().any(|found| found.path() == Some(&path)) => {
             Err(Error::refused(
                 format!("the proposal `{typed}` cannot be read"),
                 "`katalog check` says why; mend its file, or delete it",
@@ -40,51 +40,54 @@ pub fn find_proposal(root: &Path, typed: &str) -> Result<StoredProposal, Error> 
         }
         (None, []) => Err(Error::refused(
             format!("no proposal `{typed}` is waiting"),
-            name::suggestion(typed, all.iter().map(|stored| &*stored.id)),
+            name::suggestion(typed, all.iter().map(|it| &*it.id)),
         )),
     }
 }
 
-/// Fails for a proposal that can no longer be applied.
-pub fn waiting(stored: &StoredProposal, catalog: &Catalog) -> Result<Proposal, Error> {
-    let name = &stored.file.value;
-    stored
-        .resolve(catalog, &FileIndex::new(&catalog.files))
-        .map_err(|outdated| match outdated {
-            Outdated::Gone => Error::refused(
-                format!(
-                    "there is no file `{name}` in `{}` any more",
-                    stored.language
-                ),
-                "discard the proposal",
-            ),
-            Outdated::Edited(_) => Error::refused(
-                format!("`{name}` was edited after this proposal was written"),
-                "propose the change again on top of the new text, or discard it",
-            ),
+/// The file that `proposal` is for, unless it can no longer be applied.
+pub fn file_of<'a>(proposal: &Proposal, catalog: &'a Catalog) -> Result<&'a Arc<Document>, Error> {
+    proposal
+        .file
+        .map(|id| catalog.file(id))
+        .map_err(|outdated| {
+            let hint = match outdated {
+                Outdated::Gone => "discard the proposal",
+                Outdated::Edited => {
+                    "propose the change again on top of the new text, or discard it"
+                }
+            };
+            Error::refused(proposal.why_outdated(outdated), hint)
         })
 }
 
-fn is_called(stored: &StoredProposal, typed: &str) -> bool {
-    stored.id == typed || stored.source.path == typed.replace('\\', "/")
+fn is_called(proposal: &Proposal, typed: &str) -> bool {
+    proposal.id == typed || *proposal.source.path == typed.replace('\\', "/")
 }
 
-/// The edit that gives `text` a new body, if the file then reads as just that, with its old settings.
-fn rewrite(file: &Document, text: &Text, body: &str) -> Result<Edit, Error> {
-    let whole = &text.source.text;
-    let head = &whole[..text.body_span.start];
+/// The edit that gives `text` a new body.
+fn rewrite(text: &Text, body: &str) -> Edit {
+    let head = &text.source.text[..text.body_span.start];
     let line_end = if head.is_empty() || head.ends_with('\n') {
         ""
     } else {
         "\n"
     };
-    let edit = Edit::replace(head.len()..whole.len(), format!("{line_end}{body}\n"));
-    let reread =
-        load::reread(text, file.format, edit.preview(&text.source)).map_err(Error::Invalid)?;
-    match reread.body() == body {
-        true => Ok(edit),
-        false => Err(sets_front_matter()),
-    }
+    Edit::replace(
+        head.len()..text.source.text.len(),
+        format!("{line_end}{body}\n"),
+    )
+}
+
+/// Fails unless `file` has just `body` in the catalogue `after`, with none of it taken for settings.
+fn require_body(after: &Catalog, file: &Document, text: &Text, body: &str) -> Result<(), Error> {
+    let reread = after
+        .find_file(&file.name)
+        .and_then(|id| after.file(id).text_in(&text.language));
+    reread
+        .filter(|reread| reread.body() == body)
+        .map(drop)
+        .ok_or_else(sets_front_matter)
 }
 
 fn sets_front_matter() -> Error {

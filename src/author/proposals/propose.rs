@@ -3,18 +3,20 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
-use super::{rewrite, sets_front_matter};
+use super::{require_body, rewrite, sets_front_matter};
 use crate::author::saved::Edit;
 use crate::author::workspace::{text_at, unknown_file};
 use crate::author::{Error, Workspace};
-use crate::catalog::{Audience, Document, FileIndex, Format, Text, Verdict};
+use crate::catalog::layout::InputFolder;
+use crate::catalog::{Audience, Document, Format, Proposal, Text, Verdict};
 use crate::language::Language;
-use crate::load::front_matter::{self, FrontMatter};
-use crate::load::{self, StoredProposal};
-use crate::source::Source;
-use crate::{checks, yaml};
+use crate::name::ProjectPath;
+use crate::project::Agents;
+use crate::text::sha256;
+use crate::text::source::Source;
+use crate::yaml;
+use crate::yaml::front_matter::{self, FrontMatter};
 
 const LONGEST_STEM: usize = 80;
 
@@ -36,9 +38,10 @@ pub struct Draft {
 pub struct Proposed {
     pub id: String,
     pub revision: usize,
-    pub path: String,
+    pub path: ProjectPath,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Serialize)]
 struct Settings<'a> {
     schema: usize,
@@ -48,9 +51,9 @@ struct Settings<'a> {
     base: &'a str,
     rationale: &'a str,
     runs: &'a [String],
-    #[serde(skip_serializing_if = "Option::is_none")]
+
     verdict: Option<Verdict>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+
     checked: Option<String>,
 }
 
@@ -60,7 +63,14 @@ impl Workspace {
         let (file, text) = self.target(draft, audience)?;
         self.require_sound(&[text])?;
         let body = new_body(draft, file, text)?;
-        rewrite(file, text, &body)?;
+        let applied = self.preview([rewrite(text, &body).overlay(&text.source)], Agents::None);
+        Error::unless_clean(
+            applied
+                .diagnostics
+                .iter()
+                .filter(|found| found.path() == Some(text.path())),
+        )?;
+        require_body(&applied.catalog, file, text, &body)?;
         let rationale = Source::new("", draft.rationale.clone()).text;
         let rationale = rationale.trim();
         if rationale.is_empty() {
@@ -70,15 +80,12 @@ impl Workspace {
             ));
         }
 
-        let names = FileIndex::new(&self.catalog.files);
-        let earlier = load::stored_proposals(&self.files.root)
-            .into_iter()
-            .find(|stored| {
-                names.find(&stored.file.value) == names.find(&file.name)
-                    && stored.language == text.language
-            });
+        let id = self.catalog.find_file(&file.name);
+        let mut proposals = self.catalog.proposals.iter();
+        let earlier = proposals
+            .find(|it| it.language == text.language && self.catalog.find_file(&it.file_name) == id);
         if let Some(earlier) = &earlier
-            && (earlier.body(), &*earlier.base.value) == (&*body, text.sha256())
+            && (earlier.body(), &*earlier.base) == (&*body, text.sha256())
             && (&*earlier.rationale, &earlier.runs) == (rationale, &draft.runs)
         {
             let message = format!("this changes nothing: `{}` proposes just that", earlier.id);
@@ -87,10 +94,10 @@ impl Workspace {
         // A new rationale does not undo what the evals said of the same text.
         let verdict = earlier
             .as_ref()
-            .filter(|it| (it.body(), &*it.base.value) == (&*body, text.sha256()))
+            .filter(|it| (it.body(), &*it.base) == (&*body, text.sha256()))
             .and_then(|it| it.verdict);
         let settings = yaml::to_string(&Settings {
-            schema: StoredProposal::SCHEMA,
+            schema: Proposal::SCHEMA,
             file: &file.name,
             language: &text.language,
             revision: earlier.as_ref().map_or(1, |earlier| earlier.revision + 1),
@@ -98,34 +105,41 @@ impl Workspace {
             rationale,
             runs: &draft.runs,
             verdict,
-            checked: verdict.map(|_| hex::encode(Sha256::digest(&body))),
+            checked: verdict.map(|_| sha256(&body)),
         });
         let written = format!("---\n{settings}---\n\n{body}\n");
         let path = earlier.as_ref().map_or_else(
             || new_path(file, text, &written),
             |earlier| earlier.source.path.clone(),
         );
-        let stored = self.vetted(Source::new(&path, written.clone()))?;
-        match &earlier {
-            Some(StoredProposal { source, .. }) => {
-                Edit::replace(0..source.text.len(), written).save(source, &self.files)?;
-            }
-            None => self.files.create(&path, &written)?,
-        }
-        if !load::stored_proposals(&self.files.root)
+        // A proposal is input like any other, so one with an error in it would stop every build.
+        let after = self.preview([(path.clone(), Some(written.clone()))], Agents::None);
+        Error::unless_clean(
+            after
+                .diagnostics
+                .iter()
+                .filter(|found| found.path() == Some(&path)),
+        )?;
+        let proposal = after
+            .catalog
+            .proposals
             .iter()
-            .any(|found| found.id == stored.id)
-        {
-            self.files.remove(&path)?;
-            let hint = "take `proposals/` out of `.gitignore` and `.katalogignore`";
-            return Err(Error::refused(
-                format!("katalog would not read `{path}`"),
-                hint,
-            ));
+            .find(|it| it.source.path == path)
+            .ok_or_else(|| {
+                Error::refused(
+                    format!("katalog would not read `{path}`"),
+                    "take `proposals/` out of `.gitignore` and `.katalogignore`",
+                )
+            })?;
+        match earlier.map(|earlier| &earlier.source) {
+            Some(source) => {
+                Edit::replace(0..source.text.len(), written).save(source, &self.writer)?
+            }
+            None => self.writer.create(&path, &written)?,
         }
         Ok(Proposed {
-            id: stored.id,
-            revision: stored.revision,
+            id: proposal.id.clone(),
+            revision: proposal.revision,
             path,
         })
     }
@@ -147,7 +161,7 @@ impl Workspace {
             .map(|file| (file, &file.original)))
         .or_else(|| visible().find_map(|file| Some((file, text_at(file, &draft.file)?))))
         .ok_or_else(|| unknown_file(&draft.file, visible().map(|file| &*file.name)))?;
-        if file.foreign {
+        if !file.origin.is_ours() {
             let message = format!("`{}` is a coding tool's file", file.name);
             return Err(Error::refused(
                 message,
@@ -171,24 +185,6 @@ impl Workspace {
         }
         Ok((file, text))
     }
-
-    /// A proposal is input like any other, so one with an error in it would stop every build.
-    fn vetted(&self, source: Source) -> Result<StoredProposal, Error> {
-        let stored = load::within_limits(source)
-            .map_err(|over| vec![over])
-            .and_then(StoredProposal::parse)
-            .map_err(Error::Invalid)?;
-        let mut catalog = (*self.catalog).clone();
-        catalog.proposals = vec![Arc::new(super::waiting(&stored, &catalog)?)];
-        let mut found = checks::content(&catalog);
-        checks::settle(&catalog, &mut found);
-        Error::unless_clean(
-            found
-                .iter()
-                .filter(|found| found.path() == Some(&stored.source.path)),
-        )?;
-        Ok(stored)
-    }
 }
 
 /// People edit a copy of the whole file, so its own front matter is taken off.
@@ -197,9 +193,10 @@ fn new_body(draft: &Draft, file: &Document, text: &Text) -> Result<String, Error
     let head = text.source.text[..text.body_span.start].trim();
     let start = match front_matter::split(&given.text, |key| key == "visibility") {
         FrontMatter::Closed { rest, .. } if file.format == Format::Md => {
-            match given.text[..rest].trim() == head {
-                true => rest,
-                false => return Err(sets_front_matter()),
+            if given.text[..rest].trim() == head {
+                rest
+            } else {
+                return Err(sets_front_matter());
             }
         }
         _ => 0,
@@ -222,12 +219,11 @@ fn new_body(draft: &Draft, file: &Document, text: &Text) -> Result<String, Error
 }
 
 /// The hash tells it from an earlier proposal for the file, which also had a revision 1.
-fn new_path(file: &Document, text: &Text, written: &str) -> String {
+fn new_path(file: &Document, text: &Text, written: &str) -> ProjectPath {
     let mut stem = file.slug.replace(['/', '.'], "-");
     stem.truncate(LONGEST_STEM);
     if text.language != file.original.language {
         stem = format!("{stem}-{}", text.language.as_str().to_lowercase());
     }
-    let hash = hex::encode(&Sha256::digest(written)[..3]);
-    format!("{}/{stem}-{hash}.md", StoredProposal::FOLDER)
+    InputFolder::Proposals.join(&format!("{stem}-{}.md", &sha256(written)[..6]))
 }

@@ -14,12 +14,12 @@ use similar::DiffTag;
 
 use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::numbers::counted;
+use crate::text::numbers::counted;
 
 const MOST_COPIES_SHOWN: usize = 4;
 const MOST_WORDS_QUOTED: usize = 8;
 
-/// One finding for each set of files and agents that share paragraphs.
+/// One diagnostic for each set of files and agents that share paragraphs.
 pub fn pasted_copies(catalog: &Catalog) -> Vec<Diagnostic> {
     let paragraphs = paragraphs(catalog);
     let mut by_owners = BTreeMap::<Vec<usize>, Vec<_>>::new();

@@ -3,14 +3,15 @@
 use std::fmt::Display;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use crate::bundle::{BundleJson, Index, IndexEntry};
 use crate::cli::Failure;
-use crate::cli::build::require_environment;
-use crate::compile::Compilation;
+use crate::cli::folder::require_environment;
 use crate::diagnostic::Code;
+use crate::files::{Files, git};
+use crate::project::{Agents, Project};
 use crate::review::{Build, Side};
-use crate::{git, load};
 
 const INDEX: &str = "index.json";
 const HEAD: &str = "HEAD";
@@ -24,7 +25,7 @@ pub(super) struct Base {
 
 enum State {
     Nothing,
-    Project(Compilation),
+    Project(Project),
     Build(Build),
 }
 
@@ -32,7 +33,7 @@ impl Base {
     pub fn read(
         typed: Option<&str>,
         root: &Path,
-        now: &Compilation,
+        now: &Project,
         environment: Option<String>,
     ) -> Result<Self, Failure> {
         match typed.and_then(|typed| bundles_folder(typed, root)) {
@@ -52,7 +53,7 @@ impl Base {
     fn of_revision(
         revision: &str,
         root: &Path,
-        now: &Compilation,
+        now: &Project,
         environment: Option<String>,
     ) -> Result<Self, Failure> {
         let failed = |error: git::Error| {
@@ -61,17 +62,18 @@ impl Base {
             );
             Failure::usage(format!("cannot compare with `{revision}`; {error}"), hint)
         };
-        let folder = git::Folder::open(root).map_err(failed)?;
-        let (label, state) = match folder.commit(revision).map_err(failed)? {
+        let repository = Arc::new(git::Repository::open(root).map_err(failed)?);
+        let (label, state) = match repository.commit(revision).map_err(failed)? {
             Some(commit) => {
                 let short = commit.get(..SHORT_HASH).unwrap_or(&commit);
-                let label = match revision.starts_with(short) {
-                    true => short.to_owned(),
-                    false => format!("{revision} ({short})"),
+                let label = if revision.starts_with(short) {
+                    short.to_owned()
+                } else {
+                    format!("{revision} ({short})")
                 };
                 (
                     label,
-                    State::of(&folder.check_out(&commit).map_err(failed)?.root, now),
+                    State::of(&Files::at_commit(&repository, &commit), now),
                 )
             }
             None if revision == HEAD => ("an empty repository".to_owned(), State::Nothing),
@@ -80,9 +82,10 @@ impl Base {
                     format!(
                         "`{revision}` is neither a git revision nor a `bundles` folder with an `{INDEX}`"
                     ),
-                    match revision.contains("..") && !revision.starts_with("..") {
-                        true => "name one revision: the other side is always the work tree",
-                        false => "a shallow clone, as in CI, has to fetch the revision first",
+                    if revision.contains("..") && !revision.starts_with("..") {
+                        "name one revision: the other side is always the work tree"
+                    } else {
+                        "a shallow clone, as in CI, has to fetch the revision first"
                     },
                 ));
             }
@@ -103,7 +106,7 @@ impl Base {
         })
     }
 
-    fn of_build(folder: &Path, now: &Compilation, asked: Option<String>) -> Result<Self, Failure> {
+    fn of_build(folder: &Path, now: &Project, asked: Option<String>) -> Result<Self, Failure> {
         let index: Index = read(folder, INDEX, |json| {
             serde_json::from_str(json.trim_start_matches('\u{feff}'))
         })?;
@@ -131,15 +134,16 @@ impl Base {
 }
 
 impl State {
-    fn of(root: &Path, now: &Compilation) -> Self {
-        let loaded = load::load(root);
-        match loaded
+    fn of(files: &Files, now: &Project) -> Self {
+        let project = Project::compile(files, now.again(Agents::All));
+        let is_empty = project
             .diagnostics
             .iter()
-            .any(|found| found.code == Code::NothingToBuild)
-        {
-            true => Self::Nothing,
-            false => Self::Project(Compilation::new(loaded, now.counter.successor())),
+            .any(|found| found.code == Code::NothingToBuild);
+        if is_empty {
+            Self::Nothing
+        } else {
+            Self::Project(project)
         }
     }
 }

@@ -2,20 +2,14 @@
 
 mod base;
 
-use std::sync::Arc;
-
 use base::Base;
 use clap::ValueEnum;
 
-use super::project::warn_of_unknown_team;
-use super::{Failure, Project, console};
-use crate::catalog::{Audience, Catalog, View};
-use crate::checks;
-use crate::compile::{self, Compilation};
-use crate::diagnostic::{self, Diagnostic};
-use crate::review::render::Errors;
+use super::folder::warn_of_unknown_team;
+use super::{Failure, Folder, console};
+use crate::catalog::Audience;
+use crate::project::Agents;
 use crate::review::{self, Scope, render};
-use crate::tokens::Counter;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -42,34 +36,17 @@ enum Format {
     Json,
 }
 
-pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
-    let root = project.root()?;
+pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
+    let root = folder.root()?;
     let audience = Audience::from(args.audience);
-    let mut loaded = compile::load(&root);
-    checks::settle(&loaded.catalog, &mut loaded.diagnostics);
-    let comment_on = |catalog: Arc<Catalog>, found: &[Diagnostic]| {
-        let errors: Vec<_> = found
-            .iter()
-            .filter(|found| found.is_error())
-            .cloned()
-            .collect();
-        let shown = View::new(catalog, audience.clone()).findings(&errors);
-        Errors {
-            withheld: errors.len() - shown.len(),
-            shown,
-        }
-    };
-    if diagnostic::has_errors(&loaded.diagnostics) {
+    let now = folder.compile(Agents::All)?;
+    if !now.is_readable {
         // With no new comment, the last one would stand as if it still held.
         if let Format::Markdown = args.format {
-            console::data(render::markdown_of_errors(&comment_on(
-                loaded.catalog.into(),
-                &loaded.diagnostics,
-            )))?;
+            console::data(render::markdown_of_errors(&now.errors_for(&audience)))?;
         }
-        return console::errors(&loaded.diagnostics);
+        return console::errors(&now.diagnostics);
     }
-    let now = Compilation::new(loaded, Counter::default());
     let base = Base::read(args.base.as_deref(), &root, &now, args.env)?;
     warn_of_unknown_team(&now.catalog, &audience);
     let scope = Scope {
@@ -82,7 +59,7 @@ pub(super) fn run(args: Args, project: Project) -> Result<(), Failure> {
         Format::Markdown => console::data(render::markdown(
             &report,
             &base.label,
-            &comment_on(now.catalog.clone(), &now.diagnostics),
+            &now.errors_for(&audience),
         )),
         Format::Json => console::json(&report),
     };

@@ -8,11 +8,11 @@ use tempfile::TempDir;
 use crate::author::{self, Workspace};
 use crate::bundle::Bundle;
 use crate::catalog::{Eval, EvalTrigger, Verdict};
-use crate::cli::{Failure, Project, console};
-use crate::compile::Compilation;
-use crate::numbers::counted;
+use crate::cli::{Failure, Folder, console};
+use crate::project::Agents;
 use crate::publish::{self, Destination, Part, Plan};
-use crate::review::readable;
+use crate::text::diff::readable;
+use crate::text::numbers::counted;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -23,11 +23,12 @@ pub struct Args {
     promotion: bool,
 }
 
-pub(super) fn run(args: &Args, project: &Project) -> Result<(), Failure> {
-    let root = project.root()?;
-    let now = project.compile_if_readable()?;
-    let proposal = author::waiting(&author::find_proposal(&root, &args.id)?, &now.catalog)?;
-    let after = Compilation::with_proposal(&now.catalog, &proposal, now.counter.successor());
+pub(super) fn run(args: &Args, folder: &Folder) -> Result<(), Failure> {
+    let root = folder.root()?;
+    let now = folder.compile_if_readable(Agents::All)?;
+    let proposal = author::find_proposal(&now.catalog, &now.diagnostics, &args.id)?;
+    author::file_of(proposal, &now.catalog)?;
+    let after = now.with_proposal(proposal);
     console::errors(&after.diagnostics)?;
 
     // A new text adds no bundle and removes none, so the two lists match.
@@ -65,7 +66,7 @@ pub(super) fn run(args: &Args, project: &Project) -> Result<(), Failure> {
     }
     let is_overruled = proposal.verdict == Some(Verdict::FailedPromotion) && !waiting.is_empty();
     if (!due.is_empty() || proposal.verdict.is_some()) && !is_overruled {
-        Workspace::open(&root)?.record(&proposal, verdict)?;
+        Workspace::open(&root)?.record(proposal, verdict)?;
     }
 
     if !waiting.is_empty() {
@@ -89,14 +90,15 @@ pub(super) fn run(args: &Args, project: &Project) -> Result<(), Failure> {
             ),
             "",
         );
-        return Err(Failure::Project);
+        return Err(Failure::Reported(1));
     }
-    match due.is_empty() {
-        true => console::status(
+    if due.is_empty() {
+        console::status(
             "Built",
             format!("{bundles} for {which}, with no eval to run"),
-        ),
-        false => console::status("Passed", format!("{runs} on {bundles} for {which}")),
+        )
+    } else {
+        console::status("Passed", format!("{runs} on {bundles} for {which}"))
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ mod read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::{Failure, Project, console};
+use super::{Failure, Folder, console};
 use crate::author::{Draft, Workspace};
 use crate::diagnostic::Code;
 use crate::language::Language;
@@ -68,15 +68,16 @@ pub(super) struct Decision {
     revision: usize,
 }
 
-pub(super) fn run(command: Command, project: Project) -> Result<(), Failure> {
+pub(super) fn run(command: Command, folder: Folder) -> Result<(), Failure> {
     match command {
-        Command::New(args) => propose(args, &project.root()?),
-        Command::List { format } => read::list(&project, format),
-        Command::Show { id, format } => read::show(&project, &id, format),
-        Command::Check(args) => check::run(&args, &project),
-        Command::Apply { decision, force } => apply(&decision, force, &project.root()?),
+        Command::New(args) => propose(args, &folder.root()?),
+        Command::List { format } => read::list(&folder, format),
+        Command::Show { id, format } => read::show(&folder, &id, format),
+        Command::Check(args) => check::run(&args, &folder),
+        Command::Apply { decision, force } => apply(&decision, force, &folder.root()?),
         Command::Discard(Decision { id, revision }) => {
-            let gone = Workspace::open(&project.root()?)?.discard(&id, revision)?;
+            let workspace = Workspace::open(&folder.root()?)?;
+            let gone = workspace.discard(&id, revision)?;
             console::status("Discarded", format!("revision {revision} of `{}`", gone.id));
             Ok(())
         }
@@ -125,8 +126,8 @@ fn read_text(from: &Path) -> Result<String, Failure> {
 }
 
 fn apply(Decision { id, revision }: &Decision, force: bool, root: &Path) -> Result<(), Failure> {
-    let (proposal, mut after) = Workspace::open(root)?.apply(id, *revision, force)?;
-    let file = after.catalog.file(proposal.file);
+    let workspace = Workspace::open(root)?;
+    let (proposal, file, mut after) = workspace.apply(id, *revision, force)?;
     let path = file.shown(&proposal.language).path();
     console::status(
         "Applied",

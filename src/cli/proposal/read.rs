@@ -4,13 +4,13 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use crate::author;
-use crate::catalog::{Catalog, FileIndex, Verdict};
-use crate::cli::{Failure, Project, console};
-use crate::compile::Compilation;
-use crate::language::Language;
-use crate::load::{self, StoredProposal};
-use crate::numbers::counted;
-use crate::review::{self, Report, Scope, Side, readable, render};
+use crate::catalog::{Proposal, Verdict};
+use crate::cli::{Failure, Folder, console};
+use crate::project::Agents;
+
+use crate::review::{ProposalReviewer, Report, render};
+use crate::text::diff::readable;
+use crate::text::numbers::counted;
 
 #[derive(Debug, Clone, Copy, Default, ValueEnum)]
 pub enum Format {
@@ -23,16 +23,10 @@ pub enum Format {
 
 #[derive(Serialize)]
 struct Summary<'a> {
-    id: &'a str,
-    revision: usize,
-    file: &'a str,
-    language: &'a Language,
+    #[serde(flatten)]
+    proposal: &'a Proposal,
     /// Its file is gone or was edited, so it cannot be applied.
     outdated: bool,
-    verdict: Option<Verdict>,
-    rationale: &'a str,
-    runs: &'a [String],
-    base: &'a str,
     path: &'a str,
 }
 
@@ -46,30 +40,23 @@ struct Details<'a> {
 }
 
 impl<'a> Summary<'a> {
-    fn new(stored: &'a StoredProposal, catalog: &Catalog, names: &FileIndex) -> Self {
+    fn new(proposal: &'a Proposal) -> Self {
         Self {
-            id: &stored.id,
-            revision: stored.revision,
-            file: &stored.file.value,
-            language: &stored.language,
-            outdated: stored.resolve(catalog, names).is_err(),
-            verdict: stored.verdict,
-            rationale: &stored.rationale,
-            runs: &stored.runs,
-            base: &stored.base.value,
-            path: &stored.source.path,
+            proposal,
+            outdated: proposal.file.is_err(),
+            path: &proposal.source.path,
         }
     }
 
     fn heading(&self) -> String {
-        let Self {
+        let Proposal {
             id,
             revision,
-            file,
+            file_name: file,
             language,
             ..
-        } = self;
-        let state = match self.verdict {
+        } = self.proposal;
+        let state = match self.proposal.verdict {
             _ if self.outdated => ", outdated",
             Some(Verdict::Passed) => ", evals passed",
             Some(_) => ", evals failed",
@@ -79,19 +66,23 @@ impl<'a> Summary<'a> {
     }
 }
 
-pub(super) fn list(project: &Project, format: Format) -> Result<(), Failure> {
-    let catalog = project.load_if_readable()?.catalog;
-    let names = FileIndex::new(&catalog.files);
-    let stored = load::stored_proposals(&project.root()?);
-    let all: Vec<_> = stored
+pub(super) fn list(folder: &Folder, format: Format) -> Result<(), Failure> {
+    let catalog = folder.compile_if_readable(Agents::None)?.catalog;
+    let all: Vec<_> = catalog
+        .proposals
         .iter()
-        .map(|stored| Summary::new(stored, &catalog, &names))
+        .map(|proposal| Summary::new(proposal))
         .collect();
     if let Format::Json = format {
         return console::json(&serde_json::json!({ "proposals": all }));
     }
     let entry = |summary: &Summary| {
-        let why = summary.rationale.lines().next().unwrap_or_default();
+        let why = summary
+            .proposal
+            .rationale
+            .lines()
+            .next()
+            .unwrap_or_default();
         readable(&format!("{}\n  {why}\n", summary.heading()))
     };
     console::data(all.iter().map(entry).collect::<String>())?;
@@ -99,39 +90,34 @@ pub(super) fn list(project: &Project, format: Format) -> Result<(), Failure> {
     Ok(())
 }
 
-pub(super) fn show(project: &Project, id: &str, format: Format) -> Result<(), Failure> {
-    let now = project.compile_if_readable()?;
-    let stored = author::find_proposal(&project.root()?, id)?;
-    let waiting = author::waiting(&stored, &now.catalog);
-    let impact = waiting.as_ref().ok().map(|proposal| {
-        let after = Compilation::with_proposal(&now.catalog, proposal, now.counter.successor());
-        review::compare(
-            Side::Project(now.snapshot()),
-            after.snapshot(),
-            Scope::EVERYTHING,
-        )
-    });
-    let summary = Summary::new(&stored, &now.catalog, &FileIndex::new(&now.catalog.files));
+pub(super) fn show(folder: &Folder, id: &str, format: Format) -> Result<(), Failure> {
+    let now = folder.compile_if_readable(Agents::None)?;
+    let proposal = author::find_proposal(&now.catalog, &now.diagnostics, id)?;
+    let waiting = author::file_of(proposal, &now.catalog);
+    let impact = waiting
+        .is_ok()
+        .then(|| ProposalReviewer::new(now.snapshot(), None).review(proposal));
+    let summary = Summary::new(proposal);
     if let Format::Json = format {
         return console::json(&Details {
             summary,
-            text: stored.body(),
+            text: proposal.body(),
             impact,
         });
     }
 
-    let mut head = format!("{}\n\n{}\n\n", summary.heading(), stored.rationale);
-    if !stored.runs.is_empty() {
-        head += &format!("Runs: {}\n\n", stored.runs.join(", "));
+    let mut head = format!("{}\n\n{}\n\n", summary.heading(), proposal.rationale);
+    if !proposal.runs.is_empty() {
+        head += &format!("Runs: {}\n\n", proposal.runs.join(", "));
     }
     let rest = impact
         .as_ref()
-        .map_or_else(|| readable(stored.body()) + "\n", render::human);
+        .map_or_else(|| readable(proposal.body()) + "\n", render::human);
     console::styled(readable(&head) + &rest)?;
     console::message(match waiting {
         Ok(_) => format!(
             "\nTo accept it: katalog proposal apply {} --revision {}",
-            stored.id, stored.revision
+            proposal.id, proposal.revision
         ),
         Err(outdated) => format!("\n{outdated}: {}", outdated.hint()),
     });

@@ -1,13 +1,12 @@
 //! One agent's cost, part by part, with its price and the gauge.
 
-use super::report::{AgentCost, PartCount, Report};
-use super::table::Align::{Left, Right};
-use super::table::{self, HEADING, Table};
-use crate::bundle::Gauge;
-use crate::model::Basis;
-use crate::numbers::{dollars, grouped};
+use super::gauge;
+use crate::bundle::report::{AgentCost, PartCount, Report};
+use crate::llm::Basis;
+use crate::text::numbers::{dollars, grouped};
+use crate::text::table::Align::{Left, Right};
+use crate::text::table::{self, HEADING, Table};
 
-const GAUGE_CELLS: usize = 50;
 const GLOBS_SHOWN: usize = 2;
 
 pub(super) fn render(report: &Report<'_>) -> String {
@@ -99,8 +98,8 @@ fn limits(cost: &AgentCost<'_>, prices_date: &str) -> Table {
         let [window, effective, compaction, room] =
             [gauge.window, gauge.effective, gauge.compaction, gauge.room].map(grouped);
         let marks = format!("E effective limit {effective}, C compaction {compaction}");
-        let share = table::share(gauge);
-        line("Window", format!("{} {about}{share}", track(gauge)));
+        let share = gauge::share(gauge);
+        line("Window", format!("{} {about}{share}", gauge::track(gauge)));
         line("", format!("{marks}, whole window {window}"));
         line("Room", format!("{about}{room} tokens for the conversation"));
     }
@@ -124,19 +123,4 @@ fn price(cost: &AgentCost<'_>, date: &str) -> String {
     };
     let uncached = dollars(price.uncached);
     format!("{about}{uncached} uncached, {cached}; prices as of {date}")
-}
-
-/// The window from left to right: what a turn starts with, and a letter at each limit.
-fn track(gauge: &Gauge) -> String {
-    let window = gauge.window.max(1);
-    let cell_of = |tokens: usize| (tokens * GAUGE_CELLS / window).min(GAUGE_CELLS - 1);
-    let filled = (gauge.used * GAUGE_CELLS).div_ceil(window).min(GAUGE_CELLS);
-    let mut cells = ['·'; GAUGE_CELLS];
-    cells[..filled].fill('█');
-    cells[cell_of(gauge.compaction)] = 'C';
-    cells[cell_of(gauge.effective)] = 'E';
-    let (used, free) = cells.split_at(filled);
-    let (used, free) = (String::from_iter(used), String::from_iter(free));
-    let (style, _) = table::colour(gauge.zone);
-    format!("[{style}{used}{style:#}{free}]")
 }

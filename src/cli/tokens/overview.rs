@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::report::{AgentCost, FileCount, Report};
-use super::table::Align::{Left, Right};
-use super::table::{self, Table};
-use crate::model::Basis;
-use crate::numbers::dollars;
+use super::gauge;
+use crate::bundle::report::{AgentCost, FileCount, Report};
+use crate::llm::Basis;
+use crate::text::numbers::dollars;
+use crate::text::table::Align::{Left, Right};
+use crate::text::table::{self, Table};
 
 const NONE: &str = "–";
 
@@ -14,9 +15,10 @@ pub(super) fn render(report: &Report<'_>) -> String {
     let mut sections = Vec::new();
     let counts = report.files.as_deref().unwrap_or_default();
     if let Some(encoding) = report.encoding.filter(|_| !counts.is_empty()) {
-        let note = match counts.iter().all(|file| file.count.0.basis == Basis::Exact) {
-            true => format!("Exact counts in {encoding}."),
-            false => format!("≈ marks an estimate from the count in {encoding}."),
+        let note = if counts.iter().all(|file| file.count.0.basis == Basis::Exact) {
+            format!("Exact counts in {encoding}.")
+        } else {
+            format!("≈ marks an estimate from the count in {encoding}.")
         };
         sections.push(format!("{}{note}\n", files(counts)));
     }
@@ -83,7 +85,7 @@ fn agents(costs: &[AgentCost<'_>]) -> Table {
             cost.on_demand_total().to_string(),
             derived(price.map(|price| dollars(price.uncached))),
             derived(price.and_then(|price| price.cached).map(dollars)),
-            derived(cost.gauge.as_ref().map(table::share)),
+            derived(cost.gauge.as_ref().map(gauge::share)),
         ]);
     }
     table

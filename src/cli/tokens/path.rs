@@ -2,7 +2,6 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::catalog::{Agent, Binding, Delivery, Mode};
 use crate::cli::Failure;
 use crate::name;
 
@@ -34,22 +33,4 @@ pub(super) fn in_project(typed: &Path, from: &Path, root: &Path) -> Result<Strin
         ""
     };
     Ok(name::normalize(&(parts.join("/") + end)))
-}
-
-/// What `agent` starts with, and then the rules for `path`.
-pub(super) fn at_work_on(agent: &Agent, path: &str) -> Agent {
-    let loaded = agent
-        .bindings
-        .iter()
-        .filter(|binding| binding.loads_for(path));
-    let injected = loaded.map(|binding| Binding {
-        mode: Mode::Inject,
-        delivery: Delivery::Injected,
-        ..binding.clone()
-    });
-    // The rules stay linked too, or the tools that a turn starts with would drop out of the count.
-    Agent {
-        bindings: agent.bindings.iter().cloned().chain(injected).collect(),
-        ..agent.clone()
-    }
 }

@@ -96,7 +96,7 @@ pub(super) fn list_proposals(view: &View) -> String {
         json!({
             "id": proposal.id,
             "revision": proposal.revision,
-            "name": view.file(proposal.file).map(|file| &file.name),
+            "name": proposal.file.ok().and_then(|id| view.file(id)).map(|file| &file.name),
             "language": proposal.language,
             "rationale": proposal.rationale,
             "runs": proposal.runs,

@@ -5,17 +5,16 @@ mod tools;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::{Arguments, Service};
 use crate::author::{self, Draft, Proposed, Workspace};
 use crate::bundle::Tool;
 use crate::catalog::{Audience, View};
-use crate::compile::{self, Compilation};
+use crate::files::Files;
 use crate::language::Language;
-use crate::review::{self, Scope, Side, render};
-use crate::tokens::Counter;
-use crate::{checks, diagnostic, load};
+use crate::name::ProjectPath;
+use crate::project::{Agents, Options, Project};
+use crate::review::{ProposalReviewer, VisibleErrors, render};
 
 pub struct AuthoringService {
     /// A canonical path.
@@ -23,7 +22,7 @@ pub struct AuthoringService {
     audience: Audience,
     /// By path, the hash of each text as the assistant last read it. A proposal is written against
     /// that, so it cannot undo an edit that was made while the assistant was thinking.
-    read: HashMap<String, String>,
+    read: HashMap<ProjectPath, String>,
 }
 
 impl AuthoringService {
@@ -37,15 +36,17 @@ impl AuthoringService {
 
     /// No earlier state stands in for a broken one: the slip may be in a new restriction.
     fn view(&self) -> Result<View, String> {
-        let mut loaded = load::load(&self.root);
-        loaded.diagnostics.extend(checks::content(&loaded.catalog));
-        checks::settle(&loaded.catalog, &mut loaded.diagnostics);
-        match diagnostic::has_errors(&loaded.diagnostics) {
-            true => {
-                Err("The project has errors. A person can list them with `katalog check`.".into())
-            }
-            false => Ok(View::new(Arc::new(loaded.catalog), self.audience.clone())),
+        let project = self.project();
+        if project.has_errors() {
+            return Err(
+                "The project has errors. A person can list them with `katalog check`.".into(),
+            );
         }
+        Ok(project.view(&self.audience))
+    }
+
+    fn project(&self) -> Project {
+        Project::compile(&Files::on_disk(&self.root), Options::of(Agents::None))
     }
 
     fn propose(&self, view: &View, arguments: &Arguments) -> Result<String, String> {
@@ -69,22 +70,17 @@ impl AuthoringService {
     }
 
     fn impact(&self, id: &str) -> Option<String> {
-        let now = compile::compile(&self.root, Counter::default());
+        let now = self.project();
         let proposal = now
             .catalog
             .proposals
             .iter()
             .find(|proposal| proposal.id == id)?;
-        let after = Compilation::with_proposal(&now.catalog, proposal, now.counter.successor());
-        let scope = Scope {
-            audience: Some(&self.audience),
-            environment: None,
-        };
-        let report = review::compare(Side::Project(now.snapshot()), after.snapshot(), scope);
+        let report = ProposalReviewer::new(now.snapshot(), Some(&self.audience)).review(proposal);
         Some(render::markdown(
             &report,
             "the catalogue as it is",
-            &render::Errors::default(),
+            &VisibleErrors::default(),
         ))
     }
 }
@@ -141,7 +137,7 @@ fn language(arguments: &Arguments) -> Result<Option<Language>, String> {
         .map_err(|invalid| invalid.to_string())
 }
 
-/// The findings of a refused proposal are about its own text, so the assistant may see them.
+/// The diagnostics of a refused proposal are about its own text, so the assistant may see them.
 fn refusal(error: &author::Error) -> String {
     let why = match (error, error.hint()) {
         (author::Error::Invalid(found), _) => {

@@ -3,9 +3,9 @@
 use anstyle::{AnsiColor, Style};
 
 use super::wording::{COLUMNS, Wording};
-use crate::review::{Report, TextDiff};
-
-const BOLD: Style = Style::new().bold();
+use crate::review::Report;
+use crate::text::diff::{LineKind, TextDiff};
+use crate::text::table::{Align, HEADING as BOLD, Table};
 
 pub fn human(report: &Report) -> String {
     let wording = Wording {
@@ -43,33 +43,25 @@ pub fn human(report: &Report) -> String {
 }
 
 fn diff(text: &TextDiff) -> String {
-    let coloured = |line: &str| {
-        let style = match line.as_bytes().first() {
-            Some(b'+') => AnsiColor::Green.on_default(),
-            Some(b'-') => AnsiColor::Red.on_default(),
-            Some(b'@') => AnsiColor::Cyan.on_default(),
-            _ => Style::new(),
+    let coloured = text.lines.iter().map(|line| {
+        let style = match line.kind {
+            LineKind::Added => AnsiColor::Green.on_default(),
+            LineKind::Removed => AnsiColor::Red.on_default(),
+            LineKind::Hunk => AnsiColor::Cyan.on_default(),
+            LineKind::Kept => Style::new(),
         };
         format!("{style}{line}{style:#}\n")
-    };
-    text.diff.lines().map(coloured).collect()
+    });
+    coloured.collect()
 }
 
-fn table(mut rows: Vec<[String; 5]>) -> String {
-    if rows.is_empty() {
-        return String::new();
+fn table(rows: Vec<[String; 5]>) -> Table {
+    // The empty first column indents the others.
+    let mut table = Table::new([Align::Left; 6]);
+    if !rows.is_empty() {
+        table.heading([""].into_iter().chain(COLUMNS));
     }
-    rows.insert(0, COLUMNS.map(str::to_owned));
-    let widths: [usize; 5] = std::array::from_fn(|column| {
-        let cells = rows.iter().map(|row| row[column].chars().count());
-        cells.max().unwrap_or_default()
-    });
-    let line = |row: &[String; 5]| {
-        let cells = row
-            .iter()
-            .zip(widths)
-            .map(|(cell, width)| format!("  {cell:width$}"));
-        format!("{}\n", cells.collect::<String>().trim_end())
-    };
-    rows.iter().map(line).collect()
+    rows.into_iter()
+        .for_each(|row| table.row([String::new()].into_iter().chain(row)));
+    table
 }

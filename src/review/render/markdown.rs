@@ -2,9 +2,9 @@
 //! or mention takes effect.
 
 use super::wording::{COLUMNS, Wording, quote};
-use crate::diagnostic::Diagnostic;
-use crate::numbers::{counted, grouped};
-use crate::review::{FileChange, Report};
+
+use crate::review::{FileChange, Report, VisibleErrors};
+use crate::text::numbers::{counted, grouped};
 
 /// GitHub takes 65,536 characters. These are bytes, and leave room for a pipeline's own lines.
 const LONGEST_COMMENT: usize = 60_000;
@@ -18,23 +18,15 @@ const MOST_OPEN_LINES: usize = 30;
 /// A pipeline finds its earlier comment by this.
 const MARKER: &str = "<!-- katalog diff -->";
 
-/// The errors that keep the project from building.
-#[derive(Debug, Default)]
-pub struct Errors {
-    /// Those that the comment's readers may see.
-    pub shown: Vec<Diagnostic>,
-    pub withheld: usize,
-}
-
 /// The comment on a project that cannot be compared.
-pub fn markdown_of_errors(errors: &Errors) -> String {
+pub fn markdown_of_errors(errors: &VisibleErrors) -> String {
     format!(
         "{MARKER}\n## This change cannot be reviewed yet\n{}",
         errors.section()
     )
 }
 
-impl Errors {
+impl VisibleErrors {
     fn section(&self) -> String {
         let quote = |text: &str| quote(text, code);
         let shown = self.shown.iter().map(|error| {
@@ -72,7 +64,7 @@ impl Errors {
 }
 
 /// `base` says what the project was compared with.
-pub fn markdown(report: &Report, base: &str, errors: &Errors) -> String {
+pub fn markdown(report: &Report, base: &str, errors: &VisibleErrors) -> String {
     let wording = Wording { report, mark: code };
     let mut comment = format!(
         "{MARKER}\n## {}\n\nCompared with {}.\n",
@@ -135,7 +127,7 @@ fn file(wording: &Wording, file: &FileChange, room: usize) -> String {
     for change in &file.settings {
         text += &format!("- {}\n", wording.setting(change));
     }
-    let whole = &*file.text.diff;
+    let whole = file.text.to_string();
     if whole.is_empty() {
         return text;
     }
@@ -146,9 +138,10 @@ fn file(wording: &Wording, file: &FileChange, room: usize) -> String {
         let rest = counted(whole[shown.len()..].lines().count(), "more line");
         block += &format!("\n… and {rest}.\n");
     }
-    match shown.lines().count() > MOST_OPEN_LINES {
-        true => format!("{text}\n<details><summary>Show the diff</summary>\n{block}\n</details>\n"),
-        false => text + &block,
+    if shown.lines().count() > MOST_OPEN_LINES {
+        format!("{text}\n<details><summary>Show the diff</summary>\n{block}\n</details>\n")
+    } else {
+        text + &block
     }
 }
 

@@ -5,4 +5,4 @@ mod markdown;
 mod wording;
 
 pub use human::human;
-pub use markdown::{Errors, markdown, markdown_of_errors};
+pub use markdown::{markdown, markdown_of_errors};

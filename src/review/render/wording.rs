@@ -2,11 +2,11 @@
 
 use crate::bundle::TurnPrice;
 use crate::catalog::{Eval, EvalTrigger, Mode};
-use crate::numbers::{counted, dollars, grouped};
 use crate::review::{
     BundleChange, Change, FileChange, Guard, Kind, LoweredGuard, Reason, Report, SettingChange,
-    readable,
 };
+use crate::text::diff::{LineKind, readable};
+use crate::text::numbers::{counted, dollars, grouped};
 
 const MOST_NAMED: usize = 5;
 const LONGEST_QUOTE: usize = 300;
@@ -64,9 +64,10 @@ impl Wording<'_> {
     pub fn sections(&self) -> Vec<Section> {
         let report = self.report;
         let budgets = report.budgets.iter().map(|crossing| {
-            let agent = match crossing.restricted {
-                true => "A restricted agent".to_owned(),
-                false => format!("{} ({})", self.quote(&crossing.agent), crossing.language),
+            let agent = if crossing.restricted {
+                "A restricted agent".to_owned()
+            } else {
+                format!("{} ({})", self.quote(&crossing.agent), crossing.language)
             };
             let limit = match (crossing.over, crossing.budget.map(grouped)) {
                 (true, Some(budget)) => format!("over its budget of {budget}"),
@@ -145,7 +146,10 @@ impl Wording<'_> {
             (_, Some(language)) if file.path == file.name => format!(" in {language}"),
             _ => String::new(),
         };
-        let lines = match (file.text.lines_added, file.text.lines_removed) {
+        let lines = match (
+            file.text.count(LineKind::Added),
+            file.text.count(LineKind::Removed),
+        ) {
             _ if file.text_withheld => {
                 " (its text may have moved into or out of a restricted file, and is withheld)"
                     .to_owned()
@@ -153,11 +157,7 @@ impl Wording<'_> {
             (0, 0) => String::new(),
             (added, removed) => format!(" (+{} −{})", grouped(added), grouped(removed)),
         };
-        format!(
-            "{}{part} {}{lines}",
-            self.quote(&file.path),
-            file.change.as_str()
-        )
+        format!("{}{part} {}{lines}", self.quote(&file.path), file.change)
     }
 
     pub fn setting(&self, change: &SettingChange) -> String {
@@ -178,7 +178,7 @@ impl Wording<'_> {
 
     fn why(&self, bundle: &BundleChange) -> String {
         if bundle.change != Change::Modified {
-            return format!("bundle {}", bundle.change.as_str());
+            return format!("bundle {}", bundle.change);
         }
         let named = bundle
             .reasons
@@ -206,14 +206,17 @@ impl Wording<'_> {
             } => of(file, "edited (linked)"),
             Reason::Edited { file, .. } => of(file, "edited"),
             Reason::Description { file } => of(file, "has a new description"),
-            Reason::Bound { file, mode } => of(file, &format!("added as {}", mode.as_str())),
+            Reason::Bound { file, mode } => of(file, &format!("added as {}", mode.into_str())),
             Reason::Unbound { file } => of(file, "no longer delivered"),
             Reason::Deleted { file } => of(file, "deleted"),
             Reason::Mode {
                 file,
                 before,
                 after,
-            } => of(file, &format!("{} → {}", before.as_str(), after.as_str())),
+            } => of(
+                file,
+                &format!("{} → {}", before.into_str(), after.into_str()),
+            ),
             Reason::Language {
                 file,
                 before,
@@ -221,7 +224,7 @@ impl Wording<'_> {
             } => of(file, &format!("now in {after}, not {before}")),
             Reason::Attributes { file } => of(file, "has another format or other paths"),
             Reason::Order => "order changed".to_owned(),
-            Reason::Skill { skill, change } => format!("skill {}", of(skill, change.as_str())),
+            Reason::Skill { skill, change } => format!("skill {}", of(skill, &change.to_string())),
             Reason::Knowledge => "knowledge collections changed".to_owned(),
             Reason::Restricted => "a restricted file".to_owned(),
             Reason::Other => "the text around the files changed".to_owned(),
@@ -336,8 +339,9 @@ fn price(before: Option<TurnPrice>, after: Option<TurnPrice>) -> String {
 
 fn from_to(before: Option<String>, after: Option<String>) -> String {
     let [before, after] = [before, after].map(|value| value.unwrap_or_else(|| "–".to_owned()));
-    match before == after {
-        true => after,
-        false => format!("{before} → {after}"),
+    if before == after {
+        after
+    } else {
+        format!("{before} → {after}")
     }
 }

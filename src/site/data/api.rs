@@ -7,12 +7,10 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::json_after;
-use crate::bundle::{Gauge, TurnPrice};
-use crate::catalog::{
-    Agent, Delivery, Document, FileId, Format, Freshness, Mode, Status, Visibility,
-};
+use crate::bundle::Summary;
+use crate::catalog::{Agent, Delivery, Document, FileId, Format, Mode, Status, Visibility};
 use crate::language::Language;
-use crate::model::Tokens;
+
 use crate::name;
 use crate::site::Site;
 use crate::site::item::Phrase;
@@ -75,7 +73,7 @@ struct AgentJson<'a> {
     restricted_files: usize,
     skills: Vec<&'a str>,
     knowledge: &'a [String],
-    cost: BTreeMap<&'a Language, CostJson>,
+    cost: BTreeMap<&'a Language, Summary>,
 }
 
 #[derive(Serialize)]
@@ -86,14 +84,6 @@ struct BindingJson<'a> {
     delivery: Delivery,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     paths: &'a [String],
-}
-
-#[derive(Serialize)]
-struct CostJson {
-    every_turn: Tokens,
-    linked: Tokens,
-    price: Option<TurnPrice>,
-    gauge: Option<Gauge>,
 }
 
 pub fn files(site: &Site, search: &str, skip: usize, limit: usize) -> Vec<u8> {
@@ -157,7 +147,7 @@ fn file_json<'a>(site: &'a Site, id: FileId, file: &'a Document) -> FileJson<'a>
             title: text.title.as_deref(),
             description: text.description(),
             tokens: site.tokens(text),
-            stale: file.freshness(text) == Freshness::Stale,
+            stale: file.is_stale(text),
             pinned: text.pin.is_some(),
         };
         (&text.language, json)
@@ -196,17 +186,10 @@ fn agent_json<'a>(site: &'a Site, agent: &'a Agent) -> AgentJson<'a> {
         })
     });
     let delivered = agent.delivered();
-    let cost = site.bundles.costs(agent).map(|(language, cost)| {
-        (
-            language,
-            CostJson {
-                every_turn: cost.turn(),
-                linked: cost.linked(),
-                price: cost.price(),
-                gauge: cost.gauge(),
-            },
-        )
-    });
+    let cost = site
+        .bundles
+        .costs(agent)
+        .map(|(language, cost)| (language, cost.summary()));
     AgentJson {
         id: &agent.id,
         name: agent_name(site, agent),

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::catalog::Freshness;
-use crate::site::edition::Place;
+use crate::site::context::PageContext;
 use crate::site::html::bindings::{self, Reach};
 use crate::site::html::pager::CARDS;
 use crate::site::item::{Item, Section};
@@ -24,18 +23,17 @@ pub enum Facet<'a> {
 
 impl<'a> Facet<'a> {
     /// Those that select `item`.
-    pub fn of(place: &Place<'_>, item: &'a Item) -> BTreeSet<Self> {
+    pub fn of(page: &PageContext<'_>, item: &'a Item) -> BTreeSet<Self> {
         let mut facets: BTreeSet<_> = item.tags().iter().map(|tag| Self::Tag(tag)).collect();
         facets.extend(item.access().owner.as_deref().map(Self::Owner));
         match item {
             Item::File(id, file) => {
-                facets.insert(Self::Format(file.format.as_str()));
+                facets.insert(Self::Format(file.format.into_str()));
                 facets.extend(
-                    place
-                        .site
+                    page.site
                         .view
                         .bindings_of(*id)
-                        .map(|carrier| Self::Mode(Reach::class(carrier.binding))),
+                        .map(|carrier| Self::Mode(Reach::of(carrier.binding).mode)),
                 );
             }
             Item::Agent(agent) => facets.extend(
@@ -46,14 +44,13 @@ impl<'a> Facet<'a> {
             ),
             Item::Skill(..) | Item::Doc(_) => {}
         }
-        if bindings::carrier_count(place.site, item) == Some(0) {
+        if bindings::carrier_count(page.site, item) == Some(0) {
             facets.insert(Self::Unused);
         }
-        if item.document().is_some_and(|it| {
-            it.translations
-                .iter()
-                .any(|text| it.freshness(text) == Freshness::Stale)
-        }) {
+        if item
+            .document()
+            .is_some_and(|it| it.translations.iter().any(|text| it.is_stale(text)))
+        {
             facets.insert(Self::Stale);
         }
         facets
@@ -81,25 +78,25 @@ struct Facts {
     cards: Vec<(String, Vec<String>, usize, usize)>,
 }
 
-pub fn script(place: &Place<'_>, section: Section) -> Vec<u8> {
-    let cards = place.sorted(section).iter().map(|item| {
+pub fn script(page: &PageContext<'_>, section: Section) -> Vec<u8> {
+    let cards = page.sorted(section).iter().map(|item| {
         let description = item
-            .description(place.language)
+            .description(page.language)
             .map(|it| it.text)
             .unwrap_or_default();
         let text = [
             item.name(),
-            &item.title(place.language).text,
+            &item.title(page.language).text,
             &description,
             &item.tags().join(" "),
         ]
         .join(" ");
-        let facets = Facet::of(place, item)
+        let facets = Facet::of(page, item)
             .into_iter()
             .map(Facet::pair)
             .map(|(name, value)| format!("{name}={value}"));
-        let carriers = bindings::carrier_count(place.site, item).unwrap_or_default();
-        (text, facets.collect(), place.tokens(item).high, carriers)
+        let carriers = bindings::carrier_count(page.site, item).unwrap_or_default();
+        (text, facets.collect(), page.tokens(item).high, carriers)
     });
     super::script(&Facts {
         per_page: CARDS.size,

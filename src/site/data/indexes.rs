@@ -9,20 +9,17 @@ const SITEMAP_ADDRESSES: usize = 40_000;
 const SITEMAP_SCHEMA: &str = "http://www.sitemaps.org/schemas/sitemap/0.9";
 
 pub fn llms_txt(site: &Site) -> Vec<u8> {
-    let edition = &site.editions[0];
-    let (language, locale) = (&edition.language, &edition.locale);
+    let local = &site.languages[0];
+    let (language, locale) = (&local.language, &local.locale);
     let base = site.view.settings().base_url.as_deref().unwrap_or_default();
     let mut text = format!(
         "# {}\n\n> {}\n",
-        inline(&edition.title),
+        inline(&local.title),
         locale.text("lead-context")
     );
-    for section in site.inventory.sections() {
-        text += &format!(
-            "\n## {}\n\n",
-            locale.text(&format!("title-{}", section.as_str()))
-        );
-        for item in site.inventory.section(section) {
+    for section in site.items.sections() {
+        text += &format!("\n## {}\n\n", locale.text(&format!("title-{}", section)));
+        for item in site.items.section(section) {
             let path = item.path(if matches!(item, Item::Agent(_)) {
                 ".html"
             } else {
@@ -62,7 +59,7 @@ pub fn sitemaps(site: &Site) -> Vec<Option<usize>> {
     if site.view.settings().base_url.is_none() {
         return Vec::new();
     }
-    let addresses = (site.inventory.all().count() + lists(site).count()) * site.editions.len();
+    let addresses = (site.items.all().count() + lists(site).count()) * site.languages.len();
     let parts = if addresses > SITEMAP_ADDRESSES {
         addresses.div_ceil(SITEMAP_ADDRESSES)
     } else {
@@ -85,9 +82,9 @@ pub fn sitemap(site: &Site, part: Option<usize>) -> Vec<u8> {
             parts.into_iter().map(|part| sitemap_path(Some(part))),
         );
     }
-    let paths = site.editions.iter().flat_map(|edition| {
-        let pages = lists(site).chain(site.inventory.all().map(|item| item.path(".html")));
-        pages.map(|page| format!("{}/{page}", edition.language))
+    let paths = site.languages.iter().flat_map(|local| {
+        let pages = lists(site).chain(site.items.all().map(|item| item.path(".html")));
+        pages.map(|page| format!("{}/{page}", local.language))
     });
     xml(
         site,
@@ -100,7 +97,7 @@ pub fn sitemap(site: &Site, part: Option<usize>) -> Vec<u8> {
 }
 
 fn lists(site: &Site) -> impl Iterator<Item = String> {
-    site.inventory
+    site.items
         .sections()
         .map(|section| section.list())
         .chain(["bindings"])

@@ -3,81 +3,106 @@
 //! It comes in segments that share nothing, so they are built in parallel and an edit rewrites one.
 //! Words are stored as written: the script folds them, with the function that folds the query.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use super::script;
 use super::word_index::{Standing, WordIndex};
-use crate::site::edition::Place;
-use crate::site::item::Item;
+use crate::catalog::Format;
+use crate::site::context::{Lazy, PageContext, Rendered};
+use crate::site::item::{Item, running_text};
+
+/// All that search knows of an item.
+#[derive(Hash)]
+struct Entry<'a> {
+    path: String,
+    title: Cow<'a, str>,
+    name: &'a str,
+    kind: &'a str,
+    description: Option<Cow<'a, str>>,
+    tags: &'a [String],
+    owner: Option<&'a String>,
+    body: &'a str,
+    format: Format,
+}
 
 #[derive(Serialize)]
 struct Segment<'a> {
     segments: usize,
-    /// Path, title, name, kind, and the number of the file with its text.
-    entries: Vec<(String, String, &'a str, &'a str, usize)>,
-    /// As [`WordIndex::finish`] gives them.
+    /// Each has a path, a title, a name, a kind, and the number of the file with its text.
+    entries: Vec<(&'a str, &'a str, &'a str, &'a str, usize)>,
+    /// These two are as [`WordIndex::finish`] gives them.
     words: String,
     postings: String,
 }
 
-pub fn segment(place: &Place<'_>, number: usize) -> Vec<u8> {
-    let inventory = &place.site.inventory;
-    let segments = inventory.segment_count();
-    let mut index = WordIndex::default();
-    let mut entries = Vec::new();
-    for (text_file, item) in inventory.segment(number) {
-        let title = item.title(place.language).text;
-        let mut add = |text: &str, standing| index.add(entries.len() as u32, text, standing);
-        add(&title, Standing::Title);
-        add(item.name(), Standing::Title);
-        if let Some(description) = item.description(place.language) {
-            add(&description.text, Standing::Description);
-        }
-        for label in item.tags().iter().chain(&item.access().owner) {
-            add(label, Standing::Description);
-        }
-        if let Some(body) = item.body(place.language) {
-            add(&item.words(&body.text), Standing::Text);
-        }
-        let kind = place
-            .locale
-            .text(&format!("kind-{}", item.section().as_str()));
-        entries.push((
-            item.path(".html"),
-            title.into_owned(),
-            item.name(),
-            kind,
-            text_file,
-        ));
+fn entry<'a>(page: &PageContext<'a>, item: &'a Item) -> Entry<'a> {
+    Entry {
+        path: item.path(".html"),
+        title: item.title(page.language).text,
+        name: item.name(),
+        kind: page.locale.text(&format!("kind-{}", item.section())),
+        description: item.description(page.language).map(|it| it.text),
+        tags: item.tags(),
+        owner: item.access().owner.as_ref(),
+        body: item.body(page.language).map_or("", |(_, body)| body),
+        format: item.format(),
     }
-    let (words, postings) = index.finish();
-    script(&Segment {
-        segments,
-        entries,
-        words,
-        postings,
-    })
+}
+
+pub fn segment(page: &PageContext<'_>, number: usize) -> Rendered {
+    let items = &page.site.items;
+    let entries: Vec<_> = items
+        .segment(number)
+        .map(|(text_file, item)| (text_file, entry(page, item)))
+        .collect();
+    page.file(Lazy(
+        (items.segment_count(), entries),
+        |(segments, entries)| {
+            let mut index = WordIndex::default();
+            for (at, (_, entry)) in (0..).zip(entries) {
+                index.add(at, &entry.title, Standing::Title);
+                index.add(at, entry.name, Standing::Title);
+                index.add(
+                    at,
+                    entry.description.as_deref().unwrap_or_default(),
+                    Standing::Description,
+                );
+                for label in entry.tags.iter().chain(entry.owner) {
+                    index.add(at, label, Standing::Description);
+                }
+                index.add(at, &running_text(entry.body, entry.format), Standing::Text);
+            }
+            let (words, postings) = index.finish();
+            let entries = entries
+                .iter()
+                .map(|(text_file, it)| (&*it.path, &*it.title, it.name, it.kind, *text_file));
+            script(&Segment {
+                segments: *segments,
+                entries: entries.collect(),
+                words,
+                postings,
+            })
+        },
+    ))
 }
 
 /// What snippets are cut from, by page.
-pub fn texts(place: &Place<'_>, number: usize) -> Vec<u8> {
-    let text = |item: &Item| {
-        let mut text = item
-            .description(place.language)
-            .map(|it| format!("{}\n", it.text))
-            .unwrap_or_default();
-        if let Some(body) = item.body(place.language) {
-            text.push_str(&item.words(&body.text));
-        }
-        text
-    };
-    let items = &place.site.inventory.text_files()[number];
-    script(
-        &items
-            .iter()
-            .map(|item| (item.path(".html"), text(item)))
-            .collect::<BTreeMap<_, _>>(),
-    )
+pub fn texts(page: &PageContext<'_>, number: usize) -> Rendered {
+    let entries: Vec<_> = page.site.items.text_files()[number]
+        .iter()
+        .map(|item| entry(page, item))
+        .collect();
+    page.file(Lazy(entries, |entries| {
+        let texts = entries.iter().map(|entry| {
+            let description = entry.description.as_ref().map(|text| format!("{text}\n"));
+            (
+                &entry.path,
+                description.unwrap_or_default() + &running_text(entry.body, entry.format),
+            )
+        });
+        script(&texts.collect::<BTreeMap<_, _>>())
+    }))
 }

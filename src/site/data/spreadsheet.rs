@@ -25,7 +25,10 @@ pub fn bindings(site: &Site) -> Vec<u8> {
         let mut written = 0;
         for carrier in view.bindings_of(id) {
             let column = agents.partition_point(|agent| **agent <= *carrier.agent.id);
-            csv.extend([&",".repeat(column - written), Reach::class(carrier.binding)]);
+            csv.extend([
+                &",".repeat(column - written),
+                Reach::of(carrier.binding).mode,
+            ]);
             written = column;
         }
         csv.push_str(&",".repeat(agents.len() - written));

@@ -3,131 +3,120 @@
 use serde::Serialize;
 
 use super::bindings::{self, Reach, Table};
+use super::card;
 use super::cost::CostData;
-use super::prompt::{self, Prompt};
-use super::text::Prose;
-use super::{Rendered, bundle_language, card};
-use crate::bundle::Cost;
-use crate::catalog::{Agent, Origin, SkillId};
+use super::prompt::Prompt;
+use crate::catalog::{Agent, AgentOrigin, SkillId};
 use crate::language::Language;
-use crate::site::edition::Place;
-use crate::site::item::{Item, Phrase, Section};
+use crate::llm::Tokens;
+use crate::site::context::{PageContext, Rendered};
+use crate::site::item::{Item, Phrase, Section, shortened};
 use crate::site::links;
+use crate::site::prose::{self, Prose};
 
 /// A skill's description is cut to this on an agent's page, which may list hundreds.
-const DESCRIPTION_BYTES: usize = 240;
+const DESCRIPTION_CHARACTERS: usize = 240;
 const SKILLS_SHOWN: usize = 600;
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 struct AgentPage<'a> {
     owner: Option<&'a str>,
     model: Option<&'a str>,
-    /// The file of an agent that is written in Markdown.
-    source: Option<&'a String>,
+    /// An agent that is written in Markdown names its file.
+    source: Option<&'a str>,
     languages: &'a [Language],
+    /// The page describes the bundle in this language.
+    bundle_lang: &'a Language,
     environments: &'a [String],
-    flags: Vec<&'a str>,
+    flags: Vec<&'static str>,
     edit_url: Option<String>,
-    /// Said where the agent has no bundle in the reader's language.
-    notice: Option<String>,
     cost: Option<CostData<'a>>,
     bindings: Table<'a>,
-    restricted_files: Option<String>,
+    restricted_files: usize,
+    restricted_tokens: Tokens,
     skills: Vec<SkillRow<'a>>,
-    /// When the model sees them.
-    skills_when: &'a str,
-    more_skills: Option<String>,
-    restricted_skills: Option<String>,
+    lists_skills: bool,
+    more_skills: usize,
+    restricted_skills: usize,
     knowledge: &'a [String],
-    instructions: Option<(Prose, &'a str)>,
-    prompt: Prompt<'a>,
+    instructions: Option<(Prose<'a>, &'a Language)>,
+    prompt: Prompt,
 }
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 struct SkillRow<'a> {
     name: &'a str,
     href: String,
     description: Option<Phrase<'a>>,
-    reach: Reach<'a>,
-    tokens: Option<String>,
+    reach: Reach,
+    tokens: Option<Tokens>,
 }
 
-pub fn page(place: &Place<'_>, template: &str, item: &Item, agent: &Agent) -> Rendered {
-    let (view, locale) = (&place.site.view, place.locale);
-    let language = bundle_language(agent, place.language);
-    let cost = place.cost(agent);
-    let mut skills = skills(place, agent, cost);
+pub fn page(page: &PageContext<'_>, item: &Item, agent: &Agent) -> Rendered {
+    let (language, cost) = (agent.language_for(page.language), page.cost(agent));
+    let mut skills: Vec<_> = agent
+        .all_skills()
+        .filter_map(|id| skill(page, agent, id))
+        .collect();
     let restricted_skills = agent.all_skills().count() - skills.len();
     let more_skills = skills.split_off(skills.len().min(SKILLS_SHOWN)).len();
-    let instructions = Phrase::picked(&agent.instructions, language).map(|it| {
+    let instructions = agent.instructions.pick(language).map(|(written, text)| {
         (
-            Prose::of(
-                place,
-                &it.text,
+            prose::of_str(
+                page,
+                text,
                 "md",
                 &agent.path,
-                &item.title(place.language).text,
+                item.title(page.language).text,
             ),
-            it.lang,
+            written,
         )
     });
-    let restricted: Vec<_> = (agent.bindings.iter())
-        .filter(|binding| view.file(binding.file).is_none())
+    let restricted = agent
+        .bindings
+        .iter()
+        .filter(|binding| page.site.view.file(binding.file).is_none());
+    let restricted: Vec<_> = restricted
         .filter_map(|binding| cost?.of_file(binding.file))
         .collect();
-    let page = AgentPage {
+    let data = AgentPage {
         owner: agent.access.owner.as_deref(),
         model: agent.typed_model(),
+        source: matches!(agent.origin, AgentOrigin::Markdown(_)).then_some(&agent.path),
         languages: &agent.languages,
+        bundle_lang: language,
         environments: &agent.environments,
-        flags: card::flags(place, item),
-        edit_url: links::edit_url(place, &agent.path)
-            .filter(|_| !matches!(agent.origin, Origin::Tool(_))),
-        source: matches!(agent.origin, Origin::Markdown(_)).then_some(&agent.path),
-        notice: (language != place.language).then(|| {
-            locale.with(
-                "notice-other-bundle",
-                &[("language", &language.as_str().to_uppercase())],
-            )
-        }),
-        cost: cost.map(|cost| CostData::of(place, agent, cost)),
-        bindings: bindings::table(place, item, 0),
-        restricted_files: (!restricted.is_empty()).then(|| prompt::withheld(place, &restricted)),
+        flags: card::flags(page, item),
+        edit_url: item
+            .source_paths()
+            .first()
+            .and_then(|path| links::edit_url(page, path)),
+        cost: cost.map(|cost| CostData::of(page, agent, cost)),
+        bindings: bindings::table(page, item, 0),
+        restricted_files: restricted.len(),
+        restricted_tokens: restricted.into_iter().sum(),
         skills,
-        skills_when: locale.text(if agent.origin.lists_skills() {
-            "skills-when-listed"
-        } else {
-            "skills-when"
-        }),
-        more_skills: (more_skills > 0).then(|| locale.count("count-more", more_skills)),
-        restricted_skills: (restricted_skills > 0)
-            .then(|| locale.count("count-restricted-skills", restricted_skills)),
+        lists_skills: agent.origin.lists_skills(),
+        more_skills,
+        restricted_skills,
         knowledge: &agent.knowledge,
         instructions,
-        prompt: Prompt::of(place, item, agent),
+        prompt: Prompt::of(page, item, agent),
     };
-    place.page(template, place.item_head(item), &page)
+    page.html("agent.html", page.item_head(item), data)
 }
 
-fn skills<'a>(place: &Place<'a>, agent: &Agent, cost: Option<&Cost>) -> Vec<SkillRow<'a>> {
-    let row = |id: SkillId| {
-        let skill = place.site.view.skill(id)?;
-        let shortened = |text: &'a str| match text.floor_char_boundary(DESCRIPTION_BYTES) {
-            end if end == text.len() => Phrase::new(text, &skill.text.language),
-            end => Phrase::new(
-                format!("{} …", &text[..text[..end].rfind(' ').unwrap_or(end)]),
-                &skill.text.language,
-            ),
-        };
-        Some(SkillRow {
-            name: &skill.name,
-            href: place.href(&Section::Skills.page(&skill.slug)),
-            description: skill.text.description().map(shortened),
-            reach: Reach::skill(place, agent, id),
-            tokens: cost
-                .and_then(|cost| cost.of_skill(id))
-                .map(|tokens| place.locale.amount(tokens)),
-        })
-    };
-    agent.all_skills().filter_map(row).collect()
+fn skill<'a>(page: &PageContext<'a>, agent: &Agent, id: SkillId) -> Option<SkillRow<'a>> {
+    let skill = page.site.view.skill(id)?;
+    let description = skill
+        .text
+        .description()
+        .map(|text| shortened(text, DESCRIPTION_CHARACTERS));
+    Some(SkillRow {
+        name: &skill.name,
+        href: page.href(&Section::Skills.page(&skill.slug)),
+        description: description.map(|text| Phrase::new(text, &skill.text.language)),
+        reach: Reach::of_skill(agent, id),
+        tokens: page.cost(agent).and_then(|cost| cost.of_skill(id)),
+    })
 }

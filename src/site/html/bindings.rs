@@ -3,97 +3,84 @@
 use serde::Serialize;
 
 use super::pager::{self, BINDINGS, Step};
-use super::{Reference, Rendered, bundle_language};
 use crate::catalog::{Agent, Binding, Delivery, Document, FileId, SkillId};
+use crate::language::Language;
+use crate::llm::Tokens;
 use crate::site::Site;
-use crate::site::edition::Place;
+use crate::site::context::{PageContext, Reference, Rendered};
 use crate::site::item::Item;
 
-/// From dearest to cheapest.
+/// The kinds of delivery that pages tell apart, from the dearest to the cheapest.
 pub const MODES: [&str; 4] = ["inject", "paths", "link", "off"];
 
 /// How a file or skill reaches a model.
-#[derive(Clone, Copy, Serialize)]
-pub struct Reach<'a> {
-    /// `inject`, `link`, `paths` or `off`.
+#[derive(Clone, Copy, Hash, Serialize)]
+pub struct Reach {
+    /// This is one of [`MODES`].
     pub mode: &'static str,
-    pub label: &'a str,
+    /// This is the key of the string that names it.
+    label: &'static str,
 }
 
-impl<'a> Reach<'a> {
-    pub fn class(binding: &Binding) -> &'static str {
-        match binding.delivery {
-            Delivery::Off | Delivery::Disabled | Delivery::Unreachable => "off",
-            _ if !binding.paths.is_empty() => "paths",
-            Delivery::Injected => "inject",
-            Delivery::Linked => "link",
-        }
-    }
-
-    pub fn of(place: &Place<'a>, binding: &Binding) -> Self {
-        let mode = Self::class(binding);
-        let key = match (binding.delivery, mode) {
-            (Delivery::Disabled, _) => "mode-disabled",
-            (Delivery::Unreachable, _) => "mode-unreachable",
-            (_, "inject") => "mode-inject",
-            (_, "link") => "mode-link",
-            (_, "paths") => "mode-paths",
-            _ => "mode-off",
+impl Reach {
+    pub fn of(binding: &Binding) -> Self {
+        let (mode, label) = match binding.delivery {
+            Delivery::Off => ("off", "mode_off"),
+            Delivery::Disabled => ("off", "mode_disabled"),
+            Delivery::Unreachable => ("off", "mode_unreachable"),
+            _ if !binding.paths.is_empty() => ("paths", "mode_paths"),
+            Delivery::Injected => ("inject", "mode_inject"),
+            Delivery::Linked => ("link", "mode_link"),
         };
-        Self {
-            mode,
-            label: place.locale.text(key),
-        }
+        Self { mode, label }
     }
 
-    pub fn skill(place: &Place<'a>, agent: &Agent, skill: SkillId) -> Self {
-        let (mode, key) = if agent.preloaded.contains(&skill) {
+    pub fn of_skill(agent: &Agent, skill: SkillId) -> Self {
+        let (mode, label) = if agent.preloaded.contains(&skill) {
             ("inject", "preloaded")
         } else {
-            ("link", "on-demand")
+            ("link", "on_demand")
         };
-        Self {
-            mode,
-            label: place.locale.text(key),
-        }
+        Self { mode, label }
     }
 }
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 pub(super) struct Carried<'a> {
-    pub agent: Reference<'a>,
-    pub reach: Reach<'a>,
+    agent: Reference<'a>,
+    reach: Reach,
 }
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 pub(super) struct Table<'a> {
-    /// The heading of the first column.
-    of: &'a str,
+    lists_files: bool,
     rows: Vec<Row<'a>>,
-    /// The modes that need explaining.
+    /// These modes need explaining.
     modes: Vec<&'static str>,
     pager: Vec<Step>,
 }
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 struct Row<'a> {
     to: Reference<'a>,
-    reach: Reach<'a>,
+    reach: Reach,
     globs: &'a [String],
     draft: bool,
-    /// Of the text that is delivered.
-    language: Option<&'a str>,
-    tokens: Option<String>,
+    /// The text that is delivered is in this language.
+    language: Option<&'a Language>,
+    tokens: Option<Tokens>,
 }
 
 /// The globs of a path-scoped rule, as the first tool that carries it has them.
-pub fn globs<'a>(place: &Place<'a>, file: FileId) -> &'a [String] {
-    let carriers = place.site.view.carriers(file);
-    let mut globs = carriers.map(|carrier| &*carrier.binding.paths);
+pub fn globs(site: &Site, file: FileId) -> &[String] {
+    let mut globs = site
+        .view
+        .carriers(file)
+        .map(|carrier| &*carrier.binding.paths);
     globs.find(|globs| !globs.is_empty()).unwrap_or_default()
 }
 
-/// The rows of an item's table.
+/// The number of rows in an item's table.
 pub fn count(site: &Site, item: &Item) -> usize {
     match item {
         Item::File(id, _) => site.view.bindings_of(*id).count(),
@@ -106,81 +93,80 @@ pub fn count(site: &Site, item: &Item) -> usize {
     }
 }
 
-/// `None` for what no agent can carry.
+/// Gives `None` for what no agent can carry.
 pub fn carrier_count(site: &Site, item: &Item) -> Option<usize> {
     match item {
         Item::File(id, _) => Some(site.view.carriers(*id).count()),
-        Item::Skill(id, _) => Some(site.inventory.users_of(*id, &site.view).len()),
+        Item::Skill(id, _) => Some(site.items.users_of(*id, &site.view).len()),
         Item::Agent(_) | Item::Doc(_) => None,
     }
 }
 
-/// The first few agents that bind an item, those that pay for it on every turn first.
-pub(super) fn first_agents<'a>(place: &Place<'a>, item: &Item, most: usize) -> Vec<Carried<'a>> {
-    let view = &place.site.view;
-    let carried = |agent, reach| Carried {
-        agent: place.agent_reference(agent),
-        reach,
-    };
-    match item {
-        Item::File(id, _) => {
-            let in_mode = |mode| {
-                view.bindings_of(*id)
-                    .filter(move |carrier| Reach::class(carrier.binding) == mode)
-            };
-            let carriers = MODES.into_iter().flat_map(in_mode).take(most);
-            carriers
-                .map(|carrier| carried(carrier.agent, Reach::of(place, carrier.binding)))
-                .collect()
-        }
-        Item::Skill(id, _) => {
-            let users = place.site.inventory.users_of(*id, view).iter().take(most);
-            users
-                .map(|agent| carried(agent, Reach::skill(place, agent, *id)))
-                .collect()
-        }
+/// The first few agents that bind an item, starting with those that pay for it on every turn, and
+/// the number of the others.
+pub(super) fn first_agents<'a>(
+    page: &PageContext<'a>,
+    item: &Item,
+    most: usize,
+) -> (Vec<Carried<'a>>, usize) {
+    let view = &page.site.view;
+    let mut all: Vec<_> = match item {
+        Item::File(id, _) => view
+            .bindings_of(*id)
+            .map(|it| (it.agent, Reach::of(it.binding)))
+            .collect(),
+        Item::Skill(id, _) => page
+            .site
+            .items
+            .users_of(*id, view)
+            .iter()
+            .map(|it| (it, Reach::of_skill(it, *id)))
+            .collect(),
         Item::Agent(_) | Item::Doc(_) => Vec::new(),
-    }
+    };
+    all.sort_by_key(|(_, reach)| MODES.iter().position(|mode| *mode == reach.mode));
+    let first = all.iter().take(most).map(|&(agent, reach)| Carried {
+        agent: page.agent_reference(agent),
+        reach,
+    });
+    (first.collect(), all.len().saturating_sub(most))
 }
 
-pub(super) fn table<'a>(place: &Place<'a>, item: &'a Item, part: usize) -> Table<'a> {
-    let view = &place.site.view;
+pub(super) fn table<'a>(page: &PageContext<'a>, item: &'a Item, part: usize) -> Table<'a> {
+    let view = &page.site.view;
     let rows: Vec<_> = match item {
         Item::File(id, file) => BINDINGS
             .part(view.bindings_of(*id), part)
             .map(|it| Row {
                 draft: !it.agent.is_published(),
                 ..row(
-                    place,
-                    place.agent_reference(it.agent),
+                    page,
+                    page.agent_reference(it.agent),
                     it.agent,
                     it.binding,
                     file,
                 )
             })
             .collect(),
-        Item::Agent(agent) => {
-            let visible = agent
-                .bindings
-                .iter()
-                .filter_map(|binding| Some((binding, view.file(binding.file)?)));
-            BINDINGS
-                .part(visible, part)
-                .map(|(binding, file)| row(place, place.file_reference(file), agent, binding, file))
-                .collect()
-        }
+        Item::Agent(agent) => BINDINGS
+            .part(
+                agent
+                    .bindings
+                    .iter()
+                    .filter_map(|binding| Some((binding, view.file(binding.file)?))),
+                part,
+            )
+            .map(|(binding, file)| row(page, page.file_reference(file), agent, binding, file))
+            .collect(),
         Item::Skill(id, skill) => BINDINGS
-            .part(place.site.inventory.users_of(*id, view), part)
+            .part(page.site.items.users_of(*id, view), part)
             .map(|agent| Row {
-                to: place.agent_reference(agent),
-                reach: Reach::skill(place, agent, *id),
+                to: page.agent_reference(agent),
+                reach: Reach::of_skill(agent, *id),
                 globs: &[],
                 draft: !agent.is_published(),
-                language: Some(skill.text.language.as_str()),
-                tokens: place
-                    .cost(agent)
-                    .and_then(|cost| cost.of_skill(*id))
-                    .map(|it| place.locale.amount(it)),
+                language: Some(&skill.text.language),
+                tokens: page.cost(agent).and_then(|cost| cost.of_skill(*id)),
             })
             .collect(),
         Item::Doc(_) => Vec::new(),
@@ -189,59 +175,50 @@ pub(super) fn table<'a>(place: &Place<'a>, item: &'a Item, part: usize) -> Table
         !matches!(item, Item::Skill(..)) && rows.iter().any(|row| row.reach.mode == *mode)
     };
     Table {
-        of: place.locale.text(if matches!(item, Item::Agent(_)) {
-            "file"
-        } else {
-            "kind-agents"
-        }),
+        lists_files: matches!(item, Item::Agent(_)),
         modes: MODES.into_iter().filter(is_used).collect(),
         rows,
         pager: pager::steps(
-            place,
+            page,
             &item.path(""),
             part,
-            BINDINGS.parts(count(place.site, item)),
+            BINDINGS.parts(count(page.site, item)),
         ),
     }
 }
 
 fn row<'a>(
-    place: &Place<'a>,
+    page: &PageContext<'a>,
     to: Reference<'a>,
     agent: &'a Agent,
     binding: &'a Binding,
     file: &'a Document,
 ) -> Row<'a> {
     let is_delivered = binding.delivery.reaches_model();
-    let tokens = place
-        .cost(agent)
-        .filter(|_| is_delivered)
-        .and_then(|cost| cost.of_file(binding.file));
     Row {
         to,
-        reach: Reach::of(place, binding),
+        reach: Reach::of(binding),
         globs: &binding.paths,
         draft: false,
-        language: is_delivered.then(|| {
-            file.delivered(bundle_language(agent, place.language))
-                .language
-                .as_str()
-        }),
-        tokens: tokens.map(|tokens| place.locale.amount(tokens)),
+        language: is_delivered.then(|| &file.delivered(agent.language_for(page.language)).language),
+        tokens: page
+            .cost(agent)
+            .filter(|_| is_delivered)
+            .and_then(|cost| cost.of_file(binding.file)),
     }
 }
 
 /// A later part of an item's table.
-pub fn page(place: &Place<'_>, template: &str, item: &Item, part: usize) -> Rendered {
-    #[derive(Serialize)]
+pub fn page(page: &PageContext<'_>, item: &Item, part: usize) -> Rendered {
+    #[derive(Hash, Serialize)]
     struct MoreBindings<'a> {
         bindings: Table<'a>,
     }
-    place.page(
-        template,
-        place.item_head(item),
-        &MoreBindings {
-            bindings: table(place, item, part),
+    page.html(
+        "more-bindings.html",
+        page.item_head(item),
+        MoreBindings {
+            bindings: table(page, item, part),
         },
     )
 }

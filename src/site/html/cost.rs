@@ -4,219 +4,115 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use crate::bundle::{Cost, Gauge, PartKind, Zone};
+use crate::bundle::{Cost, Part, PartKind, Summary};
 use crate::catalog::Agent;
-use crate::model::{Basis, Tokens};
-use crate::site::edition::Place;
+use crate::language::Language;
+use crate::llm::{Encoding, Tokens};
+use crate::site::context::{PageContext, Reference};
 use crate::site::item::{Phrase, Section};
 
-/// The largest files get a slice each; the rest share one.
+/// The largest files get a slice each, and the rest share one.
 const FILES_IN_BAR: usize = 16;
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 pub struct CostData<'a> {
-    /// In the language of the bundle that the page describes.
-    shown: Figures<'a>,
-    /// In each of the agent's languages.
-    languages: Vec<Figures<'a>>,
-    /// For a coding tool, with every rule and skill loaded.
-    worst: Option<String>,
-    budget: Option<String>,
+    /// These are the figures of the bundle that the page describes.
+    shown: Summary,
+    languages: Vec<(&'a Language, Summary)>,
+    worst: Tokens,
+    budget: Option<usize>,
     over_budget: bool,
-    /// How the counts came about.
-    basis: String,
-    /// A word for a count that is not exact.
-    caveat: Option<&'a str>,
+    encoding: Encoding,
     slices: Vec<Slice<'a>>,
-    gauge: Option<GaugeData<'a>>,
 }
 
-#[derive(Serialize)]
-struct Figures<'a> {
-    language: &'a str,
-    every_turn: String,
-    on_demand: String,
-    uncached: Option<String>,
-    cached: Option<String>,
-}
-
-#[derive(Serialize)]
+/// A slice stands for one item, or has the key of a string that says what it sums up.
+#[derive(Hash, Serialize)]
 struct Slice<'a> {
-    label: Phrase<'a>,
-    href: Option<String>,
-    class: &'static str,
-    size: usize,
-    tokens: String,
-    share: String,
-}
-
-#[derive(Serialize)]
-struct GaugeData<'a> {
-    zone: Zone,
-    verdict: &'a str,
-    summary: String,
-    effective: String,
-    compaction: String,
-    /// Percentages of the window, for CSS.
-    used_at: String,
-    effective_at: String,
-    compaction_at: String,
+    to: Option<Reference<'a>>,
+    key: &'static str,
+    parts: usize,
+    tokens: Tokens,
 }
 
 impl<'a> CostData<'a> {
-    pub fn of(place: &Place<'a>, agent: &'a Agent, cost: &'a Cost) -> Self {
-        let locale = place.locale;
-        let turn = cost.turn();
-        let (basis, caveat) = match turn.basis {
-            Basis::Exact => ("basis-exact", None),
-            Basis::Estimate => ("basis-estimate", Some("estimate")),
-            Basis::Uncalibrated => ("basis-uncalibrated", Some("uncalibrated")),
-        };
-        let languages = place
-            .site
-            .bundles
-            .costs(agent)
-            .map(|(language, cost)| figures(place, language.as_str(), cost));
+    pub fn of(page: &PageContext<'a>, agent: &'a Agent, cost: &'a Cost) -> Self {
         Self {
-            shown: figures(
-                place,
-                super::bundle_language(agent, place.language).as_str(),
-                cost,
-            ),
-            languages: languages.collect(),
-            worst: agent
-                .origin
-                .lists_skills()
-                .then(|| locale.amount(cost.worst())),
-            budget: cost.budget.map(|budget| locale.number(budget)),
+            shown: cost.summary(),
+            languages: page
+                .site
+                .bundles
+                .costs(agent)
+                .map(|(language, cost)| (language, cost.summary()))
+                .collect(),
+            worst: cost.worst(),
+            budget: cost.budget,
             over_budget: cost.is_over_budget(),
-            basis: locale.with(basis, &[("encoding", cost.encoding.as_str())]),
-            caveat: caveat.map(|key| locale.text(key)),
-            slices: slices(place, cost),
-            gauge: cost
-                .gauge()
-                .map(|gauge| gauge_data(place, gauge, turn.basis)),
+            encoding: cost.encoding,
+            slices: slices(page, cost),
         }
     }
 }
 
-fn figures<'a>(place: &Place<'_>, language: &'a str, cost: &Cost) -> Figures<'a> {
-    let (turn, price) = (cost.turn(), cost.price());
-    Figures {
-        language,
-        every_turn: place.locale.amount(turn),
-        on_demand: place.locale.amount(cost.on_demand_total()),
-        uncached: price.map(|price| place.locale.price(price.uncached, turn.basis)),
-        cached: price
-            .and_then(|price| price.cached)
-            .map(|dollars| place.locale.price(dollars, turn.basis)),
-    }
-}
-
-fn slices<'a>(place: &Place<'a>, cost: &Cost) -> Vec<Slice<'a>> {
-    let (view, locale) = (&place.site.view, place.locale);
-    let whole = cost.turn().high;
-    let slice = |label, href, class, tokens: Tokens| Slice {
-        label,
-        href,
-        class,
-        size: tokens.high,
-        tokens: locale.amount(tokens),
-        share: locale.percent(tokens.high, whole),
-    };
-    let ours = |key| Phrase::new(locale.text(key), place.language);
-    let mut files: Vec<_> = cost
+fn slices<'a>(page: &PageContext<'a>, cost: &Cost) -> Vec<Slice<'a>> {
+    let view = &page.site.view;
+    let mut largest: Vec<_> = cost
         .every_turn
         .iter()
         .filter(|part| matches!(part.kind, PartKind::File(_)))
         .collect();
-    files.sort_by_key(|part| Reverse(part.tokens.high));
-    files.truncate(FILES_IN_BAR);
+    largest.sort_by_key(|part| Reverse(part.tokens.high));
+    largest.truncate(FILES_IN_BAR);
 
-    let (mut slices, mut last) = (Vec::new(), Vec::new());
-    let (mut small, mut restricted) = (Vec::new(), Vec::new());
-    for part in &cost.every_turn {
-        match part.kind {
-            PartKind::Instructions => {
-                slices.push(slice(ours("instructions"), None, "", part.tokens))
-            }
-            PartKind::File(id) => match view.file(id).map(|file| place.file_reference(file)) {
-                None => restricted.push(part.tokens),
-                Some(_) if !files.iter().any(|large| large.kind == part.kind) => {
-                    small.push(part.tokens)
+    // Slices of one rank stay in the order of the prompt.
+    let mut slices = Vec::<(u8, Slice)>::new();
+    for &Part { kind, tokens } in &cost.every_turn {
+        let (rank, key, to) = match kind {
+            PartKind::Instructions => (0, "instructions", None),
+            PartKind::File(id) => match view.file(id) {
+                Some(file) if largest.iter().any(|part| part.kind == kind) => {
+                    (0, "", Some(page.file_reference(file)))
                 }
-                Some(file) => slices.push(slice(file.title, Some(file.href), "", part.tokens)),
+                Some(_) => (1, "count-more", None),
+                None => (2, "count-restricted-files", None),
             },
-            PartKind::Skill(id) => slices.push(match view.skill(id) {
+            PartKind::Skill(id) => match view.skill(id) {
                 Some(skill) => {
-                    let href = place.href(&Section::Skills.page(&skill.slug));
-                    slice(
-                        Phrase::new(&skill.name, &skill.text.language),
-                        Some(href),
+                    let href = page.href(&Section::Skills.page(&skill.slug));
+                    (
+                        0,
                         "",
-                        part.tokens,
+                        Some(Reference {
+                            title: Phrase::new(&skill.name, &skill.text.language),
+                            name: &skill.name,
+                            href,
+                        }),
                     )
                 }
-                None => slice(
-                    Phrase::new(locale.count("count-restricted-skills", 1), place.language),
-                    None,
-                    "restricted",
-                    part.tokens,
-                ),
-            }),
-            PartKind::SkillList => last.push(slice(ours("skill-list"), None, "", part.tokens)),
-            PartKind::Framing => last.push(slice(ours("framing"), None, "neutral", part.tokens)),
-            PartKind::Tools => last.push(slice(
-                ours("tool-definitions"),
-                None,
-                "neutral",
-                part.tokens,
+                None => (0, "count-restricted-skills", None),
+            },
+            PartKind::SkillList => (3, "skill-list", None),
+            PartKind::Framing => (3, "framing", None),
+            PartKind::Tools => (3, "tool-definitions", None),
+        };
+        match slices
+            .iter_mut()
+            .find(|(_, slice)| to.is_none() && slice.key == key)
+        {
+            Some((_, slice)) => {
+                (slice.parts, slice.tokens) = (slice.parts + 1, slice.tokens + tokens)
+            }
+            None => slices.push((
+                rank,
+                Slice {
+                    to,
+                    key,
+                    parts: 1,
+                    tokens,
+                },
             )),
         }
     }
-    for (key, class, parts) in [
-        ("count-more", "", small),
-        ("count-restricted-files", "restricted", restricted),
-    ] {
-        if !parts.is_empty() {
-            let label = Phrase::new(locale.count(key, parts.len()), place.language);
-            slices.push(slice(label, None, class, parts.into_iter().sum()));
-        }
-    }
-    slices.extend(last);
-    slices
-}
-
-fn gauge_data<'a>(place: &Place<'a>, gauge: Gauge, basis: Basis) -> GaugeData<'a> {
-    let locale = place.locale;
-    let at = |tokens: usize| {
-        format!(
-            "{:.1}",
-            tokens.min(gauge.window) as f64 * 100.0 / gauge.window.max(1) as f64
-        )
-    };
-    let mark = basis.mark();
-    let share = format!("{mark}{}", locale.percent(gauge.used, gauge.window));
-    let room = format!("{mark}{}", locale.number(gauge.room));
-    GaugeData {
-        zone: gauge.zone,
-        verdict: locale.text(match gauge.zone {
-            Zone::Green => "zone-green",
-            Zone::Yellow => "zone-yellow",
-            Zone::Red => "zone-red",
-        }),
-        summary: locale.with(
-            "gauge-summary",
-            &[
-                ("share", &share),
-                ("window", &locale.number(gauge.window)),
-                ("room", &room),
-            ],
-        ),
-        effective: locale.number(gauge.effective),
-        compaction: locale.number(gauge.compaction),
-        used_at: at(gauge.used),
-        effective_at: at(gauge.effective),
-        compaction_at: at(gauge.compaction),
-    }
+    slices.sort_by_key(|(rank, _)| *rank);
+    slices.into_iter().map(|(_, slice)| slice).collect()
 }

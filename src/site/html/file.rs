@@ -2,96 +2,73 @@
 
 use serde::Serialize;
 
-use super::Rendered;
 use super::bindings::{self, Carried, Table};
 use super::text::Reading;
 use crate::bundle::TurnPrice;
-use crate::catalog::{Delivery, Document, FileId, Mode};
-use crate::model::Tokens;
-use crate::site::edition::Place;
+use crate::catalog::{Delivery, Document, FileId};
+use crate::llm::Tokens;
+use crate::name;
+use crate::site::context::{PageContext, Rendered};
 use crate::site::item::Item;
 
 const AGENTS_IN_DIAGRAM: usize = 8;
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 struct FilePage<'a> {
-    text: Reading<'a>,
+    text: Option<Reading<'a>>,
     bindings: Table<'a>,
     diagram: Vec<Carried<'a>>,
-    more_agents: Option<String>,
-    carriers: String,
+    more_agents: usize,
+    carriers: usize,
     cost: Option<FileCost>,
-    /// Absent where agents are only read from coding tools' files.
-    manifest_line: Option<String>,
-    /// Those of a path-scoped rule.
+    /// This is its name as one word of a command. It is absent where no manifest could bind it.
+    command_name: Option<String>,
     globs: &'a [String],
 }
 
 /// What the published agents that inject a file pay for it, if each takes one turn.
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 struct FileCost {
-    agents: String,
-    tokens: String,
-    /// For 1,000 such turns without caching. Absent unless every agent's model has a price.
-    price: Option<String>,
+    agents: usize,
+    tokens: Tokens,
+    /// It is absent unless every agent's model has a price.
+    price: Option<TurnPrice>,
 }
 
-pub fn page(
-    place: &Place<'_>,
-    template: &str,
-    item: &Item,
-    id: FileId,
-    file: &Document,
-) -> Rendered {
-    let diagram = bindings::first_agents(place, item, AGENTS_IN_DIAGRAM);
-    let more_agents = bindings::count(place.site, item) - diagram.len();
-    let page = FilePage {
-        text: Reading::of(place, item),
-        bindings: bindings::table(place, item, 0),
+pub fn page(page: &PageContext<'_>, item: &Item, id: FileId, file: &Document) -> Rendered {
+    let (diagram, more_agents) = bindings::first_agents(page, item, AGENTS_IN_DIAGRAM);
+    let can_be_bound = file.origin.is_ours() || !page.site.view.settings().sources.is_empty();
+    let data = FilePage {
+        text: Reading::of(page, item),
+        bindings: bindings::table(page, item, 0),
         diagram,
-        more_agents: (more_agents > 0).then(|| place.locale.count("count-more", more_agents)),
-        carriers: place.locale.number(place.site.view.carriers(id).count()),
-        cost: cost(place, id),
-        globs: bindings::globs(place, id),
-        manifest_line: (!file.foreign || !place.site.view.settings().sources.is_empty())
-            .then(|| manifest_line(file)),
+        more_agents,
+        carriers: page.site.view.carriers(id).count(),
+        cost: cost(page, id),
+        globs: bindings::globs(page.site, id),
+        command_name: can_be_bound.then(|| name::shell_word(&file.name)),
     };
-    place.page(template, place.item_head(item), &page)
+    page.html("file.html", page.item_head(item), data)
 }
 
-fn cost(place: &Place<'_>, file: FileId) -> Option<FileCost> {
-    let injecting = (place.site.view.carriers(file)).filter(|carrier| {
-        carrier.binding.delivery == Delivery::Injected && carrier.agent.is_published()
-    });
+fn cost(page: &PageContext<'_>, file: FileId) -> Option<FileCost> {
+    let injecting = page
+        .site
+        .view
+        .carriers(file)
+        .filter(|it| it.binding.delivery == Delivery::Injected && it.agent.is_published());
     let shares: Vec<_> = injecting
-        .filter_map(|it| Some((place.cost(it.agent)?.of_file(file)?, &it.agent.model)))
+        .filter_map(|it| Some((page.cost(it.agent)?.of_file(file)?, &it.agent.model)))
         .collect();
-    let tokens: Tokens = shares.iter().map(|(tokens, _)| *tokens).sum();
-    let dollars: Option<f64> = shares
+    let prices = shares
         .iter()
-        .map(|(tokens, model)| Some(TurnPrice::of(*tokens, model.as_ref()?)?.uncached))
-        .sum();
+        .map(|(tokens, model)| Some(TurnPrice::of(*tokens, model.as_ref()?)?.uncached));
     (!shares.is_empty()).then(|| FileCost {
-        agents: place.locale.number(shares.len()),
-        tokens: place.locale.amount(tokens),
-        price: dollars.map(|dollars| place.locale.price(dollars, tokens.basis)),
+        agents: shares.len(),
+        tokens: shares.iter().map(|(tokens, _)| *tokens).sum(),
+        price: prices.sum::<Option<f64>>().map(|uncached| TurnPrice {
+            uncached,
+            cached: None,
+        }),
     })
-}
-
-fn manifest_line(file: &Document) -> String {
-    let mode = if file.mode == Mode::Off {
-        Mode::Link
-    } else {
-        file.mode
-    }
-    .as_str();
-    let is_plain = file
-        .name
-        .chars()
-        .all(|c| c.is_alphanumeric() || "-_./".contains(c));
-    match is_plain {
-        true => format!("  {}: {mode}", file.name),
-        // A JSON string is a YAML string too.
-        false => format!("  {}: {mode}", serde_json::Value::from(&*file.name)),
-    }
 }

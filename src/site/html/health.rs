@@ -1,110 +1,92 @@
-//! The findings that the audience may see.
+//! The diagnostics that the audience may see.
 
 use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::Rendered;
-use super::pager::{self, FINDINGS, Paging, Step};
+use super::pager::{self, DIAGNOSTICS, Paging, Step};
 use crate::diagnostic::{Code, Diagnostic, Level};
-use crate::site::edition::Place;
+use crate::site::context::{PageContext, Rendered};
 
-#[derive(Serialize)]
+/// One cause may have thousands of places.
+const PLACES_SHOWN: usize = 12;
+
+#[derive(Hash, Serialize)]
 struct Health<'a> {
     kinds: Vec<Kind<'a>>,
-    groups: Vec<Group<'a>>,
     pager: Vec<Step>,
 }
 
-/// All findings of one code and level.
-#[derive(Serialize)]
+/// All diagnostics of one code and level.
+#[derive(Hash, Serialize)]
 struct Kind<'a> {
     code: Code,
     level: Level,
-    level_label: &'a str,
-    count: String,
-    href: String,
+    count: usize,
+    /// The first of them is on this page.
+    first_page: String,
+    here: Vec<Entry<'a>>,
 }
 
-/// Those of them that are on this page.
-#[derive(Serialize)]
-struct Group<'a> {
-    code: Code,
-    level: Level,
-    level_label: &'a str,
-    findings: Vec<Finding<'a>>,
-}
-
-#[derive(Serialize)]
-struct Finding<'a> {
+#[derive(Hash, Serialize)]
+struct Entry<'a> {
     message: &'a str,
     hint: Option<&'a str>,
     source_line: Option<&'a str>,
-    places: Vec<Spot>,
+    /// Each is a location, with the address of its page if it has one.
+    places: Vec<(String, Option<String>)>,
+    more_places: usize,
 }
 
-#[derive(Serialize)]
-struct Spot {
-    location: String,
-    href: Option<String>,
+pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
+    let mut all: Vec<_> = page.site.diagnostics.iter().collect();
+    all.sort_by_key(|found| (Reverse(found.level), found.code));
+    let all: Vec<_> = all
+        .into_iter()
+        .enumerate()
+        .map(|(at, found)| (at / DIAGNOSTICS.size, found))
+        .collect();
+    let kinds = all
+        .chunk_by(|(_, a), (_, b)| (a.level, a.code) == (b.level, b.code))
+        .map(|kind| Kind {
+            code: kind[0].1.code,
+            level: kind[0].1.level,
+            count: kind.len(),
+            first_page: Paging::path("health", kind[0].0),
+            here: kind
+                .iter()
+                .filter(|(own, _)| *own == part)
+                .map(|(_, found)| entry(page, found))
+                .collect(),
+        });
+    let pager = pager::steps(page, "health", part, DIAGNOSTICS.parts(all.len()));
+    page.html(
+        "health.html",
+        page.own_head("health"),
+        Health {
+            kinds: kinds.collect(),
+            pager,
+        },
+    )
 }
 
-pub fn page(place: &Place<'_>, template: &str, part: usize) -> Rendered {
-    let mut findings: Vec<_> = place.site.findings.iter().collect();
-    findings.sort_by_key(|finding| (Reverse(finding.level), finding.code));
-    let alike = |a: &&Diagnostic, b: &&Diagnostic| (a.level, a.code) == (b.level, b.code);
-    let label = |level: Level| place.locale.text(&format!("level-{level}"));
-
-    let mut before = 0;
-    let kinds = findings.chunk_by(alike).map(|kind| {
-        let (code, level) = (kind[0].code, kind[0].level);
-        let href = format!(
-            "{}#{level}-{code}",
-            Paging::path("health", before / FINDINGS.size)
-        );
-        before += kind.len();
-        Kind {
-            code,
-            level,
-            level_label: label(level),
-            count: place.locale.number(kind.len()),
-            href,
-        }
-    });
-    let here: Vec<_> = FINDINGS.part(findings.iter().copied(), part).collect();
-    let groups = here.chunk_by(alike).map(|group| Group {
-        code: group[0].code,
-        level: group[0].level,
-        level_label: label(group[0].level),
-        findings: group.iter().map(|it| finding(place, it)).collect(),
-    });
-    let health = Health {
-        kinds: kinds.collect(),
-        groups: groups.collect(),
-        pager: pager::steps(place, "health", part, FINDINGS.parts(findings.len())),
-    };
-    place.page(template, place.own_head("health"), &health)
-}
-
-fn finding<'a>(place: &Place<'_>, diagnostic: &'a Diagnostic) -> Finding<'a> {
-    let position = diagnostic
+fn entry<'a>(page: &PageContext<'_>, found: &'a Diagnostic) -> Entry<'a> {
+    let position = found
         .location
         .as_ref()
         .and_then(|location| location.position.as_ref());
-    let places = diagnostic.locations().map(|location| Spot {
-        location: location.to_string(),
-        href: place
-            .site
-            .inventory
-            .by_source(&location.path)
-            .map(|item| place.href(&item.path(".html"))),
+    let places = found.locations().take(PLACES_SHOWN).map(|location| {
+        let item = page.site.items.by_source(&location.path);
+        (
+            location.to_string(),
+            item.map(|item| page.href(&item.path(".html"))),
+        )
     });
-    Finding {
-        message: &diagnostic.message,
-        hint: diagnostic.hint.as_deref(),
-        source_line: position
-            .map(|position| position.source_line.trim())
-            .filter(|line| !line.is_empty()),
+    Entry {
+        message: &found.message,
+        hint: found.hint.as_deref(),
+        source_line: position.map(|position| position.source_line.trim()),
         places: places.collect(),
+        more_places: found.locations().count().saturating_sub(PLACES_SHOWN),
     }
 }

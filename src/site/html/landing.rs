@@ -2,43 +2,32 @@
 
 use serde::Serialize;
 
-use super::Rendered;
-use crate::site::Site;
+use crate::language::Language;
+use crate::site::context::{PageContext, Rendered};
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 struct Landing<'a> {
-    /// For the 404 page, which is served at any address and so cannot link to its style.
+    /// The 404 page is served at any address, and so cannot link to its style.
     style_sheet: &'a str,
     messages: Vec<Message<'a>>,
 }
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 struct Message<'a> {
-    lang: &'a str,
+    lang: &'a Language,
     text: &'a str,
     link: &'a str,
 }
 
-pub fn front(site: &Site) -> Rendered {
-    render(site, "front.html")
-}
-
-pub fn not_found(site: &Site) -> Rendered {
-    render(site, "404.html")
-}
-
-fn render(site: &Site, template: &str) -> Rendered {
-    let messages = site.editions.iter().map(|edition| Message {
-        lang: edition.language.as_str(),
-        text: edition.locale.text("not-found"),
-        link: edition.locale.text("to-catalogue"),
+pub fn page(page: &PageContext<'_>, template: &str) -> Rendered {
+    let messages = page.site.languages.iter().map(|local| Message {
+        lang: &local.language,
+        text: local.locale.text("not-found"),
+        link: local.locale.text("to-catalogue"),
     });
     let data = Landing {
-        style_sheet: &site.theme.style_sheet,
+        style_sheet: &page.site.theme.style_sheet,
         messages: messages.collect(),
     };
-    let context = site.editions[0].at(site, String::new()).context(&data)?;
-    site.templates
-        .render(template, &context)
-        .map(String::into_bytes)
+    page.each(template, [data], |html| html.concat().into())
 }

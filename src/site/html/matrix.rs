@@ -4,12 +4,12 @@ use serde::Serialize;
 
 use super::bindings::{MODES, Reach};
 use super::pager::{self, Step};
-use super::{Reference, Rendered};
-use crate::catalog::{Agent, FileId};
-use crate::site::edition::Place;
-use crate::site::tiles::Tile;
+use crate::catalog::FileId;
+use crate::llm::Tokens;
+use crate::site::context::{PageContext, Reference, Rendered};
+use crate::site::matrix_pages::MatrixPage;
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 struct Matrix<'a> {
     columns: Vec<Column<'a>>,
     rows: Vec<Row<'a>>,
@@ -17,94 +17,77 @@ struct Matrix<'a> {
     pager: Vec<Step>,
 }
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 struct Column<'a> {
     agent: Reference<'a>,
-    files: String,
-    every_turn: String,
+    files: usize,
+    every_turn: Tokens,
 }
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 struct Row<'a> {
     file: Reference<'a>,
-    tokens: String,
-    carriers: String,
-    /// Only those that are bound. Most cells are empty, and a template is slow to loop over them.
-    cells: Vec<Cell<'a>>,
-    empty_after: String,
+    tokens: usize,
+    carriers: usize,
+    /// Most cells are empty, and a template is slow to loop over them, so they are only counted.
+    cells: Vec<Cell>,
+    empty_after: usize,
 }
 
-#[derive(Serialize)]
-struct Cell<'a> {
-    empty_before: String,
-    reach: Reach<'a>,
+#[derive(Hash, Serialize)]
+struct Cell {
+    empty_before: usize,
+    reach: Reach,
 }
 
-pub fn page(place: &Place<'_>, template: &str, part: usize) -> Rendered {
-    let tiles = &place.site.inventory.tiles;
-    let tile = &tiles[part];
-    let rows: Vec<_> = tile
+pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
+    let parts = &page.site.items.matrix_pages;
+    let own = &parts[part];
+    let rows: Vec<_> = own
         .files
         .iter()
-        .filter_map(|&file| row(place, tile, file))
+        .filter_map(|&file| row(page, own, file))
         .collect();
     let is_used = |mode: &&str| {
         rows.iter()
             .flat_map(|row| &row.cells)
             .any(|cell| cell.reach.mode == *mode)
     };
+    let columns = own.agents.iter().map(|agent| Column {
+        agent: page.agent_reference(agent),
+        files: agent.delivered().count(),
+        every_turn: page.cost(agent).map(|cost| cost.turn()).unwrap_or_default(),
+    });
     let matrix = Matrix {
-        columns: tile
-            .agents
-            .iter()
-            .map(|agent| column(place, agent))
-            .collect(),
+        columns: columns.collect(),
         modes: MODES.into_iter().filter(is_used).collect(),
         rows,
-        pager: pager::steps(place, "bindings", part, 0..tiles.len()),
+        pager: pager::steps(page, "bindings", part, 0..parts.len()),
     };
-    place.page(template, place.own_head("bindings"), &matrix)
+    page.html("matrix.html", page.own_head("bindings"), matrix)
 }
 
-fn column<'a>(place: &Place<'a>, agent: &'a Agent) -> Column<'a> {
-    let files = agent.delivered().count();
-    Column {
-        agent: place.agent_reference(agent),
-        files: place.locale.number(files),
-        every_turn: place.locale.amount(
-            place
-                .cost(agent)
-                .map(|cost| cost.turn())
-                .unwrap_or_default(),
-        ),
-    }
-}
-
-fn row<'a>(place: &Place<'a>, tile: &Tile, id: FileId) -> Option<Row<'a>> {
-    let view = &place.site.view;
+fn row<'a>(page: &PageContext<'a>, part: &MatrixPage, id: FileId) -> Option<Row<'a>> {
+    let view = &page.site.view;
     let file = view.file(id)?;
-    let empty = |count: usize| "<td></td>".repeat(count);
-    let mut cells = Vec::new();
-    let mut filled = 0;
+    let (mut cells, mut filled) = (Vec::new(), 0);
     for carrier in view.bindings_of(id) {
-        if let Ok(column) = tile
+        if let Ok(column) = part
             .agents
             .binary_search_by(|agent| agent.id.cmp(&carrier.agent.id))
         {
             cells.push(Cell {
-                empty_before: empty(column - filled),
-                reach: Reach::of(place, carrier.binding),
+                empty_before: column - filled,
+                reach: Reach::of(carrier.binding),
             });
             filled = column + 1;
         }
     }
     Some(Row {
-        file: place.file_reference(file),
-        tokens: place
-            .locale
-            .number(place.site.tokens(file.shown(place.language))),
-        carriers: place.locale.number(view.carriers(id).count()),
+        file: page.file_reference(file),
+        tokens: page.site.tokens(file.shown(page.language)),
+        carriers: view.carriers(id).count(),
         cells,
-        empty_after: empty(tile.agents.len() - filled),
+        empty_after: part.agents.len() - filled,
     })
 }

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::site::edition::Place;
+use crate::site::context::PageContext;
 
 pub const CARDS: Paging = Paging { size: 60 };
 pub const BINDINGS: Paging = Paging { size: 200 };
 pub const TRANSLATIONS: Paging = Paging { size: 300 };
-pub const FINDINGS: Paging = Paging { size: 100 };
+pub const DIAGNOSTICS: Paging = Paging { size: 100 };
 pub const PROPOSALS: Paging = Paging { size: 8 };
 
 /// How many pages are linked on either side of the current one.
@@ -20,7 +20,7 @@ pub struct Paging {
     pub size: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 pub struct Step {
     number: usize,
     href: String,
@@ -53,14 +53,14 @@ impl Paging {
 }
 
 /// The links to the first, the last and the nearest parts; none where there is only one.
-pub fn steps(place: &Place<'_>, stem: &str, current: usize, parts: Range<usize>) -> Vec<Step> {
+pub fn steps(page: &PageContext<'_>, stem: &str, current: usize, parts: Range<usize>) -> Vec<Step> {
     let last = parts.len().saturating_sub(1);
     let is_shown = |part: usize| {
         last > 0 && (part == 0 || part == last || part.abs_diff(current) <= NEIGHBOURS)
     };
     let step = |part: usize| Step {
         number: part + 1,
-        href: place.href(&Paging::path(stem, part)),
+        href: page.href(&Paging::path(stem, part)),
         current: part == current,
         after_gap: part > 0 && !is_shown(part - 1),
     };

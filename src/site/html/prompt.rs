@@ -2,93 +2,71 @@
 
 use serde::Serialize;
 
-use super::bundle_language;
 use super::text::MOST_EXACT_BYTES;
 use crate::bundle::Shown;
 use crate::catalog::Agent;
 use crate::language::Language;
-use crate::model::Tokens;
+use crate::llm::Tokens;
 use crate::site::Site;
-use crate::site::edition::Place;
+use crate::site::context::PageContext;
 use crate::site::item::Item;
 
 /// A longer prompt is cut on its page, and whole in a text file beside it.
 const LONG_TOKENS: usize = 30_000;
 
-#[derive(Serialize)]
-pub struct Prompt<'a> {
-    pieces: Vec<Piece>,
-    lang: &'a str,
-    /// Where a prompt that is cut can be read whole.
+#[derive(Hash, Serialize)]
+pub struct Prompt {
+    pieces: Vec<Shown>,
+    /// A prompt that is cut can be read whole here.
     whole_href: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Piece {
-    text: String,
-    withheld: bool,
-}
-
-impl<'a> Prompt<'a> {
-    pub(super) fn of(place: &Place<'a>, item: &Item, agent: &'a Agent) -> Self {
-        let mut pieces = pieces(place, agent);
-        let is_long = is_long(place.site, agent, place.language);
-        if is_long {
-            let mut room = MOST_EXACT_BYTES / 2;
-            pieces.retain_mut(|piece| {
-                piece.text.truncate(piece.text.floor_char_boundary(room));
-                room -= piece.text.len();
-                !piece.text.is_empty()
-            });
-        }
-        let lang = bundle_language(agent, place.language).as_str();
+impl Prompt {
+    pub(super) fn of(page: &PageContext<'_>, item: &Item, agent: &Agent) -> Self {
+        let mut pieces = pieces(page, agent);
+        let is_long = is_long(page.site, agent, page.language);
+        let mut room = if is_long {
+            MOST_EXACT_BYTES / 2
+        } else {
+            usize::MAX
+        };
+        pieces.retain_mut(|piece| match piece {
+            Shown::Text(text) => {
+                let kept = text.floor_char_boundary(room);
+                room = room.saturating_sub(text.len());
+                text.truncate(kept);
+                kept > 0
+            }
+            Shown::Withheld(_) => room > 0,
+        });
         Self {
             pieces,
-            lang,
-            whole_href: is_long.then(|| place.href(&item.path(".txt"))),
+            whole_href: is_long.then(|| page.href(&item.path(".txt"))),
         }
     }
 }
 
 pub fn is_long(site: &Site, agent: &Agent, reader: &Language) -> bool {
-    let cost = site.bundles.cost(agent, bundle_language(agent, reader));
+    let cost = site.bundles.cost(agent, agent.language_for(reader));
     cost.is_some_and(|cost| cost.prompt().counted > LONG_TOKENS)
 }
 
-pub fn plain(place: &Place<'_>, agent: &Agent) -> String {
-    let text = |piece: Piece| {
-        if piece.withheld {
-            format!("[{}]\n", piece.text)
-        } else {
-            piece.text
+pub fn plain(page: &PageContext<'_>, agent: &Agent) -> String {
+    let text = |piece| match piece {
+        Shown::Text(text) => text,
+        Shown::Withheld(tokens) => {
+            let file = page
+                .locale
+                .count("count-restricted-files", Tokens::exact(1));
+            format!("[{file}, {}]\n", page.locale.count("count-tokens", tokens))
         }
     };
-    pieces(place, agent).into_iter().map(text).collect()
+    pieces(page, agent).into_iter().map(text).collect()
 }
 
-/// All that is said of restricted files: "1 restricted file, 412 tokens".
-pub fn withheld(place: &Place<'_>, files: &[Tokens]) -> String {
-    let tokens = place.locale.tokens(files.iter().copied().sum());
-    format!(
-        "{}, {tokens}",
-        place.locale.count("count-restricted-files", files.len())
-    )
-}
-
-fn pieces(place: &Place<'_>, agent: &Agent) -> Vec<Piece> {
-    let shown = place
-        .site
+fn pieces(page: &PageContext<'_>, agent: &Agent) -> Vec<Shown> {
+    page.site
         .bundles
-        .prompt(agent, bundle_language(agent, place.language));
-    let piece = |shown| match shown {
-        Shown::Instructions(text) | Shown::Frame(text) | Shown::File(_, text) => Piece {
-            text,
-            withheld: false,
-        },
-        Shown::Withheld(tokens) => Piece {
-            text: withheld(place, &[tokens]),
-            withheld: true,
-        },
-    };
-    shown.into_iter().flatten().map(piece).collect()
+        .prompt(agent, agent.language_for(page.language))
+        .unwrap_or_default()
 }

@@ -1,189 +1,163 @@
-//! The changes that wait for a decision.
+//! The changes that wait for a decision, each with the report that `proposal show` prints.
 
 use serde::Serialize;
-use similar::{ChangeTag, TextDiff};
 
 use super::pager::{self, PROPOSALS, Step};
-use super::{Reference, Rendered};
-use crate::bundle::{Cost, Impact};
-use crate::catalog::Proposal;
+use crate::catalog::{Proposal, Verdict};
+use crate::language::Language;
+use crate::llm::Tokens;
 use crate::markdown::Target;
-use crate::site::edition::Place;
+use crate::name;
+use crate::review::{BundleChange, Reason, Report};
+use crate::site::context::{PageContext, Reference, Rendered};
+use crate::text::diff::{LineKind, Words};
 
 const DIFF_BYTES: usize = 20_000;
+/// Each line of a diff takes about this many bytes of markup.
+const LINE_MARKUP: usize = 16;
 const BUNDLES_SHOWN: usize = 30;
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 pub struct ProposalData<'a> {
-    /// Its id as one word of a shell command.
+    /// This is its id as one word of a shell command.
     command_id: String,
     file: Reference<'a>,
-    lang: &'a str,
+    lang: &'a Language,
     revision: usize,
-    /// Whether its evals passed, if they were run on this text.
-    passed: Option<bool>,
+    verdict: Option<Verdict>,
     rationale: &'a str,
-    runs: Vec<Run<'a>>,
-    diff: Vec<Line>,
+    /// Each run has whether it is a web address.
+    runs: Vec<(&'a str, bool)>,
+    diff: Vec<(LineKind, Vec<Words<'a>>)>,
     is_cut: bool,
-    reach: String,
+    agents_reached: usize,
+    /// The translations into these languages would go stale.
+    stale: Vec<&'a Language>,
     impact: Vec<Change<'a>>,
-    more_impact: Option<String>,
+    more_impact: usize,
 }
 
-#[derive(Serialize)]
-struct Run<'a> {
-    text: &'a str,
-    is_link: bool,
-}
-
-#[derive(Serialize)]
-struct Line {
-    /// `+`, `-`, a space, or `@` between hunks.
-    sign: char,
-    text: String,
-}
-
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 struct Change<'a> {
     agent: Reference<'a>,
-    language: &'a str,
+    language: &'a Language,
     environments: &'a [String],
-    /// Before and after.
-    every_turn: [String; 2],
-    on_demand: [String; 2],
+    /// Each of these two has the count before, and the count after.
+    every_turn: [Option<Tokens>; 2],
+    on_demand: [Option<Tokens>; 2],
+    /// The bundle would get the file in this other language.
+    falls_back_to: Option<&'a Language>,
     over_budget: bool,
 }
 
 /// The list of all, where the home page cannot hold them.
-pub fn page(place: &Place<'_>, template: &str, number: usize) -> Rendered {
-    #[derive(Serialize)]
+pub fn page(page: &PageContext<'_>, number: usize) -> Rendered {
+    #[derive(Hash, Serialize)]
     struct Proposals<'a> {
         proposals: Vec<ProposalData<'a>>,
         pager: Vec<Step>,
     }
     let pager = pager::steps(
-        place,
+        page,
         "proposals",
         number,
-        PROPOSALS.parts(place.site.inventory.impacts.len()),
+        PROPOSALS.parts(page.site.reviews.len()),
     );
-    place.page(
-        template,
-        place.own_head("proposals"),
-        &Proposals {
-            proposals: part(place, number),
+    page.html(
+        "proposals.html",
+        page.own_head("proposals"),
+        Proposals {
+            proposals: part(page, number),
             pager,
         },
     )
 }
 
-pub fn part<'a>(place: &Place<'a>, number: usize) -> Vec<ProposalData<'a>> {
-    let site = place.site;
-    let proposals = PROPOSALS.part(site.view.proposals().zip(&site.inventory.impacts), number);
-    let described = proposals.filter_map(|(proposal, impact)| {
-        describe(
-            place,
-            proposal,
-            impact.get_or_init(|| site.bundles.impact(proposal, &site.counter)),
-        )
+pub fn part<'a>(page: &PageContext<'a>, number: usize) -> Vec<ProposalData<'a>> {
+    let site = page.site;
+    let proposals = PROPOSALS.part(site.view.proposals().zip(&site.reviews), number);
+    let described = proposals.filter_map(|(proposal, report)| {
+        // A review uses rayon, which would deadlock inside `get_or_init`, so it may be made twice.
+        if report.get().is_none() {
+            let _ = report.set(site.reviewer.review(proposal));
+        }
+        describe(page, proposal, report.get()?)
     });
     described.collect()
 }
 
 fn describe<'a>(
-    place: &Place<'a>,
+    page: &PageContext<'a>,
     proposal: &'a Proposal,
-    impact: &'a [Impact],
+    report: &'a Report,
 ) -> Option<ProposalData<'a>> {
-    let file = place.site.view.file(proposal.file)?;
-    let text = file.shown(&proposal.language);
-    let (diff, is_cut) = diff(text.body(), proposal.body());
-    let runs = proposal.runs.iter().map(|text| Run {
-        text,
-        is_link: Target::of(text) == Target::External,
-    });
-    let more = impact.len().saturating_sub(BUNDLES_SHOWN);
+    let mut bytes = 0;
+    let lines = report
+        .files
+        .iter()
+        .flat_map(|file| file.text.by_word())
+        .take_while(|(_, words)| {
+            bytes += LINE_MARKUP + words.iter().map(|(text, _)| text.len()).sum::<usize>();
+            bytes <= DIFF_BYTES
+        });
+    let diff = lines.skip(1).collect();
+    let bundles: Vec<_> = report
+        .agents
+        .iter()
+        .filter(|bundle| !bundle.restricted)
+        .collect();
     Some(ProposalData {
-        command_id: shell_word(&proposal.id),
-        file: place.file_reference(file),
-        lang: proposal.language.as_str(),
+        command_id: name::shell_word(&proposal.id),
+        file: page.file_reference(page.site.view.file(proposal.file.ok()?)?),
+        lang: &proposal.language,
         revision: proposal.revision,
-        passed: proposal.verdict.map(|verdict| verdict.passed()),
-
+        verdict: proposal.verdict,
         rationale: &proposal.rationale,
-        runs: runs.collect(),
+        runs: proposal
+            .runs
+            .iter()
+            .map(|run| (&**run, Target::of(run) == Target::External))
+            .collect(),
         diff,
-        is_cut,
-        reach: place.locale.count(
-            "count-reached",
-            impact.chunk_by(|a, b| a.agent.id == b.agent.id).count(),
-        ),
-        impact: impact
+        is_cut: bytes > DIFF_BYTES,
+        agents_reached: bundles.chunk_by(|a, b| a.agent == b.agent).count(),
+        stale: report
+            .stale_translations
+            .iter()
+            .map(|stale| &stale.language)
+            .collect(),
+        impact: bundles
             .iter()
             .take(BUNDLES_SHOWN)
-            .map(|impact| change(place, impact))
+            .filter_map(|bundle| change(page, report, bundle))
             .collect(),
-        more_impact: (more > 0).then(|| place.locale.count("count-more", more)),
+        more_impact: bundles.len().saturating_sub(BUNDLES_SHOWN),
     })
 }
 
-fn change<'a>(place: &Place<'a>, impact: &'a Impact) -> Change<'a> {
-    let both = |part: fn(&Cost) -> _| {
-        [&impact.before, &impact.after].map(|cost| place.locale.amount(part(cost)))
-    };
-    Change {
-        agent: place.agent_reference(&impact.agent),
-        language: impact.language.as_str(),
-        environments: &impact.agent.environments,
-        every_turn: both(Cost::turn),
-        on_demand: both(Cost::on_demand_total),
-        over_budget: impact.after.is_over_budget(),
-    }
-}
-
-/// The changed lines with two around them, and whether some were left out for their length.
-fn diff(before: &str, after: &str) -> (Vec<Line>, bool) {
-    let (before, after) = (format!("{before}\n"), format!("{after}\n"));
-    let diff = TextDiff::from_lines(&before, &after);
-    let mut lines = Vec::new();
-    let mut bytes = 0;
-    for hunk in diff.grouped_ops(2) {
-        if !lines.is_empty() {
-            lines.push(Line {
-                sign: '@',
-                text: String::new(),
-            });
-        }
-        for change in hunk
+fn change<'a>(
+    page: &PageContext<'a>,
+    report: &Report,
+    bundle: &'a BundleChange,
+) -> Option<Change<'a>> {
+    let agent = page
+        .site
+        .view
+        .agents()
+        .find(|agent| agent.id == bundle.agent)?;
+    Some(Change {
+        agent: page.agent_reference(agent),
+        language: &bundle.language,
+        environments: &agent.environments,
+        every_turn: [bundle.turn_before, bundle.turn_after],
+        on_demand: [bundle.on_demand_before, bundle.on_demand_after],
+        falls_back_to: bundle.reasons.iter().find_map(|reason| match reason {
+            Reason::Language { after, .. } => Some(after),
+            _ => None,
+        }),
+        over_budget: report
+            .budgets
             .iter()
-            .flat_map(|operation| diff.iter_changes(operation))
-        {
-            // Each line has its markup too.
-            bytes += change.value().len() + 16;
-            if bytes > DIFF_BYTES {
-                return (lines, true);
-            }
-            let sign = match change.tag() {
-                ChangeTag::Insert => '+',
-                ChangeTag::Delete => '-',
-                ChangeTag::Equal => ' ',
-            };
-            lines.push(Line {
-                sign,
-                text: change.value().trim_end_matches('\n').to_owned(),
-            });
-        }
-    }
-    (lines, false)
-}
-
-fn shell_word(text: &str) -> String {
-    match text
-        .chars()
-        .all(|c| c.is_alphanumeric() || "-_./".contains(c))
-    {
-        true => text.to_owned(),
-        false => format!("'{}'", text.replace('\'', r"'\''")),
-    }
+            .any(|it| it.over && it.agent == bundle.agent && it.language == bundle.language),
+    })
 }

@@ -2,57 +2,53 @@
 
 use serde::Serialize;
 
-use super::Rendered;
 use super::bindings::{self, Table};
-use super::frame::Head;
-use super::text::{Prose, Reading, TextPage};
+use super::text::{Reading, TextPage};
 use crate::catalog::{Skill, SkillFile};
-use crate::site::edition::Place;
+use crate::site::context::{Head, PageContext, Rendered};
 use crate::site::item::{Item, Phrase, Section, skill_file_page};
-use crate::site::links;
+use crate::site::prose;
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 struct SkillPage<'a> {
-    text: Reading<'a>,
+    text: Option<Reading<'a>>,
     bindings: Table<'a>,
-    /// Name and address.
+    /// Each is a name with its address.
     files: Vec<(&'a str, String)>,
 }
 
-pub fn page(place: &Place<'_>, template: &str, item: &Item, skill: &Skill) -> Rendered {
+pub fn page(page: &PageContext<'_>, item: &Item, skill: &Skill) -> Rendered {
     let files = skill
         .files
         .iter()
-        .map(|file| (&*file.name, place.href(&skill_file_page(skill, file))));
-    let page = SkillPage {
-        text: Reading::of(place, item),
-        bindings: bindings::table(place, item, 0),
+        .map(|file| (&*file.name, page.href(&skill_file_page(skill, file))));
+    let data = SkillPage {
+        text: Reading::of(page, item),
+        bindings: bindings::table(page, item, 0),
         files: files.collect(),
     };
-    place.page(template, place.item_head(item), &page)
+    page.html("skill.html", page.item_head(item), data)
 }
 
-pub fn file_page(place: &Place<'_>, template: &str, skill: &Skill, file: &SkillFile) -> Rendered {
-    let language = &skill.text.language;
-    let extension = file.name.rsplit('.').next().unwrap_or_default();
-    let text = Reading {
-        prose: Prose::of(
-            place,
-            file.content(),
-            extension,
-            &file.source.path,
-            &file.name,
-        ),
-        lang: language.as_str(),
-        edit_url: links::edit_url(place, &file.source.path),
-        parent: Some((&skill.name, place.href(&Section::Skills.page(&skill.slug)))),
-        ..Reading::default()
-    };
+pub fn file_page(page: &PageContext<'_>, skill: &Skill, file: &SkillFile) -> Rendered {
+    let (path, language) = (&file.source.path, &skill.text.language);
+    let kind = file.name.rsplit('.').next().unwrap_or_default();
+    let prose = prose::of_str(page, file.content(), kind, path, (&file.name).into());
+    let parent = Some((&*skill.name, page.href(&Section::Skills.page(&skill.slug))));
     let head = Head {
-        section: Section::Skills.as_str(),
+        section: Section::Skills.into_str(),
         title: Phrase::new(&file.name, language),
         description: None,
         name: None,
     };
-    place.page(template, head, &TextPage { text })
+    page.html(
+        "text.html",
+        head,
+        TextPage {
+            text: Some(Reading {
+                parent,
+                ..Reading::new(page, prose, path, language)
+            }),
+        },
+    )
 }

@@ -7,7 +7,7 @@ use icu_decimal::input::Decimal;
 
 use super::Locale;
 use crate::language::Language;
-use crate::model::{Basis, Tokens};
+use crate::llm::{Basis, Tokens};
 
 /// The locale to format for. ICU's formatters borrow compiled-in data, and are made when needed.
 pub(super) struct Digits {
@@ -48,7 +48,7 @@ impl Digits {
 }
 
 impl Locale {
-    pub fn number(&self, number: usize) -> String {
+    fn number(&self, number: usize) -> String {
         self.digits.format(number as u64, 0)
     }
 
@@ -62,13 +62,8 @@ impl Locale {
         }
     }
 
-    /// The amount with its unit.
-    pub fn tokens(&self, tokens: Tokens) -> String {
-        self.count_as("count-tokens", tokens.high, &self.amount(tokens))
-    }
-
-    /// US dollars, marked where they rest on an estimate. A small price keeps more digits.
-    pub fn price(&self, dollars: f64, basis: Basis) -> String {
+    /// A small price keeps more digits.
+    pub fn dollars(&self, dollars: f64) -> String {
         let places = if dollars > 0.0 && dollars < 0.01 {
             4
         } else {
@@ -78,14 +73,13 @@ impl Locale {
             (dollars * 10_f64.powi(places.into())).round() as u64,
             places,
         );
-        let mark = basis.mark();
-        format!("{mark}{}", self.with("dollars", &[("number", &number)]))
+        self.with("dollars", [("number", &*number)])
     }
 
     /// `part` as a percentage of `whole`, to one decimal place.
     pub fn percent(&self, part: usize, whole: usize) -> String {
         let tenths = (part as f64 * 1000.0 / whole.max(1) as f64).round() as u64;
-        self.with("percent", &[("number", &self.digits.format(tenths, 1))])
+        self.with("percent", [("number", &*self.digits.format(tenths, 1))])
     }
 
     /// A stable sort, in which "Step 2" comes before "Step 10".

@@ -1,9 +1,10 @@
 //! Interface strings, from one Fluent file for each language.
 
 mod format;
-mod variables;
+mod messages;
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use fluent_bundle::concurrent::FluentBundle;
@@ -12,10 +13,15 @@ use format::Digits;
 use include_dir::{Dir, include_dir};
 use unic_langid::{CharacterDirection, LanguageIdentifier};
 
-use super::templates::source;
+use crate::catalog::View;
+use crate::catalog::layout::InputFolder;
 use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::files;
 use crate::language::Language;
-use crate::source::Source;
+use crate::llm::Tokens;
+use crate::name::ProjectPath;
+use crate::text::fingerprint::Fingerprint;
+use crate::text::source::Source;
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/locales");
 
@@ -25,6 +31,8 @@ pub struct Locale {
     texts: BTreeMap<String, String>,
     digits: Digits,
     pub is_right_to_left: bool,
+    /// This covers its language and its files.
+    fingerprint: Fingerprint,
 }
 
 impl Locale {
@@ -32,8 +40,8 @@ impl Locale {
     /// the built-in file, then the project's.
     pub fn load(
         language: &Language,
-        overrides: &BTreeMap<String, Arc<[u8]>>,
-        faults: &mut Vec<Diagnostic>,
+        overrides: &BTreeMap<ProjectPath, Arc<[u8]>>,
+        diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let id: LanguageIdentifier = language.as_str().parse().unwrap_or_default();
         let is_right_to_left = id.character_direction() == CharacterDirection::RTL;
@@ -42,26 +50,33 @@ impl Locale {
         bundle.set_use_isolating(false);
         let mut tags = vec!["en", language.primary(), language.as_str()];
         tags.dedup();
-        let mut keys = Vec::new();
+        let (mut keys, mut fingerprint) = (Vec::new(), Fingerprint::of(language));
         // The most specific tag whose file names the language.
         let mut named_by = None;
         for tag in tags {
-            let path = format!("locales/{tag}.ftl");
-            let built_in = BUILT_IN
-                .get_file(format!("{tag}.ftl"))
-                .map(|file| file.contents());
-            let built_in = built_in.map(|bytes| source(&path, bytes, faults));
+            let path = InputFolder::Locales.join(&format!("{tag}.ftl"));
             let overriding = overrides
                 .get(&path)
-                .map(|bytes| source(&path, bytes, faults));
-            faults.extend(overriding.iter().flat_map(variables::unknown));
+                .map(|bytes| files::decode(&path, bytes.to_vec()));
+            let overriding =
+                overriding.and_then(|read| read.map_err(|unread| diagnostics.push(unread)).ok());
+            diagnostics.extend(
+                overriding
+                    .iter()
+                    .flat_map(|own| messages::slips(own, built_in("en").unwrap_or_default())),
+            );
+            let built_in = built_in(tag).map(|text| Source::new(&path, text.to_owned()));
             for source in built_in.into_iter().chain(overriding) {
-                let own: Vec<_> = message_keys(&source.text).collect();
+                fingerprint = Fingerprint::of((fingerprint, &source));
+                let own: Vec<_> = messages::messages(&source.text)
+                    .into_keys()
+                    .map(str::to_owned)
+                    .collect();
                 if own.iter().any(|key| key == "language-name") {
                     named_by = Some(tag);
                 }
                 keys.extend(own);
-                bundle.add_resource_overriding(parse(&source, faults));
+                bundle.add_resource_overriding(parse(&source, diagnostics));
             }
         }
         let resolve = |key: String| {
@@ -74,9 +89,10 @@ impl Locale {
         let mut texts: BTreeMap<_, _> = keys.into_iter().filter_map(resolve).collect();
         let name = texts.entry("language-name".into()).or_default();
         if named_by != Some(language.as_str()) {
-            *name = match named_by == Some(language.primary()) {
-                true => format!("{name} ({language})"),
-                false => language.to_string(),
+            *name = if named_by == Some(language.primary()) {
+                format!("{name} ({language})")
+            } else {
+                language.to_string()
             };
         }
         Self {
@@ -84,6 +100,7 @@ impl Locale {
             texts,
             digits: Digits::new(language),
             is_right_to_left,
+            fingerprint,
         }
     }
 
@@ -104,19 +121,19 @@ impl Locale {
             .collect()
     }
 
-    pub fn with(&self, key: &str, arguments: &[(&str, &str)]) -> String {
-        self.format(key, &arguments.iter().copied().collect())
+    pub fn with<'a>(
+        &self,
+        key: &str,
+        arguments: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> String {
+        self.format(key, &arguments.into_iter().collect())
     }
 
     /// A message that picks its plural form by `$count` and shows `$number`.
-    pub fn count(&self, key: &str, count: usize) -> String {
-        self.count_as(key, count, &self.number(count))
-    }
-
-    fn count_as(&self, key: &str, count: usize, number: &str) -> String {
+    pub fn count(&self, key: &str, count: Tokens) -> String {
         let mut arguments = FluentArgs::with_capacity(2);
-        arguments.set("count", count);
-        arguments.set("number", number);
+        arguments.set("count", count.high);
+        arguments.set("number", self.amount(count));
         self.format(key, &arguments)
     }
 
@@ -134,20 +151,45 @@ impl Locale {
     }
 }
 
-fn message_keys(fluent: &str) -> impl Iterator<Item = String> {
-    fluent.lines().filter_map(message_key).map(str::to_owned)
+impl Hash for Locale {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.fingerprint.hash(state);
+    }
 }
 
-/// Of a line that starts a message.
-fn message_key(line: &str) -> Option<&str> {
-    let (key, _) = line.split_once('=')?;
-    key.starts_with(|c: char| c.is_ascii_alphabetic())
-        .then(|| key.trim_end())
+fn built_in(tag: &str) -> Option<&'static str> {
+    BUILT_IN.get_file(format!("{tag}.ftl"))?.contents_utf8()
 }
 
-fn parse(source: &Source, faults: &mut Vec<Diagnostic>) -> FluentResource {
+/// Reports the files in `locales/` that none of the project's languages reads.
+pub fn unread(view: &View) -> impl Iterator<Item = Diagnostic> {
+    let languages = view.settings().languages.iter();
+    let tags = languages
+        .flat_map(|language| [language.as_str(), language.primary()])
+        .chain(["en"]);
+    let is_read = move |name: &str| {
+        name.starts_with("README")
+            || tags
+                .clone()
+                .any(|tag| name.strip_suffix(".ftl") == Some(tag))
+    };
+    let files = view
+        .overrides()
+        .keys()
+        .filter(move |path| InputFolder::Locales.holds(path) && !is_read(path.below_top()));
+    files.map(|path| {
+        Diagnostic::new(
+            Code::IgnoredFile,
+            "no language of this project reads this file",
+        )
+        .at(Location::file(path))
+        .hint("name it after one of the `languages` in katalog.yaml, as in `de.ftl`")
+    })
+}
+
+fn parse(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> FluentResource {
     FluentResource::try_new(source.text.clone()).unwrap_or_else(|(rest, errors)| {
-        faults.extend(errors.into_iter().map(|error| {
+        diagnostics.extend(errors.into_iter().map(|error| {
             Diagnostic::new(
                 Code::BrokenTemplate,
                 format!("this is not valid Fluent: {error}"),
@@ -165,21 +207,25 @@ mod tests {
 
     #[test]
     fn every_built_in_language_has_every_message_with_known_variables() {
-        let keys = |file: &include_dir::File<'_>| {
-            message_keys(file.contents_utf8().unwrap()).collect::<Vec<_>>()
-        };
-        let english = keys(BUILT_IN.get_file("en.ftl").unwrap());
+        let english = built_in("en").unwrap();
         for file in BUILT_IN.files() {
-            assert_eq!(keys(file), english, "{}", file.path().display());
-            let source = source("built-in", file.contents(), &mut Vec::new());
-            assert_eq!(variables::unknown(&source), []);
+            let source = Source::new("built-in", file.contents_utf8().unwrap().to_owned());
+            let keys = |text| Vec::from_iter(messages::messages(text).into_keys());
+            assert_eq!(
+                keys(&source.text),
+                keys(english),
+                "{}",
+                file.path().display()
+            );
+            assert_eq!(messages::slips(&source, english), []);
         }
     }
 
     #[test]
     fn polish_has_three_plural_forms() {
         let polish = Locale::load(&"pl".parse().unwrap(), &BTreeMap::new(), &mut Vec::new());
-        let counts = [1, 2, 5, 12, 22, 25_000].map(|count| polish.count("count-context", count));
+        let counts = [1, 2, 5, 12, 22, 25_000]
+            .map(|count| polish.count("count-context", Tokens::exact(count)));
         assert_eq!(
             counts,
             [

@@ -1,0 +1,258 @@
+//! What every file and agent costs. This is the JSON of `katalog tokens`, whose tables are drawn from it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{Bundle, Gauge, Part, PartKind, TurnPrice};
+use crate::catalog::{Catalog, FileId, Status};
+use crate::language::Language;
+use crate::llm::{Basis, Tokenizer, Tokens};
+use crate::llm::{Counter, Encoding};
+
+type Globs<'a> = HashMap<FileId, &'a Vec<String>>;
+
+/// What a report is asked for.
+#[derive(Debug)]
+pub struct Question {
+    pub language: Option<Language>,
+    /// This model stands in for each agent's own.
+    pub model: Option<String>,
+    /// A coding tool is taken to work on this file or folder.
+    pub path: Option<String>,
+    pub lists_files: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Report<'a> {
+    /// The day on which the built-in prices held.
+    pub prices_date: &'a str,
+    /// What `files` are counted in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<Encoding>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<Vec<FileCount<'a>>>,
+    pub agents: Vec<AgentCost<'a>>,
+    /// That of `--path`, from the root.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+}
+
+/// One file in one language.
+#[derive(Debug, Serialize)]
+pub struct FileCount<'a> {
+    pub name: &'a str,
+    pub language: &'a Language,
+    pub stale: bool,
+    #[serde(flatten)]
+    pub count: Count,
+}
+
+/// One agent in one language.
+#[derive(Debug, Serialize)]
+pub struct AgentCost<'a> {
+    pub agent: String,
+    pub language: Language,
+    pub status: Status,
+    pub model: Option<String>,
+    pub encoding: Encoding,
+    pub turn: Count,
+    /// With all that is on demand loaded too.
+    pub worst: Count,
+    pub every_turn: Vec<PartCount<'a>>,
+    pub on_demand: Vec<PartCount<'a>>,
+    pub budget: Option<usize>,
+    pub usd_per_1000_turns: Option<TurnPrice>,
+    pub min_cache: Option<usize>,
+    pub gauge: Option<Gauge>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct PartCount<'a> {
+    pub kind: &'static str,
+    /// Of a file or a skill.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<&'a str>,
+    /// The globs of a path-scoped rule.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<String>,
+    #[serde(flatten)]
+    pub count: Count,
+}
+
+/// The exact count is called `tokens`, as it is in all our other JSON.
+#[derive(Debug, Clone, Copy)]
+pub struct Count(pub Tokens);
+
+impl Serialize for Count {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Keys {
+            tokens: usize,
+            low: usize,
+            high: usize,
+            basis: Basis,
+        }
+        let keys = Keys {
+            tokens: self.0.counted,
+            low: self.0.low,
+            high: self.0.high,
+            basis: self.0.basis,
+        };
+        keys.serialize(serializer)
+    }
+}
+
+impl<'a> Report<'a> {
+    pub fn new(
+        question: Question,
+        catalog: &'a Catalog,
+        bundles: &[Bundle],
+        counter: &Counter,
+    ) -> Self {
+        let Question {
+            language,
+            model,
+            path,
+            lists_files,
+        } = question;
+        let models = &catalog.settings.models;
+        let tokenizer = match &model {
+            None => Tokenizer::Exact(catalog.settings.encoding),
+            Some(typed) => models
+                .find(typed)
+                .map_or(Tokenizer::UNKNOWN, |model| model.tokenizer.clone()),
+        };
+        let bundles = bundles.par_iter().filter(|bundle| {
+            language
+                .as_ref()
+                .is_none_or(|only| bundle.language == *only)
+        });
+        let agents = bundles.map(|bundle| {
+            let agent = model
+                .as_ref()
+                .map(|typed| bundle.agent.with_model(typed, models));
+            let at_work = path
+                .as_ref()
+                .map(|path| agent.as_ref().unwrap_or(&bundle.agent).at_work_on(path));
+            let changed = at_work.or(agent).map(|agent| {
+                Bundle::assemble(catalog, &Arc::new(agent), &bundle.language, counter)
+            });
+            let mut cost = AgentCost::of(changed.as_ref().unwrap_or(bundle), catalog);
+            if path.is_some() {
+                cost.drop_scoped_offers();
+            }
+            cost
+        });
+        Self {
+            prices_date: &models.date,
+            encoding: lists_files.then(|| tokenizer.encoding()),
+            files: lists_files
+                .then(|| FileCount::all(catalog, language.as_ref(), &tokenizer, counter)),
+            agents: agents.collect(),
+            path,
+        }
+    }
+}
+
+impl<'a> FileCount<'a> {
+    /// Each file in all its languages, or just as a reader of `only` is shown it.
+    pub fn all(
+        catalog: &'a Catalog,
+        only: Option<&Language>,
+        tokenizer: &Tokenizer,
+        counter: &Counter,
+    ) -> Vec<Self> {
+        let counts = catalog.files.par_iter().flat_map_iter(|file| {
+            let wanted = only.map(|language| &file.shown(language).language);
+            let texts = file.texts();
+            let texts = texts.filter(move |text| wanted.is_none_or(|only| text.language == *only));
+            texts.map(|text| {
+                let counted = counter.count(tokenizer.encoding(), text.body());
+                Self {
+                    name: &file.name,
+                    language: &text.language,
+                    stale: file.is_stale(text),
+                    count: Count(tokenizer.tokens(counted, &text.language)),
+                }
+            })
+        });
+        counts.collect()
+    }
+}
+
+impl<'a> AgentCost<'a> {
+    pub fn of(bundle: &Bundle, catalog: &'a Catalog) -> Self {
+        let (agent, cost) = (&bundle.agent, &bundle.cost);
+        let entries = bundle.entries.iter();
+        let paths: Globs<'_> = entries.map(|entry| (entry.id, &entry.paths)).collect();
+        let named = |parts: &[Part]| {
+            let parts = parts
+                .iter()
+                .map(|part| PartCount::of(part, &paths, catalog));
+            parts.collect()
+        };
+        Self {
+            agent: agent.id.clone(),
+            language: bundle.language.clone(),
+            status: agent.status,
+            model: agent.model_name.as_ref().map(|name| name.value.clone()),
+            encoding: cost.encoding,
+            turn: Count(cost.turn()),
+            worst: Count(cost.worst()),
+            every_turn: named(&cost.every_turn),
+            on_demand: named(&cost.on_demand),
+            budget: cost.budget,
+            usd_per_1000_turns: cost.price(),
+            min_cache: cost.model.as_ref().and_then(|model| model.min_cache),
+            gauge: cost.gauge(),
+        }
+    }
+
+    /// At one path, a path-scoped rule is either loaded already or out of reach.
+    pub fn drop_scoped_offers(&mut self) {
+        self.on_demand.retain(|part| part.paths.is_empty());
+        self.worst = Count([self.turn.0, self.on_demand_total()].into_iter().sum());
+    }
+
+    /// Its id, marked where it gets no bundle.
+    pub fn label(&self) -> String {
+        match self.status {
+            Status::Published => self.agent.clone(),
+            Status::Draft => format!("{} (draft)", self.agent),
+        }
+    }
+
+    /// What stands before every figure that follows from an estimate.
+    pub fn about(&self) -> &'static str {
+        self.turn.0.basis.mark()
+    }
+
+    pub fn on_demand_total(&self) -> Tokens {
+        self.on_demand.iter().map(|part| part.count.0).sum()
+    }
+}
+
+impl<'a> PartCount<'a> {
+    fn of(part: &Part, paths: &Globs<'_>, catalog: &'a Catalog) -> Self {
+        let (kind, name) = match part.kind {
+            PartKind::Instructions => ("instructions", None),
+            PartKind::File(id) => ("file", Some(&*catalog.file(id).name)),
+            PartKind::Skill(id) => ("skill", Some(&*catalog.skill(id).name)),
+            PartKind::Framing => ("framing", None),
+            PartKind::SkillList => ("skill-list", None),
+            PartKind::Tools => ("tools", None),
+        };
+        Self {
+            kind,
+            name,
+            paths: match part.kind {
+                PartKind::File(id) => paths[&id].clone(),
+                _ => Vec::new(),
+            },
+            count: Count(part.tokens),
+        }
+    }
+}

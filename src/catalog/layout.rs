@@ -1,0 +1,80 @@
+//! Which paths of a project are input, and what kind of input each is.
+
+use strum::{IntoStaticStr, VariantArray};
+
+use super::settings::Settings;
+use crate::name::ProjectPath;
+
+/// The folders at the top of a project that katalog reads.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase", const_into_str)]
+pub enum InputFolder {
+    Agents,
+    Context,
+    Docs,
+    Locales,
+    Proposals,
+    Skills,
+    Templates,
+    Themes,
+}
+
+impl InputFolder {
+    /// The folder that `path` is, or lies in.
+    pub fn of(path: &ProjectPath) -> Option<Self> {
+        Self::VARIANTS
+            .iter()
+            .copied()
+            .find(|folder| folder.holds(path))
+    }
+
+    pub fn holds(self, path: &ProjectPath) -> bool {
+        path.top() == self.into_str()
+    }
+
+    pub fn join(self, inside: &str) -> ProjectPath {
+        ProjectPath::from(self.into_str()).join(inside)
+    }
+}
+
+pub fn is_project_input(path: &ProjectPath) -> bool {
+    &**path == Settings::FILE || (InputFolder::of(path).is_some() && !is_litter(path))
+}
+
+/// Whether the file is hidden, or was left behind by an editor or a file manager.
+pub fn is_litter(path: &ProjectPath) -> bool {
+    path.file_name().starts_with('.') || is_left_behind(path)
+}
+
+pub fn is_left_behind(path: &ProjectPath) -> bool {
+    let name = path.file_name();
+    ["~$", ".#", "._"]
+        .iter()
+        .any(|start| name.starts_with(start))
+        || (name.starts_with('#') && name.ends_with('#'))
+        || ["~", ".bak", ".orig", ".swp", ".tmp"]
+            .iter()
+            .any(|end| name.ends_with(end))
+        || matches!(
+            name,
+            "Thumbs.db" | "desktop.ini" | "__pycache__" | "node_modules"
+        )
+}
+
+pub fn is_yaml(path: &ProjectPath) -> bool {
+    ["yaml", "yml"]
+        .iter()
+        .any(|yaml| path.extension().eq_ignore_ascii_case(yaml))
+}
+
+pub fn is_image(path: &ProjectPath) -> bool {
+    let guess = mime_guess::from_ext(path.extension()).first();
+    guess.is_some_and(|mime| mime.type_() == mime_guess::mime::IMAGE)
+}
+
+/// The path of the file that a `.meta.yaml` belongs to.
+pub fn sidecar_owner(path: &ProjectPath) -> Option<&str> {
+    let (owner, meta) = path.stem().rsplit_once('.').filter(|_| is_yaml(path))?;
+    meta.eq_ignore_ascii_case("meta")
+        .then(|| &path[..path.folder().len() + owner.len()])
+}

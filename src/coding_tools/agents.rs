@@ -1,0 +1,159 @@
+//! Reads agents that are one Markdown file each, with the body as their instructions.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::file::File;
+use super::repository::Repository;
+use crate::catalog::{Agent, AgentOrigin, CodingTool, Settings, Skill};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::language::Localized;
+use crate::name;
+use crate::text::numbers::grouped;
+use crate::yaml::Spanned;
+
+/// How one tool takes its agents.
+#[derive(Clone, Copy)]
+pub(super) struct Rules {
+    pub folder: &'static str,
+    pub most_characters: Option<usize>,
+    /// The skills that an agent lists are put into its prompt whole.
+    pub preloads_skills: bool,
+}
+
+impl Rules {
+    pub const fn in_folder(folder: &'static str) -> Self {
+        Self {
+            folder,
+            most_characters: None,
+            preloads_skills: false,
+        }
+    }
+}
+
+pub(super) struct MarkdownAgent {
+    /// Without its skills, which have no ids yet.
+    pub agent: Agent,
+    pub file: Arc<File>,
+    pub preloaded: Vec<Arc<Skill>>,
+}
+
+/// `skills` are those of `tool`.
+pub(super) fn read(
+    tool: CodingTool,
+    Rules {
+        folder,
+        most_characters,
+        preloads_skills,
+    }: Rules,
+    skills: &[Arc<Skill>],
+    repository: &Repository<'_>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<MarkdownAgent> {
+    let files = repository.under(folder, ".md");
+    let files = files.filter(|found| !found.path.ends_with("/README.md"));
+    let files: Vec<_> = repository.open_all(files).collect();
+    let mut namesakes = HashMap::<_, usize>::new();
+    for (found, _) in &files {
+        *namesakes.entry(stem(&found.path)).or_default() += 1;
+    }
+    let agents = files.into_iter().map(|(found, file)| {
+        let id = match stem(&found.path) {
+            unique if namesakes[unique] == 1 => unique.to_owned(),
+            _ => without_ending(&found.path[folder.len()..]).replace('/', "-"),
+        };
+        diagnostics.extend(most_characters.and_then(|most| too_long(&file, tool, most)));
+        MarkdownAgent {
+            agent: agent(&id, tool, &file, &repository.project.settings),
+            preloaded: if preloads_skills {
+                preloaded(&file, skills, diagnostics)
+            } else {
+                Vec::new()
+            },
+            file,
+        }
+    });
+    agents.collect()
+}
+
+fn stem(path: &str) -> &str {
+    without_ending(path.rsplit('/').next().unwrap_or_default())
+}
+
+fn without_ending(path: &str) -> &str {
+    let path = path.strip_suffix(".md").unwrap_or(path);
+    path.strip_suffix(".agent").unwrap_or(path)
+}
+
+fn agent(id: &str, tool: CodingTool, file: &File, settings: &Settings) -> Agent {
+    let language = settings.source_language();
+    let localized = |text: Option<&str>| match text {
+        None | Some("") => Localized::default(),
+        Some(text) => Localized::single(language.clone(), text),
+    };
+    let model_name = model_name(file);
+    Agent {
+        id: id.to_owned(),
+        origin: AgentOrigin::Markdown(tool),
+        path: file.path().to_owned(),
+        name: localized(file.matter.text("name").as_ref().map(|name| &*name.value)),
+        description: localized(file.text.description()),
+        instructions: localized(Some(file.text.body())),
+        access: file.access.clone(),
+        model: (model_name.as_ref()).and_then(|name| settings.models.find(&name.value)),
+        model_name,
+        languages: vec![language.clone()],
+        read_tool: true,
+        ..Agent::default()
+    }
+}
+
+/// Of several, the tool takes the first that is available.
+fn model_name(file: &File) -> Option<Spanned<String>> {
+    file.matter.text("model")?.and_then(|names| {
+        let first = names.split('|').next()?.trim();
+        (!matches!(first, "" | "inherit")).then(|| first.to_owned())
+    })
+}
+
+fn preloaded(
+    file: &File,
+    skills: &[Arc<Skill>],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Arc<Skill>> {
+    let mut preloaded = Vec::<Arc<Skill>>::new();
+    for typed in file
+        .matter
+        .field("skills")
+        .iter()
+        .flat_map(|field| field.items())
+    {
+        match skills.iter().find(|skill| skill.name == typed) {
+            Some(skill) if preloaded.iter().any(|other| other.name == skill.name) => {}
+            Some(skill) => preloaded.push(skill.clone()),
+            None => {
+                let message =
+                    format!("the repository has no skill `{typed}`, so it is not counted");
+                let hint = match name::closest(typed, skills.iter().map(|skill| &*skill.name)) {
+                    Some(meant) => format!("did you mean `{meant}`?"),
+                    None => "if it is a personal skill or a plugin's, all is well".to_owned(),
+                };
+                let unknown = Diagnostic::new(Code::IgnoredSetting, message).hint(hint);
+                diagnostics.push(unknown.at(file.at("skills")));
+            }
+        }
+    }
+    preloaded
+}
+
+fn too_long(file: &File, tool: CodingTool, most: usize) -> Option<Diagnostic> {
+    let body = file.text.body();
+    let (at, _) = body.char_indices().nth(most)?;
+    let (length, most) = (grouped(body.chars().count()), grouped(most));
+    let message = format!(
+        "this agent has {length} characters, and {} allows {most}",
+        tool.name()
+    );
+    let limit = Diagnostic::new(Code::ToolLimit, message).at(file.text.in_body(at..body.len()));
+    Some(limit.hint("the limit is passed here: move what only some tasks need into a skill"))
+}

@@ -1,0 +1,53 @@
+//! Careti: all of `.agents/context` and every `AGENTS.md`, in every conversation.
+
+use super::Description;
+use super::loader::{Loader, When};
+use crate::catalog::layout::is_image;
+
+const GUIDE: &str = "AGENTS.md";
+const CONTEXT: [&str; 1] = [".agents/context/"];
+const USER_CONTEXT: [&str; 2] = [".users/context/", ".agents/context-for-user/"];
+const ON_DEMAND: [&str; 2] = [".agents/commands/", ".agents/workflows/"];
+
+pub(super) const DESCRIPTION: Description = Description {
+    guides: &[GUIDE],
+    folders: &[".agents", ".users", "caret-docs", "work-logs"],
+    is_present: |repository| {
+        let own: [&[_]; 4] = [&CONTEXT, &USER_CONTEXT, &ON_DEMAND, &["caret-docs/"]];
+        own.iter().any(|folders| repository.has_any(folders))
+    },
+    load,
+    skills: &[".agents/skills/"],
+    agents: None,
+    docs: &["caret-docs/", "work-logs/"],
+};
+
+fn load(loader: &mut Loader<'_>) {
+    add_all(loader, &CONTEXT, &When::Always);
+    let repository = loader.repository;
+    let guides = repository.in_any_folder(|path| {
+        let (folder, name) = path.split_at_checked(path.len().checked_sub(GUIDE.len())?)?;
+        name.eq_ignore_ascii_case(GUIDE).then_some(folder)
+    });
+    let has_root = guides.iter().any(|(folder, _)| folder.is_empty());
+    for (_, file) in repository.open_all(guides.into_iter().map(|(_, found)| found)) {
+        if has_root {
+            loader.add(&file, When::Always);
+        } else {
+            let why = format!("there is no `{GUIDE}` at the root");
+            loader.never(&file, &why, "add one, and it loads all the others too");
+        }
+    }
+    add_all(loader, &USER_CONTEXT, &When::Always);
+    add_all(loader, &ON_DEMAND, &When::OnDemand);
+}
+
+fn add_all(loader: &mut Loader<'_>, folders: &[&str], when: &When) {
+    let repository = loader.repository;
+    let files = folders
+        .iter()
+        .flat_map(|folder| repository.under(folder, ""));
+    for (_, file) in repository.open_all(files.filter(|found| !is_image(&found.path))) {
+        loader.add(&file, when.clone());
+    }
+}

@@ -1,0 +1,121 @@
+//! One file of a coding tool, read.
+
+use std::sync::Arc;
+
+use super::front_matter::{self, Field, Matter};
+use crate::catalog::misplaced::{self, resembles_visibility};
+use crate::catalog::{Access, Document, Format, Origin, Text, Visibility};
+use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::language::Language;
+use crate::name::{self, ProjectPath};
+use crate::text::source::Source;
+
+#[derive(Debug)]
+pub(super) struct File {
+    pub text: Arc<Text>,
+    pub format: Format,
+    pub matter: Matter,
+    pub access: Access,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl File {
+    pub fn new(source: Source, language: Language, folder: &Access) -> Self {
+        let format = format_of(&source.path);
+        let mut matter = match format {
+            Format::Md => front_matter::read(&source.text),
+            _ => Matter::default(),
+        };
+        let mut diagnostics = Vec::new();
+        let mut access = access(&matter, &source, format, &mut diagnostics);
+        access.owner = access.owner.or(folder.owner.clone());
+        let access = access.shared_with(&folder.or_owned_by(&access));
+        if let Some(fence) = matter.unclosed.clone() {
+            let message = "this front matter is not closed, so its tool reads it as text";
+            let unclosed = Diagnostic::new(Code::IgnoredSetting, message)
+                .at(Location::span(&source, fence))
+                .hint("end the settings with a line that holds only `---`");
+            diagnostics.push(unclosed);
+            matter.fields.clear();
+        }
+        let mut text = Text::new(language, Arc::new(source), matter.body_start);
+        text.description = matter.text("description");
+        Self {
+            text: Arc::new(text),
+            format,
+            matter,
+            access,
+            diagnostics,
+        }
+    }
+
+    /// With symbolic links resolved.
+    pub fn path(&self) -> &ProjectPath {
+        self.text.path()
+    }
+
+    /// The place of `key`, or else the whole file.
+    pub fn at(&self, key: &str) -> Location {
+        match self.matter.field(key) {
+            Some(field) => self.text.in_settings(&field.span),
+            None => Location::file(self.path()),
+        }
+    }
+
+    pub fn document(&self, name: String) -> Document {
+        Document {
+            access: self.access.clone(),
+            origin: Origin::CodingTool,
+            ..Document::new(name, self.format, Text::clone(&self.text))
+        }
+    }
+}
+
+fn format_of(path: &str) -> Format {
+    match path.rsplit('.').next().unwrap_or_default() {
+        "mdc" | "mdx" | "cursorrules" => Format::Md,
+        extension => Format::from_extension(extension).unwrap_or(Format::Txt),
+    }
+}
+
+/// No tool knows `visibility`, so whoever wrote it meant it for us. As ever, it fails closed.
+fn access(
+    matter: &Matter,
+    source: &Source,
+    format: Format,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Access {
+    let mut in_doubt = |span, message: &str| {
+        let unclear = Diagnostic::new(
+            Code::IgnoredSetting,
+            format!("{message}, so this counts as `private`"),
+        )
+        .at(Location::span(source, span))
+        .hint("write `visibility:` at the start of a line, with `org`, `team` or `private`");
+        diagnostics.push(unclear);
+        Visibility::Private
+    };
+    let mut fields = matter.fields.iter();
+    let visibility = match fields.rfind(|field| resembles_visibility(&field.key)) {
+        Some(field) => match &*field.values.concat().to_lowercase() {
+            "org" | "public" => Visibility::Org,
+            "team" if field.key == "visibility" => Visibility::Team,
+            "private" if field.key == "visibility" => Visibility::Private,
+            _ => in_doubt(field.span.clone(), "katalog knows no such setting"),
+        },
+        None => match misplaced::restriction_in_settings(source, matter.settings.clone())
+            .or_else(|| misplaced::restriction_in_body(source, matter.body_start, format))
+            .or_else(|| Some(matter.field("grants")?.span.clone()))
+        {
+            Some(line) => in_doubt(line, "this line seems meant to restrict the file"),
+            None => return Access::default(),
+        },
+    };
+    let grants = matter.field("grants").into_iter().flat_map(Field::items);
+    Access {
+        owner: matter.text("owner").map(|owner| owner.value),
+        visibility,
+        grants: grants.map(name::normalize).collect(),
+        undetermined: false,
+    }
+}

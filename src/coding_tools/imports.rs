@@ -1,0 +1,122 @@
+//! Finds the `@path` imports in a text.
+
+use std::ops::Range;
+
+use crate::catalog::Format;
+use crate::markdown::regions;
+use crate::name::ProjectPath;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    /// Of Claude Code and Copilot: in prose only, with `\ ` for a space, and up to a `#`.
+    Markdown,
+    /// Everywhere but between backticks, and up to the next white space.
+    Gemini,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Import {
+    /// As typed, with any punctuation that follows it.
+    pub path: String,
+    /// With the `@`.
+    pub span: Range<usize>,
+}
+
+/// Every `@word` that the tool would try as a path, in order.
+pub fn find(text: &str, dialect: Dialect) -> Vec<Import> {
+    let stretches = match dialect {
+        _ if !text.contains('@') => Vec::new(),
+        Dialect::Markdown => regions::prose(text),
+        Dialect::Gemini => regions::outside_backticks(text, 0..text.len()),
+    };
+    let mut imports = Vec::<Import>::new();
+    for stretch in stretches {
+        for (at, _) in text[stretch.clone()].match_indices('@') {
+            let at = stretch.start + at;
+            let is_past_last = imports.last().is_none_or(|last| last.span.end <= at);
+            if is_past_last && starts_word(&text[..at], dialect) {
+                imports.extend(import(&text[at + 1..stretch.end], at, dialect));
+            }
+        }
+    }
+    imports
+}
+
+/// An e-mail address has a letter before its `@`.
+fn starts_word(before: &str, dialect: Dialect) -> bool {
+    let before = match dialect {
+        Dialect::Markdown => before.trim_end_matches(['*', '_']),
+        Dialect::Gemini => before,
+    };
+    before.chars().next_back().is_none_or(char::is_whitespace)
+}
+
+fn import(rest: &str, at: usize, dialect: Dialect) -> Option<Import> {
+    let is_markdown = dialect == Dialect::Markdown;
+    let may_start = |first: char| match dialect {
+        Dialect::Markdown => first.is_alphanumeric() || "./~_".contains(first),
+        Dialect::Gemini => first.is_ascii_alphabetic() || "./".contains(first),
+    };
+    if !rest.starts_with(may_start) {
+        return None;
+    }
+    let mut spaces = rest.match_indices(char::is_whitespace);
+    let end =
+        spaces.find(|&(at, space)| !(is_markdown && space == " " && rest[..at].ends_with('\\')));
+    let word = &rest[..end.map_or(rest.len(), |(at, _)| at)];
+    let path = match dialect {
+        Dialect::Markdown => word.split('#').next()?.replace("\\ ", " "),
+        Dialect::Gemini => word.to_owned(),
+    };
+    Some(Import {
+        path,
+        span: at..at + 1 + word.len(),
+    })
+}
+
+impl Import {
+    /// The path without the end of the sentence, or of the emphasis, that it stands in.
+    pub fn bare_path(&self) -> &str {
+        (self.path).trim_end_matches(['.', ',', ';', ':', '!', '?', ')', '*', '_'])
+    }
+
+    /// As against `@param`, `@alice`, `@types/node` or `@app.route`.
+    pub fn looks_like_a_file(&self) -> bool {
+        let path = self.bare_path();
+        let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let is_word = !extension.is_empty() && extension.chars().all(|c| c.is_ascii_alphabetic());
+        ["./", "../", "~/"]
+            .iter()
+            .any(|start| path.starts_with(start))
+            || Format::from_extension(extension).is_some()
+            || (is_word && path.contains('/') && !path.starts_with('/'))
+    }
+}
+
+/// The path from the root that `typed` means in the file `importer`; `None` if it leaves the root.
+pub(super) fn resolve(importer: &ProjectPath, typed: &str) -> Option<ProjectPath> {
+    importer
+        .resolve(typed)
+        .filter(|_| !typed.starts_with(['/', '~']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn paths(text: &str, dialect: Dialect) -> Vec<String> {
+        let imports = find(text, dialect).into_iter();
+        imports.map(|import| import.path).collect()
+    }
+
+    #[test]
+    fn each_dialect_has_its_own_idea_of_code() {
+        let text = "@a.md#top, me@b.md ` @c.md`\n\n```\n@d.md\n```\n~~~\n@e.md\n~~~\n\
+            <!-- @f.md -->\n\n    @g.md\n\n- list\n    - @h\\ i.md";
+        assert_eq!(paths(text, Dialect::Markdown), ["a.md", "h i.md"]);
+        assert_eq!(
+            paths(text, Dialect::Gemini),
+            ["a.md#top,", "e.md", "f.md", "g.md", "h\\"]
+        );
+    }
+}

@@ -1,0 +1,114 @@
+//! A folder on disk as a tree of files.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::{Entry, InputFile, Kind, Tree, git};
+use crate::name::{self, ProjectPath};
+
+/// It holds the folder's canonical path.
+pub(super) struct Disk(pub PathBuf);
+
+impl Tree for Disk {
+    fn list(&self, folder: &ProjectPath) -> io::Result<Vec<Entry>> {
+        let mut entries = Vec::new();
+        for entry in on_disk(&self.0, folder).read_dir()? {
+            let entry = entry?;
+            let kind = match entry.file_type()? {
+                kind if kind.is_symlink() => Kind::Link,
+                kind if kind.is_dir() => Kind::Folder,
+                kind if kind.is_file() => Kind::File,
+                // Reading a pipe or a device could block for ever.
+                _ => continue,
+            };
+            let name = name::normalize(&entry.file_name().to_string_lossy());
+            entries.push(Entry { name, kind });
+        }
+        Ok(entries)
+    }
+
+    fn read(&self, file: &ProjectPath, most: u64) -> io::Result<Option<Vec<u8>>> {
+        let opened = File::open(on_disk(&self.0, file))?;
+        let size = opened.metadata()?.len();
+        if size > most {
+            return Ok(None);
+        }
+        let mut bytes = Vec::with_capacity(size as usize);
+        opened.take(most).read_to_end(&mut bytes)?;
+        Ok(Some(bytes))
+    }
+
+    fn follow(&self, link: &ProjectPath) -> io::Result<Option<ProjectPath>> {
+        Ok(self.inside(&on_disk(&self.0, link).canonicalize()?))
+    }
+
+    fn retain_committed(&self, paths: &mut Vec<ProjectPath>) {
+        let committed = git::committed(&self.0).unwrap_or_default();
+        paths.retain(|path| {
+            holds(&committed, path) || {
+                let inside = path.join("");
+                committed
+                    .range(inside.clone()..)
+                    .next()
+                    .is_some_and(|file| file.starts_with(&*inside))
+            }
+        });
+    }
+
+    fn retain_shared(&self, files: &mut Vec<InputFile>) {
+        if git::top(&self.0).is_none() {
+            return;
+        }
+        match git::ignored(&self.0) {
+            Ok(ignored) => files.retain(|file| !holds(&ignored, &file.path)),
+            // Only git knows which ignored files are committed all the same, so without it all stay out.
+            Err(_) => {
+                let entries = ignore::WalkBuilder::new(&self.0)
+                    .hidden(false)
+                    .ignore(false)
+                    .follow_links(true)
+                    .build();
+                let shared: BTreeSet<_> = entries
+                    .flatten()
+                    .filter_map(|entry| self.inside(entry.path()))
+                    .collect();
+                files.retain(|file| shared.contains(&file.path));
+            }
+        }
+    }
+}
+
+impl Disk {
+    fn inside(&self, path: &Path) -> Option<ProjectPath> {
+        let inside = path.strip_prefix(&self.0).ok()?.to_string_lossy();
+        Some(inside.replace(std::path::MAIN_SEPARATOR, "/").into())
+    }
+}
+
+/// Whether git's `list` has `path`, or a folder above it.
+fn holds(list: &BTreeSet<ProjectPath>, path: &ProjectPath) -> bool {
+    path.folders()
+        .chain([&**path])
+        .any(|path| list.contains(path))
+}
+
+/// Where `path` is in the folder `root`. A name on disk need not be in NFC, as `path` is.
+pub fn on_disk(root: &Path, path: &str) -> PathBuf {
+    let mut found = root.to_owned();
+    for part in path.split_terminator('/') {
+        let spelled_otherwise = (!part.is_ascii() && found.join(part).symlink_metadata().is_err())
+            .then(|| {
+                let mut names = found
+                    .read_dir()
+                    .into_iter()
+                    .flatten()
+                    .flatten()
+                    .map(|entry| entry.file_name());
+                names.find(|name| name::normalize(&name.to_string_lossy()) == part)
+            });
+        found.push(spelled_otherwise.flatten().unwrap_or(part.into()));
+    }
+    found
+}

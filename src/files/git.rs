@@ -1,0 +1,136 @@
+//! Asks git about a repository. Nothing here changes it, runs its filters or copies a file.
+
+use std::collections::BTreeSet;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::Mutex;
+
+use crate::name::ProjectPath;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot run git: {0}")]
+    Start(#[from] io::Error),
+    #[error("git says: {0}")]
+    Failed(String),
+}
+
+/// The repository that a folder is in.
+pub struct Repository {
+    pub(super) folder: PathBuf,
+    /// The way from the top of the work tree to `folder`. It is empty, or ends in `/`.
+    pub(super) prefix: String,
+    /// Where Git LFS keeps the files that it has fetched.
+    pub(super) large_files: PathBuf,
+    /// One `git cat-file` answers all requests for objects.
+    objects: Mutex<(Child, BufReader<ChildStdout>)>,
+}
+
+impl Repository {
+    pub fn open(folder: &Path) -> Result<Self, Error> {
+        let answer = stdout(git(folder).args(["rev-parse", "--show-prefix", "--git-common-dir"]))?;
+        let (prefix, git_folder) = answer.trim_end().split_once('\n').unwrap_or_default();
+        let mut command = git(folder);
+        command
+            .args(["cat-file", "--batch"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
+        let mut child = command.stderr(Stdio::null()).spawn()?;
+        let answers = BufReader::new(child.stdout.take().expect("it was asked for a pipe"));
+        Ok(Self {
+            folder: folder.to_owned(),
+            prefix: prefix.to_owned(),
+            large_files: folder.join(git_folder).join("lfs/objects"),
+            objects: Mutex::new((child, answers)),
+        })
+    }
+
+    /// The hash of the commit that `revision` names, if it names one.
+    pub fn commit(&self, revision: &str) -> Result<Option<String>, Error> {
+        let mut command = git(&self.folder);
+        command.args(["rev-parse", "--verify", "--quiet", "--end-of-options"]);
+        let output = command.arg(format!("{revision}^{{commit}}")).output()?;
+        let hash = String::from_utf8_lossy(&output.stdout).trim().to_owned();
+        let is_hash = hash.bytes().all(|digit| digit.is_ascii_hexdigit());
+        Ok((output.status.success() && is_hash).then_some(hash))
+    }
+
+    /// The bytes of the object `name`, or `None` if there are more than `most`.
+    pub(super) fn object(&self, name: &str, most: u64) -> io::Result<Option<Vec<u8>>> {
+        let (child, answers) = &mut *super::locked(&self.objects);
+        let requests = child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+        requests.write_all(format!("{name}\n").as_bytes())?;
+        let mut header = String::new();
+        answers.read_line(&mut header)?;
+        let size = header
+            .trim_end()
+            .rsplit(' ')
+            .next()
+            .and_then(|size| size.parse().ok());
+        let size: u64 = size.ok_or(io::ErrorKind::InvalidData)?;
+        let mut bytes = vec![0; if size > most { 0 } else { size as usize }];
+        answers.read_exact(&mut bytes)?;
+        // A line end follows each object.
+        io::copy(
+            &mut answers.take(size - bytes.len() as u64 + 1),
+            &mut io::sink(),
+        )?;
+        Ok((size <= most).then_some(bytes))
+    }
+}
+
+impl Drop for Repository {
+    fn drop(&mut self) {
+        // Waiting closes its standard input, at which it ends.
+        let _ = super::locked(&self.objects).0.wait();
+    }
+}
+
+/// The top of the work tree that `folder` is in.
+pub fn top(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|top| top.join(".git").exists())
+}
+
+/// The untracked files in `folder` that git ignores, by any rule. A folder's path ends in `/`.
+pub(super) fn ignored(folder: &Path) -> Result<BTreeSet<ProjectPath>, Error> {
+    list_files(
+        folder,
+        &["--others", "--ignored", "--exclude-standard", "--directory"],
+    )
+}
+
+pub(super) fn committed(folder: &Path) -> Result<BTreeSet<ProjectPath>, Error> {
+    list_files(folder, &["--cached"])
+}
+
+fn list_files(folder: &Path, options: &[&str]) -> Result<BTreeSet<ProjectPath>, Error> {
+    let paths = stdout(git(folder).args(["ls-files", "-z"]).args(options))?;
+    Ok(paths
+        .split_terminator('\0')
+        .map(ProjectPath::from)
+        .collect())
+}
+
+fn git(folder: &Path) -> Command {
+    let mut command = Command::new("git");
+    // A repository's own settings could name any program as its monitor.
+    command
+        .args(["-c", "core.fsmonitor=false"])
+        .current_dir(folder)
+        .stdin(Stdio::null());
+    // In a hook these are set for the top of the work tree, and would mislead git in a subfolder.
+    command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
+    command
+}
+
+fn stdout(command: &mut Command) -> Result<String, Error> {
+    let output = command.output()?;
+    if output.status.success() {
+        return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
+    }
+    let message = String::from_utf8_lossy(&output.stderr);
+    Err(Error::Failed(
+        message.trim().trim_start_matches("fatal: ").to_owned(),
+    ))
+}

@@ -1,0 +1,303 @@
+//! A tree of files: a folder on disk, a git revision, or either with edits laid over it.
+//!
+//! A [`Tree`] only lists folders and hands out bytes. Symbolic links, limits and ignore rules are
+//! handled once, above it, so a revision is read exactly as its checkout would be.
+
+mod disk;
+pub mod git;
+mod revision;
+mod walk;
+
+use std::collections::BTreeMap;
+use std::hash::Hash;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub use disk::on_disk;
+use foldhash::HashMap;
+pub use walk::{OUTPUT_MARKER, Walk};
+
+use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::name::ProjectPath;
+use crate::text::fingerprint::Fingerprint;
+use crate::text::numbers::grouped;
+use crate::text::runs::{LONGEST_RUN, overlong_run};
+use crate::text::source::Source;
+
+const LARGEST_FILE: u64 = 8 << 20;
+/// Linux gives up on a chain of links at the same length.
+const MOST_LINKS: usize = 40;
+
+/// Where the files are kept. No path that it is given leads through a symbolic link.
+trait Tree: Send + Sync {
+    fn list(&self, folder: &ProjectPath) -> io::Result<Vec<Entry>>;
+
+    /// Gives `None` for a file of more than `most` bytes.
+    fn read(&self, file: &ProjectPath, most: u64) -> io::Result<Option<Vec<u8>>>;
+
+    /// Where a symbolic link points, or `None` if that is outside the tree.
+    fn follow(&self, link: &ProjectPath) -> io::Result<Option<ProjectPath>>;
+
+    /// Keeps those of `paths` that are committed, or that hold a committed file.
+    fn retain_committed(&self, _paths: &mut Vec<ProjectPath>) {}
+
+    /// Drops the files that a parent folder's, the clone's or the user's rules keep out of git.
+    fn retain_shared(&self, _files: &mut Vec<InputFile>) {}
+}
+
+#[derive(Debug, Clone)]
+struct Entry {
+    name: String,
+    kind: Kind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Kind {
+    File,
+    Folder,
+    Link,
+}
+
+/// A file that was found, and can be read.
+#[derive(Debug, Clone, Hash)]
+pub struct InputFile {
+    pub path: ProjectPath,
+    /// The same path with all symbolic links resolved.
+    pub real: ProjectPath,
+}
+
+/// The entries of a folder, sorted by name.
+type Listing = Result<Arc<[Entry]>, io::ErrorKind>;
+
+/// One look at a tree. It remembers what it has listed, so a later look needs a new one.
+pub struct Files {
+    tree: Arc<dyn Tree>,
+    root: Option<PathBuf>,
+    /// The new text of each edited file, or `None` for one that is deleted.
+    edits: BTreeMap<ProjectPath, Option<String>>,
+    listings: Mutex<HashMap<ProjectPath, Listing>>,
+    answers: Mutex<Fingerprint>,
+}
+
+impl Files {
+    /// `root` must be a canonical path.
+    pub fn on_disk(root: &Path) -> Self {
+        Self::new(Arc::new(disk::Disk(root.to_owned())), Some(root.to_owned()))
+    }
+
+    /// The folder of `repository` as it was in `commit`. Only what is asked for is fetched.
+    pub fn at_commit(repository: &Arc<git::Repository>, commit: &str) -> Self {
+        Self::new(Arc::new(revision::Revision::new(repository, commit)), None)
+    }
+
+    /// The same tree with `edits` laid over it. Nothing is written.
+    pub fn with_edits(
+        &self,
+        edits: impl IntoIterator<Item = (ProjectPath, Option<String>)>,
+    ) -> Self {
+        let edits = self.edits.clone().into_iter().chain(edits).collect();
+        Self {
+            edits,
+            ..Self::new(self.tree.clone(), self.root.clone())
+        }
+    }
+
+    fn new(tree: Arc<dyn Tree>, root: Option<PathBuf>) -> Self {
+        Self {
+            tree,
+            root,
+            edits: BTreeMap::new(),
+            listings: Mutex::default(),
+            answers: Mutex::new(Fingerprint(0)),
+        }
+    }
+
+    /// The folder on disk. A revision has none.
+    pub fn root(&self) -> Option<&Path> {
+        self.root.as_deref()
+    }
+
+    /// What stands at `path` and where it really is, unless a link leads nowhere or out of the tree.
+    pub fn locate(&self, path: &ProjectPath) -> Option<(Kind, ProjectPath)> {
+        self.noted(path, self.resolve(path, MOST_LINKS).ok().flatten())
+    }
+
+    pub fn file(&self, path: impl Into<ProjectPath>) -> Option<InputFile> {
+        let path = path.into();
+        let (kind, real) = self.locate(&path)?;
+        (kind == Kind::File).then_some(InputFile { path, real })
+    }
+
+    /// The names in `folder`. A link is among them wherever it leads.
+    pub fn names_in(&self, folder: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+        let real = self.locate(&folder.trim_end_matches('/').into());
+        let listing = real
+            .and_then(|(_, real)| self.list(&real).ok())
+            .unwrap_or_default();
+        let names = listing
+            .iter()
+            .map(|entry| &entry.name)
+            .filter(|name| is_wanted(name));
+        self.noted(folder, names.cloned().collect())
+    }
+
+    pub fn bytes(&self, file: &InputFile) -> Result<Vec<u8>, Diagnostic> {
+        let read = match self.edits.get(&file.real) {
+            Some(Some(text)) => {
+                Ok((text.len() as u64 <= LARGEST_FILE).then(|| text.clone().into_bytes()))
+            }
+            _ => self
+                .tree
+                .read(&file.real, LARGEST_FILE)
+                .map_err(|error| error.kind()),
+        };
+        let diagnostic = match self.noted(&file.path, read) {
+            Ok(Some(bytes)) => return Ok(bytes),
+            Ok(None) => Diagnostic::new(Code::Limit, format!("the file is over {} MiB", LARGEST_FILE >> 20))
+                .hint("no prompt holds this much: make it a knowledge collection, or list it in `.katalogignore`"),
+            Err(kind) => unreadable(kind),
+        };
+        Err(diagnostic.at(Location::file(&file.path)))
+    }
+
+    pub fn source(&self, file: &InputFile) -> Result<Source, Diagnostic> {
+        let source = decode(&file.path, self.bytes(file)?)?;
+        let Some(run) = overlong_run(&source.text) else {
+            return Ok(source);
+        };
+        let message = format!(
+            "over {} bytes of letters, spaces or signs run on without a break",
+            grouped(LONGEST_RUN)
+        );
+        Err(Diagnostic::new(Code::Limit, message)
+            .at(Location::span(&source, run))
+            .hint("no tokenizer can count this: remove it, or break it up"))
+    }
+
+    /// The folders on disk in which a change could alter an answer that was given.
+    pub fn folders_read(&self) -> Vec<PathBuf> {
+        let listings = locked(&self.listings);
+        let roots = self.root.iter();
+        roots
+            .flat_map(|root| listings.keys().map(|folder| on_disk(root, folder)))
+            .collect()
+    }
+
+    /// Two looks with the same fingerprint were asked the same, and answered the same.
+    pub fn fingerprint(&self) -> Fingerprint {
+        *locked(&self.answers)
+    }
+
+    /// Threads ask in any order, so the answers are summed.
+    fn noted<T: Hash>(&self, question: &str, answer: T) -> T {
+        let Fingerprint(own) = Fingerprint::of((question, &answer));
+        let mut all = locked(&self.answers);
+        all.0 = all.0.wrapping_add(own);
+        answer
+    }
+
+    /// Gives `None` where a link leads out of the tree.
+    fn resolve(
+        &self,
+        path: &str,
+        links_left: usize,
+    ) -> Result<Option<(Kind, ProjectPath)>, io::ErrorKind> {
+        let (mut kind, mut real) = (Kind::Folder, ProjectPath::default());
+        for part in path.split_terminator('/') {
+            if kind != Kind::Folder {
+                return Err(io::ErrorKind::NotFound);
+            }
+            let listing = self.list(&real)?;
+            let at = listing.binary_search_by(|entry| (*entry.name).cmp(part));
+            (kind, real) = (
+                listing[at.or(Err(io::ErrorKind::NotFound))?].kind,
+                real.join(part),
+            );
+            if kind == Kind::Link {
+                let links_left = links_left.checked_sub(1).ok_or(io::ErrorKind::NotFound)?;
+                let target = self.tree.follow(&real).map_err(|error| error.kind())?;
+                match target
+                    .map(|target| self.resolve(&target, links_left))
+                    .transpose()?
+                {
+                    Some(Some(resolved)) => (kind, real) = resolved,
+                    _ => return Ok(None),
+                }
+            }
+        }
+        Ok(Some((kind, real)))
+    }
+
+    fn list(&self, folder: &ProjectPath) -> Listing {
+        if let Some(known) = locked(&self.listings).get(folder) {
+            return known.clone();
+        }
+        let mut entries = self.tree.list(folder).map_err(|error| error.kind());
+        let start = folder.join("");
+        for (path, text) in &self.edits {
+            let Some(inside) = path.strip_prefix(&*start) else {
+                continue;
+            };
+            let (name, kind) = inside
+                .split_once('/')
+                .map_or((inside, Kind::File), |(name, _)| (name, Kind::Folder));
+            let mut edited = entries.unwrap_or_default();
+            if text.is_none() {
+                edited.retain(|entry| entry.name != inside);
+            } else if edited.iter().all(|entry| entry.name != name) {
+                edited.push(Entry {
+                    name: name.to_owned(),
+                    kind,
+                });
+            }
+            entries = Ok(edited);
+        }
+        let listing = entries.map(|mut entries| {
+            entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+            entries.into()
+        });
+        locked(&self.listings).insert(folder.clone(), listing.clone());
+        listing
+    }
+}
+
+/// The files in `sorted` whose paths start with `folder`.
+pub fn under<'a>(sorted: &'a [InputFile], folder: &str) -> &'a [InputFile] {
+    let rest = &sorted[sorted.partition_point(|file| *file.path < *folder)..];
+    &rest[..rest.partition_point(|file| file.path.starts_with(folder))]
+}
+
+/// Turns the bytes of the file at `path` into text.
+pub fn decode(path: &ProjectPath, bytes: Vec<u8>) -> Result<Source, Diagnostic> {
+    // UTF-16 without a BOM can be valid UTF-8, with every other byte a NUL.
+    let location = match (bytes.contains(&0), String::from_utf8(bytes)) {
+        (false, Ok(text)) => return Ok(Source::new(path, text)),
+        (false, Err(error)) => {
+            let source = Source::new(path, String::from_utf8_lossy(error.as_bytes()).into_owned());
+            let at = source
+                .text
+                .find(char::REPLACEMENT_CHARACTER)
+                .unwrap_or_default();
+            Location::span(&source, at..at + char::REPLACEMENT_CHARACTER.len_utf8())
+        }
+        (true, _) => Location::file(path),
+    };
+    Err(
+        Diagnostic::new(Code::NotUtf8, format!("`{path}` is not UTF-8 text"))
+            .at(location)
+            .hint("save it as UTF-8"),
+    )
+}
+
+fn unreadable(kind: io::ErrorKind) -> Diagnostic {
+    let hint = match kind {
+        io::ErrorKind::NotFound => "it vanished while the project was read: run the command again",
+        _ => "check its permissions, or list it in `.katalogignore`",
+    };
+    Diagnostic::new(Code::Unreadable, format!("cannot read this: {kind}")).hint(hint)
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

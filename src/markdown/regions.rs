@@ -1,0 +1,115 @@
+//! The parts of a Markdown text that coding tools pass over: code and comments.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use comrak::nodes::NodeValue;
+use comrak::{Arena, Options};
+
+use crate::text::source::lines;
+
+/// The bytes of each stretch of prose, in order: all but code blocks, code spans and comments.
+pub fn prose(text: &str) -> Vec<Range<usize>> {
+    let is_prose = |value: &NodeValue| {
+        matches!(
+            value,
+            NodeValue::HtmlBlock(_) | NodeValue::Paragraph | NodeValue::Heading(_)
+        )
+    };
+    let blocks = blocks(text, is_prose).into_iter();
+    blocks
+        .flat_map(|block| outside_backticks(text, block))
+        .flat_map(|stretch| outside_comments(text, stretch))
+        .collect()
+}
+
+/// The bytes of each code block, in order.
+pub fn code_blocks(text: &str) -> Vec<Range<usize>> {
+    blocks(text, |value| matches!(value, NodeValue::CodeBlock(_)))
+}
+
+/// `text` without the HTML comments that start a block. Those in code or in a sentence stay.
+pub fn without_block_comments(text: &str) -> Cow<'_, str> {
+    if !text.contains("<!--") {
+        return text.into();
+    }
+    let is_comment = |value: &NodeValue| matches!(value, NodeValue::HtmlBlock(html) if html.literal.trim_start().starts_with("<!--"));
+    let mut kept = String::new();
+    let mut copied = 0;
+    for block in blocks(text, is_comment) {
+        kept.push_str(&text[copied..block.start]);
+        let rest = outside_comments(text, block.clone()).into_iter();
+        let rest: String = rest.map(|stretch| &text[stretch]).collect();
+        if !rest.trim().is_empty() {
+            kept.push_str(&rest);
+        }
+        copied = block.end;
+    }
+    (kept + &text[copied..]).into()
+}
+
+/// The stretches of `within` that are not between two equal runs of backticks.
+pub fn outside_backticks(text: &str, within: Range<usize>) -> Vec<Range<usize>> {
+    let mut runs = Vec::<Range<usize>>::new();
+    for (at, _) in text[within.clone()].match_indices('`') {
+        let at = within.start + at;
+        match runs.last_mut() {
+            Some(run) if run.end == at => run.end += 1,
+            _ => runs.push(at..at + 1),
+        }
+    }
+    let mut later = HashMap::new();
+    let backwards = runs.iter().rev();
+    let closers: Vec<_> = backwards
+        .map(|run| later.insert(run.len(), run.end))
+        .collect();
+
+    let mut stretches = Vec::new();
+    let mut start = within.start;
+    for (run, closer) in runs.iter().zip(closers.into_iter().rev()) {
+        if let Some(end) = closer.filter(|_| run.start >= start) {
+            stretches.push(start..run.start);
+            start = end;
+        }
+    }
+    stretches.push(start..within.end);
+    stretches
+}
+
+fn outside_comments(text: &str, within: Range<usize>) -> Vec<Range<usize>> {
+    let find = |from: usize, mark| Some(from + text[from..within.end].find(mark)?);
+    let mut stretches = Vec::new();
+    let mut start = within.start;
+    while let Some(open) = find(start, "<!--")
+        && let Some(close) = find(open, "-->")
+    {
+        stretches.push(start..open);
+        start = close + "-->".len();
+    }
+    stretches.push(start..within.end);
+    stretches
+}
+
+/// The whole lines of the blocks that `wanted` picks, in order and without overlap.
+fn blocks(text: &str, wanted: impl Fn(&NodeValue) -> bool) -> Vec<Range<usize>> {
+    let starts: Vec<_> = lines(text).map(|(span, _)| span.start).collect();
+    let start_of = |line: usize| starts.get(line).copied().unwrap_or(text.len());
+    let arena = Arena::new();
+    let mut blocks = Vec::new();
+    let mut reached = 0;
+    for node in comrak::parse_document(&arena, text, &Options::default()).descendants() {
+        let data = node.data();
+        if wanted(&data.value) {
+            let first = data.sourcepos.start.line.saturating_sub(1);
+            let after = match &data.value {
+                NodeValue::HtmlBlock(html) => first + html.literal.lines().count(),
+                _ => data.sourcepos.end.line,
+            };
+            let start = start_of(first).max(reached);
+            reached = start_of(after).max(start);
+            blocks.push(start..reached);
+        }
+    }
+    blocks
+}

@@ -1,0 +1,327 @@
+//! The page that is being rendered, and the only ways to turn data into its bytes.
+//!
+//! A page's cache key is the hash of the data that it is rendered from. Slow steps, such as Markdown,
+//! stand in that data as a [`Lazy`] value, which hashes as its input. So no list of what each page
+//! depends on has to be kept in step with the renderers.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+
+use serde::{Serialize, Serializer};
+use tera::Context;
+
+use super::item::{Item, Phrase, Section};
+use super::locale::Locale;
+use super::{LanguageSite, Site};
+use crate::bundle::Cost;
+use crate::catalog::{Agent, Audience, Document};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::language::Language;
+use crate::llm::{Encoding, Tokens};
+use crate::text::fingerprint::Fingerprint;
+
+/// The bytes of a page, or `None` where the caller has them already.
+pub type Rendered = Result<Option<Vec<u8>>, Diagnostic>;
+
+/// Links are relative to this page, so the site works from any folder.
+pub struct PageContext<'a> {
+    pub site: &'a Site,
+    pub language: &'a Language,
+    pub locale: &'a Locale,
+    /// This is its path within the language's folder.
+    pub path: String,
+    /// The way from here to the language's folder is empty, or ends in `/`.
+    pub home: String,
+    local: &'a LanguageSite,
+    /// Whether the caller has the page that is made from data with this fingerprint.
+    is_known: &'a dyn Fn(Fingerprint) -> bool,
+}
+
+/// A value that is worked out only when it is rendered. Its function can capture nothing, so the
+/// input is all that it depends on.
+pub struct Lazy<I, O>(pub I, pub fn(&I) -> O);
+
+/// What a page says of itself.
+#[derive(Hash, Serialize)]
+pub struct Head<'a> {
+    /// The page belongs to this entry of the navigation.
+    pub section: &'a str,
+    pub title: Phrase<'a>,
+    pub description: Option<Phrase<'a>>,
+    pub name: Option<&'a str>,
+}
+
+/// A link to an item.
+#[derive(Hash, Serialize)]
+pub struct Reference<'a> {
+    pub title: Phrase<'a>,
+    pub name: &'a str,
+    pub href: String,
+}
+
+#[derive(Hash, Serialize)]
+struct Framed<'a, T> {
+    page: PageData<'a>,
+    #[serde(flatten)]
+    data: T,
+}
+
+#[derive(Hash, Serialize)]
+struct PageData<'a> {
+    #[serde(flatten)]
+    head: Head<'a>,
+    path: &'a str,
+    home: &'a str,
+    root: String,
+}
+
+#[derive(Hash, Serialize)]
+struct Shared<'a> {
+    site: SiteData<'a>,
+    t: BTreeMap<String, &'a str>,
+}
+
+#[derive(Hash, Serialize)]
+struct SiteData<'a> {
+    title: &'a str,
+    lang: &'a Language,
+    right_to_left: bool,
+    base_url: Option<&'a str>,
+    encoding: Encoding,
+    audience: Option<String>,
+    logo: &'a str,
+    version: &'a str,
+    languages: Vec<LanguageData<'a>>,
+    sections: Vec<SectionData<'a>>,
+}
+
+#[derive(Hash, Serialize)]
+struct LanguageData<'a> {
+    code: &'a Language,
+    name: &'a str,
+}
+
+#[derive(Hash, Serialize)]
+struct SectionData<'a> {
+    key: &'a str,
+    path: String,
+    label: &'a str,
+}
+
+impl<'a> PageContext<'a> {
+    pub(super) fn new(
+        site: &'a Site,
+        language: usize,
+        path: String,
+        is_known: &'a dyn Fn(Fingerprint) -> bool,
+    ) -> Self {
+        let local = &site.languages[language];
+        let home = "../".repeat(path.matches('/').count());
+        Self {
+            site,
+            language: &local.language,
+            locale: &local.locale,
+            path,
+            home,
+            local,
+            is_known,
+        }
+    }
+
+    /// The same for markup that is shown on a page at the top of the language's folder.
+    pub fn at_home(&self) -> Self {
+        Self {
+            path: String::new(),
+            home: String::new(),
+            ..*self
+        }
+    }
+
+    /// Renders `template` with the fields of `data`, and with `page`, `site` and `t`.
+    pub fn html(&self, template: &str, head: Head<'_>, data: impl Hash + Serialize) -> Rendered {
+        let page = PageData {
+            head,
+            path: &self.path,
+            home: &self.home,
+            root: format!("{}../", self.home),
+        };
+        self.each(template, [Framed { page, data }], |html| {
+            html.concat().into()
+        })
+    }
+
+    /// Renders `template` once for each of `all`, without `page`, and has `join` put them together.
+    pub fn each<T: Hash + Serialize>(
+        &self,
+        template: &str,
+        all: impl AsRef<[T]>,
+        join: fn(Vec<String>) -> Vec<u8>,
+    ) -> Rendered {
+        let (shared, fingerprint) = self.local.shared.get_or_init(|| {
+            let shared = self.shared();
+            let fingerprint = Fingerprint::of((&shared, &self.local.templates, self.locale));
+            (
+                Context::from_serialize(&shared).unwrap_or_default(),
+                fingerprint,
+            )
+        });
+        if (self.is_known)(Fingerprint::of((fingerprint, template, all.as_ref()))) {
+            return Ok(None);
+        }
+        let render = |data| {
+            let mut context = Context::from_serialize(data)
+                .map_err(|error| Diagnostic::new(Code::BrokenTemplate, error.to_string()))?;
+            context.extend(shared.clone());
+            self.local.templates.render(template, &context)
+        };
+        all.as_ref()
+            .iter()
+            .map(render)
+            .collect::<Result<_, _>>()
+            .map(join)
+            .map(Some)
+    }
+
+    /// Makes a file that needs no template.
+    pub fn file(&self, bytes: Lazy<impl Hash, Vec<u8>>) -> Rendered {
+        Ok((!(self.is_known)(Fingerprint::of(&bytes))).then(|| bytes.1(&bytes.0)))
+    }
+
+    /// The address from here of `path` in the language's folder.
+    pub fn href(&self, path: &str) -> String {
+        [&self.home, path].concat()
+    }
+
+    pub fn item_head(&self, item: &'a Item) -> Head<'a> {
+        Head {
+            section: item.section().into_str(),
+            title: item.title(self.language),
+            description: item.description(self.language),
+            name: Some(item.name()),
+        }
+    }
+
+    /// The head of a page of our own, from the strings `title-KEY` and `lead-KEY`.
+    pub fn own_head(&self, key: &'a str) -> Head<'a> {
+        let phrase =
+            |prefix: &str| Phrase::new(self.locale.text(&format!("{prefix}-{key}")), self.language);
+        Head {
+            section: key,
+            title: phrase("title"),
+            description: Some(phrase("lead")),
+            name: None,
+        }
+    }
+
+    pub fn reference(&self, item: &'a Item) -> Reference<'a> {
+        Reference {
+            title: item.title(self.language),
+            name: item.name(),
+            href: self.href(&item.path(".html")),
+        }
+    }
+
+    pub fn agent_reference(&self, agent: &'a Agent) -> Reference<'a> {
+        let href = self.href(&Section::Agents.page(&agent.slug));
+        Reference {
+            title: Phrase::agent(agent, self.language),
+            name: &agent.id,
+            href,
+        }
+    }
+
+    pub fn file_reference(&self, file: &'a Document) -> Reference<'a> {
+        let href = self.href(&Section::Context.page(&file.slug));
+        Reference {
+            title: Phrase::document(file, self.language),
+            name: &file.name,
+            href,
+        }
+    }
+
+    /// The cost of the agent's bundle that this language's pages describe.
+    pub fn cost(&self, agent: &Agent) -> Option<&'a Cost> {
+        self.site
+            .bundles
+            .cost(agent, agent.language_for(self.language))
+    }
+
+    /// What a text counts, or what each of an agent's turns starts with.
+    pub fn tokens(&self, item: &Item) -> Tokens {
+        match item {
+            Item::Agent(agent) => self.cost(agent).map(Cost::turn).unwrap_or_default(),
+            _ => Tokens::exact(
+                item.text(self.language)
+                    .map_or(0, |text| self.site.tokens(text)),
+            ),
+        }
+    }
+
+    /// The items of a section in the order of their cards.
+    pub fn sorted(&self, section: Section) -> &'a [Item] {
+        self.local.sorted[section as usize].get_or_init(|| {
+            let items = self.site.items.section(section).iter();
+            let mut titled: Vec<_> = items
+                .map(|item| (item.title(self.language).text, item))
+                .collect();
+            self.locale.sort(&mut titled, |(title, _)| title);
+            titled.into_iter().map(|(_, item)| item.clone()).collect()
+        })
+    }
+
+    fn shared(&self) -> Shared<'a> {
+        let (site, locale) = (self.site, self.locale);
+        let settings = site.view.settings();
+        let entry = |key, stem| SectionData {
+            key,
+            path: format!("{stem}.html"),
+            label: locale.text(&format!("nav-{key}")),
+        };
+        let mut sections: Vec<_> = site
+            .items
+            .sections()
+            .map(|it| entry(it.into_str(), it.list()))
+            .collect();
+        let after_agents = 1 + usize::from(!site.items.section(Section::Agents).is_empty());
+        sections.insert(after_agents, entry("bindings", "bindings"));
+        if site.languages.len() > 1 && site.items.translated().next().is_some() {
+            sections.push(entry("translations", "translations"));
+        }
+        sections.push(entry("health", "health"));
+        let languages = site.languages.iter().map(|local| LanguageData {
+            code: &local.language,
+            name: local.locale.text("language-name"),
+        });
+        let site = SiteData {
+            title: &self.local.title,
+            lang: self.language,
+            right_to_left: locale.is_right_to_left,
+            base_url: settings.base_url.as_deref(),
+            encoding: settings.encoding,
+            audience: match site.view.audience() {
+                Audience::Org => None,
+                Audience::Team(team) => Some(locale.with("audience", [("team", &**team)])),
+            },
+            logo: &site.theme.logo,
+            version: &site.theme.version,
+            languages: languages.collect(),
+            sections,
+        };
+        Shared {
+            site,
+            t: locale.texts(),
+        }
+    }
+}
+
+impl<I: Hash, O> Hash for Lazy<I, O> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+impl<I, O: Serialize> Serialize for Lazy<I, O> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.1(&self.0).serialize(serializer)
+    }
+}

@@ -1,0 +1,179 @@
+//! The visible items, and the look-ups over them that pages share.
+//!
+//! Pages render on rayon's threads, so no initialiser here may use rayon: it would deadlock.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::item::{Item, Section};
+use super::matrix_pages::MatrixPage;
+
+use crate::catalog::{Agent, Document, SkillId, TranslationStatus, View};
+use crate::language::Language;
+use crate::name::ProjectPath;
+
+/// Searching loads every segment of the index, and an edit rewrites one.
+const ITEMS_PER_SEGMENT: usize = 512;
+/// A search result loads one file of texts for its snippet.
+const ITEMS_PER_TEXT_FILE: usize = 24;
+
+pub struct Items {
+    /// For each section, sorted by name.
+    items: [Vec<Item>; 4],
+    pub matrix_pages: Vec<MatrixPage>,
+    /// Where nothing is translated, the site does not dwell on what is missing.
+    pub has_translations: bool,
+
+    /// For each section, the values of each control of its filter form.
+    pub choices: [OnceLock<BTreeMap<&'static str, BTreeSet<String>>>; 4],
+    by_need: OnceLock<(Vec<Item>, Vec<Shortfall>)>,
+    by_source: OnceLock<HashMap<ProjectPath, Item>>,
+    skill_users: OnceLock<HashMap<SkillId, Vec<Arc<Agent>>>>,
+    text_files: OnceLock<Vec<Vec<Item>>>,
+}
+
+/// How many documents need work in one language.
+#[derive(Clone, Default, Hash, serde::Serialize)]
+pub struct Shortfall {
+    stale: usize,
+    missing: usize,
+}
+
+impl Items {
+    pub fn new(view: &View) -> Self {
+        let mut documents = view.files().map(|(_, file)| file).chain(view.docs());
+        Self {
+            items: [
+                view.files()
+                    .map(|(id, file)| Item::File(id, file.clone()))
+                    .collect(),
+                view.agents().cloned().map(Item::Agent).collect(),
+                view.skills()
+                    .map(|(id, skill)| Item::Skill(id, skill.clone()))
+                    .collect(),
+                view.docs().cloned().map(Item::Doc).collect(),
+            ],
+            matrix_pages: MatrixPage::all(view),
+            has_translations: documents.any(|document| !document.translations.is_empty()),
+
+            choices: Default::default(),
+            by_need: OnceLock::new(),
+            by_source: OnceLock::new(),
+            skill_users: OnceLock::new(),
+            text_files: OnceLock::new(),
+        }
+    }
+
+    pub fn section(&self, section: Section) -> &[Item] {
+        &self.items[section as usize]
+    }
+
+    /// The sections that have a list. That of the context files is the home page, even if empty.
+    pub fn sections(&self) -> impl Iterator<Item = Section> {
+        Section::ALL
+            .into_iter()
+            .filter(|&section| section == Section::Context || !self.section(section).is_empty())
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Item> {
+        self.items.iter().flatten()
+    }
+
+    /// The context files and docs that are expected in every language.
+    pub fn translated(&self) -> impl Iterator<Item = (&Item, &Document)> {
+        let all = self
+            .section(Section::Context)
+            .iter()
+            .chain(self.section(Section::Docs));
+        all.filter_map(|item| {
+            Some((
+                item,
+                item.document().filter(|it| it.origin.is_translated())?,
+            ))
+        })
+    }
+
+    /// The translated documents, starting with those that need work, and what each of `languages` lacks.
+    pub fn by_need(&self, languages: &[Language]) -> &(Vec<Item>, Vec<Shortfall>) {
+        self.by_need.get_or_init(|| {
+            let mut shortfalls = vec![Shortfall::default(); languages.len()];
+            let mut ranked = Vec::new();
+            for (item, document) in self.translated() {
+                let statuses = languages
+                    .iter()
+                    .filter_map(|language| document.status_in(language));
+                for (status, shortfall) in statuses.clone().zip(&mut shortfalls) {
+                    shortfall.stale += usize::from(status == TranslationStatus::Stale);
+                    shortfall.missing += usize::from(status == TranslationStatus::Missing);
+                }
+                ranked.push((statuses.fold(TranslationStatus::Unpinned, Ord::min), item));
+            }
+            ranked.sort_by_key(|(worst, _)| *worst);
+            (
+                ranked.into_iter().map(|(_, item)| item.clone()).collect(),
+                shortfalls,
+            )
+        })
+    }
+
+    /// The item that the project's file at `path` is part of.
+    pub fn by_source(&self, path: &str) -> Option<&Item> {
+        let index = self.by_source.get_or_init(|| {
+            let entries = self.all().flat_map(|item| {
+                item.source_paths()
+                    .into_iter()
+                    .map(|path| (path.to_owned(), item.clone()))
+            });
+            entries.collect()
+        });
+        index.get(path)
+    }
+
+    pub fn users_of(&self, skill: SkillId, view: &View) -> &[Arc<Agent>] {
+        let users = self.skill_users.get_or_init(|| {
+            let mut users: HashMap<_, Vec<_>> = HashMap::default();
+            for agent in view.agents() {
+                for skill in agent.all_skills() {
+                    users.entry(skill).or_default().push(agent.clone());
+                }
+            }
+            users
+        });
+        users.get(&skill).map_or(&[], Vec::as_slice)
+    }
+
+    /// Both counts are powers of two and items are spread by hash, so a new item moves no other.
+    pub fn segment_count(&self) -> usize {
+        self.len().div_ceil(ITEMS_PER_SEGMENT).next_power_of_two()
+    }
+
+    pub fn text_file_count(&self) -> usize {
+        self.len().div_ceil(ITEMS_PER_TEXT_FILE).next_power_of_two()
+    }
+
+    /// The items in each of the search's files of texts.
+    pub fn text_files(&self) -> &[Vec<Item>] {
+        self.text_files.get_or_init(|| {
+            let mut files = vec![Vec::new(); self.text_file_count()];
+            for item in self.all() {
+                let place = xxh3_64(item.path("").as_bytes()) % files.len() as u64;
+                files[place as usize].push(item.clone());
+            }
+            files
+        })
+    }
+
+    /// The items in one segment of the index, each with the number of its file of texts.
+    pub fn segment(&self, number: usize) -> impl Iterator<Item = (usize, &Item)> {
+        let files = self.text_files().iter().enumerate();
+        let own = files.skip(number).step_by(self.segment_count());
+        own.flat_map(|(file, items)| items.iter().map(move |item| (file, item)))
+    }
+
+    fn len(&self) -> usize {
+        self.items.iter().map(Vec::len).sum()
+    }
+}

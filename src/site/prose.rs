@@ -1,0 +1,173 @@
+//! A body as HTML: Markdown rendered, CSV as a table, and anything else highlighted.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::context::{Lazy, PageContext};
+use super::links::Addresses;
+use super::locale::Locale;
+use crate::catalog::{Format, Text};
+use crate::markdown::{self, Heading, Highlighter, Host, Outline, push_text};
+use crate::name::ProjectPath;
+use crate::text::csv::Table;
+
+const CONTENTS_DEPTH: usize = 2;
+/// A longer table is cut, and the exact text has the rest.
+const MOST_CELLS: usize = 20_000;
+
+pub type Prose<'a> = Lazy<Body<'a>, Html>;
+
+/// All that the HTML of a body depends on.
+#[derive(Hash)]
+pub struct Body<'a> {
+    text: &'a str,
+    /// This is a file extension.
+    kind: &'a str,
+    title: Cow<'a, str>,
+    addresses: Addresses,
+    locale: &'a Locale,
+    highlighter: &'a Highlighter,
+}
+
+#[derive(Default, Serialize)]
+pub struct Html {
+    html: String,
+    contents: Vec<Heading>,
+    is_cut: bool,
+}
+
+/// The body of a document or a skill, which keeps its outline.
+pub fn of_text<'a>(
+    page: &PageContext<'a>,
+    text: &'a Text,
+    format: Format,
+    title: Cow<'a, str>,
+) -> Prose<'a> {
+    new(page, text.body(), format.into_str(), title, || {
+        Addresses::of(page, text.path(), text.outline())
+    })
+}
+
+/// `text` is in the format of the extension `kind`, and its links start from the file `source`.
+pub fn of_str<'a>(
+    page: &PageContext<'a>,
+    text: &'a str,
+    kind: &'a str,
+    source: &ProjectPath,
+    title: Cow<'a, str>,
+) -> Prose<'a> {
+    new(page, text, kind, title, || {
+        Addresses::of(page, source, &Outline::of(text))
+    })
+}
+
+fn new<'a>(
+    page: &PageContext<'a>,
+    text: &'a str,
+    kind: &'a str,
+    title: Cow<'a, str>,
+    addresses: impl Fn() -> Addresses,
+) -> Prose<'a> {
+    let has_links =
+        Format::from_extension(kind) == Some(Format::Md) && markdown::may_link_locally(text);
+    let addresses = has_links.then(addresses).unwrap_or_default();
+    Lazy(
+        Body {
+            text,
+            kind,
+            title,
+            addresses,
+            locale: page.locale,
+            highlighter: &page.site.highlighter,
+        },
+        Body::html,
+    )
+}
+
+impl Body<'_> {
+    fn html(&self) -> Html {
+        let mut html = String::from(match Format::from_extension(self.kind) {
+            Some(Format::Md) => return self.markdown(),
+            Some(Format::Csv) => return table(self.text),
+            Some(Format::Txt) => r#"<pre class="text-file"><code>"#,
+            _ => r#"<pre tabindex="0"><code>"#,
+        });
+        self.highlighter
+            .push(&mut html, self.text, self.kind, Highlighter::PAGE_BYTES);
+        Html {
+            html: html + "</code></pre>",
+            ..Html::default()
+        }
+    }
+
+    fn markdown(&self) -> Html {
+        let markdown::Rendered { html, mut headings } =
+            markdown::render(self.text, &self.title, self);
+        headings.retain(|heading| heading.depth <= CONTENTS_DEPTH && !heading.text.is_empty());
+        let contents = if headings.len() > 1 {
+            headings
+        } else {
+            Vec::new()
+        };
+        Html {
+            html,
+            contents,
+            is_cut: false,
+        }
+    }
+}
+
+impl Host for Body<'_> {
+    fn link(&self, path: &str, fragment: Option<&str>) -> Option<String> {
+        self.addresses
+            .links
+            .get(&(path.to_owned(), fragment.map(str::to_owned)))
+            .cloned()
+    }
+
+    fn image(&self, path: &str) -> Option<String> {
+        self.addresses.images.get(path).cloned()
+    }
+
+    fn label(&self, key: &str) -> Option<&str> {
+        self.locale.find(key)
+    }
+
+    fn highlighter(&self) -> &Highlighter {
+        self.highlighter
+    }
+}
+
+fn table(csv: &str) -> Html {
+    let mut html = String::from(r#"<div class="scroll" tabindex="0"><table class="data">"#);
+    let (mut cells, mut is_cut) = (0, false);
+    for (number, (_, row)) in Table::new(csv).rows().enumerate() {
+        is_cut = cells >= MOST_CELLS;
+        if is_cut {
+            break;
+        }
+        cells += row.len();
+        html.push_str(if number == 0 { "<thead><tr>" } else { "<tr>" });
+        for cell in &row {
+            let tag = if number == 0 && !cell.trim().is_empty() {
+                "th>"
+            } else {
+                "td>"
+            };
+            html.extend(["<", tag]);
+            push_text(&mut html, cell);
+            html.extend(["</", tag]);
+        }
+        html.push_str(if number == 0 {
+            "</tr></thead>\n"
+        } else {
+            "</tr>\n"
+        });
+    }
+    Html {
+        html: html + "</table></div>",
+        is_cut,
+        ..Html::default()
+    }
+}

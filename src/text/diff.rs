@@ -1,0 +1,156 @@
+//! The difference between two texts, in a form that is safe to show.
+
+use std::fmt::{self, Write};
+
+use serde::Serialize;
+use serde::ser::SerializeStruct;
+use similar::ChangeTag;
+
+use super::{credentials, invisible};
+
+const CONTEXT_LINES: usize = 2;
+/// Comparing word by word takes quadratic time, so a longer change is marked as a whole.
+const MOST_BYTES_BY_WORD: usize = 8_000;
+
+/// It prints as the hunks of a unified diff.
+#[derive(Debug, Default)]
+pub struct TextDiff {
+    pub lines: Vec<Line>,
+}
+
+#[derive(Debug)]
+pub struct Line {
+    pub kind: LineKind,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LineKind {
+    /// The line starts a hunk, and says where that is.
+    Hunk,
+    Kept,
+    Removed,
+    Added,
+}
+
+/// A stretch of a line, and whether its words differ from those on the other side.
+pub type Words<'a> = (&'a str, bool);
+
+impl TextDiff {
+    /// The whole texts are masked, as a hunk may hold only part of a private key.
+    pub fn new(before: &str, after: &str) -> Self {
+        let [before, after] = [before, after].map(|body| match body {
+            "" => String::new(),
+            body => readable(body) + "\n",
+        });
+        let diff = similar::TextDiff::from_lines(&before, &after);
+        let mut lines = Vec::new();
+        for hunk in diff
+            .unified_diff()
+            .context_radius(CONTEXT_LINES)
+            .iter_hunks()
+        {
+            lines.push(Line {
+                kind: LineKind::Hunk,
+                text: hunk.header().to_string(),
+            });
+            lines.extend(hunk.iter_changes().map(|change| Line {
+                kind: match change.tag() {
+                    ChangeTag::Equal => LineKind::Kept,
+                    ChangeTag::Delete => LineKind::Removed,
+                    ChangeTag::Insert => LineKind::Added,
+                },
+                text: change.value().trim_end_matches('\n').to_owned(),
+            }));
+        }
+        Self { lines }
+    }
+
+    pub fn count(&self, kind: LineKind) -> usize {
+        self.lines.iter().filter(|line| line.kind == kind).count()
+    }
+
+    /// Each line in stretches. Where as many lines were added as removed, each pair is compared by word.
+    pub fn by_word(&self) -> impl Iterator<Item = (LineKind, Vec<Words<'_>>)> {
+        let is_change = |line: &Line| matches!(line.kind, LineKind::Removed | LineKind::Added);
+        self.lines
+            .chunk_by(move |a, b| is_change(a) && is_change(b))
+            .flat_map(|run| {
+                let (removed, added) =
+                    run.split_at(run.partition_point(|line| line.kind == LineKind::Removed));
+                let is_paired = removed.len() == added.len();
+                run.iter().enumerate().map(move |(at, line)| {
+                    let other = &run[(at + removed.len()) % run.len()].text;
+                    let is_compared =
+                        is_paired && line.text.len() + other.len() <= MOST_BYTES_BY_WORD;
+                    (
+                        line.kind,
+                        if is_compared {
+                            words(&line.text, other)
+                        } else {
+                            vec![(&*line.text, false)]
+                        },
+                    )
+                })
+            })
+    }
+}
+
+fn words<'a>(line: &'a str, other: &str) -> Vec<Words<'a>> {
+    let diff = similar::TextDiff::from_words(line, other);
+    let own: Vec<_> = diff
+        .iter_all_changes()
+        .filter(|change| change.tag() != ChangeTag::Insert)
+        .collect();
+    let mut rest = line;
+    let stretches = own.chunk_by(|a, b| a.tag() == b.tag()).map(|run| {
+        let stretch;
+        (stretch, rest) = rest.split_at(run.iter().map(|word| word.value().len()).sum());
+        (stretch, run[0].tag() == ChangeTag::Delete)
+    });
+    stretches.collect()
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sign = match self.kind {
+            LineKind::Hunk => "",
+            LineKind::Kept => " ",
+            LineKind::Removed => "-",
+            LineKind::Added => "+",
+        };
+        write!(f, "{sign}{}", self.text)
+    }
+}
+
+impl fmt::Display for TextDiff {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.lines.iter().try_for_each(|line| writeln!(f, "{line}"))
+    }
+}
+
+impl Serialize for TextDiff {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("TextDiff", 3)?;
+        fields.serialize_field("diff", &self.to_string())?;
+        fields.serialize_field("lines_added", &self.count(LineKind::Added))?;
+        fields.serialize_field("lines_removed", &self.count(LineKind::Removed))?;
+        fields.end()
+    }
+}
+
+/// Stars out credentials, and spells out what would hide from a reviewer or steer a terminal, as in `<U+200B>`.
+pub fn readable(text: &str) -> String {
+    let text = credentials::mask(text);
+    let mut shown = String::with_capacity(text.len());
+    for (at, character) in text.char_indices() {
+        let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
+        if !matches!(character, '\n' | '\t') && invisible::is_hidden(character, before, after) {
+            let _ = write!(shown, "<U+{:04X}>", u32::from(character));
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}

@@ -1,0 +1,26 @@
+//! What can be said of a text, or done with it, without knowing anything of a project.
+
+pub mod credentials;
+pub mod csv;
+pub mod diff;
+pub mod fingerprint;
+pub mod invisible;
+pub mod numbers;
+pub mod runs;
+pub mod scan;
+pub mod source;
+pub mod table;
+
+use sha2::{Digest, Sha256};
+
+/// The SHA-256 of `bytes` in hex, as stored files and bundles give it.
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+/// Indented JSON with a final line end, as it stands in files and on standard output.
+pub fn pretty_json(value: &impl serde::Serialize) -> Vec<u8> {
+    let mut bytes = serde_json::to_vec_pretty(value).expect("our own types have texts for keys");
+    bytes.push(b'\n');
+    bytes
+}
