@@ -42,7 +42,7 @@ pub fn front_matter(text: &str) {
         diagnostics.push(Diagnostic::new(Code::Limit, "here").at(Location::span(&source, span)));
     }
     for diagnostic in diagnostics.iter().take(16) {
-        assert!(render::plain(diagnostic).contains(diagnostic.code.as_str()));
+        assert!(render::plain(diagnostic).contains(diagnostic.code.into_str()));
         assert!(!render::github(diagnostic, "").contains('\n'));
     }
 }

@@ -38,15 +38,11 @@ impl Workspace {
         let writer = Writer {
             root: root.to_owned(),
         };
-        let Project {
-            catalog,
-            diagnostics,
-            ..
-        } = writer.project();
+        let project = writer.project();
         Ok(Self {
             writer,
-            catalog,
-            diagnostics,
+            catalog: project.catalog,
+            diagnostics: project.diagnostics,
             _lock: lock,
         })
     }
@@ -57,11 +53,8 @@ impl Workspace {
     }
 
     pub(super) fn reload(&mut self) {
-        Project {
-            catalog: self.catalog,
-            diagnostics: self.diagnostics,
-            ..
-        } = self.writer.project();
+        let project = self.writer.project();
+        (self.catalog, self.diagnostics) = (project.catalog, project.diagnostics);
     }
 
     /// The project as it would be with `edits`, so that none is written that katalog would not read.
@@ -70,42 +63,24 @@ impl Workspace {
         edits: impl IntoIterator<Item = (ProjectPath, Option<String>)>,
         agents: Agents,
     ) -> Project {
-        Project::compile(
-            &Files::on_disk(&self.writer.root).with_edits(edits),
-            Options::of(agents),
-        )
+        let files = Files::on_disk(&self.writer.root).with_edits(edits);
+        Project::compile(&files, Options::of(agents))
     }
 
     /// One that has a manifest.
     pub(super) fn agent(&self, typed: &str) -> Result<&Arc<Agent>, Error> {
-        let by_path = || {
-            self.catalog
-                .agents
-                .iter()
-                .find(|agent| *agent.path == *typed)
+        let agents = self.catalog.agents.iter();
+        let by_path = || agents.clone().find(|agent| *agent.path == *typed);
+        let Some(agent) = self.catalog.find_agent(typed).or_else(by_path) else {
+            let hint = name::suggestion(typed, agents.map(|agent| &*agent.id));
+            return Err(Error::refused(format!("there is no agent `{typed}`"), hint));
         };
-        let agent = self
-            .catalog
-            .find_agent(typed)
-            .or_else(by_path)
-            .ok_or_else(|| {
-                let ids = self.catalog.agents.iter().map(|agent| &*agent.id);
-                Error::refused(
-                    format!("there is no agent `{typed}`"),
-                    name::suggestion(typed, ids),
-                )
-            })?;
-        match agent.origin.tool() {
-            None => Ok(agent),
-            Some(tool) => Err(Error::refused(
-                format!(
-                    "`{}` has no manifest: it is read from the files of {}",
-                    agent.id,
-                    tool.name()
-                ),
-                "edit those files",
-            )),
-        }
+        let Some(tool) = agent.origin.tool().map(|tool| tool.name()) else {
+            return Ok(agent);
+        };
+        let id = &agent.id;
+        let message = format!("`{id}` has no manifest: it is read from the files of {tool}");
+        Err(Error::refused(message, "edit those files"))
     }
 
     pub(super) fn file(&self, typed: &str) -> Result<FileId, Error> {

@@ -7,9 +7,8 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
-use super::prompt::undefuse;
-
 use super::json::{PromptPartKind, SCHEMA};
+use super::prompt::undefuse;
 use super::{BundleJson, ContextJson, SkillJson};
 use crate::catalog::Mode;
 use crate::name;

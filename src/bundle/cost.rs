@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::prompt::Piece;
 use super::{Bundle, Entry};
 use crate::catalog::{FileId, Settings, SkillFile, SkillId};
-use crate::llm::{Counter, Encoding};
-use crate::llm::{Model, Tokenizer, Tokens};
+use crate::llm::{Counter, Encoding, Model, Tokenizer, Tokens};
+use crate::name::{apply, keywords};
 
 /// Coding agents compact a conversation at about this share of the window.
 const COMPACTION_PERCENT: usize = 80;
@@ -80,8 +80,7 @@ pub struct Gauge {
     pub zone: Zone,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[apply(keywords)]
 pub enum Zone {
     /// Up to half of the effective limit.
     Green,

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::{Bundle, Entry, Restricted, Tool};
 use crate::catalog::{Format, Mode, RequestFormat};
 use crate::language::Language;
-use crate::llm::Encoding;
-use crate::llm::{Basis, Tokenizer, Tokens};
+use crate::llm::{Basis, Encoding, Tokenizer, Tokens};
+use crate::name::{apply, keywords};
 use crate::text::sha256;
 
 pub(super) const SCHEMA: u32 = 1;
@@ -56,8 +56,7 @@ pub struct PromptPart<'a> {
     pub end: usize,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
+#[apply(keywords)]
 pub enum PromptPartKind {
     Instructions,
     /// The body of an injected file, without its tags.

@@ -17,18 +17,14 @@ use std::sync::{Arc, OnceLock};
 pub use audience::{AudienceBundles, Shown};
 pub use cost::{Cost, Gauge, Part, PartKind, Summary, TurnPrice, Zone};
 pub use json::{BundleJson, ContextJson, Index, IndexEntry, SkillJson};
-
 use rayon::prelude::*;
-
 pub use restricted::Restricted;
 pub use tools::Tool;
 use wording::Wording;
 
 use crate::catalog::{Agent, Catalog, Delivery, Document, FileId, Skill, SkillId, Text};
-
 use crate::language::Language;
-use crate::llm::Counter;
-use crate::llm::Tokens;
+use crate::llm::{Counter, Tokens};
 
 /// It shares its texts with the catalogue; the prompt and the JSON are made when asked for.
 #[derive(Debug)]

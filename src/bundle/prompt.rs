@@ -27,11 +27,8 @@ pub(super) enum Piece<'a> {
 impl Piece<'_> {
     pub fn text(&self) -> Cow<'_, str> {
         match self {
-            Self::Instructions(text)
-            | Self::Frame(text)
-            | Self::Preloaded(_, text)
-            | Self::Listed(_, text) => text.into(),
             Self::Block(entry) => block(entry).into(),
+            _ => self.own_text().unwrap_or_default().into(),
         }
     }
 

@@ -9,8 +9,7 @@ use serde::Serialize;
 use super::{Bundle, Gauge, Part, PartKind, TurnPrice};
 use crate::catalog::{Catalog, FileId, Status};
 use crate::language::Language;
-use crate::llm::{Basis, Tokenizer, Tokens};
-use crate::llm::{Counter, Encoding};
+use crate::llm::{Counter, Encoding, Tokenizer, Tokens};
 
 type Globs<'a> = HashMap<FileId, &'a Vec<String>>;
 
@@ -25,18 +24,16 @@ pub struct Question {
     pub lists_files: bool,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize)]
 pub struct Report<'a> {
     /// The day on which the built-in prices held.
     pub prices_date: &'a str,
     /// What `files` are counted in.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub encoding: Option<Encoding>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub files: Option<Vec<FileCount<'a>>>,
     pub agents: Vec<AgentCost<'a>>,
     /// That of `--path`, from the root.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
 }
 
@@ -88,20 +85,14 @@ pub struct Count(pub Tokens);
 
 impl Serialize for Count {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Keys {
-            tokens: usize,
-            low: usize,
-            high: usize,
-            basis: Basis,
-        }
-        let keys = Keys {
-            tokens: self.0.counted,
-            low: self.0.low,
-            high: self.0.high,
-            basis: self.0.basis,
-        };
-        keys.serialize(serializer)
+        let Tokens {
+            counted,
+            low,
+            high,
+            basis,
+        } = self.0;
+        serde_json::json!({"tokens": counted, "low": low, "high": high, "basis": basis})
+            .serialize(serializer)
     }
 }
 

@@ -23,15 +23,13 @@ impl Tool {
 
     /// `properties` maps each parameter to its JSON Schema.
     pub fn new(name: &str, description: &str, properties: Value, required: &[&str]) -> Self {
+        let mut parameters = json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false});
+        // The order of the keys is part of every digest.
+        parameters.sort_all_objects();
         Self {
             name: name.to_owned(),
             description: description.to_owned(),
-            parameters: json!({
-                "type": "object",
-                "properties": properties,
-                "required": required,
-                "additionalProperties": false,
-            }),
+            parameters,
         }
     }
 
@@ -45,39 +43,22 @@ impl Bundle {
     /// They name no file, so they are the same for all agents and providers can cache them.
     pub fn tools(&self) -> Vec<Tool> {
         let wording = self.wording();
+        let list = |name, description| Tool::new(name, description, json!({}), &[]);
+        let read =
+            |name, description, parameters| Tool::new(name, description, parameters, &["name"]);
         let mut tools = Vec::new();
         if self.linked().next().is_some() {
             let parameters = json!({ "name": Tool::text(wording.context_name) });
-            tools.push(Tool::new(
-                Tool::LIST_CONTEXT,
-                wording.list_context,
-                json!({}),
-                &[],
-            ));
-            tools.push(Tool::new(
-                Tool::READ_CONTEXT,
-                wording.read_context,
-                parameters,
-                &["name"],
-            ));
+            tools.push(list(Tool::LIST_CONTEXT, wording.list_context));
+            tools.push(read(Tool::READ_CONTEXT, wording.read_context, parameters));
         }
         if !self.skills.is_empty() {
             let parameters = json!({
                 "name": Tool::text(wording.skill_name),
                 "file": Tool::text(wording.skill_file),
             });
-            tools.push(Tool::new(
-                Tool::LIST_SKILLS,
-                wording.list_skills,
-                json!({}),
-                &[],
-            ));
-            tools.push(Tool::new(
-                Tool::READ_SKILL,
-                wording.read_skill,
-                parameters,
-                &["name"],
-            ));
+            tools.push(list(Tool::LIST_SKILLS, wording.list_skills));
+            tools.push(read(Tool::READ_SKILL, wording.read_skill, parameters));
         }
         tools
     }

@@ -1,28 +1,13 @@
 //! Who may see a file, an agent or a skill.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::name;
+use crate::name::{apply, keywords};
 
 /// From the widest to the narrowest.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-)]
-#[serde(rename_all = "lowercase")]
-#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
-#[strum(serialize_all = "lowercase", const_into_str)]
+#[apply(keywords)]
+#[derive(Default)]
 pub enum Visibility {
     /// Everyone.
     #[default]

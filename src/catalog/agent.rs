@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Access, AgentOrigin, FileId, SkillId, Text};
 use crate::diagnostic::Levels;
 use crate::language::{Language, Localized};
 use crate::llm::{self, Model, ModelTable, Provider};
-use crate::name::ProjectPath;
+use crate::name::{ProjectPath, apply, keywords};
 use crate::text;
 use crate::yaml::Spanned;
 
@@ -70,10 +69,8 @@ pub struct Binding {
     pub span: Range<usize>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
-#[strum(serialize_all = "lowercase", const_into_str)]
+#[apply(keywords)]
+#[derive(Default, clap::ValueEnum)]
 pub enum Mode {
     /// In the prompt, word for word, and paid for on every turn.
     #[default]
@@ -84,8 +81,7 @@ pub enum Mode {
     Off,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Hash)]
-#[serde(rename_all = "lowercase")]
+#[apply(keywords)]
 pub enum Delivery {
     Injected,
     Linked,
@@ -96,10 +92,8 @@ pub enum Delivery {
     Unreachable,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
-#[strum(serialize_all = "lowercase", const_into_str)]
+#[apply(keywords)]
+#[derive(Default)]
 pub enum Status {
     #[default]
     Published,
@@ -115,10 +109,8 @@ pub struct Eval {
     pub when: EvalTrigger,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
-#[strum(serialize_all = "lowercase", const_into_str)]
+#[apply(keywords)]
+#[derive(Default)]
 pub enum EvalTrigger {
     /// Whenever one of the agent's bundles changes.
     #[default]
@@ -163,6 +155,7 @@ impl Agent {
             ("environments", json!(self.environments)),
             ("evals", json!(self.evals)),
         ]);
+        settings.values_mut().for_each(Value::sort_all_objects);
         self.version = text::sha256(json!(settings).to_string());
         self.settings = settings;
     }

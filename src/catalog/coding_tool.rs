@@ -1,11 +1,8 @@
 //! The coding tools whose files katalog reads.
 
-use schemars::JsonSchema;
+use crate::name::{apply, keywords};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, JsonSchema, Hash)]
-#[schemars(rename_all = "kebab-case")]
-#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
-#[strum(serialize_all = "kebab-case", const_into_str)]
+#[apply(keywords)]
 pub enum CodingTool {
     Codex,
     ClaudeCode,

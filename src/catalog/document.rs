@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use strum::VariantArray;
 use uuid::Uuid;
 
@@ -11,6 +10,7 @@ use super::{Access, Mode, Origin, Text};
 use crate::diagnostic::Levels;
 use crate::language::Language;
 use crate::name;
+use crate::name::{apply, keywords};
 
 const PIN_DIGITS: usize = 12;
 /// Part of every derived id, so it never changes.
@@ -43,10 +43,7 @@ pub struct Document {
 }
 
 /// How a document stands in one language. Those that need the most work come first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
-#[strum(serialize_all = "lowercase", const_into_str)]
+#[apply(keywords)]
 pub enum TranslationStatus {
     /// It is pinned to a source that has changed since.
     Stale,
@@ -56,10 +53,7 @@ pub enum TranslationStatus {
     Original,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
-#[strum(serialize_all = "lowercase", const_into_str)]
+#[apply(keywords)]
 pub enum Format {
     Md,
     Txt,

@@ -1,13 +1,12 @@
 //! Which paths of a project are input, and what kind of input each is.
 
-use strum::{IntoStaticStr, VariantArray};
+use strum::VariantArray;
 
 use super::settings::Settings;
-use crate::name::ProjectPath;
+use crate::name::{ProjectPath, apply, keywords};
 
 /// The folders at the top of a project that katalog reads.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "lowercase", const_into_str)]
+#[apply(keywords)]
 pub enum InputFolder {
     Agents,
     Context,

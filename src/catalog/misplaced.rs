@@ -8,8 +8,7 @@ use std::ops::Range;
 
 use crate::catalog::Format;
 use crate::text::source::{self, Source};
-use crate::yaml::front_matter;
-use crate::yaml::{self, Node, Value};
+use crate::yaml::{self, Node, Value, front_matter};
 
 /// Settings without fences are told from prose only by standing this near the top.
 const HEAD_LINES: usize = 12;

@@ -27,7 +27,7 @@ pub use scope::path_glob;
 pub use settings::{RequestFormat, Settings, TranslationLayout};
 pub use skill::{Skill, SkillFile};
 pub use text::Text;
-pub use view::View;
+pub use view::{Carrier, View};
 
 use crate::diagnostic::{Levels, Location};
 use crate::name::{self, ProjectPath};
@@ -41,7 +41,7 @@ pub struct FileId(pub usize);
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SkillId(pub usize);
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Catalog {
     pub settings: Arc<Settings>,
     /// Context files, sorted by name.
@@ -92,27 +92,11 @@ pub struct Input<'a> {
 }
 
 impl Catalog {
-    /// A catalogue with nothing in it yet.
-    pub fn new(settings: Settings) -> Self {
-        Self {
-            settings: Arc::new(settings),
-            files: Vec::new(),
-            agents: Vec::new(),
-            skills: Vec::new(),
-            docs: Vec::new(),
-            proposals: Vec::new(),
-            manifests: BTreeMap::new(),
-            folder_settings: Vec::new(),
-            images: BTreeMap::new(),
-            linked_paths: BTreeSet::new(),
-            overrides: BTreeMap::new(),
-        }
-    }
-
     /// The context files, and then the docs pages.
     pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> + Clone {
         self.files.iter().chain(&self.docs)
     }
+
     pub fn file(&self, id: FileId) -> &Arc<Document> {
         &self.files[id.0]
     }
@@ -160,17 +144,11 @@ impl Catalog {
     /// Every text that has a page and is Markdown, with who may see it.
     pub fn markdown_texts(&self) -> impl Iterator<Item = (&Text, &Access)> {
         let documents = self
-            .files
-            .iter()
-            .chain(&self.docs)
+            .documents()
             .filter(|document| document.format == Format::Md);
         let texts =
             documents.flat_map(|document| document.texts().map(|text| (&**text, &document.access)));
-        texts.chain(
-            self.skills
-                .iter()
-                .map(|skill| (&*skill.text, &skill.access)),
-        )
+        texts.chain(self.skills.iter().map(|it| (&*it.text, &it.access)))
     }
 
     /// Every text file that the catalogue was made from.
@@ -180,14 +158,10 @@ impl Catalog {
             access,
             levels,
         };
-        let documents = self
-            .files
-            .iter()
-            .chain(&self.docs)
-            .flat_map(move |document| {
-                let sources = document.texts().flat_map(|text| text.sources());
-                sources.map(move |source| input(source, &document.access, &document.levels))
-            });
+        let documents = self.documents().flat_map(move |document| {
+            let sources = document.texts().flat_map(|text| text.sources());
+            sources.map(move |source| input(source, &document.access, &document.levels))
+        });
         let skills = self.skills.iter().flat_map(move |skill| {
             let files = skill.files.iter().map(|file| &*file.source);
             let sources = skill.text.sources().chain(files);

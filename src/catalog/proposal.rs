@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{Catalog, FileId};
 use crate::language::Language;
+use crate::name::{apply, keywords};
 use crate::text::source::Source;
 
 /// It serialises as `proposal list` prints it.
@@ -42,10 +43,7 @@ pub enum Outdated {
 }
 
 /// What came of running the evals on a proposal's text.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, schemars::JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
-#[strum(serialize_all = "kebab-case", const_into_str)]
+#[apply(keywords)]
 pub enum Verdict {
     Passed,
     Failed,

@@ -1,17 +1,15 @@
 //! What `katalog.yaml` sets, with every default filled in.
 
 use globset::GlobMatcher;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use super::CodingTool;
 use crate::diagnostic::Levels;
 use crate::language::{Language, Localized};
-use crate::llm::Encoding;
-use crate::llm::ModelTable;
+use crate::llm::{Encoding, ModelTable};
+use crate::name::{apply, keywords};
 use crate::yaml::Spanned;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Settings {
     /// Empty where none is set: a folder's name would make the output depend on the folder.
     pub title: Localized,
@@ -39,10 +37,7 @@ pub struct Settings {
 }
 
 /// Where the translations of a file stand.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, JsonSchema)]
-#[schemars(rename_all = "lowercase")]
-#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
-#[strum(serialize_all = "lowercase", const_into_str)]
+#[apply(keywords)]
 pub enum TranslationLayout {
     /// Beside it, as in `context/x.de.md`.
     Suffix,
@@ -51,21 +46,14 @@ pub enum TranslationLayout {
 }
 
 /// The request body of one provider's API.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "lowercase")]
-#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
-#[strum(serialize_all = "lowercase", const_into_str)]
+#[apply(keywords)]
 pub enum RequestFormat {
     /// Messages.
     Anthropic,
     /// Responses.
-    OpenAi,
+    Openai,
     /// Chat Completions.
-    #[serde(rename = "openai-chat")]
-    #[strum(serialize = "openai-chat")]
-    OpenAiChat,
+    OpenaiChat,
     /// generateContent.
     Gemini,
 }

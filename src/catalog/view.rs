@@ -96,17 +96,11 @@ impl View {
     }
 
     pub fn agents(&self) -> impl Iterator<Item = &Arc<Agent>> {
-        self.catalog
-            .agents
-            .iter()
-            .filter(|agent| self.sees(&agent.access))
+        (self.catalog.agents.iter()).filter(|agent| self.sees(&agent.access))
     }
 
     pub fn docs(&self) -> impl Iterator<Item = &Arc<Document>> {
-        self.catalog
-            .docs
-            .iter()
-            .filter(|doc| self.sees(&doc.access))
+        (self.catalog.docs.iter()).filter(|doc| self.sees(&doc.access))
     }
 
     pub fn proposals(&self) -> impl Iterator<Item = &Arc<Proposal>> {
@@ -121,6 +115,14 @@ impl View {
             let binding = &agent.bindings[binding];
             Carrier { agent, binding }
         })
+    }
+
+    /// The agent's bindings to visible files.
+    pub fn bound_by<'a>(
+        &'a self,
+        agent: &'a Agent,
+    ) -> impl Iterator<Item = (&'a Binding, &'a Document)> {
+        (agent.bindings.iter()).filter_map(|binding| Some((binding, &**self.file(binding.file)?)))
     }
 
     /// The visible agents for which the file is on.
@@ -140,17 +142,10 @@ impl View {
             return Vec::new();
         }
         let catalog = &*self.catalog;
-        let access: HashMap<_, _> = (catalog
-            .inputs()
-            .map(|input| (&input.source.path, input.access)))
-        .chain(catalog.overrides.keys().map(|path| (path, Access::ORG)))
-        .chain(
-            catalog
-                .images
-                .iter()
-                .map(|(path, image)| (path, &image.access)),
-        )
-        .collect();
+        let mut access = HashMap::new();
+        access.extend(catalog.inputs().map(|it| (&it.source.path, it.access)));
+        access.extend(catalog.overrides.keys().map(|path| (path, Access::ORG)));
+        access.extend(catalog.images.iter().map(|(path, it)| (path, &it.access)));
         let sees_all = access.values().all(|access| self.sees(access));
         // A file that did not become part of the catalogue may have been meant as restricted, and a
         // proposal may outlive the restricted file that it was for.
@@ -160,14 +155,9 @@ impl View {
         };
         let is_in_manifest = |place: &Location| catalog.manifests.contains_key(&place.path);
         let shown = |found: &Diagnostic| {
-            let named = found.subjects.paths.iter();
-            let mut found = named
-                .chain(found.path())
-                .all(sees_path)
-                .then(|| found.clone())?;
-            found
-                .related
-                .retain(|related| sees_path(&related.location.path));
+            let mut named = found.subjects.paths.iter().chain(found.path());
+            let mut found = named.all(sees_path).then(|| found.clone())?;
+            found.related.retain(|it| sees_path(&it.location.path));
             let names_nothing_known = matches!(
                 found.code,
                 Code::UnknownFile | Code::UnknownSkill | Code::EmptyPattern
@@ -177,10 +167,7 @@ impl View {
             {
                 found.withhold_quote();
             }
-            let related = found
-                .related
-                .iter_mut()
-                .map(|related| &mut related.location);
+            let related = found.related.iter_mut().map(|it| &mut it.location);
             let places = found.location.as_deref_mut().into_iter().chain(related);
             places
                 .filter(|place| is_in_manifest(place))

@@ -1,13 +1,13 @@
 //! Holds what a turn starts with against the agent's budget and the model's limits.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::bundle::{Bundle, Entry};
 use crate::catalog::{Agent, AgentOrigin, Catalog, Delivery};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
-use crate::llm::Counter;
-use crate::llm::Tokens;
+use crate::llm::{Counter, Tokens};
 use crate::text::numbers::{counted, grouped};
 
 const MOST_NAMED: usize = 5;
@@ -18,7 +18,7 @@ struct Limit {
     code: Code,
     tokens: usize,
     whose: String,
-    span: std::ops::Range<usize>,
+    span: Range<usize>,
 }
 
 /// At most one diagnostic for the bundles of one agent, about its dearest language.
@@ -86,45 +86,39 @@ pub(super) fn check(
 
 fn limits(bundle: &Bundle) -> impl Iterator<Item = Limit> {
     let agent = &bundle.agent;
-    let budget = bundle.cost.budget.map(|tokens| Limit {
-        code: Code::OverBudget,
-        tokens,
-        whose: if agent.budget.is_some() {
-            "its budget"
-        } else {
-            "the project's budget"
-        }
-        .to_owned(),
-        span: agent
-            .budget
-            .as_ref()
-            .map_or(0..0, |budget| budget.span.clone()),
-    });
-    let of_model = agent
-        .model
-        .iter()
-        .zip(&agent.model_name)
-        .flat_map(|(model, name)| {
-            let limit = |code, tokens: Option<usize>, what| {
-                Some(Limit {
-                    code,
-                    tokens: tokens?,
-                    whose: format!("{}'s {what}", model.id),
-                    span: name.span.clone(),
-                })
-            };
-            [
-                limit(Code::OverWindow, model.window, "window"),
-                limit(Code::OverEffectiveLimit, model.effective, "effective limit"),
-            ]
-        });
-    let common = (agent.origin != AgentOrigin::Manifest && agent.model.is_none()).then(|| Limit {
-        code: Code::OverWindow,
-        tokens: COMMON_WINDOW,
-        whose: "a common window".to_owned(),
-        span: 0..0,
-    });
-    budget.into_iter().chain(of_model.flatten()).chain(common)
+    let limit = |code, tokens: Option<usize>, whose: String, span: &Range<usize>| {
+        let span = span.clone();
+        tokens.map(|tokens| Limit {
+            code,
+            tokens,
+            whose,
+            span,
+        })
+    };
+    let (whose, span) = match &agent.budget {
+        Some(own) => ("its budget", &own.span),
+        None => ("the project's budget", &(0..0)),
+    };
+    let mut limits = vec![limit(
+        Code::OverBudget,
+        bundle.cost.budget,
+        whose.into(),
+        span,
+    )];
+    if let Some((model, name)) = agent.model.as_ref().zip(agent.model_name.as_ref()) {
+        let limit =
+            |code, tokens, what| limit(code, tokens, format!("{}'s {what}", model.id), &name.span);
+        limits.push(limit(Code::OverWindow, model.window, "window"));
+        limits.push(limit(
+            Code::OverEffectiveLimit,
+            model.effective,
+            "effective limit",
+        ));
+    } else if agent.origin != AgentOrigin::Manifest {
+        let whose = "a common window".into();
+        limits.push(limit(Code::OverWindow, Some(COMMON_WINDOW), whose, &(0..0)));
+    }
+    limits.into_iter().flatten()
 }
 
 /// Whether every language of `agent` would be within `limit` with `linked` switched to `link`.
@@ -145,15 +139,8 @@ fn fits(
         binding.delivery = Delivery::Linked;
     }
     let changed = Arc::new(changed);
-    let turn = |language| {
-        Bundle::assemble(catalog, &changed, language, counter)
-            .cost
-            .turn()
-    };
-    agent
-        .languages
-        .iter()
-        .all(|language| turn(language).high <= limit)
+    let cost = |language| Bundle::assemble(catalog, &changed, language, counter).cost;
+    (agent.languages.iter()).all(|language| cost(language).turn().high <= limit)
 }
 
 fn advice(agent: &Agent, fewest: Option<&[(&Entry, Tokens)]>) -> String {

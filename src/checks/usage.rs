@@ -6,7 +6,6 @@ use std::sync::Arc;
 use crate::bundle::Bundle;
 use crate::catalog::{AgentOrigin, Catalog, Delivery, RequestFormat, Text};
 use crate::diagnostic::{Code, Diagnostic, Location};
-
 use crate::text::numbers::{counted, grouped};
 
 /// About six pages. Standing knowledge is seldom longer.

@@ -52,8 +52,8 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         Format::Prompt => return console::data(bundle.prompt()),
         Format::Json => return console::json(&bundle.json()),
         Format::Anthropic => RequestFormat::Anthropic,
-        Format::Openai => RequestFormat::OpenAi,
-        Format::OpenaiChat => RequestFormat::OpenAiChat,
+        Format::Openai => RequestFormat::Openai,
+        Format::OpenaiChat => RequestFormat::OpenaiChat,
         Format::Gemini => RequestFormat::Gemini,
     };
     warn_of_model(agent, format);
@@ -64,7 +64,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
 fn warn_of_model(agent: &Agent, format: RequestFormat) {
     let provider = match format {
         RequestFormat::Anthropic => Provider::Anthropic,
-        RequestFormat::OpenAi | RequestFormat::OpenAiChat => Provider::OpenAi,
+        RequestFormat::Openai | RequestFormat::OpenaiChat => Provider::Openai,
         // Its body names no model.
         RequestFormat::Gemini => return,
     };

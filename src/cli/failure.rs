@@ -1,8 +1,9 @@
 //! How a command ends when it does not succeed.
 
+use std::io;
+
 use crate::diagnostic::Diagnostic;
 use crate::{author, publish};
-use std::io;
 
 #[derive(Debug)]
 pub(super) enum Failure {

@@ -1,8 +1,8 @@
 //! `katalog new`.
 
-use super::bind::{self, Mode};
-use super::{Failure, Folder, console};
+use super::{Failure, Folder, bind, console};
 use crate::author::{NewAgent, NewFile, Workspace};
+use crate::catalog::Mode;
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
@@ -63,7 +63,7 @@ pub(super) fn run(command: Command, folder: Folder) -> Result<(), Failure> {
             let bindings = new
                 .agents
                 .iter()
-                .map(|agent| workspace.bind(&path, agent, mode.map(Into::into)));
+                .map(|agent| workspace.bind(&path, agent, mode));
             bind::announce(&folder, &bindings.collect::<Result<Vec<_>, _>>()?)
         }
         Command::Agent {

@@ -1,8 +1,8 @@
 //! `katalog translations`.
 
-use clap::ValueEnum;
 use serde::Serialize;
 
+use super::console::Format;
 use super::folder::require_language;
 use super::{Failure, Folder, console};
 use crate::author::{Selection, Workspace};
@@ -37,15 +37,6 @@ pub(super) enum Command {
         #[arg(long, conflicts_with = "unpinned")]
         visibility: bool,
     },
-}
-
-#[derive(Debug, Clone, Copy, Default, ValueEnum)]
-pub(super) enum Format {
-    /// Those that need work
-    #[default]
-    Human,
-    /// All, for programs
-    Json,
 }
 
 #[derive(Serialize)]

@@ -11,7 +11,6 @@ use crate::catalog::{
     SkillId,
 };
 use crate::language::Localized;
-
 use crate::name::{self, numbered};
 
 /// All that was read.

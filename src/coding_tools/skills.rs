@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::SKILL_FILE;
 use super::repository::{Repository, left_out};
+use super::skill_rules::{invalid_description, invalid_name, restricted_part};
 use crate::catalog::{Format, Skill, SkillFile};
 use crate::diagnostic::{Code, Diagnostic, Levels};
-
-use super::SKILL_FILE;
-use super::skill_rules::{invalid_description, invalid_name, restricted_part};
 use crate::files::InputFile;
 use crate::name;
 

@@ -57,7 +57,7 @@ fn one(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
     };
     let title = level
         .primary_title(&diagnostic.message)
-        .id(diagnostic.code.as_str());
+        .id(diagnostic.code.into_str());
     let mut group = Group::with_title(title);
     if let Some(location) = &diagnostic.location {
         group = group.element(place(location, None));

@@ -1,28 +1,17 @@
 //! OpenAI's encodings, whose vocabularies are built in.
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use tiktoken_rs::CoreBPE;
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    strum::Display,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
-#[strum(serialize_all = "snake_case", const_into_str)]
-#[serde(rename_all = "snake_case")]
+use crate::name::{apply, keywords};
+
+#[apply(keywords)]
+#[derive(Default)]
 pub enum Encoding {
     #[default]
+    #[serde(rename = "o200k_base")]
+    #[strum(serialize = "o200k_base")]
     O200kBase,
+    #[serde(rename = "cl100k_base")]
+    #[strum(serialize = "cl100k_base")]
     Cl100kBase,
 }
 

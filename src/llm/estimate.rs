@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Tokenizer;
 use crate::language::Language;
 use crate::llm::Encoding;
+use crate::name::{apply, keywords};
 use crate::text::numbers::grouped;
 
 /// A model's tokens for each o200k_base token: one number, or the fewest and the most.
@@ -22,21 +23,8 @@ pub struct Ratio {
 }
 
 /// From surest to least sure. A sum is as sure as its least sure part.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    Hash,
-)]
-#[serde(rename_all = "lowercase")]
+#[apply(keywords)]
+#[derive(Default)]
 pub enum Basis {
     /// Counted with the model's own tokenizer.
     #[default]

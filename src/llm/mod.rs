@@ -9,15 +9,15 @@ mod words;
 
 use std::collections::BTreeMap;
 
+pub use counter::Counter;
+pub use encoding::Encoding;
 pub use estimate::{Basis, Ratio, Tokens};
-use schemars::JsonSchema;
 use serde::Serialize;
 pub use spelling::without_provider;
 pub use table::{ModelSettings, ModelTable, TokenizerSettings};
 
 use crate::language::Language;
-pub use counter::Counter;
-pub use encoding::Encoding;
+use crate::name::{apply, keywords};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Model {
@@ -35,12 +35,10 @@ pub struct Model {
     pub price: Option<Price>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
-#[strum(serialize_all = "lowercase", const_into_str)]
+#[apply(keywords)]
+#[derive(Default)]
 pub enum Provider {
-    OpenAi,
+    Openai,
     Anthropic,
     Google,
     #[default]

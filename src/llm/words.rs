@@ -5,7 +5,6 @@ use std::collections::HashSet;
 
 use compact_str::CompactString;
 use foldhash::HashMap;
-
 use strum::VariantArray;
 
 use super::Encoding;

@@ -78,17 +78,13 @@ impl<'a> Resolver<'a> {
                     None => bindings.push(binding),
                     Some(earlier) if by_name.is_none() => *earlier = binding,
                     Some(earlier) => {
-                        let message = format!("`{}` is bound twice", self.catalog.file(id).name);
-                        let twice = Diagnostic::new(Code::DuplicateKey, message).also(
-                            Location::span(reader.source, earlier.span.clone()),
-                            "first bound here",
-                        );
-                        reader.report(
-                            &typed.span,
-                            twice
-                                .about(self.catalog.file(id).original.path())
-                                .hint("keep one of the two"),
-                        );
+                        let file = self.catalog.file(id);
+                        let first = Location::span(reader.source, earlier.span.clone());
+                        let message = format!("`{}` is bound twice", file.name);
+                        let twice = Diagnostic::new(Code::DuplicateKey, message)
+                            .also(first, "first bound here")
+                            .about(file.original.path());
+                        reader.report(&typed.span, twice.hint("keep one of the two"));
                     }
                 }
             }
@@ -106,41 +102,33 @@ impl<'a> Resolver<'a> {
         let mut ids = Vec::new();
         for typed in names {
             let folded = name::fold(typed.value.trim());
-            match skills
-                .iter()
-                .position(|skill| name::fold(&skill.name) == folded)
-            {
-                Some(at) if !may_bind(agent, &skills[at].access) => {
-                    reader.report(
-                        &typed.span,
-                        not_granted(agent, &skills[at].name).about(skills[at].text.path()),
-                    );
-                }
-                Some(at) if !skills[at].enabled || ids.contains(&SkillId(at)) => {}
-                Some(at) => ids.push(SkillId(at)),
-                None => {
-                    let allowed = skills.iter().filter(|skill| may_bind(agent, &skill.access));
-                    let meant = name::closest(&folded, allowed.clone().map(|skill| &*skill.name));
-                    let message = format!("there is no skill `{}`", typed.value);
-                    let unknown = Diagnostic::new(Code::UnknownSkill, message)
-                        .quoting(&typed.value)
-                        .caused_by(folded);
-                    let unknown = match allowed
-                        .into_iter()
-                        .find(|skill| Some(&*skill.name) == meant)
-                    {
-                        Some(meant) => unknown
-                            .hint(format!("did you mean `{}`?", meant.name))
-                            .about(meant.text.path()),
-                        None => {
-                            unknown.hint("a skill is a folder under `skills/` with a `SKILL.md`")
-                        }
-                    };
-                    reader.report(&typed.span, unknown);
-                }
+            let Some(at) = skills.iter().position(|it| name::fold(&it.name) == folded) else {
+                reader.report(&typed.span, self.unknown_skill(agent, &typed.value));
+                continue;
+            };
+            let skill = &skills[at];
+            if !may_bind(agent, &skill.access) {
+                let refused = not_granted(agent, &skill.name).about(skill.text.path());
+                reader.report(&typed.span, refused);
+            } else if skill.enabled && !ids.contains(&SkillId(at)) {
+                ids.push(SkillId(at));
             }
         }
         ids
+    }
+
+    fn unknown_skill(&self, agent: &Agent, typed: &str) -> Diagnostic {
+        let folded = name::fold(typed.trim());
+        let mut allowed = (self.catalog.skills.iter()).filter(|it| may_bind(agent, &it.access));
+        let meant = name::closest(&folded, allowed.clone().map(|skill| &*skill.name));
+        let unknown = Diagnostic::new(Code::UnknownSkill, format!("there is no skill `{typed}`"));
+        let unknown = unknown.quoting(typed).caused_by(&folded);
+        match allowed.find(|skill| Some(&*skill.name) == meant) {
+            Some(meant) => unknown
+                .hint(format!("did you mean `{}`?", meant.name))
+                .about(meant.text.path()),
+            None => unknown.hint("a skill is a folder under `skills/` with a `SKILL.md`"),
+        }
     }
 
     fn binding(
@@ -173,10 +161,8 @@ impl<'a> Resolver<'a> {
         if may_bind(agent, &file.access) {
             return Some(id);
         }
-        reader.report(
-            &typed.span,
-            not_granted(agent, &file.name).about(file.original.path()),
-        );
+        let refused = not_granted(agent, &file.name).about(file.original.path());
+        reader.report(&typed.span, refused);
         None
     }
 
@@ -199,10 +185,8 @@ impl<'a> Resolver<'a> {
         if allowed.is_empty() {
             let empty = Diagnostic::new(Code::EmptyPattern, format!("`{}` matches no file", pattern.value))
                 .hint("`*` stays within one folder and `**` goes deep; both skip what the owner may not see");
-            reader.report(
-                &pattern.span,
-                empty.quoting(&pattern.value).caused_by(&pattern.value),
-            );
+            let empty = empty.quoting(&pattern.value).caused_by(&pattern.value);
+            reader.report(&pattern.span, empty);
         }
         allowed
     }
@@ -244,12 +228,9 @@ impl<'a> Resolver<'a> {
                 .is_some_and(|file| file.name.starts_with(folder))
         };
         let unknown = |name: &str| {
-            Diagnostic::new(
-                Code::UnknownFile,
-                format!("there is no context file `{name}`"),
-            )
-            .quoting(name)
-            .caused_by(name)
+            let message = format!("there is no context file `{name}`");
+            let unknown = Diagnostic::new(Code::UnknownFile, message);
+            unknown.quoting(name).caused_by(name)
         };
         if has_folder(&format!("{}/", typed.trim_end_matches('/'))) {
             let folder = format!("{}/", typed.trim_end_matches('/'));
@@ -269,12 +250,8 @@ impl<'a> Resolver<'a> {
             all
         });
         let is_allowed = |file: &&Document| may_bind(agent, &file.access);
-        let moved = namesakes
-            .get(last_part)
-            .into_iter()
-            .flatten()
-            .copied()
-            .find(is_allowed);
+        let namesakes = namesakes.get(last_part).into_iter().flatten();
+        let moved = namesakes.copied().find(is_allowed);
         let is_folder_gone = !folder.is_empty() && !has_folder(&format!("{folder}/"));
         let near = &files
             [place(typed).saturating_sub(NEIGHBOURS)..(place(typed) + NEIGHBOURS).min(files.len())];

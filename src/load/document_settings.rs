@@ -7,11 +7,9 @@ use uuid::Uuid;
 
 use super::foreign_keys;
 use super::values::{Names, StatedAccess};
-use crate::catalog::misplaced;
-use crate::catalog::{Access, Format, Mode, Text, Visibility};
+use crate::catalog::{Access, Format, Mode, Text, Visibility, misplaced};
 use crate::diagnostic::{self, Code, Diagnostic, Level, Levels, Location};
-use crate::files::Files;
-use crate::files::InputFile;
+use crate::files::{Files, InputFile};
 use crate::language::Language;
 use crate::text::source::Source;
 use crate::yaml::front_matter::{self, FrontMatter};

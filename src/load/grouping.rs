@@ -7,8 +7,7 @@ use super::file_name::FileName;
 use crate::catalog::layout::{InputFolder, sidecar_owner};
 use crate::catalog::{Format, Settings};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::files::Files;
-use crate::files::InputFile;
+use crate::files::{Files, InputFile};
 use crate::language::Language;
 
 /// One language of one document.

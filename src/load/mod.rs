@@ -63,6 +63,7 @@ impl Input<'_> {
 
 /// Where an error is among the diagnostics, the catalogue is only good for finding further ones.
 pub fn load(files: &Files) -> (Catalog, Vec<Diagnostic>) {
+    use InputFolder::{Context, Docs, Locales, Templates, Themes};
     let mut all = Vec::new();
     let diagnostics = &mut all;
     let is_project = is_project(files);
@@ -71,11 +72,8 @@ pub fn load(files: &Files) -> (Catalog, Vec<Diagnostic>) {
         listed = files.walk(&INPUT, diagnostics);
         diagnostics.extend(unread::misnamed_folders(files));
     }
-    let found = listed
-        .iter()
-        .filter(|file| !is_hidden(&file.path))
-        .cloned()
-        .collect();
+    let mut found = listed.clone();
+    found.retain(|file| !is_hidden(&file.path));
     let input = Input {
         files,
         found,
@@ -83,23 +81,14 @@ pub fn load(files: &Files) -> (Catalog, Vec<Diagnostic>) {
     };
 
     let mut catalog = settings::read(&input, diagnostics);
-    catalog.files = documents::read(&input, InputFolder::Context, &catalog.settings, diagnostics);
-    catalog.docs = documents::read(&input, InputFolder::Docs, &catalog.settings, diagnostics);
+    catalog.files = documents::read(&input, Context, &catalog.settings, diagnostics);
+    catalog.docs = documents::read(&input, Docs, &catalog.settings, diagnostics);
     catalog.skills = skills::read(&input, &catalog.settings, diagnostics);
-    for folder in [
-        InputFolder::Locales,
-        InputFolder::Templates,
-        InputFolder::Themes,
-    ] {
+    for folder in [Locales, Templates, Themes] {
         for file in input.under(folder) {
-            match files.bytes(file) {
-                Ok(bytes) => {
-                    _ = catalog
-                        .overrides
-                        .insert(file.path.clone(), Arc::from(bytes))
-                }
-                Err(unread) => diagnostics.push(unread),
-            }
+            let bytes = files.bytes(file).map_err(|it| diagnostics.push(it)).ok();
+            let entry = bytes.map(|bytes| (file.path.clone(), Arc::from(bytes)));
+            catalog.overrides.extend(entry);
         }
     }
     documents::reject_opening_links(&input.found, &catalog, diagnostics);
@@ -129,17 +118,9 @@ pub fn load(files: &Files) -> (Catalog, Vec<Diagnostic>) {
 
 /// A folder that is no project is read only for the files of coding tools.
 pub fn is_project(files: &Files) -> bool {
-    let has_context = || {
-        matches!(
-            files.locate(&InputFolder::Context.into_str().into()),
-            Some((Kind::Folder, _))
-        )
-    };
-    let manifests = || {
-        files.names_in(InputFolder::Agents.into_str(), |name| {
-            layout::is_yaml(&name.into())
-        })
-    };
+    let [context, agents] = [InputFolder::Context, InputFolder::Agents].map(<&str>::from);
+    let has_context = || matches!(files.locate(&context.into()), Some((Kind::Folder, _)));
+    let manifests = || files.names_in(agents, |name| layout::is_yaml(&name.into()));
     !files.names_in("", |name| name == Settings::FILE).is_empty()
         || (has_context() && !manifests().is_empty())
 }

@@ -7,7 +7,8 @@ use crate::catalog::layout::InputFolder;
 use crate::catalog::{Catalog, FileIndex, Outdated, Proposal, Verdict};
 use crate::diagnostic::{self, Code, Diagnostic, Location};
 use crate::language::Language;
-use crate::text::{self, source::Source};
+use crate::text::source::Source;
+use crate::text::{self};
 use crate::yaml::front_matter::{self, FrontMatter};
 use crate::yaml::{List, Reader, Spanned, record};
 

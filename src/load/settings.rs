@@ -9,8 +9,7 @@ use super::values::Translatable;
 use crate::catalog::{Catalog, CodingTool, RequestFormat, Settings, TranslationLayout};
 use crate::diagnostic::{Code, Diagnostic, Levels, Location};
 use crate::language::Language;
-use crate::llm::Encoding;
-use crate::llm::{ModelSettings, ModelTable, TokenizerSettings};
+use crate::llm::{Encoding, ModelSettings, ModelTable, TokenizerSettings};
 use crate::text::source::Source;
 use crate::yaml::{Entries, List, Reader, Spanned, record};
 
@@ -79,7 +78,10 @@ pub(super) fn read(input: &Input<'_>, diagnostics: &mut Vec<Diagnostic>) -> Cata
         diagnostics,
     };
     let file: SettingsFile = reader.read(0..reader.source.text.len()).unwrap_or_default();
-    let mut catalog = Catalog::new(file.resolve(&mut reader));
+    let mut catalog = Catalog {
+        settings: Arc::new(file.resolve(&mut reader)),
+        ..Catalog::default()
+    };
     catalog
         .manifests
         .extend(source.map(|source| (source.path.clone(), Arc::new(source))));

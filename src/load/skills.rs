@@ -5,16 +5,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::document_settings::ReadText;
-
 use super::Input;
+use super::document_settings::ReadText;
 use crate::catalog::layout::InputFolder;
-use crate::coding_tools::{SKILL_FILE, skill_rules};
-use crate::files::Files;
-
 use crate::catalog::{Access, Format, Settings, Skill, SkillFile};
+use crate::coding_tools::{SKILL_FILE, skill_rules};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::files::InputFile;
+use crate::files::{Files, InputFile};
 use crate::name;
 
 /// Gives the skills sorted by name.

@@ -7,8 +7,7 @@ use crate::catalog::layout::InputFolder::{self, Agents, Context, Docs, Proposals
 use crate::catalog::layout::{is_image, sidecar_owner};
 use crate::catalog::{Catalog, Format};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
-use crate::files::InputFile;
-use crate::files::{Files, Kind};
+use crate::files::{Files, InputFile, Kind};
 use crate::name::ProjectPath;
 
 /// The endings of files that people write pages or settings in.

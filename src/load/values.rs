@@ -4,11 +4,9 @@ use std::ops::Range;
 
 use schemars::JsonSchema;
 
-use crate::catalog::misplaced;
-
 use crate::catalog::{
     Access, CodingTool, EvalTrigger, Mode, RequestFormat, Status, TranslationLayout, Verdict,
-    Visibility,
+    Visibility, misplaced,
 };
 use crate::diagnostic::{self, Code, Diagnostic};
 use crate::language::{Language, Localized};

@@ -1,7 +1,10 @@
 //! Names as people type them, and the URL-safe slugs made from them.
 
+mod keywords;
 mod path;
 
+pub(crate) use keywords::keywords;
+pub(crate) use macro_rules_attribute::apply;
 pub use path::ProjectPath;
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;

@@ -1,12 +1,11 @@
 //! The files that a build is due to write, and the way to make each.
 
+use super::Part;
 use crate::bundle::{Bundle, Index};
 use crate::catalog::RequestFormat;
 use crate::site::{Page, Rendered, Site};
 use crate::text::fingerprint::Fingerprint;
 use crate::text::pretty_json;
-
-use super::Part;
 
 pub struct Artifact<'a> {
     /// From the output folder, with `/`.

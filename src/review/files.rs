@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::moves;
 use super::side::{Comparison, Shipped, Side};
 use super::texts::{self, Key, Texts, Version};
-use super::{Change, FileChange, Kind, StaleTranslation};
+use super::{Change, FileChange, Kind, StaleTranslation, items, moves};
 use crate::bundle::Bundle;
 use crate::catalog::Catalog;
 use crate::text::diff::TextDiff;
@@ -179,16 +178,12 @@ pub(super) fn made_stale(comparison: &Comparison) -> Vec<StaleTranslation> {
 
 /// With their paths.
 fn stale(catalog: &Catalog) -> impl Iterator<Item = (Key<'_>, &str)> {
-    let files = catalog.files.iter().map(|file| (Kind::Context, file));
-    let docs = catalog.docs.iter().map(|doc| (Kind::Doc, doc));
-    files.chain(docs).flat_map(|(kind, document)| {
-        (document.translations.iter())
-            .filter(|text| document.is_stale(text))
-            .map(move |text| {
-                (
-                    Key::new(kind, &document.name, &text.language),
-                    &**text.path(),
-                )
-            })
+    items::documents(catalog).flat_map(|(kind, document)| {
+        let key = move |language| Key::new(kind, &document.name, language);
+        let stale = document
+            .translations
+            .iter()
+            .filter(|text| document.is_stale(text));
+        stale.map(move |text| (key(&text.language), &**text.path()))
     })
 }

@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::side::Comparison;
-use super::{Guard, Kind, LoweredGuard};
-use crate::catalog::{Access, Catalog, Document, Settings, Text, TranslationStatus};
+use super::{Guard, LoweredGuard};
+use crate::catalog::{Catalog, Document, Settings, Text, TranslationStatus};
 use crate::diagnostic::{Code, Levels};
-use crate::name::ProjectPath;
 
 pub(super) fn lowered(comparison: &Comparison) -> Vec<LoweredGuard> {
     // A build keeps no settings.
@@ -22,9 +21,9 @@ pub(super) fn lowered(comparison: &Comparison) -> Vec<LoweredGuard> {
             guard,
         })
         .collect();
-    let (old_items, none) = (items(before), Levels::new());
-    for ((kind, name), item) in items(comparison.after) {
-        let old = old_items.get(&(kind, name));
+    let none = Levels::new();
+    for (&(kind, name), item) in BTreeMap::from_iter(&comparison.items_after) {
+        let old = comparison.items_before.get(&(kind, name));
         let mut add = |path: &str, guard| {
             lowered.push(LoweredGuard {
                 path: comparison.shows(kind, name).then(|| path.to_owned()),
@@ -52,43 +51,6 @@ pub(super) fn lowered(comparison: &Comparison) -> Vec<LoweredGuard> {
         }
     }
     lowered
-}
-
-struct Item<'a> {
-    path: &'a ProjectPath,
-    access: &'a Access,
-    levels: &'a Levels,
-    document: Option<&'a Document>,
-}
-
-fn items(catalog: &Catalog) -> BTreeMap<(Kind, &str), Item<'_>> {
-    let item = |path, access, levels, document| Item {
-        path,
-        access,
-        levels,
-        document,
-    };
-    let files = catalog.files.iter().map(|file| (Kind::Context, file));
-    let documents = files.chain(catalog.docs.iter().map(|doc| (Kind::Doc, doc)));
-    (documents.map(|(kind, it)| {
-        (
-            (kind, &*it.name),
-            item(it.original.path(), &it.access, &it.levels, Some(&**it)),
-        )
-    }))
-    .chain(catalog.skills.iter().map(|it| {
-        (
-            (Kind::Skill, &*it.name),
-            item(it.text.path(), &it.access, &it.levels, None),
-        )
-    }))
-    .chain(catalog.agents.iter().map(|it| {
-        (
-            (Kind::Instructions, &*it.id),
-            item(&it.path, &it.access, &it.levels, None),
-        )
-    }))
-    .collect()
 }
 
 /// On each side, the first list that has a level for a code decides.

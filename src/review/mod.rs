@@ -6,6 +6,7 @@ mod build;
 mod causes;
 mod files;
 mod guards;
+mod items;
 mod moves;
 mod project;
 pub mod render;

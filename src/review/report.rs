@@ -7,6 +7,7 @@ use crate::catalog::{Eval, Mode};
 use crate::diagnostic::{Code, Level};
 use crate::language::Language;
 use crate::llm::Tokens;
+use crate::name::{apply, keywords};
 use crate::text::diff::TextDiff;
 
 /// It holds no restricted text, and no name of a restricted file or skill.
@@ -36,9 +37,7 @@ pub struct Report {
     pub owners: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
+#[apply(keywords)]
 pub enum Change {
     Added,
     Modified,
@@ -128,8 +127,7 @@ pub enum Reason {
     Other,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[apply(keywords)]
 pub enum Kind {
     Context,
     Instructions,

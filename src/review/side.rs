@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::items::{self, Items};
 use super::{Build, Kind, Scope};
 use crate::bundle::{self, Bundle, BundleJson, IndexEntry, TurnPrice};
 use crate::catalog::{Access, Agent, Catalog};
@@ -66,8 +67,8 @@ pub(super) struct Comparison<'a> {
     pub moves: Moves,
     /// The base has an error that may be in the very settings that restricted something.
     is_base_unreliable: bool,
-    access_before: HashMap<(Kind, &'a str), &'a Access>,
-    access_after: HashMap<(Kind, &'a str), &'a Access>,
+    pub items_before: Items<'a>,
+    pub items_after: Items<'a>,
 }
 
 impl<'a> Side<'a> {
@@ -87,11 +88,11 @@ impl<'a> Comparison<'a> {
         for bundle in bundle::published(after.bundles, scope.environment) {
             pairs.entry(key(bundle)).or_default().1 = Some(bundle);
         }
-        let mut access_before = HashMap::default();
+        let mut items_before = HashMap::default();
         match before {
             Side::Nothing => {}
             Side::Project(project) => {
-                access_before = access_by_name(project.catalog);
+                items_before = items::of(project.catalog);
 
                 for bundle in bundle::published(project.bundles, scope.environment) {
                     pairs.entry(key(bundle)).or_default().0 = Some(Shipped::Made(bundle));
@@ -118,8 +119,8 @@ impl<'a> Comparison<'a> {
             pairs: pairs.into_iter().map(pair).collect(),
             is_base_unreliable: before.errors().any(|error| error.code != Code::OverBudget),
             moves: Moves::default(),
-            access_before,
-            access_after: access_by_name(after.catalog),
+            items_before,
+            items_after: items::of(after.catalog),
         }
     }
 
@@ -137,7 +138,7 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn exists_now(&self, kind: Kind, name: &str) -> bool {
-        self.access_after.contains_key(&(kind, name))
+        self.items_after.contains_key(&(kind, name))
     }
 
     pub fn is_on_both_sides(&self, kind: Kind, name: &str) -> bool {
@@ -147,7 +148,7 @@ impl<'a> Comparison<'a> {
                     || json.context.iter().any(|it| it.name == name)
                     || json.skills.iter().any(|it| it.name == name)
             }),
-            Side::Nothing | Side::Project(_) => self.access_before.contains_key(&(kind, name)),
+            Side::Nothing | Side::Project(_) => self.items_before.contains_key(&(kind, name)),
         };
         existed && self.exists_now(kind, name)
     }
@@ -210,9 +211,9 @@ impl<'a> Comparison<'a> {
                 && self.access(kind, name).all(|access| !access.undetermined)
         };
         let open = self
-            .access_after
+            .items_after
             .iter()
-            .filter(|(_, access)| access.allows(audience));
+            .filter(|(_, item)| item.access.allows(audience));
         open.filter(|(key, _)| is_disclosed(key)).count() + self.moves.disclosed
     }
 
@@ -230,34 +231,10 @@ impl<'a> Comparison<'a> {
         })
     }
 
-    fn access(&self, kind: Kind, name: &str) -> impl Iterator<Item = &Access> + use<'_> {
-        let comparison = [&self.access_before, &self.access_after];
-        let found = comparison.map(|side| {
-            side.get(&(kind, name))
-                .map(|access| -> &'a Access { access })
-        });
-        found.into_iter().flatten()
+    fn access<'s>(&'s self, kind: Kind, name: &'s str) -> impl Iterator<Item = &'s Access> {
+        let sides = [&self.items_before, &self.items_after].into_iter();
+        sides.filter_map(move |side| Some(side.get(&(kind, name))?.access))
     }
-}
-
-fn access_by_name(catalog: &Catalog) -> HashMap<(Kind, &str), &Access> {
-    let files = catalog
-        .files
-        .iter()
-        .map(|file| ((Kind::Context, &*file.name), &file.access));
-    let docs = catalog
-        .docs
-        .iter()
-        .map(|doc| ((Kind::Doc, &*doc.name), &doc.access));
-    let skills = catalog
-        .skills
-        .iter()
-        .map(|skill| ((Kind::Skill, &*skill.name), &skill.access));
-    let agents = catalog
-        .agents
-        .iter()
-        .map(|agent| ((Kind::Instructions, &*agent.id), &agent.access));
-    files.chain(docs).chain(skills).chain(agents).collect()
 }
 
 impl<'a> Shipped<'a> {
@@ -285,13 +262,9 @@ impl<'a> Shipped<'a> {
     /// `None` for a built bundle that does not say where they stand.
     pub fn instructions(self) -> Option<&'a str> {
         match self {
-            Self::Made(bundle) => Some(
-                bundle
-                    .agent
-                    .instructions
-                    .get(&bundle.language)
-                    .unwrap_or_default(),
-            ),
+            Self::Made(Bundle {
+                agent, language, ..
+            }) => agent.instructions.get(language).or(Some("")),
             Self::Read(_, json) => json.instructions(),
         }
     }

@@ -93,9 +93,7 @@ impl<'a> Version<'a> {
     fn at(path: &'a str, body: &'a str, owner: Owner<'a>) -> Self {
         Self {
             path: Some(path),
-            body: Some(body.into()),
-            sha256: None,
-            owner,
+            ..Self::in_bundle(body, owner)
         }
     }
 
@@ -118,17 +116,12 @@ impl<'a> Version<'a> {
 
 pub(super) fn of_catalog(catalog: &Catalog) -> Texts<'_> {
     let mut texts = Texts::new();
-    for (kind, documents) in [(Kind::Context, &catalog.files), (Kind::Doc, &catalog.docs)] {
-        for document in documents {
-            for text in document.texts() {
-                let version =
-                    Version::at(text.path(), text.body(), Owner::Document(document, text));
-                let version = Version {
-                    sha256: Some(text.sha256()),
-                    ..version
-                };
-                texts.insert(Key::new(kind, &document.name, &text.language), version);
-            }
+    for (kind, document) in super::items::documents(catalog) {
+        for text in document.texts() {
+            let mut version =
+                Version::at(text.path(), text.body(), Owner::Document(document, text));
+            version.sha256 = Some(text.sha256());
+            texts.insert(Key::new(kind, &document.name, &text.language), version);
         }
     }
     for skill in &catalog.skills {

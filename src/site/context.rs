@@ -14,7 +14,7 @@ use super::item::{Item, Phrase, Section};
 use super::locale::Locale;
 use super::{LanguageSite, Site};
 use crate::bundle::Cost;
-use crate::catalog::{Agent, Audience, Document};
+use crate::catalog::{Agent, Audience, Document, Skill};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::Language;
 use crate::llm::{Encoding, Tokens};
@@ -130,9 +130,10 @@ impl<'a> PageContext<'a> {
 
     /// The same for markup that is shown on a page at the top of the language's folder.
     pub fn at_home(&self) -> Self {
+        let (path, home) = Default::default();
         Self {
-            path: String::new(),
-            home: String::new(),
+            path,
+            home,
             ..*self
         }
     }
@@ -160,10 +161,8 @@ impl<'a> PageContext<'a> {
         let (shared, fingerprint) = self.local.shared.get_or_init(|| {
             let shared = self.shared();
             let fingerprint = Fingerprint::of((&shared, &self.local.templates, self.locale));
-            (
-                Context::from_serialize(&shared).unwrap_or_default(),
-                fingerprint,
-            )
+            let context = Context::from_serialize(&shared).unwrap_or_default();
+            (context, fingerprint)
         });
         if (self.is_known)(Fingerprint::of((fingerprint, template, all.as_ref()))) {
             return Ok(None);
@@ -174,12 +173,8 @@ impl<'a> PageContext<'a> {
             context.extend(shared.clone());
             self.local.templates.render(template, &context)
         };
-        all.as_ref()
-            .iter()
-            .map(render)
-            .collect::<Result<_, _>>()
-            .map(join)
-            .map(Some)
+        let html: Result<_, _> = all.as_ref().iter().map(render).collect();
+        html.map(|html| Some(join(html)))
     }
 
     /// Makes a file that needs no template.
@@ -214,36 +209,33 @@ impl<'a> PageContext<'a> {
     }
 
     pub fn reference(&self, item: &'a Item) -> Reference<'a> {
-        Reference {
-            title: item.title(self.language),
-            name: item.name(),
-            href: self.href(&item.path(".html")),
-        }
+        self.link(item.path(".html"), item.title(self.language), item.name())
     }
 
     pub fn agent_reference(&self, agent: &'a Agent) -> Reference<'a> {
-        let href = self.href(&Section::Agents.page(&agent.slug));
-        Reference {
-            title: Phrase::agent(agent, self.language),
-            name: &agent.id,
-            href,
-        }
+        let title = Phrase::agent(agent, self.language);
+        self.link(Section::Agents.page(&agent.slug), title, &agent.id)
     }
 
     pub fn file_reference(&self, file: &'a Document) -> Reference<'a> {
-        let href = self.href(&Section::Context.page(&file.slug));
-        Reference {
-            title: Phrase::document(file, self.language),
-            name: &file.name,
-            href,
-        }
+        let title = Phrase::document(file, self.language);
+        self.link(Section::Context.page(&file.slug), title, &file.name)
+    }
+
+    pub fn skill_reference(&self, skill: &'a Skill) -> Reference<'a> {
+        let title = Phrase::new(&skill.name, &skill.text.language);
+        self.link(Section::Skills.page(&skill.slug), title, &skill.name)
+    }
+
+    fn link(&self, path: String, title: Phrase<'a>, name: &'a str) -> Reference<'a> {
+        let href = self.href(&path);
+        Reference { title, name, href }
     }
 
     /// The cost of the agent's bundle that this language's pages describe.
     pub fn cost(&self, agent: &Agent) -> Option<&'a Cost> {
-        self.site
-            .bundles
-            .cost(agent, agent.language_for(self.language))
+        let language = agent.language_for(self.language);
+        self.site.bundles.cost(agent, language)
     }
 
     /// What a text counts, or what each of an agent's turns starts with.
@@ -277,11 +269,8 @@ impl<'a> PageContext<'a> {
             path: format!("{stem}.html"),
             label: locale.text(&format!("nav-{key}")),
         };
-        let mut sections: Vec<_> = site
-            .items
-            .sections()
-            .map(|it| entry(it.into_str(), it.list()))
-            .collect();
+        let lists = site.items.sections();
+        let mut sections: Vec<_> = lists.map(|it| entry(it.into_str(), it.list())).collect();
         let after_agents = 1 + usize::from(!site.items.section(Section::Agents).is_empty());
         sections.insert(after_agents, entry("bindings", "bindings"));
         if site.languages.len() > 1 && site.items.translated().next().is_some() {

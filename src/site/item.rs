@@ -11,10 +11,9 @@ use crate::catalog::{
 };
 use crate::language::{Language, Localized};
 use crate::markdown;
-use crate::name::ProjectPath;
+use crate::name::{ProjectPath, apply, keywords};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::Display, strum::IntoStaticStr)]
-#[strum(serialize_all = "lowercase", const_into_str)]
+#[apply(keywords)]
 pub enum Section {
     Context,
     Agents,

@@ -10,7 +10,6 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::item::{Item, Section};
 use super::matrix_pages::MatrixPage;
-
 use crate::catalog::{Agent, Document, SkillId, TranslationStatus, View};
 use crate::language::Language;
 use crate::name::ProjectPath;

@@ -7,6 +7,7 @@ use serde::ser::SerializeStruct;
 use similar::ChangeTag;
 
 use super::{credentials, invisible};
+use crate::name::{apply, keywords};
 
 const CONTEXT_LINES: usize = 2;
 /// Comparing word by word takes quadratic time, so a longer change is marked as a whole.
@@ -24,8 +25,7 @@ pub struct Line {
     pub text: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[apply(keywords)]
 pub enum LineKind {
     /// The line starts a hunk, and says where that is.
     Hunk,

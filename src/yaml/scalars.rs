@@ -86,7 +86,7 @@ super::choice! { Level: "a level", }
 
 impl FromYaml for Code {
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let choices = Self::ADJUSTABLE.iter().map(|&code| (code.as_str(), code));
+        let choices = Self::ADJUSTABLE.iter().map(|&code| (code.into_str(), code));
         let choices: Vec<_> = choices.collect();
         reader.choice(node, "a check whose level can be set", &choices)
     }

@@ -30,15 +30,25 @@ const PAGES = [
 
 /** @param {import("./harness.js").Page} page */
 async function expectNoViolation(page) {
-  await page.evaluate(() => document.querySelectorAll("details").forEach((details) => (details.open = true)));
+  await page.evaluate(() =>
+    document.querySelectorAll("details").forEach((details) => (details.open = true)),
+  );
   await page.evaluate(axe.source);
-  const results = /** @type {axe.AxeResults} */ (await page.evaluate('axe.run({ resultTypes: ["violations"] })'));
-  const violations = results.violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+  const results = /** @type {axe.AxeResults} */ (
+    await page.evaluate('axe.run({ resultTypes: ["violations"] })')
+  );
+  const violations = results.violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+  );
   assert.deepEqual(violations, [], `${page.url()}\n${violations.slice(0, 5).join("\n")}`);
 }
 
 for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
-  const addresses = [...PAGES.map((path) => site + path), `${slate}en/context/sample.html`, `${slate}en/agents.html`];
+  const addresses = [
+    ...PAGES.map((path) => site + path),
+    `${slate}en/context/sample.html`,
+    `${slate}en/agents.html`,
+  ];
   for (const address of addresses) {
     const name = address.replace(site, "").replace(slate, "slate: ");
     const check = async (/** @type {import("./harness.js").Page} */ page) => {

@@ -3,7 +3,13 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ["themes/**/*.js", "src/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  {
+    files: ["themes/**/*.js", "src/**/*.js"],
+    languageOptions: { sourceType: "script", globals: globals.browser },
+  },
   // Some of the tests' functions run in the page.
-  { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["tests/**/*.js"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
 ];

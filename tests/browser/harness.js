@@ -12,7 +12,12 @@ import { chromium } from "playwright-core";
 
 const SUB_PATH = "/docs/x/";
 /** @type {Record<string, string>} */
-const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
+const TYPES = {
+  ".html": "text/html",
+  ".css": "text/css",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+};
 
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 after(() => browser.close());
@@ -27,8 +32,11 @@ export async function host(project) {
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url ?? "", "http://localhost");
     const path = pathname.replace(/\/$/, "/index.html").slice(SUB_PATH.length);
-    const body = pathname.startsWith(SUB_PATH) && (await readFile(join(site, path)).catch(() => false));
-    response.writeHead(body ? 200 : 404, { "content-type": body ? (TYPES[extname(path)] ?? "text/plain") : "text/html" });
+    const body =
+      pathname.startsWith(SUB_PATH) && (await readFile(join(site, path)).catch(() => false));
+    response.writeHead(body ? 200 : 404, {
+      "content-type": body ? (TYPES[extname(path)] ?? "text/plain") : "text/html",
+    });
     response.end(body || (await readFile(join(site, "404.html"))));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -53,7 +61,12 @@ export function inBrowser(name, body, options = {}) {
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
     page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-    page.on("request", (request) => /^(file:|data:|http:\/\/(127\.0\.0\.1|localhost):)/.test(request.url()) || errors.push(request.url()));
+    page.on(
+      "request",
+      (request) =>
+        /^(file:|data:|http:\/\/(127\.0\.0\.1|localhost):)/.test(request.url()) ||
+        errors.push(request.url()),
+    );
     try {
       await body(page, errors);
       assert.deepEqual(errors, []);
@@ -71,7 +84,8 @@ export function inBrowser(name, body, options = {}) {
  */
 export async function expectTexts(page, selector, expected) {
   const matches = (/** @type {string[]} */ [query, texts]) =>
-    JSON.stringify([...document.querySelectorAll(query)].map((found) => found.textContent)) === texts;
+    JSON.stringify([...document.querySelectorAll(query)].map((found) => found.textContent)) ===
+    texts;
   // After a timeout, the assertion shows the difference.
   await page.waitForFunction(matches, [selector, JSON.stringify(expected)]).catch(() => {});
   assert.deepEqual(await page.locator(selector).allTextContents(), expected);

@@ -6,8 +6,14 @@ import { after } from "node:test";
 import { expectTexts, inBrowser } from "./harness.js";
 import { KATALOG, Project } from "./project.js";
 
-const project = new Project({ "katalog.yaml": "", "context/a.md": "First.", "agents/a.yaml": "context: [a]" });
-const preview = spawn(KATALOG, ["serve", project.root, "--port", "0"], { stdio: ["ignore", "pipe", "ignore"] });
+const project = new Project({
+  "katalog.yaml": "",
+  "context/a.md": "First.",
+  "agents/a.yaml": "context: [a]",
+});
+const preview = spawn(KATALOG, ["serve", project.root, "--port", "0"], {
+  stdio: ["ignore", "pipe", "ignore"],
+});
 after(async () => {
   preview.kill();
   await once(preview, "exit");
@@ -16,21 +22,24 @@ after(async () => {
 const [line] = await once(createInterface(preview.stdout), "line");
 const address = new URL("en/context/a.html", /http\S+/.exec(line)?.[0]).href;
 
-inBrowser("a saved file reloads the page; an error lies over the last good one until it is mended", async (page) => {
-  await page.goto(address);
-  await expectTexts(page, ".prose p", ["First."]);
-  project.write("context/a.md", "Second.");
-  await page.locator(".prose", { hasText: "Second." }).waitFor();
+inBrowser(
+  "a saved file reloads the page; an error lies over the last good one until it is mended",
+  async (page) => {
+    await page.goto(address);
+    await expectTexts(page, ".prose p", ["First."]);
+    project.write("context/a.md", "Second.");
+    await page.locator(".prose", { hasText: "Second." }).waitFor();
 
-  const overlay = page.locator("#katalog-overlay");
-  project.write("agents/a.yaml", "context: [<b>gone</b>]");
-  await overlay.waitFor();
-  assert.match(await overlay.innerText(), /agents\/a\.yaml:1[^]*<b>gone<\/b>/);
-  await expectTexts(page, ".prose p", ["Second."]);
+    const overlay = page.locator("#katalog-overlay");
+    project.write("agents/a.yaml", "context: [<b>gone</b>]");
+    await overlay.waitFor();
+    assert.match(await overlay.innerText(), /agents\/a\.yaml:1[^]*<b>gone<\/b>/);
+    await expectTexts(page, ".prose p", ["Second."]);
 
-  project.write("agents/a.yaml", "context: [a]");
-  await overlay.waitFor({ state: "detached" });
-});
+    project.write("agents/a.yaml", "context: [a]");
+    await overlay.waitFor({ state: "detached" });
+  },
+);
 
 inBrowser("search works in the preview", async (page) => {
   await page.goto(address);

@@ -57,9 +57,11 @@ export const ADDITIONS = {
   "context/hours.md": "---\ntitle: Hotline hours\n---\nUntil six.",
   "context/hours.de.md": '---\nsource_sha: "000000000000"\n---\nBis fünf.',
   "context/words.md": "Words.",
-  "context/words.de.md": "---\ntitle: Wortprobe\n---\nDie Prüfung betrifft den Kundendatenschutz am Großrechner.",
+  "context/words.de.md":
+    "---\ntitle: Wortprobe\n---\nDie Prüfung betrifft den Kundendatenschutz am Großrechner.",
   "context/words.pl.md": "---\ntitle: Próbka słów\n---\nPłatność jest zgodna z umowami.",
-  "agents/hotline.yaml": "name: Hotline\nmodel: claude-sonnet-4-5\ninstructions: Be brief.\ncontext: [hours, words]\n",
+  "agents/hotline.yaml":
+    "name: Hotline\nmodel: claude-sonnet-4-5\ninstructions: Be brief.\ncontext: [hours, words]\n",
   "proposals/hours.md": `---\nschema: 1\nfile: hours\nlanguage: en\nrevision: 1\nbase: "${base}"\nrationale: The hotline stays open longer.\nruns: [https://runs.example.org/7]\n---\nUntil eight, and on Saturdays.`,
   ...Object.fromEntries(Array.from({ length: 70 }, (_, number) => filler(number))),
 };
@@ -77,8 +79,12 @@ export class Project {
   static example(files = {}) {
     const project = new Project({});
     const example = fileURLToPath(new URL("../../example-org", import.meta.url));
-    cpSync(example, project.root, { recursive: true, filter: (path) => path !== join(example, "dist") });
-    for (const [path, text] of Object.entries({ ...ADDITIONS, ...files })) project.write(path, text);
+    cpSync(example, project.root, {
+      recursive: true,
+      filter: (path) => path !== join(example, "dist"),
+    });
+    for (const [path, text] of Object.entries({ ...ADDITIONS, ...files }))
+      project.write(path, text);
     return project;
   }
 

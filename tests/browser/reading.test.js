@@ -46,18 +46,23 @@ inBrowser(
   { permissions: ["clipboard-read", "clipboard-write"] },
 );
 
-inBrowser("colours follow the system until chosen, and a choice holds without the deferred script", async (page) => {
-  await page.goto(sample);
-  const light = await background(page);
-  await page.emulateMedia({ colorScheme: "dark" });
-  assert.notEqual(await background(page), light);
-  await page.getByRole("button", { name: "Colours: automatic" }).click();
-  assert.equal(await background(page), light);
+inBrowser(
+  "colours follow the system until chosen, and a choice holds without the deferred script",
+  async (page) => {
+    await page.goto(sample);
+    const light = await background(page);
+    await page.emulateMedia({ colorScheme: "dark" });
+    assert.notEqual(await background(page), light);
+    await page.getByRole("button", { name: "Colours: automatic" }).click();
+    assert.equal(await background(page), light);
 
-  await page.route(/site\.js/, (route) => route.fulfill({ contentType: "text/javascript", body: "" }));
-  await page.reload();
-  assert.equal(await background(page), light);
-});
+    await page.route(/site\.js/, (route) =>
+      route.fulfill({ contentType: "text/javascript", body: "" }),
+    );
+    await page.reload();
+    assert.equal(await background(page), light);
+  },
+);
 
 inBrowser("print is dark on light, with every tab and no navigation", async (page) => {
   await page.goto(sample);

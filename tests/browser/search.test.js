@@ -5,8 +5,13 @@ import { Project } from "./project.js";
 
 const project = Project.example();
 const site = await host(project);
-const numbered = Array.from({ length: 1100 }, (_, number) => [`context/f${number}.md`, `common rare${number}x`]);
-const large = await host(new Project({ "katalog.yaml": "languages: [en]", ...Object.fromEntries(numbered) }));
+const numbered = Array.from({ length: 1100 }, (_, number) => [
+  `context/f${number}.md`,
+  `common rare${number}x`,
+]);
+const large = await host(
+  new Project({ "katalog.yaml": "languages: [en]", ...Object.fromEntries(numbered) }),
+);
 
 /**
  * @param {import("./harness.js").Page} page

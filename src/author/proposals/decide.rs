@@ -9,7 +9,6 @@ use crate::author::{Error, Workspace};
 use crate::catalog::{Document, Proposal, Verdict};
 use crate::project::{Agents, Project};
 use crate::text::sha256;
-
 use crate::yaml::front_matter::{self, FrontMatter};
 
 impl Workspace {

@@ -18,14 +18,14 @@ pub(super) enum Command {
     /// List the proposals
     List {
         #[arg(long, value_enum, default_value_t)]
-        format: read::Format,
+        format: console::Format,
     },
     /// Show a proposal with its diff, and what it would change for whom
     Show {
         /// The proposal's id, or the name of its file
         id: String,
         #[arg(long, value_enum, default_value_t)]
-        format: read::Format,
+        format: console::Format,
     },
     /// Build the bundles as they would be, and run their agents' evals on them
     Check(check::Args),

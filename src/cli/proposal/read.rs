@@ -1,25 +1,15 @@
 //! `katalog proposal list` and `show`.
 
-use clap::ValueEnum;
 use serde::Serialize;
 
 use crate::author;
 use crate::catalog::{Proposal, Verdict};
+use crate::cli::console::Format;
 use crate::cli::{Failure, Folder, console};
 use crate::project::Agents;
-
 use crate::review::{ProposalReviewer, Report, render};
 use crate::text::diff::readable;
 use crate::text::numbers::counted;
-
-#[derive(Debug, Clone, Copy, Default, ValueEnum)]
-pub enum Format {
-    /// For a terminal
-    #[default]
-    Human,
-    /// For programs
-    Json,
-}
 
 #[derive(Serialize)]
 struct Summary<'a> {

@@ -7,13 +7,14 @@ mod path;
 
 use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
+
 use super::folder::{language_of, require_agent, require_language};
 use super::{Failure, Folder, console};
 use crate::bundle::report::{Question, Report};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::Language;
 use crate::project::Agents;
-use clap::ValueEnum;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

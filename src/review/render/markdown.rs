@@ -2,7 +2,6 @@
 //! or mention takes effect.
 
 use super::wording::{COLUMNS, Wording, quote};
-
 use crate::review::{FileChange, Report, VisibleErrors};
 use crate::text::numbers::{counted, grouped};
 

@@ -10,7 +10,6 @@ use super::json_after;
 use crate::bundle::Summary;
 use crate::catalog::{Agent, Delivery, Document, FileId, Format, Mode, Status, Visibility};
 use crate::language::Language;
-
 use crate::name;
 use crate::site::Site;
 use crate::site::item::Phrase;

@@ -9,8 +9,8 @@ use super::prompt::Prompt;
 use crate::catalog::{Agent, AgentOrigin, SkillId};
 use crate::language::Language;
 use crate::llm::Tokens;
-use crate::site::context::{PageContext, Rendered};
-use crate::site::item::{Item, Phrase, Section, shortened};
+use crate::site::context::{PageContext, Reference, Rendered};
+use crate::site::item::{Item, Phrase, shortened};
 use crate::site::links;
 use crate::site::prose::{self, Prose};
 
@@ -45,8 +45,8 @@ struct AgentPage<'a> {
 
 #[derive(Hash, Serialize)]
 struct SkillRow<'a> {
-    name: &'a str,
-    href: String,
+    #[serde(flatten)]
+    to: Reference<'a>,
     description: Option<Phrase<'a>>,
     reach: Reach,
     tokens: Option<Tokens>,
@@ -60,18 +60,9 @@ pub fn page(page: &PageContext<'_>, item: &Item, agent: &Agent) -> Rendered {
         .collect();
     let restricted_skills = agent.all_skills().count() - skills.len();
     let more_skills = skills.split_off(skills.len().min(SKILLS_SHOWN)).len();
-    let instructions = agent.instructions.pick(language).map(|(written, text)| {
-        (
-            prose::of_str(
-                page,
-                text,
-                "md",
-                &agent.path,
-                item.title(page.language).text,
-            ),
-            written,
-        )
-    });
+    let title = item.title(page.language).text;
+    let prose = |text| prose::of_str(page, text, "md", &agent.path, title);
+    let instructions = (agent.instructions.pick(language)).map(|(tag, text)| (prose(text), tag));
     let restricted = agent
         .bindings
         .iter()
@@ -113,8 +104,7 @@ fn skill<'a>(page: &PageContext<'a>, agent: &Agent, id: SkillId) -> Option<Skill
         .description()
         .map(|text| shortened(text, DESCRIPTION_CHARACTERS));
     Some(SkillRow {
-        name: &skill.name,
-        href: page.href(&Section::Skills.page(&skill.slug)),
+        to: page.skill_reference(skill),
         description: description.map(|text| Phrase::new(text, &skill.text.language)),
         reach: Reach::of_skill(agent, id),
         tokens: page.cost(agent).and_then(|cost| cost.of_skill(id)),

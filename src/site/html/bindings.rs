@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::pager::{self, BINDINGS, Step};
-use crate::catalog::{Agent, Binding, Delivery, Document, FileId, SkillId};
+use crate::catalog::{Agent, Binding, Carrier, Delivery, Document, FileId, SkillId};
 use crate::language::Language;
 use crate::llm::Tokens;
 use crate::site::Site;
@@ -73,10 +73,7 @@ struct Row<'a> {
 
 /// The globs of a path-scoped rule, as the first tool that carries it has them.
 pub fn globs(site: &Site, file: FileId) -> &[String] {
-    let mut globs = site
-        .view
-        .carriers(file)
-        .map(|carrier| &*carrier.binding.paths);
+    let mut globs = site.view.carriers(file).map(|it| &*it.binding.paths);
     globs.find(|globs| !globs.is_empty()).unwrap_or_default()
 }
 
@@ -84,11 +81,7 @@ pub fn globs(site: &Site, file: FileId) -> &[String] {
 pub fn count(site: &Site, item: &Item) -> usize {
     match item {
         Item::File(id, _) => site.view.bindings_of(*id).count(),
-        Item::Agent(agent) => agent
-            .bindings
-            .iter()
-            .filter(|binding| site.view.file(binding.file).is_some())
-            .count(),
+        Item::Agent(agent) => site.view.bound_by(agent).count(),
         Item::Skill(..) | Item::Doc(_) => carrier_count(site, item).unwrap_or_default(),
     }
 }
@@ -102,6 +95,21 @@ pub fn carrier_count(site: &Site, item: &Item) -> Option<usize> {
     }
 }
 
+/// The agents that bind a file or skill, and how.
+fn agents<'a>(site: &'a Site, item: &Item) -> Vec<(&'a Agent, Reach)> {
+    match item {
+        Item::File(id, _) => {
+            let all = site.view.bindings_of(*id);
+            all.map(|it| (&**it.agent, Reach::of(it.binding))).collect()
+        }
+        Item::Skill(id, _) => {
+            let all = site.items.users_of(*id, &site.view).iter();
+            all.map(|it| (&**it, Reach::of_skill(it, *id))).collect()
+        }
+        Item::Agent(_) | Item::Doc(_) => Vec::new(),
+    }
+}
+
 /// The first few agents that bind an item, starting with those that pay for it on every turn, and
 /// the number of the others.
 pub(super) fn first_agents<'a>(
@@ -109,21 +117,7 @@ pub(super) fn first_agents<'a>(
     item: &Item,
     most: usize,
 ) -> (Vec<Carried<'a>>, usize) {
-    let view = &page.site.view;
-    let mut all: Vec<_> = match item {
-        Item::File(id, _) => view
-            .bindings_of(*id)
-            .map(|it| (it.agent, Reach::of(it.binding)))
-            .collect(),
-        Item::Skill(id, _) => page
-            .site
-            .items
-            .users_of(*id, view)
-            .iter()
-            .map(|it| (it, Reach::of_skill(it, *id)))
-            .collect(),
-        Item::Agent(_) | Item::Doc(_) => Vec::new(),
-    };
+    let mut all = agents(page.site, item);
     all.sort_by_key(|(_, reach)| MODES.iter().position(|mode| *mode == reach.mode));
     let first = all.iter().take(most).map(|&(agent, reach)| Carried {
         agent: page.agent_reference(agent),
@@ -137,25 +131,13 @@ pub(super) fn table<'a>(page: &PageContext<'a>, item: &'a Item, part: usize) -> 
     let rows: Vec<_> = match item {
         Item::File(id, file) => BINDINGS
             .part(view.bindings_of(*id), part)
-            .map(|it| Row {
-                draft: !it.agent.is_published(),
-                ..row(
-                    page,
-                    page.agent_reference(it.agent),
-                    it.agent,
-                    it.binding,
-                    file,
-                )
+            .map(|Carrier { agent, binding }| Row {
+                draft: !agent.is_published(),
+                ..row(page, page.agent_reference(agent), agent, binding, file)
             })
             .collect(),
         Item::Agent(agent) => BINDINGS
-            .part(
-                agent
-                    .bindings
-                    .iter()
-                    .filter_map(|binding| Some((binding, view.file(binding.file)?))),
-                part,
-            )
+            .part(view.bound_by(agent), part)
             .map(|(binding, file)| row(page, page.file_reference(file), agent, binding, file))
             .collect(),
         Item::Skill(id, skill) => BINDINGS
@@ -174,16 +156,12 @@ pub(super) fn table<'a>(page: &PageContext<'a>, item: &'a Item, part: usize) -> 
     let is_used = |mode: &&str| {
         !matches!(item, Item::Skill(..)) && rows.iter().any(|row| row.reach.mode == *mode)
     };
+    let parts = BINDINGS.parts(count(page.site, item));
     Table {
         lists_files: matches!(item, Item::Agent(_)),
         modes: MODES.into_iter().filter(is_used).collect(),
         rows,
-        pager: pager::steps(
-            page,
-            &item.path(""),
-            part,
-            BINDINGS.parts(count(page.site, item)),
-        ),
+        pager: pager::steps(page, &item.path(""), part, parts),
     }
 }
 
@@ -214,11 +192,7 @@ pub fn page(page: &PageContext<'_>, item: &Item, part: usize) -> Rendered {
     struct MoreBindings<'a> {
         bindings: Table<'a>,
     }
-    page.html(
-        "more-bindings.html",
-        page.item_head(item),
-        MoreBindings {
-            bindings: table(page, item, part),
-        },
-    )
+    let bindings = table(page, item, part);
+    let head = page.item_head(item);
+    page.html("more-bindings.html", head, MoreBindings { bindings })
 }

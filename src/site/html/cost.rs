@@ -9,7 +9,6 @@ use crate::catalog::Agent;
 use crate::language::Language;
 use crate::llm::{Encoding, Tokens};
 use crate::site::context::{PageContext, Reference};
-use crate::site::item::{Phrase, Section};
 
 /// The largest files get a slice each, and the rest share one.
 const FILES_IN_BAR: usize = 16;
@@ -27,7 +26,7 @@ pub struct CostData<'a> {
 }
 
 /// A slice stands for one item, or has the key of a string that says what it sums up.
-#[derive(Hash, Serialize)]
+#[derive(Default, Hash, Serialize)]
 struct Slice<'a> {
     to: Option<Reference<'a>>,
     key: &'static str,
@@ -37,14 +36,10 @@ struct Slice<'a> {
 
 impl<'a> CostData<'a> {
     pub fn of(page: &PageContext<'a>, agent: &'a Agent, cost: &'a Cost) -> Self {
+        let costs = page.site.bundles.costs(agent);
         Self {
             shown: cost.summary(),
-            languages: page
-                .site
-                .bundles
-                .costs(agent)
-                .map(|(language, cost)| (language, cost.summary()))
-                .collect(),
+            languages: costs.map(|(tag, cost)| (tag, cost.summary())).collect(),
             worst: cost.worst(),
             budget: cost.budget,
             over_budget: cost.is_over_budget(),
@@ -56,11 +51,8 @@ impl<'a> CostData<'a> {
 
 fn slices<'a>(page: &PageContext<'a>, cost: &Cost) -> Vec<Slice<'a>> {
     let view = &page.site.view;
-    let mut largest: Vec<_> = cost
-        .every_turn
-        .iter()
-        .filter(|part| matches!(part.kind, PartKind::File(_)))
-        .collect();
+    let is_file = |part: &&Part| matches!(part.kind, PartKind::File(_));
+    let mut largest: Vec<_> = cost.every_turn.iter().filter(is_file).collect();
     largest.sort_by_key(|part| Reverse(part.tokens.high));
     largest.truncate(FILES_IN_BAR);
 
@@ -77,41 +69,27 @@ fn slices<'a>(page: &PageContext<'a>, cost: &Cost) -> Vec<Slice<'a>> {
                 None => (2, "count-restricted-files", None),
             },
             PartKind::Skill(id) => match view.skill(id) {
-                Some(skill) => {
-                    let href = page.href(&Section::Skills.page(&skill.slug));
-                    (
-                        0,
-                        "",
-                        Some(Reference {
-                            title: Phrase::new(&skill.name, &skill.text.language),
-                            name: &skill.name,
-                            href,
-                        }),
-                    )
-                }
+                Some(skill) => (0, "", Some(page.skill_reference(skill))),
                 None => (0, "count-restricted-skills", None),
             },
             PartKind::SkillList => (3, "skill-list", None),
             PartKind::Framing => (3, "framing", None),
             PartKind::Tools => (3, "tool-definitions", None),
         };
-        match slices
-            .iter_mut()
-            .find(|(_, slice)| to.is_none() && slice.key == key)
-        {
-            Some((_, slice)) => {
-                (slice.parts, slice.tokens) = (slice.parts + 1, slice.tokens + tokens)
-            }
-            None => slices.push((
+        let is_shared = |(_, slice): &(u8, Slice)| to.is_none() && slice.key == key;
+        let at = slices.iter().position(is_shared).unwrap_or(slices.len());
+        if at == slices.len() {
+            slices.push((
                 rank,
                 Slice {
                     to,
                     key,
-                    parts: 1,
-                    tokens,
+                    ..Slice::default()
                 },
-            )),
+            ));
         }
+        slices[at].1.parts += 1;
+        slices[at].1.tokens = slices[at].1.tokens + tokens;
     }
     slices.sort_by_key(|(rank, _)| *rank);
     slices.into_iter().map(|(_, slice)| slice).collect()

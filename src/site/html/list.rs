@@ -11,7 +11,8 @@ use super::proposals::{self, ProposalData};
 use crate::catalog::AgentOrigin;
 use crate::llm::Tokens;
 use crate::site::context::{PageContext, Reference, Rendered};
-use crate::site::data::{self, facets::Facet};
+use crate::site::data::facets::Facet;
+use crate::site::data::{self};
 use crate::site::item::Section;
 
 const DOCS_ON_HOME_PAGE: usize = 4;

@@ -62,7 +62,10 @@ function loadData(name) {
   const loading =
     loadedData.get(name) ??
     new Promise((resolve, reject) => {
-      const script = element("script", { src: `${document.body.dataset.home}data/${name}.js`, charset: "utf-8" });
+      const script = element("script", {
+        src: `${document.body.dataset.home}data/${name}.js`,
+        charset: "utf-8",
+      });
       script.addEventListener("load", () => resolve(Reflect.get(script, "data")));
       script.addEventListener("error", () => {
         loadedData.delete(name);

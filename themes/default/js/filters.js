@@ -17,7 +17,9 @@
  */
 function selectCards(cards, texts, wanted) {
   const terms = parseQuery(wanted.get("q") ?? "", []);
-  const facets = [...wanted].filter(([name]) => name !== "q" && name !== "sort").map((pair) => pair.join("="));
+  const facets = [...wanted]
+    .filter(([name]) => name !== "q" && name !== "sort")
+    .map((pair) => pair.join("="));
   const positions = [...cards.keys()].filter(
     (at) =>
       facets.every((facet) => cards[at][1].includes(facet)) &&
@@ -62,7 +64,9 @@ function startFilters(form) {
     const positions = selectCards(cards, texts, wanted);
     const markup = await Promise.all(
       positions.slice(0, pagesShown * perPage).map(async (at) => {
-        const page = /** @type {string[]} */ (await loadData(`${list}-${Math.floor(at / perPage)}`));
+        const page = /** @type {string[]} */ (
+          await loadData(`${list}-${Math.floor(at / perPage)}`)
+        );
         return page[at % perPage];
       }),
     );
@@ -100,7 +104,8 @@ function restoreControls(form, wanted) {
   for (const [name, value] of wanted) {
     const control = form.elements.namedItem(name);
     if (control instanceof HTMLInputElement && control.type === "checkbox") control.checked = true;
-    else if (control instanceof HTMLInputElement || control instanceof HTMLSelectElement) control.value = value;
+    else if (control instanceof HTMLInputElement || control instanceof HTMLSelectElement)
+      control.value = value;
     else continue;
     isSet = true;
   }

@@ -18,9 +18,12 @@ let loadedIndex;
 
 /** @returns {Promise<Segment[]>} */
 function loadIndex() {
-  const load = (/** @type {number} */ number) => /** @type {Promise<StoredSegment>} */ (loadData(`search-${number}`));
+  const load = (/** @type {number} */ number) =>
+    /** @type {Promise<StoredSegment>} */ (loadData(`search-${number}`));
   loadedIndex ??= load(0)
-    .then(({ segments }) => Promise.all(Array.from({ length: segments }, (_, number) => load(number).then(unpack))))
+    .then(({ segments }) =>
+      Promise.all(Array.from({ length: segments }, (_, number) => load(number).then(unpack))),
+    )
     .catch((error) => {
       loadedIndex = undefined;
       throw error;
@@ -67,7 +70,7 @@ function scoreTerm({ entries, words, starts, postings }, term) {
   for (const stem of term.stems) {
     // One or two letters stand inside most words, and match only at their start.
     const needle = stem.length < 3 && stem < "\u0e00" ? ` ${stem}` : stem;
-    for (let at = words.indexOf(needle); at >= 0; ) {
+    for (let at = words.indexOf(needle); at >= 0;) {
       const number = wordAt(starts, at + needle.length - 1);
       const end = starts[number + 1] - 1;
       const quality = matchQuality(words.slice(starts[number], end), term);
@@ -116,7 +119,9 @@ function rank(index, terms) {
   const hits = index.flatMap((segment, part) =>
     segment.entries.flatMap((entry, number) => {
       const points = scored.map(({ scores, rarity }) => scores[part][number] * rarity);
-      return points.every(Boolean) ? [{ entry, score: points.reduce((sum, each) => sum + each) }] : [];
+      return points.every(Boolean)
+        ? [{ entry, score: points.reduce((sum, each) => sum + each) }]
+        : [];
     }),
   );
   // Of two titles that hold the words, the shorter is more about them.

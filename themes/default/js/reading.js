@@ -11,7 +11,9 @@ const COPIED_SHOWN_MS = 1500;
 function exactText(block) {
   const copy = /** @type {HTMLElement} */ (block.cloneNode(true));
   for (const mark of findAll(copy, ".unseen")) {
-    mark.replaceWith(String.fromCodePoint(parseInt(mark.textContent?.slice("U+".length) ?? "", 16)));
+    mark.replaceWith(
+      String.fromCodePoint(parseInt(mark.textContent?.slice("U+".length) ?? "", 16)),
+    );
   }
   return copy.textContent ?? "";
 }
@@ -35,7 +37,11 @@ async function copyText(text) {
 function addCopyButton(holder) {
   const { copy = "", copied = "" } = document.body.dataset;
   const { lang } = document.documentElement;
-  const button = element("button", { type: "button", class: "button", "aria-live": "polite", lang }, copy);
+  const button = element(
+    "button",
+    { type: "button", class: "button", "aria-live": "polite", lang },
+    copy,
+  );
   button.addEventListener("click", async () => {
     await copyText(exactText(findOne(holder, "pre", HTMLElement)));
     button.textContent = copied;
@@ -50,7 +56,14 @@ function addCopyButton(holder) {
  * @param {HTMLElement} heading
  */
 function addPermalink(heading) {
-  heading.append(element("a", { class: "permalink", href: `#${heading.id}`, tabindex: "-1", "aria-hidden": "true" }));
+  heading.append(
+    element("a", {
+      class: "permalink",
+      href: `#${heading.id}`,
+      tabindex: "-1",
+      "aria-hidden": "true",
+    }),
+  );
 }
 
 /**
@@ -59,7 +72,9 @@ function addPermalink(heading) {
  */
 function followHeadings(contents) {
   const links = findAll(contents, "a");
-  const headings = links.map((link) => document.getElementById(link.getAttribute("href")?.slice(1) ?? ""));
+  const headings = links.map((link) =>
+    document.getElementById(link.getAttribute("href")?.slice(1) ?? ""),
+  );
   const mark = () => {
     const isPassed = (/** @type {HTMLElement | null} */ heading) =>
       heading?.offsetParent && heading.getBoundingClientRect().top < innerHeight / 4;

@@ -23,7 +23,9 @@ function startSearch(dialog) {
   const select = (number) => {
     const options = [...list.children];
     selected = options.length > 0 ? (number + options.length) % options.length : 0;
-    options.forEach((option, each) => option.setAttribute("aria-selected", String(each === selected)));
+    options.forEach((option, each) =>
+      option.setAttribute("aria-selected", String(each === selected)),
+    );
     options[selected]?.scrollIntoView({ block: "nearest" });
     input.setAttribute("aria-activedescendant", options[selected]?.id ?? "");
     input.setAttribute("aria-expanded", String(options.length > 0));
@@ -36,7 +38,9 @@ function startSearch(dialog) {
     if (query !== input.value) return;
     const terms = parseQuery(query, endings.split(" "));
     const entries = rank(index ?? [], terms);
-    list.replaceChildren(...entries.slice(0, RESULTS_SHOWN).map((entry, number) => result(entry, number, terms)));
+    list.replaceChildren(
+      ...entries.slice(0, RESULTS_SHOWN).map((entry, number) => result(entry, number, terms)),
+    );
     select(0);
     const count = entries.length.toLocaleString(document.documentElement.lang);
     if (!index) status.textContent = failed;
@@ -56,7 +60,9 @@ function startSearch(dialog) {
   dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
   for (const button of findAll(document, ".search-button")) button.addEventListener("click", open);
   document.addEventListener("keydown", (event) => {
-    const isTyping = event.target instanceof Element && event.target.matches("input:not([type=checkbox]), select, textarea");
+    const isTyping =
+      event.target instanceof Element &&
+      event.target.matches("input:not([type=checkbox]), select, textarea");
     const withModifier = event.ctrlKey || event.metaKey;
     if (withModifier ? event.key.toLowerCase() !== "k" : event.key !== "/" || isTyping) return;
     event.preventDefault();
@@ -79,7 +85,13 @@ function result([path, title, name, kind, textFile], number, terms) {
   );
   return element(
     "a",
-    { class: "result", id: `k:result-${number}`, role: "option", tabindex: "-1", href: document.body.dataset.home + path },
+    {
+      class: "result",
+      id: `k:result-${number}`,
+      role: "option",
+      tabindex: "-1",
+      href: document.body.dataset.home + path,
+    },
     element("strong", {}, ...highlighted(title, terms)),
     element("span", { class: "badge" }, kind),
     name === title ? "" : element("span", { class: "name" }, ...highlighted(name, terms)),

@@ -34,17 +34,28 @@ function snippet(text, terms) {
   for (const [line, content] of lines.entries()) {
     const folded = fold(content);
     if (!terms.some((term) => term.stems.some((stem) => folded.includes(stem)))) continue;
-    const words = [...content.matchAll(WORD)].map((match) => ({ word: fold(match[0]), offset: match.index }));
-    const matches = terms.flatMap((term) => words.find(({ word }) => matchQuality(word, term) > 0) ?? []);
+    const words = [...content.matchAll(WORD)].map((match) => ({
+      word: fold(match[0]),
+      offset: match.index,
+    }));
+    const matches = terms.flatMap(
+      (term) => words.find(({ word }) => matchQuality(word, term) > 0) ?? [],
+    );
     if (matches.length > best.score) {
-      best = { line, offset: Math.min(...matches.map((match) => match.offset)), score: matches.length };
+      best = {
+        line,
+        offset: Math.min(...matches.map((match) => match.offset)),
+        score: matches.length,
+      };
     }
     if (best.score === terms.length) break;
   }
   const passage = lines.slice(best.line, best.line + 4).join(" ");
-  const cut = best.offset > SNIPPET_BEFORE ? passage.indexOf(" ", best.offset - SNIPPET_BEFORE) + 1 : 0;
+  const cut =
+    best.offset > SNIPPET_BEFORE ? passage.indexOf(" ", best.offset - SNIPPET_BEFORE) + 1 : 0;
   const start = Math.min(cut, best.offset);
   const rest = passage.slice(start);
-  const shown = rest.length > SNIPPET_LENGTH ? `${rest.slice(0, SNIPPET_LENGTH).replace(/ \S*$/, "")} …` : rest;
+  const shown =
+    rest.length > SNIPPET_LENGTH ? `${rest.slice(0, SNIPPET_LENGTH).replace(/ \S*$/, "")} …` : rest;
   return start > 0 ? `… ${shown}` : shown;
 }

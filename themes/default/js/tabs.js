@@ -38,7 +38,9 @@ function startTabs(group, groupNumber) {
   });
 
   const revealTarget = () => {
-    const target = document.getElementById(decodeURIComponent(location.hash.slice(1).replace(/%(?![\da-f]{2})/gi, "%25")));
+    const target = document.getElementById(
+      decodeURIComponent(location.hash.slice(1).replace(/%(?![\da-f]{2})/gi, "%25")),
+    );
     const holder = panels.findIndex((panel) => panel.hidden && panel.contains(target));
     if (holder < 0) return;
     show(holder);

@@ -38,7 +38,9 @@ function parseQuery(query, endings) {
     const stems = spellings.map((spelling) =>
       endings
         .map(fold)
-        .filter((ending) => spelling.endsWith(ending) && spelling.length - ending.length >= SHORTEST_STEM)
+        .filter(
+          (ending) => spelling.endsWith(ending) && spelling.length - ending.length >= SHORTEST_STEM,
+        )
         .map((ending) => spelling.slice(0, spelling.length - ending.length))
         .reduce((shortest, stem) => (stem.length < shortest.length ? stem : shortest), spelling),
     );
