@@ -31,12 +31,12 @@ inBrowser(
     await page.locator(".prose", { hasText: "Second." }).waitFor();
 
     const overlay = page.locator("#katalog-overlay");
-    project.write("agents/a.yaml", "context: [<b>gone</b>]");
+    project.write("context/a.md", "---\nmode: <b>gone</b>\n---\nThird.");
     await overlay.waitFor();
-    assert.match(await overlay.innerText(), /agents\/a\.yaml:1[^]*<b>gone<\/b>/);
+    assert.match(await overlay.innerText(), /context\/a\.md:2[^]*<b>gone<\/b>/);
     await expectTexts(page, ".prose p", ["Second."]);
 
-    project.write("agents/a.yaml", "context: [a]");
+    project.write("context/a.md", "Second.");
     await overlay.waitFor({ state: "detached" });
   },
 );
