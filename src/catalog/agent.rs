@@ -48,6 +48,8 @@ pub struct Agent {
     pub levels: Levels,
     /// Its manifest is not YAML, which is an error. Every setting has its default.
     pub is_unreadable: bool,
+    /// Its manifest is unreadable, or sets a key twice.
+    pub has_slip: bool,
     /// All its settings by key, for `diff` to compare.
     pub settings: BTreeMap<&'static str, Value>,
     /// This is a hash of `settings`, so no edit to a context file changes it.

@@ -162,12 +162,24 @@ fn restricts(key: &str, value: &str) -> bool {
     match &*value {
         "true" | "yes" | "on" | "ja" | "tak" => words(key).any(|word| is_restricting(&word)),
         "false" | "no" | "off" | "nein" | "nie" => words(key).any(is_opening),
-        word => {
+        label => {
             let is_name = words(key)
                 .last()
                 .is_some_and(|last| NAMING.contains(&&*last));
-            let is_one_word = word.chars().all(char::is_alphabetic);
-            !is_name && is_one_word && (word == "team" || is_restricting(word))
+            let is_label = label
+                .chars()
+                .all(|it| it.is_alphabetic() || " -_".contains(it));
+            let label: Vec<_> = words(label).collect();
+            let label: Vec<_> = label.iter().map(String::as_str).collect();
+            !is_name
+                && is_label
+                && match label[..] {
+                    ["team"] | ["team", "only"] => true,
+                    ["not" | "non" | "no" | "nicht" | "nie" | "read", _] => false,
+                    [word, "only"] => is_restricting(word) || key.eq_ignore_ascii_case("access"),
+                    [word] | [_, word] => is_restricting(word),
+                    _ => false,
+                }
         }
     }
 }

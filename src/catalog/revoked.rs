@@ -1,6 +1,7 @@
 //! What a server may go on giving out while the project has an error.
 
-use std::collections::HashMap;
+use crate::name;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{Access, Agent, Audience, Binding, Catalog, Document, Skill, SkillId, Status};
@@ -48,14 +49,28 @@ impl Catalog {
                 .iter()
                 .all(|owner| access.allows(&Audience::from(owner.clone())))
         };
-        // A manifest that cannot be read says nothing, so only its files can revoke.
+        // What a manifest with a slip means is unknown, so all that its edited lines name is taken away.
+        let [old, new] =
+            [self, now].map(|it| it.manifests.get(&before.path).map_or("", |it| &it.text));
+        let [old_lines, new_lines] = [old, new].map(|text| text.lines().collect::<HashSet<_>>());
+        let edited = old_lines
+            .symmetric_difference(&new_lines)
+            .filter(|_| current.has_slip);
+        let edited: Vec<_> = edited.map(|line| name::fold(line)).collect();
+        let is_edited = |name: &str| {
+            let name = name::fold(name);
+            edited
+                .iter()
+                .any(|line| line.contains(&name) || line.contains('*'))
+        };
         let delivered: foldhash::HashSet<_> = current
             .delivered()
             .map(|it| &now.file(it.file).name)
             .collect();
         agent.bindings.retain(|Binding { file, delivery, .. }| {
             let file = self.file(*file);
-            let is_bound = current.is_unreadable || delivered.contains(&file.name);
+            let is_bound =
+                (current.is_unreadable || delivered.contains(&file.name)) && !is_edited(&file.name);
             may_see(&file.access) && (!delivery.reaches_model() || (file.enabled && is_bound))
         });
         let is_kept = |id: &SkillId| {
@@ -63,7 +78,10 @@ impl Catalog {
             let is_named = current
                 .all_skills()
                 .any(|id| now.skill(id).name == skill.name);
-            may_see(&skill.access) && skill.enabled && (current.is_unreadable || is_named)
+            may_see(&skill.access)
+                && skill.enabled
+                && (current.is_unreadable || is_named)
+                && !is_edited(&skill.name)
         };
         agent.skills.retain(is_kept);
         agent.preloaded.retain(is_kept);
@@ -72,7 +90,7 @@ impl Catalog {
                 .languages
                 .retain(|language| current.languages.contains(language));
         }
-        if !current.is_published() || agent.languages.is_empty() {
+        if !current.is_published() || is_edited("status:") || agent.languages.is_empty() {
             (agent.status, agent.languages) = (Status::Draft, before.languages.clone());
         }
         agent

@@ -168,6 +168,11 @@ fn agent(
                 .find(|known| key.as_str() == Some(known))?;
             Some((*key, value.to_json()))
         });
+    agent.has_slip = !is_readable
+        || reader
+            .diagnostics
+            .iter()
+            .any(|it| it.code == Code::DuplicateKey);
     agent.record_settings(written, context.collect(), skills.collect());
     agent
 }

@@ -72,7 +72,11 @@ fn document(
     let mut is_unclear = translations::lacks_source(&original, diagnostics);
     let mut texts = Vec::new();
     for member in others {
-        let translation = read(member, &language(member), diagnostics);
+        let mut translation = read(member, &language(member), diagnostics);
+        if translation.settings.visibility.is_none() {
+            // The folder of another language may be renamed without this one.
+            translation.text.visibility = input.folders.above(&member.file.path).access.visibility;
+        }
         is_unclear |= translation.access.undetermined
             || translation.access.visibility > original.access.visibility;
         if translations::is_usable(&original, &translation, diagnostics) {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::items::Item;
 use super::side::Comparison;
 use super::{Guard, LoweredGuard};
 use crate::catalog::{Catalog, Document, Settings, Text, TranslationStatus};
@@ -22,6 +23,11 @@ pub(super) fn lowered(comparison: &Comparison) -> Vec<LoweredGuard> {
         })
         .collect();
     let none = Levels::new();
+    let gone: BTreeMap<_, _> = BTreeMap::from_iter(&comparison.items_before)
+        .into_iter()
+        .filter(|((kind, name), _)| !comparison.exists_now(*kind, name))
+        .flat_map(|(_, item)| translation_hashes(item).map(move |hash| (hash, item)))
+        .collect();
     for (&(kind, name), item) in BTreeMap::from_iter(&comparison.items_after) {
         let old = comparison.items_before.get(&(kind, name));
         let mut add = |path: &str, guard| {
@@ -37,20 +43,31 @@ pub(super) fn lowered(comparison: &Comparison) -> Vec<LoweredGuard> {
             [item.levels, &settings.levels],
         )
         .for_each(|guard| add(item.path, guard));
+        // A renamed document is known by a translation that has stayed the same.
+        let former = || translation_hashes(item).find_map(|hash| gone.get(hash).copied());
+        if let Some((old, document)) = old
+            .or_else(former)
+            .and_then(|old| old.document)
+            .zip(item.document)
+        {
+            for text in &document.translations {
+                if let Some(guard) = loosened_pin(old, document, text) {
+                    add(text.path(), guard);
+                }
+            }
+        }
         let Some(old) = old else { continue };
         let is_disclosed = comparison.sees(item.access) && !comparison.sees(old.access);
         if !is_disclosed && !old.access.undetermined && !item.access.is_within(old.access) {
             add(item.path, Guard::Access);
         }
-        if let Some((old, document)) = old.document.zip(item.document) {
-            for text in &document.translations {
-                loosened_pin(old, document, text)
-                    .into_iter()
-                    .for_each(|guard| add(text.path(), guard));
-            }
-        }
     }
     lowered
+}
+
+fn translation_hashes<'a>(item: &Item<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    let translations = item.document.into_iter().flat_map(|it| &it.translations);
+    translations.map(|text| text.sha256())
 }
 
 /// On each side, the first list that has a level for a code decides.

@@ -181,7 +181,12 @@ impl<'a> Comparison<'a> {
                         Kind::Instructions => restricted.agents.get(name),
                         Kind::Skill => restricted.skills.get(name),
                     };
-                    teams.is_none_or(|teams| audience.is_among(teams.iter().map(String::as_str)))
+                    // 0.1.0 wrote no `formats`, and did not know what a folder's settings restrict.
+                    let is_vouched_for =
+                        build.index.formats.is_some() || self.exists_now(kind, name);
+                    is_vouched_for
+                        && teams
+                            .is_none_or(|teams| audience.is_among(teams.iter().map(String::as_str)))
                 }
                 // Nothing says who could see it, so the project has to vouch for it.
                 None => self.exists_now(kind, name),

@@ -204,3 +204,62 @@ fn a_proposal_whose_evals_failed_is_applied_only_by_force() {
         .exits(0);
     assert_eq!(project.read("context/a.md"), "Never.\n");
 }
+
+#[test]
+fn a_sentence_that_moves_into_a_restricted_file_is_withheld() {
+    let sentence = "A zebra keeper may waive up to 200 EUR.";
+    let project = committed(&[("context/a.md", &format!("Refunds take a month. {sentence}"))]);
+    project.write("context/a.md", "Refunds take a month.");
+    project.write("context/hr.md", format!("{PRIVATE}- {sentence}"));
+    let comment = comment(&project);
+    assert!(
+        comment.contains("is withheld") && !comment.contains("zebra"),
+        "{comment}"
+    );
+}
+
+#[test]
+fn a_translation_that_is_pinned_again_is_shown_after_a_rename_too() {
+    let project = Project::with(&[
+        ("context/x.md", "30 days."),
+        ("context/x.de.md", "30 Tage."),
+    ]);
+    project.run(&["translations", "accept", "x"]).exits(0);
+    project.commit();
+    project.git(&["mv", "context/x.de.md", "context/y.de.md"]);
+    project.remove("context/x.md");
+    project.write("context/y.md", "14 days.");
+    project.run(&["translations", "accept", "y"]).exits(0);
+    assert!(comment(&project).contains("pinned again"));
+}
+
+#[test]
+fn a_translation_does_not_rely_on_the_folder_of_another_language() {
+    let project = Project::with(&[
+        ("katalog.yaml", "translation_layout: folders"),
+        ("context/en/hr/.meta.yaml", "owner: hr\nvisibility: private"),
+        ("context/en/hr/pay.md", PAY),
+        ("context/de/hr/pay.md", "Zebra."),
+    ]);
+    project.run(&["check"]).exits(1).says("missing-visibility");
+    project
+        .run(&["translations", "accept", "--visibility"])
+        .exits(0);
+    project.run(&["check"]).exits(0);
+}
+
+#[test]
+fn a_label_of_two_words_restricts_unless_it_says_the_opposite() {
+    for (label, status) in [
+        ("sensitivity: highly confidential", 1),
+        ("einstufung: streng-vertraulich", 1),
+        ("access: hr-only", 1),
+        ("access: read-only", 0),
+        ("sensitivity: not confidential", 0),
+        ("topic: secret rotation", 0),
+    ] {
+        let project = Project::with(&[("context/a.md", &format!("---\n{label}\n---\nText."))]);
+        let run = project.run(&["check"]).exits(status);
+        assert_eq!(run.stderr.contains("unclear-visibility"), status == 1);
+    }
+}

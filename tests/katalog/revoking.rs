@@ -47,7 +47,7 @@ fn mcp_stops_serving_a_file_although_the_project_has_an_error() {
         let mut client = Client::start(&project, &["--agent", "a"]);
         let mut read = |name| client.call("read_context", json!({"name": name}));
         assert_eq!(read("pay").unwrap(), "zebra");
-        project.write(broken, "a: [");
+        project.write(broken, format!("{MANIFEST}a: ["));
         revoke(&project);
         assert!(read("pay").is_err());
         assert_eq!(read("terms").unwrap(), "Thirty days.");
@@ -111,4 +111,21 @@ fn the_preview_does_not_name_a_private_file_that_was_deleted() {
         .wait_for("/en/", |reply| reply.body.contains("error[unknown-file]"))
         .body;
     assert!(page.contains("agents/a.yaml:2:11") && !page.contains("zebra"));
+}
+
+#[test]
+fn a_file_that_is_switched_off_in_a_manifest_with_a_slip_is_not_served() {
+    for manifest in [
+        "context:\n  pay: link\n  terms: link\n  pay: off\n",
+        "context:\n  pay: off\n  terms: link\nfoo: [\n",
+    ] {
+        let project = project();
+        project.write("agents/a.yaml", "context:\n  pay: link\n  terms: link\n");
+        let mut client = Client::start(&project, &["--agent", "a"]);
+        let mut read = |name| client.call("read_context", json!({"name": name}));
+        assert_eq!(read("pay").unwrap(), "zebra");
+        project.write("agents/a.yaml", manifest);
+        assert!(read("pay").is_err());
+        assert_eq!(read("terms").unwrap(), "Thirty days.");
+    }
 }
