@@ -72,7 +72,7 @@ pub fn write(folder: &Path, files: usize) -> io::Result<usize> {
 /// It injects three files that all agents share and five more, and links twelve.
 fn manifest(files: usize, random: &mut Rng) -> String {
     let mut manifest =
-        "model: gpt-4o\nlanguages: [en, de, pl]\ninstructions: Help.\ncontext:\n".to_owned();
+        "model: gpt-5.4\nlanguages: [en, de, pl]\ninstructions: Help.\ncontext:\n".to_owned();
     for (place, number) in (0..3)
         .chain(random.choose_multiple(3..files, 17))
         .enumerate()

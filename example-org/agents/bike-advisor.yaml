@@ -7,7 +7,8 @@ description:
   de: Hilft bei der Wahl von Modell und Rahmengröße und zeigt, wo eine Probefahrt möglich ist.
   pl: Pomaga wybrać model i rozmiar ramy oraz podpowiada, gdzie umówić jazdę próbną.
 owner: product
-model: gemini-2.5-flash
+model: gemini-3.8-flash
+turns_per_month: 45000
 languages: [en, de, pl]
 instructions:
   en: |

@@ -7,7 +7,8 @@ description:
   de: Entwirft Angebote für Firmenkunden, die der Vertrieb prüft und versendet.
   pl: Przygotowuje oferty dla firm, które następnie sprawdza i wysyła opiekun klienta.
 owner: sales
-model: claude-sonnet-4-5
+model: claude-sonnet-5
+turns_per_month: 6000
 languages: [en, de, pl]
 instructions:
   en: |

@@ -7,7 +7,7 @@ description:
   de: Entwirft den monatlichen Newsletter für den deutschen und den polnischen Markt.
   pl: Przygotowuje comiesięczny newsletter na rynek niemiecki i polski.
 owner: marketing
-model: claude-sonnet-4-5
+model: claude-sonnet-5
 status: draft
 languages: [de, pl]
 instructions:

@@ -7,7 +7,7 @@ description:
   de: Sortiert E-Mails an das Retourenpostfach und entwirft eine Antwort für das Team, in einem Aufruf und ohne Werkzeuge.
   pl: Porządkuje e-maile w sprawie zwrotów i przygotowuje zespołowi projekt odpowiedzi, w jednym wywołaniu i bez narzędzi.
 owner: support
-model: gpt-5-mini
+model: gpt-5.4-mini
 languages: [en, de, pl]
 instructions:
   en: |

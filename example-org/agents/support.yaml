@@ -7,7 +7,8 @@ description:
   de: Beantwortet im Chat des Onlineshops Fragen zu Bestellung, Lieferung, Rückgabe und Reklamation.
   pl: Odpowiada na czacie sklepu na pytania o zamówienia, dostawy, zwroty i reklamacje.
 owner: support
-model: gpt-4o
+model: gpt-5.6-terra
+turns_per_month: { en: 30000, de: 80000, pl: 40000 }
 languages: [en, de, pl]
 instructions:
   en: |

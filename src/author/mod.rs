@@ -2,6 +2,7 @@
 
 mod agenticos;
 mod bind;
+mod counts;
 mod error;
 mod init;
 mod new;
@@ -14,6 +15,7 @@ mod yaml_edit;
 
 pub use agenticos::import as import_agenticos;
 pub use bind::Bound;
+pub use counts::record_count;
 pub use error::Error;
 pub use init::init;
 pub use new::{NewAgent, NewFile};

@@ -116,7 +116,7 @@ impl Workspace {
             setting(
                 "model",
                 new.model.as_deref(),
-                "such as gpt-4o, for its window and its prices",
+                "such as gpt-5.6-terra, for its window and its prices",
             ),
             "status: draft # it gets no bundle until you remove this line\n".to_owned(),
             "instructions: |\n  You are a helpful assistant.\n".to_owned(),

@@ -125,7 +125,7 @@ pub(super) fn text_at<'a>(document: &'a Document, typed: &str) -> Option<&'a Arc
 
 /// The system lets go of it when the process ends, however it ends. Where a folder can be locked,
 /// no file is left behind.
-fn lock(root: &Path) -> io::Result<File> {
+pub(super) fn lock(root: &Path) -> io::Result<File> {
     let file = if cfg!(unix) {
         File::open(root)?
     } else {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::prompt::Piece;
-use super::{Bundle, Cost};
+use super::{Bundle, Cost, Spend};
 use crate::catalog::{Agent, View};
 use crate::language::Language;
 use crate::llm::Tokens;
@@ -37,6 +37,10 @@ impl AudienceBundles {
             .map(|bundle| (&bundle.language, &bundle.cost))
     }
 
+    pub fn per_month(&self, agent: &Agent) -> Option<Spend> {
+        Spend::total(self.costs(agent).filter_map(|(_, cost)| cost.per_month()))
+    }
+
     /// `None` where the agent has no bundle in `language`.
     pub fn cost(&self, agent: &Agent, language: &Language) -> Option<&Cost> {
         self.bundle(agent, language).map(|bundle| &bundle.cost)
@@ -52,7 +56,7 @@ impl AudienceBundles {
                 None => Shown::Withheld(bundle.cost.of_preloaded(id).unwrap_or_default()),
             },
             Piece::Block(entry) => match self.view.file(entry.id) {
-                Some(_) => Shown::Text(piece.text().into_owned()),
+                Some(_) => Shown::Text(piece.stretches().concat()),
                 None => Shown::Withheld(bundle.cost.of_file(entry.id).unwrap_or_default()),
             },
         });

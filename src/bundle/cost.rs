@@ -1,29 +1,31 @@
 //! What a bundle costs. A cost holds numbers and opaque ids only, so any audience may be shown it.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::prompt::Piece;
-use super::{Bundle, Entry};
-use crate::catalog::{FileId, Settings, SkillFile, SkillId};
-use crate::llm::{Counter, Encoding, Model, Tokenizer, Tokens};
+use super::spend::{Spend, Usage};
+use crate::catalog::{FileId, SkillId};
+use crate::llm::{Encoding, Model, Tokens};
 use crate::name::{apply, keywords};
 
 /// Coding agents compact a conversation at about this share of the window.
 const COMPACTION_PERCENT: usize = 80;
-const PRICED_TURNS: f64 = 1000.0;
 
 #[derive(Debug, Clone, Default)]
 pub struct Cost {
     /// What was counted in.
     pub encoding: Encoding,
+    /// This is the name of the model's own tokenizer. It is empty where that is unknown.
+    pub tokenizer: String,
     pub model: Option<Arc<Model>>,
+    pub turns_per_month: Option<usize>,
+    /// The turn as the provider counted it, or as such a count of an earlier prompt calibrates it.
+    pub from_provider: Option<Tokens>,
     /// The agent's, or else the project's.
     pub budget: Option<usize>,
     /// What every turn pays: instructions, preloaded skills, injected files in order, the list of
-    /// skills, framing, tool definitions.
+    /// skills, framing, tool definitions, and what the provider adds.
     pub every_turn: Vec<Part>,
     /// What is paid only when it is read: linked files, then skills with their files.
     pub on_demand: Vec<Part>,
@@ -45,16 +47,10 @@ pub enum PartKind {
     SkillList,
     /// The tags around the files, and our own sentences.
     Framing,
+    /// The definitions, as the provider renders them.
     Tools,
-}
-
-/// US dollars for the start of 1,000 turns, at the top of an estimate's range.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct TurnPrice {
-    pub uncached: f64,
-    /// With one write to the cache and a hit on every later turn. The same as `uncached` for a
-    /// prompt that is too short to be cached, and absent where the model has no cached price.
-    pub cached: Option<f64>,
+    /// The frame of the messages, and the hidden prompt that comes with tools.
+    Provider,
 }
 
 /// The figures by which pages and the API sum up a cost.
@@ -63,7 +59,9 @@ pub struct Summary {
     pub every_turn: Tokens,
     pub linked: Tokens,
     pub on_demand: Tokens,
-    pub price: Option<TurnPrice>,
+    pub price: Option<Spend>,
+    pub turns_per_month: Option<usize>,
+    pub month: Option<Spend>,
     pub gauge: Option<Gauge>,
 }
 
@@ -90,86 +88,25 @@ pub enum Zone {
 }
 
 impl Cost {
-    pub(super) fn of(bundle: &Bundle, settings: &Settings, counter: &Counter) -> Self {
-        let agent = &bundle.agent;
-        let tokenizer = match (&agent.model, &agent.model_name) {
-            (Some(model), _) => &model.tokenizer,
-            (None, Some(_unknown)) => &Tokenizer::UNKNOWN,
-            (None, None) => &Tokenizer::Exact(settings.encoding),
-        };
-        let count = |text: &str| counter.count(tokenizer.encoding(), text);
-        // Each part is estimated by the language that it is written in.
-        let part = |kind, counted, language: &_| Part {
-            kind,
-            tokens: tokenizer.tokens(counted, language),
-        };
-
-        let mut every_turn = Vec::new();
-        let (mut framing, mut listed) = (0, 0);
-        for piece in bundle.pieces() {
-            let counted = count(&piece.text());
-            match piece {
-                Piece::Instructions(_) => {
-                    let written = agent.instructions.pick(&bundle.language);
-                    let language = written.map_or(&bundle.language, |(language, _)| language);
-                    every_turn.push(part(PartKind::Instructions, counted, language));
-                }
-                Piece::Frame(_) => framing += counted,
-                Piece::Listed(..) => listed += counted,
-                Piece::Preloaded(id, _) => {
-                    every_turn.push(part(PartKind::Skill(id), counted, &bundle.language));
-                }
-                Piece::Block(entry) => {
-                    let body = count(entry.text.body()).min(counted);
-                    framing += counted - body;
-                    every_turn.push(part(PartKind::File(entry.id), body, &entry.text.language));
-                }
-            }
-        }
-        if listed > 0 {
-            every_turn.push(part(PartKind::SkillList, listed, &bundle.language));
-        }
-        let our_language = bundle.wording().language();
-        if framing > 0 {
-            every_turn.push(part(PartKind::Framing, framing, &our_language));
-        }
-        let tools = bundle.tools();
-        if !tools.is_empty() {
-            let definitions = serde_json::json!(tools).to_string();
-            every_turn.push(part(PartKind::Tools, count(&definitions), &our_language));
-        }
-
-        let linked = bundle.linked().map(|Entry { id, text, .. }| {
-            part(PartKind::File(*id), count(text.body()), &text.language)
-        });
-        let skills = bundle.skills.iter().map(|(id, skill)| {
-            let files = skill.files.iter().map(SkillFile::content);
-            let counted = files.chain([skill.text.body()]).map(count).sum();
-            part(PartKind::Skill(*id), counted, &skill.text.language)
-        });
-        let on_demand = linked.chain(skills);
-        let budget = agent.budget.as_ref().or(settings.budget.as_ref());
-        Self {
-            encoding: tokenizer.encoding(),
-            model: agent.model.clone(),
-            budget: budget.map(|budget| budget.value),
-            every_turn,
-            on_demand: on_demand.collect(),
-        }
-    }
-
     pub fn summary(&self) -> Summary {
         Summary {
             every_turn: self.turn(),
             linked: self.linked(),
             on_demand: self.on_demand_total(),
             price: self.price(),
+            turns_per_month: self.turns_per_month,
+            month: self.per_month(),
             gauge: self.gauge(),
         }
     }
 
-    /// What a turn starts with: the prompt and the tool definitions.
+    /// What a turn starts with: the prompt, the tool definitions and what the provider adds.
     pub fn turn(&self) -> Tokens {
+        self.from_provider.unwrap_or_else(|| self.estimate())
+    }
+
+    /// The same without any count on file.
+    pub fn estimate(&self) -> Tokens {
         sum(&self.every_turn, |_| true)
     }
 
@@ -184,7 +121,9 @@ impl Cost {
     }
 
     pub fn prompt(&self) -> Tokens {
-        sum(&self.every_turn, |kind| kind != PartKind::Tools)
+        sum(&self.every_turn, |kind| {
+            !matches!(kind, PartKind::Tools | PartKind::Provider)
+        })
     }
 
     pub fn tools(&self) -> Tokens {
@@ -221,10 +160,31 @@ impl Cost {
             .map(|part| part.tokens)
     }
 
-    pub fn price(&self) -> Option<TurnPrice> {
-        self.model
-            .as_deref()
-            .and_then(|model| TurnPrice::of(self.turn(), model))
+    pub fn usage(&self) -> Option<Usage<'_>> {
+        let (model, turn) = (self.model.as_deref()?, self.turn());
+        Some(Usage {
+            model,
+            turn,
+            fixed: turn,
+        })
+    }
+
+    /// For 1,000 turns.
+    pub fn price(&self) -> Option<Spend> {
+        self.usage()?.per_1000_turns()
+    }
+
+    pub fn per_month(&self) -> Option<Spend> {
+        self.usage()?.per_month(self.turns_per_month?)
+    }
+
+    /// The part of `spend` that is paid for an injected file.
+    pub fn share(&self, file: FileId, spend: Spend) -> Option<Spend> {
+        let part = self
+            .every_turn
+            .iter()
+            .find(|part| part.kind == PartKind::File(file))?;
+        Some(spend.times(part.tokens.high as f64 / self.estimate().high.max(1) as f64))
     }
 
     pub fn gauge(&self) -> Option<Gauge> {
@@ -255,27 +215,4 @@ fn sum(parts: &[Part], keep: impl Fn(PartKind) -> bool) -> Tokens {
         .filter(|part| keep(part.kind))
         .map(|part| part.tokens)
         .sum()
-}
-
-impl Hash for TurnPrice {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.uncached.to_bits(), self.cached.map(f64::to_bits)).hash(state);
-    }
-}
-
-impl TurnPrice {
-    pub fn of(turn: Tokens, model: &Model) -> Option<Self> {
-        let price = model.price?;
-        let millions = turn.high as f64 / 1e6;
-        let uncached = millions * price.input * PRICED_TURNS;
-        let is_cacheable = model.min_cache.is_none_or(|least| turn.low >= least);
-        let cached = price.cached.map(|hit| {
-            if is_cacheable {
-                millions * (price.cache_write.unwrap_or(price.input) + hit * (PRICED_TURNS - 1.0))
-            } else {
-                uncached
-            }
-        });
-        Some(Self { uncached, cached })
-    }
 }

@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Bundle, Entry, Restricted, Tool};
-use crate::catalog::{Format, Mode, RequestFormat};
+use crate::catalog::{Format, Mode};
 use crate::language::Language;
-use crate::llm::{Basis, Encoding, Tokenizer, Tokens};
+use crate::llm::{Basis, Encoding, RequestFormat, Tokens, Vocabulary};
 use crate::name::{apply, keywords};
 use crate::text::sha256;
 
@@ -111,7 +111,7 @@ pub struct TokensJson {
     /// The prompt in the model's own tokens, where the model has another tokenizer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub estimate: Option<Estimate>,
-    /// Prompt and tools in the model's own tokens. Budgets are held against its top.
+    /// Prompt, tools and what the provider adds, in the model's own tokens. Budgets are held against its top.
     pub turn: Estimate,
     /// How far `turn` and `estimate` can be trusted.
     pub basis: Basis,
@@ -182,11 +182,10 @@ impl Index {
 impl Bundle {
     pub fn json(&self) -> BundleJson<'_> {
         let cost = &self.cost;
-        let is_foreign = |tokenizer: &Tokenizer| matches!(tokenizer, Tokenizer::Other(_));
-        let model = cost
-            .model
-            .as_ref()
-            .filter(|model| is_foreign(&model.tokenizer));
+        let model = cost.model.as_ref().filter(|model| {
+            !matches!(model.tokenizer.vocabulary, Some(Vocabulary::Openai(_)))
+                || model.tokenizer.is_assumed
+        });
         let mut context: Vec<_> = self.entries.iter().map(Entry::json).collect();
         for (json, tokens) in context.iter_mut().zip(self.entry_tokens()) {
             json.tokens = tokens.counted;

@@ -3,11 +3,14 @@
 mod answers;
 mod audience;
 mod cost;
+mod counting;
 mod json;
 mod prompt;
+mod rendering;
 pub mod report;
 mod request;
 mod restricted;
+mod spend;
 mod tools;
 
 mod wording;
@@ -15,10 +18,12 @@ mod wording;
 use std::sync::{Arc, OnceLock};
 
 pub use audience::{AudienceBundles, Shown};
-pub use cost::{Cost, Gauge, Part, PartKind, Summary, TurnPrice, Zone};
+pub use cost::{Cost, Gauge, Part, PartKind, Summary, Zone};
 pub use json::{BundleJson, ContextJson, Index, IndexEntry, SkillJson};
 use rayon::prelude::*;
+pub use request::CountedRequest;
 pub use restricted::Restricted;
+pub use spend::{Spend, Usage, totals};
 pub use tools::Tool;
 use wording::Wording;
 
@@ -94,7 +99,7 @@ impl Bundle {
             cost: Cost::default(),
             digest: OnceLock::new(),
         };
-        bundle.cost = Cost::of(&bundle, &catalog.settings, counter);
+        bundle.cost = bundle.count(&catalog.settings, counter);
         bundle
     }
 

@@ -9,9 +9,7 @@ use crate::text::sha256;
 
 pub(super) const TAG: &str = "context-file";
 
-/// A stretch of the prompt. Each ends in a line end, and each but the first starts with a letter, `-`
-/// or `<`, so no token crosses from one to the next: their counts add up to the prompt's, and a block
-/// is counted once for all agents.
+/// A stretch of the prompt.
 pub(super) enum Piece<'a> {
     Instructions(String),
     /// Our own sentences and tags.
@@ -25,10 +23,19 @@ pub(super) enum Piece<'a> {
 }
 
 impl Piece<'_> {
-    pub fn text(&self) -> Cow<'_, str> {
+    /// Its text. A body stands apart, so that it need not be copied.
+    pub fn stretches(&self) -> [Cow<'_, str>; 3] {
         match self {
-            Self::Block(entry) => block(entry).into(),
-            _ => self.own_text().unwrap_or_default().into(),
+            Self::Block(Entry { file, text, .. }) => [
+                opening_tag(&file.name, file.format).into(),
+                defuse(text.body()),
+                "\n".into(),
+            ],
+            _ => [
+                "".into(),
+                self.own_text().unwrap_or_default().into(),
+                "".into(),
+            ],
         }
     }
 
@@ -46,14 +53,15 @@ impl Piece<'_> {
 
 impl Bundle {
     pub fn prompt(&self) -> String {
-        self.pieces().iter().map(Piece::text).collect()
+        self.pieces().iter().flat_map(Piece::stretches).collect()
     }
 
     pub(super) fn prompt_with_parts(&self) -> (String, Vec<PromptPart<'_>>) {
         let (mut prompt, mut parts) = (String::new(), Vec::new());
         for piece in self.pieces() {
-            let (start, text) = (prompt.len(), piece.text());
-            prompt += &text;
+            let [before, text, after] = piece.stretches();
+            let start = prompt.len() + before.len();
+            prompt.extend([&*before, &text, &after]);
             parts.extend(match piece {
                 Piece::Instructions(_) => Some(PromptPart {
                     kind: PromptPartKind::Instructions,
@@ -64,8 +72,8 @@ impl Bundle {
                 Piece::Block(entry) => Some(PromptPart {
                     kind: PromptPartKind::File,
                     name: Some((&entry.file.name).into()),
-                    start: start + opening_tag(&entry.file.name, entry.file.format).len(),
-                    end: prompt.len() - "\n".len(),
+                    start,
+                    end: start + text.len(),
                 }),
                 _ => None,
             });
@@ -129,11 +137,6 @@ fn listed(skill: &Skill) -> String {
         Some(description) => format!("- {}: {}\n", skill.name, description.replace('\n', " ")),
         None => format!("- {}\n", skill.name),
     }
-}
-
-fn block(entry: &Entry) -> String {
-    let tag = opening_tag(&entry.file.name, entry.file.format);
-    format!("{tag}{}\n", defuse(entry.text.body()))
 }
 
 fn opening_tag(name: &str, format: Format) -> String {

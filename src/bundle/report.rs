@@ -6,7 +6,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Bundle, Gauge, Part, PartKind, TurnPrice};
+use super::spend::totals;
+use super::{Bundle, Cost, Entry, Gauge, Part, PartKind, Spend};
 use crate::catalog::{Catalog, FileId, Status};
 use crate::language::Language;
 use crate::llm::{Counter, Encoding, Tokenizer, Tokens};
@@ -31,18 +32,50 @@ pub struct Report<'a> {
     pub prices_date: &'a str,
     /// What `files` are counted in.
     pub encoding: Option<Encoding>,
+    pub tokenizer: Option<String>,
     pub files: Option<Vec<FileCount<'a>>>,
     pub agents: Vec<AgentCost<'a>>,
+    /// These are the owners of published agents that have a cost per month.
+    pub owners: Vec<OwnerCost>,
+    pub usd_per_month: Option<Spend>,
+    pub usd_saved_per_month: Option<Spend>,
     /// That of `--path`, from the root.
     pub path: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct OwnerCost {
+    pub owner: Option<String>,
+    pub usd_per_month: Spend,
+}
+
+/// A price that the provider has announced.
+#[derive(Debug, Clone, Hash, Serialize)]
+pub struct Announced {
+    pub from: String,
+    pub usd_per_1000_turns: Spend,
+}
+
+impl Announced {
+    pub fn of(cost: &Cost) -> Option<Self> {
+        let usage = cost.usage()?;
+        Some(Self {
+            from: usage.model.price_change.as_ref()?.from.clone(),
+            usd_per_1000_turns: usage.announced()?,
+        })
+    }
 }
 
 /// One file in one language.
 #[derive(Debug, Serialize)]
 pub struct FileCount<'a> {
+    #[serde(skip)]
+    id: FileId,
     pub name: &'a str,
     pub language: &'a Language,
     pub stale: bool,
+    /// This is what all published agents pay for having this text in their prompts.
+    pub usd_per_month: Option<Spend>,
     #[serde(flatten)]
     pub count: Count,
 }
@@ -52,17 +85,27 @@ pub struct FileCount<'a> {
 pub struct AgentCost<'a> {
     pub agent: String,
     pub language: Language,
+    pub owner: Option<String>,
     pub status: Status,
     pub model: Option<String>,
     pub encoding: Encoding,
+    pub tokenizer: Option<String>,
     pub turn: Count,
     /// With all that is on demand loaded too.
     pub worst: Count,
     pub every_turn: Vec<PartCount<'a>>,
     pub on_demand: Vec<PartCount<'a>>,
     pub budget: Option<usize>,
-    pub usd_per_1000_turns: Option<TurnPrice>,
+    pub usd_per_1000_turns: Option<Spend>,
+    pub announced: Option<Announced>,
+    pub turns_per_month: Option<usize>,
+    pub usd_per_month: Option<Spend>,
+    /// With `--model`, this much less is paid than on the agent's own model. It is negative where more is.
+    pub usd_saved_per_month: Option<Spend>,
+    pub usd_saved_per_1000_turns: Option<Spend>,
     pub min_cache: Option<usize>,
+    #[serde(skip)]
+    pub is_cacheable: bool,
     pub gauge: Option<Gauge>,
 }
 
@@ -111,10 +154,11 @@ impl<'a> Report<'a> {
         } = question;
         let models = &catalog.settings.models;
         let tokenizer = match &model {
-            None => Tokenizer::Exact(catalog.settings.encoding),
+            None => catalog.settings.encoding.into(),
             Some(typed) => models
                 .find(typed)
-                .map_or(Tokenizer::UNKNOWN, |model| model.tokenizer.clone()),
+                .map(|model| model.tokenizer.clone())
+                .unwrap_or_default(),
         };
         let bundles = bundles.par_iter().filter(|bundle| {
             language
@@ -131,21 +175,69 @@ impl<'a> Report<'a> {
             let changed = at_work.or(agent).map(|agent| {
                 Bundle::assemble(catalog, &Arc::new(agent), &bundle.language, counter)
             });
-            let mut cost = AgentCost::of(changed.as_ref().unwrap_or(bundle), catalog);
+            let shown = changed.as_ref().unwrap_or(bundle);
+            let mut cost = AgentCost::of(shown, catalog);
             if path.is_some() {
                 cost.drop_scoped_offers();
             }
-            cost
+            if model.is_some() {
+                let saved = |of: fn(&Cost) -> Option<Spend>| {
+                    Some(of(&bundle.cost)?.minus(of(&shown.cost)?))
+                };
+                (cost.usd_saved_per_month, cost.usd_saved_per_1000_turns) =
+                    (saved(Cost::per_month), saved(Cost::price));
+            }
+            (cost, monthly_by_text(shown))
         });
+        let (agents, by_text): (Vec<_>, Vec<_>) = agents.unzip();
+        let mut files =
+            lists_files.then(|| FileCount::all(catalog, language.as_ref(), &tokenizer, counter));
+        let by_text = totals(by_text.into_iter().flatten());
+        for file in files.iter_mut().flatten() {
+            file.usd_per_month = by_text.get(&(file.id, file.language.clone())).copied();
+        }
+        let published = agents
+            .iter()
+            .filter(|cost| cost.status == Status::Published);
+        let owners = totals(
+            published
+                .clone()
+                .filter_map(|it| Some((it.owner.clone(), it.usd_per_month?))),
+        );
         Self {
             prices_date: &models.date,
             encoding: lists_files.then(|| tokenizer.encoding()),
-            files: lists_files
-                .then(|| FileCount::all(catalog, language.as_ref(), &tokenizer, counter)),
-            agents: agents.collect(),
+            tokenizer: Some(tokenizer.name).filter(|name| lists_files && !name.is_empty()),
+            files,
+            usd_per_month: Spend::total(owners.values().copied()),
+            usd_saved_per_month: Spend::total(published.filter_map(|it| it.usd_saved_per_month)),
+            owners: (owners.into_iter().map(|(owner, usd_per_month)| OwnerCost {
+                owner,
+                usd_per_month,
+            }))
+            .collect(),
+            agents,
             path,
         }
     }
+}
+
+/// What a published bundle pays a month for each text that it injects.
+fn monthly_by_text(bundle: &Bundle) -> Vec<((FileId, Language), Spend)> {
+    let Some(month) = bundle
+        .cost
+        .per_month()
+        .filter(|_| bundle.agent.is_published())
+    else {
+        return Vec::new();
+    };
+    let share = |entry: &Entry| {
+        Some((
+            (entry.id, entry.text.language.clone()),
+            bundle.cost.share(entry.id, month)?,
+        ))
+    };
+    bundle.injected().filter_map(share).collect()
 }
 
 impl<'a> FileCount<'a> {
@@ -156,20 +248,24 @@ impl<'a> FileCount<'a> {
         tokenizer: &Tokenizer,
         counter: &Counter,
     ) -> Vec<Self> {
-        let counts = catalog.files.par_iter().flat_map_iter(|file| {
-            let wanted = only.map(|language| &file.shown(language).language);
-            let texts = file.texts();
-            let texts = texts.filter(move |text| wanted.is_none_or(|only| text.language == *only));
-            texts.map(|text| {
-                let counted = counter.count(tokenizer.encoding(), text.body());
-                Self {
+        let counts = catalog
+            .files
+            .par_iter()
+            .enumerate()
+            .flat_map_iter(|(at, file)| {
+                let wanted = only.map(|language| &file.shown(language).language);
+                let texts = file.texts();
+                let texts =
+                    texts.filter(move |text| wanted.is_none_or(|only| text.language == *only));
+                texts.map(move |text| Self {
+                    id: FileId(at),
                     name: &file.name,
                     language: &text.language,
                     stale: file.is_stale(text),
-                    count: Count(tokenizer.tokens(counted, &text.language)),
-                }
-            })
-        });
+                    usd_per_month: None,
+                    count: Count(tokenizer.measure(text.body(), &text.language, counter)),
+                })
+            });
         counts.collect()
     }
 }
@@ -188,7 +284,15 @@ impl<'a> AgentCost<'a> {
         Self {
             agent: agent.id.clone(),
             language: bundle.language.clone(),
+            owner: agent.access.owner.clone(),
             status: agent.status,
+            tokenizer: Some(cost.tokenizer.clone()).filter(|name| !name.is_empty()),
+            announced: Announced::of(cost),
+            turns_per_month: cost.turns_per_month,
+            usd_per_month: cost.per_month(),
+            usd_saved_per_month: None,
+            usd_saved_per_1000_turns: None,
+            is_cacheable: cost.usage().is_some_and(|usage| usage.is_cacheable()),
             model: agent.model_name.as_ref().map(|name| name.value.clone()),
             encoding: cost.encoding,
             turn: Count(cost.turn()),
@@ -235,6 +339,7 @@ impl<'a> PartCount<'a> {
             PartKind::Framing => ("framing", None),
             PartKind::SkillList => ("skill-list", None),
             PartKind::Tools => ("tools", None),
+            PartKind::Provider => ("provider", None),
         };
         Self {
             kind,

@@ -33,6 +33,16 @@ impl Tool {
         }
     }
 
+    /// OpenAI's strict mode requires every parameter. For an optional one, the model sends an empty text.
+    pub(super) fn strict(mut self) -> Self {
+        let properties = self.parameters["properties"]
+            .as_object()
+            .into_iter()
+            .flatten();
+        self.parameters["required"] = properties.map(|(name, _)| name.clone()).collect();
+        self
+    }
+
     /// The schema of a parameter that is a text.
     pub fn text(about: &str) -> Value {
         json!({ "type": "string", "description": about })

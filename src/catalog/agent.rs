@@ -7,10 +7,10 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Access, AgentOrigin, FileId, SkillId, Text};
+use super::{Access, AgentOrigin, FileId, Settings, SkillId, Text};
 use crate::diagnostic::Levels;
 use crate::language::{Language, Localized};
-use crate::llm::{self, Model, ModelTable, Provider};
+use crate::llm::{self, Model, ModelTable, Provider, Tokenizer};
 use crate::name::{ProjectPath, apply, keywords};
 use crate::text;
 use crate::yaml::Spanned;
@@ -41,6 +41,7 @@ pub struct Agent {
     pub preloaded: Vec<SkillId>,
     pub knowledge: Vec<String>,
     pub budget: Option<Spanned<usize>>,
+    pub turns_per_month: BTreeMap<Language, usize>,
     pub status: Status,
     /// Empty for an agent that is in all of them.
     pub environments: Vec<String>,
@@ -207,6 +208,16 @@ impl Agent {
         let typed = &self.model_name.as_ref()?.value;
         let known = self.model.as_ref().map(|model| &*model.api_id);
         Some(known.unwrap_or_else(|| llm::without_provider(typed)))
+    }
+
+    /// A coding tool whose model is unknown is counted in the tokenizer of its maker's models.
+    pub fn tokenizer(&self, settings: &Settings) -> Tokenizer {
+        match (&self.model, self.origin.tool()) {
+            (Some(model), _) => model.tokenizer.clone(),
+            (None, Some(tool)) => tool.tokenizer(&settings.models),
+            (None, None) if self.model_name.is_some() => Tokenizer::default(),
+            (None, None) => settings.encoding.into(),
+        }
     }
 
     pub fn provider(&self) -> Option<Provider> {

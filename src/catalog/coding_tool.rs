@@ -1,5 +1,6 @@
 //! The coding tools whose files katalog reads.
 
+use crate::llm::{ModelTable, Tokenizer};
 use crate::name::{apply, keywords};
 
 #[apply(keywords)]
@@ -56,6 +57,20 @@ pub enum AgentOrigin {
 }
 
 impl CodingTool {
+    /// The others run the models of several makers, so their counts are uncalibrated.
+    pub fn tokenizer(self, models: &ModelTable) -> Tokenizer {
+        let name = match self {
+            Self::ClaudeCode => "claude",
+            Self::Codex => "o200k_base",
+            Self::GeminiCli => "gemini",
+            Self::Copilot | Self::Cursor | Self::Careti => return Tokenizer::default(),
+        };
+        // The user picks the model, and may pick one that counts otherwise.
+        Tokenizer {
+            is_assumed: true,
+            ..models.tokenizer(name)
+        }
+    }
     pub fn name(self) -> &'static str {
         match self {
             Self::Codex => "Codex",

@@ -24,7 +24,7 @@ pub use coding_tool::{AgentOrigin, CodingTool, Origin};
 pub use document::{Document, Format, TranslationStatus};
 pub use proposal::{Outdated, Proposal, Verdict};
 pub use scope::path_glob;
-pub use settings::{RequestFormat, Settings, TranslationLayout};
+pub use settings::{Settings, TranslationLayout};
 pub use skill::{Skill, SkillFile};
 pub use text::Text;
 pub use view::{Carrier, View};

@@ -1,10 +1,10 @@
 //! What a server may go on giving out while the project has an error.
 
-use crate::name;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{Access, Agent, Audience, Binding, Catalog, Document, Skill, SkillId, Status};
+use crate::name;
 
 impl Catalog {
     /// This catalogue, which was sound, without all that `now` has switched off, restricted or

@@ -5,7 +5,8 @@ use globset::GlobMatcher;
 use super::CodingTool;
 use crate::diagnostic::Levels;
 use crate::language::{Language, Localized};
-use crate::llm::{Encoding, ModelTable};
+use crate::llm::counts::Counts;
+use crate::llm::{Encoding, ModelTable, RequestFormat};
 use crate::name::{apply, keywords};
 use crate::yaml::Spanned;
 
@@ -27,6 +28,8 @@ pub struct Settings {
     /// For agents without one of their own.
     pub budget: Option<Spanned<usize>>,
     pub models: ModelTable,
+    /// These are the answers in `katalog.counts.json`.
+    pub counts: Counts,
     /// The request bodies that a build writes beside each `bundle.json`.
     pub formats: Vec<RequestFormat>,
     /// The coding tools whose files are read besides the project's own.
@@ -43,19 +46,6 @@ pub enum TranslationLayout {
     Suffix,
     /// In a folder for each language, as in `context/de/x.md`.
     Folders,
-}
-
-/// The request body of one provider's API.
-#[apply(keywords)]
-pub enum RequestFormat {
-    /// Messages.
-    Anthropic,
-    /// Responses.
-    Openai,
-    /// Chat Completions.
-    OpenaiChat,
-    /// generateContent.
-    Gemini,
 }
 
 impl Settings {

@@ -6,6 +6,7 @@ mod damage;
 mod descriptions;
 mod heading_ids;
 mod links;
+mod models;
 mod rule_sets;
 mod text;
 mod translations;
@@ -14,6 +15,7 @@ mod usage;
 use std::collections::HashMap;
 
 pub use copies::pasted_copies;
+pub use models::refused_format;
 
 use crate::bundle::Bundle;
 use crate::catalog::Catalog;
@@ -30,8 +32,7 @@ pub fn content(catalog: &Catalog) -> Vec<Diagnostic> {
     found.extend(descriptions::of_linked_files(catalog));
     found.extend(usage::unreachable_files(catalog));
     found.extend(usage::unused_files(catalog));
-    found.extend(usage::unknown_models(catalog));
-    found.extend(usage::missing_models(catalog));
+    found.extend(models::of_agents(catalog));
     found
 }
 
@@ -44,7 +45,20 @@ pub fn cost(
     let agents = bundles.chunk_by(|a, b| a.agent.id == b.agent.id);
     let over = agents.filter_map(|bundles| budgets::check(catalog, bundles, counter));
     let rule_sets = bundles.iter().filter_map(rule_sets::too_large_for_any_path);
+    let written = |bundle| {
+        catalog
+            .settings
+            .formats
+            .iter()
+            .filter_map(move |format| refused_format(catalog, bundle, *format))
+    };
     over.chain(rule_sets)
+        .chain(
+            bundles
+                .iter()
+                .filter(|it| it.agent.is_published())
+                .flat_map(written),
+        )
         .chain(usage::long_injected_files(bundles))
         .collect()
 }

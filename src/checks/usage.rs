@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::bundle::Bundle;
-use crate::catalog::{AgentOrigin, Catalog, Delivery, RequestFormat, Text};
+use crate::catalog::{AgentOrigin, Catalog, Delivery, Text};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::text::numbers::{counted, grouped};
 
@@ -72,47 +72,6 @@ pub(super) fn empty_files(catalog: &Catalog) -> Vec<Diagnostic> {
             .hint("write its text, or delete it")
     };
     texts.map(empty).collect()
-}
-
-pub(super) fn unknown_models(catalog: &Catalog) -> Vec<Diagnostic> {
-    let unknown = catalog
-        .agents
-        .iter()
-        .filter(|agent| agent.model.is_none() && agent.origin == AgentOrigin::Manifest)
-        .filter_map(|agent| {
-            let typed = agent.model_name.as_ref()?;
-            let hint = catalog.settings.models.hint_for(&typed.value);
-            let message = format!(
-                "unknown model `{}`: its counts are uncalibrated, with no window and no price",
-                typed.value
-            );
-            let place = catalog.in_manifest(&agent.path, &typed.span);
-            Some(
-                Diagnostic::new(Code::UnknownModel, message)
-                    .at(place)
-                    .hint(hint),
-            )
-        });
-    unknown.collect()
-}
-
-/// Where a build writes request bodies that should name one. Gemini's never does.
-pub(super) fn missing_models(catalog: &Catalog) -> Vec<Diagnostic> {
-    let mut formats = catalog.settings.formats.iter();
-    let is_needed = formats.any(|format| *format != RequestFormat::Gemini);
-    let agents = catalog.agents.iter();
-    let without =
-        agents.filter(|agent| is_needed && agent.is_published() && agent.model_name.is_none());
-    let missing = without.map(|agent| {
-        let message = format!(
-            "`{}` names no model, so its request bodies have none",
-            agent.id
-        );
-        Diagnostic::new(Code::MissingModel, message)
-            .at(Location::file(&agent.path))
-            .hint("set `model`, or add it to each request when you send it")
-    });
-    missing.collect()
 }
 
 pub(super) fn long_injected_files(bundles: &[Bundle]) -> Vec<Diagnostic> {

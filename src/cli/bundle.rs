@@ -4,9 +4,10 @@ use clap::ValueEnum;
 
 use super::folder::{published_bundle, require_agent};
 use super::{Failure, Folder, console};
-use crate::catalog::{Agent, RequestFormat};
+use crate::catalog::Agent;
+use crate::checks;
 use crate::language::Language;
-use crate::llm::Provider;
+use crate::llm::{Provider, RequestFormat};
 use crate::project::{Agents, Options};
 
 #[derive(Debug, clap::Args)]
@@ -57,6 +58,12 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         Format::Gemini => RequestFormat::Gemini,
     };
     warn_of_model(agent, format);
+    if !project.catalog.settings.formats.contains(&format) {
+        let mut refused = Vec::from_iter(checks::refused_format(&project.catalog, bundle, format));
+        checks::set_levels(&project.catalog, &mut refused);
+        crate::diagnostic::tidy(&mut refused);
+        console::report(&refused)?;
+    }
     console::json(&bundle.request(format))
 }
 

@@ -46,6 +46,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let mut project = folder.compile(Agents::All)?;
     project.site(&Audience::Org);
     project.add_diagnostics(checks::pasted_copies(&project.catalog));
+    project.add_diagnostics(crate::load::damaged_tokenizers(&project.catalog, |_| true));
 
     let diagnostics = &project.diagnostics;
     let count = |level| {

@@ -6,6 +6,7 @@ mod bundle;
 mod check;
 mod completions;
 mod console;
+mod count;
 mod diff;
 mod failure;
 mod folder;
@@ -51,6 +52,8 @@ enum Command {
     Bundle(bundle::Args),
     /// Show what each file and each agent costs
     Tokens(tokens::Args),
+    /// Send each agent's prompt to its own provider to be counted, and keep the answers
+    Count(count::Args),
     /// Serve an agent's prompt and linked files over MCP, on standard input and output
     Mcp(mcp::Args),
     /// Show what has changed for whom since a git revision or an earlier build
@@ -85,6 +88,7 @@ pub fn run() -> ExitCode {
         Command::Check(args) => check::run(args, folder),
         Command::Bundle(args) => bundle::run(args, folder),
         Command::Tokens(args) => tokens::run(args, folder),
+        Command::Count(args) => count::run(args, folder),
         Command::Mcp(args) => mcp::run(args, folder),
         Command::Diff(args) => diff::run(args, folder),
         Command::Proposal(command) => proposal::run(command, folder),

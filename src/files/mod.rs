@@ -129,6 +129,15 @@ impl Files {
         (kind == Kind::File).then_some(InputFile { path, real })
     }
 
+    /// The file that a setting names by its path from the root, whether or not git ignores it.
+    pub fn named(&self, typed: &str) -> Result<InputFile, Diagnostic> {
+        let path = crate::name::normalize(typed.trim()).replace('\\', "/");
+        self.file(path.trim_start_matches("./")).ok_or_else(|| {
+let missing = Diagnostic::new(Code::MissingFile, format!("there is no file `{typed}` in the project"));
+missing.quoting(typed).hint("write its path from the project's folder, without `..`; a link must not lead out of it")
+})
+    }
+
     /// The names in `folder`. A link is among them wherever it leads.
     pub fn names_in(&self, folder: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
         let real = self.locate(&folder.trim_end_matches('/').into());
@@ -143,18 +152,20 @@ impl Files {
     }
 
     pub fn bytes(&self, file: &InputFile) -> Result<Vec<u8>, Diagnostic> {
+        self.bytes_up_to(file, LARGEST_FILE)
+    }
+
+    pub fn bytes_up_to(&self, file: &InputFile, most: u64) -> Result<Vec<u8>, Diagnostic> {
         let read = match self.edits.get(&file.real) {
-            Some(Some(text)) => {
-                Ok((text.len() as u64 <= LARGEST_FILE).then(|| text.clone().into_bytes()))
-            }
+            Some(Some(text)) => Ok((text.len() as u64 <= most).then(|| text.clone().into_bytes())),
             _ => self
                 .tree
-                .read(&file.real, LARGEST_FILE)
+                .read(&file.real, most)
                 .map_err(|error| error.kind()),
         };
         let diagnostic = match self.noted(&file.path, read) {
             Ok(Some(bytes)) => return Ok(bytes),
-            Ok(None) => Diagnostic::new(Code::Limit, format!("the file is over {} MiB", LARGEST_FILE >> 20))
+            Ok(None) => Diagnostic::new(Code::Limit, format!("the file is over {} MiB", most >> 20))
                 .hint("no prompt holds this much: make it a knowledge collection, or list it in `.katalogignore`"),
             Err(kind) => unreadable(kind),
         };

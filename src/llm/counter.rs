@@ -5,7 +5,9 @@ use std::sync::{PoisonError, RwLock};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
-use super::{Encoding, words};
+use super::encoding::Encoding;
+use super::vocabulary::Vocabulary;
+use super::words::{self, Edges};
 
 const KEY_BYTES: usize = size_of::<u128>();
 const ENTRY_BYTES: usize = KEY_BYTES + size_of::<u32>();
@@ -18,14 +20,58 @@ pub struct Counter {
 
 impl Counter {
     pub fn count(&self, encoding: Encoding, text: &str) -> usize {
-        let key = xxh3_128_with_seed(text.as_bytes(), encoding as u64);
+        self.count_joined(&Vocabulary::Openai(encoding), &[text])
+    }
+
+    /// Counts `texts` as one text. It is cut near the edges of each, where no token can cross, so that
+    /// the bulk of a file is counted once for all the prompts that hold it.
+    pub fn count_joined(&self, vocabulary: &Vocabulary, texts: &[&str]) -> usize {
+        let mut edges = Edges {
+            starts: true,
+            ends: false,
+        };
+        let mut total = 0;
+        let mut add = |stretch: &str, ends| {
+            if !stretch.is_empty() {
+                total += self.count_stretch(vocabulary, stretch, Edges { ends, ..edges });
+                edges.starts = false;
+            }
+        };
+        let mut seam = String::new();
+        for text in texts {
+            // Nothing is known of where the tokens of a tokenizer from a file can cross.
+            if let Vocabulary::File(_) = vocabulary {
+                seam += text;
+                continue;
+            }
+            if seam.ends_with('\n') && words::starts_afresh(text) {
+                add(&seam, false);
+                seam.clear();
+            }
+            let mut cuts = words::line_cuts(text);
+            let Some(first) = cuts.next() else {
+                seam += text;
+                continue;
+            };
+            let last = cuts.next_back().unwrap_or(first);
+            seam += &text[..first];
+            add(&seam, false);
+            add(&text[first..last], false);
+            seam.replace_range(.., &text[last..]);
+        }
+        add(&seam, true);
+        total
+    }
+
+    fn count_stretch(&self, vocabulary: &Vocabulary, text: &str, edges: Edges) -> usize {
+        let key = xxh3_128_with_seed(text.as_bytes(), vocabulary.seed(edges));
         if let Some(&count) = self.used().get(&key) {
             return count as usize;
         }
         let count = match self.earlier.get(&key) {
             Some(&count) => count,
             // Files are limited in size, so a count fits.
-            None => words::count(encoding, text) as u32,
+            None => vocabulary.count(text, edges) as u32,
         };
         let mut used = self.used.write().unwrap_or_else(PoisonError::into_inner);
         used.insert(key, count);

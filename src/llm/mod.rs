@@ -1,62 +1,28 @@
-//! What is known of language models: windows, prices and tokenizers.
+//! What is known of language models: windows, prices, tokenizers, and what their providers add.
 
+mod claude;
 mod counter;
+pub mod counts;
 mod encoding;
-mod estimate;
+pub mod endpoint;
+mod model;
+mod overhead;
+mod rows;
 mod spelling;
 mod table;
+mod tokenizer;
+mod tokenizer_file;
+mod tokens;
+mod vocabulary;
 mod words;
-
-use std::collections::BTreeMap;
 
 pub use counter::Counter;
 pub use encoding::Encoding;
-pub use estimate::{Basis, Ratio, Tokens};
-use serde::Serialize;
+pub use model::{ChatSupport, Model, Price, Provider, RequestFormat};
+pub use rows::{ModelSettings, TokenizerSettings};
 pub use spelling::without_provider;
-pub use table::{ModelSettings, ModelTable, TokenizerSettings};
-
-use crate::language::Language;
-use crate::name::{apply, keywords};
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Model {
-    /// Of its row in the table.
-    pub id: String,
-    /// The name that the provider's API takes, with the release if one was typed.
-    pub api_id: String,
-    pub provider: Provider,
-    pub tokenizer: Tokenizer,
-    pub window: Option<usize>,
-    /// The part of the window that works well.
-    pub effective: Option<usize>,
-    /// Shorter prompts are not cached.
-    pub min_cache: Option<usize>,
-    pub price: Option<Price>,
-}
-
-#[apply(keywords)]
-#[derive(Default)]
-pub enum Provider {
-    Openai,
-    Anthropic,
-    Google,
-    #[default]
-    Other,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Tokenizer {
-    Exact(Encoding),
-    /// One that we do not have, and how it compares with o200k_base in the languages measured.
-    Other(BTreeMap<Language, Ratio>),
-}
-
-/// US dollars per million tokens.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct Price {
-    pub input: f64,
-    pub cached: Option<f64>,
-    pub cache_write: Option<f64>,
-    pub output: Option<f64>,
-}
+pub use table::ModelTable;
+pub use tokenizer::{Counts, Tokenizer};
+pub use tokenizer_file::TokenizerFile;
+pub use tokens::{Basis, Tokens};
+pub use vocabulary::Vocabulary;

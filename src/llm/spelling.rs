@@ -4,15 +4,25 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Provider;
+use super::model::Provider;
 
 /// What routers put before a name, with `/` or `:`, to say whose API it is for.
-const PROVIDER_PREFIXES: [&str; 5] = ["openai", "anthropic", "google", "gemini", "models"];
+const PROVIDER_PREFIXES: [&str; 9] = [
+    "openai",
+    "openai-chat",
+    "openai-responses",
+    "anthropic",
+    "google",
+    "google-gla",
+    "google_genai",
+    "gemini",
+    "models",
+];
 
 /// What follows a name: a release, a cloud's revision, a remark such as `(copilot)`.
 static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
     let release = r"([-@ ](?<release>latest|\d{8}|\d{4}-\d\d-\d\d|0\d\d\d?))?";
-    let pattern = format!(r"(?i-u){release}(-v\d:\d|@\w+)? *(\([ -~]*\))?$");
+    let pattern = format!(r"(?i-u){release}(-v\d(:\d)?|@\w+)? *(\[\w+\])? *(\([ -~]*\))?$");
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
@@ -57,10 +67,24 @@ pub fn without_provider(typed: &str) -> &str {
     }
 }
 
-/// In lower case, and without the path of a router or the region of Bedrock.
+/// Whether `typed` is the name that a cloud, a gateway or an editor has for a model.
+pub(super) fn is_hosted(typed: &str) -> bool {
+    let name = without_provider(typed.trim());
+    bare(name) != name.to_lowercase() || name.contains(['@', '('])
+}
+
+/// Whether `typed` is a Bedrock id that keeps requests in one region, such as `eu.anthropic.…`.
+pub(super) fn is_regional(typed: &str) -> bool {
+    let region = typed.split_once(".anthropic.").map(|(region, _)| region);
+    region.is_some_and(|region| !region.ends_with("global"))
+}
+
+/// In lower case, and without the path of a router, the prefix of a framework or the region of Bedrock.
 fn bare(typed: &str) -> String {
+    static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"^(.*/)?((azure|bedrock|google|vertex|groq|together|openrouter|litellm)[a-z_-]*:)?(([a-z-]+\.)?(anthropic|openai|meta|mistral|qwen)\.)?";
+        Regex::new(pattern).expect("the pattern is valid")
+    });
     let typed = without_provider(typed.trim()).to_lowercase();
-    let name = typed.rsplit('/').next().unwrap_or_default();
-    let name = name.rsplit("anthropic.").next().unwrap_or_default();
-    name.to_owned()
+    PREFIX.replace(&typed, "").into_owned()
 }

@@ -3,67 +3,34 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use strum::VariantArray;
-
-use super::{Model, Price, Provider, Ratio, Tokenizer, spelling};
+use super::model::{Model, PriceChange, Provider};
+use super::rows::{ModelSettings, TokenizerSettings};
+use super::spelling;
+use super::tokenizer::Tokenizer;
+use super::tokenizer_file::TokenizerFile;
+use super::vocabulary::Vocabulary;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::language::Language;
-use crate::llm::Encoding;
 use crate::name;
 use crate::text::source::Source;
-use crate::yaml::{Entries, FromYaml, List, Node, Reader, Spanned, choice, record};
+use crate::yaml::{Entries, Reader, Spanned, record};
 
 /// The share of a window that works well, where no limit is stated.
 const EFFECTIVE_PERCENT: usize = 75;
 
 record! {
-    /// A model to add, or what to change of a built-in one.
-    #[schemars(deny_unknown_fields)]
-    pub struct ModelSettings {
-        /// Other names for it.
-        aliases: List<String>,
-        provider: Provider,
-        /// `o200k_base`, `cl100k_base`, `claude`, `claude-legacy`, or a name under `tokenizers`.
-        tokenizer: Spanned<String>,
-        /// The most input tokens.
-        window: usize,
-        /// The part of the window that works well. Default: 75% of it.
-        effective: usize,
-        /// The fewest tokens that the provider caches.
-        min_cache: usize,
-        price: PriceSettings,
-    } else Reader::reject_key
-}
-
-record! {
-    /// US dollars per million tokens.
-    #[schemars(deny_unknown_fields)]
-    pub struct PriceSettings {
-        input: f64,
-        /// Input that is read from the cache.
-        cached: f64,
-        /// Input that is written to the cache. Default: as `input`.
-        cache_write: f64,
-        output: f64,
-    } else Reader::reject_key
-}
-
-record! {
     struct BuiltIn {
         date: String,
+        sources: String,
         tokenizers: Entries<String, TokenizerSettings>,
         models: Entries<String, ModelSettings>,
     } else Reader::reject_key
 }
 
-/// For each language, the fewest and most tokens per o200k_base token.
-pub type TokenizerSettings = Entries<Language, Ratio>;
-
 #[derive(Debug, Clone, Default)]
 pub struct ModelTable {
     /// The day on which the built-in prices held.
     pub date: String,
-    tokenizers: BTreeMap<String, BTreeMap<Language, Ratio>>,
+    tokenizers: BTreeMap<String, Tokenizer>,
     rows: Vec<(String, ModelSettings)>,
     row_by_spelling: BTreeMap<String, usize>,
 }
@@ -81,22 +48,73 @@ impl ModelTable {
             date: file.date.unwrap_or_default(),
             ..Self::default()
         };
-        table.extend(file.tokenizers, file.models, &mut reader);
+        for (name, vocabulary) in Vocabulary::BUILT_IN {
+            table.tokenizer_mut(name).vocabulary = Some(vocabulary);
+        }
+        for (name, settings) in file.tokenizers.unwrap_or_default().0 {
+            table.add_tokenizer(&name, settings, None, &mut reader);
+        }
+        table.add_models(file.models.unwrap_or_default(), &mut reader);
         debug_assert_eq!(diagnostics, []);
         table
     }
 
-    /// Adds rows and ranges, and overrides the values given of those that exist.
-    pub fn extend(
+    /// Adds a tokenizer, or adds to one that exists. `file` is the one that `settings` names.
+    pub fn add_tokenizer(
         &mut self,
-        tokenizers: Option<Entries<String, TokenizerSettings>>,
-        models: Option<Entries<String, ModelSettings>>,
+        name: &str,
+        settings: TokenizerSettings,
+        file: Option<Arc<TokenizerFile>>,
         reader: &mut Reader<'_>,
     ) {
-        for (name, ratios) in tokenizers.unwrap_or_default().0 {
-            self.tokenizers.entry(name).or_default().extend(ratios.0);
+        let tokenizer = self.tokenizer_mut(name);
+        if let Some((language, _)) = settings
+            .ranges
+            .first()
+            .filter(|_| tokenizer.vocabulary.is_some())
+        {
+            let message =
+                format!("katalog counts `{name}` itself, in every language, and needs no range");
+            reader.report(
+                &language.span,
+                Diagnostic::new(Code::IgnoredSetting, message).hint("remove it"),
+            );
         }
-        for (id, settings) in models.unwrap_or_default().0 {
+        tokenizer.vocabulary = file.map(Vocabulary::File).or(tokenizer.vocabulary.take());
+        tokenizer.ranges.extend(
+            settings
+                .ranges
+                .into_iter()
+                .map(|(language, ratio)| (language.value, ratio)),
+        );
+    }
+
+    fn tokenizer_mut(&mut self, name: &str) -> &mut Tokenizer {
+        let new = || Tokenizer {
+            name: name.to_owned(),
+            ..Tokenizer::default()
+        };
+        self.tokenizers.entry(name.to_owned()).or_insert_with(new)
+    }
+
+    /// One that the table lacks is uncalibrated.
+    pub fn tokenizer(&self, name: &str) -> Tokenizer {
+        self.tokenizers.get(name).cloned().unwrap_or_default()
+    }
+
+    /// The tokenizers that come from files, by name.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &TokenizerFile)> {
+        self.tokenizers
+            .iter()
+            .filter_map(|(name, it)| match &it.vocabulary {
+                Some(Vocabulary::File(file)) => Some((&**name, &**file)),
+                _ => None,
+            })
+    }
+
+    /// Adds rows, and overrides the values given of those that exist.
+    pub fn add_models(&mut self, models: Entries<String, ModelSettings>, reader: &mut Reader<'_>) {
+        for (id, settings) in models.0 {
             self.check_tokenizer(&settings, reader);
             let row = match self.row_by_spelling.get(&spelling::key(&id)) {
                 Some(&row) => row,
@@ -115,10 +133,7 @@ impl ModelTable {
     }
 
     fn check_tokenizer(&self, settings: &ModelSettings, reader: &mut Reader<'_>) {
-        let encodings = Encoding::VARIANTS
-            .iter()
-            .map(|encoding| -> &str { encoding.into_str() });
-        let known = encodings.chain(self.tokenizers.keys().map(String::as_str));
+        let known = self.tokenizers.keys().map(String::as_str);
         if let Some(Spanned { value, span }) = &settings.tokenizer
             && !known.clone().any(|name| name == value)
         {
@@ -137,30 +152,46 @@ impl ModelTable {
     /// Takes the usual spellings: `Claude Sonnet 4.5`, `openai/gpt-4o`, `gpt-4o-2024-08-06`.
     pub fn find(&self, typed: &str) -> Option<Arc<Model>> {
         let ((id, row), release) = self.row(typed)?;
-        let tokenizer = row.tokenizer.as_ref().map_or("", |name| &name.value);
-        let exact = Encoding::VARIANTS
-            .iter()
-            .copied()
-            .find(|known| known.into_str() == tokenizer);
-        let ratios = self.tokenizers.get(tokenizer).cloned().unwrap_or_default();
+        let mut tokenizer = self.tokenizer(row.tokenizer.as_ref().map_or("", |name| &name.value));
+        tokenizer.is_assumed = row.assumed == Some(true);
         let provider = row.provider.unwrap_or_default();
-        let usual_share = row.window.map(|window| window * EFFECTIVE_PERCENT / 100);
+        let is_hosted = provider != Provider::Other && spelling::is_hosted(typed);
+        let factor = row
+            .regional
+            .filter(|_| spelling::is_regional(typed))
+            .unwrap_or(1.0);
+        let change = row.price_changes.as_ref().zip(row.next_price.as_ref());
+        let change = change.and_then(|(from, price)| {
+            Some(PriceChange {
+                from: from.0.clone(),
+                price: price.times(factor)?,
+            })
+        });
+        let has_changed = |change: &&PriceChange| change.from <= self.date;
         Some(Arc::new(Model {
             id: id.clone(),
             api_id: spelling::api_id(typed, id, release, provider),
             provider,
-            tokenizer: exact.map_or(Tokenizer::Other(ratios), Tokenizer::Exact),
+            is_hosted,
+            tokenizer,
+            overhead: row.overhead.clone().unwrap_or_default(),
             window: row.window,
-            effective: row.effective.or(usual_share),
+            effective: row
+                .effective
+                .or(row.window.map(|all| all * EFFECTIVE_PERCENT / 100)),
             min_cache: row.min_cache,
-            price: row.price.as_ref().and_then(|price| {
-                Some(Price {
-                    input: price.input?,
-                    cached: price.cached,
-                    cache_write: price.cache_write,
-                    output: price.output,
-                })
-            }),
+            cache_breakpoint: row.cache_breakpoint == Some(true),
+            chat: row.chat.unwrap_or_default(),
+            price: (change
+                .as_ref()
+                .filter(has_changed)
+                .map(|change| change.price))
+            .or_else(|| row.price.as_ref()?.times(factor)),
+            tier: row.tier.as_ref().and_then(|tier| tier.over.zip(tier.times)),
+            price_change: change.filter(|change| !has_changed(&change)),
+            // Clouds have dates of their own.
+            shutdown: row.shutdown.clone().filter(|_| !is_hosted).map(|day| day.0),
+            successor: row.successor.clone(),
         }))
     }
 
@@ -181,46 +212,5 @@ impl ModelTable {
             let row = self.row_by_spelling.get(&spelling::key(name))?;
             Some((&self.rows[*row], release))
         })
-    }
-}
-
-impl ModelSettings {
-    fn override_with(&mut self, newer: Self) {
-        // A limit that was stated for another window says nothing about this one.
-        let effective = self.effective.filter(|_| newer.window.is_none());
-        self.effective = newer.effective.or(effective);
-        self.provider = newer.provider.or(self.provider);
-        self.tokenizer = newer.tokenizer.or(self.tokenizer.take());
-        self.window = newer.window.or(self.window);
-        self.min_cache = newer.min_cache.or(self.min_cache);
-        if let Some(newer) = newer.price {
-            let price = self.price.get_or_insert_default();
-            price.input = newer.input.or(price.input);
-            price.cached = newer.cached.or(price.cached);
-            price.cache_write = newer.cache_write.or(price.cache_write);
-            price.output = newer.output.or(price.output);
-        }
-    }
-}
-
-choice! {
-    Encoding: "an encoding",
-    Provider: "a provider",
-}
-
-impl FromYaml for Ratio {
-    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        match List::<f64>::from_yaml(node, reader)?.0[..] {
-            [only] if only > 0.0 => Some(Self {
-                low: only,
-                high: only,
-            }),
-            [low, high] if 0.0 < low && low <= high => Some(Self { low, high }),
-            _ => reader.expected(
-                node,
-                "a range",
-                "write the lower ratio first, as in `[1.1, 1.3]`",
-            ),
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! Reads `agents/` into agents with their bindings.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -7,7 +8,7 @@ use rayon::prelude::*;
 use super::Input;
 use super::bindings::Resolver;
 use super::manifest::{EvalSettings, Manifest};
-use super::values::{self, StatedAccess, Translatable};
+use super::values::{self, ByLanguage, StatedAccess, Translatable};
 use crate::catalog::layout::{InputFolder, is_yaml};
 use crate::catalog::{Access, Agent, Catalog, Eval, Settings};
 use crate::diagnostic::{Code, Diagnostic, Location};
@@ -116,7 +117,11 @@ fn agent(
         model.and_then(|name| Some(name.trim().to_owned()).filter(|name| !name.is_empty()))
     });
 
+    let turns_per_month = manifest
+        .turns_per_month
+        .map(|turns| turns_by_language(turns, &languages, reader));
     let mut agent = Agent {
+        turns_per_month: turns_per_month.unwrap_or_default(),
         id: id.to_owned(),
         slug: name::portable(id),
         path: path.clone(),
@@ -184,7 +189,7 @@ fn instructions(
     reader: &mut Reader<'_>,
 ) -> Localized {
     // A plain text is meant for every language.
-    let is_by_language = matches!(written.value, Translatable::ByLanguage(_));
+    let is_by_language = matches!(written.value, Translatable::Each(_));
     let instructions = written.value.resolve(&settings.languages, reader);
     let missing = languages.iter().filter(|language| {
         instructions
@@ -204,6 +209,33 @@ fn instructions(
         );
     }
     instructions
+}
+
+fn turns_by_language(
+    turns: ByLanguage<usize>,
+    languages: &[Language],
+    reader: &mut Reader<'_>,
+) -> BTreeMap<Language, usize> {
+    match turns {
+        ByLanguage::Plain(all) => {
+            let share = |at| all / languages.len() + usize::from(at < all % languages.len());
+            languages.iter().cloned().zip((0..).map(share)).collect()
+        }
+        ByLanguage::Each(turns) => {
+            let has_bundle = |(language, turns): (Spanned<Language>, _)| {
+                if !languages.contains(&language.value) {
+                    let message = format!("this agent has no bundle in `{}`", language.value);
+                    let hint = "add the language to its `languages`, or remove these turns";
+                    reader.report(
+                        &language.span,
+                        Diagnostic::new(Code::UnknownLanguage, message).hint(hint),
+                    );
+                }
+                (language.value, turns)
+            };
+            turns.0.into_iter().map(has_bundle).collect()
+        }
+    }
 }
 
 fn eval(settings: Spanned<EvalSettings>, reader: &mut Reader<'_>) -> Option<Eval> {

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 
-use super::values::{Names, Translatable};
+use super::values::{ByLanguage, Names, Translatable};
 use crate::catalog::{EvalTrigger, Mode, Status, Visibility};
 use crate::diagnostic::Levels;
 use crate::language::Language;
@@ -30,6 +30,8 @@ record! {
         knowledge: Names,
         /// The most tokens that a turn may start with.
         budget: Spanned<usize>,
+        /// How many turns it takes, for the cost of a month. One number is shared evenly by its languages.
+        turns_per_month: ByLanguage<usize>,
         status: Status,
         /// Default: all.
         environments: Spanned<Names>,

@@ -14,6 +14,7 @@ mod manifest;
 mod proposals;
 mod settings;
 mod skills;
+mod tokenizers;
 mod translations;
 mod unread;
 mod values;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 use folders::Folders;
 pub use manifest::Manifest;
 pub use settings::SettingsFile;
+pub use tokenizers::{counts, damaged_tokenizers};
 pub use values::OTHER_WORDS_FOR_OFF;
 
 use crate::catalog::layout::{self, InputFolder};

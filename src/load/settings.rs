@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::Input;
 use super::values::Translatable;
-use crate::catalog::{Catalog, CodingTool, RequestFormat, Settings, TranslationLayout};
+use super::{Input, tokenizers};
+use crate::catalog::{Catalog, CodingTool, Settings, TranslationLayout};
 use crate::diagnostic::{Code, Diagnostic, Levels, Location};
+use crate::files::Files;
 use crate::language::Language;
-use crate::llm::{Encoding, ModelSettings, ModelTable, TokenizerSettings};
+use crate::llm::{Encoding, ModelSettings, ModelTable, RequestFormat, TokenizerSettings};
 use crate::text::source::Source;
 use crate::yaml::{Entries, List, Reader, Spanned, record};
 
@@ -35,7 +36,7 @@ record! {
         budget: Spanned<usize>,
         /// Models to add, and changes to built-in ones.
         models: Entries<String, ModelSettings>,
-        /// For tokenizers that katalog does not have: tokens per o200k_base token, by language.
+        /// For tokenizers that katalog does not have: a file, or tokens per o200k_base token by language.
         tokenizers: Entries<String, TokenizerSettings>,
         /// The request bodies that a build writes beside each `bundle.json`.
         formats: List<RequestFormat>,
@@ -79,7 +80,7 @@ pub(super) fn read(input: &Input<'_>, diagnostics: &mut Vec<Diagnostic>) -> Cata
     };
     let file: SettingsFile = reader.read(0..reader.source.text.len()).unwrap_or_default();
     let mut catalog = Catalog {
-        settings: Arc::new(file.resolve(&mut reader)),
+        settings: Arc::new(file.resolve(input.files, &mut reader)),
         ..Catalog::default()
     };
     catalog
@@ -89,7 +90,7 @@ pub(super) fn read(input: &Input<'_>, diagnostics: &mut Vec<Diagnostic>) -> Cata
 }
 
 impl SettingsFile {
-    fn resolve(self, reader: &mut Reader<'_>) -> Settings {
+    fn resolve(self, files: &Files, reader: &mut Reader<'_>) -> Settings {
         let mut languages = Vec::new();
         for language in self.languages.unwrap_or_default().0 {
             if !languages.contains(&language) {
@@ -100,7 +101,12 @@ impl SettingsFile {
             languages = Language::defaults();
         }
         let mut models = ModelTable::built_in();
-        models.extend(self.tokenizers, self.models, reader);
+        for (name, settings) in self.tokenizers.unwrap_or_default().0 {
+            let file = tokenizers::file(files, &settings, reader);
+            models.add_tokenizer(&name, settings, file, reader);
+        }
+        models.add_models(self.models.unwrap_or_default(), reader);
+        let counts = tokenizers::counts(files).map_err(|found| reader.diagnostics.push(found));
         let mut formats = self.formats.unwrap_or_default().0;
         formats.sort();
         formats.dedup();
@@ -122,6 +128,7 @@ impl SettingsFile {
             theme: self.theme.unwrap_or_else(|| "default".to_owned()),
             budget: self.budget,
             models,
+            counts: counts.unwrap_or_default(),
             formats,
             sources: self.sources.unwrap_or_default().0,
             levels: self.checks.unwrap_or_default(),

@@ -5,24 +5,27 @@ use std::ops::Range;
 use schemars::JsonSchema;
 
 use crate::catalog::{
-    Access, CodingTool, EvalTrigger, Mode, RequestFormat, Status, TranslationLayout, Verdict,
-    Visibility, misplaced,
+    Access, CodingTool, EvalTrigger, Mode, Status, TranslationLayout, Verdict, Visibility,
+    misplaced,
 };
 use crate::diagnostic::{self, Code, Diagnostic};
 use crate::language::{Language, Localized};
+use crate::llm::RequestFormat;
 use crate::name;
 use crate::yaml::{Entries, FromYaml, List, Node, Reader, Spanned, Value, choice};
 
 /// As a mode. YAML tools write `off` as `false`.
 pub const OTHER_WORDS_FOR_OFF: [&str; 3] = ["disabled", "false", "no"];
 
-/// A text, or a map of language to text.
+/// One value, or a map of language to value.
 #[derive(Debug, Clone, JsonSchema)]
-#[schemars(untagged)]
-pub enum Translatable {
-    Plain(String),
-    ByLanguage(Entries<Spanned<Language>, String>),
+#[schemars(untagged, inline)]
+pub enum ByLanguage<T> {
+    Plain(T),
+    Each(Entries<Spanned<Language>, T>),
 }
+
+pub type Translatable = ByLanguage<String>;
 
 /// A list of names, or a text with commas between them.
 #[derive(Debug, Clone, Default, JsonSchema)]
@@ -39,7 +42,7 @@ impl Translatable {
                 .zip(Some(text))
                 .into_iter()
                 .collect(),
-            Self::ByLanguage(texts) => (texts.0.into_iter())
+            Self::Each(texts) => (texts.0.into_iter())
                 .filter_map(|(language, text)| {
                     configured(language, languages, reader).zip(Some(text))
                 })
@@ -195,11 +198,11 @@ choice! {
     Verdict: "a verdict",
 }
 
-impl FromYaml for Translatable {
+impl<T: FromYaml> FromYaml for ByLanguage<T> {
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         match node.value {
-            Value::Map(_) => Entries::from_yaml(node, reader).map(Self::ByLanguage),
-            _ => String::from_yaml(node, reader).map(Self::Plain),
+            Value::Map(_) => Entries::from_yaml(node, reader).map(Self::Each),
+            _ => T::from_yaml(node, reader).map(Self::Plain),
         }
     }
 }

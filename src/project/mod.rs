@@ -89,6 +89,12 @@ impl Project {
                 .map_or(&[][..], std::slice::from_ref),
             Agents::None => &[],
         };
+        let is_used = |name: &str| {
+            chosen
+                .iter()
+                .any(|it| it.tokenizer(&catalog.settings).name == name)
+        };
+        diagnostics.extend(load::damaged_tokenizers(&catalog, is_used));
         let bundles = Bundle::assemble_all(&catalog, chosen, &counter);
         diagnostics.extend(checks::cost(&catalog, &bundles, &counter));
         checks::set_levels(&catalog, &mut diagnostics);
@@ -148,6 +154,24 @@ impl Project {
 
     pub fn has_errors(&self) -> bool {
         diagnostic::has_errors(&self.diagnostics)
+    }
+
+    /// Being over a limit leaves the counts right, and is when they are needed most.
+    pub fn errors_but_for_limits(&self) -> Vec<Diagnostic> {
+        let limits = [Code::OverBudget, Code::OverWindow, Code::OverEffectiveLimit];
+        diagnostic::errors(
+            self.diagnostics
+                .iter()
+                .filter(|found| !limits.contains(&found.code)),
+        )
+    }
+
+    /// The hashes of the requests that `count` would send for all bundles.
+    pub fn counted_requests(&self) -> HashSet<String> {
+        self.bundles
+            .iter()
+            .filter_map(|it| Some(it.counted_request()?.hash()))
+            .collect()
     }
 
     /// The errors that leave it unclear what `agent` gets. Those in other agents' manifests, in

@@ -2,7 +2,7 @@
 
 use super::Part;
 use crate::bundle::{Bundle, Index};
-use crate::catalog::RequestFormat;
+use crate::llm::RequestFormat;
 use crate::site::{Page, Rendered, Site};
 use crate::text::fingerprint::Fingerprint;
 use crate::text::pretty_json;

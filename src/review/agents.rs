@@ -69,6 +69,8 @@ fn change(comparison: &Comparison, pair: &Pair, named: &[String]) -> BundleChang
         on_demand_after: after.and_then(Shipped::on_demand),
         price_before: before.and_then(|bundle| bundle.price(comparison.after)),
         price_after: after.and_then(|bundle| bundle.price(comparison.after)),
+        month_before: before.and_then(|it| it.per_month(comparison.after, pair.after)),
+        month_after: pair.after.and_then(|bundle| bundle.cost.per_month()),
         reasons: reasons.unwrap_or_default(),
         environments,
         owners: comparison.owners(Kind::Instructions, pair.agent),

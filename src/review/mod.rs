@@ -23,7 +23,7 @@ pub use report::*;
 use side::Comparison;
 pub use side::{Side, Snapshot};
 
-use crate::bundle::Bundle;
+use crate::bundle::{Bundle, Spend};
 use crate::catalog::{Audience, Catalog, Proposal};
 use crate::diagnostic::Diagnostic;
 use crate::llm::Counter;
@@ -112,7 +112,12 @@ pub fn compare(before: Side<'_>, after: Snapshot<'_>, scope: Scope<'_>) -> Repor
         .chain(settings.iter().flat_map(|agent| &agent.owners));
     let environments = (agents.iter().flat_map(|agent| &agent.environments))
         .chain(settings.iter().flat_map(|agent| &agent.environments));
+    let months = agents
+        .iter()
+        .filter(|it| !it.restricted)
+        .flat_map(BundleChange::monthly_change);
     Report {
+        usd_per_month: Spend::total(months),
         schema: Report::SCHEMA,
         environment: scope.environment.map(str::to_owned),
         base_errors: before.errors().count(),

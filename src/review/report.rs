@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::bundle::TurnPrice;
+use crate::bundle::Spend;
 use crate::catalog::{Eval, Mode};
 use crate::diagnostic::{Code, Level};
 use crate::language::Language;
@@ -20,6 +20,8 @@ pub struct Report {
     pub base_errors: usize,
     /// Every bundle whose digest differs, also those of restricted agents.
     pub agents: Vec<BundleChange>,
+    /// The bundles that the audience may see cost this much more a month, or less.
+    pub usd_per_month: Option<Spend>,
     pub files: Vec<FileChange>,
     /// How many more files changed.
     pub restricted_files: usize,
@@ -64,8 +66,11 @@ pub struct BundleChange {
     /// What can be read on demand is not known of a built bundle.
     pub on_demand_before: Option<Tokens>,
     pub on_demand_after: Option<Tokens>,
-    pub price_before: Option<TurnPrice>,
-    pub price_after: Option<TurnPrice>,
+    pub price_before: Option<Spend>,
+    pub price_after: Option<Spend>,
+    /// These are known for an agent with `turns_per_month`.
+    pub month_before: Option<Spend>,
+    pub month_after: Option<Spend>,
     /// Empty unless it is modified.
     pub reasons: Vec<Reason>,
     pub environments: Vec<String>,
@@ -229,6 +234,17 @@ impl Change {
             (None, _) => Self::Added,
             (_, None) => Self::Removed,
             _ => Self::Modified,
+        }
+    }
+}
+
+impl BundleChange {
+    /// Gives `None` where a side that exists has no cost per month.
+    pub fn monthly_change(&self) -> Option<Spend> {
+        match self.change {
+            Change::Added => self.month_after,
+            Change::Modified => Some(self.month_after?.minus(self.month_before?)),
+            Change::Removed => Some(self.month_before?.times(-1.0)),
         }
     }
 }

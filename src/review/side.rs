@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::items::{self, Items};
 use super::{Build, Kind, Scope};
-use crate::bundle::{self, Bundle, BundleJson, IndexEntry, TurnPrice};
+use crate::bundle::{self, Bundle, BundleJson, IndexEntry, Spend, Usage};
 use crate::catalog::{Access, Agent, Catalog};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::Language;
@@ -301,12 +301,37 @@ impl<'a> Shipped<'a> {
     }
 
     /// A build keeps no prices, so for one that was read, those of `now` stand in.
-    pub fn price(self, now: &Catalog) -> Option<TurnPrice> {
+    pub fn price(self, now: &Catalog) -> Option<Spend> {
         match self {
             Self::Made(bundle) => bundle.cost.price(),
             Self::Read(_, json) => {
                 let model = now.settings.models.find(json.model.as_deref()?)?;
-                TurnPrice::of(self.turn(), &model)
+                let turn = self.turn();
+                Usage {
+                    model: &model,
+                    turn,
+                    fixed: turn,
+                }
+                .per_1000_turns()
+            }
+        }
+    }
+
+    /// A build keeps no turns either, so those of the bundle `now` stand in.
+    pub fn per_month(self, catalog: &Catalog, now: Option<&Bundle>) -> Option<Spend> {
+        match self {
+            Self::Made(bundle) => bundle.cost.per_month(),
+            Self::Read(_, json) => {
+                let (model, turn) = (
+                    catalog.settings.models.find(json.model.as_deref()?)?,
+                    self.turn(),
+                );
+                Usage {
+                    model: &model,
+                    turn,
+                    fixed: turn,
+                }
+                .per_month(now?.cost.turns_per_month?)
             }
         }
     }

@@ -9,6 +9,7 @@ pub mod numbers;
 pub mod runs;
 pub mod scan;
 pub mod source;
+pub mod spreadsheet;
 pub mod table;
 
 use sha2::{Digest, Sha256};
@@ -16,6 +17,16 @@ use sha2::{Digest, Sha256};
 /// The SHA-256 of `bytes` in hex, as stored files and bundles give it.
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))
+}
+
+/// Whether `text` is a day written as `2027-01-14`. Such days sort as texts.
+pub fn is_day(text: &str) -> bool {
+    let number = |range| {
+        text.get(range)
+            .and_then(|digits: &str| digits.parse::<u16>().ok())
+    };
+    text.replace(|it: char| it.is_ascii_digit(), "0") == "0000-00-00"
+        && matches!((number(5..7), number(8..10)), (Some(1..=12), Some(1..=31)))
 }
 
 /// Indented JSON with a final line end, as it stands in files and on standard output.

@@ -16,6 +16,9 @@ pub fn counted(number: usize, noun: &str) -> String {
 
 /// `$1,234.50`, and `<$0.01` for what would round to nothing.
 pub fn dollars(amount: f64) -> String {
+    if amount < 0.0 {
+        return format!("−{}", dollars(-amount));
+    }
     match (amount * 100.0).round() as usize {
         0 if amount > 0.0 => "<$0.01".to_owned(),
         cents => format!("${}.{:02}", grouped(cents / 100), cents % 100),

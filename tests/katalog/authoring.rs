@@ -39,7 +39,7 @@ fn a_new_file_is_bound_to_a_new_agent() {
     let project = Project::with(&[]);
     let description = "Gift cards: \"how long\" they last, and # what they buy.";
     project
-        .run(&["new", "agent", "shop", "--model", "gpt-4o"])
+        .run(&["new", "agent", "shop", "--model", "gpt-5.5"])
         .exits(0);
     project
         .run(&[

@@ -61,7 +61,7 @@ fn the_projects_budget_is_for_agents_without_their_own() {
 
 #[test]
 fn a_budget_is_held_against_the_top_of_an_estimate() {
-    let model = "model: claude-opus-5";
+    let model = "model: gemini-3.8-flash";
     let top = turn(&project("", model), "high");
     let project = project("", &format!("budget: {}\n{model}", top - 1));
     assert!(turn(&project, "low") < top - 1);

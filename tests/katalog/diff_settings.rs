@@ -77,7 +77,7 @@ fn changed_keys_of_the_project_are_named() {
 
 #[test]
 fn a_price_is_rounded_as_everywhere_else() {
-    let project = committed(&[("agents/shop.yaml", "model: gpt-4o\ninstructions: A\n")]);
+    let project = committed(&[("agents/shop.yaml", "model: gpt-6-luna\ninstructions: A\n")]);
     project.replace("agents/shop.yaml", ": A", ": B");
     assert_prints(&project, "<$0.01");
 }

@@ -11,7 +11,7 @@ fn written(count: &Value) -> String {
         number => number.to_string(),
     };
     match count["basis"].as_str().unwrap() {
-        "exact" => grouped("high"),
+        "exact" | "reconstructed" => grouped("high"),
         _ if count["low"] == count["high"] => format!("≈{}", grouped("high")),
         _ => format!("≈{}–{}", grouped("low"), grouped("high")),
     }

@@ -163,7 +163,7 @@ fn what_would_be_lost_without_a_word_is_a_warning() {
     let project = Project::with(&[
         (
             "agents/a.yaml",
-            "model: gpt-4o #cheap\nname: A b # c\ninstructions: Answer ticket #1 first\n",
+            "model: gpt-5.5 #cheap\nname: A b # c\ninstructions: Answer ticket #1 first\n",
         ),
         ("agents/b.yaml.txt", "name: B"),
         ("agents/README.md", "About."),

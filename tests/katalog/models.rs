@@ -35,31 +35,31 @@ fn ranges_of_files(cost: &Value) -> Value {
 #[test]
 fn usual_spellings_find_the_model_and_its_api_id() {
     let cases = [
-        ("Claude Sonnet 4.5", "claude-sonnet-4-5", "estimate"),
+        ("Claude Sonnet 4.5", "claude-sonnet-4-5", "reconstructed"),
         (
             "anthropic/claude-sonnet-4.5",
             "claude-sonnet-4-5",
-            "estimate",
+            "reconstructed",
         ),
         (
             "claude-sonnet-4-20250514",
             "claude-sonnet-4-20250514",
-            "estimate",
+            "reconstructed",
         ),
         (
             "claude-3-5-haiku-latest",
             "claude-3-5-haiku-latest",
-            "estimate",
+            "reconstructed",
         ),
         (
             "claude-opus-4-5@20251101",
             "claude-opus-4-5-20251101",
-            "estimate",
+            "reconstructed",
         ),
         (
             "eu.anthropic.claude-opus-4-5-20251101-v1:0",
             "claude-opus-4-5-20251101",
-            "estimate",
+            "reconstructed",
         ),
         ("openai/gpt-4o", "gpt-4o", "exact"),
         ("openai:gpt-4o", "gpt-4o", "exact"),
@@ -68,13 +68,13 @@ fn usual_spellings_find_the_model_and_its_api_id() {
         (
             "models/gemini-2.0-flash-001",
             "gemini-2.0-flash-001",
-            "uncalibrated",
+            "estimate",
         ),
-        ("DeepSeek v3", "deepseek-v3", "uncalibrated"),
+        ("DeepSeek v3", "deepseek-v3", "estimate"),
         (
             "Qwen/Qwen2.5-Coder-32B-Instruct",
             "Qwen/Qwen2.5-Coder-32B-Instruct",
-            "uncalibrated",
+            "estimate",
         ),
         ("openai/gpt-99", "gpt-99", "uncalibrated"),
         ("support-latest", "gpt-4o", "exact"),
@@ -106,8 +106,8 @@ fn only_a_model_with_another_tokenizer_has_an_estimate() {
 #[test]
 fn each_file_is_estimated_by_the_language_that_it_is_written_in() {
     assert_eq!(
-        ranges_of_files(&cost("", "claude-opus-5")),
-        json!([[2020, 2250, "estimate"], [1390, 1560, "estimate"]])
+        ranges_of_files(&cost("", "deepseek-v3")),
+        json!([[1000, 1180, "estimate"], [1000, 1120, "estimate"]])
     );
 }
 

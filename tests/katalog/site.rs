@@ -126,7 +126,7 @@ fn an_agent_page_has_the_prompt_and_the_count_of_its_bundle() {
 #[test]
 fn estimates_are_marked_and_no_figure_is_invented() {
     let project = shop();
-    project.replace("agents/a.yaml", "model: m", "model: claude-sonnet-4-5");
+    project.replace("agents/a.yaml", "model: m", "model: gemini-3.8-flash");
     project.replace("agents/b.yaml", "model: m", "model: homegrown");
     project.build();
     assert_says(

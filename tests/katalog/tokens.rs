@@ -53,7 +53,7 @@ fn files_are_counted_in_each_language_and_in_the_models_encoding() {
 fn the_parts_add_up_to_the_bundle() {
     let project = project();
     let cost = &report(&project, &["support", "--lang", "en"])["agents"][0];
-    let kinds = json!(["instructions", "file", "framing", "tools"]);
+    let kinds = json!(["instructions", "file", "framing", "tools", "provider"]);
     assert_eq!(column(&cost["every_turn"], "kind"), kinds);
     assert_eq!(column(&cost["on_demand"], "name"), json!(["returns"]));
 

@@ -1,8 +1,9 @@
 //! One agent's cost, part by part, with its price and the gauge.
 
 use super::gauge;
+use crate::bundle::Spend;
 use crate::bundle::report::{AgentCost, PartCount, Report};
-use crate::llm::Basis;
+use crate::llm::{Basis, Encoding};
 use crate::text::numbers::{dollars, grouped};
 use crate::text::table::Align::{Left, Right};
 use crate::text::table::{self, HEADING, Table};
@@ -23,18 +24,43 @@ pub(super) fn render(report: &Report<'_>) -> String {
 
 fn title(cost: &AgentCost<'_>) -> String {
     let model = cost.model.as_ref().map(|model| format!(" on {model}"));
-    let basis = match cost.turn.0.basis {
-        Basis::Exact => "exact counts in",
-        Basis::Estimate => "estimated from counts in",
-        Basis::Uncalibrated => "uncalibrated, from counts in",
-    };
+    let parts = cost
+        .every_turn
+        .iter()
+        .filter(|part| !["tools", "provider"].contains(&part.kind));
+    let of_texts = parts
+        .map(|part| part.count.0.basis)
+        .max()
+        .unwrap_or(cost.turn.0.basis);
+    let mut basis = method(
+        of_texts,
+        cost.tokenizer.as_deref().unwrap_or_default(),
+        cost.encoding,
+    );
+    if cost.turn.0.basis == Basis::Measured {
+        basis = format!("the turn measured by the provider, and its parts {basis}");
+    }
     format!(
-        "{HEADING}{} in {}{}{HEADING:#}: {basis} {}",
+        "{HEADING}{} in {}{}{HEADING:#}: {basis}",
         cost.label(),
         cost.language,
-        model.unwrap_or_default(),
-        cost.encoding,
+        model.unwrap_or_default()
     )
+}
+
+/// How texts were counted.
+pub(super) fn method(basis: Basis, tokenizer: &str, encoding: Encoding) -> String {
+    match basis {
+        Basis::Exact | Basis::Measured => format!("counted in {tokenizer}"),
+        Basis::Reconstructed => {
+            format!("counted in a reconstruction of the tokenizer `{tokenizer}`")
+        }
+        Basis::Assumed => {
+            format!("counted in the tokenizer `{tokenizer}`, which it is assumed to use")
+        }
+        Basis::Estimate => format!("estimated from counts in {encoding}"),
+        Basis::Uncalibrated => format!("uncalibrated, from counts in {encoding}"),
+    }
 }
 
 /// For a `path`, what is merely on offer is summed up and not listed.
@@ -87,6 +113,32 @@ fn limits(cost: &AgentCost<'_>, prices_date: &str) -> Table {
     let about = cost.about();
     let mut line = |label: &str, text| table.row([label.to_owned(), text]);
     line("1,000 turns", price(cost, prices_date));
+    if let Some(announced) = &cost.announced {
+        line(
+            "",
+            format!(
+                "{} from {}",
+                spend(cost, announced.usd_per_1000_turns),
+                announced.from
+            ),
+        );
+    }
+    if let Some((month, turns)) = cost.usd_per_month.zip(cost.turns_per_month) {
+        line(
+            "A month",
+            format!("{}, for {} turns", spend(cost, month), grouped(turns)),
+        );
+    }
+    let saved = cost
+        .usd_saved_per_month
+        .zip(Some("a month"))
+        .or(cost.usd_saved_per_1000_turns.zip(Some("for 1,000 turns")));
+    if let Some((saved, span)) = saved {
+        line(
+            "Saving",
+            format!("{span}, against its own model: {}", both(saved, about)),
+        );
+    }
     if let Some(budget) = cost.budget {
         let used = cost.turn.0.high;
         let balance = if used > budget { "over" } else { "to spare" };
@@ -113,14 +165,31 @@ fn price(cost: &AgentCost<'_>, date: &str) -> String {
             None => "no price, as the agent names no model".to_owned(),
         };
     };
-    let about = cost.about();
-    let cached = match (price.cached, cost.min_cache) {
-        (None, _) => "no cached price is known".to_owned(),
-        (Some(_), Some(least)) if cost.turn.0.low < least => {
+    format!("{}; prices as of {date}", spend(cost, price))
+}
+
+fn spend(cost: &AgentCost<'_>, spend: Spend) -> String {
+    let why = match cost.min_cache {
+        _ if spend.cached.is_none() => "no cached price is known".to_owned(),
+        Some(least) if !cost.is_cacheable => {
             format!("too short to be cached (under {})", grouped(least))
         }
-        (Some(cached), _) => format!("{about}{} cached", dollars(cached)),
+        _ => return both(spend, cost.about()),
     };
-    let uncached = dollars(price.uncached);
-    format!("{about}{uncached} uncached, {cached}; prices as of {date}")
+    format!(
+        "{}{} uncached, {why}",
+        cost.about(),
+        dollars(spend.uncached)
+    )
+}
+
+pub(super) fn both(spend: Spend, about: &str) -> String {
+    let cached = spend
+        .cached
+        .map(|cached| format!(", {about}{} cached", dollars(cached)));
+    format!(
+        "{about}{} uncached{}",
+        dollars(spend.uncached),
+        cached.unwrap_or_default()
+    )
 }

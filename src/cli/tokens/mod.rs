@@ -4,6 +4,7 @@ mod breakdown;
 mod gauge;
 mod overview;
 mod path;
+mod spreadsheet;
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +13,6 @@ use clap::ValueEnum;
 use super::folder::{language_of, require_agent, require_language};
 use super::{Failure, Folder, console};
 use crate::bundle::report::{Question, Report};
-use crate::diagnostic::{Code, Diagnostic};
 use crate::language::Language;
 use crate::project::Agents;
 
@@ -40,6 +40,8 @@ enum Format {
     Human,
     /// For programs
     Json,
+    /// A row for each agent and language, for a spreadsheet
+    Csv,
 }
 
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
@@ -48,7 +50,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         .as_deref()
         .map(|typed| path_in(&folder, typed))
         .transpose()?;
-    let project = folder.compile(args.agent.clone().map_or(Agents::All, Agents::Only))?;
+    let mut project = folder.compile(args.agent.clone().map_or(Agents::All, Agents::Only))?;
     match &args.agent {
         Some(typed) => drop(language_of(
             require_agent(&project, typed)?,
@@ -56,12 +58,16 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         )?),
         None => require_language(&project.catalog, args.lang.as_ref())?,
     }
-    // Being over a limit leaves the counts right, and is when they are needed most.
-    let spoils_counts = |found: &Diagnostic| {
-        let limits = [Code::OverBudget, Code::OverWindow, Code::OverEffectiveLimit];
-        found.is_error() && !limits.contains(&found.code)
-    };
-    if project.diagnostics.iter().any(spoils_counts) {
+    if let Some(model) = args
+        .model
+        .as_ref()
+        .and_then(|typed| project.catalog.settings.models.find(typed))
+    {
+        project.add_diagnostics(crate::load::damaged_tokenizers(&project.catalog, |name| {
+            name == model.tokenizer.name
+        }));
+    }
+    if !project.errors_but_for_limits().is_empty() {
         return console::report(&project.diagnostics);
     }
 
@@ -90,6 +96,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     );
     let printed = match (args.format, &args.agent) {
         (Format::Json, _) => console::json(&report),
+        (Format::Csv, _) => console::data(spreadsheet::render(&report)),
         (Format::Human, None) => console::styled(overview::render(&report)),
         (Format::Human, Some(_)) => console::styled(breakdown::render(&report)),
     };

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::gauge;
-use crate::bundle::report::{AgentCost, FileCount, Report};
-use crate::llm::Basis;
+use super::{breakdown, gauge};
+use crate::bundle::report::{AgentCost, FileCount, OwnerCost, Report};
+use crate::bundle::{Spend, totals};
+use crate::catalog::Status;
 use crate::text::numbers::dollars;
 use crate::text::table::Align::{Left, Right};
 use crate::text::table::{self, Table};
@@ -15,12 +16,17 @@ pub(super) fn render(report: &Report<'_>) -> String {
     let mut sections = Vec::new();
     let counts = report.files.as_deref().unwrap_or_default();
     if let Some(encoding) = report.encoding.filter(|_| !counts.is_empty()) {
-        let note = if counts.iter().all(|file| file.count.0.basis == Basis::Exact) {
-            format!("Exact counts in {encoding}.")
-        } else {
-            format!("≈ marks an estimate from the count in {encoding}.")
-        };
-        sections.push(format!("{}{note}\n", files(counts)));
+        let basis = counts
+            .iter()
+            .map(|file| file.count.0.basis)
+            .max()
+            .unwrap_or_default();
+        let method = breakdown::method(
+            basis,
+            report.tokenizer.as_deref().unwrap_or_default(),
+            encoding,
+        );
+        sections.push(format!("{}Files are {method}.\n", files(counts)));
     }
     if !report.agents.is_empty() {
         sections.push(format!(
@@ -29,7 +35,61 @@ pub(super) fn render(report: &Report<'_>) -> String {
             report.prices_date,
         ));
     }
+    if let Some(total) = report.usd_per_month {
+        let saved = report
+            .usd_saved_per_month
+            .map(|saved| format!("That saves {} a month.\n", breakdown::both(saved, "")));
+        sections.push(format!(
+            "{}{}",
+            month(report, total),
+            saved.unwrap_or_default()
+        ));
+    }
     sections.join("\n")
+}
+
+/// What each owner, agent and injected file costs a month. The files are part of the agents' figures.
+fn month(report: &Report<'_>, total: Spend) -> Table {
+    let mut table = Table::new([Left, Right, Right]);
+    let row = |label: String, spend: Spend| {
+        [
+            label,
+            dollars(spend.uncached),
+            spend.cached.map_or(NONE.to_owned(), dollars),
+        ]
+    };
+    table.heading(["A month", "Uncached", "Cached"]);
+    for OwnerCost {
+        owner,
+        usd_per_month,
+    } in &report.owners
+    {
+        table.row(row(
+            owner.clone().unwrap_or("no owner".to_owned()),
+            *usd_per_month,
+        ));
+        let own = report
+            .agents
+            .iter()
+            .filter(|it| it.owner == *owner && it.status == Status::Published);
+        for (agent, spend) in totals(own.filter_map(|it| Some((&it.agent, it.usd_per_month?)))) {
+            table.row(row(format!("  agent {agent}"), spend));
+        }
+    }
+    table.heading(
+        row("All agents".to_owned(), total)
+            .each_ref()
+            .map(String::as_str),
+    );
+    let files = report
+        .files
+        .iter()
+        .flatten()
+        .filter_map(|file| Some((file.name, file.usd_per_month?)));
+    for (name, spend) in totals(files) {
+        table.row(row(format!("  of that, file {name}"), spend));
+    }
+    table
 }
 
 /// A row for each file, and a column for each language. The bar is that of its dearest language.

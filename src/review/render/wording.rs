@@ -1,6 +1,6 @@
 //! What a report says, in the words that both of its forms share.
 
-use crate::bundle::TurnPrice;
+use crate::bundle::{Spend, totals};
 use crate::catalog::{Eval, EvalTrigger, Mode};
 use crate::review::{
     BundleChange, Change, FileChange, Guard, Kind, LoweredGuard, Reason, Report, SettingChange,
@@ -120,6 +120,7 @@ impl Wording<'_> {
                     .collect(),
             ),
             ("Budgets crossed", budgets.collect()),
+            ("Cost per month", self.months()),
             ("Translations made stale", stale.collect()),
             ("Agent settings", settings.collect()),
             ("Changed in katalog.yaml", all(&report.project_settings)),
@@ -265,6 +266,38 @@ impl Wording<'_> {
         format!("{agent} ({occasion}), {name}: {run}")
     }
 
+    fn months(&self) -> Vec<String> {
+        let signed =
+            |amount: f64| format!("{}{}", if amount < 0.0 { "" } else { "+" }, dollars(amount));
+        let line = |who: String, change: Spend| {
+            let cached = change
+                .cached
+                .map(|cached| format!(", or {} with caching", signed(cached)));
+            format!(
+                "{who}: {}{}",
+                signed(change.uncached),
+                cached.unwrap_or_default()
+            )
+        };
+        let agents = totals(
+            self.visible()
+                .filter_map(|it| Some((&it.agent, it.monthly_change()?))),
+        );
+        let total = self
+            .report
+            .usd_per_month
+            .filter(|_| agents.len() > 1)
+            .map(|total| line("In all".to_owned(), total));
+        total
+            .into_iter()
+            .chain(
+                agents
+                    .into_iter()
+                    .map(|(agent, change)| line(self.quote(agent), change)),
+            )
+            .collect()
+    }
+
     fn withheld(&self) -> Vec<String> {
         let counts = [
             (self.report.restricted_files, "restricted file"),
@@ -332,8 +365,8 @@ fn tokens(before: Option<usize>, after: Option<usize>) -> String {
     from_to(before.map(grouped), after.map(grouped)) + &difference.unwrap_or_default()
 }
 
-fn price(before: Option<TurnPrice>, after: Option<TurnPrice>) -> String {
-    let uncached = |price: TurnPrice| dollars(price.uncached);
+fn price(before: Option<Spend>, after: Option<Spend>) -> String {
+    let uncached = |price: Spend| dollars(price.uncached);
     from_to(before.map(uncached), after.map(uncached))
 }
 

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use crate::bundle::{Cost, Part, PartKind, Summary};
+use crate::bundle::report::Announced;
+use crate::bundle::{Cost, Part, PartKind, Spend, Summary};
 use crate::catalog::Agent;
 use crate::language::Language;
 use crate::llm::{Encoding, Tokens};
@@ -22,6 +23,11 @@ pub struct CostData<'a> {
     budget: Option<usize>,
     over_budget: bool,
     encoding: Encoding,
+    tokenizer: &'a str,
+    prices_date: &'a str,
+    announced: Option<Announced>,
+    /// This is for all its languages together.
+    month: Option<Spend>,
     slices: Vec<Slice<'a>>,
 }
 
@@ -44,6 +50,10 @@ impl<'a> CostData<'a> {
             budget: cost.budget,
             over_budget: cost.is_over_budget(),
             encoding: cost.encoding,
+            tokenizer: &cost.tokenizer,
+            prices_date: &page.site.view.settings().models.date,
+            announced: Announced::of(cost),
+            month: page.site.bundles.per_month(agent),
             slices: slices(page, cost),
         }
     }
@@ -75,6 +85,7 @@ fn slices<'a>(page: &PageContext<'a>, cost: &Cost) -> Vec<Slice<'a>> {
             PartKind::SkillList => (3, "skill-list", None),
             PartKind::Framing => (3, "framing", None),
             PartKind::Tools => (3, "tool-definitions", None),
+            PartKind::Provider => (3, "provider-adds", None),
         };
         let is_shared = |(_, slice): &(u8, Slice)| to.is_none() && slice.key == key;
         let at = slices.iter().position(is_shared).unwrap_or(slices.len());

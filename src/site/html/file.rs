@@ -1,10 +1,12 @@
 //! The page of a context file.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::bindings::{self, Carried, Table};
 use super::text::Reading;
-use crate::bundle::TurnPrice;
+use crate::bundle::Spend;
 use crate::catalog::{Delivery, Document, FileId};
 use crate::llm::Tokens;
 use crate::name;
@@ -21,6 +23,8 @@ struct FilePage<'a> {
     more_agents: usize,
     carriers: usize,
     cost: Option<FileCost>,
+    /// This is its count for each model that gets it.
+    models: Vec<(&'a str, Tokens)>,
     /// This is its name as one word of a command. It is absent where no manifest could bind it.
     command_name: Option<String>,
     globs: &'a [String],
@@ -32,19 +36,23 @@ struct FileCost {
     agents: usize,
     tokens: Tokens,
     /// It is absent unless every agent's model has a price.
-    price: Option<TurnPrice>,
+    price: Option<Spend>,
+    /// This is what they pay for it a month, in all their languages.
+    month: Option<Spend>,
 }
 
 pub fn page(page: &PageContext<'_>, item: &Item, id: FileId, file: &Document) -> Rendered {
     let (diagram, more_agents) = bindings::first_agents(page, item, AGENTS_IN_DIAGRAM);
     let can_be_bound = file.origin.is_ours() || !page.site.view.settings().sources.is_empty();
-    let data = FilePage {
+    let models = page.site.view.carriers(id).filter_map(|it| Some((&*it.agent.model.as_ref()?.id, page.cost(it.agent)?.of_file(id)?)));
+let data = FilePage {
         text: Reading::of(page, item),
         bindings: bindings::table(page, item, 0),
         diagram,
         more_agents,
         carriers: page.site.view.carriers(id).count(),
         cost: cost(page, id),
+        models: BTreeMap::from_iter(models).into_iter().collect(),
         globs: bindings::globs(page.site, id),
         command_name: can_be_bound.then(|| name::shell_word(&file.name)),
     };
@@ -57,18 +65,18 @@ fn cost(page: &PageContext<'_>, file: FileId) -> Option<FileCost> {
         .view
         .carriers(file)
         .filter(|it| it.binding.delivery == Delivery::Injected && it.agent.is_published());
-    let shares: Vec<_> = injecting
-        .filter_map(|it| Some((page.cost(it.agent)?.of_file(file)?, &it.agent.model)))
-        .collect();
-    let prices = shares
+    let agents: Vec<_> = injecting.map(|it| it.agent).collect();
+    let costs = agents.iter().filter_map(|agent| page.cost(agent));
+    let prices = costs.clone().map(|cost| cost.share(file, cost.price()?));
+    let all_languages = agents
         .iter()
-        .map(|(tokens, model)| Some(TurnPrice::of(*tokens, model.as_ref()?)?.uncached));
-    (!shares.is_empty()).then(|| FileCost {
-        agents: shares.len(),
-        tokens: shares.iter().map(|(tokens, _)| *tokens).sum(),
-        price: prices.sum::<Option<f64>>().map(|uncached| TurnPrice {
-            uncached,
-            cached: None,
-        }),
+        .flat_map(|agent| page.site.bundles.costs(agent));
+    (!agents.is_empty()).then(|| FileCost {
+        agents: agents.len(),
+        tokens: costs.filter_map(|cost| cost.of_file(file)).sum(),
+        price: prices.sum(),
+        month: Spend::total(
+            all_languages.filter_map(|(_, cost)| cost.share(file, cost.per_month()?)),
+        ),
     })
 }

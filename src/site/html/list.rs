@@ -8,6 +8,7 @@ use super::bindings::MODES;
 use super::card::Card;
 use super::pager::{self, CARDS, Step};
 use super::proposals::{self, ProposalData};
+use crate::bundle::{Spend, totals};
 use crate::catalog::AgentOrigin;
 use crate::llm::Tokens;
 use crate::site::context::{PageContext, Reference, Rendered};
@@ -22,6 +23,8 @@ const CHOICES: [&str; 5] = ["mode", "owner", "tag", "format", "model"];
 #[derive(Hash, Serialize)]
 struct List<'a> {
     total: usize,
+    /// The list of agents says what those of each owner cost a month.
+    owners: Vec<(Option<&'a str>, Spend)>,
     cards: Vec<Card<'a>>,
     /// Each is the name of a control, with its values in the language's order.
     choices: Vec<(&'static str, Vec<&'a str>)>,
@@ -66,7 +69,15 @@ pub fn page(page: &PageContext<'_>, section: Section, part: usize) -> Rendered {
         });
         Some((name, options))
     };
+    let agents = page
+        .site
+        .view
+        .agents()
+        .filter(|it| section == Section::Agents && part == 0 && it.is_published());
+    let months = agents
+        .filter_map(|it| Some((it.access.owner.as_deref(), page.site.bundles.per_month(it)?)));
     let list = List {
+        owners: totals(months).into_iter().collect(),
         total,
         cards: CARDS
             .part(page.sorted(section), part)

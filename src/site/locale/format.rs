@@ -7,7 +7,7 @@ use icu_decimal::input::Decimal;
 
 use super::Locale;
 use crate::language::Language;
-use crate::llm::{Basis, Tokens};
+use crate::llm::Tokens;
 
 /// The locale to format for. ICU's formatters borrow compiled-in data, and are made when needed.
 pub(super) struct Digits {
@@ -55,10 +55,11 @@ impl Locale {
     /// `1,200`, or for an estimate `≈1,300–1,420`.
     pub fn amount(&self, tokens: Tokens) -> String {
         let high = self.number(tokens.high);
-        match tokens.basis {
-            Basis::Exact => high,
-            _ if tokens.low == tokens.high => format!("≈{high}"),
-            _ => format!("≈{}–{high}", self.number(tokens.low)),
+        let mark = tokens.basis.mark();
+        if tokens.low == tokens.high {
+            format!("{mark}{high}")
+        } else {
+            format!("{mark}{}–{high}", self.number(tokens.low))
         }
     }
 

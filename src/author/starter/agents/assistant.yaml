@@ -1,7 +1,7 @@
 name: Assistant
 description: Answers customers' questions.
 owner: support
-model: gpt-4o
+model: gpt-5.6-terra
 instructions: |
   You answer questions from our customers.
 context:

@@ -1,0 +1,168 @@
+//! Counts a bundle, part by part.
+
+use super::cost::{Cost, Part, PartKind};
+use super::prompt::Piece;
+use super::{Bundle, Entry, rendering};
+use crate::catalog::{AgentOrigin, Settings, SkillFile};
+use crate::language::Language;
+use crate::llm::{Basis, Counter, Counts, Model, Provider, RequestFormat, Tokenizer, Tokens};
+
+impl Bundle {
+    pub(super) fn count(&self, settings: &Settings, counter: &Counter) -> Cost {
+        let agent = &self.agent;
+        let tokenizer = agent.tokenizer(settings);
+        let mut every_turn = self.count_prompt(&tokenizer, counter);
+        let tools = self.tools();
+        if !tools.is_empty() {
+            let provider = agent.provider().unwrap_or_default();
+            let counted =
+                counter.count(tokenizer.encoding(), &serde_json::json!(tools).to_string());
+            let mut tokens = tokenizer.measure(
+                &rendering::tools(&tools, provider),
+                &self.wording().language(),
+                counter,
+            );
+            if agent.model.is_some() && provider != Provider::Other {
+                tokens.basis = tokens.basis.max(Basis::Reconstructed);
+            }
+            every_turn.push(Part {
+                kind: PartKind::Tools,
+                tokens: Tokens { counted, ..tokens },
+            });
+        }
+        // A coding tool sends a prompt of its own, to which the frame belongs.
+        let model = agent
+            .model
+            .as_deref()
+            .filter(|_| agent.origin == AgentOrigin::Manifest);
+        let added =
+            model.map(|model| added(model, settings, !every_turn.is_empty(), !tools.is_empty()));
+        every_turn.extend(added.filter(|it| it.high > 0).map(|tokens| Part {
+            kind: PartKind::Provider,
+            tokens,
+        }));
+
+        let linked = self.linked().map(|Entry { id, text, .. }| Part {
+            kind: PartKind::File(*id),
+            tokens: tokenizer.measure(text.body(), &text.language, counter),
+        });
+        let skills = self.skills.iter().map(|(id, skill)| {
+            let texts = skill
+                .files
+                .iter()
+                .map(SkillFile::content)
+                .chain([skill.text.body()]);
+            let counts = sum(texts.map(|text| tokenizer.count(&[text], counter)));
+            Part {
+                kind: PartKind::Skill(*id),
+                tokens: tokenizer.tokens(counts, &skill.text.language),
+            }
+        });
+        let budget = agent.budget.as_ref().or(settings.budget.as_ref());
+        let mut cost = Cost {
+            encoding: tokenizer.encoding(),
+            tokenizer: tokenizer.name.clone(),
+            model: agent.model.clone(),
+            budget: budget.map(|budget| budget.value),
+            turns_per_month: agent.turns_per_month.get(&self.language).copied(),
+            every_turn,
+            on_demand: linked.chain(skills).collect(),
+            from_provider: None,
+        };
+        cost.from_provider = self.on_file(settings, cost.estimate());
+        cost
+    }
+
+    /// The parts add up to the count of the whole prompt, as the framing is whatever the others leave.
+    fn count_prompt(&self, tokenizer: &Tokenizer, counter: &Counter) -> Vec<Part> {
+        let count = |text: &str| tokenizer.count(&[text], counter);
+        let pieces = self.pieces();
+        let mut parts = Vec::<(PartKind, Counts, &Language)>::new();
+        let mut listed = Vec::new();
+        for piece in &pieces {
+            match piece {
+                Piece::Instructions(text) => {
+                    let written = self.agent.instructions.pick(&self.language);
+                    let language = written.map_or(&self.language, |(language, _)| language);
+                    parts.push((PartKind::Instructions, count(text), language));
+                }
+                Piece::Preloaded(id, text) => {
+                    parts.push((PartKind::Skill(*id), count(text), &self.language))
+                }
+                Piece::Block(Entry { id, text, .. }) => {
+                    parts.push((PartKind::File(*id), count(text.body()), &text.language))
+                }
+                Piece::Listed(_, text) => listed.push(&**text),
+                Piece::Frame(_) => {}
+            }
+        }
+        if !listed.is_empty() {
+            parts.push((
+                PartKind::SkillList,
+                tokenizer.count(&listed, counter),
+                &self.language,
+            ));
+        }
+        let texts: Vec<_> = pieces.iter().flat_map(Piece::stretches).collect();
+        let whole = tokenizer.count(&Vec::from_iter(texts.iter().map(|text| &**text)), counter);
+        let known = sum(parts.iter().map(|(_, counts, _)| *counts));
+        if let Some((_, largest, _)) = parts.iter_mut().max_by_key(|(_, counts, _)| *counts) {
+            // Two texts may share a token where they meet.
+            *largest =
+                [0, 1].map(|it| largest[it].saturating_sub(known[it].saturating_sub(whole[it])));
+        }
+        let (framing, our_language) = (
+            [0, 1].map(|it| whole[it].saturating_sub(known[it])),
+            self.wording().language(),
+        );
+        if framing != [0, 0] {
+            parts.push((PartKind::Framing, framing, &our_language));
+        }
+        let part = |(kind, counts, language)| Part {
+            kind,
+            tokens: tokenizer.tokens(counts, language),
+        };
+        parts.into_iter().map(part).collect()
+    }
+
+    /// What `katalog.counts.json` says of this request, or of an earlier one of the same agent.
+    fn on_file(&self, settings: &Settings, estimate: Tokens) -> Option<Tokens> {
+        let model = self.agent.model.as_ref()?;
+        let mut counts = settings.counts.of(&model.api_id);
+        counts.clone().next()?;
+        let request = self.counted_request()?.hash();
+        let count = counts.clone().find(|count| count.request == request);
+        let Some(count) = count else {
+            let earlier =
+                counts.rfind(|it| it.agent == self.agent.id && it.language == self.language);
+            return Some(earlier?.calibrated(estimate));
+        };
+        // OpenAI counts a request to Responses, and Chat Completions adds more to tools.
+        let mut tokens = count.measured(estimate);
+        if model.apis(&settings.formats) == [RequestFormat::OpenaiChat] && !self.tools().is_empty()
+        {
+            let [responses, chat] =
+                [false, true].map(|is_chat| model.overhead.tool_prompt(is_chat));
+            tokens.low = (tokens.low + chat.low).saturating_sub(responses.high);
+            tokens.high = (tokens.high + chat.high).saturating_sub(responses.low);
+            tokens.basis = Basis::Estimate;
+        }
+        Some(tokens)
+    }
+}
+
+/// Where the model may be called through two APIs, the range holds for both.
+fn added(model: &Model, settings: &Settings, has_system: bool, has_tools: bool) -> Tokens {
+    let apis = model
+        .apis(&settings.formats)
+        .into_iter()
+        .filter(|_| has_tools);
+    let prompts = apis.map(|api| model.overhead.tool_prompt(api == RequestFormat::OpenaiChat));
+    model.overhead.frame(has_system) + prompts.reduce(Tokens::spanning).unwrap_or_default()
+}
+
+fn sum(all: impl Iterator<Item = Counts>) -> Counts {
+    all.fold([0, 0], |sum, counts| {
+        [sum[0] + counts[0], sum[1] + counts[1]]
+    })
+}

@@ -1,0 +1,99 @@
+//! The tokenizers that katalog can run.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::claude::Generation;
+use super::encoding::Encoding;
+use super::tokenizer_file::TokenizerFile;
+use super::words::{self, Edges};
+
+#[derive(Debug, Clone)]
+pub enum Vocabulary {
+    Openai(Encoding),
+    Claude(Generation),
+    File(Arc<TokenizerFile>),
+}
+
+impl Vocabulary {
+    pub const BUILT_IN: [(&str, Self); 5] = [
+        (
+            Encoding::O200kBase.into_str(),
+            Self::Openai(Encoding::O200kBase),
+        ),
+        (
+            Encoding::Cl100kBase.into_str(),
+            Self::Openai(Encoding::Cl100kBase),
+        ),
+        ("claude", Self::Claude(Generation::Current)),
+        ("claude-4.7", Self::Claude(Generation::Opus47)),
+        ("claude-legacy", Self::Claude(Generation::Legacy)),
+    ];
+
+    pub(super) fn count(&self, text: &str, edges: Edges) -> usize {
+        match self {
+            Self::Openai(encoding) => {
+                words::sum(*encoding as u64, words::of_openai(text), |word| {
+                    // Only a run past `LONGEST_RUN` fails, and loading refuses those. Bytes are an upper bound.
+                    let counted = encoding.tokenizer().count(word, &HashSet::new());
+                    counted.unwrap_or(word.len())
+                })
+            }
+            Self::Claude(generation) => generation.count(text, edges),
+            Self::File(file) => file.count(text),
+        }
+    }
+
+    /// Two stretches with the same text and the same seed have the same count.
+    pub(super) fn seed(&self, edges: Edges) -> u64 {
+        match self {
+            Self::Openai(encoding) => *encoding as u64,
+            Self::Claude(it) => {
+                it.seed() << 2 | u64::from(edges.starts) << 1 | u64::from(edges.ends)
+            }
+            Self::File(file) => file.hash,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::llm::Counter;
+    use crate::text::runs::{LONGEST_RUN, overlong_run};
+
+    const TEXT: &str = "( |  |\n|\n|\r|\t|\u{a0}|\u{85}|\u{301}|\u{5b4}|\u{fe0f}|/|'s|'|’|[a-c]|[A-C]|ß|語|[0-9]|½|[.<>#-]|the|😀){0,20}";
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 3000,
+            rng_seed: RngSeed::Fixed(1),
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn stretches_add_up_to_the_whole(a in TEXT, b in TEXT, c in TEXT) {
+            let text = format!("{a}{b}{c}");
+            for (_, vocabulary) in Vocabulary::BUILT_IN {
+                let whole = match vocabulary {
+                    Vocabulary::Openai(encoding) => encoding.tokenizer().count_ordinary(&text),
+                    _ => vocabulary.count(&text, Edges { starts: true, ends: true }),
+                };
+                prop_assert_eq!(Counter::default().count_joined(&vocabulary, &[&a, &b, &c]), whole);
+            }
+        }
+    }
+
+    #[test]
+    fn the_longest_allowed_runs_are_counted_exactly() {
+        for filler in ["a", " ", "=", "/\n"] {
+            let text = filler.repeat(LONGEST_RUN / filler.len() - 1) + "x";
+            assert_eq!(overlong_run(&text), None);
+            assert!(Counter::default().count(Encoding::O200kBase, &text) < text.len() * 3 / 4);
+            assert!(overlong_run(&filler.repeat(LONGEST_RUN + 2)).is_some());
+        }
+    }
+}
