@@ -6,3 +6,5 @@ title:
 languages: [en, de, pl]
 base_url: https://intra.example.org/context/
 edit_url: https://git.example.org/velodra/context/edit/main/{path}
+environments:
+  production: { releases: true }

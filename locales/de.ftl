@@ -236,7 +236,7 @@ zone-yellow = Es wird eng
 zone-red = Zu voll
 gauge-summary = Eine Runde beginnt mit { $share } von { $window } Token. Für das Gespräch bleiben { $room }, bevor es verdichtet wird.
 effective-limit = Praktische Grenze
-compaction = Verdichtung bei 80 %
+compaction = Verdichtung
 knowledge = Wissen
 skills-when = Name und Beschreibung sieht das Modell, wenn es seine Skills auflistet; die einzelnen Schritte erst, wenn eine Aufgabe sie erfordert.
 skills-when-listed = Name und Beschreibung jedes Skills stehen in jeder Runde im Prompt. Die einzelnen Schritte werden erst geladen, wenn eine Aufgabe sie erfordert.
@@ -277,3 +277,44 @@ evals-passed = Evals bestanden
 evals-failed = Evals nicht bestanden
 notice-makes-stale = Durch diese Änderung veralten folgende Übersetzungen: { $languages }. Bis sie nachgezogen sind, erhalten die Agenten das Original. Eine niedrigere Zahl unten ist also keine Ersparnis.
 falls-back = erhält den Text auf { $language }
+
+## Variables, tools, hand-offs and environments
+
+variables = Variablen
+variable = Variable
+variables-when = Diese Werte setzt die Laufzeitumgebung für jedes Gespräch ein. Gezählt wird mit dem Beispiel.
+example = Beispiel
+default = Standardwert
+required = keiner; Pflichtangabe
+tools = Tools
+tool = Tool
+parameters = Parameter
+shared-with = Auch genutzt von:
+handoffs = Übergaben
+handed-from = Übernimmt Gespräche von
+hands-to = Übergibt Gespräche an
+suffix = Schlussteil
+output-schema = Schema der Antwort
+mode-instructions = Anweisungen
+notice-instructions-stale = Die Vorlage der Anweisungen wurde seit der Übersetzung geändert. Der Agent erhält deshalb den Originaltext.
+nav-environments = Umgebungen
+title-environments = Umgebungen
+lead-environments = Wo welcher Agent läuft und ob dort der neueste Stand im Einsatz ist.
+standing-follows = folgt den Quellen
+standing-current = aktuell
+standing-behind = im Rückstand
+standing-unreleased = nicht freigegeben
+standing-means-follows = Jede Änderung wird hier gleich nach dem Merge ausgeliefert.
+standing-means-current = Die freigegebene Version entspricht den Quellen.
+standing-means-behind = In den Quellen warten Änderungen auf die Freigabe.
+standing-means-unreleased = Der Agent wird hier erst nach einer Freigabe ausgeliefert.
+promotion-changes = Was eine Freigabe ändern würde
+change-added = neu
+change-modified = geändert
+change-removed = entfernt
+something-restricted = Ein vertraulicher Inhalt
+count-restricted-agents =
+    { $count ->
+        [one] { $number } vertraulicher Agent
+       *[other] { $number } vertrauliche Agenten
+    }

@@ -244,7 +244,7 @@ zone-yellow = Getting tight
 zone-red = Too full
 gauge-summary = A turn starts with { $share } of { $window } tokens. That leaves { $room } for the conversation before it is compacted.
 effective-limit = Effective limit
-compaction = Compacted at 80%
+compaction = Compaction
 knowledge = Knowledge
 skills-when = The model sees a skill’s name and description when it lists its skills, and its steps only when a task calls for them.
 skills-when-listed = Every skill’s name and description is in the prompt on every turn. Its steps load only when a task calls for them.
@@ -285,3 +285,44 @@ evals-passed = evals passed
 evals-failed = evals failed
 notice-makes-stale = This change makes these translations stale: { $languages }. Until they are brought up to date, agents get the original instead, so a lower count below is no saving.
 falls-back = gets the { $language } text
+
+## Variables, tools, hand-offs and environments
+
+variables = Variables
+variable = Variable
+variables-when = The runtime fills these in for each conversation. Counts use the example.
+example = Example
+default = Default
+required = none; required
+tools = Tools
+tool = Tool
+parameters = Parameters
+shared-with = Also used by
+handoffs = Hand-offs
+handed-from = Takes conversations from
+hands-to = Hands conversations to
+suffix = Suffix
+output-schema = Schema of the answer
+mode-instructions = instructions
+notice-instructions-stale = The source of the instructions has changed since they were translated, so this agent gets the source text.
+nav-environments = Environments
+title-environments = Environments
+lead-environments = Where each agent runs, and whether what runs there is up to date.
+standing-follows = follows the sources
+standing-current = current
+standing-behind = behind
+standing-unreleased = not released
+standing-means-follows = Every change ships here as soon as it is merged.
+standing-means-current = The release is what the sources say.
+standing-means-behind = The sources have changes that wait for a promotion.
+standing-means-unreleased = The agent ships here only once it is promoted.
+promotion-changes = What a promotion would change
+change-added = added
+change-modified = changed
+change-removed = removed
+something-restricted = Something restricted
+count-restricted-agents =
+    { $count ->
+        [one] { $number } restricted agent
+       *[other] { $number } restricted agents
+    }

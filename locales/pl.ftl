@@ -253,7 +253,7 @@ zone-yellow = Robi się ciasno
 zone-red = Za mało miejsca
 gauge-summary = Na początku tury zajęte jest { $share } okna (w tokenach: { $window }). Liczba tokenów na rozmowę przed jej streszczeniem: { $room }.
 effective-limit = Limit praktyczny
-compaction = Streszczanie przy 80%
+compaction = Streszczanie
 knowledge = Wiedza
 skills-when = Nazwę i opis model widzi na liście swoich umiejętności, a poszczególne kroki dopiero wtedy, gdy wymaga tego zadanie.
 skills-when-listed = Nazwa i opis każdej umiejętności są w prompcie w każdej turze. Poszczególne kroki model wczytuje dopiero wtedy, gdy wymaga tego zadanie.
@@ -294,3 +294,44 @@ evals-passed = testy zaliczone
 evals-failed = testy niezaliczone
 notice-makes-stale = Po tej zmianie nieaktualne staną się tłumaczenia: { $languages }. Dopóki ktoś ich nie poprawi, agenci będą dostawać oryginał, więc niższa liczba poniżej nie oznacza oszczędności.
 falls-back = dostanie tekst { $language }
+
+## Variables, tools, hand-offs and environments
+
+variables = Zmienne
+variable = Zmienna
+variables-when = Te wartości wstawia środowisko uruchomieniowe w każdej rozmowie. Tokeny są liczone dla przykładu.
+example = Przykład
+default = Wartość domyślna
+required = brak; wymagana
+tools = Narzędzia
+tool = Narzędzie
+parameters = Parametry
+shared-with = Korzystają też:
+handoffs = Przekazywanie rozmów
+handed-from = Przejmuje rozmowy od
+hands-to = Przekazuje rozmowy do
+suffix = Zakończenie
+output-schema = Schemat odpowiedzi
+mode-instructions = instrukcje
+notice-instructions-stale = Oryginał instrukcji zmienił się od czasu tłumaczenia, dlatego agent otrzymuje tekst źródłowy.
+nav-environments = Środowiska
+title-environments = Środowiska
+lead-environments = Gdzie działają agenci i czy działa tam ich najnowsza wersja.
+standing-follows = zgodnie ze źródłami
+standing-current = aktualne
+standing-behind = zaległe zmiany
+standing-unreleased = brak wydania
+standing-means-follows = Każda zmiana trafia tu od razu po scaleniu.
+standing-means-current = Wydanie jest zgodne ze źródłami.
+standing-means-behind = W źródłach są zmiany, które czekają na wydanie.
+standing-means-unreleased = Agent trafi tu dopiero po pierwszym wydaniu.
+promotion-changes = Co zmieni nowe wydanie
+change-added = dodano
+change-modified = zmieniono
+change-removed = usunięto
+something-restricted = Treść zastrzeżona
+count-restricted-agents =
+    { $count ->
+        [one] { $number } zastrzeżony agent
+       *[other] { $number } zastrzeżonych agentów
+    }

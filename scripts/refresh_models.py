@@ -55,6 +55,8 @@ def from_litellm(name: str, rows: dict[str, Any]) -> dict[str, Any]:
         "price": inline({ours: row.get(key, 0) * 1e6 for ours, key in LITELLM_PRICES.items()}),
         "shutdown": row.get("deprecation_date"),
     }
+    if row.get("supports_sampling_params") is False:
+        found["sampling"] = False
     if found["shutdown"]:
         found["shutdown"] = date.fromisoformat(found["shutdown"])
         found["successor"] = row.get("successor_model", "").rpartition("/")[2]
@@ -92,7 +94,7 @@ def main(today: date) -> None:
     yaml = YAML()
     yaml.width = 200
     table = yaml.load(TABLE)
-    litellm = json.loads(LITELLM.read_text(encoding="utf-8"))
+    litellm = json.loads(Path(str(LITELLM)).read_bytes())
     for name, row in table["models"].items():
         found = from_litellm(name, litellm) | from_genai_prices(name, row["provider"], today)
         for key in ("tier", "next_price", "price_changes"):
@@ -100,7 +102,7 @@ def main(today: date) -> None:
         # Such a row has its window from the same source as its effective limit.
         if "effective" in row:
             found.pop("window", None)
-        row.update({key: value for key, value in found.items() if value})
+        row.update({key: it for key, it in found.items() if it or key == "sampling"})
     table["date"] = today
     table["sources"] = ", ".join(f"{it} {version(it)}" for it in ("litellm", "genai-prices"))
     yaml.dump(table, TABLE)

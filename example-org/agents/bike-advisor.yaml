@@ -10,19 +10,8 @@ owner: product
 model: gemini-3.8-flash
 turns_per_month: 45000
 languages: [en, de, pl]
-instructions:
-  en: |
-    You help visitors choose a Velodra bike. Ask about their usual route, what they carry, where
-    the bike will be kept and what they want to spend. Recommend at most two models and name one
-    drawback of each. If the cheaper one will do, say so.
-  de: |
-    Du hilfst bei der Wahl eines Velodra-Rads. Frag nach der üblichen Strecke, dem Gepäck, dem
-    Stellplatz und dem Budget. Empfiehl höchstens zwei Modelle und nenne zu jedem einen Nachteil.
-    Wenn das günstigere genügt, sag das offen.
-  pl: |
-    Pomagasz wybrać rower Velodra. Zapytaj o typową trasę, przewożony bagaż, miejsce
-    przechowywania roweru i budżet. Poleć najwyżej dwa modele i wskaż jedną wadę każdego z nich.
-    Jeśli tańszy wystarczy, powiedz to wprost.
+instructions: [personas/shop-chat, prompts/bike-advisor]
+handoffs: [support]
 context:
   ground-rules: inject
   brand-voice: inject

@@ -36,3 +36,6 @@ skills: [draft-quote]
 knowledge: [fleet-contracts]
 budget: 12000
 environments: [staging, production]
+source_sha:
+  de: "78fd799e1cd7"
+  pl: "78fd799e1cd7"

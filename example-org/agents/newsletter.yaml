@@ -20,3 +20,5 @@ instructions:
     poradę serwisową i prezentację jednego modelu. Ceny podawaj w złotych i nie wymyślaj promocji.
 context: [brand-voice, company, products/bikes, shops]
 environments: [staging]
+source_sha:
+  pl: "b716e3ae810a"

@@ -11,17 +11,18 @@ model: gpt-5.4-mini
 languages: [en, de, pl]
 instructions:
   en: |
-    You receive one email from the returns mailbox, with the order's delivery date. On the first
-    line write ACCEPT, LATE, EXCEPTION, CLAIM or UNCLEAR. Below it, draft a reply for a colleague
+    You receive one email from the returns mailbox, with the order's delivery date. Decide between
+    ACCEPT, LATE, EXCEPTION, CLAIM and UNCLEAR. Then draft a reply for a colleague
     to check and send. If a date is missing, choose UNCLEAR and ask for it.
   de: |
-    Du erhältst eine E-Mail aus dem Retourenpostfach und das Lieferdatum der Bestellung. Schreib in
-    die erste Zeile ACCEPT, LATE, EXCEPTION, CLAIM oder UNCLEAR. Entwirf darunter eine Antwort, die
+    Du erhältst eine E-Mail aus dem Retourenpostfach und das Lieferdatum der Bestellung. Entscheide
+    zwischen ACCEPT, LATE, EXCEPTION, CLAIM und UNCLEAR. Entwirf dann eine Antwort, die
     das Team prüft und versendet. Fehlt ein Datum, wähle UNCLEAR und frag danach.
   pl: |
-    Otrzymujesz jeden e-mail ze skrzynki zwrotów oraz datę dostawy zamówienia. W pierwszym wierszu
-    wpisz ACCEPT, LATE, EXCEPTION, CLAIM lub UNCLEAR. Poniżej przygotuj odpowiedź, którą sprawdzi
+    Otrzymujesz jeden e-mail ze skrzynki zwrotów oraz datę dostawy zamówienia. Wybierz
+    ACCEPT, LATE, EXCEPTION, CLAIM lub UNCLEAR. Następnie przygotuj odpowiedź, którą sprawdzi
     i wyśle pracownik. Jeśli brakuje którejś daty, wybierz UNCLEAR i poproś o jej podanie.
+output_schema: schemas/return-decision.json
 read_tool: false
 context:
   ground-rules: inject
@@ -30,3 +31,6 @@ context:
   policies/returns: inject
   escalation: inject
 budget: 8000
+source_sha:
+  de: "45be1f2369c4"
+  pl: "45be1f2369c4"

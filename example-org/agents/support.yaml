@@ -7,22 +7,22 @@ description:
   de: Beantwortet im Chat des Onlineshops Fragen zu Bestellung, Lieferung, Rückgabe und Reklamation.
   pl: Odpowiada na czacie sklepu na pytania o zamówienia, dostawy, zwroty i reklamacje.
 owner: support
-model: gpt-5.6-terra
+model: gpt-5.4
 turns_per_month: { en: 30000, de: 80000, pl: 40000 }
 languages: [en, de, pl]
-instructions:
-  en: |
-    You answer Velodra's customers in the online shop's chat. Find out whether they ordered in
-    Germany or Poland, and read the relevant policy before you state a deadline or a fee.
-    Check the customer's identity before discussing an order. Keep replies under 120 words.
-  de: |
-    Du betreust die Kundschaft von Velodra im Chat des Onlineshops. Kläre, ob in Deutschland oder
-    Polen bestellt wurde, und lies die passende Richtlinie, bevor du eine Frist oder Gebühr nennst.
-    Prüfe die Identität, bevor du über eine Bestellung sprichst. Antworte in weniger als 120 Wörtern.
-  pl: |
-    Odpowiadasz klientom Velodry na czacie sklepu internetowego. Ustal, czy zamówienie złożono
-    w Niemczech, czy w Polsce, i przeczytaj odpowiednie zasady, zanim podasz termin lub opłatę.
-    Przed rozmową o zamówieniu zweryfikuj tożsamość klienta. Pisz odpowiedzi krótsze niż 120 słów.
+instructions: [personas/shop-chat, prompts/support]
+suffix:
+  en: Today is {{today}}. The customer is in the shop for {{market}}.
+  de: Heute ist der {{today}}. Die Anfrage kommt aus dem Shop für {{market}}.
+  pl: Dzisiaj jest {{today}}. Klient korzysta ze sklepu na rynek {{market}}.
+variables:
+  today: { description: The day of the conversation, example: "2027-01-04" }
+  market: { description: The country of the shop, default: DE }
+tools: [tools/orders.json]
+handoffs: [bike-advisor]
+parameters: { max_tokens: 1024, reasoning_effort: low }
+compact: 60000
+metadata: { cost_centre: 4711 }
 context:
   ground-rules: inject
   brand-voice: inject
@@ -35,8 +35,13 @@ context:
 skills: [register-return]
 knowledge: [help-centre, ticket-archive]
 budget: 8000
-environments: [staging, production]
+environments:
+  staging: { model: gpt-5.4-mini, turns_per_month: 3000 }
+  production: {}
 evals:
   - name: returns-deadline
     run: sh evals/returns-deadline.sh
     when: change
+source_sha:
+  de: "b603ccd7174b"
+  pl: "b603ccd7174b"

@@ -31,6 +31,7 @@ context:
   shops: link
   escalation: link
 skills: [diagnose-ebike]
+tools: [tools/orders.json]
 knowledge: [service-manuals]
 budget: 8000
 environments: [staging, production]
@@ -38,3 +39,6 @@ evals:
   - name: battery-emergency
     run: sh evals/battery-emergency.sh
     when: promotion
+source_sha:
+  de: "5249d2c15ae6"
+  pl: "5249d2c15ae6"

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use super::saved::Edit;
 use super::workspace::text_at;
-use super::yaml_edit::with_setting;
+use super::yaml_edit::{Yaml, with_setting};
 use super::{Error, Workspace};
 use crate::catalog::layout::InputFolder;
-use crate::catalog::{Document, Format, Text, TranslationStatus};
+use crate::catalog::{Agent, Document, Format, Text, TranslationStatus};
 use crate::language::Language;
 use crate::name;
 use crate::text::source::Source;
 use crate::yaml::front_matter::{self, FrontMatter};
+use crate::yaml::{Node, Value};
 
 /// The translations to pin.
 #[derive(Debug)]
@@ -35,11 +36,32 @@ enum Write<'a> {
 impl Workspace {
     /// Gives the paths of the translations that were changed. If one cannot be pinned, none is.
     pub fn accept(&self, selection: &Selection) -> Result<Vec<String>, Error> {
-        let mut chosen = Vec::new();
+        let (mut chosen, mut agents) = (Vec::new(), Vec::new());
         for typed in &selection.names {
-            chosen.extend(self.translations_of(typed, selection.language.as_ref())?);
+            let agent = self
+                .agent(typed)
+                .ok()
+                .filter(|it| it.inline.translations().next().is_some());
+            match (
+                self.translations_of(typed, selection.language.as_ref()),
+                agent,
+            ) {
+                (Ok(_), Some(agent)) => {
+                    let hint = format!(
+                        "name the path of the file's translation, or `{}`",
+                        agent.path
+                    );
+                    return Err(Error::refused(
+                        format!("`{typed}` is both a file and an agent"),
+                        hint,
+                    ));
+                }
+                (Err(_), Some(agent)) => agents.push(agent),
+                (found, None) => chosen.extend(found?),
+            }
         }
         if selection.names.is_empty() {
+            agents.extend(&self.catalog.agents);
             chosen.extend(self.documents().flat_map(translations));
         }
         let mut writes = BTreeMap::new();
@@ -62,6 +84,12 @@ impl Workspace {
                 writes.insert(text.path(), write(document, text, &settings)?);
             }
         }
+        for agent in agents.into_iter().filter(|_| !selection.visibility_only) {
+            writes.extend(
+                self.pin_inline(agent, selection)?
+                    .map(|write| (&agent.path, write)),
+            );
+        }
         for write in writes.values() {
             match write {
                 Write::Edit(source, edit) => edit.save(source, &self.writer)?,
@@ -69,6 +97,31 @@ impl Workspace {
             }
         }
         Ok(writes.into_keys().map(ToString::to_string).collect())
+    }
+
+    /// The edit that pins the translations in an agent's manifest, if one is due.
+    fn pin_inline(&self, agent: &Agent, selection: &Selection) -> Result<Option<Write<'_>>, Error> {
+        let (hash, pins) = (agent.inline.source_sha(), &agent.inline.pins);
+        let is_due = |language: &&Language| {
+            selection
+                .language
+                .as_ref()
+                .is_none_or(|only| only == *language)
+                && pins
+                    .get(language)
+                    .is_none_or(|pin| pin.value != hash && !selection.unpinned)
+        };
+        let Some(source) = self.catalog.manifests.get(&agent.path) else {
+            return Ok(None);
+        };
+        let mut text = source.text.clone();
+        for language in agent.inline.translations().filter(is_due) {
+            let entry = format!("source_sha: {{{language}: \"{hash}\"}}");
+            text = with_pin(&text, language, &hash)
+                .ok_or_else(|| Error::cannot_edit(&agent.path, &entry))?;
+        }
+        Ok((text != source.text)
+            .then(|| Write::Edit(source, Edit::between(source, 0..source.text.len(), &text))))
     }
 
     fn documents(&self) -> impl Iterator<Item = &Document> {
@@ -122,6 +175,35 @@ fn translations(document: &Document) -> impl Iterator<Item = Translation<'_>> {
         .translations
         .iter()
         .map(move |text| (document, &**text))
+}
+
+fn with_pin(manifest: &str, language: &Language, hash: &str) -> Option<String> {
+    const KEY: &str = "source_sha";
+    let source = Source::new("", manifest.to_owned());
+    let yaml = Yaml::parse(&source, 0..manifest.len())?;
+    let (value, entry) = (format!("\"{hash}\""), format!("{language}: \"{hash}\""));
+    let is_own = |(key, _): &&(Node, Node)| {
+        key.as_str().and_then(|it| it.parse().ok()).as_ref() == Some(language)
+    };
+    let edit = match yaml.get(KEY) {
+        None => yaml.add(
+            &format!("{KEY}:\n  {entry}"),
+            &format!("{KEY}: {{{entry}}}"),
+        ),
+        Some(empty) if empty.1.value == Value::Null => yaml.nest(empty, &entry),
+        Some((_, pins)) => pins
+            .entries()
+            .iter()
+            .find(is_own)
+            .map_or_else(|| yaml.append(pins, &entry), |old| yaml.set(old, &value)),
+    };
+    let is_pinned = |pins: &Node| {
+        pins.entries()
+            .iter()
+            .find(is_own)
+            .is_some_and(|(_, pin)| pin.as_str() == Some(hash))
+    };
+    Some(yaml.verified(edit, KEY, is_pinned)?.preview(&source).text)
 }
 
 fn is_in(text: &Text, language: Option<&Language>) -> bool {

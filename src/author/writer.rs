@@ -1,13 +1,15 @@
 //! Atomic, durable writes that never leave the project.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use super::Error;
 use crate::files::Files;
+use crate::name::ProjectPath;
 use crate::project::{Agents, Options, Project};
 
 /// The files under one folder, by their paths with `/`.
@@ -46,7 +48,7 @@ impl Writer {
         let existing = &self.nearest_folder(path)?;
         let write = || {
             fs::create_dir_all(folder)?;
-            staged(folder, text, None)?.persist_noclobber(&target)?;
+            staged(folder, text.as_bytes(), None)?.persist_noclobber(&target)?;
             let changed = folder
                 .ancestors()
                 .take_while(|folder| folder.starts_with(existing));
@@ -76,7 +78,7 @@ impl Writer {
         let target = self.real(path)?;
         let folder = target.parent().unwrap_or(&self.root);
         let staged = (target.metadata())
-            .and_then(|like| staged(folder, new, Some(&like)))
+            .and_then(|like| staged(folder, new.as_bytes(), Some(&like)))
             .map_err(Error::io(path))?;
         // Editors do not take our lock, so this comes as late as it can.
         if self.read(path)? != old {
@@ -87,6 +89,70 @@ impl Writer {
             sync_folder(folder)
         };
         put_in_place().map_err(Error::io(path))
+    }
+
+    /// Writes each file, or removes it where it has no bytes. All are written out before the first is put
+    /// in place, and a failure after that puts back what was there.
+    pub fn apply(&self, edits: &BTreeMap<ProjectPath, Option<Vec<u8>>>) -> Result<(), Error> {
+        let mut steps = Vec::new();
+        for (path, bytes) in edits {
+            let target = if self.has(path) && bytes.is_some() {
+                self.real(path)?
+            } else {
+                self.on_disk(path)
+            };
+            let (folder, like) = (self.nearest_folder(path)?, target.metadata().ok());
+            let stage = |bytes: &[u8]| {
+                staged(&folder, bytes, like.as_ref()).map(NamedTempFile::into_temp_path)
+            };
+            let old = like
+                .as_ref()
+                .map(|_| fs::read(&target))
+                .transpose()
+                .map_err(Error::io(path))?;
+            if old != *bytes {
+                let [old, new] = [&old, bytes].map(|bytes| {
+                    bytes
+                        .as_deref()
+                        .map(stage)
+                        .transpose()
+                        .map_err(Error::io(path))
+                });
+                steps.push((path, target, old?, new?));
+            }
+        }
+        let put = |target: &Path, file: Option<TempPath>| {
+            let folder = target.parent().unwrap_or(&self.root);
+            let Some(file) = file else {
+                return fs::remove_file(target);
+            };
+            fs::create_dir_all(folder)?;
+            file.persist(target)?;
+            sync_folder(folder)
+        };
+        let mut done = Vec::new();
+        // Removals come last, so that a run that is killed has lost nothing.
+        steps.sort_by_key(|(.., new)| new.is_none());
+        let mut emptied = Vec::new();
+        for (path, target, old, new) in steps {
+            emptied.extend(new.is_none().then(|| target.clone()));
+            if let Err(error) = put(&target, new) {
+                for (target, old) in done.into_iter().rev() {
+                    let _ = put(PathBuf::as_path(&target), old);
+                }
+                return Err(Error::io(path)(error));
+            }
+            done.push((target, old));
+        }
+        drop(done);
+        for folder in emptied.iter().filter_map(|file| file.parent()) {
+            // Only an empty folder can be removed like this.
+            let _ = folder
+                .ancestors()
+                .take_while(|it| *it != self.root)
+                .try_for_each(fs::remove_dir);
+        }
+        Ok(())
     }
 
     /// Of a link, removes the link.
@@ -124,8 +190,8 @@ pub(super) fn changed_meanwhile(path: &str) -> Error {
     )
 }
 
-/// A hidden file in `folder` that holds `text`, with the permissions of `like` or else the usual ones.
-fn staged(folder: &Path, text: &str, like: Option<&fs::Metadata>) -> io::Result<NamedTempFile> {
+/// A hidden file in `folder` that holds `bytes`, with the permissions of `like` or else the usual ones.
+fn staged(folder: &Path, bytes: &[u8], like: Option<&fs::Metadata>) -> io::Result<NamedTempFile> {
     let mut file = tempfile::Builder::new()
         .prefix(".katalog-")
         .make_in(folder, |path| File::create_new(path))?;
@@ -139,7 +205,7 @@ fn staged(folder: &Path, text: &str, like: Option<&fs::Metadata>) -> io::Result<
         }
         file.as_file().set_permissions(like.permissions())?;
     }
-    file.write_all(text.as_bytes())?;
+    file.write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)
 }

@@ -7,8 +7,8 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
-use super::json::{PromptPartKind, SCHEMA};
-use super::prompt::undefuse;
+use super::json::SCHEMA;
+use super::prompt::{PromptPartKind, undefuse};
 use super::{BundleJson, ContextJson, SkillJson};
 use crate::catalog::Mode;
 use crate::name;
@@ -47,8 +47,15 @@ impl<'a> BundleJson<'a> {
 
     /// `None` where the bundle does not say where they stand.
     pub fn instructions(&self) -> Option<&str> {
-        let mut parts = self.parts.as_ref()?.iter();
-        let own = parts.find(|part| part.kind == PromptPartKind::Instructions);
+        self.part(PromptPartKind::Instructions)
+    }
+
+    pub fn suffix(&self) -> &str {
+        self.part(PromptPartKind::Suffix).unwrap_or_default()
+    }
+
+    fn part(&self, kind: PromptPartKind) -> Option<&str> {
+        let own = self.parts.as_ref()?.iter().find(|part| part.kind == kind);
         own.map_or(Some(""), |part| self.prompt.get(part.start..part.end))
     }
 

@@ -50,12 +50,14 @@ impl AudienceBundles {
     pub fn prompt(&self, agent: &Agent, language: &Language) -> Option<Vec<Shown>> {
         let bundle = self.bundle(agent, language)?;
         let shown = bundle.pieces().into_iter().map(|piece| match piece {
-            Piece::Instructions(text) | Piece::Frame(text) => Shown::Text(text),
+            Piece::Instructions(text) | Piece::Suffix(text) | Piece::Frame(text) => {
+                Shown::Text(text)
+            }
             Piece::Preloaded(id, text) | Piece::Listed(id, text) => match self.view.skill(id) {
                 Some(_) => Shown::Text(text),
                 None => Shown::Withheld(bundle.cost.of_preloaded(id).unwrap_or_default()),
             },
-            Piece::Block(entry) => match self.view.file(entry.id) {
+            Piece::Block(entry) | Piece::Opening(entry) => match self.view.file(entry.id) {
                 Some(_) => Shown::Text(piece.stretches().concat()),
                 None => Shown::Withheld(bundle.cost.of_file(entry.id).unwrap_or_default()),
             },

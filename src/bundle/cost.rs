@@ -9,9 +9,6 @@ use crate::catalog::{FileId, SkillId};
 use crate::llm::{Encoding, Model, Tokens};
 use crate::name::{apply, keywords};
 
-/// Coding agents compact a conversation at about this share of the window.
-const COMPACTION_PERCENT: usize = 80;
-
 #[derive(Debug, Clone, Default)]
 pub struct Cost {
     /// What was counted in.
@@ -22,6 +19,12 @@ pub struct Cost {
     pub turns_per_month: Option<usize>,
     /// The turn as the provider counted it, or as such a count of an earlier prompt calibrates it.
     pub from_provider: Option<Tokens>,
+    /// This end of the prompt may differ from turn to turn, so it is not cached.
+    pub varying: Tokens,
+    /// This much of it would be cached if the variables all stood in the suffix.
+    pub lost_to_variables: Tokens,
+    /// The agent has its conversations compacted at this many tokens.
+    pub compaction: Option<usize>,
     /// The agent's, or else the project's.
     pub budget: Option<usize>,
     /// What every turn pays: instructions, preloaded skills, injected files in order, the list of
@@ -47,6 +50,8 @@ pub enum PartKind {
     SkillList,
     /// The tags around the files, and our own sentences.
     Framing,
+    Suffix,
+    OutputSchema,
     /// The definitions, as the provider renders them.
     Tools,
     /// The frame of the messages, and the hidden prompt that comes with tools.
@@ -122,12 +127,17 @@ impl Cost {
 
     pub fn prompt(&self) -> Tokens {
         sum(&self.every_turn, |kind| {
-            !matches!(kind, PartKind::Tools | PartKind::Provider)
+            !matches!(
+                kind,
+                PartKind::Tools | PartKind::OutputSchema | PartKind::Provider
+            )
         })
     }
 
     pub fn tools(&self) -> Tokens {
-        sum(&self.every_turn, |kind| kind == PartKind::Tools)
+        sum(&self.every_turn, |kind| {
+            matches!(kind, PartKind::Tools | PartKind::OutputSchema)
+        })
     }
 
     pub fn linked(&self) -> Tokens {
@@ -161,12 +171,11 @@ impl Cost {
     }
 
     pub fn usage(&self) -> Option<Usage<'_>> {
-        let (model, turn) = (self.model.as_deref()?, self.turn());
-        Some(Usage {
-            model,
-            turn,
-            fixed: turn,
-        })
+        Some(Usage::new(
+            self.model.as_deref()?,
+            self.turn(),
+            self.varying.into(),
+        ))
     }
 
     /// For 1,000 turns.
@@ -191,7 +200,7 @@ impl Cost {
         let model = self.model.as_ref()?;
         let window = model.window?;
         let effective = model.effective.unwrap_or(window);
-        let compaction = window * COMPACTION_PERCENT / 100;
+        let compaction = self.compaction.or(model.compaction())?;
         let used = self.turn().high;
         let zone = match used {
             _ if used > effective.min(compaction) => Zone::Red,

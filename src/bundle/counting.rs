@@ -1,9 +1,9 @@
 //! Counts a bundle, part by part.
 
 use super::cost::{Cost, Part, PartKind};
-use super::prompt::Piece;
+use super::prompt::{Piece, PromptPartKind};
 use super::{Bundle, Entry, rendering};
-use crate::catalog::{AgentOrigin, Settings, SkillFile};
+use crate::catalog::{AgentOrigin, Settings, SkillFile, placeholders};
 use crate::language::Language;
 use crate::llm::{Basis, Counter, Counts, Model, Provider, RequestFormat, Tokenizer, Tokens};
 
@@ -28,6 +28,22 @@ impl Bundle {
             every_turn.push(Part {
                 kind: PartKind::Tools,
                 tokens: Tokens { counted, ..tokens },
+            });
+        }
+        if let Some(file) = &agent.runtime.output_schema {
+            let tokens = tokenizer.measure(
+                &file.value.schema.to_string(),
+                &Language::english(),
+                counter,
+            );
+            // No provider says how it shows a schema to its models.
+            let tokens = Tokens {
+                basis: tokens.basis.max(Basis::Estimate),
+                ..tokens
+            };
+            every_turn.push(Part {
+                kind: PartKind::OutputSchema,
+                tokens,
             });
         }
         // A coding tool sends a prompt of its own, to which the frame belongs.
@@ -67,8 +83,25 @@ impl Bundle {
             turns_per_month: agent.turns_per_month.get(&self.language).copied(),
             every_turn,
             on_demand: linked.chain(skills).collect(),
-            from_provider: None,
+            compaction: agent.runtime.compact.as_ref().map(|tokens| tokens.value),
+            ..Cost::default()
         };
+        if agent.variables.is_some() || agent.inline.suffix_for(&self.language).is_some() {
+            let layout = self.layout();
+            let rest = &layout.prompt[layout.cache_end.unwrap_or(layout.prompt.len())..];
+            cost.varying = tokenizer.measure(&self.sampled(rest), &self.language, counter);
+            let suffix = layout
+                .parts
+                .iter()
+                .find(|part| part.kind == PromptPartKind::Suffix);
+            let above =
+                &rest[..rest.len() - suffix.map_or(0, |part| layout.prompt.len() - part.start)];
+            let lost: Vec<_> = above
+                .split_inclusive('\n')
+                .filter(|line| placeholders(line).next().is_none())
+                .collect();
+            cost.lost_to_variables = tokenizer.measure(&lost.concat(), &self.language, counter);
+        }
         cost.from_provider = self.on_file(settings, cost.estimate());
         cost
     }
@@ -82,10 +115,26 @@ impl Bundle {
         for piece in &pieces {
             match piece {
                 Piece::Instructions(text) => {
-                    let written = self.agent.instructions.pick(&self.language);
-                    let language = written.map_or(&self.language, |(language, _)| language);
-                    parts.push((PartKind::Instructions, count(text), language));
+                    let written = self.agent.inline.instructions_for(&self.language);
+                    parts.push((
+                        PartKind::Instructions,
+                        count(&self.sampled(text)),
+                        written.map_or(&self.language, |it| it.0),
+                    ));
                 }
+                Piece::Suffix(text) => {
+                    let written = self.agent.inline.suffix_for(&self.language);
+                    parts.push((
+                        PartKind::Suffix,
+                        count(&self.sampled(text)),
+                        written.map_or(&self.language, |it| it.0),
+                    ));
+                }
+                Piece::Opening(Entry { id, text, .. }) => parts.push((
+                    PartKind::File(*id),
+                    count(&self.sampled(text.body())),
+                    &text.language,
+                )),
                 Piece::Preloaded(id, text) => {
                     parts.push((PartKind::Skill(*id), count(text), &self.language))
                 }
@@ -103,7 +152,16 @@ impl Bundle {
                 &self.language,
             ));
         }
-        let texts: Vec<_> = pieces.iter().flat_map(Piece::stretches).collect();
+        let texts = pieces.iter().flat_map(|piece| {
+            piece.stretches().map(|text| {
+                if piece.takes_variables() && self.agent.variables.is_some() {
+                    self.sampled(&text).into_owned().into()
+                } else {
+                    text
+                }
+            })
+        });
+        let texts: Vec<_> = texts.collect();
         let whole = tokenizer.count(&Vec::from_iter(texts.iter().map(|text| &**text)), counter);
         let known = sum(parts.iter().map(|(_, counts, _)| *counts));
         if let Some((_, largest, _)) = parts.iter_mut().max_by_key(|(_, counts, _)| *counts) {

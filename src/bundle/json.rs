@@ -1,15 +1,18 @@
 //! `bundle.json` and `index.json`, and the digest that says whether to deploy.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{Bundle, Entry, Restricted, Tool};
-use crate::catalog::{Format, Mode};
+use super::prompt::{Piece, PromptPart, PromptPartKind};
+use super::{Bundle, Entry, Restricted};
+use crate::catalog::{Format, Mode, Variable};
 use crate::language::Language;
-use crate::llm::{Basis, Encoding, RequestFormat, Tokens, Vocabulary};
-use crate::name::{apply, keywords};
+use crate::llm::{Basis, Encoding, Estimate, Parameter, RequestFormat, Tool, Vocabulary};
 use crate::text::sha256;
 
 pub(super) const SCHEMA: u32 = 1;
@@ -36,7 +39,15 @@ pub struct BundleJson<'a> {
     /// Where the instructions and each injected file stand in `prompt`. A bundle of 0.1.0 lacks this.
     #[serde(default)]
     pub parts: Option<Vec<PromptPart<'a>>>,
+    /// From this byte on, `prompt` may differ from turn to turn. A request marks the cache here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cache_end: Option<usize>,
+    /// What a runtime fills in, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub variables: BTreeMap<String, VariableJson>,
     pub tools: Vec<Tool>,
+    #[serde(flatten)]
+    pub runtime: RuntimeJson,
     /// In prompt order.
     pub context: Vec<ContextJson<'a>>,
     pub skills: Vec<SkillJson<'a>>,
@@ -45,28 +56,37 @@ pub struct BundleJson<'a> {
     pub tokens: TokensJson,
 }
 
-/// A stretch of the prompt, in bytes of UTF-8.
 #[derive(Debug, Clone, Hash, Serialize, Deserialize, JsonSchema)]
-pub struct PromptPart<'a> {
-    pub kind: PromptPartKind,
-    /// Of a file.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub name: Option<Cow<'a, str>>,
-    pub start: usize,
-    pub end: usize,
+pub struct VariableJson {
+    #[serde(flatten)]
+    pub variable: Variable,
+    /// Where its placeholders stand in `prompt`, in bytes of UTF-8.
+    pub places: Vec<Range<usize>>,
 }
 
-#[apply(keywords)]
-pub enum PromptPartKind {
-    Instructions,
-    /// The body of an injected file, without its tags.
-    File,
+/// Each of these is left out where the agent does not have it.
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, Default, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct RuntimeJson {
+    /// The ids of the agents that it may hand a conversation to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub handoffs: Vec<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub parameters: BTreeMap<Parameter, Value>,
+    /// A JSON Schema for its answers.
+    pub output_schema: Option<Value>,
+    /// The conversation is compacted at this many tokens.
+    pub compact: Option<usize>,
+    pub metadata: Option<Value>,
 }
 
 #[derive(Debug, Clone, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct ContextJson<'a> {
     pub name: Cow<'a, str>,
     pub mode: Mode,
+    /// It is `instructions` for a file that opens the prompt.
+    #[serde(default, rename = "as", skip_serializing_if = "Option::is_none")]
+    pub role: Option<PromptPartKind>,
     pub format: Format,
     pub description: Option<Cow<'a, str>>,
     /// The language of the text, which is the source's where a translation is missing or stale.
@@ -113,14 +133,11 @@ pub struct TokensJson {
     pub estimate: Option<Estimate>,
     /// Prompt, tools and what the provider adds, in the model's own tokens. Budgets are held against its top.
     pub turn: Estimate,
+    /// The end of the prompt that is not cached, in the model's own tokens.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub varying: Option<Estimate>,
     /// How far `turn` and `estimate` can be trusted.
     pub basis: Basis,
-}
-
-#[derive(Debug, Clone, Copy, Hash, Serialize, Deserialize, JsonSchema)]
-pub struct Estimate {
-    pub low: usize,
-    pub high: usize,
 }
 
 /// `bundles/index.json`.
@@ -149,32 +166,15 @@ pub struct IndexEntry {
     pub tokens: usize,
 }
 
-impl From<Tokens> for Estimate {
-    fn from(Tokens { low, high, .. }: Tokens) -> Self {
-        Self { low, high }
-    }
-}
-
 impl Index {
-    pub fn new(
-        bundles: &[&Bundle],
-        environment: Option<String>,
-        formats: &[RequestFormat],
-    ) -> Self {
-        let entries = bundles.iter().map(|bundle| IndexEntry {
-            agent: bundle.agent.id.clone(),
-            language: bundle.language.clone(),
-            path: format!("{}/bundle.json", bundle.path()),
-            version: bundle.agent.version.clone(),
-            digest: bundle.digest().to_owned(),
-            tokens: bundle.cost.prompt().counted,
-        });
+    /// An index with no bundles yet.
+    pub fn new(environment: Option<String>, formats: &[RequestFormat]) -> Self {
         Self {
             schema: SCHEMA,
             environment,
             formats: Some(formats.to_vec()),
-            bundles: entries.collect(),
-            restricted: Some(Restricted::of(bundles)),
+            bundles: Vec::new(),
+            restricted: None,
         }
     }
 }
@@ -190,7 +190,21 @@ impl Bundle {
         for (json, tokens) in context.iter_mut().zip(self.entry_tokens()) {
             json.tokens = tokens.counted;
         }
-        let (prompt, parts) = self.prompt_with_parts();
+        let layout = self.layout();
+        let variables = self.variables().into_iter().map(|(name, variable)| {
+            let places = layout
+                .places
+                .iter()
+                .filter(|(own, _)| own == name)
+                .map(|(_, place)| place.clone());
+            (
+                name.clone(),
+                VariableJson {
+                    variable: variable.clone(),
+                    places: places.collect(),
+                },
+            )
+        });
         BundleJson {
             schema: SCHEMA,
             agent: (&self.agent.id).into(),
@@ -199,8 +213,11 @@ impl Bundle {
             api_model: self.agent.api_model().map(Cow::from),
             version: (&self.agent.version).into(),
             digest: self.digest().into(),
-            prompt,
-            parts: Some(parts),
+            variables: variables.collect(),
+            prompt: layout.prompt,
+            parts: Some(layout.parts),
+            cache_end: layout.cache_end,
+            runtime: self.runtime_json(),
             tools: self.tools(),
             context,
             skills: self.skills_json(),
@@ -212,6 +229,7 @@ impl Bundle {
                 linked: cost.linked().counted,
                 estimate: model.map(|_| cost.prompt().into()),
                 turn: cost.turn().into(),
+                varying: layout.cache_end.map(|_| cost.varying.into()),
                 basis: cost.turn().basis,
             },
         }
@@ -243,9 +261,42 @@ impl Bundle {
                 context,
                 self.skills_json(),
             );
-            let json = serde_json::to_vec(&all).expect("texts and numbers serialise");
+            let mut json = serde_json::to_vec(&all).expect("texts and numbers serialise");
+            // An agent without any of these keeps the digest that 0.1.0 gave it.
+            let (variables, runtime) = (self.variables(), self.runtime_json());
+            let has_suffix = pieces.iter().any(|piece| matches!(piece, Piece::Suffix(_)));
+            if has_suffix || !variables.is_empty() || runtime != RuntimeJson::default() {
+                json.extend(serde_json::json!((variables, runtime)).to_string().bytes());
+            }
             sha256(json)
         })
+    }
+
+    fn variables(&self) -> BTreeMap<&String, &Variable> {
+        self.agent
+            .variables
+            .iter()
+            .flatten()
+            .map(|(name, it)| (name, &it.value))
+            .collect()
+    }
+
+    fn runtime_json(&self) -> RuntimeJson {
+        let runtime = &self.agent.runtime;
+        RuntimeJson {
+            handoffs: runtime.handoffs.iter().map(|id| id.value.clone()).collect(),
+            parameters: runtime
+                .parameters
+                .iter()
+                .map(|(key, it)| (*key, it.value.clone()))
+                .collect(),
+            output_schema: runtime
+                .output_schema
+                .as_ref()
+                .map(|it| it.value.schema.clone()),
+            compact: runtime.compact.as_ref().map(|it| it.value),
+            metadata: runtime.metadata.clone(),
+        }
     }
 
     fn skills_json(&self) -> Vec<SkillJson<'_>> {
@@ -274,6 +325,7 @@ impl Entry {
             } else {
                 Mode::Link
             },
+            role: self.as_instructions.then_some(PromptPartKind::Instructions),
             format: self.file.format,
             description: self.file.description(&self.text).map(Cow::from),
             language: self.text.language.clone(),

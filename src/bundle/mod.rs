@@ -4,6 +4,7 @@ mod answers;
 mod audience;
 mod cost;
 mod counting;
+mod filling;
 mod json;
 mod prompt;
 mod rendering;
@@ -21,10 +22,9 @@ pub use audience::{AudienceBundles, Shown};
 pub use cost::{Cost, Gauge, Part, PartKind, Summary, Zone};
 pub use json::{BundleJson, ContextJson, Index, IndexEntry, SkillJson};
 use rayon::prelude::*;
-pub use request::CountedRequest;
+pub use request::{CountedRequest, compaction};
 pub use restricted::Restricted;
 pub use spend::{Spend, Usage, totals};
-pub use tools::Tool;
 use wording::Wording;
 
 use crate::catalog::{Agent, Catalog, Delivery, Document, FileId, Skill, SkillId, Text};
@@ -53,6 +53,8 @@ pub struct Entry {
     pub text: Arc<Text>,
     /// Otherwise it is linked.
     pub injected: bool,
+    /// It opens the prompt, without a wrapper.
+    pub as_instructions: bool,
     pub paths: Vec<String>,
 }
 
@@ -74,6 +76,21 @@ impl Bundle {
         language: &Language,
         counter: &Counter,
     ) -> Self {
+        let mut bundle = Self::uncounted(catalog, agent, language);
+        bundle.cost = bundle.count(&catalog.settings, counter);
+        bundle
+    }
+
+    /// The agent's bundles with no cost, for when only their content matters.
+    pub fn all_uncounted(catalog: &Catalog, agent: &Arc<Agent>) -> Vec<Self> {
+        agent
+            .languages
+            .iter()
+            .map(|language| Self::uncounted(catalog, agent, language))
+            .collect()
+    }
+
+    fn uncounted(catalog: &Catalog, agent: &Arc<Agent>, language: &Language) -> Self {
         let delivered = agent.delivered();
         let entries = delivered.map(|binding| {
             let file = catalog.file(binding.file);
@@ -86,11 +103,12 @@ impl Bundle {
                     .unwrap_or(file.delivered(language)))
                 .clone(),
                 injected: binding.delivery == Delivery::Injected,
+                as_instructions: binding.as_instructions,
                 paths: binding.paths.clone(),
             }
         });
         let skill = |&id| (id, catalog.skill(id).clone());
-        let mut bundle = Self {
+        Self {
             agent: agent.clone(),
             language: language.clone(),
             entries: entries.collect(),
@@ -98,9 +116,7 @@ impl Bundle {
             preloaded: agent.preloaded.iter().map(skill).collect(),
             cost: Cost::default(),
             digest: OnceLock::new(),
-        };
-        bundle.cost = bundle.count(&catalog.settings, counter);
-        bundle
+        }
     }
 
     /// One for each agent and each of its languages, sorted by agent. Drafts are among them, since

@@ -1,10 +1,14 @@
 //! Assembles `prompt.md`.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use super::json::{PromptPart, PromptPartKind};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 use super::{Bundle, Entry};
-use crate::catalog::{Format, Skill, SkillId};
+use crate::catalog::{Format, Skill, SkillId, placeholders};
+use crate::name::{apply, keywords};
 use crate::text::sha256;
 
 pub(super) const TAG: &str = "context-file";
@@ -12,6 +16,9 @@ pub(super) const TAG: &str = "context-file";
 /// A stretch of the prompt.
 pub(super) enum Piece<'a> {
     Instructions(String),
+    /// The body of a file that opens the prompt.
+    Opening(&'a Entry),
+    Suffix(String),
     /// Our own sentences and tags.
     Frame(String),
     /// A file's opening tag and its body.
@@ -31,6 +38,7 @@ impl Piece<'_> {
                 defuse(text.body()),
                 "\n".into(),
             ],
+            Self::Opening(entry) => ["".into(), entry.text.body().into(), "".into()],
             _ => [
                 "".into(),
                 self.own_text().unwrap_or_default().into(),
@@ -39,16 +47,55 @@ impl Piece<'_> {
         }
     }
 
-    /// `None` for a block, whose text follows from its file.
+    /// `None` where the text follows from a file.
     pub fn own_text(&self) -> Option<&str> {
         match self {
             Self::Instructions(text)
+            | Self::Suffix(text)
             | Self::Frame(text)
             | Self::Preloaded(_, text)
             | Self::Listed(_, text) => Some(text),
-            Self::Block(_) => None,
+            Self::Block(_) | Self::Opening(_) => None,
         }
     }
+
+    /// Whether `{{ name }}` stands for a variable in it.
+    pub fn takes_variables(&self) -> bool {
+        matches!(
+            self,
+            Self::Instructions(_) | Self::Opening(_) | Self::Suffix(_)
+        )
+    }
+}
+
+/// A stretch of the prompt, in bytes of UTF-8.
+#[derive(Debug, Clone, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct PromptPart<'a> {
+    pub kind: PromptPartKind,
+    /// Of a file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<Cow<'a, str>>,
+    pub start: usize,
+    pub end: usize,
+}
+
+#[apply(keywords)]
+pub enum PromptPartKind {
+    Instructions,
+    /// The body of an injected file, without its tags.
+    File,
+    Suffix,
+}
+
+/// The prompt, and what stands where in it.
+#[derive(Default)]
+pub(super) struct Layout<'a> {
+    pub prompt: String,
+    pub parts: Vec<PromptPart<'a>>,
+    /// Each placeholder has the name of its variable.
+    pub places: Vec<(String, Range<usize>)>,
+    /// From here on, the prompt may differ from turn to turn.
+    pub cache_end: Option<usize>,
 }
 
 impl Bundle {
@@ -56,41 +103,80 @@ impl Bundle {
         self.pieces().iter().flat_map(Piece::stretches).collect()
     }
 
-    pub(super) fn prompt_with_parts(&self) -> (String, Vec<PromptPart<'_>>) {
-        let (mut prompt, mut parts) = (String::new(), Vec::new());
+    pub(super) fn layout(&self) -> Layout<'_> {
+        let mut layout = Layout::default();
         for piece in self.pieces() {
             let [before, text, after] = piece.stretches();
-            let start = prompt.len() + before.len();
-            prompt.extend([&*before, &text, &after]);
-            parts.extend(match piece {
-                Piece::Instructions(_) => Some(PromptPart {
-                    kind: PromptPartKind::Instructions,
-                    name: None,
-                    start,
-                    end: start + text.trim_end().len(),
-                }),
-                Piece::Block(entry) => Some(PromptPart {
-                    kind: PromptPartKind::File,
-                    name: Some((&entry.file.name).into()),
-                    start,
-                    end: start + text.len(),
-                }),
-                _ => None,
+            let start = layout.prompt.len() + before.len();
+            layout.prompt.extend([&*before, &text, &after]);
+            let (kind, name, length) = match piece {
+                Piece::Instructions(_) => {
+                    (PromptPartKind::Instructions, None, text.trim_end().len())
+                }
+                Piece::Suffix(_) => (PromptPartKind::Suffix, None, text.trim_end().len()),
+                Piece::Block(entry) | Piece::Opening(entry) => (
+                    PromptPartKind::File,
+                    Some((&entry.file.name).into()),
+                    text.len(),
+                ),
+                _ => continue,
+            };
+            layout.parts.push(PromptPart {
+                kind,
+                name,
+                start,
+                end: start + length,
             });
+            if kind == PromptPartKind::Suffix {
+                layout.cache_end.get_or_insert(start);
+            }
+            if !piece.takes_variables() || self.agent.variables.is_none() {
+                continue;
+            }
+            for (span, name) in placeholders(&text) {
+                layout
+                    .places
+                    .push((name.to_owned(), start + span.start..start + span.end));
+                // A provider may put something between two blocks, so the cut is between two lines.
+                layout
+                    .cache_end
+                    .get_or_insert(start + text[..span.start].rfind('\n').map_or(0, |at| at + 1));
+            }
         }
-        (prompt, parts)
+        layout
+    }
+
+    /// `text` with each variable's example or default in place of it.
+    pub(super) fn sampled<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        let Some(variables) = &self.agent.variables else {
+            return text.into();
+        };
+        let (mut filled, mut copied) = (String::new(), 0);
+        for (span, name) in placeholders(text) {
+            if let Some(sample) = variables.get(name).and_then(|it| it.value.sample()) {
+                filled.extend([&text[copied..span.start], sample]);
+                copied = span.end;
+            }
+        }
+        (filled + &text[copied..]).into()
     }
 
     pub(super) fn pieces(&self) -> Vec<Piece<'_>> {
         let wording = self.wording();
         let mut pieces = Vec::new();
-        if let Some(instructions) = self.agent.instructions.get(&self.language) {
+        for entry in self.injected().filter(|entry| entry.as_instructions) {
+            pieces.extend([Piece::Opening(entry), Piece::Frame("\n\n".to_owned())]);
+        }
+        if let Some((_, instructions)) = self.agent.inline.instructions_for(&self.language) {
             pieces.push(Piece::Instructions(format!("{instructions}\n\n")));
         }
         for (id, skill) in &self.preloaded {
             pieces.push(Piece::Preloaded(*id, preloaded(skill)));
         }
-        let mut injected = self.injected().peekable();
+        let mut injected = self
+            .injected()
+            .filter(|entry| !entry.as_instructions)
+            .peekable();
         if injected.peek().is_some() {
             pieces.push(Piece::Frame(format!("{}\n\n<{TAG}s>\n", wording.reference)));
         }
@@ -108,7 +194,9 @@ impl Bundle {
             pieces.push(Piece::Frame(format!("{}\n\n", wording.skills)));
         }
         // The prompt ends in one line end, not in a blank line.
-        if self.agent.origin.lists_skills() && !self.skills.is_empty() {
+        if let Some((_, suffix)) = self.agent.inline.suffix_for(&self.language) {
+            pieces.push(Piece::Suffix(format!("{suffix}\n")));
+        } else if self.agent.origin.lists_skills() && !self.skills.is_empty() {
             let skills = self.skills.iter();
             pieces.extend(skills.map(|(id, skill)| Piece::Listed(*id, listed(skill))));
         } else if let Some(

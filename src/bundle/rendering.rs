@@ -4,8 +4,7 @@
 
 use serde_json::{Value, json};
 
-use super::tools::Tool;
-use crate::llm::Provider;
+use crate::llm::{Provider, Tool};
 
 pub(super) fn tools(tools: &[Tool], provider: Provider) -> String {
     match provider {
@@ -26,7 +25,7 @@ pub(super) fn tools(tools: &[Tool], provider: Provider) -> String {
         Provider::Openai => {
             let functions: String = tools
                 .iter()
-                .map(|tool| function(&tool.clone().strict()))
+                .map(|tool| function(&tool.for_openai()))
                 .collect();
             format!("namespace functions {{\n\n{functions}}} // namespace functions")
         }

@@ -22,6 +22,8 @@ pub struct Question {
     pub model: Option<String>,
     /// A coding tool is taken to work on this file or folder.
     pub path: Option<String>,
+    /// Only the agents that run here are listed.
+    pub environment: Option<String>,
     pub lists_files: bool,
 }
 
@@ -47,6 +49,13 @@ pub struct Report<'a> {
 pub struct OwnerCost {
     pub owner: Option<String>,
     pub usd_per_month: Spend,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Released {
+    pub turn: Count,
+    pub usd_per_1000_turns: Option<Spend>,
+    pub usd_per_month: Option<Spend>,
 }
 
 /// A price that the provider has announced.
@@ -103,6 +112,9 @@ pub struct AgentCost<'a> {
     /// With `--model`, this much less is paid than on the agent's own model. It is negative where more is.
     pub usd_saved_per_month: Option<Spend>,
     pub usd_saved_per_1000_turns: Option<Spend>,
+    /// In an environment with releases, this is what ships there until the next promotion.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub released: Option<Released>,
     pub min_cache: Option<usize>,
     #[serde(skip)]
     pub is_cacheable: bool,
@@ -150,6 +162,7 @@ impl<'a> Report<'a> {
             language,
             model,
             path,
+            environment,
             lists_files,
         } = question;
         let models = &catalog.settings.models;
@@ -164,6 +177,11 @@ impl<'a> Report<'a> {
             language
                 .as_ref()
                 .is_none_or(|only| bundle.language == *only)
+        });
+        let bundles = bundles.filter(|bundle| {
+            environment
+                .as_ref()
+                .is_none_or(|name| bundle.agent.runs_in(name))
         });
         let agents = bundles.map(|bundle| {
             let agent = model
@@ -290,6 +308,7 @@ impl<'a> AgentCost<'a> {
             announced: Announced::of(cost),
             turns_per_month: cost.turns_per_month,
             usd_per_month: cost.per_month(),
+            released: None,
             usd_saved_per_month: None,
             usd_saved_per_1000_turns: None,
             is_cacheable: cost.usage().is_some_and(|usage| usage.is_cacheable()),
@@ -338,6 +357,8 @@ impl<'a> PartCount<'a> {
             PartKind::Skill(id) => ("skill", Some(&*catalog.skill(id).name)),
             PartKind::Framing => ("framing", None),
             PartKind::SkillList => ("skill-list", None),
+            PartKind::Suffix => ("suffix", None),
+            PartKind::OutputSchema => ("output-schema", None),
             PartKind::Tools => ("tools", None),
             PartKind::Provider => ("provider", None),
         };

@@ -20,18 +20,26 @@ pub struct Restricted {
 }
 
 impl Restricted {
-    pub(super) fn of(bundles: &[&Bundle]) -> Self {
+    pub fn of<'a>(bundles: impl IntoIterator<Item = &'a Bundle>) -> Self {
         let mut all = Self::default();
-        for bundle in bundles {
-            note(&mut all.agents, &bundle.agent.id, &bundle.agent.access);
-            for entry in &bundle.entries {
-                note(&mut all.files, &entry.file.name, &entry.file.access);
-            }
-            for (_, skill) in bundle.skills.iter().chain(&bundle.preloaded) {
-                note(&mut all.skills, &skill.name, &skill.access);
-            }
-        }
+        bundles.into_iter().for_each(|bundle| all.add(bundle));
         all
+    }
+
+    pub fn add(&mut self, bundle: &Bundle) {
+        note(&mut self.agents, &bundle.agent.id, &bundle.agent.access);
+        for entry in &bundle.entries {
+            note(&mut self.files, &entry.file.name, &entry.file.access);
+        }
+        for (_, skill) in bundle.skills.iter().chain(&bundle.preloaded) {
+            note(&mut self.skills, &skill.name, &skill.access);
+        }
+    }
+
+    pub fn extend(&mut self, other: &Self) {
+        self.agents.extend(other.agents.clone());
+        self.files.extend(other.files.clone());
+        self.skills.extend(other.skills.clone());
     }
 }
 

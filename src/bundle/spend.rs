@@ -6,7 +6,7 @@ use std::iter::Sum;
 
 use serde::Serialize;
 
-use crate::llm::{Model, Price, Tokens};
+use crate::llm::{Estimate, Model, Price, Tokens};
 
 const PRICED_TURNS: f64 = 1000.0;
 /// A cache is lost when it is left idle for five minutes, and a month has this many such spans.
@@ -30,7 +30,19 @@ pub struct Usage<'a> {
     pub fixed: Tokens,
 }
 
-impl Usage<'_> {
+impl<'a> Usage<'a> {
+    /// `varying` is the end of the turn that cannot be cached.
+    pub fn new(model: &'a Model, turn: Tokens, varying: Estimate) -> Self {
+        let (low, high) = (
+            turn.low.saturating_sub(varying.low),
+            turn.high.saturating_sub(varying.high),
+        );
+        Self {
+            model,
+            turn,
+            fixed: Tokens { low, high, ..turn },
+        }
+    }
     /// The cache is written once, and hit by every later turn.
     pub fn per_1000_turns(self) -> Option<Spend> {
         Some(self.spend(self.model.price?, PRICED_TURNS, 1.0))

@@ -7,7 +7,10 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Access, AgentOrigin, FileId, Settings, SkillId, Text};
+use super::{
+    Access, AgentOrigin, FileId, InlineTexts, Runtime, Settings, SkillId, Text, TranslationStatus,
+    Variable,
+};
 use crate::diagnostic::Levels;
 use crate::language::{Language, Localized};
 use crate::llm::{self, Model, ModelTable, Provider, Tokenizer};
@@ -25,7 +28,10 @@ pub struct Agent {
     pub path: ProjectPath,
     pub name: Localized,
     pub description: Localized,
-    pub instructions: Localized,
+    pub inline: InlineTexts,
+    /// Without this, `{{ name }}` is only text.
+    pub variables: Option<BTreeMap<String, Spanned<Variable>>>,
+    pub runtime: Runtime,
     pub access: Access,
     /// As typed.
     pub model_name: Option<Spanned<String>>,
@@ -45,6 +51,8 @@ pub struct Agent {
     pub status: Status,
     /// Empty for an agent that is in all of them.
     pub environments: Vec<String>,
+    /// Where the manifest has overrides, this is the agent in each of its environments.
+    pub variants: Arc<BTreeMap<String, Self>>,
     pub evals: Vec<Eval>,
     pub levels: Levels,
     /// Its manifest is not YAML, which is an error. Every setting has its default.
@@ -64,6 +72,8 @@ pub struct Binding {
     pub mode: Mode,
     /// What comes of it.
     pub delivery: Delivery,
+    /// The file opens the prompt, without a wrapper.
+    pub as_instructions: bool,
     /// For another tool's path-scoped rule, the globs that load it.
     pub paths: Vec<String>,
     /// What a coding tool leaves of the file, where it cuts it or drops its comments.
@@ -110,6 +120,9 @@ pub struct Eval {
     /// A shell command.
     pub run: String,
     pub when: EvalTrigger,
+    /// In seconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<usize>,
 }
 
 #[apply(keywords)]
@@ -129,7 +142,7 @@ impl Agent {
     pub fn record_settings(
         &mut self,
         written: impl IntoIterator<Item = (&'static str, Value)>,
-        context: Vec<(&str, Option<Mode>)>,
+        context: Vec<(String, Option<Mode>)>,
         skills: Vec<String>,
     ) {
         let mut settings: BTreeMap<_, _> = written
@@ -138,11 +151,14 @@ impl Agent {
             .collect();
         // The first three are in `access`, and the levels of checks change nothing that ships.
         settings.retain(|key, _| !matches!(*key, "owner" | "visibility" | "grants" | "checks"));
+        if let Some(overrides) = settings.remove("environments").filter(Value::is_object) {
+            settings.insert("overrides", overrides);
+        }
         settings.extend([
             ("id", json!(self.id)),
             ("name", json!(self.name)),
             ("description", json!(self.description)),
-            ("instructions", json!(self.instructions)),
+            ("instructions", json!(self.inline.instructions)),
             ("access", json!(self.access)),
             ("model", json!(self.typed_model())),
             ("languages", json!(self.languages)),
@@ -161,6 +177,33 @@ impl Agent {
         settings.values_mut().for_each(Value::sort_all_objects);
         self.version = text::sha256(json!(settings).to_string());
         self.settings = settings;
+    }
+
+    pub fn in_environment(self: &Arc<Self>, environment: &str) -> Arc<Self> {
+        self.variants.get(environment).map_or_else(
+            || self.clone(),
+            |variant| {
+                Arc::new(Self {
+                    variants: self.variants.clone(),
+                    has_slip: self.has_slip,
+                    ..variant.clone()
+                })
+            },
+        )
+    }
+
+    pub fn edit_in_all_environments(&mut self, edit: impl Fn(&mut Self)) {
+        edit(self);
+        Arc::make_mut(&mut self.variants)
+            .values_mut()
+            .for_each(edit);
+    }
+
+    /// How far the texts in its manifest are translated into one of its languages.
+    pub fn status_in(&self, language: &Language) -> Option<TranslationStatus> {
+        self.inline
+            .status_in(language)
+            .filter(|_| self.languages.contains(language))
     }
 
     pub fn is_published(&self) -> bool {

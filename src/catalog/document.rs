@@ -6,13 +6,13 @@ use serde::Serialize;
 use strum::VariantArray;
 use uuid::Uuid;
 
+use super::translation::{TranslationStatus, short_hash};
 use super::{Access, Mode, Origin, Text};
 use crate::diagnostic::Levels;
 use crate::language::Language;
 use crate::name;
 use crate::name::{apply, keywords};
 
-const PIN_DIGITS: usize = 12;
 /// Part of every derived id, so it never changes.
 const ID_NAMESPACE: Uuid = Uuid::from_u128(0x6b61_7461_6c6f_4700_8c0f_3e5d_91a2_b4c7);
 
@@ -40,17 +40,6 @@ pub struct Document {
     /// In the order of the project's languages.
     #[serde(skip)]
     pub translations: Vec<Arc<Text>>,
-}
-
-/// How a document stands in one language. Those that need the most work come first.
-#[apply(keywords)]
-pub enum TranslationStatus {
-    /// It is pinned to a source that has changed since.
-    Stale,
-    Missing,
-    Unpinned,
-    Current,
-    Original,
 }
 
 #[apply(keywords)]
@@ -144,10 +133,6 @@ impl Document {
         let description = self.original.description().unwrap_or_default();
         short_hash(&[description, "\0", self.original.sha256()])
     }
-}
-
-fn short_hash(parts: &[&str]) -> String {
-    crate::text::sha256(parts.concat())[..PIN_DIGITS].to_owned()
 }
 
 impl Format {

@@ -4,14 +4,18 @@ mod access;
 mod agent;
 mod coding_tool;
 mod document;
+mod inline;
 pub mod layout;
 pub mod misplaced;
 mod proposal;
 mod revoked;
+mod runtime;
 mod scope;
 mod settings;
 mod skill;
 mod text;
+mod translation;
+mod variables;
 mod view;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,12 +25,16 @@ use std::sync::Arc;
 pub use access::{Access, Audience, Visibility};
 pub use agent::{Agent, Binding, Delivery, Eval, EvalTrigger, Mode, Status};
 pub use coding_tool::{AgentOrigin, CodingTool, Origin};
-pub use document::{Document, Format, TranslationStatus};
+pub use document::{Document, Format};
+pub use inline::InlineTexts;
 pub use proposal::{Outdated, Proposal, Verdict};
+pub use runtime::{Attachment, Runtime, SchemaFile, ToolFile};
 pub use scope::path_glob;
 pub use settings::{Settings, TranslationLayout};
 pub use skill::{Skill, SkillFile};
 pub use text::Text;
+pub use translation::TranslationStatus;
+pub use variables::{Variable, placeholders};
 pub use view::{Carrier, View};
 
 use crate::diagnostic::{Levels, Location};
@@ -57,6 +65,8 @@ pub struct Catalog {
     /// `katalog.yaml` and the agents' manifests, by path. They name restricted files, so they are
     /// kept apart from what a [`View`] hands out.
     pub manifests: BTreeMap<ProjectPath, Arc<Source>>,
+    /// The files of tools and the schemas that manifests name, by path.
+    pub attachments: BTreeMap<ProjectPath, Attachment>,
     /// Each folder's `.meta.yaml`, with who may see that folder.
     pub folder_settings: Vec<(Arc<Source>, Access)>,
     /// The images that texts refer to, by path.
@@ -114,6 +124,11 @@ impl Catalog {
         FileIndex::new(&self.files).find(typed)
     }
 
+    pub fn agent(&self, id: &str) -> Option<&Arc<Agent>> {
+        let at = self.agents.binary_search_by(|agent| (*agent.id).cmp(id));
+        Some(&self.agents[at.ok()?])
+    }
+
     pub fn find_agent(&self, typed: &str) -> Option<&Arc<Agent>> {
         let typed = name::fold(typed);
         self.agents
@@ -121,10 +136,17 @@ impl Catalog {
             .find(|agent| name::fold(&agent.id) == typed)
     }
 
-    /// Those that some agent names.
+    /// Has each agent take on its overrides for `environment`.
+    pub fn enter(&mut self, environment: &str) {
+        for agent in &mut self.agents {
+            *agent = agent.in_environment(environment);
+        }
+    }
+
+    /// Those that the settings or some agent name.
     pub fn environments(&self) -> BTreeSet<&String> {
-        let agents = self.agents.iter();
-        agents.flat_map(|agent| &agent.environments).collect()
+        let named = self.agents.iter().flat_map(|agent| &agent.environments);
+        named.chain(self.settings.environments.keys()).collect()
     }
 
     /// The coding tools whose files were read.
@@ -181,6 +203,11 @@ impl Catalog {
         documents
             .chain(
                 folders.map(move |(source, access)| input(source, access, &self.settings.levels)),
+            )
+            .chain(
+                self.attachments
+                    .values()
+                    .map(move |it| input(&it.source, &it.access, &self.settings.levels)),
             )
             .chain(skills)
             .chain(agents)

@@ -1,5 +1,7 @@
 //! What `katalog.yaml` sets, with every default filled in.
 
+use std::collections::BTreeMap;
+
 use globset::GlobMatcher;
 
 use super::CodingTool;
@@ -34,6 +36,8 @@ pub struct Settings {
     pub formats: Vec<RequestFormat>,
     /// The coding tools whose files are read besides the project's own.
     pub sources: Vec<CodingTool>,
+    /// Each environment that it names has whether it ships only what was promoted.
+    pub environments: BTreeMap<String, bool>,
     pub levels: Levels,
     /// Paths that may hold what looks like a credential.
     pub allow_credentials: Vec<GlobMatcher>,
@@ -50,6 +54,17 @@ pub enum TranslationLayout {
 
 impl Settings {
     pub const FILE: &str = "katalog.yaml";
+
+    pub fn has_releases(&self, environment: &str) -> bool {
+        self.environments.get(environment) == Some(&true)
+    }
+
+    /// The environments that ship only what was promoted.
+    pub fn released(&self) -> impl Iterator<Item = &String> {
+        self.environments
+            .keys()
+            .filter(|name| self.has_releases(name))
+    }
 
     pub fn source_language(&self) -> &Language {
         &self.languages[0]

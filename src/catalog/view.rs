@@ -99,6 +99,13 @@ impl View {
         (self.catalog.agents.iter()).filter(|agent| self.sees(&agent.access))
     }
 
+    /// Gives `None` for a restricted agent.
+    pub fn agent(&self, id: &str) -> Option<&Arc<Agent>> {
+        self.catalog
+            .agent(id)
+            .filter(|agent| self.sees(&agent.access))
+    }
+
     pub fn docs(&self) -> impl Iterator<Item = &Arc<Document>> {
         (self.catalog.docs.iter()).filter(|doc| self.sees(&doc.access))
     }
@@ -160,7 +167,7 @@ impl View {
             found.related.retain(|it| sees_path(&it.location.path));
             let names_nothing_known = matches!(
                 found.code,
-                Code::UnknownFile | Code::UnknownSkill | Code::EmptyPattern
+                Code::UnknownFile | Code::UnknownAgent | Code::UnknownSkill | Code::EmptyPattern
             );
             if found.location.as_deref().is_some_and(is_in_manifest)
                 && (names_nothing_known || !sees_all)

@@ -38,7 +38,9 @@ pub(super) fn check(
         .min_by_key(|limit| (Reverse(limit.code.default_level()), limit.tokens))?;
 
     let injected = dearest.entries.iter().zip(dearest.entry_tokens());
-    let mut largest: Vec<_> = injected.filter(|(entry, _)| entry.injected).collect();
+    let mut largest: Vec<_> = injected
+        .filter(|(entry, _)| entry.injected && !entry.as_instructions)
+        .collect();
     largest.sort_by_key(|(_, tokens)| Reverse(tokens.high));
 
     let mut message = format!(

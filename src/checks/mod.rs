@@ -4,21 +4,25 @@ mod budgets;
 mod copies;
 mod damage;
 mod descriptions;
+mod handoffs;
 mod heading_ids;
 mod links;
 mod models;
+mod requests;
 mod rule_sets;
 mod text;
 mod translations;
 mod usage;
+mod variables;
 
 use std::collections::HashMap;
 
 pub use copies::pasted_copies;
 pub use models::refused_format;
+pub use requests::unsupported;
 
 use crate::bundle::Bundle;
-use crate::catalog::Catalog;
+use crate::catalog::{Agent, Catalog};
 use crate::diagnostic::Diagnostic;
 
 /// The diagnostics that need no token count.
@@ -32,7 +36,21 @@ pub fn content(catalog: &Catalog) -> Vec<Diagnostic> {
     found.extend(descriptions::of_linked_files(catalog));
     found.extend(usage::unreachable_files(catalog));
     found.extend(usage::unused_files(catalog));
-    found.extend(models::of_agents(catalog));
+    found.extend(
+        catalog
+            .agents
+            .iter()
+            .flat_map(|agent| of_agent(catalog, agent)),
+    );
+    found
+}
+
+/// The diagnostics that may differ from one of the agent's environments to the next.
+pub fn of_agent(catalog: &Catalog, agent: &Agent) -> Vec<Diagnostic> {
+    let mut found = Vec::from_iter(models::of_agent(catalog, agent));
+    found.extend(variables::of_agent(catalog, agent));
+    found.extend(handoffs::of_agent(catalog, agent));
+    found.extend(requests::of_agent(catalog, agent));
     found
 }
 
@@ -43,7 +61,11 @@ pub fn cost(
     counter: &crate::llm::Counter,
 ) -> Vec<Diagnostic> {
     let agents = bundles.chunk_by(|a, b| a.agent.id == b.agent.id);
-    let over = agents.filter_map(|bundles| budgets::check(catalog, bundles, counter));
+    let over = agents.flat_map(|own| {
+        budgets::check(catalog, own, counter)
+            .into_iter()
+            .chain(variables::early(catalog, own))
+    });
     let rule_sets = bundles.iter().filter_map(rule_sets::too_large_for_any_path);
     let written = |bundle| {
         catalog

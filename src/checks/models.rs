@@ -3,21 +3,17 @@
 use crate::bundle::Bundle;
 use crate::catalog::{Agent, AgentOrigin, Catalog};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::llm::{ChatSupport, RequestFormat};
+use crate::llm::{ChatSupport, Parameter, RequestFormat};
 
-pub(super) fn of_agents(catalog: &Catalog) -> Vec<Diagnostic> {
-    let agents = catalog
-        .agents
-        .iter()
-        .filter(|agent| agent.origin == AgentOrigin::Manifest);
-    let check = |agent: &Agent| match &agent.model_name {
+pub(super) fn of_agent(catalog: &Catalog, agent: &Agent) -> Option<Diagnostic> {
+    match &agent.model_name {
+        _ if agent.origin != AgentOrigin::Manifest => None,
         Some(typed) => Some(
             unknown_or_retired(catalog, agent, &typed.value)?
                 .at(catalog.in_manifest(&agent.path, &typed.span)),
         ),
         None => missing(catalog, agent),
-    };
-    agents.filter_map(|agent| check(agent)).collect()
+    }
 }
 
 /// A build has no clock, so a day is past if the model table is younger.
@@ -73,6 +69,7 @@ pub fn refused_format(
 ) -> Option<Diagnostic> {
     let agent = &bundle.agent;
     let (model, typed) = agent.model.as_ref().zip(agent.model_name.as_ref())?;
+    let effort = agent.runtime.parameters.get(&Parameter::ReasoningEffort);
     let what = match model.chat {
         _ if format != RequestFormat::OpenaiChat || agent.origin != AgentOrigin::Manifest => {
             return None;
@@ -81,6 +78,9 @@ pub fn refused_format(
         _ if bundle.tools().is_empty() => return None,
         ChatSupport::Full => return None,
         ChatSupport::NoTools => "tools",
+        ChatSupport::ToolsWithoutReasoning if effort.is_some_and(|it| it.value == "none") => {
+            return None;
+        }
         ChatSupport::ToolsWithoutReasoning => "tools, unless `reasoning_effort` is `none`,",
     };
     let message = format!("`{}` refuses {what} through Chat Completions", model.id);

@@ -31,6 +31,28 @@ pub(super) fn stale_and_unpinned(catalog: &Catalog) -> Vec<Diagnostic> {
             }
         }
     }
+    for agent in &catalog.agents {
+        for language in agent.inline.translations() {
+            match agent.inline.pins.get(language) {
+                None => unpinned += 1,
+                Some(pin) if pin.value != agent.inline.source_sha() => {
+                    let message = format!(
+                        "the instructions or the suffix have changed since they were translated into `{language}`, so that bundle gets the source text"
+                    );
+                    let hint = format!(
+                        "update the translation, then run `katalog translations accept \"{}\" --lang {language}`",
+                        agent.path
+                    );
+                    found.push(
+                        Diagnostic::new(Code::StaleTranslation, message)
+                            .at(catalog.in_manifest(&agent.path, &pin.span))
+                            .hint(hint),
+                    );
+                }
+                Some(_) => {}
+            }
+        }
+    }
     if unpinned > 0 {
         let message = format!(
             "{} without `source_sha` will not be marked stale when the source changes",

@@ -81,7 +81,7 @@ pub(super) fn long_injected_files(bundles: &[Bundle]) -> Vec<Diagnostic> {
             let most = longest
                 .get(&entry.id)
                 .map_or(LONG_INJECTED_TOKENS, |(most, _, _)| *most);
-            if entry.injected && tokens.counted > most {
+            if entry.injected && !entry.as_instructions && tokens.counted > most {
                 longest.insert(entry.id, (tokens.counted, entry, &bundle.agent));
             }
         }

@@ -22,7 +22,7 @@ pub(super) struct Args {
     /// Also show on the site what this team owns or was granted
     #[arg(long, value_name = "TEAM")]
     audience: Option<String>,
-    /// Write the bundles of this environment's agents only
+    /// Write the bundles that this environment ships
     #[arg(long, value_name = "NAME")]
     env: Option<String>,
     /// Write one part, and leave the other alone
@@ -51,6 +51,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let reading = progress("{spinner} Reading and checking");
     let mut project = folder.compile_with(Options {
         counter: destination.counter(),
+        environment: args.env.clone(),
         ..Options::default()
     })?;
     let audience = args.audience.into();
@@ -62,11 +63,30 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     console::report(&project.diagnostics)?;
     warn_of_unknown_team(&project.catalog, &audience);
     let environment = args.env.as_deref();
-    if let Some(environment) = environment {
-        require_environment(&project.catalog, environment)?;
-    }
+    require_environment(&project.catalog, environment)?;
 
-    let bundles = project.published(environment);
+    let bundles = project.shipped();
+    let unreleased = project
+        .published(environment)
+        .into_iter()
+        .map(|bundle| &bundle.agent.id);
+    let mut unreleased: Vec<_> = unreleased
+        .filter(|id| project.has_releases() && bundles.iter().all(|it| it.agent() != *id))
+        .collect();
+    unreleased.dedup();
+    for (id, name) in unreleased
+        .into_iter()
+        .filter_map(|id| Some((id, environment?)))
+    {
+        let hint = format!(
+            "run `katalog promote {} --to {name}`",
+            crate::name::shell_word(id)
+        );
+        console::warning(
+            &format!("`{id}` has no release in `{name}`, and is left out"),
+            &hint,
+        );
+    }
     let mut artifacts = Vec::new();
     let mut made = Vec::new();
     if let Some(site) = &site {
@@ -75,8 +95,11 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         made.push(counted(pages.count(), "page"));
     }
     if parts.contains(&Part::Bundles) {
-        let formats = &project.catalog.settings.formats;
-        artifacts.extend(Artifact::of_bundles(&bundles, environment, formats));
+        artifacts.extend(Artifact::of_bundles(
+            &bundles,
+            environment,
+            &project.catalog,
+        ));
         made.push(counted(bundles.len(), "bundle"));
     }
     let plan = Plan {

@@ -44,6 +44,7 @@ struct Report<'a> {
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let folder = folder.at(args.folder);
     let mut project = folder.compile(Agents::All)?;
+    project.check_environments();
     project.site(&Audience::Org);
     project.add_diagnostics(checks::pasted_copies(&project.catalog));
     project.add_diagnostics(crate::load::damaged_tokenizers(&project.catalog, |_| true));

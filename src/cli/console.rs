@@ -25,6 +25,17 @@ pub(super) enum Format {
     Json,
 }
 
+#[derive(Debug, Clone, Copy, Default, clap::ValueEnum)]
+pub(super) enum ReportFormat {
+    /// For a terminal
+    #[default]
+    Human,
+    /// A comment for a pull request
+    Markdown,
+    /// For a pipeline
+    Json,
+}
+
 pub(super) fn data(bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
     let mut stdout = io::stdout().lock();
     Ok(stdout

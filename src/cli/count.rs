@@ -10,7 +10,7 @@ use crate::catalog::AgentOrigin;
 use crate::llm::Provider;
 use crate::llm::counts::{self, Count};
 use crate::llm::endpoint::Endpoint;
-use crate::project::{Agents, Project};
+use crate::project::{Options, Project};
 use crate::text::numbers::{counted, grouped};
 
 #[derive(Debug, clap::Args)]
@@ -18,6 +18,9 @@ pub(super) struct Args {
     /// The agents to count [default: all that are published]
     #[arg(value_name = "AGENT")]
     agents: Vec<String>,
+    /// Count the bundles that the sources give for this environment
+    #[arg(long, value_name = "NAME")]
+    env: Option<String>,
     /// Ask again for requests that are on file
     #[arg(long)]
     again: bool,
@@ -26,7 +29,11 @@ pub(super) struct Args {
 type Due<'a> = Vec<(&'a Bundle, CountedRequest)>;
 
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
-    let project = folder.compile(Agents::All)?;
+    let project = folder.compile_with(Options {
+        environment: args.env.clone(),
+        ..Options::default()
+    })?;
+    super::folder::require_environment(&project.catalog, args.env.as_deref())?;
     let named = args
         .agents
         .iter()
@@ -40,8 +47,11 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     for bundles in project.bundles.chunk_by(|a, b| a.agent.id == b.agent.id) {
         let agent = &bundles[0].agent;
         let is_named = named.contains(&&agent.id);
-        if !(is_named
-            || (named.is_empty() && agent.is_published() && agent.origin == AgentOrigin::Manifest))
+        if args.env.as_ref().is_some_and(|name| !agent.runs_in(name))
+            || !(is_named
+                || (named.is_empty()
+                    && agent.is_published()
+                    && agent.origin == AgentOrigin::Manifest))
         {
             continue;
         }

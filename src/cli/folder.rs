@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Failure, console};
-use crate::bundle::Bundle;
 use crate::catalog::{Agent, AgentOrigin, Audience, Catalog};
 use crate::files::Files;
 use crate::language::Language;
 use crate::name;
 use crate::project::{self, Agents, Options, Project};
+use crate::release::Shipped;
 
 /// The project's folder, if the command line names one.
 #[derive(Debug, Clone)]
@@ -108,7 +108,13 @@ pub(super) fn require_language(
 }
 
 /// A slip would otherwise ship just the agents that are in every environment.
-pub(super) fn require_environment(catalog: &Catalog, environment: &str) -> Result<(), Failure> {
+pub(super) fn require_environment(
+    catalog: &Catalog,
+    environment: Option<&str>,
+) -> Result<(), Failure> {
+    let Some(environment) = environment else {
+        return Ok(());
+    };
     let named = catalog.environments().into_iter().map(String::as_str);
     let named: Vec<_> = named.collect();
     if named.contains(&environment) {
@@ -153,20 +159,38 @@ pub(super) fn language_of(agent: &Agent, asked: Option<Language>) -> Result<Lang
     }
 }
 
-/// The bundle of `agent` that would ship, in the language that [`language_of`] picks.
-pub(super) fn published_bundle<'a>(
+/// The bundle of `agent` that ships, in the language that was asked for, or else in its first.
+pub(super) fn shipped_bundle<'a>(
     project: &'a Project,
     agent: &Agent,
     asked: Option<Language>,
-) -> Result<&'a Bundle, Failure> {
-    let language = language_of(agent, asked)?;
-    let mut bundles = project.published(None).into_iter();
-    bundles
-        .find(|bundle| bundle.agent.id == agent.id && bundle.language == language)
-        .ok_or_else(|| {
-            Failure::usage(
-                format!("`{}` is a draft, and has no bundle", agent.id),
-                format!("set `status: published` in {}", agent.path),
-            )
-        })
+) -> Result<Shipped<'a>, Failure> {
+    require_environment(&project.catalog, project.environment.as_deref())?;
+    let mut own = project.shipped();
+    own.retain(|bundle| bundle.agent() == agent.id);
+    let wanted = asked.as_ref().unwrap_or(&agent.languages[0]);
+    // A release may have other languages than its agent has by now.
+    if let Some(bundle) = own
+        .iter()
+        .find(|it| it.language() == wanted)
+        .or(own.first().filter(|_| asked.is_none()))
+    {
+        return Ok(*bundle);
+    }
+    let (id, language) = (&agent.id, language_of(agent, asked)?);
+    let (message, hint) = match &project.environment {
+        Some(name) if !agent.runs_in(name) => (
+            format!("`{id}` does not run in `{name}`"),
+            format!("add it to `environments` in {}", agent.path),
+        ),
+        Some(name) if agent.is_published() => (
+            format!("`{id}` has no release in `{name}` for `{language}`"),
+            format!("run `katalog promote {} --to {name}`", name::shell_word(id)),
+        ),
+        _ => (
+            format!("`{id}` is a draft, and has no bundle"),
+            format!("set `status: published` in {}", agent.path),
+        ),
+    };
+    Err(Failure::usage(message, hint))
 }

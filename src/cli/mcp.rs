@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::folder::{published_bundle, require_agent, warn_of_unknown_team};
+use super::folder::{require_agent, shipped_bundle, warn_of_unknown_team};
 use super::{Failure, Folder, console};
 use crate::author::Workspace;
 use crate::bundle::BundleJson;
 use crate::catalog::Audience;
 use crate::language::Language;
 use crate::mcp::{self, AgentService, AuthoringService, BundleFile, BundleSource, ProjectAgent};
-use crate::project::Agents;
+use crate::project::{Agents, Options};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -18,6 +18,9 @@ pub(super) struct Args {
     /// The agent's language [default: its first]
     #[arg(long, value_name = "L", conflicts_with_all = ["bundle", "authoring"])]
     lang: Option<Language>,
+    /// With --agent, serve what this environment ships
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["bundle", "authoring"])]
+    env: Option<String>,
     /// With --authoring, also show what this team owns or was granted
     #[arg(long, value_name = "TEAM", conflicts_with_all = ["agent", "bundle"])]
     audience: Option<String>,
@@ -39,7 +42,7 @@ struct Served {
 
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     match (args.served.agent, args.served.bundle) {
-        (Some(agent), _) => serve_agent(&agent, args.lang, &folder),
+        (Some(agent), _) => serve_agent(&agent, args.lang, args.env, &folder),
         (_, Some(file)) => serve_file(file),
         (None, None) => serve_authoring(args.audience.into(), &folder),
     }
@@ -56,16 +59,27 @@ fn serve_authoring(audience: Audience, folder: &Folder) -> Result<(), Failure> {
     Ok(mcp::serve(AuthoringService::new(root, audience))?)
 }
 
-fn serve_agent(typed: &str, language: Option<Language>, folder: &Folder) -> Result<(), Failure> {
-    let mut project = folder.compile(Agents::Only(typed.to_owned()))?;
+fn serve_agent(
+    typed: &str,
+    language: Option<Language>,
+    environment: Option<String>,
+    folder: &Folder,
+) -> Result<(), Failure> {
+    let mut project = folder.compile_with(Options {
+        environment,
+        ..Options::of(Agents::Only(typed.to_owned()))
+    })?;
     let agent = require_agent(&project, typed)?.clone();
     let errors = project.errors_that_concern(&agent);
     project
         .diagnostics
         .retain(|found| !found.is_error() || errors.contains(found));
     console::report(&project.diagnostics)?;
-    let bundle = published_bundle(&project, &agent, language)?;
-    let (first, language) = (bundle.json().into_owned(), bundle.language.clone());
+    let first = shipped_bundle(&project, &agent, language)?
+        .to_stored()
+        .json
+        .clone();
+    let language = first.language.clone();
     serve(
         first,
         ProjectAgent {

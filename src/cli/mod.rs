@@ -8,13 +8,17 @@ mod completions;
 mod console;
 mod count;
 mod diff;
+mod eval;
 mod failure;
 mod folder;
 mod import;
 mod init;
+mod log;
 mod mcp;
 mod new;
+mod promote;
 mod proposal;
+mod revision;
 mod schema;
 mod serve;
 mod tokens;
@@ -58,6 +62,12 @@ enum Command {
     Mcp(mcp::Args),
     /// Show what has changed for whom since a git revision or an earlier build
     Diff(diff::Args),
+    /// Run the agents' evals on today's bundles
+    Eval(eval::Args),
+    /// Run an agent's evals, then write its release for an environment
+    Promote(promote::Args),
+    /// List the commits that changed what an agent or a file ships
+    Log(log::Args),
     /// Propose a new text for a file, test it, and decide on it
     #[command(subcommand)]
     Proposal(proposal::Command),
@@ -91,6 +101,9 @@ pub fn run() -> ExitCode {
         Command::Count(args) => count::run(args, folder),
         Command::Mcp(args) => mcp::run(args, folder),
         Command::Diff(args) => diff::run(args, folder),
+        Command::Eval(args) => eval::run(args, folder),
+        Command::Promote(args) => promote::run(args, folder),
+        Command::Log(args) => log::run(args, folder),
         Command::Proposal(command) => proposal::run(command, folder),
         Command::New(command) => new::run(command, folder),
         Command::Bind(args) => bind::run(args, folder),

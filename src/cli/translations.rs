@@ -24,7 +24,7 @@ pub(super) enum Command {
     },
     /// Record that translations say what their sources say now
     Accept {
-        /// The path of a translation, or the name of a file for all its translations
+        /// The path of a translation, or the name of a file or an agent for all its translations
         #[arg(value_name = "NAME", required_unless_present_any = ["unpinned", "visibility"])]
         names: Vec<String>,
         /// Only this language
@@ -99,14 +99,25 @@ fn rows<'a>(catalog: &'a Catalog, only: Option<&Language>) -> Vec<Row<'a>> {
     };
     let languages = catalog.settings.languages.iter();
     let languages = languages.filter(|language| only.is_none_or(|only| only == *language));
-    catalog
+    let of_documents = catalog
         .documents()
-        .flat_map(|document| {
-            languages
-                .clone()
-                .filter_map(|language| row(document, language))
+        .flat_map(|document| languages.clone().filter_map(|it| row(document, it)));
+    let of_agents = catalog.agents.iter().flat_map(|agent| {
+        languages.clone().filter_map(|language| {
+            let state = agent
+                .status_in(language)
+                .filter(|it| *it != TranslationStatus::Original)?;
+            let path = (state != TranslationStatus::Missing).then_some(&*agent.path);
+            Some(Row {
+                name: &agent.id,
+                language,
+                state,
+                source: &agent.path,
+                path,
+            })
         })
-        .collect()
+    });
+    of_documents.chain(of_agents).collect()
 }
 
 fn status(rows: &[Row]) -> Result<(), Failure> {

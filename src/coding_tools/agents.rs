@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::file::File;
 use super::repository::Repository;
-use crate::catalog::{Agent, AgentOrigin, CodingTool, Settings, Skill};
+use crate::catalog::{Agent, AgentOrigin, CodingTool, InlineTexts, Settings, Skill};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::Localized;
 use crate::name;
@@ -98,7 +98,10 @@ fn agent(id: &str, tool: CodingTool, file: &File, settings: &Settings) -> Agent 
         path: file.path().to_owned(),
         name: localized(file.matter.text("name").as_ref().map(|name| &*name.value)),
         description: localized(file.text.description()),
-        instructions: localized(Some(file.text.body())),
+        inline: InlineTexts {
+            instructions: localized(Some(file.text.body())),
+            ..InlineTexts::default()
+        },
         access: file.access.clone(),
         model: (model_name.as_ref()).and_then(|name| settings.models.find(&name.value)),
         model_name,

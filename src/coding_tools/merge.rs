@@ -106,7 +106,7 @@ pub fn add_agents(agents: Vec<Agent>, catalog: &mut Catalog) {
         agent.slug = name::portable(&agent.id);
         let context = agent.bindings.iter();
         let context =
-            context.map(|binding| (&*catalog.file(binding.file).name, Some(binding.mode)));
+            context.map(|binding| (catalog.file(binding.file).name.clone(), Some(binding.mode)));
         let skills = agent.skills.iter().chain(&agent.preloaded);
         let skills = skills.map(|&id| catalog.skill(id).name.clone());
         agent.record_settings([], context.collect(), skills.collect());
@@ -124,6 +124,7 @@ fn binding(id: FileId, load: Load, catalog: &Catalog) -> Binding {
     };
     let file = catalog.file(id);
     Binding {
+        as_instructions: false,
         file: id,
         mode,
         delivery: Delivery::of(mode, file.enabled, true),

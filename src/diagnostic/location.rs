@@ -36,6 +36,15 @@ pub struct Position {
 }
 
 impl Location {
+    /// The start of a line, counted from 1.
+    pub fn line(source: &Source, line: usize) -> Self {
+        let above = source
+            .text
+            .split_inclusive('\n')
+            .take(line.saturating_sub(1));
+        let at = above.map(str::len).sum();
+        Self::span(source, at..at)
+    }
     pub fn file(path: impl Into<ProjectPath>) -> Self {
         Self {
             path: path.into(),

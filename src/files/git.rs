@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError, RwLock};
+
+use foldhash::HashMap;
 
 use crate::name::ProjectPath;
 
@@ -25,6 +27,21 @@ pub struct Repository {
     pub(super) large_files: PathBuf,
     /// One `git cat-file` answers all requests for objects.
     objects: Mutex<(Child, BufReader<ChildStdout>)>,
+    /// This holds the objects read so far, for a caller that reads many commits.
+    remembered: Option<RwLock<HashMap<String, Vec<u8>>>>,
+}
+
+#[derive(Debug, Clone, serde::Serialize)]
+pub struct Commit {
+    #[serde(rename = "commit")]
+    pub hash: String,
+    /// This is when it was committed, in ISO 8601.
+    pub date: String,
+    pub author: String,
+    pub subject: String,
+    /// Each path that it changed has whether that was an edit, rather than an addition or a removal.
+    #[serde(skip)]
+    pub paths: Vec<(ProjectPath, bool)>,
 }
 
 impl Repository {
@@ -43,7 +60,68 @@ impl Repository {
             prefix: prefix.to_owned(),
             large_files: folder.join(git_folder).join("lfs/objects"),
             objects: Mutex::new((child, answers)),
+            remembered: None,
         })
+    }
+
+    pub fn remembering(mut self) -> Self {
+        self.remembered = Some(RwLock::default());
+        self
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        stdout(git(&self.folder).args(["rev-parse", "--is-shallow-repository"]))
+            .is_ok_and(|it| it.trim() == "true")
+    }
+
+    /// The commits of this branch that changed the folder, the newest first. A merge stands for all that
+    /// it brought in, since only then did that ship.
+    pub fn log(&self) -> Result<Vec<Commit>, Error> {
+        let mut command = git(&self.folder);
+        command.args([
+            "log",
+            "--first-parent",
+            "-m",
+            "--root",
+            "--no-renames",
+            "--no-show-signature",
+            "--name-status",
+            "--relative",
+            "-z",
+        ]);
+        let log = stdout(command.args(["--format=%x01%H%x00%cI%x00%aN%x00%s", "HEAD", "--", "."]))?;
+        let commit = |record: &str| {
+            let mut fields = record.split('\0');
+            let [hash, date, author, subject] =
+                [(); 4].map(|()| fields.next().unwrap_or_default().to_owned());
+            let paths = std::iter::from_fn(|| fields.next().zip(fields.next()))
+                .map(|(status, path)| (path.into(), status.trim() == "M"));
+            Commit {
+                hash,
+                date,
+                author,
+                subject,
+                paths: paths.collect(),
+            }
+        };
+        Ok(log
+            .strip_prefix('\u{1}')
+            .into_iter()
+            .flat_map(|log| log.split("\0\u{1}"))
+            .map(commit)
+            .collect())
+    }
+
+    /// The commit that this branch was at, at `time`.
+    pub fn last_before(&self, time: &str) -> Result<Option<String>, Error> {
+        let hash = stdout(git(&self.folder).args([
+            "rev-list",
+            "-1",
+            "--first-parent",
+            &format!("--before={time}"),
+            "HEAD",
+        ]))?;
+        Ok(Some(hash.trim().to_owned()).filter(|hash| !hash.is_empty()))
     }
 
     /// The hash of the commit that `revision` names, if it names one.
@@ -58,6 +136,25 @@ impl Repository {
 
     /// The bytes of the object `name`, or `None` if there are more than `most`.
     pub(super) fn object(&self, name: &str, most: u64) -> io::Result<Option<Vec<u8>>> {
+        let Some(remembered) = &self.remembered else {
+            return self.fetch(name, most);
+        };
+        if let Some(bytes) = remembered
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(name)
+        {
+            return Ok((bytes.len() as u64 <= most).then(|| bytes.clone()));
+        }
+        let bytes = self.fetch(name, most)?;
+        remembered
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .extend(bytes.clone().map(|it| (name.to_owned(), it)));
+        Ok(bytes)
+    }
+
+    fn fetch(&self, name: &str, most: u64) -> io::Result<Option<Vec<u8>>> {
         let (child, answers) = &mut *super::locked(&self.objects);
         let requests = child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
         requests.write_all(format!("{name}\n").as_bytes())?;

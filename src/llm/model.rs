@@ -25,6 +25,8 @@ pub struct Model {
     /// It caches a prompt only where the request marks its end.
     pub cache_breakpoint: bool,
     pub chat: ChatSupport,
+    /// It takes `temperature`, `top_p` and `top_k`.
+    pub takes_sampling: bool,
     pub price: Option<Price>,
     /// A request of more tokens than the first number costs the second times as much.
     pub tier: Option<(usize, f64)>,
@@ -99,6 +101,10 @@ impl Provider {
 }
 
 impl Model {
+    /// A conversation is compacted at 80% of the window, unless its agent says otherwise.
+    pub fn compaction(&self) -> Option<usize> {
+        Some(self.window? * 80 / 100)
+    }
     /// The APIs through which it may be called in a project that writes the request bodies `written`.
     pub fn apis(&self, written: &[RequestFormat]) -> Vec<RequestFormat> {
         let own = self.provider.formats().iter().copied();

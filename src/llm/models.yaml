@@ -168,7 +168,7 @@ models:
   gpt-5.4:
     provider: openai
     tokenizer: o200k_base
-    overhead: &gpt54 {message: 6, system: 4, tools: [6, 22], chat_tools: 86}
+    overhead: &gpt54 {message: 6, system: 4, tools: 22, chat_tools: 86}
     window: 1050000
     min_cache: 1024
     price: {input: 2.5, cached: 0.25, output: 15}
@@ -416,6 +416,7 @@ models:
     min_cache: 2048
     price: {input: 5, cached: 0.5, cache_write: 6.25, output: 25}
     regional: 1.1
+    sampling: false
   claude-opus-4-8:
     provider: anthropic
     tokenizer: claude
@@ -424,6 +425,7 @@ models:
     min_cache: 1024
     price: {input: 5, cached: 0.5, cache_write: 6.25, output: 25}
     regional: 1.1
+    sampling: false
   claude-sonnet-5:
     provider: anthropic
     tokenizer: claude
@@ -432,6 +434,7 @@ models:
     min_cache: 1024
     price: {input: 2, cached: 0.2, cache_write: 2.5, output: 10}
     regional: 1.1
+    sampling: false
   claude-opus-5:
     provider: anthropic
     tokenizer: claude
@@ -440,6 +443,7 @@ models:
     min_cache: 512
     price: {input: 5, cached: 0.5, cache_write: 6.25, output: 25}
     regional: 1.1
+    sampling: false
   claude-haiku-5-5:
     provider: anthropic
     tokenizer: claude
@@ -449,6 +453,7 @@ models:
     min_cache: 512
     price: {input: 0.1, cached: 0.01, cache_write: 0.125, output: 0.5}
     regional: 1.1
+    sampling: false
     tier: {over: 100000, times: 5}
   claude-sonnet-5-5:
     provider: anthropic
@@ -459,6 +464,7 @@ models:
     min_cache: 512
     price: {input: 2, cached: 0.1, cache_write: 2.5, output: 10}
     regional: 1.1
+    sampling: false
   claude-opus-5-5:
     provider: anthropic
     tokenizer: claude
@@ -468,6 +474,7 @@ models:
     min_cache: 512
     price: {input: 4, cached: 0.2, cache_write: 5, output: 20}
     regional: 1.1
+    sampling: false
   claude-sonnet-5-6:
     provider: anthropic
     tokenizer: claude
@@ -490,6 +497,7 @@ models:
     min_cache: 512
     price: {input: 10, cached: 1, cache_write: 12.5, output: 50}
     regional: 1.1
+    sampling: false
   claude-fable-5-1:
     provider: anthropic
     tokenizer: claude
@@ -499,6 +507,7 @@ models:
     min_cache: 512
     price: {input: 10, cached: 0.25, cache_write: 12.5, output: 50}
     regional: 1.1
+    sampling: false
   claude-fable-5-2:
     provider: anthropic
     tokenizer: claude
@@ -508,6 +517,7 @@ models:
     min_cache: 512
     price: {input: 8, cached: 0.2, cache_write: 10, output: 40}
     regional: 1.1
+    sampling: false
   gemini-2.0-flash:
     provider: google
     tokenizer: gemini
@@ -570,6 +580,7 @@ models:
     window: 1048576
     min_cache: 4096
     price: {input: 0.3, cached: 0.03, output: 2.5}
+    sampling: false
   gemini-3.5-flash:
     provider: google
     tokenizer: gemini
@@ -586,6 +597,7 @@ models:
     min_cache: 4096
     window: 1048576
     price: {input: 0.75, cached: 0.075, output: 3.75}
+    sampling: false
     next_price: {input: 1.5, cached: 0.15, output: 7.5}
     price_changes: 2027-01-01
   gemini-3.7-flash:
@@ -596,6 +608,7 @@ models:
     min_cache: 4096
     window: 1048576
     price: {input: 0.75, cached: 0.075, output: 3.75}
+    sampling: false
     next_price: {input: 1.5, cached: 0.15, output: 7.5}
     price_changes: 2027-01-01
   gemini-3.8-flash:
@@ -606,6 +619,7 @@ models:
     window: 1048576
     min_cache: 4096
     price: {input: 0.75, cached: 0.075, output: 3.75}
+    sampling: false
     next_price: {input: 1.5, cached: 0.15, output: 7.5}
     price_changes: 2027-01-01
   gemini-4-carbon:

@@ -30,6 +30,8 @@ record! {
         /// OpenAI caches its prompt only up to a `prompt_cache_breakpoint`.
         cache_breakpoint: bool,
         chat: ChatSupport,
+        /// With `false`, it does not take `temperature`, `top_p` or `top_k`.
+        sampling: bool,
         price: PriceSettings,
         tier: TierSettings,
         /// What a regional id of Bedrock multiplies the price by.
@@ -97,7 +99,7 @@ impl ModelSettings {
             ($($key:ident)*) => { $(self.$key = newer.$key.or(self.$key.take());)* };
         }
         take!(provider tokenizer assumed overhead window effective min_cache cache_breakpoint chat);
-        take!(tier regional next_price price_changes shutdown successor);
+        take!(sampling tier regional next_price price_changes shutdown successor);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The built-in model table, a project's changes to it, and the spellings that find a row.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::model::{Model, PriceChange, Provider};
 use super::rows::{ModelSettings, TokenizerSettings};
@@ -37,6 +37,11 @@ pub struct ModelTable {
 
 impl ModelTable {
     pub fn built_in() -> Self {
+        static BUILT_IN: LazyLock<ModelTable> = LazyLock::new(ModelTable::parse_built_in);
+        BUILT_IN.clone()
+    }
+
+    fn parse_built_in() -> Self {
         let source = Source::new("models.yaml", include_str!("models.yaml").to_owned());
         let mut diagnostics = Vec::new();
         let mut reader = Reader {
@@ -181,6 +186,7 @@ impl ModelTable {
                 .or(row.window.map(|all| all * EFFECTIVE_PERCENT / 100)),
             min_cache: row.min_cache,
             cache_breakpoint: row.cache_breakpoint == Some(true),
+            takes_sampling: row.sampling != Some(false),
             chat: row.chat.unwrap_or_default(),
             price: (change
                 .as_ref()

@@ -48,6 +48,19 @@ pub struct Tokens {
     pub basis: Basis,
 }
 
+/// The range of a count, as `bundle.json` gives it.
+#[derive(Debug, Clone, Copy, Default, Hash, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct Estimate {
+    pub low: usize,
+    pub high: usize,
+}
+
+impl From<Tokens> for Estimate {
+    fn from(Tokens { low, high, .. }: Tokens) -> Self {
+        Self { low, high }
+    }
+}
+
 impl Tokens {
     /// The range that holds both.
     pub fn spanning(self, other: Self) -> Self {

@@ -1,49 +1,59 @@
 //! Reads `agents/` into agents with their bindings.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
 use rayon::prelude::*;
 
-use super::Input;
 use super::bindings::Resolver;
-use super::manifest::{EvalSettings, Manifest};
+use super::manifest::{Environments, EvalSettings, Instructions, Manifest};
+use super::tools::Attachments;
 use super::values::{self, ByLanguage, StatedAccess, Translatable};
+use super::{Input, inline, runtime};
 use crate::catalog::layout::{InputFolder, is_yaml};
 use crate::catalog::{Access, Agent, Catalog, Eval, Settings};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::InputFile;
-use crate::language::{Language, Localized};
+use crate::language::Language;
 use crate::name;
-use crate::text::source::Source;
 use crate::yaml::{FromYaml, Node, Reader, Spanned, Value};
 
+/// What reading any manifest needs.
+struct Agents<'a> {
+    settings: &'a Settings,
+    resolver: Resolver<'a>,
+    attachments: Attachments<'a>,
+}
+
 pub(super) fn read(input: &Input<'_>, catalog: &mut Catalog, diagnostics: &mut Vec<Diagnostic>) {
-    let resolver = Resolver::new(catalog);
+    let agents = Agents {
+        settings: &catalog.settings,
+        resolver: Resolver::new(catalog),
+        attachments: Attachments::new(input.files),
+    };
     let read = |file: &InputFile| {
-        let source = input.files.source(file)?;
-        let mut diagnostics = Vec::new();
+        let (source, mut diagnostics) = (input.files.source(file)?, Vec::new());
         let mut reader = Reader {
             source: &source,
             diagnostics: &mut diagnostics,
         };
-        let agent = agent(
-            &catalog.settings,
-            &input.folders.above(&file.path).access,
-            &resolver,
-            &mut reader,
-        );
+        let agent = agents.read(&input.folders.above(&file.path).access, &mut reader);
         Ok((agent, source, diagnostics))
     };
-    let results: Vec<_> = input
+    let manifests = input
         .under(InputFolder::Agents)
         .par_iter()
-        .filter(|file| is_yaml(&file.path))
-        .map(read)
-        .collect();
-
+        .filter(|file| is_yaml(&file.path));
+    let results: Vec<_> = manifests.map(read).collect();
+    let named = agents
+        .attachments
+        .named
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner);
     for result in results {
         match result {
+            // A file of tools may stand beside the manifests.
+            Ok((_, source, _)) if named.contains_key(&source.path) => {}
             Ok((agent, source, mut found)) => {
                 diagnostics.append(&mut found);
                 catalog
@@ -55,160 +65,187 @@ pub(super) fn read(input: &Input<'_>, catalog: &mut Catalog, diagnostics: &mut V
         }
     }
     catalog.agents.sort_by(|a, b| a.id.cmp(&b.id));
+    runtime::attach(
+        input,
+        |path| named.get(path).unwrap_or(path).clone(),
+        catalog,
+        diagnostics,
+    );
 }
 
-fn agent(
-    settings: &Settings,
-    folder: &Access,
-    resolver: &Resolver<'_>,
-    reader: &mut Reader<'_>,
-) -> Agent {
-    let Source { path, text } = reader.source;
-    let id = path.stem();
-    let node = reader.read::<Node>(0..text.len());
-    if node
-        .as_ref()
-        .is_some_and(|node| node.value == Value::Null || node.value == Value::Map(Vec::new()))
-    {
-        let empty = Diagnostic::new(
-            Code::EmptyManifest,
-            "this manifest is empty, so its agent would have no prompt",
-        );
-        reader.diagnostics.push(
-            empty
-                .at(Location::file(path))
-                .hint("give it `instructions` or `context`, write `status: draft`, or delete it"),
-        );
-    }
-    let manifest = node
-        .as_ref()
-        .and_then(|node| Manifest::from_yaml(node, reader));
-    let is_readable = manifest.is_some();
-    let manifest = manifest.unwrap_or_default();
-    let stated = StatedAccess {
-        owner: manifest.owner,
-        visibility: manifest.visibility,
-        grants: manifest.grants,
-    };
-    let access = stated.resolve_known_keys(folder, 0..text.len(), reader);
-    let mut languages = Vec::new();
-    for language in manifest.languages.unwrap_or_default().0 {
-        let language = values::configured(language, &settings.languages, reader);
-        languages.extend(language.filter(|language| !languages.contains(language)));
-    }
-    if languages.is_empty() {
-        languages.push(settings.source_language().clone());
-    }
-    if let Some(empty) = manifest
-        .environments
-        .as_ref()
-        .filter(|names| names.value.0.is_empty())
-    {
-        let unclear = Diagnostic::new(Code::InvalidValue, "`environments` is empty")
-            .hint("for all environments, remove the key; for none, set `status: draft`");
-        reader.report(&empty.span, unclear);
-    }
-    let mut localized = |text: Option<Translatable>| {
-        text.map(|text| text.resolve(&settings.languages, reader))
-            .unwrap_or_default()
-    };
-    let (name, description) = (localized(manifest.name), localized(manifest.description));
-    let model_name = manifest.model.and_then(|model| {
-        model.and_then(|name| Some(name.trim().to_owned()).filter(|name| !name.is_empty()))
-    });
-
-    let turns_per_month = manifest
-        .turns_per_month
-        .map(|turns| turns_by_language(turns, &languages, reader));
-    let mut agent = Agent {
-        turns_per_month: turns_per_month.unwrap_or_default(),
-        id: id.to_owned(),
-        slug: name::portable(id),
-        path: path.clone(),
-        name,
-        description,
-        instructions: (manifest
-            .instructions
-            .map(|text| instructions(text, &languages, settings, reader)))
-        .unwrap_or_default(),
-        access,
-        model: model_name
+impl Agents<'_> {
+    fn read(&self, folder: &Access, reader: &mut Reader<'_>) -> Agent {
+        let whole = 0..reader.source.text.len();
+        let node = reader.read::<Node>(whole.clone());
+        if node
             .as_ref()
-            .and_then(|name| settings.models.find(&name.value)),
-        model_name,
-        languages,
-        read_tool: manifest.read_tool.unwrap_or(true),
-        knowledge: manifest.knowledge.unwrap_or_default().0,
-        budget: manifest.budget,
-        status: manifest.status.unwrap_or_default(),
-        environments: manifest
-            .environments
-            .map(|names| names.value.0)
-            .unwrap_or_default(),
-        evals: (manifest.evals.unwrap_or_default().0.into_iter())
-            .filter_map(|settings| eval(settings, reader))
-            .collect(),
-        is_unreadable: !is_readable,
-        levels: manifest.checks.unwrap_or_default(),
-        ..Agent::default()
-    };
-    let (context, skills) = (
-        manifest.context.unwrap_or_default().0,
-        manifest.skills.unwrap_or_default().0,
-    );
-    agent.bindings = resolver.bindings(&agent, &context, reader);
-    agent.skills = resolver.skills(&agent, &skills, reader);
+            .is_some_and(|it| it.value == Value::Null || it.value == Value::Map(Vec::new()))
+        {
+            let empty = Diagnostic::new(
+                Code::EmptyManifest,
+                "this manifest is empty, so its agent would have no prompt",
+            );
+            let hint = "give it `instructions` or `context`, write `status: draft`, or delete it";
+            reader
+                .diagnostics
+                .push(empty.at(Location::file(&reader.source.path)).hint(hint));
+        }
+        let manifest = node
+            .as_ref()
+            .and_then(|node| Manifest::from_yaml(node, reader));
+        let is_unreadable = manifest.is_none();
+        let manifest = manifest.unwrap_or_default();
+        let stated = StatedAccess {
+            owner: manifest.owner.clone(),
+            visibility: manifest.visibility.clone(),
+            grants: manifest.grants.clone(),
+        };
+        let access = stated.resolve_known_keys(folder, whole, reader);
+        let written = node.as_ref().map_or(&[][..], Node::entries);
+        let mut agent = self.resolve(manifest.clone(), written, &access, reader);
+        agent.is_unreadable = is_unreadable;
+        agent.has_slip = is_unreadable
+            || reader
+                .diagnostics
+                .iter()
+                .any(|it| it.code == Code::DuplicateKey);
+        if let Some(Environments::Overrides(overrides)) =
+            manifest.environments.as_ref().map(|it| &it.value)
+        {
+            let variants = overrides.0.iter().map(|(name, changes)| {
+                let changed = manifest.overridden(changes.clone().unwrap_or_default(), |name| {
+                    self.resolver.canonical(name).to_owned()
+                });
+                (
+                    name::normalize(name.trim()),
+                    self.resolve(changed, written, &access, reader),
+                )
+            });
+            agent.variants = Arc::new(variants.collect());
+        }
+        agent
+    }
 
-    let context = context
-        .0
-        .iter()
-        .map(|(name, mode)| (resolver.canonical(&name.value), *mode));
-    let skills = skills.iter().map(|skill| name::fold(&skill.value));
-    let written = node
-        .iter()
-        .flat_map(Node::entries)
-        .filter_map(|(key, value)| {
+    fn resolve(
+        &self,
+        manifest: Manifest,
+        written: &[(Node, Node)],
+        access: &Access,
+        reader: &mut Reader<'_>,
+    ) -> Agent {
+        let (settings, path) = (self.settings, &reader.source.path);
+        let mut languages = Vec::new();
+        for language in manifest.languages.clone().unwrap_or_default().0 {
+            let language = values::configured(language, &settings.languages, reader);
+            languages.extend(language.filter(|language| !languages.contains(language)));
+        }
+        if languages.is_empty() {
+            languages.push(settings.source_language().clone());
+        }
+        let environments = manifest
+            .environments
+            .as_ref()
+            .map(|it| it.with(it.value.names()));
+        if let Some(empty) = environments.as_ref().filter(|names| names.value.is_empty()) {
+            let unclear = Diagnostic::new(Code::InvalidValue, "`environments` is empty")
+                .hint("for all environments, remove the key; for none, set `status: draft`");
+            reader.report(&empty.span, unclear);
+        }
+        let model_name = manifest
+            .model
+            .as_ref()
+            .map(|it| it.with(it.value.trim().to_owned()))
+            .filter(|it| !it.value.is_empty());
+        let model = model_name
+            .as_ref()
+            .and_then(|name| settings.models.find(&name.value));
+        let inline = inline::read(&manifest, &languages, settings, reader);
+        let runtime = runtime::read(&manifest, model.as_deref(), &self.attachments, reader);
+        let [name, description] = [manifest.name, manifest.description].map(|text| {
+            text.map(|text| text.resolve(&settings.languages, reader))
+                .unwrap_or_default()
+        });
+        let turns_per_month = manifest
+            .turns_per_month
+            .map(|turns| turns_by_language(turns, &languages, reader));
+        let evals = manifest.evals.unwrap_or_default().0.into_iter();
+        let mut agent = Agent {
+            id: path.stem().to_owned(),
+            slug: name::portable(path.stem()),
+            path: path.clone(),
+            name,
+            description,
+            inline,
+            runtime,
+            variables: manifest
+                .variables
+                .map(|written| runtime::variables(&written, reader)),
+            access: access.clone(),
+            model,
+            model_name,
+            languages,
+            read_tool: manifest.read_tool.unwrap_or(true),
+            knowledge: manifest.knowledge.unwrap_or_default().0,
+            budget: manifest.budget,
+            turns_per_month: turns_per_month.unwrap_or_default(),
+            status: manifest.status.unwrap_or_default(),
+            environments: environments.map(|names| names.value).unwrap_or_default(),
+            evals: evals
+                .filter_map(|settings| eval(settings, reader))
+                .collect(),
+            levels: manifest.checks.unwrap_or_default(),
+            ..Agent::default()
+        };
+        let opening = self.instruction_files(manifest.instructions, reader);
+        let context = manifest.context.unwrap_or_default().0;
+        let skills = manifest.skills.unwrap_or_default().0;
+        agent.bindings = self.resolver.bindings(&agent, &opening, &context, reader);
+        agent.skills = self.resolver.skills(&agent, &skills, reader);
+
+        let canonical = |name: &Spanned<String>| self.resolver.canonical(&name.value).to_owned();
+        let opening = (!opening.is_empty())
+            .then(|| ("instruction_files", opening.iter().map(canonical).collect()));
+        let written = written.iter().filter_map(|(key, value)| {
             let key = Manifest::KEYS
                 .iter()
                 .find(|known| key.as_str() == Some(known))?;
             Some((*key, value.to_json()))
         });
-    agent.has_slip = !is_readable
-        || reader
-            .diagnostics
+        let context = context
+            .0
             .iter()
-            .any(|it| it.code == Code::DuplicateKey);
-    agent.record_settings(written, context.collect(), skills.collect());
-    agent
-}
-
-fn instructions(
-    written: Spanned<Translatable>,
-    languages: &[Language],
-    settings: &Settings,
-    reader: &mut Reader<'_>,
-) -> Localized {
-    // A plain text is meant for every language.
-    let is_by_language = matches!(written.value, Translatable::Each(_));
-    let instructions = written.value.resolve(&settings.languages, reader);
-    let missing = languages.iter().filter(|language| {
-        instructions
-            .iter()
-            .all(|(has, _)| has != *language && has.as_str() != language.primary())
-    });
-    let missing: Vec<_> = missing.map(Language::as_str).collect();
-    if let Some((fallback, _)) = instructions.iter().next()
-        && is_by_language
-        && !missing.is_empty()
-    {
-        let message = format!("there are no instructions in `{}`", missing.join("`, `"));
-        let hint = format!("add them; until then, those in `{fallback}` stand in");
-        reader.report(
-            &written.span,
-            Diagnostic::new(Code::MissingInstructions, message).hint(hint),
-        );
+            .map(|(name, mode)| (canonical(name), *mode));
+        let skills = skills.iter().map(|skill| name::fold(&skill.value));
+        agent.record_settings(written.chain(opening), context.collect(), skills.collect());
+        agent
     }
-    instructions
+
+    fn instruction_files(
+        &self,
+        written: Option<Spanned<Instructions>>,
+        reader: &mut Reader<'_>,
+    ) -> Vec<Spanned<String>> {
+        let Some(Spanned { value, span }) = written else {
+            return Vec::new();
+        };
+        match value {
+            Instructions::Files(names) => return names,
+            Instructions::Text(Translatable::Plain(text))
+                if text.contains(['/', '.']) && self.resolver.is_file(&text) =>
+            {
+                let literal = Diagnostic::new(
+                    Code::IgnoredSetting,
+                    "the model gets this name as its instructions, and not the file's text",
+                );
+                reader.report(
+                    &span,
+                    literal.hint("for the file, put its name in `[` and `]`"),
+                );
+            }
+            Instructions::Text(_) => {}
+        }
+        Vec::new()
+    }
 }
 
 fn turns_by_language(
@@ -222,24 +259,34 @@ fn turns_by_language(
             languages.iter().cloned().zip((0..).map(share)).collect()
         }
         ByLanguage::Each(turns) => {
-            let has_bundle = |(language, turns): (Spanned<Language>, _)| {
-                if !languages.contains(&language.value) {
-                    let message = format!("this agent has no bundle in `{}`", language.value);
-                    let hint = "add the language to its `languages`, or remove these turns";
-                    reader.report(
-                        &language.span,
-                        Diagnostic::new(Code::UnknownLanguage, message).hint(hint),
-                    );
-                }
-                (language.value, turns)
-            };
-            turns.0.into_iter().map(has_bundle).collect()
+            for (language, _) in turns
+                .0
+                .iter()
+                .filter(|(it, _)| !languages.contains(&it.value))
+            {
+                let message = format!("this agent has no bundle in `{}`", language.value);
+                let hint = "add the language to its `languages`, or remove these turns";
+                reader.report(
+                    &language.span,
+                    Diagnostic::new(Code::UnknownLanguage, message).hint(hint),
+                );
+            }
+            turns
+                .0
+                .into_iter()
+                .map(|(language, turns)| (language.value, turns))
+                .collect()
         }
     }
 }
 
 fn eval(settings: Spanned<EvalSettings>, reader: &mut Reader<'_>) -> Option<Eval> {
-    let EvalSettings { name, run, when } = settings.value;
+    let EvalSettings {
+        name,
+        run,
+        when,
+        timeout,
+    } = settings.value;
     let Some((name, run)) = name.zip(run) else {
         let incomplete = Diagnostic::new(Code::InvalidValue, "an eval needs a `name` and a `run`")
             .hint("write it as `{name: returns, run: \"./test.sh\"}`");
@@ -247,5 +294,10 @@ fn eval(settings: Spanned<EvalSettings>, reader: &mut Reader<'_>) -> Option<Eval
         return None;
     };
     let when = when.unwrap_or_default();
-    Some(Eval { name, run, when })
+    Some(Eval {
+        name,
+        run,
+        when,
+        timeout,
+    })
 }

@@ -43,26 +43,37 @@ impl<'a> Resolver<'a> {
             .map_or(typed, |id| &self.catalog.file(id).name)
     }
 
-    /// A name beats a pattern wherever it stands. Of two patterns, the first gives a file's place
+    pub fn is_file(&self, typed: &str) -> bool {
+        self.names.find(typed).is_some()
+    }
+
+    /// The files of `opening` come first, as instructions. A name beats a pattern wherever it stands. Of two patterns, the first gives a file's place
     /// and the last its mode.
     pub fn bindings(
         &self,
         agent: &Agent,
-        entries: &Modes,
+        opening: &[Spanned<String>],
+        context: &Modes,
         reader: &mut Reader<'_>,
     ) -> Vec<Binding> {
+        let injected = opening
+            .iter()
+            .map(|name| (name.clone(), Some(Mode::Inject)));
+        let entries: Vec<_> = injected.chain(context.0.iter().cloned()).collect();
         let named: HashSet<_> = entries
-            .0
             .iter()
             .filter_map(|(name, _)| self.names.find(&name.value))
             .collect();
         let mut bindings = Vec::<Binding>::new();
         let mut places = HashMap::new();
-        for (typed, mode) in &entries.0 {
+        for (at, (typed, mode)) in entries.iter().enumerate() {
+            let as_instructions = at < opening.len();
             let by_name = self.names.find(&typed.value);
             let files = match by_name {
                 Some(id) => self.named(agent, id, typed, reader).into_iter().collect(),
-                None if typed.value.contains('*') => self.matching(agent, typed, reader),
+                None if typed.value.contains('*') && !as_instructions => {
+                    self.matching(agent, typed, reader)
+                }
                 None => {
                     reader.report(&typed.span, self.unknown_file(agent, &typed.value));
                     continue;
@@ -72,7 +83,10 @@ impl<'a> Resolver<'a> {
                 .into_iter()
                 .filter(|id| by_name.is_some() || !named.contains(id))
             {
-                let binding = self.binding(agent, id, *mode, typed);
+                let binding = Binding {
+                    as_instructions,
+                    ..self.binding(agent, id, *mode, typed)
+                };
                 let place = *places.entry(id).or_insert(bindings.len());
                 match bindings.get_mut(place) {
                     None => bindings.push(binding),
@@ -144,6 +158,7 @@ impl<'a> Resolver<'a> {
             file: id,
             mode,
             delivery: Delivery::of(mode, file.enabled, agent.read_tool),
+            as_instructions: false,
             paths: Vec::new(),
             abridged: None,
             span: typed.span.clone(),

@@ -6,6 +6,8 @@ use super::values::{ByLanguage, Names, Translatable};
 use crate::catalog::{EvalTrigger, Mode, Status, Visibility};
 use crate::diagnostic::Levels;
 use crate::language::Language;
+use crate::llm::Parameter;
+use crate::name;
 use crate::yaml::{Entries, FromYaml, List, Node, Reader, Spanned, Value, record};
 
 record! {
@@ -19,8 +21,25 @@ record! {
         model: Spanned<String>,
         /// One bundle each. Default: the source language.
         languages: List<Spanned<Language>>,
-        /// The start of the prompt.
-        instructions: Spanned<Translatable>,
+        /// The start of the prompt: a text, a map of language to text, or a list of context files.
+        instructions: Spanned<Instructions>,
+        /// The end of the prompt, which stays out of the provider's cache.
+        suffix: Spanned<Translatable>,
+        /// What a runtime fills in for `{{name}}` in the instructions and the suffix.
+        variables: Variables,
+        /// For each translation of the instructions and the suffix, the hash of what it translates.
+        source_sha: Entries<Spanned<Language>, Spanned<String>>,
+        /// The paths of JSON or YAML files, each with one tool or a list of them.
+        tools: List<Spanned<String>>,
+        /// The ids of the agents that it may hand a conversation to.
+        handoffs: List<Spanned<String>>,
+        parameters: Parameters,
+        /// The path of a JSON Schema for its answers.
+        output_schema: Spanned<String>,
+        /// Asks the provider to compact the conversation: at this many tokens, or with `true` at 80% of the window.
+        compact: Spanned<Compact>,
+        /// Anything. It is passed on in the bundle.
+        metadata: Node,
         /// With `false`, only injected files reach the model.
         read_tool: bool,
         /// Names or patterns of context files in prompt order, each with its mode.
@@ -33,8 +52,8 @@ record! {
         /// How many turns it takes, for the cost of a month. One number is shared evenly by its languages.
         turns_per_month: ByLanguage<usize>,
         status: Status,
-        /// Default: all.
-        environments: Spanned<Names>,
+        /// A list, or a map to what differs in each. Default: all.
+        environments: Spanned<Environments>,
         evals: List<Spanned<EvalSettings>>,
         visibility: Spanned<Visibility>,
         /// With `visibility: team`, the teams besides the owner that may see it.
@@ -52,7 +71,144 @@ record! {
         /// A shell command.
         run: String,
         when: EvalTrigger,
+        /// In seconds. Default: 600.
+        timeout: usize,
     } else Reader::reject_key
+}
+
+record! {
+    /// What differs in one environment.
+    #[schemars(deny_unknown_fields)]
+    pub struct Override {
+        model: Spanned<String>,
+        budget: Spanned<usize>,
+        turns_per_month: ByLanguage<usize>,
+        /// These are merged into the agent's. One without a value is removed.
+        parameters: Parameters,
+        /// These are merged into the agent's.
+        variables: Variables,
+        /// A name that the agent has gets this mode, and the others are added at the end.
+        context: Context,
+    } else Reader::reject_key
+}
+
+record! {
+    #[schemars(deny_unknown_fields)]
+    pub struct VariableSettings {
+        description: String,
+        /// It is counted in place of the variable.
+        example: String,
+        /// Without one, a runtime must give a value.
+        default: String,
+    } else Reader::reject_key
+}
+
+pub type Variables = Entries<Spanned<String>, Option<VariableSettings>>;
+pub type Parameters = Entries<Spanned<Parameter>, Node>;
+
+#[derive(Debug, Clone, JsonSchema)]
+#[schemars(untagged, inline)]
+pub enum Instructions {
+    Text(Translatable),
+    Files(Vec<Spanned<String>>),
+}
+
+#[derive(Debug, Clone, JsonSchema)]
+#[schemars(untagged, inline)]
+pub enum Environments {
+    Names(Names),
+    Overrides(Entries<String, Option<Override>>),
+}
+
+#[derive(Debug, Clone, Copy, JsonSchema)]
+#[schemars(untagged, inline)]
+pub enum Compact {
+    Switch(bool),
+    At(usize),
+}
+
+impl Manifest {
+    /// `canonical` gives one spelling for all the names of a file.
+    pub(super) fn overridden(&self, changes: Override, canonical: impl Fn(&str) -> String) -> Self {
+        let mut manifest = self.clone();
+        manifest.model = changes.model.or(manifest.model);
+        manifest.budget = changes.budget.or(manifest.budget);
+        manifest.turns_per_month = changes.turns_per_month.or(manifest.turns_per_month);
+        manifest
+            .parameters
+            .get_or_insert_default()
+            .0
+            .extend(changes.parameters.unwrap_or_default().0);
+        if let Some(variables) = changes.variables {
+            manifest
+                .variables
+                .get_or_insert_default()
+                .0
+                .extend(variables.0);
+        }
+        let context = &mut manifest.context.get_or_insert_default().0.0;
+        for entry in changes.context.unwrap_or_default().0.0 {
+            match context
+                .iter_mut()
+                .find(|(name, _)| canonical(&name.value) == canonical(&entry.0.value))
+            {
+                Some(known) => *known = entry,
+                None => context.push(entry),
+            }
+        }
+        manifest
+    }
+}
+
+impl Environments {
+    pub(super) fn names(&self) -> Vec<String> {
+        match self {
+            Self::Names(names) => names.0.clone(),
+            Self::Overrides(all) => all
+                .0
+                .iter()
+                .map(|(name, _)| name::normalize(name.trim()))
+                .collect(),
+        }
+    }
+}
+
+impl FromYaml for Instructions {
+    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        match node.value {
+            Value::List(_) => List::from_yaml(node, reader).map(|names| Self::Files(names.0)),
+            _ => Translatable::from_yaml(node, reader).map(Self::Text),
+        }
+    }
+}
+
+impl FromYaml for Environments {
+    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        match node.value {
+            Value::Map(_) => Entries::from_yaml(node, reader).map(Self::Overrides),
+            _ => Names::from_yaml(node, reader).map(Self::Names),
+        }
+    }
+}
+
+impl FromYaml for Compact {
+    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        if node
+            .as_str()
+            .is_some_and(|text| text.starts_with(|it: char| it.is_ascii_digit()))
+        {
+            return usize::from_yaml(node, reader).map(Self::At);
+        }
+        bool::from_yaml(node, reader).map(Self::Switch)
+    }
+}
+
+impl FromYaml for Parameter {
+    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        node.as_str()
+            .and_then(Self::named)
+            .or_else(|| reader.variant(node, "a parameter"))
+    }
 }
 
 /// Without a mode, a file has its own.

@@ -42,10 +42,20 @@ record! {
         formats: List<RequestFormat>,
         /// The coding tools whose files are read too.
         sources: List<CodingTool>,
+        /// The environments. One that is not named here follows the sources.
+        environments: Entries<Spanned<String>, Option<EnvironmentSettings>>,
         /// The level of each check.
         checks: Levels,
         /// Globs of the paths that may hold what looks like a credential.
         allow_credentials: List<Spanned<String>>,
+    } else Reader::reject_key
+}
+
+record! {
+    #[schemars(deny_unknown_fields)]
+    pub struct EnvironmentSettings {
+        /// It ships only what `katalog promote` has written to `releases/`.
+        releases: bool,
     } else Reader::reject_key
 }
 
@@ -131,10 +141,41 @@ impl SettingsFile {
             counts: counts.unwrap_or_default(),
             formats,
             sources: self.sources.unwrap_or_default().0,
+            environments: self
+                .environments
+                .unwrap_or_default()
+                .0
+                .into_iter()
+                .filter_map(|(name, settings)| environment(name, settings, reader))
+                .collect(),
             levels: self.checks.unwrap_or_default(),
             allow_credentials: globs(self.allow_credentials.unwrap_or_default(), reader),
         }
     }
+}
+
+/// Its name becomes that of a folder.
+fn environment(
+    name: Spanned<String>,
+    settings: Option<EnvironmentSettings>,
+    reader: &mut Reader<'_>,
+) -> Option<(String, bool)> {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || letter == '-' || letter == '_';
+    if name.value.is_empty() || !name.value.chars().all(is_plain) {
+        let invalid = Diagnostic::new(
+            Code::InvalidValue,
+            format!("`{}` cannot be the name of an environment", name.value),
+        );
+        reader.report(
+            &name.span,
+            invalid.hint("use letters a to z, digits, `-` and `_`"),
+        );
+        return None;
+    }
+    Some((
+        name.value,
+        settings.and_then(|it| it.releases) == Some(true),
+    ))
 }
 
 /// These become links on every page, so no other scheme will do.

@@ -56,14 +56,8 @@ pub fn counts(files: &Files) -> Result<Counts, Diagnostic> {
     let source = files.source(&file)?;
     let invalid = |message: String| Diagnostic::new(Code::InvalidValue, message);
     let counts: Counts = serde_json::from_str(&source.text).map_err(|error| {
-        let at = source
-            .text
-            .split_inclusive('\n')
-            .take(error.line().saturating_sub(1))
-            .map(str::len)
-            .sum();
         invalid(format!("the counts cannot be read: {error}"))
-            .at(Location::span(&source, at..at))
+            .at(Location::line(&source, error.line()))
             .hint("take one side of a conflict or delete the file, then run `katalog count`")
     })?;
     if counts.schema != counts::SCHEMA {

@@ -2,9 +2,10 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::{Arguments, BundleSource, Prompt, Reload, Resource, Service};
-use crate::bundle::{BundleJson, Tool};
+use super::{Arguments, BundleSource, Prompt, PromptArgument, Reload, Resource, Service};
+use crate::bundle::BundleJson;
 use crate::catalog::Format;
+use crate::llm::Tool;
 
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'-')
@@ -66,7 +67,8 @@ impl<S: BundleSource> Service for AgentService<S> {
 
     fn tools(&self) -> Vec<Tool> {
         let tools = self.bundle.iter().flat_map(|bundle| &bundle.tools);
-        tools.cloned().collect()
+        // The agent's own tools are answered by its runtime.
+        tools.filter(|tool| tool.is_built_in()).cloned().collect()
     }
 
     fn call(&mut self, tool: &str, arguments: &Arguments) -> Result<String, String> {
@@ -90,9 +92,23 @@ impl<S: BundleSource> Service for AgentService<S> {
                 "The instructions and injected files of {}, in {}",
                 bundle.agent, bundle.language
             ),
-            text: &bundle.prompt,
+            arguments: (bundle.variables.iter())
+                .map(|(name, it)| PromptArgument {
+                    name,
+                    description: it.variable.description.as_deref(),
+                    is_required: it.variable.default.is_none() && !it.places.is_empty(),
+                })
+                .collect(),
         });
         prompts.collect()
+    }
+
+    fn prompt(&self, arguments: &Arguments) -> Result<String, String> {
+        let bundle = self.bundle.clone().ok_or("the agent was withdrawn")?;
+        bundle
+            .with_values(&arguments.all())
+            .map(|it| it.prompt)
+            .map_err(|error| error.to_string())
     }
 
     fn resources(&self) -> Vec<Resource<'_>> {

@@ -13,4 +13,4 @@ pub use agent::AgentService;
 pub use authoring::AuthoringService;
 pub use reload::{BundleFile, BundleSource, ProjectAgent, Reload};
 pub use server::serve;
-pub use service::{Arguments, Prompt, Resource, Service};
+pub use service::{Arguments, Prompt, PromptArgument, Resource, Service};

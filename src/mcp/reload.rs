@@ -48,10 +48,10 @@ impl BundleSource for ProjectAgent {
         let only = || Agents::Only(id.clone());
         let json = |project: &Project| {
             let bundle = project
-                .published(None)
+                .shipped()
                 .into_iter()
-                .find(|it| it.language == *language);
-            bundle.map(|bundle| Box::new(bundle.json().into_owned()))
+                .find(|it| it.language() == language);
+            bundle.map(|bundle| Box::new(bundle.to_stored().json.clone()))
         };
         let withdrawn = Reload::Withdrawn(format!("`{id}` has no bundle in `{language}` now"));
         let now = Project::compile(&Files::on_disk(&self.root), self.sound.again(only()));
@@ -62,6 +62,10 @@ impl BundleSource for ProjectAgent {
             let reload = json(&now).map_or(withdrawn, Reload::Current);
             self.sound = now;
             return reload;
+        }
+        if self.sound.has_releases() {
+            let why = "the project has errors, so it cannot be told what is revoked; `katalog check` lists them";
+            return Reload::Withdrawn(why.to_owned());
         }
         let kept = json(&now.falling_back_on(&self.sound.catalog, only()));
         let why = "the project has errors, which `katalog check` lists";

@@ -98,8 +98,16 @@ impl<S: Service> ServerHandler for Server<S> {
 
     async fn list_prompts(&self, _: Page, _: Context) -> Result<ListPromptsResult, ErrorData> {
         let service = self.refreshed();
-        let prompts = (service.prompts().into_iter())
-            .map(|prompt| model::Prompt::new(prompt.name, Some(prompt.description), None));
+        let prompts = (service.prompts().into_iter()).map(|prompt| {
+            let arguments = prompt.arguments.iter().map(|it| {
+                let mut argument =
+                    model::PromptArgument::new(it.name).with_required(it.is_required);
+                argument.description = it.description.map(str::to_owned);
+                argument
+            });
+            let arguments = Some(Vec::from_iter(arguments)).filter(|all| !all.is_empty());
+            model::Prompt::new(prompt.name, Some(prompt.description), arguments)
+        });
         Ok(ListPromptsResult::with_all_items(prompts.collect()))
     }
 
@@ -114,8 +122,12 @@ impl<S: Service> ServerHandler for Server<S> {
             let names = prompts.iter().map(|prompt| prompt.name);
             return Err(no_such("prompt", &request.name, names));
         };
+        let text = service.prompt(&Arguments(request.arguments.unwrap_or_default()));
         // The protocol has no system role.
-        let message = PromptMessage::new_text(Role::User, prompt.text);
+        let message = PromptMessage::new_text(
+            Role::User,
+            text.map_err(|why| ErrorData::invalid_params(why, None))?,
+        );
         let result = GetPromptResult::new(vec![message]).with_description(&prompt.description);
         Ok(result.into())
     }

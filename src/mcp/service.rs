@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::bundle::Tool;
+use crate::llm::Tool;
 
 pub trait Service: Send + 'static {
     /// Tells the client's model what the server is for.
@@ -25,6 +25,11 @@ pub trait Service: Send + 'static {
         Vec::new()
     }
 
+    /// The text of one of [`Self::prompts`].
+    fn prompt(&self, _arguments: &Arguments) -> Result<String, String> {
+        Ok(String::new())
+    }
+
     fn resources(&self) -> Vec<Resource<'_>> {
         Vec::new()
     }
@@ -34,7 +39,14 @@ pub trait Service: Send + 'static {
 pub struct Prompt<'a> {
     pub name: &'a str,
     pub description: String,
-    pub text: &'a str,
+    pub arguments: Vec<PromptArgument<'a>>,
+}
+
+#[derive(Debug)]
+pub struct PromptArgument<'a> {
+    pub name: &'a str,
+    pub description: Option<&'a str>,
+    pub is_required: bool,
 }
 
 #[derive(Debug)]
@@ -51,6 +63,19 @@ pub struct Resource<'a> {
 pub struct Arguments(pub(super) Map<String, Value>);
 
 impl Arguments {
+    /// All of them, each as a text.
+    pub fn all(&self) -> std::collections::BTreeMap<String, String> {
+        let text = |value: &Value| {
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned)
+        };
+        self.0
+            .iter()
+            .filter(|(_, value)| !value.is_null())
+            .map(|(key, value)| (key.clone(), text(value)))
+            .collect()
+    }
     pub fn text(&self, key: &str) -> Result<&str, String> {
         let text = self.optional_text(key)?;
         text.ok_or_else(|| format!("The argument `{key}` is missing."))

@@ -1,17 +1,19 @@
 //! The one way in for every command: a tree of files is loaded, assembled and checked.
 
+pub mod history;
+mod scope;
+
 use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use crate::bundle::{self, Bundle};
-use crate::catalog::layout::InputFolder;
-use crate::catalog::{Agent, Audience, Catalog, Proposal, Settings, SkillId, View};
+use crate::catalog::{Agent, Audience, Catalog, Proposal, Settings, View};
 use crate::diagnostic::{self, Code, Diagnostic};
 use crate::files::Files;
 use crate::llm::{Counter, Encoding};
-use crate::name::ProjectPath;
+use crate::release::{self, Releases, Shipped};
 use crate::review::{Snapshot, VisibleErrors};
 use crate::site::Site;
 use crate::{checks, load};
@@ -22,6 +24,9 @@ pub struct Project {
     pub catalog: Arc<Catalog>,
     /// These are sorted by agent, and drafts are among them.
     pub bundles: Arc<[Bundle]>,
+    /// The agents have taken on their overrides for this environment.
+    pub environment: Option<String>,
+    pub releases: Arc<Releases>,
     pub counter: Arc<Counter>,
     /// These are sorted by place.
     pub diagnostics: Vec<Diagnostic>,
@@ -34,6 +39,7 @@ pub struct Options {
     pub agents: Agents,
     /// This model stands in for each agent's own.
     pub model: Option<String>,
+    pub environment: Option<String>,
     /// It may know the counts of an earlier build.
     pub counter: Counter,
 }
@@ -46,6 +52,16 @@ pub enum Agents {
     /// Errors anywhere are still reported, but warnings only about what this agent is made of.
     Only(String),
     None,
+}
+
+impl Agents {
+    fn among<'a>(&self, catalog: &'a Catalog) -> &'a [Arc<Agent>] {
+        match self {
+            Self::All => &catalog.agents,
+            Self::Only(typed) => catalog.find_agent(typed).map_or(&[], std::slice::from_ref),
+            Self::None => &[],
+        }
+    }
 }
 
 impl Options {
@@ -63,7 +79,20 @@ impl Project {
             Encoding::default().load_in_background();
         }
         let (catalog, diagnostics) = load::load(files);
-        Self::of(catalog, diagnostics, options)
+        let agents = options.agents.clone();
+        let mut project = Self::of(catalog, diagnostics, options);
+        // One agent's bundle from the sources does not depend on any release.
+        if agents == Agents::All || project.has_releases() {
+            let mut found = Vec::new();
+            project.releases = Arc::new(release::read(
+                files,
+                &project.catalog,
+                agents.among(&project.catalog),
+                &mut found,
+            ));
+            project.add_diagnostics(found);
+        }
+        project
     }
 
     /// Compiles a catalogue that was derived from a loaded one.
@@ -71,8 +100,10 @@ impl Project {
         let Options {
             agents,
             model,
+            environment,
             counter,
         } = options;
+        environment.iter().for_each(|name| catalog.enter(name));
         if let Some(model) = model {
             for agent in &mut catalog.agents {
                 *agent = Arc::new(agent.with_model(&model, &catalog.settings.models));
@@ -82,13 +113,7 @@ impl Project {
         let is_readable = !diagnostic::has_errors(&diagnostics);
         // These come first, as the tokenizer may still be loading.
         diagnostics.extend(checks::content(&catalog));
-        let chosen = match &agents {
-            Agents::All => &catalog.agents[..],
-            Agents::Only(typed) => catalog
-                .find_agent(typed)
-                .map_or(&[][..], std::slice::from_ref),
-            Agents::None => &[],
-        };
+        let chosen = agents.among(&catalog);
         let is_used = |name: &str| {
             chosen
                 .iter()
@@ -99,7 +124,7 @@ impl Project {
         diagnostics.extend(checks::cost(&catalog, &bundles, &counter));
         checks::set_levels(&catalog, &mut diagnostics);
         if let (Agents::Only(_), [agent]) = (agents, chosen) {
-            let own = own_paths(&catalog, agent);
+            let own = scope::own_paths(&catalog, agent);
             diagnostics.retain(|found| {
                 found.is_error() || found.path().is_some_and(|path| own.contains(path))
             });
@@ -108,6 +133,8 @@ impl Project {
         Self {
             catalog: Arc::new(catalog),
             bundles: bundles.into(),
+            environment,
+            releases: Arc::default(),
             counter: Arc::new(counter),
             diagnostics,
             is_readable,
@@ -119,6 +146,7 @@ impl Project {
         Options {
             agents,
             model: None,
+            environment: self.environment.clone(),
             counter: self.counter.successor(),
         }
     }
@@ -166,44 +194,86 @@ impl Project {
         )
     }
 
-    /// The hashes of the requests that `count` would send for all bundles.
-    pub fn counted_requests(&self) -> HashSet<String> {
+    /// A promotion is what mends an error in a release, so none of those may stop it.
+    pub fn errors_in_sources(&self) -> Vec<Diagnostic> {
+        let of_releases = [Code::InvalidRelease, Code::RevokedRelease];
+        diagnostic::errors(
+            self.diagnostics
+                .iter()
+                .filter(|found| !of_releases.contains(&found.code)),
+        )
+    }
+
+    /// For each environment, the bundles of the agents that have overrides.
+    pub fn overridden(&self) -> Vec<(&str, Vec<Bundle>)> {
+        let of = |name: &str| {
+            let agents = self
+                .catalog
+                .agents
+                .iter()
+                .filter(|agent| agent.variants.contains_key(name));
+            let agents: Vec<_> = agents.map(|agent| agent.in_environment(name)).collect();
+            Bundle::assemble_all(&self.catalog, &agents, &self.counter)
+        };
+        let all = self
+            .catalog
+            .environments()
+            .into_iter()
+            .map(|name| (&**name, of(name)));
+        all.filter(|(_, bundles)| !bundles.is_empty()).collect()
+    }
+
+    /// Adds what is wrong only under some environment's overrides.
+    pub fn check_environments(&mut self) {
+        let mut found = Vec::new();
+        for (name, bundles) in self.overridden() {
+            let agents = bundles
+                .iter()
+                .flat_map(|bundle| checks::of_agent(&self.catalog, &bundle.agent));
+            let is_known = |it: &Diagnostic| {
+                (self.diagnostics.iter())
+                    .any(|known| known.code == it.code && known.message == it.message)
+            };
+            let own = agents
+                .chain(checks::cost(&self.catalog, &bundles, &self.counter))
+                .filter(|it| !is_known(it));
+            found.extend(own.map(|it| Diagnostic {
+                message: format!("in `{name}`, {}", it.message),
+                ..it
+            }));
+        }
+        self.add_diagnostics(found);
+    }
+
+    /// Whether its environment ships only what was promoted.
+    pub fn has_releases(&self) -> bool {
+        self.environment
+            .as_ref()
+            .is_some_and(|name| self.catalog.settings.has_releases(name))
+    }
+
+    /// What its environment ships, or without one all that is published.
+    pub fn shipped(&self) -> Vec<Shipped<'_>> {
+        self.releases
+            .shipped(&self.catalog, &self.bundles, self.environment.as_deref())
+    }
+
+    pub fn bundles_of(&self, agent: &Agent) -> Vec<&Bundle> {
         self.bundles
             .iter()
-            .filter_map(|it| Some(it.counted_request()?.hash()))
+            .filter(|bundle| bundle.agent.id == agent.id)
             .collect()
     }
 
-    /// The errors that leave it unclear what `agent` gets. Those in other agents' manifests, in
-    /// pages and proposals, and in files and skills that it does not have are not among them.
-    pub fn errors_that_concern(&self, agent: &Agent) -> Vec<Diagnostic> {
-        let catalog = &*self.catalog;
-        let own = own_paths(catalog, agent);
-        let is_settled = |input: &crate::catalog::Input| !input.access.undetermined;
-        let others: HashSet<_> = catalog
-            .inputs()
-            .filter(is_settled)
-            .map(|input| &input.source.path)
-            .collect();
-        let is_elsewhere = |path: &ProjectPath| {
-            let is_shared = &**path == Settings::FILE || path.stem() == ".meta";
-            let is_apart = matches!(
-                InputFolder::of(path),
-                Some(InputFolder::Agents | InputFolder::Docs | InputFolder::Proposals)
-            );
-            !own.contains(path) && !is_shared && (is_apart || others.contains(path))
-        };
-        diagnostic::errors(self.diagnostics.iter().filter(|found| {
-            let clashing = found
-                .subjects
-                .paths
-                .iter()
-                .filter(|_| found.code == Code::NameClash);
-            let mut paths = found.locations().map(|place| &place.path).chain(clashing);
-            found.location.is_none()
-                || found.code == Code::UnclearLayout
-                || !paths.all(is_elsewhere)
-        }))
+    /// The hashes of the requests that `count` would send for all bundles.
+    pub fn counted_requests(&self) -> HashSet<String> {
+        let overridden = self.overridden();
+        (self
+            .bundles
+            .iter()
+            .chain(overridden.iter().flat_map(|(_, bundles)| bundles)))
+        .filter_map(|it| Some(it.counted_request()?.hash()))
+        .collect()
     }
 
     pub fn errors_for(&self, audience: &Audience) -> VisibleErrors {
@@ -236,33 +306,11 @@ impl Project {
         Snapshot {
             catalog: &self.catalog,
             bundles: &self.bundles,
+            releases: &self.releases,
             counter: &self.counter,
             diagnostics: &self.diagnostics,
         }
     }
-}
-
-/// The paths of all that `agent` is made of.
-fn own_paths<'a>(catalog: &'a Catalog, agent: &'a Agent) -> HashSet<&'a ProjectPath> {
-    let texts = agent
-        .bindings
-        .iter()
-        .flat_map(|binding| catalog.file(binding.file).texts());
-    let of_skill = |id: SkillId| {
-        let skill = catalog.skill(id);
-        skill
-            .files
-            .iter()
-            .map(|file| &*file.source)
-            .chain(skill.text.sources())
-    };
-    let sources = texts
-        .flat_map(|text| text.sources())
-        .chain(agent.all_skills().flat_map(of_skill));
-    sources
-        .map(|source| &source.path)
-        .chain([&agent.path])
-        .collect()
 }
 
 /// The nearest folder with a `katalog.yaml`, from `start` upwards, or else `start`.

@@ -1,8 +1,9 @@
 //! The files that a build is due to write, and the way to make each.
 
 use super::Part;
-use crate::bundle::{Bundle, Index};
+use crate::catalog::Catalog;
 use crate::llm::RequestFormat;
+use crate::release::{self, Shipped, Stored};
 use crate::site::{Page, Rendered, Site};
 use crate::text::fingerprint::Fingerprint;
 use crate::text::pretty_json;
@@ -15,10 +16,10 @@ pub struct Artifact<'a> {
 
 enum Content<'a> {
     Page(&'a Site, Page),
-    Prompt(&'a Bundle),
-    Json(&'a Bundle),
-    Request(&'a Bundle, RequestFormat),
-    Index(&'a [&'a Bundle], Option<&'a str>, &'a [RequestFormat]),
+    Prompt(Shipped<'a>),
+    Json(Shipped<'a>),
+    Request(Shipped<'a>, RequestFormat, &'a Catalog),
+    Index(&'a [Shipped<'a>], Option<&'a str>, &'a [RequestFormat]),
 }
 
 impl<'a> Artifact<'a> {
@@ -30,25 +31,23 @@ impl<'a> Artifact<'a> {
     }
 
     pub fn of_bundles(
-        bundles: &'a [&'a Bundle],
+        bundles: &'a [Shipped<'a>],
         environment: Option<&'a str>,
-        formats: &'a [RequestFormat],
+        catalog: &'a Catalog,
     ) -> impl Iterator<Item = Self> {
-        let files = bundles.iter().flat_map(move |bundle| {
+        let formats = &catalog.settings.formats;
+        let files = bundles.iter().flat_map(move |&bundle| {
+            let file = move |name: &str, content| Self {
+                path: Part::Bundles.path(&bundle.path(name)),
+                content,
+            };
             let requests = formats
                 .iter()
-                .map(|format| (format.into_str(), "json", Content::Request(bundle, *format)));
-            let always = [
-                ("prompt", "md", Content::Prompt(bundle)),
-                ("bundle", "json", Content::Json(bundle)),
-            ];
-            always
-                .into_iter()
-                .chain(requests)
-                .map(|(stem, extension, content)| Self {
-                    path: Part::Bundles.path(&format!("{}/{stem}.{extension}", bundle.path())),
-                    content,
-                })
+                .map(move |&it| file(&format!("{it}.json"), Content::Request(bundle, it, catalog)));
+            requests.chain([
+                file("prompt.md", Content::Prompt(bundle)),
+                file(Stored::JSON, Content::Json(bundle)),
+            ])
         });
         files.chain([Self {
             path: Part::Bundles.path("index.json"),
@@ -61,16 +60,17 @@ impl<'a> Artifact<'a> {
         Ok(match &self.content {
             Content::Page(site, page) => site.render_unless(page, is_known)?,
             Content::Prompt(bundle) => Some(bundle.prompt().into_bytes()),
+            Content::Json(bundle) if let Some(text) = bundle.stored(Stored::JSON) => {
+                Some(text.into())
+            }
             Content::Json(bundle) => {
                 let json = bundle.json();
                 (!is_known(Fingerprint::of(&json))).then(|| pretty_json(&json))
             }
-            Content::Request(bundle, format) => Some(pretty_json(&bundle.request(*format))),
-            Content::Index(bundles, environment, formats) => Some(pretty_json(&Index::new(
-                bundles,
-                environment.map(str::to_owned),
-                formats,
-            ))),
+            Content::Request(bundle, format, catalog) => Some(bundle.request(*format, catalog)),
+            Content::Index(bundles, environment, formats) => {
+                Some(pretty_json(&release::index(bundles, *environment, formats)))
+            }
         })
     }
 }

@@ -5,13 +5,19 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::settings::Settings;
-use super::side::{Comparison, Pair, Shipped};
-use super::{AgentSettings, BundleChange, Change, Kind, causes, sorted};
+use super::side::{Comparison, Pair};
+use super::{AgentSettings, BundleChange, Change, Kind, Rollout, causes, sorted};
 use crate::catalog::{Agent, Eval, EvalTrigger};
+use crate::release::{Shipped, Stored};
 use crate::text::credentials;
 
 /// A change to one of these shows as a changed bundle, which withholds the names of restricted files.
-const TOLD_ELSEWHERE: [&str; 8] = [
+const TOLD_ELSEWHERE: [&str; 13] = [
+    "handoffs",
+    "instruction_files",
+    "overrides",
+    "source_sha",
+    "suffix",
     "access",
     "context",
     "instructions",
@@ -22,12 +28,23 @@ const TOLD_ELSEWHERE: [&str; 8] = [
     "skills",
 ];
 
-pub(super) fn changed_bundles(comparison: &Comparison) -> Vec<BundleChange> {
+pub(super) fn changed_bundles(comparison: &Comparison, rollout: &[Rollout]) -> Vec<BundleChange> {
     let named = sorted(comparison.environments(comparison.after));
     let changed: Vec<_> = comparison.changed().collect();
     changed
         .par_iter()
-        .map(|pair| change(comparison, pair, &named))
+        .map(|pair| {
+            let mut change = change(comparison, pair, &named);
+            let is_held_back = |it: &Rollout| {
+                it.has_releases && it.on_merge.iter().all(|it| it.agent != pair.agent)
+            };
+            (change.environments).retain(|name| {
+                !rollout
+                    .iter()
+                    .any(|it| it.environment == *name && is_held_back(it))
+            });
+            change
+        })
         .collect()
 }
 
@@ -40,7 +57,7 @@ fn masked(eval: &Eval) -> Eval {
 
 /// `named` is every environment that an agent names.
 fn change(comparison: &Comparison, pair: &Pair, named: &[String]) -> BundleChange {
-    let (before, after) = (pair.before, pair.after.map(Shipped::Made));
+    let (before, after) = (pair.before, pair.after);
     let restricted = !comparison.shows(Kind::Instructions, pair.agent);
     let reasons = (before.zip(after).filter(|_| !restricted))
         .map(|(before, after)| causes::between(comparison, before, after));
@@ -52,13 +69,21 @@ fn change(comparison: &Comparison, pair: &Pair, named: &[String]) -> BundleChang
         }
         (None, _) => named.to_vec(),
     };
-    let evals = pair.after.iter().flat_map(|bundle| &bundle.agent.evals);
+    let evals = after
+        .and(comparison.agents(pair.agent)[1])
+        .into_iter()
+        .flat_map(|agent| &agent.evals);
+    let [[price_before, month_before], [price_after, month_after]] =
+        [before, after].map(|side| side.map_or([None; 2], |it| it.spend(comparison.after)));
     BundleChange {
         agent: pair.agent.to_owned(),
         language: pair.language.clone(),
         change: Change::of(&before, &after),
         restricted,
-        path: after.or(before).map(Shipped::path).unwrap_or_default(),
+        path: after
+            .or(before)
+            .map(|it| it.path(Stored::JSON))
+            .unwrap_or_default(),
         digest_before: before.map(|bundle| bundle.digest().to_owned()),
         digest_after: after.map(|bundle| bundle.digest().to_owned()),
         tokens_before: before.map(Shipped::prompt_tokens),
@@ -67,10 +92,10 @@ fn change(comparison: &Comparison, pair: &Pair, named: &[String]) -> BundleChang
         turn_after: after.map(Shipped::turn),
         on_demand_before: before.and_then(Shipped::on_demand),
         on_demand_after: after.and_then(Shipped::on_demand),
-        price_before: before.and_then(|bundle| bundle.price(comparison.after)),
-        price_after: after.and_then(|bundle| bundle.price(comparison.after)),
-        month_before: before.and_then(|it| it.per_month(comparison.after, pair.after)),
-        month_after: pair.after.and_then(|bundle| bundle.cost.per_month()),
+        price_before,
+        price_after,
+        month_before,
+        month_after,
         reasons: reasons.unwrap_or_default(),
         environments,
         owners: comparison.owners(Kind::Instructions, pair.agent),
@@ -113,11 +138,29 @@ pub(super) fn changed_settings(comparison: &Comparison) -> Vec<AgentSettings> {
 }
 
 fn settings(agent: &Agent) -> Settings {
-    let mut own = agent.settings.clone();
+    let (mut own, mut overrides) = (agent.settings.clone(), std::collections::BTreeMap::new());
     own.retain(|key, _| !TOLD_ELSEWHERE.contains(key));
     if agent.environments.is_empty() {
         own.insert("environments", "all".into());
     }
+    // What an override does to the context shows in the rollout.
+    for (environment, changes) in agent
+        .settings
+        .get("overrides")
+        .and_then(|it| it.as_object())
+        .into_iter()
+        .flatten()
+    {
+        let changes = changes
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(key, _)| *key != "context");
+        overrides.extend(changes.map(|(key, value)| (format!("{key} in {environment}"), value)));
+    }
     own.insert("checks", serde_json::json!(agent.levels));
-    Settings::default().and(&own).and(&agent.access)
+    Settings::default()
+        .and(&own)
+        .and(&overrides)
+        .and(&agent.access)
 }

@@ -2,9 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::side::{Comparison, Shipped};
+use super::settings::Settings;
+use super::side::Comparison;
 use super::{Change, Kind, Reason};
 use crate::bundle::{ContextJson, SkillJson};
+use crate::release::Shipped;
 
 /// Never empty.
 pub(super) fn between(comparison: &Comparison, before: Shipped, after: Shipped) -> Vec<Reason> {
@@ -43,6 +45,29 @@ pub(super) fn between(comparison: &Comparison, before: Shipped, after: Shipped) 
     {
         reasons.push(Reason::Order);
     }
+    let tools = paired(&old.tools, &new.tools, |tool| &tool.name).into_iter();
+    let tools =
+        tools.filter(|(name, old, new)| old != new && !crate::llm::Tool::BUILT_IN.contains(name));
+    reasons.extend(tools.map(|(name, old, new)| Reason::Tool {
+        tool: name.to_owned(),
+        change: Change::of(&old, &new),
+    }));
+    let [old_settings, new_settings] = [&old, &new].map(|json| {
+        let variables: Vec<_> = json
+            .variables
+            .iter()
+            .map(|(name, it)| (name, &it.variable))
+            .collect();
+        Settings::default()
+            .and(&json.runtime)
+            .and(&serde_json::json!({"suffix": json.suffix(), "variables": variables}))
+    });
+    reasons.extend(
+        old_settings
+            .changes_to(&new_settings)
+            .into_iter()
+            .map(|change| Reason::Setting { key: change.key }),
+    );
     if old.knowledge != new.knowledge {
         reasons.push(Reason::Knowledge);
     }
@@ -95,7 +120,7 @@ fn of_file(
             after: new.mode,
         });
     }
-    if (old.format, &old.paths) != (new.format, &new.paths) {
+    if (old.format, &old.paths, old.role) != (new.format, &new.paths, new.role) {
         reasons.push(Reason::Attributes { file: file() });
     }
     reasons

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::side::{Comparison, Shipped, Side};
+use super::side::{Comparison, Pair, Side};
 use super::texts::{self, Key, Texts, Version};
 use super::{Change, FileChange, Kind, StaleTranslation, items, moves};
 use crate::bundle::Bundle;
 use crate::catalog::Catalog;
+use crate::release::Shipped;
 use crate::text::diff::TextDiff;
 
 /// Those that the audience may see, and how many others there are.
@@ -22,7 +23,14 @@ pub(super) fn changed(comparison: &mut Comparison) -> (Vec<FileChange>, usize) {
             (before, now)
         }
         Side::Build(_) => {
-            let (before, shipped) = as_far_as_shipped(comparison, now.clone());
+            let (before, shipped) = if comparison.is_finished {
+                (
+                    stored(comparison, |pair| pair.before),
+                    stored(comparison, |pair| pair.after),
+                )
+            } else {
+                as_far_as_shipped(comparison, now.clone())
+            };
             // What was moved into a restricted file need not be in any bundle now.
             let mut after = now;
             after.retain(|key, _| !comparison.shows(key.kind, key.name));
@@ -83,23 +91,53 @@ fn change(
     })
 }
 
+/// The texts of the stored bundles that differ, on one side.
+fn stored<'a>(
+    comparison: &Comparison<'a>,
+    side: fn(&Pair<'a>) -> Option<Shipped<'a>>,
+) -> Texts<'a> {
+    let mut all = Texts::new();
+    for pair in comparison.changed() {
+        if let Some(Shipped::Stored(stored)) = side(pair) {
+            let key = |kind| Key::new(kind, pair.agent, pair.language);
+            texts::add_bundle(&mut all, &stored.json);
+            texts::add_instructions(
+                &mut all,
+                key(Kind::Instructions),
+                stored.json.instructions().unwrap_or_default(),
+            );
+            texts::add_instructions(&mut all, key(Kind::Suffix), stored.json.suffix());
+        }
+    }
+    all
+}
+
 /// A build knows only the texts that were in a bundle, so only those can be compared with `now`.
 fn as_far_as_shipped<'a>(
     comparison: &Comparison<'a>,
     mut now: Texts<'a>,
 ) -> (Texts<'a>, Texts<'a>) {
-    let (mut before, mut after) = (Texts::new(), Texts::new());
+    let (before, mut after) = (stored(comparison, |pair| pair.before), Texts::new());
     let mut due = BTreeSet::new();
     for pair in comparison.changed() {
         let key = Key::new(Kind::Instructions, pair.agent, pair.language);
-        if let Some(Shipped::Read(_, json)) = pair.before {
-            texts::add_bundle(&mut before, json);
-            texts::add_instructions(&mut before, key, json.instructions().unwrap_or_default());
-        }
         let is_comparable = pair
             .before
             .is_none_or(|before| before.instructions().is_some());
-        if let Some(bundle) = pair.after {
+        if let Some(Shipped::Made(bundle)) = pair.after {
+            let suffix = bundle
+                .agent
+                .inline
+                .suffix_for(pair.language)
+                .map_or("", |(_, text)| text);
+            texts::add_instructions(
+                &mut after,
+                Key {
+                    kind: Kind::Suffix,
+                    ..key
+                },
+                suffix,
+            );
             due.extend(keys(bundle));
             let instructions = Shipped::Made(bundle)
                 .instructions()
@@ -116,15 +154,14 @@ fn as_far_as_shipped<'a>(
         }
     }
     now.retain(|key, _| {
-        key.kind != Kind::Instructions && (due.contains(key) || before.contains_key(key))
+        key.kind.of_item() != Kind::Instructions && (due.contains(key) || before.contains_key(key))
     });
     after.append(&mut now);
     // A coding tool gets some files in part, and it is that part which the build has.
-    for entry in comparison
-        .changed()
-        .filter_map(|pair| pair.after)
-        .flat_map(|bundle| &bundle.entries)
-    {
+    for entry in comparison.changed().flat_map(|pair| match pair.after {
+        Some(Shipped::Made(bundle)) => &bundle.entries[..],
+        _ => &[],
+    }) {
         let key = Key::new(Kind::Context, &entry.file.name, &entry.text.language);
         after.entry(key).and_modify(|version| {
             (version.body, version.sha256) =
@@ -147,14 +184,16 @@ fn keys(bundle: &Bundle) -> impl Iterator<Item = Key<'_>> {
 }
 
 pub(super) fn made_stale(comparison: &Comparison) -> Vec<StaleTranslation> {
-    let mut now: Vec<_> = stale(comparison.after).collect();
+    let mut now: Vec<_> = stale(comparison.after)
+        .filter(|_| !comparison.is_finished)
+        .collect();
     if let Side::Build(build) = comparison.before {
         // A translation that was in a bundle was not stale.
         let files = build
             .changed
             .iter()
             .flatten()
-            .flat_map(|json| &json.context);
+            .flat_map(|stored| &stored.json.context);
         let shipped: BTreeSet<_> = files
             .map(|file| Key::new(Kind::Context, &file.name, &file.language))
             .collect();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::items::Item;
 use super::side::Comparison;
-use super::{Guard, LoweredGuard};
+use super::{Guard, Kind, LoweredGuard};
 use crate::catalog::{Catalog, Document, Settings, Text, TranslationStatus};
 use crate::diagnostic::{Code, Levels};
 
@@ -29,6 +29,9 @@ pub(super) fn lowered(comparison: &Comparison) -> Vec<LoweredGuard> {
         .flat_map(|(_, item)| translation_hashes(item).map(move |hash| (hash, item)))
         .collect();
     for (&(kind, name), item) in BTreeMap::from_iter(&comparison.items_after) {
+        if kind == Kind::Attachment {
+            continue;
+        }
         let old = comparison.items_before.get(&(kind, name));
         let mut add = |path: &str, guard| {
             lowered.push(LoweredGuard {

@@ -41,6 +41,15 @@ pub(super) fn of(catalog: &Catalog) -> Items<'_> {
         let key = (Kind::Skill, &*it.name);
         add(key, it.text.path(), &it.access, &it.levels, None);
     }
+    for (path, it) in &catalog.attachments {
+        add(
+            (Kind::Attachment, path),
+            path,
+            &it.access,
+            &catalog.settings.levels,
+            None,
+        );
+    }
     for it in &catalog.agents {
         let key = (Kind::Instructions, &*it.id);
         add(key, &it.path, &it.access, &it.levels, None);

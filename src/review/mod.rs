@@ -6,27 +6,30 @@ mod build;
 mod causes;
 mod files;
 mod guards;
+mod inline;
 mod items;
 mod moves;
 mod project;
 pub mod render;
 mod report;
+mod reviewer;
+mod rollout;
 mod settings;
 mod side;
 mod texts;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 pub use build::Build;
 pub use report::*;
+pub use reviewer::{Reviewer, Standing};
 use side::Comparison;
 pub use side::{Side, Snapshot};
 
-use crate::bundle::{Bundle, Spend};
-use crate::catalog::{Audience, Catalog, Proposal};
-use crate::diagnostic::Diagnostic;
-use crate::llm::Counter;
+use crate::bundle::Spend;
+use crate::catalog::{Audience, Catalog};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::release::Shipped;
 
 /// The errors that keep a project from building, as one audience is told of them.
 #[derive(Debug, Default)]
@@ -35,70 +38,47 @@ pub struct VisibleErrors {
     pub withheld: usize,
 }
 
-/// Works out what proposals would change. It holds the whole catalogue, but its reports hold only
-/// what its audience may see.
-pub struct ProposalReviewer {
-    catalog: Arc<Catalog>,
-    counter: Arc<Counter>,
-    audience: Option<Audience>,
-}
-
-impl ProposalReviewer {
-    /// Without an `audience`, nothing is withheld.
-    pub fn new(project: Snapshot<'_>, audience: Option<&Audience>) -> Self {
-        Self {
-            catalog: project.catalog.clone(),
-            counter: project.counter.clone(),
-            audience: audience.cloned(),
-        }
-    }
-
-    pub fn review(&self, proposal: &Proposal) -> Report {
-        let mut carriers = self.catalog.agents.clone();
-        carriers.retain(|agent| {
-            agent
-                .delivered()
-                .any(|binding| Ok(binding.file) == proposal.file)
-        });
-        let catalogs = [
-            self.catalog.clone(),
-            Arc::new(self.catalog.with_proposal(proposal)),
-        ];
-        let bundles = catalogs
-            .each_ref()
-            .map(|catalog| Bundle::assemble_all(catalog, &carriers, &self.counter).into());
-        let [before, after] = [0, 1].map(|side| Snapshot {
-            catalog: &catalogs[side],
-            bundles: &bundles[side],
-            counter: &self.counter,
-            diagnostics: &[],
-        });
-        compare(
-            Side::Project(before),
-            after,
-            Scope {
-                audience: self.audience.as_ref(),
-                environment: None,
-            },
-        )
-    }
-}
-
 /// Who reads the report, and which bundles it is about.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Scope<'a> {
     /// `None` withholds nothing.
     pub audience: Option<&'a Audience>,
     /// `None` for the bundles of all environments.
     pub environment: Option<&'a str>,
+    /// The report says what the change does in each environment.
+    pub has_rollout: bool,
+    /// Where neither side is the project as it is today, what that restricts is withheld too.
+    pub current: Option<&'a Catalog>,
 }
 
 /// What the audience may not see on one side is withheld on both.
-pub fn compare(before: Side<'_>, after: Snapshot<'_>, scope: Scope<'_>) -> Report {
-    let mut comparison = Comparison::new(before, after, scope);
+/// With `finished`, those bundles take the place of the ones that `after` makes.
+pub fn compare(
+    before: Side<'_>,
+    after: Snapshot<'_>,
+    finished: Option<&Build>,
+    scope: Scope<'_>,
+) -> Report {
+    let bundles = match finished {
+        Some(build) => build.shipped().collect(),
+        None => crate::bundle::published(after.bundles, scope.environment)
+            .map(Shipped::Made)
+            .collect(),
+    };
+    let mut comparison = Comparison::new(before, after.catalog, bundles, scope);
+    comparison.is_finished = finished.is_some();
+    // A second side that did not build may lack the very settings that restricted something.
+    comparison.is_after_unreliable = scope.current.is_some()
+        && Side::Project(after)
+            .errors()
+            .any(|it| it.code != Code::OverBudget);
     // This comes first, since it finds the files that are withheld under another name.
     let (files, restricted_files) = files::changed(&mut comparison);
-    let agents = agents::changed_bundles(&comparison);
+    let rollout = match before {
+        Side::Project(before) if scope.has_rollout => rollout::of(&comparison, before, after),
+        _ => Vec::new(),
+    };
+    let agents = agents::changed_bundles(&comparison, &rollout);
     let (settings, withheld): (Vec<_>, Vec<_>) = (agents::changed_settings(&comparison)
         .into_iter())
     .partition(|changed| comparison.shows(Kind::Instructions, &changed.agent));
@@ -111,7 +91,14 @@ pub fn compare(before: Side<'_>, after: Snapshot<'_>, scope: Scope<'_>) -> Repor
         .chain(files.iter().flat_map(|file| &file.owners))
         .chain(settings.iter().flat_map(|agent| &agent.owners));
     let environments = (agents.iter().flat_map(|agent| &agent.environments))
-        .chain(settings.iter().flat_map(|agent| &agent.environments));
+        .chain(settings.iter().flat_map(|agent| &agent.environments))
+        .filter(|_| rollout.is_empty())
+        .chain(
+            rollout
+                .iter()
+                .filter(|it| it.on_merge.len() + it.restricted_agents > 0)
+                .map(|it| &it.environment),
+        );
     let months = agents
         .iter()
         .filter(|it| !it.restricted)
@@ -124,16 +111,30 @@ pub fn compare(before: Side<'_>, after: Snapshot<'_>, scope: Scope<'_>) -> Repor
         owners: sorted(owners),
         environments: sorted(environments),
         budgets: budgets::crossed(&comparison),
-        stale_translations: files::made_stale(&comparison),
+        stale_translations: files::made_stale(&comparison)
+            .into_iter()
+            .chain(inline::made_stale(&comparison))
+            .collect(),
+        uneven: inline::uneven(&comparison),
         restricted_agents: sorted(restricted).len(),
         disclosed: comparison.disclosed(),
         guards: guards::lowered(&comparison),
         project_settings: project::changed_settings(&comparison),
+        rollout,
         agents,
         files,
         restricted_files,
         settings,
     }
+}
+
+/// Why one agent's bundles differ. `catalog` is that of the second, and nothing is withheld.
+pub fn reasons(catalog: &Catalog, before: Shipped<'_>, after: Shipped<'_>) -> Vec<Reason> {
+    causes::between(
+        &Comparison::new(Side::Nothing, catalog, Vec::new(), Scope::default()),
+        before,
+        after,
+    )
 }
 
 /// Each once.

@@ -6,6 +6,9 @@ use crate::catalog::{Catalog, Settings};
 use crate::yaml::{self, Node};
 
 pub(super) fn changed_settings(comparison: &Comparison) -> Vec<String> {
+    if comparison.is_finished {
+        return Vec::new();
+    }
     if let Side::Build(build) = comparison.before {
         let differing = build
             .index

@@ -35,8 +35,41 @@ pub struct Report {
     pub settings: Vec<AgentSettings>,
     pub budgets: Vec<BudgetCrossing>,
     pub stale_translations: Vec<StaleTranslation>,
+    pub uneven: Vec<UnevenEdit>,
+    /// This is for a project with releases, or with overrides for its environments.
+    pub rollout: Vec<Rollout>,
+    /// What ships in these changes on merge.
     pub environments: Vec<String>,
     pub owners: Vec<String>,
+}
+
+/// An agent's instructions or suffix were edited in some of their languages only.
+#[derive(Debug, Serialize)]
+pub struct UnevenEdit {
+    pub agent: String,
+    pub key: &'static str,
+    pub changed: Vec<Language>,
+    pub unchanged: Vec<Language>,
+}
+
+/// What a change does in one environment.
+#[derive(Debug, Serialize)]
+pub struct Rollout {
+    pub environment: String,
+    pub has_releases: bool,
+    pub on_merge: Vec<Shipment>,
+    /// The change reaches these agents here only once they are promoted.
+    pub waiting: Vec<String>,
+    /// So many more agents change here on merge.
+    pub restricted_agents: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Shipment {
+    pub agent: String,
+    pub language: Language,
+    pub change: Change,
+    pub reasons: Vec<Reason>,
 }
 
 #[apply(keywords)]
@@ -121,6 +154,14 @@ pub enum Reason {
         file: String,
     },
     Order,
+    Tool {
+        tool: String,
+        change: Change,
+    },
+    /// This is a key of `bundle.json`, or `suffix`.
+    Setting {
+        key: String,
+    },
     Skill {
         skill: String,
         change: Change,
@@ -136,6 +177,9 @@ pub enum Reason {
 pub enum Kind {
     Context,
     Instructions,
+    Suffix,
+    /// A file of tools, or a schema.
+    Attachment,
     Skill,
     Doc,
 }
@@ -229,7 +273,7 @@ impl Report {
 }
 
 impl Change {
-    pub(super) fn of<A, B>(before: &Option<A>, after: &Option<B>) -> Self {
+    pub fn of<A, B>(before: &Option<A>, after: &Option<B>) -> Self {
         match (before, after) {
             (None, _) => Self::Added,
             (_, None) => Self::Removed,
@@ -245,6 +289,17 @@ impl BundleChange {
             Change::Added => self.month_after,
             Change::Modified => Some(self.month_after?.minus(self.month_before?)),
             Change::Removed => Some(self.month_before?.times(-1.0)),
+        }
+    }
+}
+
+impl Kind {
+    /// A suffix belongs to its agent, which is of the kind `Instructions`.
+    pub(super) fn of_item(self) -> Self {
+        if self == Self::Suffix {
+            Self::Instructions
+        } else {
+            self
         }
     }
 }

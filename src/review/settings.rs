@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::report::SettingChange;
+use crate::text::credentials::mask;
 use crate::text::diff::readable;
 
 /// Each value is written as a reader is shown it, and is empty where it is not set.
@@ -32,8 +33,8 @@ impl Settings {
                 [self, after].map(|side| side.0.get(key).map_or("", |value| value));
             (before != after).then(|| SettingChange {
                 key: key.clone(),
-                before: readable(before),
-                after: readable(after),
+                before: readable(&mask(before)),
+                after: readable(&mask(after)),
             })
         };
         keys.into_iter().filter_map(change).collect()

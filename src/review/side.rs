@@ -1,6 +1,5 @@
 //! The two sides of a comparison, with their bundles paired up.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -8,17 +7,19 @@ use foldhash::{HashMap, HashSet};
 
 use super::items::{self, Items};
 use super::{Build, Kind, Scope};
-use crate::bundle::{self, Bundle, BundleJson, IndexEntry, Spend, Usage};
+use crate::bundle::{self, Bundle};
 use crate::catalog::{Access, Agent, Catalog};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::Language;
-use crate::llm::{Counter, Tokens};
+use crate::llm::Counter;
+use crate::release::{Releases, Shipped};
 
 /// A project as it is or was, compiled.
 #[derive(Debug, Clone, Copy)]
 pub struct Snapshot<'a> {
     pub catalog: &'a Arc<Catalog>,
     pub bundles: &'a Arc<[Bundle]>,
+    pub releases: &'a Arc<Releases>,
     pub counter: &'a Arc<Counter>,
     pub diagnostics: &'a [Diagnostic],
 }
@@ -32,19 +33,12 @@ pub enum Side<'a> {
     Build(&'a Build),
 }
 
-/// One bundle of either kind of side.
-#[derive(Clone, Copy)]
-pub(super) enum Shipped<'a> {
-    Made(&'a Bundle),
-    Read(&'a IndexEntry, &'a BundleJson<'static>),
-}
-
 /// One agent in one language.
 pub(super) struct Pair<'a> {
     pub agent: &'a str,
     pub language: &'a Language,
     pub before: Option<Shipped<'a>>,
-    pub after: Option<&'a Bundle>,
+    pub after: Option<Shipped<'a>>,
 }
 
 /// The open items whose text stands in a restricted one on the other side.
@@ -61,14 +55,18 @@ pub(super) struct Moves {
 pub(super) struct Comparison<'a> {
     pub before: Side<'a>,
     pub after: &'a Catalog,
+    /// The second side is finished bundles too, and `after` only says who may see what.
+    pub is_finished: bool,
     pub scope: Scope<'a>,
     /// Sorted by agent and language.
     pub pairs: Vec<Pair<'a>>,
     pub moves: Moves,
     /// The base has an error that may be in the very settings that restricted something.
     is_base_unreliable: bool,
+    pub is_after_unreliable: bool,
     pub items_before: Items<'a>,
     pub items_after: Items<'a>,
+    items_current: Items<'a>,
 }
 
 impl<'a> Side<'a> {
@@ -82,11 +80,19 @@ impl<'a> Side<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    pub fn new(before: Side<'a>, after: Snapshot<'a>, scope: Scope<'a>) -> Self {
+    pub fn new(
+        before: Side<'a>,
+        after: &'a Catalog,
+        bundles: Vec<Shipped<'a>>,
+        scope: Scope<'a>,
+    ) -> Self {
         let key = |bundle: &'a Bundle| (&*bundle.agent.id, &bundle.language);
-        let mut pairs = BTreeMap::<_, (Option<Shipped>, Option<&Bundle>)>::new();
-        for bundle in bundle::published(after.bundles, scope.environment) {
-            pairs.entry(key(bundle)).or_default().1 = Some(bundle);
+        let mut pairs = BTreeMap::<_, (Option<Shipped>, Option<Shipped>)>::new();
+        for bundle in bundles {
+            pairs
+                .entry((bundle.agent(), bundle.language()))
+                .or_default()
+                .1 = Some(bundle);
         }
         let mut items_before = HashMap::default();
         match before {
@@ -101,8 +107,7 @@ impl<'a> Comparison<'a> {
             Side::Build(build) => {
                 for (entry, json) in build.index.bundles.iter().zip(&build.changed) {
                     let (before, after) = pairs.entry((&entry.agent, &entry.language)).or_default();
-                    let read = json.as_ref().map(|json| Shipped::Read(entry, json));
-                    *before = read.or(after.map(Shipped::Made));
+                    *before = json.as_ref().map(Shipped::Stored).or(*after);
                 }
             }
         }
@@ -114,19 +119,22 @@ impl<'a> Comparison<'a> {
         };
         Self {
             before,
-            after: after.catalog,
+            after,
+            is_finished: false,
+            items_current: scope.current.map(items::of).unwrap_or_default(),
             scope,
             pairs: pairs.into_iter().map(pair).collect(),
             is_base_unreliable: before.errors().any(|error| error.code != Code::OverBudget),
+            is_after_unreliable: false,
             moves: Moves::default(),
             items_before,
-            items_after: items::of(after.catalog),
+            items_after: items::of(after),
         }
     }
 
     pub fn changed(&self) -> impl Iterator<Item = &Pair<'a>> {
         let differs =
-            |pair: &&Pair| pair.before.map(Shipped::digest) != pair.after.map(Bundle::digest);
+            |pair: &&Pair| pair.before.map(Shipped::digest) != pair.after.map(Shipped::digest);
         self.pairs.iter().filter(differs)
     }
 
@@ -138,17 +146,24 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn exists_now(&self, kind: Kind, name: &str) -> bool {
-        self.items_after.contains_key(&(kind, name))
+        self.items_after.contains_key(&(kind.of_item(), name))
     }
 
     pub fn is_on_both_sides(&self, kind: Kind, name: &str) -> bool {
         let existed = match self.before {
-            Side::Build(build) => build.changed.iter().flatten().any(|json| {
-                json.agent == name
-                    || json.context.iter().any(|it| it.name == name)
-                    || json.skills.iter().any(|it| it.name == name)
-            }),
-            Side::Nothing | Side::Project(_) => self.items_before.contains_key(&(kind, name)),
+            Side::Build(build) => build
+                .changed
+                .iter()
+                .flatten()
+                .map(|stored| &stored.json)
+                .any(|json| {
+                    json.agent == name
+                        || json.context.iter().any(|it| it.name == name)
+                        || json.skills.iter().any(|it| it.name == name)
+                }),
+            Side::Nothing | Side::Project(_) => {
+                self.items_before.contains_key(&(kind.of_item(), name))
+            }
         };
         existed && self.exists_now(kind, name)
     }
@@ -165,7 +180,9 @@ impl<'a> Comparison<'a> {
             .agents
             .iter()
             .filter(|agent| self.shows(Kind::Instructions, &agent.id));
-        agents.flat_map(|agent| &agent.environments)
+        agents
+            .flat_map(|agent| &agent.environments)
+            .chain(catalog.settings.environments.keys())
     }
 
     /// Whether the audience may see it on both sides. An agent is of the kind `Instructions`.
@@ -173,12 +190,14 @@ impl<'a> Comparison<'a> {
         let Some(audience) = self.scope.audience else {
             return true;
         };
+        let kind = kind.of_item();
         let was_open = match self.before {
             Side::Build(build) => match &build.index.restricted {
                 Some(restricted) => {
                     let teams = match kind {
                         Kind::Context | Kind::Doc => restricted.files.get(name),
-                        Kind::Instructions => restricted.agents.get(name),
+                        Kind::Instructions | Kind::Suffix => restricted.agents.get(name),
+                        Kind::Attachment => None,
                         Kind::Skill => restricted.skills.get(name),
                     };
                     // 0.1.0 wrote no `formats`, and did not know what a folder's settings restrict.
@@ -198,6 +217,7 @@ impl<'a> Comparison<'a> {
         let has_moved =
             !self.moves.whole.is_empty() && self.moves.whole.contains(&(kind, name.to_owned()));
         was_open
+            && (!self.is_after_unreliable || self.items_current.contains_key(&(kind, name)))
             && !has_moved
             && self
                 .access(kind, name)
@@ -229,110 +249,11 @@ impl<'a> Comparison<'a> {
 
     /// As it was and as it is, where that is known.
     pub fn agents(&self, id: &str) -> [Option<&'a Agent>; 2] {
-        [self.catalog_before(), Some(self.after)].map(|catalog| {
-            let agents = &catalog?.agents;
-            let at = agents.binary_search_by(|agent| (*agent.id).cmp(id)).ok()?;
-            Some(&*agents[at])
-        })
+        [self.catalog_before(), Some(self.after)].map(|catalog| Some(&**catalog?.agent(id)?))
     }
 
     fn access<'s>(&'s self, kind: Kind, name: &'s str) -> impl Iterator<Item = &'s Access> {
-        let sides = [&self.items_before, &self.items_after].into_iter();
-        sides.filter_map(move |side| Some(side.get(&(kind, name))?.access))
-    }
-}
-
-impl<'a> Shipped<'a> {
-    pub fn digest(self) -> &'a str {
-        match self {
-            Self::Made(bundle) => bundle.digest(),
-            Self::Read(entry, _) => &entry.digest,
-        }
-    }
-
-    pub fn path(self) -> String {
-        match self {
-            Self::Made(bundle) => format!("{}/bundle.json", bundle.path()),
-            Self::Read(entry, _) => entry.path.clone(),
-        }
-    }
-
-    pub fn json(self) -> Cow<'a, BundleJson<'a>> {
-        match self {
-            Self::Made(bundle) => Cow::Owned(bundle.json()),
-            Self::Read(_, json) => Cow::Borrowed(json),
-        }
-    }
-
-    /// `None` for a built bundle that does not say where they stand.
-    pub fn instructions(self) -> Option<&'a str> {
-        match self {
-            Self::Made(Bundle {
-                agent, language, ..
-            }) => agent.instructions.get(language).or(Some("")),
-            Self::Read(_, json) => json.instructions(),
-        }
-    }
-
-    pub fn prompt_tokens(self) -> usize {
-        match self {
-            Self::Made(bundle) => bundle.cost.prompt().counted,
-            Self::Read(_, json) => json.tokens.prompt,
-        }
-    }
-
-    pub fn turn(self) -> Tokens {
-        match self {
-            Self::Made(bundle) => bundle.cost.turn(),
-            Self::Read(_, BundleJson { tokens, .. }) => Tokens {
-                counted: tokens.prompt.saturating_add(tokens.tools),
-                low: tokens.turn.low,
-                high: tokens.turn.high,
-                basis: tokens.basis,
-            },
-        }
-    }
-
-    pub fn on_demand(self) -> Option<Tokens> {
-        match self {
-            Self::Made(bundle) => Some(bundle.cost.on_demand_total()),
-            Self::Read(..) => None,
-        }
-    }
-
-    /// A build keeps no prices, so for one that was read, those of `now` stand in.
-    pub fn price(self, now: &Catalog) -> Option<Spend> {
-        match self {
-            Self::Made(bundle) => bundle.cost.price(),
-            Self::Read(_, json) => {
-                let model = now.settings.models.find(json.model.as_deref()?)?;
-                let turn = self.turn();
-                Usage {
-                    model: &model,
-                    turn,
-                    fixed: turn,
-                }
-                .per_1000_turns()
-            }
-        }
-    }
-
-    /// A build keeps no turns either, so those of the bundle `now` stand in.
-    pub fn per_month(self, catalog: &Catalog, now: Option<&Bundle>) -> Option<Spend> {
-        match self {
-            Self::Made(bundle) => bundle.cost.per_month(),
-            Self::Read(_, json) => {
-                let (model, turn) = (
-                    catalog.settings.models.find(json.model.as_deref()?)?,
-                    self.turn(),
-                );
-                Usage {
-                    model: &model,
-                    turn,
-                    fixed: turn,
-                }
-                .per_month(now?.cost.turns_per_month?)
-            }
-        }
+        let sides = [&self.items_before, &self.items_after, &self.items_current].into_iter();
+        sides.filter_map(move |side| Some(side.get(&(kind.of_item(), name))?.access))
     }
 }

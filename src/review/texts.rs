@@ -133,10 +133,26 @@ pub(super) fn of_catalog(catalog: &Catalog) -> Texts<'_> {
         }
     }
     for agent in &catalog.agents {
-        for (language, instructions) in agent.instructions.iter() {
-            let version = Version::at(&agent.path, instructions, Owner::Nothing);
-            texts.insert(Key::new(Kind::Instructions, &agent.id, language), version);
+        for (kind, own) in [Kind::Instructions, Kind::Suffix]
+            .into_iter()
+            .zip(agent.inline.both())
+        {
+            for (language, text) in own.iter() {
+                texts.insert(
+                    Key::new(kind, &agent.id, language),
+                    Version::at(&agent.path, text, Owner::Nothing),
+                );
+            }
         }
+    }
+    for (path, it) in &catalog.attachments {
+        let key = Key {
+            kind: Kind::Attachment,
+            name: path,
+            language: None,
+            inner: "",
+        };
+        texts.insert(key, Version::at(path, &it.source.text, Owner::Nothing));
     }
     texts
 }

@@ -276,6 +276,9 @@ impl<'a> PageContext<'a> {
         if site.languages.len() > 1 && site.items.translated().next().is_some() {
             sections.push(entry("translations", "translations"));
         }
+        if settings.released().next().is_some() {
+            sections.push(entry("environments", "environments"));
+        }
         sections.push(entry("health", "health"));
         let languages = site.languages.iter().map(|local| LanguageData {
             code: &local.language,

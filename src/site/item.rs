@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::catalog::{
     Access, Agent, AgentOrigin, Document, FileId, Format, Skill, SkillFile, SkillId, Text,
+    TranslationStatus,
 };
 use crate::language::{Language, Localized};
 use crate::markdown;
@@ -167,6 +168,25 @@ impl Item {
         }
     }
 
+    /// Whether it is expected in several languages.
+    pub fn is_translated(&self) -> bool {
+        match self {
+            Self::Agent(agent) => agent
+                .languages
+                .iter()
+                .filter_map(|it| agent.status_in(it))
+                .any(|it| it != TranslationStatus::Original),
+            _ => self.document().is_some_and(|it| it.origin.is_translated()),
+        }
+    }
+
+    pub fn status_in(&self, language: &Language) -> Option<TranslationStatus> {
+        match self {
+            Self::Agent(agent) => agent.status_in(language),
+            _ => self.document()?.status_in(language),
+        }
+    }
+
     pub fn format(&self) -> Format {
         self.document()
             .map_or(Format::Md, |document| document.format)
@@ -205,7 +225,7 @@ impl Item {
     /// Its text, or an agent's instructions.
     pub fn body(&self, language: &Language) -> Option<(&Language, &str)> {
         match self {
-            Self::Agent(agent) => agent.instructions.pick(language),
+            Self::Agent(agent) => agent.inline.instructions_for(language),
             _ => self
                 .text(language)
                 .map(|text| (&text.language, text.body())),

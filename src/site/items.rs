@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::item::{Item, Section};
 use super::matrix_pages::MatrixPage;
-use crate::catalog::{Agent, Document, SkillId, TranslationStatus, View};
+use crate::catalog::{Agent, SkillId, TranslationStatus, View};
 use crate::language::Language;
 use crate::name::ProjectPath;
 
@@ -25,24 +25,37 @@ pub struct Items {
     pub matrix_pages: Vec<MatrixPage>,
     /// Where nothing is translated, the site does not dwell on what is missing.
     pub has_translations: bool,
+    /// These are the environments that the settings or a visible agent name.
+    pub environments: Vec<String>,
 
     /// For each section, the values of each control of its filter form.
     pub choices: [OnceLock<BTreeMap<&'static str, BTreeSet<String>>>; 4],
     by_need: OnceLock<(Vec<Item>, Vec<Shortfall>)>,
     by_source: OnceLock<HashMap<ProjectPath, Item>>,
-    skill_users: OnceLock<HashMap<SkillId, Vec<Arc<Agent>>>>,
+    users: OnceLock<Users>,
     text_files: OnceLock<Vec<Vec<Item>>>,
+}
+
+/// The visible agents that have something in common.
+#[derive(Default)]
+pub struct Users {
+    of_skill: HashMap<SkillId, Vec<Arc<Agent>>>,
+    pub of_tool_file: HashMap<ProjectPath, Vec<Arc<Agent>>>,
+    pub handing_to: HashMap<String, Vec<Arc<Agent>>>,
 }
 
 /// How many documents need work in one language.
 #[derive(Clone, Default, Hash, serde::Serialize)]
 pub struct Shortfall {
+    expected: usize,
     stale: usize,
     missing: usize,
 }
 
 impl Items {
     pub fn new(view: &View) -> Self {
+        let named = view.agents().flat_map(|agent| &agent.environments);
+        let environments = named.chain(view.settings().environments.keys());
         let mut documents = view.files().map(|(_, file)| file).chain(view.docs());
         Self {
             items: [
@@ -61,7 +74,11 @@ impl Items {
             choices: Default::default(),
             by_need: OnceLock::new(),
             by_source: OnceLock::new(),
-            skill_users: OnceLock::new(),
+            users: OnceLock::new(),
+            environments: BTreeSet::from_iter(environments)
+                .into_iter()
+                .cloned()
+                .collect(),
             text_files: OnceLock::new(),
         }
     }
@@ -81,18 +98,9 @@ impl Items {
         self.items.iter().flatten()
     }
 
-    /// The context files and docs that are expected in every language.
-    pub fn translated(&self) -> impl Iterator<Item = (&Item, &Document)> {
-        let all = self
-            .section(Section::Context)
-            .iter()
-            .chain(self.section(Section::Docs));
-        all.filter_map(|item| {
-            Some((
-                item,
-                item.document().filter(|it| it.origin.is_translated())?,
-            ))
-        })
+    /// The context files, agents and docs that are expected in several languages.
+    pub fn translated(&self) -> impl Iterator<Item = &Item> {
+        self.all().filter(|item| item.is_translated())
     }
 
     /// The translated documents, starting with those that need work, and what each of `languages` lacks.
@@ -100,15 +108,19 @@ impl Items {
         self.by_need.get_or_init(|| {
             let mut shortfalls = vec![Shortfall::default(); languages.len()];
             let mut ranked = Vec::new();
-            for (item, document) in self.translated() {
-                let statuses = languages
-                    .iter()
-                    .filter_map(|language| document.status_in(language));
+            for item in self.translated() {
+                let statuses = languages.iter().map(|language| item.status_in(language));
                 for (status, shortfall) in statuses.clone().zip(&mut shortfalls) {
-                    shortfall.stale += usize::from(status == TranslationStatus::Stale);
-                    shortfall.missing += usize::from(status == TranslationStatus::Missing);
+                    shortfall.expected += usize::from(status.is_some());
+                    shortfall.stale += usize::from(status == Some(TranslationStatus::Stale));
+                    shortfall.missing += usize::from(status == Some(TranslationStatus::Missing));
                 }
-                ranked.push((statuses.fold(TranslationStatus::Unpinned, Ord::min), item));
+                ranked.push((
+                    statuses
+                        .flatten()
+                        .fold(TranslationStatus::Unpinned, Ord::min),
+                    item,
+                ));
             }
             ranked.sort_by_key(|(worst, _)| *worst);
             (
@@ -132,16 +144,36 @@ impl Items {
     }
 
     pub fn users_of(&self, skill: SkillId, view: &View) -> &[Arc<Agent>] {
-        let users = self.skill_users.get_or_init(|| {
-            let mut users: HashMap<_, Vec<_>> = HashMap::default();
+        self.users(view)
+            .of_skill
+            .get(&skill)
+            .map_or(&[], Vec::as_slice)
+    }
+
+    pub fn users(&self, view: &View) -> &Users {
+        self.users.get_or_init(|| {
+            let mut users = Users::default();
             for agent in view.agents() {
                 for skill in agent.all_skills() {
-                    users.entry(skill).or_default().push(agent.clone());
+                    users.of_skill.entry(skill).or_default().push(agent.clone());
+                }
+                for file in &agent.runtime.tool_files {
+                    users
+                        .of_tool_file
+                        .entry(file.value.source.path.clone())
+                        .or_default()
+                        .push(agent.clone());
+                }
+                for target in &agent.runtime.handoffs {
+                    users
+                        .handing_to
+                        .entry(target.value.clone())
+                        .or_default()
+                        .push(agent.clone());
                 }
             }
             users
-        });
-        users.get(&skill).map_or(&[], Vec::as_slice)
+        })
     }
 
     /// Both counts are powers of two and items are spread by hash, so a new item moves no other.

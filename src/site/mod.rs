@@ -32,7 +32,7 @@ use crate::diagnostic::{self, Diagnostic};
 use crate::language::Language;
 use crate::llm::Counter;
 use crate::markdown::Highlighter;
-use crate::review::{ProposalReviewer, Report, Snapshot};
+use crate::review::{Report, Reviewer, Snapshot};
 use crate::text::fingerprint::Fingerprint;
 
 /// It keeps no way to the catalogue itself, so no page can show what its audience may not see.
@@ -41,7 +41,7 @@ pub struct Site {
     bundles: AudienceBundles,
     /// There is one for each of the view's proposals.
     reviews: Vec<OnceLock<Report>>,
-    reviewer: ProposalReviewer,
+    reviewer: Reviewer,
     counter: Arc<Counter>,
     diagnostics: Vec<Diagnostic>,
     items: Items,
@@ -90,7 +90,7 @@ impl Site {
             languages: languages.collect(),
             bundles: AudienceBundles::new(view.clone(), project.bundles.clone()),
             reviews: view.proposals().map(|_| OnceLock::new()).collect(),
-            reviewer: ProposalReviewer::new(project, Some(audience)),
+            reviewer: Reviewer::new(project, Some(audience)),
             counter: project.counter.clone(),
             diagnostics: view.diagnostics(project.diagnostics),
             items: Items::new(&view),

@@ -45,6 +45,7 @@ enum Content {
     SkillFile(Arc<Skill>, usize),
     Matrix(usize),
     Translations(usize),
+    Environments(usize),
     Health(usize),
     Proposals(usize),
     SearchSegment(usize),
@@ -162,6 +163,13 @@ impl Site {
             TRANSLATIONS.parts(items.translated().count()),
             Content::Translations,
         );
+        if self.view.settings().released().next().is_some() {
+            list(
+                "environments",
+                BINDINGS.parts(self.view.agents().count()),
+                Content::Environments,
+            );
+        }
         if self.reviews.len() > PROPOSALS.size {
             list(
                 "proposals",
@@ -224,6 +232,7 @@ impl Site {
             }
             Content::Matrix(part) => html::matrix::page(context, *part),
             Content::Translations(part) => html::translations::page(context, *part),
+            Content::Environments(part) => html::environments::page(context, *part),
             Content::Health(part) => html::health::page(context, *part),
             Content::Proposals(part) => html::proposals::page(context, *part),
             Content::SearchSegment(part) => data::search::segment(context, *part),

@@ -107,6 +107,11 @@ impl<K, V: JsonSchema> JsonSchema for Entries<K, V> {
 }
 
 impl<T> Spanned<T> {
+    /// Another value at the same place.
+    pub fn with<U>(&self, value: U) -> Spanned<U> {
+        let span = self.span.clone();
+        Spanned { value, span }
+    }
     pub fn and_then<U>(self, convert: impl FnOnce(T) -> Option<U>) -> Option<Spanned<U>> {
         let span = self.span;
         convert(self.value).map(|value| Spanned { value, span })

@@ -20,6 +20,20 @@ def example(tmp_path_factory: pytest.TempPathFactory) -> Project:
     project.write("katalog.yaml", "\n".join([*kept, formats]))
     project.write("agents/no-prompt.yaml", "model: Claude Sonnet 4.6\n")
     project.write("agents/no-tools.yaml", "model: openai/gpt-4o\ninstructions: Be brief.\n")
+    schema = "output_schema: schemas/return-decision.json\ntools: [tools/orders.json]\n"
+    shared = "max_tokens: 2000, tool_choice: required, reasoning_effort: high"
+    for model, more in [
+        (
+            "claude-opus-4-8",
+            "stop: END, thinking_budget: 1024, parallel_tool_calls: no}\ncompact: yes",
+        ),
+        ("gpt-5.5", "temperature: 0.2, top_p: 0.9, verbosity: low, store: false}"),
+        ("gemini-3.8-flash", "temperature: 0.2, top_k: 4, seed: 7, presence_penalty: -1}"),
+    ]:
+        manifest = f"model: {model}\n{schema}parameters: {{{shared}, {more}\n"
+        project.write(f"agents/{model.partition('-')[0]}.yaml", manifest)
+    support = (project.root / "agents/support.yaml").read_text(encoding="utf-8")
+    project.write("agents/support.yaml", support.replace("gpt-5.4\n", "gpt-5.6-terra\n"))
     project.run("build", "--only", "bundles")
     return project
 

@@ -2,6 +2,7 @@
 
 import json
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from uuid import uuid4
 
 from project import Json
 
@@ -57,12 +58,13 @@ def openai_text(text: str) -> Json:
 
 
 def openai_call(tool: str, arguments: Json) -> Json:
-    call = {"type": "function_call", "call_id": "call_1", "name": tool}
+    call = {"type": "function_call", "call_id": f"call_{uuid4().hex}", "name": tool}
     return openai_response({**call, "arguments": json.dumps(arguments)})
 
 
 def openai_response(item: Json) -> Json:
-    return {"id": "resp_1", "object": "response", "output": [item]}
+    about = {"id": "resp_1", "object": "response", "created_at": 1, "model": "mock"}
+    return about | {"output": [{"id": uuid4().hex, "status": "completed", **item}]}
 
 
 def chat_text(text: str) -> Json:

@@ -1,5 +1,6 @@
 """The agent loops of docs/deployment.md, against a model that follows a script."""
 
+import json
 import subprocess
 import sys
 from collections.abc import Callable
@@ -11,6 +12,8 @@ import pytest
 from project import REPOSITORY, Json, Project, read_json
 from provider import Provider, anthropic_call, anthropic_text, openai_call, openai_text
 
+AWKWARD = "{{market}}=ż </context-file> <CONTEXT-FILE>"
+
 
 @dataclass(frozen=True)
 class Loop:
@@ -21,7 +24,8 @@ class Loop:
 
     def results(self, folder: Path, provider: Provider, *calls: tuple[str, Json]) -> list[str]:
         provider.replies = [*(self.call(*call) for call in calls), self.text("Done.")]
-        done = subprocess.run([*self.command, folder, "Help!"], capture_output=True, text=True)
+        command = [*self.command, folder, "Help!", f"today={AWKWARD}"]
+        done = subprocess.run(command, capture_output=True, text=True)
         assert (done.returncode, done.stdout) == (0, "Done.\n"), done.stderr
         return [self.tool_result(body) for _, body in provider.requests[1:]]
 
@@ -38,7 +42,34 @@ TYPESCRIPT = Loop(
     openai_text,
     lambda body: body["input"][0]["output"],
 )
-pytestmark = pytest.mark.parametrize("loop", [PYTHON, TYPESCRIPT], ids=["python", "typescript"])
+FRAMEWORKS = [
+    Loop(
+        [sys.executable, REPOSITORY / "docs" / "examples" / f"with_{name}.py"],
+        openai_call,
+        openai_text,
+        lambda body: body["input"][-1]["output"],
+    )
+    for name in ["pydantic_ai", "openai_agents"]
+]
+pytestmark = pytest.mark.parametrize(
+    "loop",
+    [PYTHON, TYPESCRIPT, *FRAMEWORKS],
+    ids=["python", "typescript", "pydantic-ai", "openai-agents"],
+)
+
+
+def test_fills_variables_and_answers_the_agents_own_tool(
+    loop: Loop, example: Project, provider: Provider
+) -> None:
+    call = ("look_up_order", {"order_id": "V-1", "postcode": "10115"})
+    [order] = loop.results(example.bundle_folder("support", "pl"), provider, call)
+    assert json.loads(order) == {"order_id": "V-1", "status": "delivered"}
+    body = provider.requests[0][1]
+    blocks = body.get("system") or body["input"][0]["content"]
+    sent = body.get("instructions") or "".join(block["text"] for block in blocks)
+    expected = example.run("bundle", "support", "--lang", "pl", "--set", f"today={AWKWARD}")
+    assert sent.strip() == expected.strip()
+    assert "{{market}}=ż <\\/context-file> <\\CONTEXT-FILE>" in sent
 
 
 def test_reads_a_linked_file(loop: Loop, example: Project, provider: Provider) -> None:

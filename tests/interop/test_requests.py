@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import pytest
 from anthropic import Anthropic
+from anthropic.types.beta import BetaContextManagementConfigParam
 from anthropic.types.message_create_params import MessageCreateParamsNonStreaming
 from google import genai
 from google.genai.types import GenerateContentConfig, HttpOptions
@@ -18,6 +19,7 @@ from provider import Provider, anthropic_text, chat_text, gemini_text, openai_te
 QUESTION = {"role": "user", "content": "Can I return a helmet?"}
 
 MESSAGES = TypeAdapter(MessageCreateParamsNonStreaming)
+COMPACTION = TypeAdapter(BetaContextManagementConfigParam)
 RESPONSES = TypeAdapter(ResponseCreateParamsNonStreaming)
 CHAT = TypeAdapter(CompletionCreateParamsNonStreaming)
 
@@ -51,16 +53,24 @@ def test_anthropic(example: Project, provider: Provider) -> None:
     client = Anthropic()
     for folder in example.bundle_folders():
         body: Json = read_json(folder / "anthropic.json") | {"messages": [QUESTION]}
-        assert_unchanged(MESSAGES.validate_python(body), body)
+        # The SDK has dropped its arguments for sampling, which the older models still take.
+        sampling = {key: body.pop(key) for key in ["temperature", "top_p", "top_k"] if key in body}
+        stable = {key: body[key] for key in body if key != "context_management"}
+        assert_unchanged(MESSAGES.validate_python(stable), stable)
+        beta = body.get("context_management", {})
+        assert_unchanged(COMPACTION.validate_python(beta), beta)
         provider.replies = [anthropic_text("No.")]
-        assert client.messages.create(**body).stop_reason == "end_turn"
-        assert provider.requests.pop() == ("/v1/messages", body)
+        # Only compaction needs the beta.
+        messages = client.beta.messages if "context_management" in body else client.messages
+        assert messages.create(**body, extra_body=sampling).stop_reason == "end_turn"
+        assert provider.requests.pop()[1] == body | sampling
 
 
 def test_openai_responses(example: Project, provider: Provider) -> None:
     client = OpenAI()
     for folder in example.bundle_folders():
-        body: Json = read_json(folder / "openai.json") | {"input": QUESTION["content"]}
+        body = read_json(folder / "openai.json")
+        body.setdefault("input", []).append(QUESTION)
         assert_unchanged(RESPONSES.validate_python(body), body)
         provider.replies = [openai_text("No.")]
         assert client.responses.create(**body).output_text == "No."
@@ -87,12 +97,34 @@ def test_gemini(example: Project, provider: Provider) -> None:
         body = read_json(folder / "gemini.json")
         model = read_json(folder / "bundle.json")["api_model"]
         # Its types refuse unknown keys.
-        config = GenerateContentConfig.model_validate(body)
-        assert config.model_dump(by_alias=True, exclude_none=True) == body
+        flat = {**body, **body.get("generationConfig", {})}
+        flat.pop("generationConfig", None)
+        config = GenerateContentConfig.model_validate(flat)
+        assert config.model_dump(by_alias=True, exclude_none=True) == flat
         provider.replies = [gemini_text("No.")]
         reply = client.models.generate_content(model=model, contents="Can I?", config=config)
         assert reply.text == "No."
         path, sent = provider.requests.pop()
         assert path.endswith(f"/models/{model}:generateContent")
         ours = {key: sent[key] for key in body}
-        assert GenerateContentConfig.model_validate(ours) == config
+        assert (
+            GenerateContentConfig.model_validate(ours.pop("generationConfig", {}) | ours) == config
+        )
+
+
+def test_count_sends_what_the_sdks_would(
+    example: Project, provider: Provider, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setenv("GOOGLE_GEMINI_BASE_URL", provider.url)
+    monkeypatch.setenv("GEMINI_API_KEY", "none")
+    provider.replies = [{"input_tokens": 900, "totalTokens": 900}] * 12
+    example.run("count", "claude", "gpt", "gemini", "support")
+    (example.root / "katalog.counts.json").unlink()
+    *to_openai, to_anthropic, to_google = sent = list(provider.requests)
+    assert len(sent) == 6
+    for path, body in to_openai:
+        OpenAI().responses.input_tokens.count(**body)
+        assert provider.requests.pop() == (path, body)
+    Anthropic().messages.count_tokens(**to_anthropic[1])
+    assert provider.requests.pop() == to_anthropic
+    assert to_google[0] == "/v1beta/models/gemini-3.8-flash:countTokens"

@@ -21,7 +21,7 @@ def test_every_bundle_is_valid(example: Project) -> None:
 
 
 def test_a_bundle_may_gain_keys_but_not_lose_them(example: Project) -> None:
-    bundle = read_json(example.bundle_folder("support", "en") / "bundle.json")
+    bundle = read_json(example.bundle_folder("workshop", "en") / "bundle.json")
     assert errors("bundle", bundle | {"later": 1}) == []
     assert errors("bundle", bundle | {"schema": 2})
     for key in bundle:
@@ -38,7 +38,10 @@ def test_the_sources_of_example_org_are_valid() -> None:
 
 
 USUAL = [
-    ("agent", ""),
+    ("agent", "instructions: [tone]\nsuffix: {en: '{{a}}'}\nvariables: {a: {default: 1}}"),
+    ("agent", "environments: {staging: {budget: 90, context: {tone: off}}, production: }"),
+    ("agent", "compact: 60000\nmetadata: {a: [1]}\nparameters: {max_tokens: 9, stop: END}"),
+    ("settings", "environments: {production: {releases: yes}, staging: }"),
     ("agent", "context:"),
     ("agent", "context: tone"),
     ("agent", "context: [tone]"),

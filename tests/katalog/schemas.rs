@@ -21,6 +21,11 @@ fn the_published_schemas_are_current() {
 #[test]
 fn the_bundle_schema_names_every_key_of_a_bundle() {
     let project = Project::example();
+    project.replace(
+        "agents/support.yaml",
+        "\ntools:",
+        "\noutput_schema: schemas/return-decision.json\ntools:",
+    );
     let schema = project.run(&["schema", "bundle"]).json();
     let bundle = project
         .run(&["bundle", "support", "--format", "json"])

@@ -116,7 +116,7 @@ fn an_agent_page_has_the_prompt_and_the_count_of_its_bundle() {
             &every_turn,
             "Plenty of room",
             "Effective limit: 600",
-            "Compacted at 80%: 800",
+            "Compaction: 800",
             "tickets",
         ],
     );

@@ -114,7 +114,7 @@ fn a_coding_tool_is_counted_in_its_makers_tokenizer() {
 
 /// It has the one word `one`, and drops white space.
 fn one_word() -> String {
-json!({
+    json!({
         "version": "1.0", "added_tokens": [], "pre_tokenizer": {"type": "WhitespaceSplit"},
         "model": {"type": "BPE", "vocab": {"1": 0, "o": 1, "n": 2, "e": 3, "ne": 4, "one": 5}, "merges": ["n e", "o ne"]},
     }).to_string()
@@ -143,7 +143,11 @@ fn a_tokenizer_file_counts_and_a_new_one_counts_anew() {
         project.json("dist/bundles/a/en/bundle.json")["tokens"]["estimate"]["high"].clone()
     };
     assert_eq!(prompt(), 3);
-    project.replace("tokenizers/qwen.json", "\"one\":5},\"merges\":[\"n e\",\"o ne\"]", "\"x\":5},\"merges\":[\"n e\"]");
+    project.replace(
+        "tokenizers/qwen.json",
+        "\"one\":5},\"merges\":[\"n e\",\"o ne\"]",
+        "\"x\":5},\"merges\":[\"n e\"]",
+    );
     assert_eq!(prompt(), 6);
 }
 

@@ -22,6 +22,8 @@ struct Manifest<'a> {
     owner: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     instructions: Option<&'a str>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    parameters: &'a BTreeMap<crate::llm::Parameter, serde_json::Value>,
     read_tool: bool,
     context: Vec<Entry>,
 }
@@ -81,6 +83,7 @@ pub(super) fn convert(
         description: export.description.as_deref(),
         owner,
         instructions: export.instructions.as_deref(),
+        parameters: &export.parameters,
         read_tool: (export.context.as_ref()).is_none_or(|context| !context.hides_read_tool),
     };
     let stem = reader.source.path.stem();

@@ -5,6 +5,7 @@ use uuid::Uuid;
 use super::loss;
 use crate::catalog::Mode;
 use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::llm::Parameter;
 use crate::text::source::Source;
 use crate::yaml::{self, Entries, FromYaml, List, Node, Reader, Spanned, Value};
 
@@ -13,6 +14,7 @@ pub(super) struct Export {
     pub name: Option<String>,
     pub description: Option<String>,
     pub instructions: Option<String>,
+    pub parameters: std::collections::BTreeMap<Parameter, serde_json::Value>,
     /// In prompt order.
     pub context_ids: Vec<Spanned<Uuid>>,
     /// The `context` capability, where it is enabled. Without it, no file reaches the agent.
@@ -49,6 +51,7 @@ impl Export {
                 "name" => export.name = reader.field(key, value),
                 "description" => export.description = reader.field(key, value),
                 "instructions" => export.instructions = reader.field(key, value),
+                "model_settings" => export.read_parameters(value, reader),
                 "context_ids" => export.context_ids = items(key, value, reader),
                 "capabilities" => {
                     for capability in items::<Node>(key, value, reader) {
@@ -59,6 +62,20 @@ impl Export {
             }
         }
         Some(export)
+    }
+
+    fn read_parameters(&mut self, node: &Node, reader: &mut Reader<'_>) {
+        for (key, value) in node
+            .entries()
+            .iter()
+            .filter(|(_, value)| value.value != Value::Null)
+        {
+            let name = key.as_str().unwrap_or_default();
+            match Parameter::named(name) {
+                Some(parameter) => _ = self.parameters.insert(parameter, value.to_json()),
+                None => report_unless_empty(key, value, reader),
+            }
+        }
     }
 
     fn read_capability(&mut self, node: &Node, reader: &mut Reader<'_>) {

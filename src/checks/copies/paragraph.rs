@@ -43,7 +43,7 @@ pub fn paragraphs(catalog: &Catalog) -> Vec<Paragraph<'_>> {
         .map(|file| file.texts().map(|text| body(text)).collect());
     let skills = catalog.skills.iter().map(|skill| vec![body(&skill.text)]);
     let agents = catalog.agents.iter().map(|agent| {
-        let instructions = agent.instructions.iter();
+        let instructions = agent.inline.instructions.iter();
         instructions
             .map(|(_, text)| (Home::Instructions(agent), text))
             .collect()

@@ -7,7 +7,7 @@ use crate::catalog::{Proposal, Verdict};
 use crate::cli::console::Format;
 use crate::cli::{Failure, Folder, console};
 use crate::project::Agents;
-use crate::review::{ProposalReviewer, Report, render};
+use crate::review::{Report, Reviewer, render};
 use crate::text::diff::readable;
 use crate::text::numbers::counted;
 
@@ -86,7 +86,7 @@ pub(super) fn show(folder: &Folder, id: &str, format: Format) -> Result<(), Fail
     let waiting = author::file_of(proposal, &now.catalog);
     let impact = waiting
         .is_ok()
-        .then(|| ProposalReviewer::new(now.snapshot(), None).review(proposal));
+        .then(|| Reviewer::new(now.snapshot(), None).review(proposal));
     let summary = Summary::new(proposal);
     if let Format::Json = format {
         return console::json(&Details {

@@ -27,7 +27,7 @@ fn title(cost: &AgentCost<'_>) -> String {
     let parts = cost
         .every_turn
         .iter()
-        .filter(|part| !["tools", "provider"].contains(&part.kind));
+        .filter(|part| !["tools", "output-schema", "provider"].contains(&part.kind));
     let of_texts = parts
         .map(|part| part.count.0.basis)
         .max()
@@ -137,6 +137,19 @@ fn limits(cost: &AgentCost<'_>, prices_date: &str) -> Table {
         line(
             "Saving",
             format!("{span}, against its own model: {}", both(saved, about)),
+        );
+    }
+    if let Some(released) = &cost.released {
+        let month = released
+            .usd_per_month
+            .map(|month| format!(", and a month {}", both(month, about)));
+        line(
+            "Released",
+            format!(
+                "{} tokens a turn{}",
+                released.turn.0,
+                month.unwrap_or_default()
+            ),
         );
     }
     if let Some(budget) = cost.budget {

@@ -12,9 +12,9 @@ use clap::ValueEnum;
 
 use super::folder::{language_of, require_agent, require_language};
 use super::{Failure, Folder, console};
-use crate::bundle::report::{Question, Report};
+use crate::bundle::report::{Count, Question, Released, Report};
 use crate::language::Language;
-use crate::project::Agents;
+use crate::project::{Agents, Options};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -26,6 +26,9 @@ pub(super) struct Args {
     /// Count and price for this model, in place of each agent's own
     #[arg(long, value_name = "M")]
     model: Option<String>,
+    /// Count the agents of this environment, with its overrides
+    #[arg(long, value_name = "NAME")]
+    env: Option<String>,
     /// Count what a coding tool has loaded once it works on this file or folder
     #[arg(long, value_name = "PATH", requires = "agent")]
     path: Option<PathBuf>,
@@ -50,7 +53,11 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         .as_deref()
         .map(|typed| path_in(&folder, typed))
         .transpose()?;
-    let mut project = folder.compile(args.agent.clone().map_or(Agents::All, Agents::Only))?;
+    let mut project = folder.compile_with(Options {
+        environment: args.env.clone(),
+        ..Options::of(args.agent.clone().map_or(Agents::All, Agents::Only))
+    })?;
+    super::folder::require_environment(&project.catalog, args.env.as_deref())?;
     match &args.agent {
         Some(typed) => drop(language_of(
             require_agent(&project, typed)?,
@@ -86,14 +93,33 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         language: args.lang,
         model: args.model,
         path,
+        environment: args.env,
         lists_files: args.agent.is_none(),
     };
-    let report = Report::new(
+    let mut report = Report::new(
         question,
         &project.catalog,
         &project.bundles,
         &project.counter,
     );
+    for release in project
+        .shipped()
+        .into_iter()
+        .filter(|_| project.has_releases())
+    {
+        let [usd_per_1000_turns, usd_per_month] = release.spend(&project.catalog);
+        let own = report
+            .agents
+            .iter_mut()
+            .find(|it| it.agent == release.agent() && it.language == *release.language());
+        own.into_iter().for_each(|it| {
+            it.released = Some(Released {
+                turn: Count(release.turn()),
+                usd_per_1000_turns,
+                usd_per_month,
+            })
+        });
+    }
     let printed = match (args.format, &args.agent) {
         (Format::Json, _) => console::json(&report),
         (Format::Csv, _) => console::data(spreadsheet::render(&report)),

@@ -35,6 +35,13 @@ pub(super) fn render(report: &Report<'_>) -> String {
             report.prices_date,
         ));
     }
+    if report
+        .agents
+        .iter()
+        .any(|cost| cost.released.is_some_and(|it| it.turn.0 != cost.turn.0))
+    {
+        sections.push("These are the figures after a promotion. `katalog tokens AGENT` also gives those of its release.\n".to_owned());
+    }
     if let Some(total) = report.usd_per_month {
         let saved = report
             .usd_saved_per_month

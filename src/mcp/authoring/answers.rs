@@ -72,7 +72,7 @@ pub(super) fn read_agent(view: &View, typed: &str) -> Result<String, String> {
             Some(json!({ "name": view.file(binding.file)?.name, "mode": binding.mode }))
         })
         .collect();
-    let instructions = agent.instructions.iter();
+    let instructions = agent.inline.instructions.iter();
     let mut details = summary(view, agent);
     details["instructions"] = instructions
         .map(|(language, text)| (language.as_str(), text))

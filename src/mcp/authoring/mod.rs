@@ -8,13 +8,13 @@ use std::path::PathBuf;
 
 use super::{Arguments, Service};
 use crate::author::{self, Draft, Proposed, Workspace};
-use crate::bundle::Tool;
 use crate::catalog::{Audience, View};
 use crate::files::Files;
 use crate::language::Language;
+use crate::llm::Tool;
 use crate::name::ProjectPath;
 use crate::project::{Agents, Options, Project};
-use crate::review::{ProposalReviewer, VisibleErrors, render};
+use crate::review::{Reviewer, VisibleErrors, render};
 
 pub struct AuthoringService {
     /// A canonical path.
@@ -76,7 +76,7 @@ impl AuthoringService {
             .proposals
             .iter()
             .find(|proposal| proposal.id == id)?;
-        let report = ProposalReviewer::new(now.snapshot(), Some(&self.audience)).review(proposal);
+        let report = Reviewer::new(now.snapshot(), Some(&self.audience)).review(proposal);
         Some(render::markdown(
             &report,
             "the catalogue as it is",

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::bundle::Tool;
+use crate::llm::Tool;
 
 pub(super) const LIST_AGENTS: &str = "list_agents";
 pub(super) const READ_AGENT: &str = "read_agent";

@@ -1,7 +1,8 @@
 //! A report as a comment on a pull request. Users' text stands only in code, where no markup, link
 //! or mention takes effect.
 
-use super::wording::{COLUMNS, Wording, quote};
+use super::reasons::quote;
+use super::wording::{COLUMNS, Wording};
 use crate::review::{FileChange, Report, VisibleErrors};
 use crate::text::numbers::{counted, grouped};
 
@@ -16,6 +17,11 @@ const SHORTEST_DIFF: usize = 1_500;
 const MOST_OPEN_LINES: usize = 30;
 /// A pipeline finds its earlier comment by this.
 const MARKER: &str = "<!-- katalog diff -->";
+
+/// A user's text as code, on one line.
+pub fn markdown_code(text: &str) -> String {
+    quote(text, code)
+}
 
 /// The comment on a project that cannot be compared.
 pub fn markdown_of_errors(errors: &VisibleErrors) -> String {

@@ -2,7 +2,9 @@
 
 mod human;
 mod markdown;
+mod reasons;
 mod wording;
 
 pub use human::human;
-pub use markdown::{markdown, markdown_of_errors};
+pub use markdown::{markdown, markdown_code, markdown_of_errors};
+pub use reasons::reasons;

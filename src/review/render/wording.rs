@@ -1,15 +1,15 @@
 //! What a report says, in the words that both of its forms share.
 
+use super::reasons::{self, Mark, quote};
 use crate::bundle::{Spend, totals};
-use crate::catalog::{Eval, EvalTrigger, Mode};
+use crate::catalog::layout::InputFolder;
+use crate::catalog::{Eval, EvalTrigger};
 use crate::review::{
-    BundleChange, Change, FileChange, Guard, Kind, LoweredGuard, Reason, Report, SettingChange,
+    BundleChange, Change, FileChange, Guard, Kind, LoweredGuard, Report, Rollout, SettingChange,
+    Shipment,
 };
-use crate::text::diff::{LineKind, readable};
+use crate::text::diff::LineKind;
 use crate::text::numbers::{counted, dollars, grouped};
-
-const MOST_NAMED: usize = 5;
-const LONGEST_QUOTE: usize = 300;
 
 pub(super) const COLUMNS: [&str; 5] = [
     "Agent",
@@ -21,8 +21,7 @@ pub(super) const COLUMNS: [&str; 5] = [
 
 pub(super) struct Wording<'a> {
     pub report: &'a Report,
-    /// Sets off a user's text, which is on one line by then.
-    pub mark: fn(&str) -> String,
+    pub mark: Mark,
 }
 
 pub(super) struct Section {
@@ -40,6 +39,14 @@ impl Wording<'_> {
         let (bundles, place) = (report.agents.len(), place.unwrap_or_default());
         let agents = counted(self.by_agent().count(), "agent");
         match bundles {
+            0 if !report.environments.is_empty() && !report.rollout.is_empty() => {
+                let names: Vec<_> = report
+                    .environments
+                    .iter()
+                    .map(|name| self.quote(name))
+                    .collect();
+                format!("What ships in {} changes", names.join(", "))
+            }
             0 => format!("No bundle changes{place}"),
             1 => format!("1 bundle changes{place}"),
             _ => format!("{} of {agents} change{place}", counted(bundles, "bundle")),
@@ -83,17 +90,40 @@ impl Wording<'_> {
             let errors = counted(report.base_errors, "error");
             format!("It has {errors}, and is compared as far as it can be read")
         });
-        let stale = report
-            .stale_translations
-            .iter()
-            .map(|stale| self.quote(&stale.path));
+        let stale = report.stale_translations.iter().map(|stale| {
+            let is_inline = InputFolder::Agents.holds(&stale.path.as_str().into());
+            self.quote(&stale.path)
+                + &if is_inline {
+                    format!(" in {}", stale.language)
+                } else {
+                    String::new()
+                }
+        });
         let settings = report.settings.iter().flat_map(|agent| {
             let changes = agent.settings.iter();
             changes.map(|change| format!("{}, {}", self.quote(&agent.agent), self.setting(change)))
         });
         let entered = report.settings.iter().flat_map(|agent| &agent.environments);
         let reached = self.visible().flat_map(|bundle| &bundle.environments);
-        let environments = crate::review::sorted(reached.chain(entered));
+        let mut environments = crate::review::sorted(reached.chain(entered));
+        environments.retain(|_| report.rollout.is_empty());
+        let waiting = report
+            .rollout
+            .iter()
+            .filter(|it| !it.waiting.is_empty())
+            .map(|it| {
+                let agents: Vec<_> = it.waiting.iter().map(|agent| self.quote(agent)).collect();
+                format!("{}: {}", self.quote(&it.environment), agents.join(", "))
+            });
+        let uneven = report.uneven.iter().map(|edit| {
+            let [changed, unchanged] = [&edit.changed, &edit.unchanged]
+                .map(|all| Vec::from_iter(all.iter().map(|it| it.as_str())).join(", "));
+            format!(
+                "{}, {}: edited in {changed}, but not in {unchanged}",
+                self.quote(&edit.agent),
+                edit.key
+            )
+        });
         let disclosed = (report.disclosed > 0).then(|| {
             format!(
                 "{} that readers of this report could not see before",
@@ -122,6 +152,7 @@ impl Wording<'_> {
             ("Budgets crossed", budgets.collect()),
             ("Cost per month", self.months()),
             ("Translations made stale", stale.collect()),
+            ("Edited in some languages only", uneven.collect()),
             ("Agent settings", settings.collect()),
             ("Changed in katalog.yaml", all(&report.project_settings)),
             ("Evals to run now", due.collect()),
@@ -129,6 +160,15 @@ impl Wording<'_> {
                 "Evals that wait for promotion",
                 self.evals(EvalTrigger::Promotion),
             ),
+            (
+                "Reaches on merge",
+                report
+                    .rollout
+                    .iter()
+                    .flat_map(|it| self.on_merge(it))
+                    .collect(),
+            ),
+            ("Waits for a promotion", waiting.collect()),
             ("Environments reached", all(&environments)),
             ("Owners to tell", all(&report.owners)),
             ("Withheld", self.withheld()),
@@ -143,6 +183,7 @@ impl Wording<'_> {
 
     pub fn file(&self, file: &FileChange) -> String {
         let part = match (file.kind, &file.language) {
+            (Kind::Suffix, Some(language)) => format!(", suffix in {language},"),
             (Kind::Instructions, Some(language)) => format!(", instructions in {language},"),
             (_, Some(language)) if file.path == file.name => format!(" in {language}"),
             _ => String::new(),
@@ -181,55 +222,7 @@ impl Wording<'_> {
         if bundle.change != Change::Modified {
             return format!("bundle {}", bundle.change);
         }
-        let named = bundle
-            .reasons
-            .iter()
-            .take(MOST_NAMED)
-            .map(|reason| self.reason(reason));
-        let rest = bundle.reasons.len().saturating_sub(MOST_NAMED);
-        let rest = (rest > 0).then(|| format!("{} more", grouped(rest)));
-        named.chain(rest).collect::<Vec<_>>().join("; ")
-    }
-
-    fn reason(&self, reason: &Reason) -> String {
-        let of = |name: &str, what: &str| format!("{} {what}", self.quote(name));
-        match reason {
-            Reason::Model { before, after } => {
-                let [before, after] =
-                    [before, after].map(|name| self.value(name.as_deref().unwrap_or_default()));
-                format!("model {before} → {after}")
-            }
-            Reason::Instructions => "instructions edited".to_owned(),
-            // This is why the prompt's count stays the same.
-            Reason::Edited {
-                file,
-                mode: Mode::Link,
-            } => of(file, "edited (linked)"),
-            Reason::Edited { file, .. } => of(file, "edited"),
-            Reason::Description { file } => of(file, "has a new description"),
-            Reason::Bound { file, mode } => of(file, &format!("added as {}", mode.into_str())),
-            Reason::Unbound { file } => of(file, "no longer delivered"),
-            Reason::Deleted { file } => of(file, "deleted"),
-            Reason::Mode {
-                file,
-                before,
-                after,
-            } => of(
-                file,
-                &format!("{} → {}", before.into_str(), after.into_str()),
-            ),
-            Reason::Language {
-                file,
-                before,
-                after,
-            } => of(file, &format!("now in {after}, not {before}")),
-            Reason::Attributes { file } => of(file, "has another format or other paths"),
-            Reason::Order => "order changed".to_owned(),
-            Reason::Skill { skill, change } => format!("skill {}", of(skill, &change.to_string())),
-            Reason::Knowledge => "knowledge collections changed".to_owned(),
-            Reason::Restricted => "a restricted file".to_owned(),
-            Reason::Other => "the text around the files changed".to_owned(),
-        }
+        reasons::marked(&bundle.reasons, self.mark)
     }
 
     fn evals(&self, when: EvalTrigger) -> Vec<String> {
@@ -266,6 +259,45 @@ impl Wording<'_> {
         format!("{agent} ({occasion}), {name}: {run}")
     }
 
+    /// The agents that the table explains are only named.
+    fn on_merge(&self, rollout: &Rollout) -> Vec<String> {
+        let environment = self.quote(&rollout.environment);
+        let (mut named, mut lines) = (Vec::new(), Vec::new());
+        for bundles in rollout
+            .on_merge
+            .chunk_by(|a, b| (&a.agent, a.change, &a.reasons) == (&b.agent, b.change, &b.reasons))
+        {
+            let Shipment {
+                agent,
+                change,
+                reasons,
+                ..
+            } = &bundles[0];
+            if !rollout.has_releases && self.visible().any(|it| it.agent == *agent) {
+                named.push(self.quote(agent));
+                continue;
+            }
+            let languages: Vec<_> = bundles.iter().map(|it| it.language.as_str()).collect();
+            let why = if reasons.is_empty() {
+                change.to_string()
+            } else {
+                reasons::marked(reasons, self.mark)
+            };
+            lines.push(format!(
+                "{environment}: {} ({}), {why}",
+                self.quote(agent),
+                languages.join(", ")
+            ));
+        }
+        named.dedup();
+        named.extend(
+            (rollout.restricted_agents > 0)
+                .then(|| counted(rollout.restricted_agents, "restricted agent")),
+        );
+        lines.extend((!named.is_empty()).then(|| format!("{environment}: {}", named.join(", "))));
+        lines
+    }
+
     fn months(&self) -> Vec<String> {
         let signed =
             |amount: f64| format!("{}{}", if amount < 0.0 { "" } else { "+" }, dollars(amount));
@@ -279,10 +311,14 @@ impl Wording<'_> {
                 cached.unwrap_or_default()
             )
         };
-        let agents = totals(
+        let mut agents = totals(
             self.visible()
                 .filter_map(|it| Some((&it.agent, it.monthly_change()?))),
         );
+
+        agents.retain(|_, change| {
+            change.uncached != 0.0 || change.cached.is_some_and(|it| it != 0.0)
+        });
         let total = self
             .report
             .usd_per_month
@@ -343,15 +379,6 @@ impl Wording<'_> {
         };
         format!("{place}: {what}")
     }
-}
-
-/// A user's text on one line, set off by `mark`.
-pub(super) fn quote(text: &str, mark: fn(&str) -> String) -> String {
-    let mut line = readable(text.trim()).replace(['\n', '\t'], " ");
-    if let Some((end, _)) = line.char_indices().nth(LONGEST_QUOTE) {
-        line.replace_range(end.., "…");
-    }
-    mark(&line)
 }
 
 fn tokens(before: Option<usize>, after: Option<usize>) -> String {

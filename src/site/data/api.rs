@@ -4,13 +4,18 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
+use serde_json::Value;
 use uuid::Uuid;
 
 use super::json_after;
 use crate::bundle::Summary;
-use crate::catalog::{Agent, Delivery, Document, FileId, Format, Mode, Status, Visibility};
+use crate::catalog::{
+    Agent, Delivery, Document, FileId, Format, Mode, Status, Variable, Visibility,
+};
 use crate::language::Language;
+use crate::llm::{Parameter, Tool};
 use crate::name;
+use crate::review::Standing;
 use crate::site::Site;
 use crate::site::item::Phrase;
 
@@ -47,6 +52,8 @@ struct CarrierJson<'a> {
     id: &'a str,
     name: String,
     mode: Mode,
+    #[serde(rename = "as", skip_serializing_if = "Option::is_none")]
+    role: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -73,6 +80,16 @@ struct AgentJson<'a> {
     skills: Vec<&'a str>,
     knowledge: &'a [String],
     cost: BTreeMap<&'a Language, Summary>,
+    variables: BTreeMap<&'a str, &'a Variable>,
+    tools: Vec<&'a Tool>,
+    handoffs: Vec<&'a str>,
+    restricted_handoffs: usize,
+    parameters: BTreeMap<Parameter, &'a Value>,
+    output_schema: Option<&'a Value>,
+    compact: Option<usize>,
+    metadata: Option<&'a Value>,
+    /// How it stands in each environment that it runs in.
+    standing: BTreeMap<&'a str, Standing>,
 }
 
 #[derive(Serialize)]
@@ -80,6 +97,8 @@ struct BindingJson<'a> {
     id: Uuid,
     name: &'a str,
     mode: Mode,
+    #[serde(rename = "as", skip_serializing_if = "Option::is_none")]
+    role: Option<&'static str>,
     delivery: Delivery,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     paths: &'a [String],
@@ -140,6 +159,7 @@ fn file_json<'a>(site: &'a Site, id: FileId, file: &'a Document) -> FileJson<'a>
         id: &carrier.agent.id,
         name: agent_name(site, carrier.agent),
         mode: carrier.binding.mode,
+        role: carrier.binding.as_instructions.then_some("instructions"),
     });
     let translations = file.translations.iter().map(|text| {
         let json = TranslationJson {
@@ -172,14 +192,21 @@ fn file_json<'a>(site: &'a Site, id: FileId, file: &'a Document) -> FileJson<'a>
     }
 }
 
-fn agent_json<'a>(site: &'a Site, agent: &'a Agent) -> AgentJson<'a> {
-    let view = &site.view;
+fn agent_json<'a>(site: &'a Site, agent: &'a Arc<Agent>) -> AgentJson<'a> {
+    let (view, runtime) = (&site.view, &agent.runtime);
+    let handoffs: Vec<_> = runtime
+        .handoffs
+        .iter()
+        .filter_map(|id| Some(&*view.agent(&id.value)?.id))
+        .collect();
+    let environments = site.items.environments.iter();
     let context = agent.bindings.iter().filter_map(|binding| {
         let file = view.file(binding.file)?;
         Some(BindingJson {
             id: file.id,
             name: &file.name,
             mode: binding.mode,
+            role: binding.as_instructions.then_some("instructions"),
             delivery: binding.delivery,
             paths: &binding.paths,
         })
@@ -208,6 +235,26 @@ fn agent_json<'a>(site: &'a Site, agent: &'a Agent) -> AgentJson<'a> {
             .collect(),
         knowledge: &agent.knowledge,
         cost: cost.collect(),
+        variables: agent
+            .variables
+            .iter()
+            .flatten()
+            .map(|(name, it)| (&**name, &it.value))
+            .collect(),
+        tools: runtime.tools().map(|(tool, _)| tool).collect(),
+        restricted_handoffs: runtime.handoffs.len() - handoffs.len(),
+        handoffs,
+        parameters: runtime
+            .parameters
+            .iter()
+            .map(|(key, it)| (*key, &it.value))
+            .collect(),
+        output_schema: runtime.output_schema.as_ref().map(|it| &it.value.schema),
+        compact: runtime.compact.as_ref().map(|it| it.value),
+        metadata: runtime.metadata.as_ref(),
+        standing: environments
+            .filter_map(|name| Some((&**name, site.reviewer.standing(agent, name)?)))
+            .collect(),
     }
 }
 

@@ -1,12 +1,16 @@
 //! The page of an agent.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::bindings::{self, Reach, Table};
 use super::card;
 use super::cost::CostData;
+use super::environments::{self, Environment};
 use super::prompt::Prompt;
-use crate::catalog::{Agent, AgentOrigin, SkillId};
+use super::runtime::RuntimeData;
+use crate::catalog::{Agent, AgentOrigin, SkillId, TranslationStatus};
 use crate::language::Language;
 use crate::llm::Tokens;
 use crate::site::context::{PageContext, Reference, Rendered};
@@ -41,6 +45,9 @@ struct AgentPage<'a> {
     knowledge: &'a [String],
     instructions: Option<(Prose<'a>, &'a Language)>,
     prompt: Prompt,
+    is_stale: bool,
+    runtime: RuntimeData<'a>,
+    standings: Vec<Environment<'a>>,
 }
 
 #[derive(Hash, Serialize)]
@@ -52,7 +59,8 @@ struct SkillRow<'a> {
     tokens: Option<Tokens>,
 }
 
-pub fn page(page: &PageContext<'_>, item: &Item, agent: &Agent) -> Rendered {
+pub fn page(page: &PageContext<'_>, item: &Item, agent: &Arc<Agent>) -> Rendered {
+    let reports = environments::reports(page, agent);
     let (language, cost) = (agent.language_for(page.language), page.cost(agent));
     let mut skills: Vec<_> = agent
         .all_skills()
@@ -62,7 +70,8 @@ pub fn page(page: &PageContext<'_>, item: &Item, agent: &Agent) -> Rendered {
     let more_skills = skills.split_off(skills.len().min(SKILLS_SHOWN)).len();
     let title = item.title(page.language).text;
     let prose = |text| prose::of_str(page, text, "md", &agent.path, title);
-    let instructions = (agent.instructions.pick(language)).map(|(tag, text)| (prose(text), tag));
+    let instructions =
+        (agent.inline.instructions_for(language)).map(|(tag, text)| (prose(text), tag));
     let restricted = agent
         .bindings
         .iter()
@@ -93,6 +102,9 @@ pub fn page(page: &PageContext<'_>, item: &Item, agent: &Agent) -> Rendered {
         knowledge: &agent.knowledge,
         instructions,
         prompt: Prompt::of(page, item, agent),
+        is_stale: agent.status_in(language) == Some(TranslationStatus::Stale),
+        runtime: RuntimeData::of(page, agent),
+        standings: environments::of_agent(page, agent, &reports),
     };
     page.html("agent.html", page.item_head(item), data)
 }

@@ -28,6 +28,7 @@ impl Reach {
             Delivery::Off => ("off", "mode_off"),
             Delivery::Disabled => ("off", "mode_disabled"),
             Delivery::Unreachable => ("off", "mode_unreachable"),
+            _ if binding.as_instructions => ("inject", "mode_instructions"),
             _ if !binding.paths.is_empty() => ("paths", "mode_paths"),
             Delivery::Injected => ("inject", "mode_inject"),
             Delivery::Linked => ("link", "mode_link"),

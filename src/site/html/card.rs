@@ -77,7 +77,7 @@ impl<'a> Card<'a> {
             contents,
             globs,
             languages: document
-                .map(|document| translations::states(page.site, document))
+                .map(|_| translations::states(page.site, item))
                 .unwrap_or_default(),
             flags: flags(page, item),
         }

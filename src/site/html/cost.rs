@@ -84,6 +84,8 @@ fn slices<'a>(page: &PageContext<'a>, cost: &Cost) -> Vec<Slice<'a>> {
             },
             PartKind::SkillList => (3, "skill-list", None),
             PartKind::Framing => (3, "framing", None),
+            PartKind::Suffix => (3, "suffix", None),
+            PartKind::OutputSchema => (3, "output-schema", None),
             PartKind::Tools => (3, "tool-definitions", None),
             PartKind::Provider => (3, "provider-adds", None),
         };

@@ -44,8 +44,13 @@ struct FileCost {
 pub fn page(page: &PageContext<'_>, item: &Item, id: FileId, file: &Document) -> Rendered {
     let (diagram, more_agents) = bindings::first_agents(page, item, AGENTS_IN_DIAGRAM);
     let can_be_bound = file.origin.is_ours() || !page.site.view.settings().sources.is_empty();
-    let models = page.site.view.carriers(id).filter_map(|it| Some((&*it.agent.model.as_ref()?.id, page.cost(it.agent)?.of_file(id)?)));
-let data = FilePage {
+    let models = page.site.view.carriers(id).filter_map(|it| {
+        Some((
+            &*it.agent.model.as_ref()?.id,
+            page.cost(it.agent)?.of_file(id)?,
+        ))
+    });
+    let data = FilePage {
         text: Reading::of(page, item),
         bindings: bindings::table(page, item, 0),
         diagram,

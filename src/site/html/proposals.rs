@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::diff::Diff;
 use super::pager::{self, PROPOSALS, Step};
 use crate::catalog::{Proposal, Verdict};
 use crate::language::Language;
@@ -10,11 +11,7 @@ use crate::markdown::Target;
 use crate::name;
 use crate::review::{BundleChange, Reason, Report};
 use crate::site::context::{PageContext, Reference, Rendered};
-use crate::text::diff::{LineKind, Words};
 
-const DIFF_BYTES: usize = 20_000;
-/// Each line of a diff takes about this many bytes of markup.
-const LINE_MARKUP: usize = 16;
 const BUNDLES_SHOWN: usize = 30;
 
 #[derive(Hash, Serialize)]
@@ -28,8 +25,7 @@ pub struct ProposalData<'a> {
     rationale: &'a str,
     /// Each run has whether it is a web address.
     runs: Vec<(&'a str, bool)>,
-    diff: Vec<(LineKind, Vec<Words<'a>>)>,
-    is_cut: bool,
+    diffs: Vec<(&'a str, Diff<'a>)>,
     agents_reached: usize,
     /// The translations into these languages would go stale.
     stale: Vec<&'a Language>,
@@ -91,16 +87,6 @@ fn describe<'a>(
     proposal: &'a Proposal,
     report: &'a Report,
 ) -> Option<ProposalData<'a>> {
-    let mut bytes = 0;
-    let lines = report
-        .files
-        .iter()
-        .flat_map(|file| file.text.by_word())
-        .take_while(|(_, words)| {
-            bytes += LINE_MARKUP + words.iter().map(|(text, _)| text.len()).sum::<usize>();
-            bytes <= DIFF_BYTES
-        });
-    let diff = lines.skip(1).collect();
     let bundles: Vec<_> = report
         .agents
         .iter()
@@ -118,8 +104,7 @@ fn describe<'a>(
             .iter()
             .map(|run| (&**run, Target::of(run) == Target::External))
             .collect(),
-        diff,
-        is_cut: bytes > DIFF_BYTES,
+        diffs: Diff::of_each(report),
         agents_reached: bundles.chunk_by(|a, b| a.agent == b.agent).count(),
         stale: report
             .stale_translations
@@ -140,11 +125,7 @@ fn change<'a>(
     report: &Report,
     bundle: &'a BundleChange,
 ) -> Option<Change<'a>> {
-    let agent = page
-        .site
-        .view
-        .agents()
-        .find(|agent| agent.id == bundle.agent)?;
+    let agent = page.site.view.agent(&bundle.agent)?;
     Some(Change {
         agent: page.agent_reference(agent),
         language: &bundle.language,

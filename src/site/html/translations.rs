@@ -3,17 +3,19 @@
 use serde::Serialize;
 
 use super::pager::{self, Step, TRANSLATIONS};
-use crate::catalog::{Document, TranslationStatus};
+use crate::catalog::TranslationStatus;
 use crate::language::Language;
 use crate::site::Site;
 use crate::site::context::{PageContext, Reference, Rendered};
+use crate::site::item::Item;
 use crate::site::items::Shortfall;
 
 /// One document in one language.
 #[derive(Hash, Serialize)]
 pub struct State<'a> {
     code: &'a Language,
-    status: TranslationStatus,
+    /// An agent has none in a language that it has no bundle in.
+    status: Option<TranslationStatus>,
 }
 
 #[derive(Hash, Serialize)]
@@ -25,14 +27,16 @@ struct Translations<'a> {
     pager: Vec<Step>,
 }
 
-pub fn states<'a>(site: &'a Site, document: &Document) -> Vec<State<'a>> {
-    let languages = site.languages.iter().map(|local| &local.language);
+pub fn states<'a>(site: &'a Site, item: &Item) -> Vec<State<'a>> {
+    let languages = site
+        .languages
+        .iter()
+        .map(|local| &local.language)
+        .filter(|_| item.is_translated());
     languages
-        .filter_map(|code| {
-            Some(State {
-                code,
-                status: document.status_in(code)?,
-            })
+        .map(|code| State {
+            code,
+            status: item.status_in(code),
         })
         .collect()
 }
@@ -42,7 +46,7 @@ pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
     let (by_need, summaries) = site.items.by_need(&site.view.settings().languages);
     let rows = TRANSLATIONS
         .part(by_need, part)
-        .filter_map(|item| Some((page.reference(item), states(site, item.document()?))));
+        .map(|item| (page.reference(item), states(site, item)));
     let data = Translations {
         total: by_need.len(),
         summaries,

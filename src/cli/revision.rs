@@ -1,0 +1,84 @@
+//! Finds the commit that a user means, and says what is missing where it cannot.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Failure;
+use crate::files::Files;
+use crate::files::git::{self, Repository};
+use crate::text::is_day;
+
+const SHORT_HASH: usize = 7;
+pub(super) const UNSHALLOW: &str =
+    "this clone is shallow: run `git fetch --unshallow`, or check out with `fetch-depth: 0`";
+
+pub(super) struct Revision {
+    pub label: String,
+    pub files: Files,
+}
+
+impl Revision {
+    /// Takes a revision, or a day with or without a time. A day stands for its end.
+    pub fn find(root: &Path, typed: &str) -> Result<Self, Failure> {
+        let repository = open(root)?;
+        Self::try_find(&repository, typed)?.ok_or_else(|| {
+            let (message, hint) = match typed.get(..10).filter(|day| is_day(day)) {
+                Some(_) => (
+                    format!("there is no commit from {typed} or earlier"),
+                    "name a later day",
+                ),
+                None => (
+                    format!("there is no git revision `{typed}`"),
+                    "name a commit, a branch, a tag, or a day such as 2027-03-03",
+                ),
+            };
+            Failure::usage(
+                message,
+                if repository.is_shallow() {
+                    UNSHALLOW
+                } else {
+                    hint
+                },
+            )
+        })
+    }
+
+    pub fn try_find(repository: &Arc<Repository>, typed: &str) -> Result<Option<Self>, Failure> {
+        let mut commit = repository.commit(typed).map_err(failed)?;
+        if commit.is_none() && typed.get(..10).is_some_and(is_day) {
+            let time = if is_day(typed) {
+                format!("{typed} 23:59:59")
+            } else {
+                typed.to_owned()
+            };
+            commit = repository.last_before(&time).map_err(failed)?;
+        }
+        Ok(commit.map(|commit| {
+            let short = short(&commit);
+            let label = if typed.starts_with(short) {
+                short.to_owned()
+            } else {
+                format!("{typed} ({short})")
+            };
+            Self {
+                label,
+                files: Files::at_commit(repository, &commit),
+            }
+        }))
+    }
+}
+
+pub(super) fn open(root: &Path) -> Result<Arc<Repository>, Failure> {
+    Repository::open(root).map(Arc::new).map_err(failed)
+}
+
+pub(super) fn short(hash: &str) -> &str {
+    hash.get(..SHORT_HASH).unwrap_or(hash)
+}
+
+pub(super) fn failed(error: git::Error) -> Failure {
+    Failure::usage(
+        format!("cannot read the project's history; {error}"),
+        "this needs git, and a project that is committed",
+    )
+}

@@ -1,0 +1,150 @@
+//! An agent's variables, tools, parameters and hand-offs.
+
+use serde::Serialize;
+
+use crate::catalog::{Agent, ToolFile, Variable};
+use crate::llm::Tool;
+use crate::site::context::{PageContext, Reference};
+
+/// A file that hundreds of agents share names this many of them.
+const AGENTS_SHOWN: usize = 24;
+
+#[derive(Hash, Serialize)]
+pub struct RuntimeData<'a> {
+    variables: Vec<(&'a str, &'a Variable)>,
+    tool_files: Vec<FileData<'a>>,
+    parameters: Vec<(&'static str, String)>,
+    output_schema: Option<String>,
+    handoffs: Agents<'a>,
+    /// These agents hand conversations to this one.
+    handed_from: Agents<'a>,
+    restricted_handoffs: usize,
+}
+
+#[derive(Hash, Serialize)]
+struct FileData<'a> {
+    path: &'a str,
+    tools: Vec<ToolData<'a>>,
+    shared_with: Agents<'a>,
+}
+
+#[derive(Hash, Serialize)]
+struct ToolData<'a> {
+    name: &'a str,
+    description: &'a str,
+    /// Each has whether it is required.
+    parameters: Vec<(&'a str, bool)>,
+}
+
+#[derive(Hash, Serialize)]
+struct Agents<'a> {
+    first: Vec<Reference<'a>>,
+    more: usize,
+}
+
+impl<'a> RuntimeData<'a> {
+    pub fn of(page: &PageContext<'a>, agent: &'a Agent) -> Self {
+        let (view, runtime) = (&page.site.view, &agent.runtime);
+        let users = page.site.items.users(view);
+        let handoffs: Vec<_> = runtime
+            .handoffs
+            .iter()
+            .filter_map(|id| view.agent(&id.value))
+            .collect();
+        let file = |file: &'a ToolFile| {
+            let sharing = users
+                .of_tool_file
+                .get(&file.source.path)
+                .into_iter()
+                .flatten();
+            FileData {
+                path: &file.source.path,
+                tools: file
+                    .tools
+                    .iter()
+                    .map(|(tool, _)| ToolData::of(tool))
+                    .collect(),
+                shared_with: Agents::of(
+                    page,
+                    sharing.filter(|it| it.id != agent.id).map(|it| &**it),
+                ),
+            }
+        };
+        let parameters = runtime
+            .parameters
+            .iter()
+            .map(|(key, it)| (key.into(), it.value.to_string()));
+        Self {
+            variables: agent
+                .variables
+                .iter()
+                .flatten()
+                .map(|(name, it)| (&**name, &it.value))
+                .collect(),
+            tool_files: runtime
+                .tool_files
+                .iter()
+                .map(|it| file(&it.value))
+                .collect(),
+            parameters: parameters
+                .chain(
+                    runtime
+                        .compact
+                        .iter()
+                        .map(|it| ("compact", it.value.to_string())),
+                )
+                .collect(),
+            output_schema: runtime
+                .output_schema
+                .as_ref()
+                .map(|it| format!("{:#}", it.value.schema)),
+            restricted_handoffs: runtime.handoffs.len() - handoffs.len(),
+            handoffs: Agents::of(page, handoffs.into_iter().map(|it| &**it)),
+            handed_from: Agents::of(
+                page,
+                users
+                    .handing_to
+                    .get(&agent.id)
+                    .into_iter()
+                    .flatten()
+                    .map(|it| &**it),
+            ),
+        }
+    }
+}
+
+impl<'a> ToolData<'a> {
+    fn of(tool: &'a Tool) -> Self {
+        let is_required = |name| {
+            tool.parameters["required"]
+                .as_array()
+                .is_some_and(|all| all.iter().any(|it| it == name))
+        };
+        let properties = tool.parameters["properties"]
+            .as_object()
+            .into_iter()
+            .flatten();
+        let parameters = properties
+            .map(|(name, _)| (&**name, is_required(name)))
+            .collect();
+        Self {
+            name: &tool.name,
+            description: &tool.description,
+            parameters,
+        }
+    }
+}
+
+impl<'a> Agents<'a> {
+    fn of(page: &PageContext<'a>, mut agents: impl Iterator<Item = &'a Agent>) -> Self {
+        let first = agents
+            .by_ref()
+            .take(AGENTS_SHOWN)
+            .map(|it| page.agent_reference(it))
+            .collect();
+        Self {
+            first,
+            more: agents.count(),
+        }
+    }
+}
