@@ -186,14 +186,15 @@ impl Bundle {
     /// What `katalog.counts.json` says of this request, or of an earlier one of the same agent.
     fn on_file(&self, settings: &Settings, estimate: Tokens) -> Option<Tokens> {
         let model = self.agent.model.as_ref()?;
-        let mut counts = settings.counts.of(&model.api_id);
+        let counts = settings.counts.of(&model.api_id);
         counts.clone().next()?;
         let request = self.counted_request()?.hash();
         let count = counts.clone().find(|count| count.request == request);
         let Some(count) = count else {
-            let earlier =
-                counts.rfind(|it| it.agent == self.agent.id && it.language == self.language);
-            return Some(earlier?.calibrated(estimate));
+            // Each environment may have a count, and the nearest says most about this request.
+            let own = counts.filter(|it| it.agent == self.agent.id && it.language == self.language);
+            let nearest = own.min_by_key(|it| estimate.high.abs_diff(it.estimate[1] as usize));
+            return Some(nearest?.calibrated(estimate));
         };
         // OpenAI counts a request to Responses, and Chat Completions adds more to tools.
         let mut tokens = count.measured(estimate);

@@ -163,14 +163,17 @@ impl View {
         let is_in_manifest = |place: &Location| catalog.manifests.contains_key(&place.path);
         let shown = |found: &Diagnostic| {
             let mut named = found.subjects.paths.iter().chain(found.path());
-            let mut found = named.all(sees_path).then(|| found.clone())?;
+            // A release outlives its agent, which may have been restricted.
+            let is_shown = named.all(sees_path) && found.code != Code::UnusedRelease;
+            let mut found = is_shown.then(|| found.clone())?;
             found.related.retain(|it| sees_path(&it.location.path));
             let names_nothing_known = matches!(
                 found.code,
                 Code::UnknownFile | Code::UnknownAgent | Code::UnknownSkill | Code::EmptyPattern
             );
-            if found.location.as_deref().is_some_and(is_in_manifest)
-                && (names_nothing_known || !sees_all)
+            if found.code == Code::RevokedRelease
+                || found.location.as_deref().is_some_and(is_in_manifest)
+                    && (names_nothing_known || !sees_all)
             {
                 found.withhold_quote();
             }

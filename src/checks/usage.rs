@@ -40,7 +40,11 @@ pub(super) fn unreachable_files(catalog: &Catalog) -> Vec<Diagnostic> {
 
 pub(super) fn unused_files(catalog: &Catalog) -> Vec<Diagnostic> {
     let mut is_carried = vec![catalog.agents.is_empty(); catalog.files.len()];
-    for binding in catalog.agents.iter().flat_map(|agent| &agent.bindings) {
+    let agents = catalog
+        .agents
+        .iter()
+        .flat_map(|agent| agent.variants.values().chain([&**agent]));
+    for binding in agents.flat_map(|agent| &agent.bindings) {
         is_carried[binding.file.0] |= binding.delivery.is_on();
     }
     let files = catalog.files.iter().zip(is_carried);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::console::{self, Format};
 use super::folder::require_environment;
-use super::revision::{self, UNSHALLOW, short};
+use super::revision::{self, short};
 use super::{Failure, Folder};
 use crate::files::git::Repository;
 use crate::name;
@@ -58,18 +58,14 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         };
         entries.extend(history.entries().map_err(revision::failed)?);
     }
-    let is_complete = !repository.is_shallow();
+    let missing = revision::missing_history(repository);
     if entries.is_empty() && known.is_none() {
         let names = catalog
             .agents
             .iter()
             .map(|it| &*it.id)
             .chain(catalog.files.iter().map(|it| &*it.name));
-        let hint = if is_complete {
-            name::suggestion(typed, names)
-        } else {
-            UNSHALLOW.to_owned()
-        };
+        let hint = missing.unwrap_or_else(|| name::suggestion(typed, names));
         return Err(Failure::usage(
             format!("no agent or file was ever called `{typed}`"),
             hint,
@@ -77,7 +73,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     }
     match args.format {
         Format::Json => console::json(
-            &serde_json::json!({"schema": 1, "complete": is_complete, "commits": entries}),
+            &serde_json::json!({"schema": 1, "complete": missing.is_none(), "commits": entries}),
         )?,
         Format::Human if entries.is_empty() => {
             console::status("Found", format!("no commit that shipped `{typed}`"))
@@ -86,10 +82,10 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
             console::styled(entries.iter().map(in_words).collect::<Vec<_>>().join("\n"))?
         }
     }
-    if !is_complete {
+    if let Some(hint) = missing {
         console::warning(
             "earlier commits are missing, so the oldest entry may stand for many",
-            UNSHALLOW,
+            &hint,
         );
     }
     Ok(())

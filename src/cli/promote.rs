@@ -164,18 +164,11 @@ fn require_targets(
         (due.iter().find(|(it, _)| it.id == id).map(|(_, it)| it))
             .or(project.releases.of(environment, id))
     };
-    for json in due
-        .iter()
-        .flat_map(|(_, release)| &release.bundles)
-        .map(|stored| &stored.json)
-    {
-        let is_there = |id: &&String| {
-            release_of(id).is_some_and(|it| it.shipped().any(|it| *it.language() == json.language))
-        };
-        if let Some(target) = json.runtime.handoffs.iter().find(|id| !is_there(id)) {
+    for (agent, release) in due {
+        if let Some((target, language)) = release.broken_handoff(release_of) {
             let message = format!(
-                "`{}` hands off to `{target}`, which has no release in `{environment}` for `{}`",
-                json.agent, json.language
+                "`{}` hands off to `{target}`, which has no release in `{environment}` for `{language}`",
+                agent.id
             );
             return Err(Failure::usage(message, "promote the two together"));
         }

@@ -21,7 +21,19 @@ impl Revision {
     /// Takes a revision, or a day with or without a time. A day stands for its end.
     pub fn find(root: &Path, typed: &str) -> Result<Self, Failure> {
         let repository = open(root)?;
-        Self::try_find(&repository, typed)?.ok_or_else(|| {
+        let found = Self::try_find(&repository, typed)?;
+        if found
+            .as_ref()
+            .is_some_and(|it| it.files.names_in("", |_| true).is_empty())
+        {
+            let hint =
+                missing_history(&repository).unwrap_or_else(|| "name a later time".to_owned());
+            return Err(Failure::usage(
+                format!("the project was not in this folder at `{typed}`"),
+                hint,
+            ));
+        }
+        found.ok_or_else(|| {
             let (message, hint) = match typed.get(..10).filter(|day| is_day(day)) {
                 Some(_) => (
                     format!("there is no commit from {typed} or earlier"),
@@ -66,6 +78,18 @@ impl Revision {
             }
         }))
     }
+}
+
+/// What to do where the commits of the folder do not reach back to the project's start.
+pub(super) fn missing_history(repository: &Repository) -> Option<String> {
+    if repository.is_shallow() {
+        return Some(UNSHALLOW.to_owned());
+    }
+    let commit = repository.moved_in()?;
+    Some(format!(
+        "{0} moved the project here: check out `{0}^`, and run this in its earlier folder",
+        short(&commit)
+    ))
 }
 
 pub(super) fn open(root: &Path) -> Result<Arc<Repository>, Failure> {

@@ -74,6 +74,30 @@ impl Repository {
             .is_ok_and(|it| it.trim() == "true")
     }
 
+    /// The commit that moved the folder here from elsewhere in the repository, if that is how it began.
+    pub fn moved_in(&self) -> Option<String> {
+        let hashes =
+            stdout(git(&self.folder).args(["rev-list", "--first-parent", "HEAD", "--", "."]))
+                .ok()?;
+        let first = hashes.lines().next_back()?;
+        let renames = stdout(git(&self.folder).args([
+            "show",
+            "--first-parent",
+            "-m",
+            "--format=",
+            "--find-renames",
+            "--diff-filter=R",
+            "--name-only",
+            "-z",
+            first,
+        ]))
+        .ok()?;
+        let mut arrived = renames.split_terminator('\0');
+        arrived
+            .any(|path| path.starts_with(&self.prefix))
+            .then(|| first.to_owned())
+    }
+
     /// The commits of this branch that changed the folder, the newest first. A merge stands for all that
     /// it brought in, since only then did that ship.
     pub fn log(&self) -> Result<Vec<Commit>, Error> {

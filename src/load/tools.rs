@@ -217,9 +217,10 @@ fn tool(written: &Value, report: &mut Report<'_>) -> Option<Tool> {
         .iter()
         .find_map(|key| keys.get(*key))
         .filter(|it| !it.is_null() && **it != json!({}));
-    let parameters = schema
+    let mut parameters = schema
         .cloned()
         .unwrap_or_else(|| json!({"type": "object", "properties": {}}));
+    lower_types(&mut parameters);
     check_root(&parameters, report);
     Some(Tool {
         name: name.to_owned(),
@@ -230,6 +231,28 @@ fn tool(written: &Value, report: &mut Report<'_>) -> Option<Tool> {
             .to_owned(),
         parameters,
     })
+}
+
+/// Gemini's own form writes `OBJECT` and `STRING`.
+fn lower_types(schema: &mut Value) {
+    match schema {
+        Value::Array(items) => items.iter_mut().for_each(lower_types),
+        Value::Object(keys) => {
+            for (key, value) in keys {
+                match (&**key, value) {
+                    ("type", Value::String(word))
+                        if TYPES.iter().any(|it| it.to_uppercase() == *word) =>
+                    {
+                        word.make_ascii_lowercase()
+                    }
+                    ("const" | "default" | "enum" | "examples", value)
+                        if value.get("type").is_none() => {}
+                    (_, inner) => lower_types(inner),
+                }
+            }
+        }
+        _ => {}
+    }
 }
 
 fn check_root(schema: &Value, report: &mut Report<'_>) {

@@ -17,6 +17,7 @@ pub use shipped::{Shipped, Stored, index};
 
 use crate::bundle::{Bundle, Restricted};
 use crate::catalog::{Agent, Catalog};
+use crate::language::Language;
 use crate::llm::RequestFormat;
 use crate::name::ProjectPath;
 use crate::text::{pretty_json, sha256};
@@ -109,6 +110,24 @@ impl Release {
 
     pub fn shipped(&self) -> impl Iterator<Item = Shipped<'_>> {
         self.bundles.iter().map(Shipped::Stored)
+    }
+
+    /// The first hand-off to an agent that `release_of` does not ship in that language.
+    pub fn broken_handoff<'a>(
+        &self,
+        release_of: impl Fn(&str) -> Option<&'a Self>,
+    ) -> Option<(&str, &Language)> {
+        self.bundles.iter().find_map(|stored| {
+            let json = &stored.json;
+            let is_there = |id: &&String| {
+                release_of(id)
+                    .is_some_and(|it| it.shipped().any(|it| *it.language() == json.language))
+            };
+            Some((
+                &**json.runtime.handoffs.iter().find(|id| !is_there(id))?,
+                &json.language,
+            ))
+        })
     }
 
     /// Whether it ships what `bundles` would.

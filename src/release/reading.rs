@@ -53,7 +53,26 @@ pub fn read(
             }
         }
     }
-    Releases(releases)
+    let releases = Releases(releases);
+    if agents.len() == catalog.agents.len()
+        && !diagnostics.iter().any(|it| it.code == Code::InvalidRelease)
+    {
+        diagnostics.extend(broken_handoffs(&releases, catalog));
+    }
+    releases
+}
+
+fn broken_handoffs<'a>(
+    releases: &'a Releases,
+    catalog: &'a Catalog,
+) -> impl Iterator<Item = Diagnostic> + 'a {
+    releases.0.iter().filter_map(|((environment, id), release)| {
+let (target, language) = release.broken_handoff(|id| releases.of(environment, id))?;
+let agent = catalog.agent(id)?;
+let message = format!("the release of `{id}` hands off to `{target}`, which `{environment}` does not ship in `{language}`");
+let hint = format!("run `katalog promote {} --to {environment}`, or bring that agent back", name::shell_word(id));
+Some(Diagnostic::new(Code::RevokedRelease, message).at(Location::file(folder(environment, &agent.slug).join(RECORD))).about(&agent.path).quoting(target).hint(hint))
+})
 }
 
 /// Gives `None` for an agent that was never promoted.

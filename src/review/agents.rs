@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::rollout::{by_agent, differing};
 use super::settings::Settings;
-use super::side::{Comparison, Pair};
+use super::side::{Comparison, Pair, Snapshot};
 use super::{AgentSettings, BundleChange, Change, Kind, Rollout, causes, sorted};
+use crate::bundle::{self, Bundle, Spend, totals};
 use crate::catalog::{Agent, Eval, EvalTrigger};
 use crate::release::{Shipped, Stored};
 use crate::text::credentials;
+use std::collections::BTreeMap;
 
 /// A change to one of these shows as a changed bundle, which withholds the names of restricted files.
 const TOLD_ELSEWHERE: [&str; 13] = [
@@ -35,6 +38,13 @@ pub(super) fn changed_bundles(comparison: &Comparison, rollout: &[Rollout]) -> V
         .par_iter()
         .map(|pair| {
             let mut change = change(comparison, pair, &named);
+            // Such an agent is priced in each of its environments instead.
+            if comparison.scope.has_rollout
+                && comparison.catalog_before().is_some()
+                && has_overrides(comparison, pair.agent)
+            {
+                (change.month_before, change.month_after) = (None, None);
+            }
             let is_held_back = |it: &Rollout| {
                 it.has_releases && it.on_merge.iter().all(|it| it.agent != pair.agent)
             };
@@ -46,6 +56,71 @@ pub(super) fn changed_bundles(comparison: &Comparison, rollout: &[Rollout]) -> V
             change
         })
         .collect()
+}
+
+/// Where one environment is compared, its overrides have been applied.
+fn has_overrides(comparison: &Comparison, agent: &str) -> bool {
+    let mut sides = comparison.agents(agent).into_iter().flatten();
+    comparison.scope.environment.is_none() && sides.any(|it| !it.variants.is_empty())
+}
+
+/// What the sources give in each environment for the agents that have overrides, where that differs.
+pub(super) fn overridden(
+    comparison: &Comparison,
+    before: Snapshot<'_>,
+    after: Snapshot<'_>,
+) -> Vec<BundleChange> {
+    let mut changes = Vec::new();
+    for name in sorted(
+        [before, after]
+            .iter()
+            .flat_map(|side| comparison.environments(side.catalog)),
+    ) {
+        let made = [before, after].map(|side| {
+            let agents = side
+                .catalog
+                .agents
+                .iter()
+                .filter(|it| has_overrides(comparison, &it.id));
+            let agents: Vec<_> = agents.map(|agent| agent.in_environment(&name)).collect();
+            Bundle::assemble_all(side.catalog, &agents, side.counter)
+        });
+        let [old, new] = made
+            .each_ref()
+            .map(|it| by_agent(bundle::published(it, Some(&name)).map(Shipped::Made)));
+        changes.extend(
+            differing(&old, &new)
+                .into_iter()
+                .map(|key @ (agent, language)| {
+                    let pair = Pair {
+                        agent,
+                        language,
+                        before: old.get(&key).copied(),
+                        after: new.get(&key).copied(),
+                    };
+                    BundleChange {
+                        environments: vec![name.clone()],
+                        ..change(comparison, &pair, &[])
+                    }
+                }),
+        );
+    }
+    changes.sort_by(|a, b| a.agent.cmp(&b.agent));
+    changes
+}
+
+/// Environments inherit an agent's turns, so it counts once: where its cost changes most.
+pub(super) fn monthly_total<'a>(changes: impl Iterator<Item = &'a BundleChange>) -> Option<Spend> {
+    let mut largest = BTreeMap::<_, Spend>::new();
+    let months =
+        changes.filter_map(|it| Some(((&it.agent, &it.environments), it.monthly_change()?)));
+    for ((agent, _), change) in totals(months) {
+        let most = largest.entry(agent).or_insert(change);
+        if change.uncached.abs() > most.uncached.abs() {
+            *most = change;
+        }
+    }
+    Spend::total(largest.into_values())
 }
 
 fn masked(eval: &Eval) -> Eval {
@@ -138,7 +213,7 @@ pub(super) fn changed_settings(comparison: &Comparison) -> Vec<AgentSettings> {
 }
 
 fn settings(agent: &Agent) -> Settings {
-    let (mut own, mut overrides) = (agent.settings.clone(), std::collections::BTreeMap::new());
+    let (mut own, mut overrides) = (agent.settings.clone(), BTreeMap::new());
     own.retain(|key, _| !TOLD_ELSEWHERE.contains(key));
     if agent.environments.is_empty() {
         own.insert("environments", "all".into());

@@ -33,7 +33,7 @@ pub(super) fn between(comparison: &Comparison, before: Shipped, after: Shipped) 
         (skills.iter()).map(|&(name, old, new)| (Kind::Skill, name, of_skill(name, old, new)));
     let mut is_restricted = false;
     for (kind, name, found) in of_files.chain(of_skills) {
-        if comparison.shows(kind, name) {
+        if comparison.shows_in([before, after].map(Some), kind, name) {
             reasons.extend(found)
         } else {
             is_restricted |= !found.is_empty()

@@ -23,7 +23,7 @@ pub(super) fn changed(comparison: &mut Comparison) -> (Vec<FileChange>, usize) {
             (before, now)
         }
         Side::Build(_) => {
-            let (before, shipped) = if comparison.is_finished {
+            let (before, shipped) = if comparison.finished.is_some() {
                 (
                     stored(comparison, |pair| pair.before),
                     stored(comparison, |pair| pair.after),
@@ -185,7 +185,7 @@ fn keys(bundle: &Bundle) -> impl Iterator<Item = Key<'_>> {
 
 pub(super) fn made_stale(comparison: &Comparison) -> Vec<StaleTranslation> {
     let mut now: Vec<_> = stale(comparison.after)
-        .filter(|_| !comparison.is_finished)
+        .filter(|_| comparison.finished.is_none())
         .collect();
     if let Side::Build(build) = comparison.before {
         // A translation that was in a bundle was not stale.

@@ -26,7 +26,6 @@ pub use reviewer::{Reviewer, Standing};
 use side::Comparison;
 pub use side::{Side, Snapshot};
 
-use crate::bundle::Spend;
 use crate::catalog::{Audience, Catalog};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::release::Shipped;
@@ -66,7 +65,7 @@ pub fn compare(
             .collect(),
     };
     let mut comparison = Comparison::new(before, after.catalog, bundles, scope);
-    comparison.is_finished = finished.is_some();
+    comparison.finished = finished;
     // A second side that did not build may lack the very settings that restricted something.
     comparison.is_after_unreliable = scope.current.is_some()
         && Side::Project(after)
@@ -74,9 +73,12 @@ pub fn compare(
             .any(|it| it.code != Code::OverBudget);
     // This comes first, since it finds the files that are withheld under another name.
     let (files, restricted_files) = files::changed(&mut comparison);
-    let rollout = match before {
-        Side::Project(before) if scope.has_rollout => rollout::of(&comparison, before, after),
-        _ => Vec::new(),
+    let (rollout, overridden) = match before {
+        Side::Project(before) if scope.has_rollout => (
+            rollout::of(&comparison, before, after),
+            agents::overridden(&comparison, before, after),
+        ),
+        _ => Default::default(),
     };
     let agents = agents::changed_bundles(&comparison, &rollout);
     let (settings, withheld): (Vec<_>, Vec<_>) = (agents::changed_settings(&comparison)
@@ -86,8 +88,11 @@ pub fn compare(
     let restricted = (restricted.map(|bundle| &bundle.agent))
         .chain(withheld.iter().map(|changed| &changed.agent));
 
-    let visible = agents.iter().filter(|agent| !agent.restricted);
-    let owners = (visible.flat_map(|agent| &agent.owners))
+    let visible = agents
+        .iter()
+        .chain(&overridden)
+        .filter(|agent| !agent.restricted);
+    let owners = (visible.clone().flat_map(|agent| &agent.owners))
         .chain(files.iter().flat_map(|file| &file.owners))
         .chain(settings.iter().flat_map(|agent| &agent.owners));
     let environments = (agents.iter().flat_map(|agent| &agent.environments))
@@ -99,12 +104,9 @@ pub fn compare(
                 .filter(|it| it.on_merge.len() + it.restricted_agents > 0)
                 .map(|it| &it.environment),
         );
-    let months = agents
-        .iter()
-        .filter(|it| !it.restricted)
-        .flat_map(BundleChange::monthly_change);
+
     Report {
-        usd_per_month: Spend::total(months),
+        usd_per_month: agents::monthly_total(visible),
         schema: Report::SCHEMA,
         environment: scope.environment.map(str::to_owned),
         base_errors: before.errors().count(),
@@ -122,6 +124,7 @@ pub fn compare(
         project_settings: project::changed_settings(&comparison),
         rollout,
         agents,
+        overridden,
         files,
         restricted_files,
         settings,

@@ -6,7 +6,7 @@ use crate::catalog::{Catalog, Settings};
 use crate::yaml::{self, Node};
 
 pub(super) fn changed_settings(comparison: &Comparison) -> Vec<String> {
-    if comparison.is_finished {
+    if comparison.finished.is_some() {
         return Vec::new();
     }
     if let Side::Build(build) = comparison.before {

@@ -20,6 +20,8 @@ pub struct Report {
     pub base_errors: usize,
     /// Every bundle whose digest differs, also those of restricted agents.
     pub agents: Vec<BundleChange>,
+    /// The bundles of agents that have overrides, once for each environment in which they differ.
+    pub overridden: Vec<BundleChange>,
     /// The bundles that the audience may see cost this much more a month, or less.
     pub usd_per_month: Option<Spend>,
     pub files: Vec<FileChange>,

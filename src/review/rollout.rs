@@ -8,7 +8,7 @@ use crate::bundle::Bundle;
 use crate::language::Language;
 use crate::release::Shipped;
 
-type ByAgent<'a> = BTreeMap<(&'a str, &'a Language), Shipped<'a>>;
+pub(super) type ByAgent<'a> = BTreeMap<(&'a str, &'a Language), Shipped<'a>>;
 
 /// It is empty for a project in which every environment simply gets the same bundles.
 pub(super) fn of(
@@ -57,7 +57,7 @@ fn one(comparison: &Comparison, sides: [Snapshot<'_>; 2], environment: String) -
     let mut on_merge = Vec::new();
     for key @ (agent, language) in differing(&old, &new) {
         let (before, after) = (old.get(&key).copied(), new.get(&key).copied());
-        if !shows(agent) {
+        if !comparison.shows_in([before, after], Kind::Instructions, agent) {
             restricted.insert(agent);
             continue;
         }
@@ -91,14 +91,17 @@ fn one(comparison: &Comparison, sides: [Snapshot<'_>; 2], environment: String) -
     }
 }
 
-fn by_agent<'a>(bundles: impl IntoIterator<Item = Shipped<'a>>) -> ByAgent<'a> {
+pub(super) fn by_agent<'a>(bundles: impl IntoIterator<Item = Shipped<'a>>) -> ByAgent<'a> {
     bundles
         .into_iter()
         .map(|it| ((it.agent(), it.language()), it))
         .collect()
 }
 
-fn differing<'a>(old: &ByAgent<'a>, new: &ByAgent<'a>) -> BTreeSet<(&'a str, &'a Language)> {
+pub(super) fn differing<'a>(
+    old: &ByAgent<'a>,
+    new: &ByAgent<'a>,
+) -> BTreeSet<(&'a str, &'a Language)> {
     let digest = |side: &ByAgent<'a>, key| side.get(key).map(|it| it.digest());
     old.keys()
         .chain(new.keys())

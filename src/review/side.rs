@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::items::{self, Items};
 use super::{Build, Kind, Scope};
-use crate::bundle::{self, Bundle};
+use crate::bundle::{self, Bundle, Restricted};
 use crate::catalog::{Access, Agent, Catalog};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::Language;
@@ -55,8 +55,8 @@ pub(super) struct Moves {
 pub(super) struct Comparison<'a> {
     pub before: Side<'a>,
     pub after: &'a Catalog,
-    /// The second side is finished bundles too, and `after` only says who may see what.
-    pub is_finished: bool,
+    /// The second side is these finished bundles, and `after` only says who may see what.
+    pub finished: Option<&'a Build>,
     pub scope: Scope<'a>,
     /// Sorted by agent and language.
     pub pairs: Vec<Pair<'a>>,
@@ -120,7 +120,7 @@ impl<'a> Comparison<'a> {
         Self {
             before,
             after,
-            is_finished: false,
+            finished: None,
             items_current: scope.current.map(items::of).unwrap_or_default(),
             scope,
             pairs: pairs.into_iter().map(pair).collect(),
@@ -194,18 +194,10 @@ impl<'a> Comparison<'a> {
         let was_open = match self.before {
             Side::Build(build) => match &build.index.restricted {
                 Some(restricted) => {
-                    let teams = match kind {
-                        Kind::Context | Kind::Doc => restricted.files.get(name),
-                        Kind::Instructions | Kind::Suffix => restricted.agents.get(name),
-                        Kind::Attachment => None,
-                        Kind::Skill => restricted.skills.get(name),
-                    };
                     // 0.1.0 wrote no `formats`, and did not know what a folder's settings restrict.
                     let is_vouched_for =
                         build.index.formats.is_some() || self.exists_now(kind, name);
-                    is_vouched_for
-                        && teams
-                            .is_none_or(|teams| audience.is_among(teams.iter().map(String::as_str)))
+                    is_vouched_for && self.was_open(restricted, kind, name)
                 }
                 // Nothing says who could see it, so the project has to vouch for it.
                 None => self.exists_now(kind, name),
@@ -216,12 +208,39 @@ impl<'a> Comparison<'a> {
         };
         let has_moved =
             !self.moves.whole.is_empty() && self.moves.whole.contains(&(kind, name.to_owned()));
+        let finished = self
+            .finished
+            .and_then(|build| build.index.restricted.as_ref());
         was_open
+            && finished.is_none_or(|restricted| self.was_open(restricted, kind, name))
             && (!self.is_after_unreliable || self.items_current.contains_key(&(kind, name)))
             && !has_moved
             && self
                 .access(kind, name)
                 .all(|access| access.allows(audience))
+    }
+
+    /// Whether the audience could see it when a build or a release recorded `restricted`. The item may
+    /// have left the project since.
+    pub fn was_open(&self, restricted: &Restricted, kind: Kind, name: &str) -> bool {
+        let teams = match kind {
+            Kind::Context | Kind::Doc => restricted.files.get(name),
+            Kind::Instructions | Kind::Suffix => restricted.agents.get(name),
+            Kind::Attachment => None,
+            Kind::Skill => restricted.skills.get(name),
+        };
+        teams
+            .zip(self.scope.audience)
+            .is_none_or(|(teams, audience)| audience.is_among(teams.iter().map(String::as_str)))
+    }
+
+    /// Whether the audience may see it, as a part of both bundles.
+    pub fn shows_in(&self, bundles: [Option<Shipped>; 2], kind: Kind, name: &str) -> bool {
+        self.shows(kind, name)
+            && bundles.iter().flatten().all(|bundle| match bundle {
+                Shipped::Made(_) => true,
+                Shipped::Stored(stored) => self.was_open(&stored.restricted, kind, name),
+            })
     }
 
     /// How many of the files, skills and agents that the audience may see were withheld before.

@@ -319,3 +319,128 @@ fn a_hand_off_needs_its_target_released_and_a_withdrawn_agent_is_not_shipped() {
         ["a"]
     );
 }
+
+#[test]
+fn a_release_keeps_withheld_what_was_restricted_and_has_been_deleted() {
+    let project = project();
+    let private = "owner: shop\nvisibility: private\n";
+    project.write(
+        "context/zz-pay.md",
+        format!("---\n{private}---\nzz-salaries"),
+    );
+    project.replace("agents/a.yaml", "[terms]", "[terms, zz-pay]");
+    project.write(
+        "agents/zz-layoffs.yaml",
+        format!("{private}instructions: Hi"),
+    );
+    promote(&project, &["--all"]).exits(0);
+    project.remove("context/zz-pay.md");
+    project.remove("agents/zz-layoffs.yaml");
+    project.replace("agents/a.yaml", ", zz-pay", "");
+    project.commit();
+    let comment = |sides: &[&str]| {
+        project
+            .run(&[&["diff", "--format", "markdown"], sides].concat())
+            .exits(0)
+            .stdout
+    };
+    let mut shown = vec![
+        comment(&["staging", "production"]),
+        comment(&["production", "staging"]),
+        comment(&["production"]),
+    ];
+    project
+        .run(&["build", "--only", "site"])
+        .exits(0)
+        .says("unused-release");
+    shown.extend(
+        project
+            .tree("dist")
+            .into_values()
+            .map(|it| String::from_utf8_lossy(&it).into_owned()),
+    );
+    promote(&project, &["a"]).exits(0);
+    shown.extend([comment(&[]), comment(&["--env", "production"])]);
+    project.commit();
+    promote(&project, &["a", "--at", "HEAD^"]).exits(0);
+    shown.extend([comment(&[]), comment(&["--env", "production"])]);
+    for text in shown {
+        assert!(!text.contains("zz-"), "{text}");
+    }
+}
+
+#[test]
+fn a_release_cannot_hand_off_to_an_agent_that_is_gone() {
+    let project = project();
+    project.write(
+        "agents/b.yaml",
+        "model: gpt-5.5\ninstructions: Hi\nhandoffs: [a]",
+    );
+    promote(&project, &["--all"]).exits(0);
+    project.replace("agents/b.yaml", "handoffs: [a]", "");
+    project.remove("agents/a.yaml");
+    assert!(
+        project
+            .problems()
+            .contains(&"revoked-release releases/production/b/release.json".to_owned())
+    );
+    promote(&project, &["b"]).exits(0);
+    project.run(&["check"]).exits(0);
+}
+
+#[test]
+fn an_agent_with_overrides_is_priced_and_evaluated_where_it_runs() {
+    let project = Project::with(&[
+        ("context/beta.md", "New."),
+        (
+            "agents/a.yaml",
+            "model: gpt-5.5\nowner: shop\ninstructions: Be brief.\nturns_per_month: 1000000\nevals: [{name: ok, run: 'true'}]\nenvironments:\n  staging: {context: {beta: inject}}\n  production: {model: claude-haiku-4-5}",
+        ),
+    ]);
+    assert_eq!(project.findings(), [] as [serde_json::Value; 0]);
+    project.commit();
+    for (path, old, new, environment) in [
+        ("agents/a.yaml", "haiku-4-5", "opus-4-8", "production"),
+        (
+            "context/beta.md",
+            "New.",
+            "New, and rather longer.",
+            "staging",
+        ),
+    ] {
+        project.replace(path, old, new);
+        let (all, one) = (project.diff(&[]), project.diff(&["--env", environment]));
+        assert!(
+            all["usd_per_month"]["uncached"].as_f64() > Some(0.0),
+            "{all}"
+        );
+        assert_eq!(all["usd_per_month"], one["usd_per_month"]);
+        assert_eq!(all["owners"], json!(["shop"]));
+        let comment = project.run(&["diff", "--format", "markdown"]).stdout;
+        assert!(
+            comment.contains(&format!("- `a` in `{environment}`: +$"))
+                && comment.contains("Evals to run now"),
+            "{comment}"
+        );
+        project.commit();
+    }
+}
+
+#[test]
+fn a_project_that_was_moved_says_that_its_history_is_cut() {
+    let project = project();
+    std::fs::create_dir(project.path("sub")).unwrap();
+    project.git(&["mv", "katalog.yaml", "agents", "context", "sub"]);
+    project.commit();
+    let run =
+        |arguments: &[&str]| Run::of(project.command(arguments).current_dir(project.path("sub")));
+    assert_eq!(
+        run(&["log", "a", "--format", "json"])
+            .says("moved the project here")
+            .json()["complete"],
+        false
+    );
+    run(&["bundle", "a", "--at", "HEAD^"])
+        .exits(2)
+        .says("moved the project here");
+}

@@ -51,6 +51,7 @@ fn every_format_has_the_tools_of_the_bundle() {
         json!(["name"]),
         json!([]),
         json!(["file", "name"]),
+        json!(["order_id", "postcode"]),
     ];
     assert_eq!(tools.len(), required.len());
     for (place, (tool, required)) in tools.iter().zip(required).enumerate() {

@@ -386,3 +386,20 @@ fn inline_instructions_go_stale_like_files() {
     );
     assert!(project.read("agents/a.yaml").contains("# both"));
 }
+
+#[test]
+fn a_tool_in_the_form_of_gemini_is_read_as_json_schema() {
+    let tool = r#"{"functionDeclarations": [{"name": "f", "parameters": {"type": "OBJECT", "properties": {"type": {"type": "STRING", "enum": ["STRING"]}}}}]}"#;
+    let project = Project::with(&[
+        ("t.json", tool),
+        ("agents/a.yaml", "instructions: Hi\ntools: [t.json]"),
+    ]);
+    let bundle = project
+        .run(&["bundle", "a", "--format", "json"])
+        .exits(0)
+        .json();
+    assert_eq!(
+        bundle["tools"][0]["parameters"],
+        json!({"type": "object", "properties": {"type": {"type": "string", "enum": ["STRING"]}}})
+    );
+}

@@ -55,16 +55,28 @@ impl Wording<'_> {
 
     /// The cells under [`COLUMNS`].
     pub fn rows(&self) -> Vec<[String; 5]> {
-        let row = |bundle: &BundleChange| {
+        let row = |bundle: &BundleChange, agent: String| {
             [
-                self.quote(&bundle.agent),
+                agent,
                 bundle.language.to_string(),
                 tokens(bundle.tokens_before, bundle.tokens_after),
                 price(bundle.price_before, bundle.price_after),
                 self.why(bundle),
             ]
         };
-        self.visible().map(row).collect()
+        let has_row = |it: &BundleChange| {
+            self.visible().any(|base| {
+                (&base.digest_before, &base.digest_after) == (&it.digest_before, &it.digest_after)
+            })
+        };
+        let overridden = self
+            .overridden()
+            .filter(|it| !has_row(it))
+            .map(|it| row(it, self.in_environment(it)));
+        self.visible()
+            .map(|it| row(it, self.quote(&it.agent)))
+            .chain(overridden)
+            .collect()
     }
 
     /// Those that have something to say, the most pressing first.
@@ -214,6 +226,21 @@ impl Wording<'_> {
             .filter(|bundle| !bundle.restricted)
     }
 
+    fn overridden(&self) -> impl Iterator<Item = &BundleChange> {
+        self.report
+            .overridden
+            .iter()
+            .filter(|bundle| !bundle.restricted)
+    }
+
+    fn in_environment(&self, bundle: &BundleChange) -> String {
+        format!(
+            "{} in {}",
+            self.quote(&bundle.agent),
+            self.quote(&bundle.environments.concat())
+        )
+    }
+
     fn by_agent(&self) -> impl Iterator<Item = &[BundleChange]> {
         self.report.agents.chunk_by(|a, b| a.agent == b.agent)
     }
@@ -236,11 +263,20 @@ impl Wording<'_> {
         let still_waits = |bundles: &&[BundleChange]| {
             when == EvalTrigger::Change || !promoted.contains(&&bundles[0].agent)
         };
-        for bundles in self.by_agent().filter(still_waits) {
+        let overridden = self.report.overridden.chunk_by(|a, b| a.agent == b.agent);
+        let overridden =
+            overridden.filter(|it| self.visible().all(|base| base.agent != it[0].agent));
+        for bundles in self.by_agent().chain(overridden).filter(still_waits) {
             let due = bundles
                 .iter()
                 .filter(|bundle| !bundle.restricted && !bundle.evals.is_empty());
-            let languages: Vec<_> = due.clone().map(|bundle| bundle.language.as_str()).collect();
+            let mut languages = Vec::new();
+            for bundle in due.clone() {
+                let language = bundle.language.as_str();
+                if !languages.contains(&language) {
+                    languages.push(language);
+                }
+            }
             for bundle in due.take(1) {
                 lines.extend(
                     bundle
@@ -311,25 +347,23 @@ impl Wording<'_> {
                 cached.unwrap_or_default()
             )
         };
-        let mut agents = totals(
-            self.visible()
-                .filter_map(|it| Some((&it.agent, it.monthly_change()?))),
-        );
-
+        let usual = self.visible().map(|it| (self.quote(&it.agent), it));
+        let all = usual.chain(self.overridden().map(|it| (self.in_environment(it), it)));
+        let mut agents = totals(all.filter_map(|(who, it)| Some((who, it.monthly_change()?))));
         agents.retain(|_, change| {
             change.uncached != 0.0 || change.cached.is_some_and(|it| it != 0.0)
         });
         let total = self
             .report
             .usd_per_month
-            .filter(|_| agents.len() > 1)
+            .filter(|total| agents.len() > 1 && agents.values().all(|it| it != total))
             .map(|total| line("In all".to_owned(), total));
         total
             .into_iter()
             .chain(
                 agents
                     .into_iter()
-                    .map(|(agent, change)| line(self.quote(agent), change)),
+                    .map(|(agent, change)| line(agent, change)),
             )
             .collect()
     }
