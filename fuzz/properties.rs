@@ -103,7 +103,7 @@ pub fn markdown(text: &str) {
 /// Imports are stretches of the text that start with `@`, in order and apart.
 pub fn imports(text: &str) {
     let text = &*source(text).text;
-    for dialect in [Dialect::Markdown, Dialect::Gemini] {
+    for dialect in [Dialect::Claude, Dialect::Copilot, Dialect::Gemini] {
         let mut reached = 0;
         for import in imports::find(text, dialect) {
             assert!(reached <= import.span.start && text[import.span.clone()].starts_with('@'));

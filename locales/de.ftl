@@ -227,7 +227,7 @@ basis-assumed = ≈ kennzeichnet eine Zählung mit dem Tokenizer { $tokenizer }.
 basis-estimate = ≈ kennzeichnet eine Schätzung, weil der Tokenizer des Modells oder die Zusätze des Anbieters nicht genau bekannt sind. Für Preise und Grenzen gilt der obere Wert.
 basis-uncalibrated = ≈ kennzeichnet eine Zählung mit { $encoding }, die nur ersatzweise für dieses Modell steht. Der wahre Wert kann deutlich höher liegen.
 instructions = Anweisungen
-skill-list = Liste der Skills
+skill-list = Listen der Skills, Agenten und Regeln
 framing = Tags und Rahmentext
 tool-definitions = Tool-Definitionen
 window = Kontextfenster
@@ -318,3 +318,18 @@ count-restricted-agents =
         [one] { $number } vertraulicher Agent
        *[other] { $number } vertrauliche Agenten
     }
+
+## Coding tools, repositories and packages
+
+repeats = Ein zweites Mal gesendet
+exported = Von katalog export geschrieben
+repository = Repository
+this-folder = Dieser Ordner
+coding-tool = Werkzeug
+findings = Warnungen
+package = Paket
+packages = Pakete
+only-in-environment = Nur in einer Umgebung:
+notice-package = Dieser Text gehört zu einem Paket. Geändert wird er an der Quelle:
+notice-copilot = Das sendet Copilot auf der Kommandozeile. In VS Code lädt Copilot auch `.claude/CLAUDE.md`, liest Anweisungen ohne `applyTo` nur bei Bedarf und berücksichtigt weder `GEMINI.md` noch Importe. Für eine `AGENTS.md` in einem Unterordner ist dort eine Einstellung nötig.
+notice-not-run = Was dieses Werkzeug lädt, geht aus seinem Quelltext hervor. Was es um die Dateien herum sendet, ist geschätzt.

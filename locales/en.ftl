@@ -235,7 +235,7 @@ basis-assumed = ≈ marks a count in the tokenizer { $tokenizer }, which this mo
 basis-estimate = ≈ marks an estimate, as the model’s tokenizer or what its provider adds is not known exactly. Prices and limits use the top of the range.
 basis-uncalibrated = ≈ marks a count in { $encoding } that stands in for this model’s own. The real one may be well above it.
 instructions = Instructions
-skill-list = List of skills
+skill-list = Lists of skills, agents and rules
 framing = Tags and framing
 tool-definitions = Tool definitions
 window = Context window
@@ -326,3 +326,18 @@ count-restricted-agents =
         [one] { $number } restricted agent
        *[other] { $number } restricted agents
     }
+
+## Coding tools, repositories and packages
+
+repeats = Sent a second time
+exported = Written by katalog export
+repository = Repository
+this-folder = This folder
+coding-tool = Tool
+findings = Warnings
+package = Package
+packages = Packages
+only-in-environment = Only in one environment:
+notice-package = This text belongs to a package. Change it where it comes from:
+notice-copilot = This is what Copilot's command line sends. In VS Code, Copilot also loads `.claude/CLAUDE.md`, reads instructions without `applyTo` only when it needs them, and takes neither `GEMINI.md` nor imports. A nested `AGENTS.md` needs a setting there.
+notice-not-run = What this tool loads was read from its source code. What it puts around the files is a guess.

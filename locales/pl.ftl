@@ -244,7 +244,7 @@ basis-assumed = ≈ oznacza wynik tokenizera { $tokenizer }. To, że model z nie
 basis-estimate = ≈ oznacza szacunek, ponieważ tokenizer modelu albo narzut dostawcy nie jest dokładnie znany. Ceny i limity liczone są od górnej granicy.
 basis-uncalibrated = ≈ oznacza wynik w { $encoding }, podany zastępczo dla tego modelu. Rzeczywista liczba może być znacznie wyższa.
 instructions = Instrukcje
-skill-list = Lista umiejętności
+skill-list = Listy umiejętności, agentów i reguł
 framing = Znaczniki i tekst łączący
 tool-definitions = Definicje narzędzi
 window = Okno kontekstu
@@ -335,3 +335,18 @@ count-restricted-agents =
         [one] { $number } zastrzeżony agent
        *[other] { $number } zastrzeżonych agentów
     }
+
+## Coding tools, repositories and packages
+
+repeats = Wysłane po raz drugi
+exported = Zapisane przez katalog export
+repository = Repozytorium
+this-folder = Ten folder
+coding-tool = Narzędzie
+findings = Ostrzeżenia
+package = Pakiet
+packages = Pakiety
+only-in-environment = Tylko w jednym środowisku:
+notice-package = Ten tekst należy do pakietu. Zmienia się go u źródła:
+notice-copilot = To wysyła Copilot w wierszu poleceń. W VS Code Copilot wczytuje też `.claude/CLAUDE.md`, po instrukcje bez `applyTo` sięga tylko w razie potrzeby, a `GEMINI.md` i importy pomija. Plik `AGENTS.md` w podfolderze wymaga tam osobnego ustawienia.
+notice-not-run = To, co wczytuje to narzędzie, ustalono na podstawie jego kodu źródłowego. To, co dodaje wokół plików, jest szacunkiem.

@@ -27,6 +27,7 @@ mod cli;
 mod coding_tools;
 mod diagnostic;
 mod eval;
+mod export;
 mod files;
 mod language;
 mod llm;

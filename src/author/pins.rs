@@ -127,6 +127,7 @@ impl Workspace {
     fn documents(&self) -> impl Iterator<Item = &Document> {
         let all = self.catalog.documents();
         all.map(|document| &**document)
+            .filter(|document| document.origin.is_ours())
     }
 
     fn translations_of(

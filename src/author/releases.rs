@@ -29,9 +29,12 @@ pub fn write_releases<'a>(
             release
                 .files(&folder)
                 .into_iter()
-                .map(|(path, text)| (path, Some(text.into_bytes()))),
+                .map(|(path, text)| (path, Some(text.into()))),
         );
     }
+    // Removals come last, so that a run that is killed has lost nothing.
+    let mut edits = Vec::from_iter(edits);
+    edits.sort_by_key(|(_, content)| content.is_none());
     Writer {
         root: root.to_owned(),
     }

@@ -1,6 +1,6 @@
 //! Atomic, durable writes that never leave the project.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use tempfile::{NamedTempFile, TempPath};
 
 use super::Error;
-use crate::files::Files;
+use crate::files::{Content, Files, is_executable};
 use crate::name::ProjectPath;
 use crate::project::{Agents, Options, Project};
 
@@ -91,33 +91,32 @@ impl Writer {
         put_in_place().map_err(Error::io(path))
     }
 
-    /// Writes each file, or removes it where it has no bytes. All are written out before the first is put
-    /// in place, and a failure after that puts back what was there.
-    pub fn apply(&self, edits: &BTreeMap<ProjectPath, Option<Vec<u8>>>) -> Result<(), Error> {
+    /// Writes each file in turn, or removes it where it has no content. All are written out before the first
+    /// is put in place, and a failure after that puts back what was there.
+    pub fn apply(&self, edits: &[(ProjectPath, Option<Content>)]) -> Result<(), Error> {
         let mut steps = Vec::new();
-        for (path, bytes) in edits {
-            let target = if self.has(path) && bytes.is_some() {
+        for (path, content) in edits {
+            let target = if self.has(path) && content.is_some() {
                 self.real(path)?
             } else {
                 self.on_disk(path)
             };
             let (folder, like) = (self.nearest_folder(path)?, target.metadata().ok());
-            let stage = |bytes: &[u8]| {
-                staged(&folder, bytes, like.as_ref()).map(NamedTempFile::into_temp_path)
+            let stage = |content: &Content| {
+                let file = staged(&folder, &content.bytes, like.as_ref())?;
+                set_executable(file.as_file(), content.is_executable)
+                    .map(|()| file.into_temp_path())
             };
-            let old = like
-                .as_ref()
-                .map(|_| fs::read(&target))
-                .transpose()
-                .map_err(Error::io(path))?;
-            if old != *bytes {
-                let [old, new] = [&old, bytes].map(|bytes| {
-                    bytes
-                        .as_deref()
-                        .map(stage)
-                        .transpose()
-                        .map_err(Error::io(path))
-                });
+            let old = like.as_ref().map(|like| {
+                io::Result::Ok(Content {
+                    bytes: fs::read(&target)?,
+                    is_executable: is_executable(like),
+                })
+            });
+            let old = old.transpose().map_err(Error::io(path))?;
+            if old != *content {
+                let [old, new] = [&old, content]
+                    .map(|it| it.as_ref().map(stage).transpose().map_err(Error::io(path)));
                 steps.push((path, target, old?, new?));
             }
         }
@@ -127,12 +126,9 @@ impl Writer {
                 return fs::remove_file(target);
             };
             fs::create_dir_all(folder)?;
-            file.persist(target)?;
-            sync_folder(folder)
+            Ok(file.persist(target)?)
         };
         let mut done = Vec::new();
-        // Removals come last, so that a run that is killed has lost nothing.
-        steps.sort_by_key(|(.., new)| new.is_none());
         let mut emptied = Vec::new();
         for (path, target, old, new) in steps {
             emptied.extend(new.is_none().then(|| target.clone()));
@@ -144,6 +140,14 @@ impl Writer {
             }
             done.push((target, old));
         }
+        let folders: BTreeSet<_> = done
+            .iter()
+            .filter_map(|(target, _)| target.parent())
+            .collect();
+        folders
+            .into_iter()
+            .try_for_each(sync_folder)
+            .map_err(Error::io("."))?;
         drop(done);
         for folder in emptied.iter().filter_map(|file| file.parent()) {
             // Only an empty folder can be removed like this.
@@ -208,6 +212,23 @@ fn staged(folder: &Path, bytes: &[u8], like: Option<&fs::Metadata>) -> io::Resul
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)
+}
+
+fn set_executable(file: &File, is_due: bool) -> io::Result<()> {
+    let metadata = file.metadata()?;
+    #[cfg(unix)]
+    if is_executable(&metadata) != is_due {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = metadata.permissions().mode();
+        // Whoever may read it may run it.
+        let mode = if is_due {
+            mode | (mode & 0o444) >> 2
+        } else {
+            mode & !0o111
+        };
+        file.set_permissions(fs::Permissions::from_mode(mode))?;
+    }
+    Ok(())
 }
 
 /// Makes a rename last through a power cut. Windows cannot open a folder for this.

@@ -53,11 +53,16 @@ impl AudienceBundles {
             Piece::Instructions(text) | Piece::Suffix(text) | Piece::Frame(text) => {
                 Shown::Text(text)
             }
-            Piece::Preloaded(id, text) | Piece::Listed(id, text) => match self.view.skill(id) {
+            Piece::Passage(it) if self.view.sees(&it.access) => Shown::Text(it.text.clone()),
+            Piece::Passage(_) => Shown::Withheld(Tokens::default()),
+            Piece::Preloaded(id, text) => match self.view.skill(id) {
                 Some(_) => Shown::Text(text),
                 None => Shown::Withheld(bundle.cost.of_preloaded(id).unwrap_or_default()),
             },
-            Piece::Block(entry) | Piece::Opening(entry) => match self.view.file(entry.id) {
+            Piece::Block(entry)
+            | Piece::Opening(entry)
+            | Piece::Sent(entry, _)
+            | Piece::Repeated(entry, _) => match self.view.file(entry.id) {
                 Some(_) => Shown::Text(piece.stretches().concat()),
                 None => Shown::Withheld(bundle.cost.of_file(entry.id).unwrap_or_default()),
             },

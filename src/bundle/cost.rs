@@ -46,8 +46,12 @@ pub enum PartKind {
     /// Its body.
     File(FileId),
     Skill(SkillId),
-    /// The name and description of every skill, which a coding tool keeps in its prompt.
+    /// The lists of skills, commands, agents and rules that a coding tool keeps in its prompt.
     SkillList,
+    /// The second and later copies of files that a coding tool sends more than once.
+    Repeats,
+    /// The files that `katalog export` wrote for a coding tool.
+    Exported,
     /// The tags around the files, and our own sentences.
     Framing,
     Suffix,

@@ -3,7 +3,7 @@
 use super::cost::{Cost, Part, PartKind};
 use super::prompt::{Piece, PromptPartKind};
 use super::{Bundle, Entry, rendering};
-use crate::catalog::{AgentOrigin, Settings, SkillFile, placeholders};
+use crate::catalog::{AgentOrigin, PassageKind, Settings, SkillFile, placeholders};
 use crate::language::Language;
 use crate::llm::{Basis, Counter, Counts, Model, Provider, RequestFormat, Tokenizer, Tokens};
 
@@ -13,7 +13,8 @@ impl Bundle {
         let tokenizer = agent.tokenizer(settings);
         let mut every_turn = self.count_prompt(&tokenizer, counter);
         let tools = self.tools();
-        if !tools.is_empty() {
+        // A coding tool reads files by itself. Ours are only for serving its bundle.
+        if !tools.is_empty() && !agent.origin.is_tool() {
             let provider = agent.provider().unwrap_or_default();
             let counted =
                 counter.count(tokenizer.encoding(), &serde_json::json!(tools).to_string());
@@ -111,7 +112,9 @@ impl Bundle {
         let count = |text: &str| tokenizer.count(&[text], counter);
         let pieces = self.pieces();
         let mut parts = Vec::<(PartKind, Counts, &Language)>::new();
-        let mut listed = Vec::new();
+        let mut groups = [PartKind::Repeats, PartKind::Exported, PartKind::SkillList]
+            .map(|kind| (kind, Vec::new()));
+        let [(_, repeats), (_, exported), (_, listed)] = &mut groups;
         for piece in &pieces {
             match piece {
                 Piece::Instructions(text) => {
@@ -138,19 +141,20 @@ impl Bundle {
                 Piece::Preloaded(id, text) => {
                     parts.push((PartKind::Skill(*id), count(text), &self.language))
                 }
-                Piece::Block(Entry { id, text, .. }) => {
+                Piece::Block(Entry { id, text, .. }) | Piece::Sent(Entry { id, text, .. }, _) => {
                     parts.push((PartKind::File(*id), count(text.body()), &text.language))
                 }
-                Piece::Listed(_, text) => listed.push(&**text),
+                Piece::Repeated(entry, _) => repeats.push(entry.text.body()),
+                Piece::Passage(passage) => match passage.kind {
+                    PassageKind::Repeated => repeats.push(&*passage.text),
+                    PassageKind::Listed => listed.push(&*passage.text),
+                    PassageKind::Exported => exported.push(&*passage.text),
+                },
                 Piece::Frame(_) => {}
             }
         }
-        if !listed.is_empty() {
-            parts.push((
-                PartKind::SkillList,
-                tokenizer.count(&listed, counter),
-                &self.language,
-            ));
+        for (kind, texts) in groups.iter().filter(|(_, texts)| !texts.is_empty()) {
+            parts.push((*kind, tokenizer.count(texts, counter), &self.language));
         }
         let texts = pieces.iter().flat_map(|piece| {
             piece.stretches().map(|text| {
@@ -169,8 +173,12 @@ impl Bundle {
             *largest =
                 [0, 1].map(|it| largest[it].saturating_sub(known[it].saturating_sub(whole[it])));
         }
+        let extras = &self.agent.extras;
+        for (_, counts, _) in parts.iter_mut().filter(|it| it.0 == PartKind::SkillList) {
+            *counts = counts.map(|it| it.saturating_sub(extras.displaced));
+        }
         let (framing, our_language) = (
-            [0, 1].map(|it| whole[it].saturating_sub(known[it])),
+            [0, 1].map(|it| whole[it].saturating_sub(known[it]) + extras.own_words[it]),
             self.wording().language(),
         );
         if framing != [0, 0] {

@@ -27,7 +27,7 @@ pub use restricted::Restricted;
 pub use spend::{Spend, Usage, totals};
 use wording::Wording;
 
-use crate::catalog::{Agent, Catalog, Delivery, Document, FileId, Skill, SkillId, Text};
+use crate::catalog::{Agent, Catalog, Delivery, Document, FileId, Sending, Skill, SkillId, Text};
 use crate::language::Language;
 use crate::llm::{Counter, Tokens};
 
@@ -56,6 +56,7 @@ pub struct Entry {
     /// It opens the prompt, without a wrapper.
     pub as_instructions: bool,
     pub paths: Vec<String>,
+    pub sending: Option<Arc<Sending>>,
 }
 
 /// The bundles that ship: those of published agents, in one environment or in all.
@@ -98,13 +99,15 @@ impl Bundle {
                 id: binding.file,
                 file: file.clone(),
                 text: (binding
-                    .abridged
+                    .sending
                     .as_ref()
+                    .and_then(|it| it.text.as_ref())
                     .unwrap_or(file.delivered(language)))
                 .clone(),
                 injected: binding.delivery == Delivery::Injected,
                 as_instructions: binding.as_instructions,
                 paths: binding.paths.clone(),
+                sending: binding.sending.clone(),
             }
         });
         let skill = |&id| (id, catalog.skill(id).clone());

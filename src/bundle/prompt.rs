@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Bundle, Entry};
-use crate::catalog::{Format, Skill, SkillId, placeholders};
+use crate::catalog::{Format, Passage, Sending, Skill, SkillId, placeholders};
 use crate::name::{apply, keywords};
 use crate::text::sha256;
 
@@ -25,8 +25,11 @@ pub(super) enum Piece<'a> {
     Block(&'a Entry),
     /// A skill's whole text.
     Preloaded(SkillId, String),
-    /// A skill's name and description.
-    Listed(SkillId, String),
+    /// A file as a coding tool sends it.
+    Sent(&'a Entry, &'a Sending),
+    /// The same once more.
+    Repeated(&'a Entry, &'a Sending),
+    Passage(&'a Passage),
 }
 
 impl Piece<'_> {
@@ -39,6 +42,20 @@ impl Piece<'_> {
                 "\n".into(),
             ],
             Self::Opening(entry) => ["".into(), entry.text.body().into(), "".into()],
+            Self::Sent(
+                entry,
+                Sending {
+                    frame: [before, after],
+                    ..
+                },
+            )
+            | Self::Repeated(
+                entry,
+                Sending {
+                    frame: [before, after],
+                    ..
+                },
+            ) => [before.into(), entry.text.body().into(), after.into()],
             _ => [
                 "".into(),
                 self.own_text().unwrap_or_default().into(),
@@ -54,7 +71,8 @@ impl Piece<'_> {
             | Self::Suffix(text)
             | Self::Frame(text)
             | Self::Preloaded(_, text)
-            | Self::Listed(_, text) => Some(text),
+            | Self::Passage(Passage { text, .. }) => Some(text),
+            Self::Sent(_, sending) | Self::Repeated(_, sending) => Some(&sending.frame[0]),
             Self::Block(_) | Self::Opening(_) => None,
         }
     }
@@ -114,7 +132,7 @@ impl Bundle {
                     (PromptPartKind::Instructions, None, text.trim_end().len())
                 }
                 Piece::Suffix(_) => (PromptPartKind::Suffix, None, text.trim_end().len()),
-                Piece::Block(entry) | Piece::Opening(entry) => (
+                Piece::Block(entry) | Piece::Opening(entry) | Piece::Sent(entry, _) => (
                     PromptPartKind::File,
                     Some((&entry.file.name).into()),
                     text.len(),
@@ -162,6 +180,9 @@ impl Bundle {
     }
 
     pub(super) fn pieces(&self) -> Vec<Piece<'_>> {
+        if self.agent.origin.is_tool() {
+            return self.pieces_of_tool();
+        }
         let wording = self.wording();
         let mut pieces = Vec::new();
         for entry in self.injected().filter(|entry| entry.as_instructions) {
@@ -196,9 +217,6 @@ impl Bundle {
         // The prompt ends in one line end, not in a blank line.
         if let Some((_, suffix)) = self.agent.inline.suffix_for(&self.language) {
             pieces.push(Piece::Suffix(format!("{suffix}\n")));
-        } else if self.agent.origin.lists_skills() && !self.skills.is_empty() {
-            let skills = self.skills.iter();
-            pieces.extend(skills.map(|(id, skill)| Piece::Listed(*id, listed(skill))));
         } else if let Some(
             Piece::Instructions(last) | Piece::Frame(last) | Piece::Preloaded(_, last),
         ) = pieces.last_mut()
@@ -206,6 +224,19 @@ impl Bundle {
             last.pop();
         }
         pieces
+    }
+
+    fn pieces_of_tool(&self) -> Vec<Piece<'_>> {
+        let sent = self
+            .injected()
+            .filter_map(|entry| Some((entry, entry.sending.as_deref()?)));
+        let files = sent.flat_map(|(entry, sending)| {
+            let repeats = (0..sending.repeats).map(move |_| Piece::Repeated(entry, sending));
+            [Piece::Sent(entry, sending)].into_iter().chain(repeats)
+        });
+        files
+            .chain(self.agent.extras.at_start().map(Piece::Passage))
+            .collect()
     }
 }
 
@@ -218,13 +249,6 @@ fn attribute(name: &str) -> String {
 fn preloaded(skill: &Skill) -> String {
     let (name, body) = (attribute(&skill.name), skill.text.body());
     format!("<skill name=\"{name}\">\n{body}\n</skill>\n\n")
-}
-
-fn listed(skill: &Skill) -> String {
-    match skill.text.description() {
-        Some(description) => format!("- {}: {}\n", skill.name, description.replace('\n', " ")),
-        None => format!("- {}\n", skill.name),
-    }
 }
 
 fn opening_tag(name: &str, format: Format) -> String {

@@ -357,6 +357,8 @@ impl<'a> PartCount<'a> {
             PartKind::Skill(id) => ("skill", Some(&*catalog.skill(id).name)),
             PartKind::Framing => ("framing", None),
             PartKind::SkillList => ("skill-list", None),
+            PartKind::Repeats => ("repeats", None),
+            PartKind::Exported => ("exported", None),
             PartKind::Suffix => ("suffix", None),
             PartKind::OutputSchema => ("output-schema", None),
             PartKind::Tools => ("tools", None),

@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
-    Access, AgentOrigin, FileId, InlineTexts, Runtime, Settings, SkillId, Text, TranslationStatus,
-    Variable,
+    Access, AgentOrigin, Extras, FileId, InlineTexts, Runtime, Sending, Settings, SkillId,
+    TranslationStatus, Variable,
 };
 use crate::diagnostic::Levels;
 use crate::language::{Language, Localized};
@@ -45,6 +45,8 @@ pub struct Agent {
     pub skills: Vec<SkillId>,
     /// Skills whose whole text is in the prompt. None of them is among `skills`.
     pub preloaded: Vec<SkillId>,
+    /// Only a coding tool has any.
+    pub extras: Extras,
     pub knowledge: Vec<String>,
     pub budget: Option<Spanned<usize>>,
     pub turns_per_month: BTreeMap<Language, usize>,
@@ -74,10 +76,10 @@ pub struct Binding {
     pub delivery: Delivery,
     /// The file opens the prompt, without a wrapper.
     pub as_instructions: bool,
-    /// For another tool's path-scoped rule, the globs that load it.
+    /// A linked file is for work on the paths that these globs match.
     pub paths: Vec<String>,
-    /// What a coding tool leaves of the file, where it cuts it or drops its comments.
-    pub abridged: Option<Arc<Text>>,
+    /// This is given where the agent is a coding tool.
+    pub sending: Option<Arc<Sending>>,
     /// The name or pattern in the manifest.
     pub span: Range<usize>,
 }
@@ -142,7 +144,7 @@ impl Agent {
     pub fn record_settings(
         &mut self,
         written: impl IntoIterator<Item = (&'static str, Value)>,
-        context: Vec<(String, Option<Mode>)>,
+        context: Vec<(String, impl Serialize)>,
         skills: Vec<String>,
     ) {
         let mut settings: BTreeMap<_, _> = written

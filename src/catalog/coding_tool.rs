@@ -21,6 +21,8 @@ pub enum Origin {
     Project,
     /// A coding tool loads it, and it is named by its path in the repository.
     CodingTool,
+    /// It was pulled from another project, and is changed only there.
+    Package,
 }
 
 impl Origin {
@@ -34,7 +36,7 @@ impl Origin {
         self == Self::Project
     }
 
-    /// Whether a pattern that starts with `*` finds it. Adding `sources` must not change a prompt.
+    /// Whether a pattern that starts with `*` finds it. Adding `sources` or a package must not change a prompt.
     pub fn matches_wildcards(self) -> bool {
         self == Self::Project
     }
@@ -91,8 +93,8 @@ impl AgentOrigin {
         }
     }
 
-    /// A coding tool puts the name and description of every skill in its prompt.
-    pub fn lists_skills(self) -> bool {
+    /// Its prompt is laid out as the coding tool sends it, without katalog's tags.
+    pub fn is_tool(self) -> bool {
         matches!(self, Self::Tool(_))
     }
 }

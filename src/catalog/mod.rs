@@ -8,9 +8,11 @@ mod inline;
 pub mod layout;
 pub mod misplaced;
 mod proposal;
+mod repository;
 mod revoked;
 mod runtime;
 mod scope;
+mod sending;
 mod settings;
 mod skill;
 mod text;
@@ -28,9 +30,11 @@ pub use coding_tool::{AgentOrigin, CodingTool, Origin};
 pub use document::{Document, Format};
 pub use inline::InlineTexts;
 pub use proposal::{Outdated, Proposal, Verdict};
+pub use repository::{Package, Repository};
 pub use runtime::{Attachment, Runtime, SchemaFile, ToolFile};
 pub use scope::path_glob;
-pub use settings::{Settings, TranslationLayout};
+pub use sending::{Extras, Passage, PassageKind, Sending};
+pub use settings::{Export, PackageSource, Settings, TranslationLayout};
 pub use skill::{Skill, SkillFile};
 pub use text::Text;
 pub use translation::TranslationStatus;
@@ -67,6 +71,8 @@ pub struct Catalog {
     pub manifests: BTreeMap<ProjectPath, Arc<Source>>,
     /// The files of tools and the schemas that manifests name, by path.
     pub attachments: BTreeMap<ProjectPath, Attachment>,
+    /// These are sorted, so the folder itself comes first.
+    pub repositories: Vec<Repository>,
     /// Each folder's `.meta.yaml`, with who may see that folder.
     pub folder_settings: Vec<(Arc<Source>, Access)>,
     /// The images that texts refer to, by path.

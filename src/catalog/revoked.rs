@@ -83,6 +83,10 @@ impl Catalog {
                 && (current.is_unreadable || is_named)
                 && !is_edited(&skill.name)
         };
+        agent
+            .extras
+            .passages
+            .retain(|it| current.extras.passages.contains(it));
         agent.skills.retain(is_kept);
         agent.preloaded.retain(is_kept);
         if !current.is_unreadable {

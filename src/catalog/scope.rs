@@ -31,9 +31,18 @@ impl Agent {
             delivery: Delivery::Injected,
             ..binding.clone()
         });
+        let mut extras = self.extras.clone();
+        for passage in extras
+            .passages
+            .iter_mut()
+            .filter(|it| matches(&it.globs, path))
+        {
+            passage.globs.clear();
+        }
         // The rules stay linked too, or the tools that a turn starts with would drop out of the count.
         Self {
             bindings: self.bindings.iter().cloned().chain(injected).collect(),
+            extras,
             ..self.clone()
         }
     }
@@ -41,14 +50,21 @@ impl Agent {
 
 impl Binding {
     /// Whether work on `path` loads the file. The path is from the root, and a folder's ends in `/`.
-    /// The last glob that matches decides, and one that starts with `!` decides against.
     pub fn loads_for(&self, path: &str) -> bool {
-        let matches = |typed: &&String| {
-            let glob = path_glob(typed.trim_start_matches('!'));
-            glob.and_then(|glob| GlobSet::new([glob]))
-                .is_ok_and(|glob| glob.is_match(path))
-        };
-        let last = self.paths.iter().rfind(matches);
-        self.delivery == Delivery::Linked && last.is_some_and(|typed| !typed.starts_with('!'))
+        let globs = self.sending.as_ref().map_or(&self.paths, |it| &it.globs);
+        self.delivery == Delivery::Linked && matches(globs, path)
     }
+}
+
+/// The last glob that matches decides, and one that starts with `!` decides against.
+fn matches(globs: &[String], path: &str) -> bool {
+    let matches = |typed: &&String| {
+        let glob = path_glob(typed.trim_start_matches('!'));
+        glob.and_then(|glob| GlobSet::new([glob]))
+            .is_ok_and(|glob| glob.is_match(path))
+    };
+    globs
+        .iter()
+        .rfind(matches)
+        .is_some_and(|typed| !typed.starts_with('!'))
 }

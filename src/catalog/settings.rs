@@ -1,6 +1,6 @@
 //! What `katalog.yaml` sets, with every default filled in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use globset::GlobMatcher;
 
@@ -36,11 +36,32 @@ pub struct Settings {
     pub formats: Vec<RequestFormat>,
     /// The coding tools whose files are read besides the project's own.
     pub sources: Vec<CodingTool>,
+    pub packages: BTreeMap<String, Spanned<PackageSource>>,
+    pub export: Option<Export>,
     /// Each environment that it names has whether it ships only what was promoted.
     pub environments: BTreeMap<String, bool>,
     pub levels: Levels,
     /// Paths that may hold what looks like a credential.
     pub allow_credentials: Vec<GlobMatcher>,
+}
+
+/// Where a package is pulled from.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct PackageSource {
+    pub git: String,
+    /// Without one, it is the default branch.
+    pub rev: Option<String>,
+    /// This is the project's folder in that repository.
+    pub path: String,
+    /// With any, only the files and skills whose names they match are pulled.
+    pub include: Vec<String>,
+}
+
+/// What `katalog export` writes.
+#[derive(Debug, Clone)]
+pub struct Export {
+    pub agent: Spanned<String>,
+    pub tools: BTreeSet<CodingTool>,
 }
 
 /// Where the translations of a file stand.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Access, Text};
 use crate::diagnostic::Levels;
+use crate::name::ProjectPath;
 use crate::text::source::Source;
 
 /// It serialises as its settings, which is how `diff` finds those that changed.
@@ -21,6 +22,9 @@ pub struct Skill {
     /// These are the text files beside it, sorted by name.
     #[serde(skip)]
     pub files: Vec<SkillFile>,
+    /// These are the names of its other files, which no bundle can carry.
+    #[serde(skip)]
+    pub assets: Vec<String>,
     #[serde(flatten)]
     pub access: Access,
     #[serde(rename = "checks")]
@@ -32,6 +36,30 @@ pub struct SkillFile {
     /// Its path in the skill's folder.
     pub name: String,
     pub source: Arc<Source>,
+}
+
+impl Skill {
+    /// The path of each of its files, with its name in the skill.
+    pub fn paths(&self) -> impl Iterator<Item = (&str, ProjectPath)> {
+        let main = self.text.path();
+        let names = self.files.iter().map(|file| &file.name).chain(&self.assets);
+        names
+            .map(String::as_str)
+            .chain([main.file_name()])
+            .map(|name| (name, [main.folder(), name].concat().into()))
+    }
+    /// The same skill as seen from outside `folder`.
+    pub fn within(&self, folder: &str) -> Self {
+        let files = self.files.iter().map(|file| SkillFile {
+            name: file.name.clone(),
+            source: file.source.within(folder),
+        });
+        Self {
+            text: Arc::new(self.text.within(folder)),
+            files: files.collect(),
+            ..self.clone()
+        }
+    }
 }
 
 impl SkillFile {

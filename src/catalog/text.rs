@@ -75,6 +75,20 @@ impl Text {
         }
     }
 
+    /// The same file as seen from outside `folder`.
+    pub fn within(&self, folder: &str) -> Self {
+        Self {
+            source: self.source.within(folder),
+            sidecar: self.sidecar.as_ref().map(|it| it.within(folder)),
+            ..self.clone()
+        }
+    }
+
+    /// All that stands above the body.
+    pub fn front_matter(&self) -> &str {
+        &self.source.text[..self.body_span.start]
+    }
+
     pub fn path(&self) -> &ProjectPath {
         &self.source.path
     }

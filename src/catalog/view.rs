@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::layout::InputFolder;
 use super::{
-    Access, Agent, Audience, Binding, Catalog, Document, FileId, Proposal, Settings, Skill, SkillId,
+    Access, Agent, Audience, Binding, Catalog, Document, FileId, Package, Proposal, Repository,
+    Settings, Skill, SkillId,
 };
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name::ProjectPath;
@@ -49,6 +50,35 @@ impl View {
 
     pub fn settings(&self) -> &Settings {
         &self.catalog.settings
+    }
+
+    /// The repository inside the folder that holds `path`.
+    pub fn repository_of(&self, path: &str) -> Option<&Repository> {
+        self.catalog.repository_of(path)
+    }
+
+    pub fn package_of(&self, path: &str) -> Option<&Package> {
+        self.catalog.package_of(path)
+    }
+
+    /// The visible agents that get the file only through an override, each with that environment.
+    pub fn carriers_by_override(&self, file: FileId) -> impl Iterator<Item = (&Arc<Agent>, &str)> {
+        let has = move |agent: &Agent| {
+            agent
+                .bindings
+                .iter()
+                .any(|it| it.file == file && it.delivery.is_on())
+        };
+        let agents = self
+            .agents()
+            .filter(move |agent| !agent.variants.is_empty() && !has(agent));
+        agents.flat_map(move |agent| {
+            agent
+                .variants
+                .iter()
+                .filter(move |(_, it)| has(it))
+                .map(move |(name, _)| (agent, &**name))
+        })
     }
 
     pub fn overrides(&self) -> &BTreeMap<ProjectPath, Arc<[u8]>> {

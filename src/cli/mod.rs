@@ -9,6 +9,7 @@ mod console;
 mod count;
 mod diff;
 mod eval;
+mod export;
 mod failure;
 mod folder;
 mod import;
@@ -18,6 +19,7 @@ mod mcp;
 mod new;
 mod promote;
 mod proposal;
+mod pull;
 mod revision;
 mod schema;
 mod serve;
@@ -68,6 +70,10 @@ enum Command {
     Promote(promote::Args),
     /// List the commits that changed what an agent or a file ships
     Log(log::Args),
+    /// Copy the packages that katalog.yaml names into the project
+    Pull(pull::Args),
+    /// Write an agent as the files that each coding tool reads
+    Export(export::Args),
     /// Propose a new text for a file, test it, and decide on it
     #[command(subcommand)]
     Proposal(proposal::Command),
@@ -103,6 +109,8 @@ pub fn run() -> ExitCode {
         Command::Diff(args) => diff::run(args, folder),
         Command::Eval(args) => eval::run(args, folder),
         Command::Promote(args) => promote::run(args, folder),
+        Command::Pull(args) => pull::run(args, folder),
+        Command::Export(args) => export::run(args, folder),
         Command::Log(args) => log::run(args, folder),
         Command::Proposal(command) => proposal::run(command, folder),
         Command::New(command) => new::run(command, folder),

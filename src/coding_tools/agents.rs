@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::file::File;
-use super::repository::Repository;
+use super::front_matter::Syntax;
+use super::loader::{Loader, Role, When};
 use crate::catalog::{Agent, AgentOrigin, CodingTool, InlineTexts, Settings, Skill};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::language::Localized;
 use crate::name;
 use crate::text::numbers::grouped;
@@ -15,16 +16,22 @@ use crate::yaml::Spanned;
 /// How one tool takes its agents.
 #[derive(Clone, Copy)]
 pub(super) struct Rules {
-    pub folder: &'static str,
+    /// Of two agents with one name, that in the earlier folder wins.
+    pub folders: &'static [&'static str],
+    pub syntax: Syntax,
+    /// It passes over an agent without these keys. Where `name` is one, that is the agent's id.
+    pub required: &'static [&'static str],
     pub most_characters: Option<usize>,
     /// The skills that an agent lists are put into its prompt whole.
     pub preloads_skills: bool,
 }
 
 impl Rules {
-    pub const fn in_folder(folder: &'static str) -> Self {
+    pub const fn in_folders(folders: &'static [&'static str]) -> Self {
         Self {
-            folder,
+            folders,
+            syntax: Syntax::Broken,
+            required: &[],
             most_characters: None,
             preloads_skills: false,
         }
@@ -34,46 +41,82 @@ impl Rules {
 pub(super) struct MarkdownAgent {
     /// Without its skills, which have no ids yet.
     pub agent: Agent,
+    /// The tool calls it this.
+    pub name: String,
+    pub is_loaded: bool,
     pub file: Arc<File>,
     pub preloaded: Vec<Arc<Skill>>,
 }
 
-/// `skills` are those of `tool`.
+/// `skills` are those of the tool.
 pub(super) fn read(
-    tool: CodingTool,
-    Rules {
-        folder,
-        most_characters,
-        preloads_skills,
-    }: Rules,
+    rules: Rules,
     skills: &[Arc<Skill>],
-    repository: &Repository<'_>,
-    diagnostics: &mut Vec<Diagnostic>,
+    loader: &mut Loader<'_>,
 ) -> Vec<MarkdownAgent> {
-    let files = repository.under(folder, ".md");
-    let files = files.filter(|found| !found.path.ends_with("/README.md"));
-    let files: Vec<_> = repository.open_all(files).collect();
-    let mut namesakes = HashMap::<_, usize>::new();
-    for (found, _) in &files {
-        *namesakes.entry(stem(&found.path)).or_default() += 1;
-    }
-    let agents = files.into_iter().map(|(found, file)| {
-        let id = match stem(&found.path) {
-            unique if namesakes[unique] == 1 => unique.to_owned(),
-            _ => without_ending(&found.path[folder.len()..]).replace('/', "-"),
-        };
-        diagnostics.extend(most_characters.and_then(|most| too_long(&file, tool, most)));
-        MarkdownAgent {
-            agent: agent(&id, tool, &file, &repository.project.settings),
-            preloaded: if preloads_skills {
-                preloaded(&file, skills, diagnostics)
-            } else {
-                Vec::new()
-            },
-            file,
+    let (repository, tool) = (loader.repository, loader.tool);
+    let is_named = rules.required.contains(&"name");
+    let (mut agents, mut names) = (Vec::new(), HashMap::new());
+    for folder in rules.folders {
+        let files = repository
+            .under(folder, ".md")
+            .filter(|found| !found.path.ends_with("/README.md"));
+        let files: Vec<_> = repository.open_all(files).collect();
+        let mut namesakes = HashMap::<_, usize>::new();
+        for (found, _) in &files {
+            *namesakes.entry(stem(&found.path)).or_default() += 1;
         }
-    });
-    agents.collect()
+        for (found, file) in files {
+            let by_path = without_ending(&found.path[folder.len()..]);
+            let stated = file.matter.text("name").map(|it| it.value);
+            let name = stated.clone().unwrap_or_else(|| by_path.replace('/', "--"));
+            let mut refusal = file.refusal(rules.syntax, rules.required);
+            if refusal.is_none() {
+                let (first_folder, first) =
+                    *names.entry(name.clone()).or_insert((folder, &found.path));
+                if first_folder != folder {
+                    continue;
+                }
+                refusal = (is_named && *first != found.path).then(|| {
+                    (
+                        file.at("name"),
+                        "another agent has this name, and only one of them counts".to_owned(),
+                        "give each its own name".to_owned(),
+                    )
+                });
+            }
+            refusal
+                .iter()
+                .for_each(|(place, why, hint)| loader.skip(place.clone(), why, hint));
+            if is_named && stated.is_none() {
+                // It has no id, and stays just a file.
+                loader.add(&file, When::Never, Role::Rule);
+                continue;
+            }
+            let id = match stem(&found.path) {
+                _ if is_named => name.clone(),
+                unique if namesakes[unique] == 1 => unique.to_owned(),
+                _ => by_path.replace('/', "-"),
+            };
+            loader.diagnostics.extend(
+                rules
+                    .most_characters
+                    .and_then(|most| too_long(&file, tool, most)),
+            );
+            agents.push(MarkdownAgent {
+                agent: agent(&id, tool, &file, repository.settings),
+                preloaded: if rules.preloads_skills {
+                    preloaded(&file, skills, loader.diagnostics)
+                } else {
+                    Vec::new()
+                },
+                name,
+                is_loaded: refusal.is_none(),
+                file,
+            });
+        }
+    }
+    agents
 }
 
 fn stem(path: &str) -> &str {

@@ -1,7 +1,8 @@
 //! Careti: all of `.agents/context` and every `AGENTS.md`, in every conversation.
 
-use super::Description;
-use super::loader::{Loader, When};
+use super::description::{Description, plain_frame, plain_list};
+use super::loader::{Loader, Role, When};
+use super::{agents, skills};
 use crate::catalog::layout::is_image;
 
 const GUIDE: &str = "AGENTS.md";
@@ -12,27 +13,30 @@ const ON_DEMAND: [&str; 2] = [".agents/commands/", ".agents/workflows/"];
 pub(super) const DESCRIPTION: Description = Description {
     guides: &[GUIDE],
     folders: &[".agents", ".users", "caret-docs", "work-logs"],
+    rules: None,
     is_present: |repository| {
         let own: [&[_]; 4] = [&CONTEXT, &USER_CONTEXT, &ON_DEMAND, &["caret-docs/"]];
         own.iter().any(|folders| repository.has_any(folders))
     },
     load,
-    skills: &[".agents/skills/"],
-    agents: None,
+    frame: |load| {
+        let [before, after] = plain_frame(load);
+        [before + load.file.text.front_matter(), after]
+    },
+    skills: skills::Rules::in_folders(&[".agents/skills/"]),
+    agents: agents::Rules::in_folders(&[]),
+    list: plain_list,
     docs: &["caret-docs/", "work-logs/"],
 };
 
 fn load(loader: &mut Loader<'_>) {
     add_all(loader, &CONTEXT, &When::Always);
     let repository = loader.repository;
-    let guides = repository.in_any_folder(|path| {
-        let (folder, name) = path.split_at_checked(path.len().checked_sub(GUIDE.len())?)?;
-        name.eq_ignore_ascii_case(GUIDE).then_some(folder)
-    });
+    let guides = repository.named_in_any_case(GUIDE);
     let has_root = guides.iter().any(|(folder, _)| folder.is_empty());
     for (_, file) in repository.open_all(guides.into_iter().map(|(_, found)| found)) {
         if has_root {
-            loader.add(&file, When::Always);
+            loader.add(&file, When::Always, Role::Guide);
         } else {
             let why = format!("there is no `{GUIDE}` at the root");
             loader.never(&file, &why, "add one, and it loads all the others too");
@@ -48,6 +52,6 @@ fn add_all(loader: &mut Loader<'_>, folders: &[&str], when: &When) {
         .iter()
         .flat_map(|folder| repository.under(folder, ""));
     for (_, file) in repository.open_all(files.filter(|found| !is_image(&found.path))) {
-        loader.add(&file, when.clone());
+        loader.add(&file, when.clone(), Role::Rule);
     }
 }

@@ -3,36 +3,76 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Description;
+use super::agents::{self, MarkdownAgent};
+use super::description::Description;
 use super::file::File;
-use super::loader::{Loader, When};
+use super::front_matter::Syntax;
+use super::loader::{Load, Loader, ROOT, Role, When};
+use super::settings;
+use super::skills::{self, Depth, Found};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::text::numbers::counted;
+use crate::llm::Counts;
+use crate::name::ProjectPath;
+use crate::text::numbers::{counted, grouped};
+use crate::text::source::Source;
+use crate::yaml::{self, Node, Value};
 
 const GUIDE: &str = "AGENTS.md";
 const OVERRIDE: &str = "AGENTS.override.md";
-const SKILLS: &[&str] = &[".agents/skills/"];
-const MOST_BYTES: usize = 32 << 10;
+pub const SETTINGS: &str = ".codex/config.toml";
+pub const MOST_BYTES: usize = 32 << 10;
+pub const MOST_BYTES_KEY: &str = "project_doc_max_bytes";
+/// This file of a skill says whether the model may start it.
+pub const POLICY: &str = "agents/openai.yaml";
+const SKILLS: &[&str] = &[".agents/skills/", ".codex/skills/"];
+const AGENTS: &str = ".codex/agents/";
+/// Its own skills leave so many bytes of the list to the repository's.
+const LIST_BYTES: usize = 21_300;
+/// Once a repository has an agent, it describes its own three beside it.
+const OWN_AGENTS: Counts = [430; 2];
 
 pub(super) const DESCRIPTION: Description = Description {
     guides: &[GUIDE, OVERRIDE],
-    folders: &[".agents"],
+    folders: &[".agents", ".codex"],
+    rules: None,
     is_present: |repository| {
         let has = |name| !repository.named(name).is_empty();
-        has(GUIDE) || has(OVERRIDE) || repository.has_any(SKILLS)
+        has(GUIDE) || has(OVERRIDE) || repository.has_any(&[SKILLS[0], ".codex/"])
     },
     load,
-    skills: SKILLS,
-    agents: None,
+    frame,
+    skills: skills::Rules {
+        is_nested: true,
+        depth: Depth::Any,
+        syntax: Syntax::Unquoted,
+        required: &["description"],
+        keeps_namesakes: true,
+        ..skills::Rules::in_folders(SKILLS)
+    },
+    agents: agents::Rules::in_folders(&[]),
+    list,
     docs: &[],
 };
 
 fn load(loader: &mut Loader<'_>) {
-    let repository = loader.repository;
-    let guides = repository.named(GUIDE);
-    let chosen: BTreeMap<_, _> = (guides.iter().copied())
-        .chain(repository.named(OVERRIDE))
-        .collect();
+    let (repository, settings) = (loader.repository, settings::toml(loader, SETTINGS));
+    let setting = |key| field(settings.as_ref()?, key);
+    if let Some(text) = setting("developer_instructions").and_then(Node::as_str) {
+        add_setting(loader, &SETTINGS.into(), text.to_owned(), When::Always);
+    }
+    let most = setting(MOST_BYTES_KEY)
+        .and_then(|it| it.as_str()?.replace('_', "").parse().ok())
+        .unwrap_or(MOST_BYTES);
+    let fallbacks = match setting("project_doc_fallback_filenames").map(|it| &it.value) {
+        Some(Value::List(names)) => &names[..],
+        _ => &[],
+    };
+    let names = fallbacks
+        .iter()
+        .rev()
+        .filter_map(Node::as_str)
+        .chain([GUIDE, OVERRIDE]);
+    let chosen: BTreeMap<_, _> = names.flat_map(|name| repository.named(name)).collect();
     // The folders above the current one, each with the bytes that are spent up to and with it.
     let mut above = Vec::<(&str, usize)>::new();
     for (folder, found) in chosen {
@@ -46,34 +86,147 @@ fn load(loader: &mut Loader<'_>) {
             _ => file.text.source.text.trim_end().len() + "\n".len(),
         };
         above.push((folder, spent + size));
-        add_within(loader, &file, folder, MOST_BYTES.saturating_sub(spent));
+        add_within(loader, &file, folder, most.saturating_sub(spent), most);
+        loader.check_unfollowed(
+            &file,
+            "it follows no imports",
+            "put the text into this file, or tell the model in words to read that one",
+        );
     }
     // Hiding it is what an override is for, so this is no cause for a warning.
-    for (_, file) in repository.open_all(guides.into_iter().map(|(_, found)| found)) {
-        loader.add(&file, When::Never);
+    for (_, file) in
+        repository.open_all(repository.named(GUIDE).into_iter().map(|(_, found)| found))
+    {
+        loader.add(&file, When::Never, Role::Guide);
     }
 }
 
-fn add_within(loader: &mut Loader<'_>, file: &Arc<File>, folder: &str, room: usize) {
+/// Adds `text` alone of the file at `path`, whose other settings may hold secrets.
+fn add_setting(loader: &mut Loader<'_>, path: &ProjectPath, text: String, when: When) -> Arc<File> {
+    let (repository, source) = (loader.repository, Source::new(path, text));
+    let file = Arc::new(File::new(
+        source,
+        repository.settings.source_language().clone(),
+        &repository.folder_access(path),
+    ));
+    loader.add(&file, when, Role::Rule);
+    file
+}
+
+fn field<'a>(map: &'a Node, key: &str) -> Option<&'a Node> {
+    map.entries()
+        .iter()
+        .find(|(own, _)| own.as_str() == Some(key))
+        .map(|(_, value)| value)
+}
+
+fn add_within(loader: &mut Loader<'_>, file: &Arc<File>, folder: &str, room: usize, most: usize) {
     let (source, body) = (&file.text.source, &file.text.body_span);
     let cut = source.text.floor_char_boundary(room).max(body.start);
     if cut >= body.end {
-        loader.add(file, When::in_folder(folder));
+        loader.add(file, When::in_folder(folder), Role::Guide);
         return;
     }
     if cut > body.start {
         let kept = file.text.with_body(&source.text[body.start..cut]);
-        loader.add(file, When::in_folder(folder)).abridged = Some(Arc::new(kept));
+        loader
+            .add(file, When::in_folder(folder), Role::Guide)
+            .abridged = Some(Arc::new(kept));
     } else {
-        loader.add(file, When::Never);
+        loader.add(file, When::Never, Role::Guide);
     }
     let message = format!(
         "Codex reads {} KiB of this file and those above it, and drops the {} from here on",
-        MOST_BYTES >> 10,
-        counted(body.end - cut, "byte"),
+        grouped(most >> 10),
+        counted(body.end - cut, "byte")
     );
-    let limit = Diagnostic::new(Code::ToolLimit, message)
-        .at(Location::span(source, cut..body.end))
-        .hint("shorten them, or move what only some tasks need into a skill");
+    let limit = Diagnostic::new(Code::ToolLimit, message).at(Location::span(source, cut..body.end))
+        .hint(format!("move what only some tasks need into a skill, or raise `{MOST_BYTES_KEY}` in `{SETTINGS}`"));
     loader.report(limit);
+}
+
+fn frame(load: &Load) -> [String; 2] {
+    let front_matter = load.file.text.front_matter();
+    match (load.role, &load.when) {
+        (Role::Guide, When::Always) => [
+            format!("# AGENTS.md instructions for {ROOT}\n\n<INSTRUCTIONS>\n{front_matter}"),
+            "\n\n</INSTRUCTIONS>\n".to_owned(),
+        ],
+        _ => [front_matter.to_owned(), "\n\n".to_owned()],
+    }
+}
+
+fn list(loader: &mut Loader<'_>, skills: &[Found<'_>], _: &[MarkdownAgent]) {
+    let (mut homes, mut room, mut dropped) = (Vec::new(), LIST_BYTES, Vec::new());
+    for found in skills.iter().filter(|it| !is_user_only(it)) {
+        let root = homes
+            .iter()
+            .position(|home| *home == found.home)
+            .unwrap_or_else(|| {
+                homes.push(found.home);
+                loader.list(
+                    &found.file,
+                    found.scope,
+                    format!(
+                        "- `r{}` = `{ROOT}/{}`\n",
+                        homes.len(),
+                        found.home.trim_end_matches('/')
+                    ),
+                );
+                homes.len() - 1
+            });
+        let line = format!(
+            "- {}: (file: r{}/{})\n",
+            found.stated_name(),
+            root + 1,
+            &found.path[found.home.len()..]
+        );
+        match room.checked_sub(line.len()) {
+            Some(left) => {
+                room = left;
+                loader.list(&found.file, found.scope, line);
+            }
+            None => dropped.push(found.path),
+        }
+    }
+    if let Some(&first) = dropped.first() {
+        let message = format!(
+            "Codex's list is full, so it leaves out {}, this among them",
+            counted(dropped.len(), "skill")
+        );
+        loader.report(
+            Diagnostic::new(Code::ToolLimit, message)
+                .at(Location::file(first))
+                .hint("remove skills"),
+        );
+    }
+    let repository = loader.repository;
+    for found in repository.under(AGENTS, ".toml") {
+        let agent = settings::toml(loader, &found.path);
+        let text = |key| field(agent.as_ref()?, key)?.as_str();
+        if let [Some(name), Some(description), Some(instructions)] =
+            ["name", "description", "developer_instructions"].map(text)
+        {
+            let file = add_setting(
+                loader,
+                &found.path,
+                format!("{description}\n\n{instructions}"),
+                When::OnDemand,
+            );
+            loader.list(&file, "", format!("{name}: {{\n{description}\n}}\n"));
+            loader.extras.own_words = OWN_AGENTS;
+        } else if agent.is_some() {
+            loader.skip(
+                Location::file(&found.path),
+                "an agent needs `name`, `description` and `developer_instructions`",
+                "add what is missing",
+            );
+        }
+    }
+}
+
+fn is_user_only(found: &Found<'_>) -> bool {
+    let policy = found.skill.files.iter().find(|file| file.name == POLICY);
+    let settings = policy.and_then(|it| yaml::parse(&it.source, 0..it.source.text.len()).ok());
+    settings.is_some_and(|it| it.to_json()["policy"]["allow_implicit_invocation"] == false)
 }

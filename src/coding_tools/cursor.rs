@@ -1,37 +1,60 @@
-//! Cursor: `AGENTS.md`, and `.mdc` rules of four kinds.
+//! Cursor: `AGENTS.md`, `CLAUDE.md`, and `.mdc` rules of four kinds. It reads front matter by the line.
 
-use super::Description;
-use super::agents::Rules;
+use std::sync::Arc;
+
+use super::description::{Description, plain_frame, plain_list};
 use super::file::File;
-use super::loader::{Loader, When};
-use crate::diagnostic::{Code, Diagnostic};
+use super::globs::Dialect;
+use super::loader::{Loader, Role, When};
+use super::{agents, claude_code, skills};
+use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::text::numbers::grouped;
 
-const RULES: &str = ".cursor/rules/";
+pub(super) const RULES: &str = ".cursor/rules/";
 const OLD_RULES: &str = ".cursorrules";
 const SKILLS: &str = ".cursor/skills/";
 const AGENTS: &str = ".cursor/agents/";
 const LONGEST_DESCRIPTION: usize = 1536;
+const LARGEST_GUIDE: usize = 102_400;
 
 pub(super) const DESCRIPTION: Description = Description {
     guides: &["AGENTS.md", OLD_RULES],
-    folders: &[".agents", ".cursor"],
+    folders: &[".agents", ".cursor", ".grok"],
+    rules: Some((RULES, ".mdc")),
     is_present: |repository| {
         repository.has(OLD_RULES)
             || repository.has_any(&[SKILLS, AGENTS])
             || !repository.rules(RULES).is_empty()
     },
     load,
-    skills: &[SKILLS, ".agents/skills/"],
-    agents: Some(Rules::in_folder(AGENTS)),
+    frame: plain_frame,
+    skills: skills::Rules {
+        is_nested: true,
+        depth: skills::Depth::Grouped,
+        ..skills::Rules::in_folders(&[
+            SKILLS,
+            ".agents/skills/",
+            claude_code::SKILLS,
+            ".codex/skills/",
+            ".grok/skills/",
+        ])
+    },
+    agents: agents::Rules::in_folders(&[AGENTS, claude_code::AGENTS]),
+    list: plain_list,
     docs: &[],
 };
 
 fn load(loader: &mut Loader<'_>) {
     let repository = loader.repository;
-    loader.always("AGENTS.md", None);
-    loader.always(OLD_RULES, None);
-
+    let mut guides = [repository.named("AGENTS.md"), repository.named("CLAUDE.md")].concat();
+    guides.extend(repository.find(OLD_RULES).map(|found| ("", found)));
+    guides.retain(|(folder, _)| !folder.ends_with(".claude/"));
+    guides.sort_by_key(|(folder, _)| *folder);
+    for (folder, found) in guides {
+        if let Some(file) = repository.open(found) {
+            add_guide(loader, &file, folder);
+        }
+    }
     let rules = repository.rules(RULES).into_iter().map(|(_, found)| found);
     let rules = rules.filter(|found| {
         let path = &found.path;
@@ -46,26 +69,90 @@ fn load(loader: &mut Loader<'_>) {
         } else {
             let folder = found.path.split(RULES).next().unwrap_or_default();
             let when = when(loader, &rule, folder);
-            loader.add(&rule, when);
+            loader.add(&rule, when, Role::Rule);
         }
     }
-    loader.nested("AGENTS.md", None);
+}
+
+fn add_guide(loader: &mut Loader<'_>, file: &Arc<File>, folder: &str) {
+    let (load, body) = (
+        loader.add(file, When::in_folder(folder), Role::Guide),
+        file.text.body(),
+    );
+    let cut = body.floor_char_boundary(LARGEST_GUIDE);
+    if cut < body.len() && !file.path().ends_with(OLD_RULES) {
+        load.abridged = Some(Arc::new(file.text.with_body(&body[..cut])));
+        let message = format!(
+            "Cursor reads {} bytes of this file, and drops it from here on",
+            grouped(LARGEST_GUIDE)
+        );
+        loader.report(
+            Diagnostic::new(Code::ToolLimit, message)
+                .at(file.text.in_body(cut..body.len()))
+                .hint("move what only some tasks need into a skill"),
+        );
+    }
 }
 
 fn when(loader: &mut Loader<'_>, rule: &File, folder: &str) -> When {
-    let always = rule.matter.text("alwaysApply");
-    if always.is_some_and(|always| always.value.eq_ignore_ascii_case("true")) {
+    if rule.matter.is("alwaysApply", true) {
         return When::in_folder(folder);
     }
-    let globs = loader.globs(rule, "globs", folder);
-    if !globs.is_empty() {
-        return When::Paths(globs);
+    let globs = rule.matter.field("globs");
+    if let Some(when) = loader.scope(rule, globs, folder, Dialect::Unknown) {
+        if globs.is_some_and(|it| it.typed.trim().starts_with("[") && it.typed.ends_with(']')) {
+            let misread = Diagnostic::new(
+                Code::IgnoredSetting,
+                "Cursor takes these brackets as part of the globs",
+            );
+            loader.report(
+                misread
+                    .at(rule.at("globs"))
+                    .hint("write them bare, as in `globs: src/**, *.{ts,tsx}`"),
+            );
+        }
+        return when;
     }
-    if rule.text.description().unwrap_or_default().chars().count() > LONGEST_DESCRIPTION {
-        let most = grouped(LONGEST_DESCRIPTION);
-        let message = format!("Cursor cuts this description at {most} characters");
-        let limit = Diagnostic::new(Code::ToolLimit, message).hint("shorten it");
-        loader.report(limit.at(rule.at("description")));
+    loader.check_unscoped(rule, "globs");
+    let misspelt = rule.matter.fields.iter().find(|it| {
+        it.key != "alwaysApply"
+            && it
+                .key
+                .replace(['_', '-'], "")
+                .eq_ignore_ascii_case("alwaysApply")
+    });
+    if let Some(field) = misspelt {
+        let misread = Diagnostic::new(
+            Code::IgnoredSetting,
+            format!("Cursor does not know `{}`", field.key),
+        );
+        loader.report(
+            misread
+                .at(Location::span(&rule.text.source, field.span.clone()))
+                .hint("write `alwaysApply`"),
+        );
+    }
+    if let Some(description) = rule.text.description() {
+        if description.chars().count() > LONGEST_DESCRIPTION {
+            let message = format!(
+                "Cursor cuts this description at {} characters",
+                grouped(LONGEST_DESCRIPTION)
+            );
+            loader.report(
+                Diagnostic::new(Code::ToolLimit, message)
+                    .hint("shorten it")
+                    .at(rule.at("description")),
+            );
+        }
+        loader.list(
+            rule,
+            folder,
+            format!(
+                "- {}: {}\n",
+                rule.path(),
+                String::from_iter(description.chars().take(LONGEST_DESCRIPTION))
+            ),
+        );
     }
     When::OnDemand
 }

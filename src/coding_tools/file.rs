@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use super::front_matter::{self, Field, Matter};
+use super::exported::{self, Record};
+use super::front_matter::{self, Field, Matter, Syntax};
 use crate::catalog::misplaced::{self, resembles_visibility};
 use crate::catalog::{Access, Document, Format, Origin, Text, Visibility};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::language::Language;
 use crate::name::{self, ProjectPath};
 use crate::text::source::Source;
+
+const LONGEST_FIRST_LINE: usize = 100;
 
 #[derive(Debug)]
 pub(super) struct File {
@@ -17,6 +20,8 @@ pub(super) struct File {
     pub matter: Matter,
     pub access: Access,
     pub diagnostics: Vec<Diagnostic>,
+    /// People wrote this much of it. It is `None` for a file that is all `katalog export`'s.
+    pub handwritten: Option<Arc<Text>>,
 }
 
 impl File {
@@ -40,13 +45,68 @@ impl File {
         }
         let mut text = Text::new(language, Arc::new(source), matter.body_start);
         text.description = matter.text("description");
+        let text = Arc::new(text);
         Self {
-            text: Arc::new(text),
+            handwritten: Some(text.clone()),
+            text,
             format,
             matter,
             access,
             diagnostics,
         }
+    }
+
+    /// Sets apart what `record` says was exported, so that it is no second source.
+    pub fn without_export(mut self, record: &Record) -> Self {
+        let body = self.text.body();
+        if record.files.contains_key(&**self.path()) {
+            self.handwritten = None;
+        } else if record.blocks.contains_key(&**self.path())
+            && let Ok(Some(block)) = exported::block(body)
+        {
+            let rest = [&body[..block.start], &body[block.end..]].concat();
+            self.handwritten =
+                (!rest.trim().is_empty()).then(|| Arc::new(self.text.with_body(&rest)));
+        }
+        self
+    }
+
+    /// Where, why, and what mends it, if a tool passes over this file for its front matter.
+    pub fn refusal(
+        &self,
+        tolerated: Syntax,
+        required: &[&str],
+    ) -> Option<(Location, String, String)> {
+        if let Some(field) = self.matter.beyond(tolerated) {
+            return Some((
+                self.at(&field.key),
+                "its front matter is not YAML".to_owned(),
+                "put this value in quotes".to_owned(),
+            ));
+        }
+        let key = required
+            .iter()
+            .find(|key| self.matter.text(key).is_none())?;
+        Some((
+            Location::file(self.path()),
+            format!("it has no `{key}`"),
+            "add one to its front matter".to_owned(),
+        ))
+    }
+
+    /// What a tool lists for a skill or a command: its description, or else its first line.
+    pub fn summary(&self) -> String {
+        self.text
+            .description()
+            .map_or_else(|| self.first_line(), str::to_owned)
+    }
+
+    pub fn first_line(&self) -> String {
+        let line = self.text.body().lines().next().unwrap_or_default();
+        line.trim_start_matches(['#', ' '])
+            .chars()
+            .take(LONGEST_FIRST_LINE)
+            .collect()
     }
 
     /// With symbolic links resolved.
@@ -62,11 +122,17 @@ impl File {
         }
     }
 
-    pub fn document(&self, name: String) -> Document {
+    /// Its document, as seen from outside `folder`.
+    pub fn document(&self, name: String, folder: &str) -> Document {
+        let text = self
+            .handwritten
+            .as_ref()
+            .unwrap_or(&self.text)
+            .within(folder);
         Document {
             access: self.access.clone(),
             origin: Origin::CodingTool,
-            ..Document::new(name, self.format, Text::clone(&self.text))
+            ..Document::new(name, self.format, text)
         }
     }
 }

@@ -30,6 +30,15 @@ pub struct Matter {
     pub unclosed: Option<Range<usize>>,
 }
 
+/// How far from YAML a line may be for a tool to read it. Each tool gives up at another point.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Syntax {
+    Yaml,
+    /// A value on one line lacks its quotes, as in `description: Use when: always`.
+    Unquoted,
+    Broken,
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Field {
     pub key: String,
@@ -37,6 +46,9 @@ pub struct Field {
     pub values: Vec<String>,
     /// The bytes of the key.
     pub span: Range<usize>,
+    pub syntax: Syntax,
+    /// This is all of its lines, after the colon.
+    pub typed: String,
 }
 
 /// Never fails: what cannot be understood is taken as the text that was typed.
@@ -63,6 +75,15 @@ pub fn read(text: &str) -> Matter {
 }
 
 impl Matter {
+    /// The first field that is further from YAML than `tolerated`.
+    pub fn beyond(&self, tolerated: Syntax) -> Option<&Field> {
+        self.fields.iter().find(|field| field.syntax > tolerated)
+    }
+
+    pub fn is(&self, key: &str, value: bool) -> bool {
+        self.text(key)
+            .is_some_and(|it| it.value.eq_ignore_ascii_case(&value.to_string()))
+    }
     pub fn field(&self, key: &str) -> Option<&Field> {
         self.fields.iter().rfind(|field| field.key == key)
     }
@@ -112,6 +133,13 @@ fn as_yaml(source: &Source, range: Range<usize>) -> Option<Vec<Field>> {
             key: key.as_str().filter(|key| !key.contains(':'))?.to_owned(),
             values,
             span: key.span.clone(),
+            syntax: Syntax::Yaml,
+            typed: source
+                .text
+                .get(key.span.end..value.span.end)
+                .unwrap_or_default()
+                .trim_start_matches(':')
+                .to_owned(),
         })
     };
     entries.iter().map(field).collect()
@@ -149,6 +177,11 @@ fn as_typed(text: &str, entry: Range<usize>) -> Option<Field> {
         key: unquoted(key).to_owned(),
         values,
         span: entry.start..entry.start + key.len(),
+        syntax: match lines[..] {
+            [_] if !rest.trim_start_matches(' ').starts_with(['\n', '"', '\'']) => Syntax::Unquoted,
+            _ => Syntax::Broken,
+        },
+        typed: rest.trim_end().to_owned(),
     })
 }
 

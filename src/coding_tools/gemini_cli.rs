@@ -1,36 +1,48 @@
-//! Gemini CLI: `GEMINI.md` with its imports, or the files that its settings name instead.
+//! Gemini CLI: `GEMINI.md` and the files that its settings name, with their imports.
 
 use serde::Deserialize;
 
-use super::Description;
+use super::agents::{self, MarkdownAgent};
+use super::description::Description;
 use super::follow::Imports;
 use super::imports::Dialect;
-use super::loader::{Loader, When};
+use super::loader::{Load, Loader, ROOT, Role, When};
+use super::settings;
+use super::skills::{self, Found};
 use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::files::Files;
 
 const GUIDE: &str = "GEMINI.md";
 const SETTINGS: &str = ".gemini/settings.json";
 const SKILLS: &str = ".gemini/skills/";
-const IMPORTS: Option<Imports> = Some(Imports {
+const IMPORTS: Imports = Imports {
     dialect: Dialect::Gemini,
     most_hops: 5,
-});
+};
+/// So many tokens of tags go around all the files.
+const TAGS: usize = 17;
 
 pub(super) const DESCRIPTION: Description = Description {
     guides: &[GUIDE],
     folders: &[".agents", ".gemini"],
+    rules: None,
     is_present: |repository| {
         repository.has(SETTINGS)
             || repository.has_any(&[SKILLS])
             || !repository.named(GUIDE).is_empty()
     },
     load,
-    skills: &[".agents/skills/", SKILLS],
-    agents: None,
+    frame,
+    skills: skills::Rules {
+        required: &["name", "description"],
+        ..skills::Rules::in_folders(&[".agents/skills/", SKILLS])
+    },
+    agents: agents::Rules::in_folders(&[]),
+    list,
     docs: &[],
 };
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Settings {
     context: Option<Context>,
 }
@@ -48,47 +60,85 @@ enum Names {
     Many(Vec<String>),
 }
 
-fn load(loader: &mut Loader<'_>) {
-    let repository = loader.repository;
-    let names = match configured_names(loader) {
-        Some(Names::One(name)) => vec![name],
-        Some(Names::Many(names)) => names,
-        None => vec![GUIDE.to_owned()],
-    };
-    let mut guides: Vec<_> = names
-        .iter()
-        .flat_map(|name| repository.named(name))
-        .collect();
-    guides.sort_by_key(|(folder, _)| *folder);
-    for (folder, found) in guides {
-        if let Some(file) = repository.open(found) {
-            loader.add_with_imports(&file, When::in_folder(folder), IMPORTS);
+impl Settings {
+    fn names(self) -> Vec<String> {
+        match self.context.and_then(|it| it.file_name) {
+            Some(Names::One(name)) => vec![name],
+            Some(Names::Many(names)) => names,
+            None => Vec::new(),
         }
     }
 }
 
-fn configured_names(loader: &mut Loader<'_>) -> Option<Names> {
-    let file = (loader.repository).open(loader.repository.find(SETTINGS)?)?;
-    // Gemini CLI allows comments. Each becomes an empty line, so that an error keeps its number.
-    let lines = file.text.source.text.lines();
-    let lines = lines.map(|line| {
-        if line.trim_start().starts_with("//") {
-            ""
-        } else {
-            line
-        }
-    });
-    match serde_json::from_str::<Settings>(&lines.collect::<Vec<_>>().join("\n")) {
-        Ok(settings) => settings.context?.file_name,
-        Err(error) => {
-            let message = format!(
-                "line {} cannot be read, so `context.fileName` is taken to be `{GUIDE}`",
-                error.line()
+/// Whether the settings have it load the guide `name` besides its own.
+pub fn is_set_to_load(files: &Files, name: &str) -> bool {
+    let source = files.file(SETTINGS).and_then(|it| files.source(&it).ok());
+    let settings = source.and_then(|it| settings::parse_json::<Settings>(&it.text).ok());
+    settings.is_some_and(|it| it.names().iter().any(|own| own == name))
+}
+
+fn load(loader: &mut Loader<'_>) {
+    let (repository, settings) = (
+        loader.repository,
+        settings::json::<Settings>(loader, SETTINGS),
+    );
+    let more = settings.names();
+    let names = [GUIDE].into_iter().chain(
+        more.iter()
+            .map(String::as_str)
+            .filter(|name| *name != GUIDE),
+    );
+    let mut guides: Vec<_> = names.flat_map(|name| repository.named(name)).collect();
+    guides.sort_by_key(|(folder, _)| *folder);
+    for (folder, found) in guides {
+        let (Some(file), when) = (repository.open(found), When::in_folder(folder)) else {
+            continue;
+        };
+        let is_loaded = *loader.when(file.path()) == when;
+        let load = loader.add(&file, when.clone(), Role::Guide);
+        if is_loaded && load.role == Role::Import {
+            load.repeats += 1;
+            let twice = Diagnostic::new(
+                Code::LoadedTwice,
+                "Gemini CLI loads this file by its name, and again for an import",
             );
-            let ignored = Diagnostic::new(Code::IgnoredSetting, message)
-                .hint("keep it JSON, with each comment on a line of its own that starts with `//`");
-            loader.report(ignored.at(Location::file(SETTINGS)));
-            None
+            loader.report(
+                twice
+                    .at(Location::file(file.path()))
+                    .hint(format!("take it out of `context.fileName` in `{SETTINGS}`")),
+            );
+        } else if !is_loaded {
+            loader.follow(&file, &when, IMPORTS);
         }
+    }
+    loader.check_imports(|_| true);
+    if loader.loads.iter().any(|it| it.when == When::Always) {
+        loader.extras.own_words = [TAGS; 2];
+    }
+}
+
+fn frame(load: &Load) -> [String; 2] {
+    let (path, front_matter, complaints) = (
+        load.file.path(),
+        load.file.text.front_matter(),
+        &load.complaints,
+    );
+    match load.role {
+        // The `@path` in the importer stands for the path in the second comment.
+        Role::Import => [
+            format!("<!-- Imported from: {path} -->\n{front_matter}"),
+            format!("\n{complaints}<!-- End of import -->\n"),
+        ],
+        _ => [
+            format!("--- Context from: {ROOT}/{path} ---\n{front_matter}"),
+            format!("\n{complaints}--- End of Context from: {ROOT}/{path} ---\n\n"),
+        ],
+    }
+}
+
+fn list(loader: &mut Loader<'_>, skills: &[Found<'_>], _: &[MarkdownAgent]) {
+    for found in skills {
+        let (name, description, path) = (found.stated_name(), found.file.summary(), found.path);
+        loader.list(&found.file, "", format!("  <skill>\n    <name>{name}</name>\n    <description>{description}</description>\n    <location>{ROOT}/{path}</location>\n  </skill>\n"));
     }
 }

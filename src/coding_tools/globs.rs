@@ -25,6 +25,77 @@ pub fn split(list: &str) -> impl Iterator<Item = &str> {
         .filter(|item| !item.is_empty())
 }
 
+/// What globs mean to one tool.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Dialect {
+    /// As in `.gitignore`, once a `/**` at the end is taken off. So `api/**` is any folder `api`.
+    Gitignore,
+    /// Only whole paths of files match, from the top of the repository.
+    Plain,
+    /// It is taken to be katalog's own.
+    Unknown,
+}
+
+impl Dialect {
+    /// The globs that mean the same to katalog as `typed` does to the tool, or why there are none.
+    pub fn translate(self, typed: &str) -> Result<Vec<String>, &'static str> {
+        let stem = typed.strip_suffix("/**").unwrap_or(typed);
+        match self {
+            Self::Gitignore if typed.starts_with("./") => Err("it starts with `./`"),
+            Self::Gitignore
+                if typed.starts_with('!') && (stem != typed || typed.ends_with('/')) =>
+            {
+                Err("`!` takes out only files, and no folder")
+            }
+            Self::Gitignore if typed.starts_with('!') => Ok(vec![typed.to_owned()]),
+            Self::Gitignore => {
+                let stem = stem.trim_end_matches('/');
+                let start = if stem.contains('/') { "" } else { "**/" };
+                Ok(vec![stem.to_owned(), format!("{start}{stem}/**")])
+            }
+            Self::Plain if typed.starts_with('!') => {
+                Err("`!` takes nothing out, and adds all other paths")
+            }
+            Self::Plain if typed.starts_with('/') => Err("it starts with `/`"),
+            Self::Plain if typed.ends_with('/') => Err("it names a folder, and no file in it"),
+            Self::Plain | Self::Unknown => Ok(vec![typed.to_owned()]),
+        }
+    }
+}
+
+impl Dialect {
+    /// `glob` of a rule that is kept in `folder`, as seen from the root, unless it can match nothing there.
+    pub fn scoped(self, folder: &str, glob: &str) -> Option<String> {
+        if self != Self::Plain
+            || !glob.contains('/')
+            || glob.trim_start_matches('!').starts_with("**")
+        {
+            return Some(within(folder, glob));
+        }
+        glob.trim_start_matches('!')
+            .trim_start_matches("./")
+            .starts_with(folder)
+            .then(|| glob.to_owned())
+    }
+}
+
+/// `glob` of a manifest, written so that it means the same to every tool.
+pub fn portable(glob: &str) -> String {
+    let is_anywhere = !glob.trim_end_matches('/').contains('/');
+    let bare = glob.trim_start_matches("./").trim_start_matches('/');
+    let end = match bare {
+        _ if bare.ends_with('/') => "**/*",
+        _ if bare.ends_with("/**") || bare == "**" => "/*",
+        _ => "",
+    };
+    let start = if is_anywhere && bare != "**" {
+        "**/"
+    } else {
+        ""
+    };
+    format!("{start}{bare}{end}")
+}
+
 /// Everything in `folder`, which ends in `/`.
 pub(super) fn all_in(folder: &str) -> String {
     format!("{}**", globset::escape(folder))

@@ -8,8 +8,10 @@ use crate::name::ProjectPath;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
-    /// Of Claude Code and Copilot: in prose only, with `\ ` for a space, and up to a `#`.
-    Markdown,
+    /// In prose only, with `\ ` for a space, and up to a `#`.
+    Claude,
+    /// Everywhere but in fenced code and between backticks, also in brackets and quotes.
+    Copilot,
     /// Everywhere but between backticks, and up to the next white space.
     Gemini,
 }
@@ -26,7 +28,8 @@ pub struct Import {
 pub fn find(text: &str, dialect: Dialect) -> Vec<Import> {
     let stretches = match dialect {
         _ if !text.contains('@') => Vec::new(),
-        Dialect::Markdown => regions::prose(text),
+        Dialect::Claude => regions::prose(text),
+        Dialect::Copilot => regions::outside_fences(text),
         Dialect::Gemini => regions::outside_backticks(text, 0..text.len()),
     };
     let mut imports = Vec::<Import>::new();
@@ -44,29 +47,47 @@ pub fn find(text: &str, dialect: Dialect) -> Vec<Import> {
 
 /// An e-mail address has a letter before its `@`.
 fn starts_word(before: &str, dialect: Dialect) -> bool {
-    let before = match dialect {
-        Dialect::Markdown => before.trim_end_matches(['*', '_']),
-        Dialect::Gemini => before,
+    let is_gap = |letter: char| match dialect {
+        Dialect::Claude => letter.is_whitespace() || letter == '>',
+        Dialect::Copilot => !letter.is_alphanumeric() && letter != '_',
+        Dialect::Gemini => letter.is_whitespace(),
     };
-    before.chars().next_back().is_none_or(char::is_whitespace)
+    let emphasis: &[_] = if dialect == Dialect::Claude {
+        &['*', '_']
+    } else {
+        &[]
+    };
+    before
+        .trim_end_matches(emphasis)
+        .chars()
+        .next_back()
+        .is_none_or(is_gap)
 }
 
 fn import(rest: &str, at: usize, dialect: Dialect) -> Option<Import> {
-    let is_markdown = dialect == Dialect::Markdown;
     let may_start = |first: char| match dialect {
-        Dialect::Markdown => first.is_alphanumeric() || "./~_".contains(first),
+        Dialect::Claude | Dialect::Copilot => first.is_alphanumeric() || "./~_".contains(first),
         Dialect::Gemini => first.is_ascii_alphabetic() || "./".contains(first),
     };
     if !rest.starts_with(may_start) {
         return None;
     }
-    let mut spaces = rest.match_indices(char::is_whitespace);
-    let end =
-        spaces.find(|&(at, space)| !(is_markdown && space == " " && rest[..at].ends_with('\\')));
-    let word = &rest[..end.map_or(rest.len(), |(at, _)| at)];
+    let ends = |&(at, letter): &(usize, char)| match dialect {
+        Dialect::Claude => {
+            letter == '<'
+                || (letter.is_whitespace() && !(letter == ' ' && rest[..at].ends_with('\\')))
+        }
+        Dialect::Copilot => letter.is_whitespace() || "<>()[]\"'".contains(letter),
+        Dialect::Gemini => letter.is_whitespace(),
+    };
+    let word = &rest[..rest
+        .char_indices()
+        .find(ends)
+        .map_or(rest.len(), |(at, _)| at)];
     let path = match dialect {
-        Dialect::Markdown => word.split('#').next()?.replace("\\ ", " "),
-        Dialect::Gemini => word.to_owned(),
+        Dialect::Claude => word.split('#').next()?.replace("\\ ", " "),
+        Dialect::Copilot if !word.contains('.') => return None,
+        Dialect::Copilot | Dialect::Gemini => word.to_owned(),
     };
     Some(Import {
         path,
@@ -75,9 +96,19 @@ fn import(rest: &str, at: usize, dialect: Dialect) -> Option<Import> {
 }
 
 impl Import {
-    /// The path without the end of the sentence, or of the emphasis, that it stands in.
+    /// The path that its author meant: without the end of the sentence, the emphasis or a heading's id.
     pub fn bare_path(&self) -> &str {
-        (self.path).trim_end_matches(['.', ',', ';', ':', '!', '?', ')', '*', '_'])
+        let path = self.path.split('#').next().unwrap_or_default();
+        path.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', '*', '_'])
+    }
+
+    /// The path that the tool tries.
+    pub fn tried(&self, dialect: Dialect) -> &str {
+        match dialect {
+            Dialect::Claude => self.bare_path(),
+            Dialect::Copilot => self.path.trim_end_matches(['.', ',', ';', ':', '!', '?']),
+            Dialect::Gemini => &self.path,
+        }
     }
 
     /// As against `@param`, `@alice`, `@types/node` or `@app.route`.
@@ -113,7 +144,8 @@ mod tests {
     fn each_dialect_has_its_own_idea_of_code() {
         let text = "@a.md#top, me@b.md ` @c.md`\n\n```\n@d.md\n```\n~~~\n@e.md\n~~~\n\
             <!-- @f.md -->\n\n    @g.md\n\n- list\n    - @h\\ i.md";
-        assert_eq!(paths(text, Dialect::Markdown), ["a.md", "h i.md"]);
+        assert_eq!(paths(text, Dialect::Claude), ["a.md", "h i.md"]);
+        assert_eq!(paths(text, Dialect::Copilot), ["a.md#top,", "f.md", "g.md"]);
         assert_eq!(
             paths(text, Dialect::Gemini),
             ["a.md#top,", "e.md", "f.md", "g.md", "h\\"]

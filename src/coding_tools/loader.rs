@@ -6,15 +6,22 @@ use std::sync::Arc;
 use super::file::File;
 use super::globs;
 use super::repository::Repository;
-use crate::catalog::{CodingTool, Text, path_glob};
+use crate::catalog::{CodingTool, Extras, Passage, PassageKind, Text};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name::ProjectPath;
+
+/// Tools send absolute paths. No output may depend on where the repository is, so this stands in.
+pub const ROOT: &str = "/home/user/project";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum When {
     Always,
-    /// For work on a path that matches one of the globs.
-    Paths(Vec<String>),
+    Paths {
+        /// These are as the rule has them, from the root.
+        typed: Vec<String>,
+        /// These mean the same in katalog's dialect.
+        globs: Vec<String>,
+    },
     /// When the model or the user asks for it.
     OnDemand,
     Never,
@@ -23,9 +30,25 @@ pub(super) enum When {
 impl When {
     /// For a file that speaks for all of `folder`, which is empty for the root.
     pub fn in_folder(folder: &str) -> Self {
+        let globs = vec![globs::all_in(folder)];
         match folder {
             "" => Self::Always,
-            _ => Self::Paths(vec![globs::all_in(folder)]),
+            _ => Self::Paths {
+                typed: globs.clone(),
+                globs,
+            },
+        }
+    }
+
+    /// Whether one conversation is sure to get what is loaded for either reason, if it gets both at all.
+    pub fn meets(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Always, Self::Always | Self::Paths { .. })
+            | (Self::Paths { .. }, Self::Always) => true,
+            (Self::Paths { typed, .. }, Self::Paths { typed: others, .. }) => {
+                typed.iter().any(|it| others.contains(it))
+            }
+            _ => false,
         }
     }
 
@@ -33,7 +56,7 @@ impl When {
         match self {
             Self::Never => 0,
             Self::OnDemand => 1,
-            Self::Paths(_) => 2,
+            Self::Paths { .. } => 2,
             Self::Always => 3,
         }
     }
@@ -41,9 +64,17 @@ impl When {
     /// For a file that is loaded for both reasons.
     fn widen(&mut self, other: Self) {
         match (self, other) {
-            (Self::Paths(own), Self::Paths(mut more)) => {
-                more.retain(|glob| !own.contains(glob));
-                own.append(&mut more);
+            (
+                Self::Paths { typed, globs },
+                Self::Paths {
+                    typed: more_typed,
+                    globs: more,
+                },
+            ) => {
+                for (own, mut more) in [(typed, more_typed), (globs, more)] {
+                    more.retain(|glob| !own.contains(glob));
+                    own.append(&mut more);
+                }
             }
             (own, other) if other.rank() > own.rank() => *own = other,
             _ => {}
@@ -54,7 +85,21 @@ impl When {
 pub(super) struct Load {
     pub file: Arc<File>,
     pub when: When,
+    /// This is what the tool leaves of the text, where it cuts it or drops its comments.
     pub abridged: Option<Arc<Text>>,
+    pub role: Role,
+    /// It is sent so many more times.
+    pub repeats: usize,
+    /// The tool writes this in place of the imports that it does not follow.
+    pub complaints: String,
+}
+
+/// Why a file was first loaded. A tool frames each kind in its own way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Guide,
+    Rule,
+    Import,
 }
 
 pub(super) struct Loader<'a> {
@@ -62,8 +107,9 @@ pub(super) struct Loader<'a> {
     pub repository: &'a Repository<'a>,
     /// Each file once.
     pub loads: Vec<Load>,
+    pub extras: Extras,
     places: HashMap<ProjectPath, usize>,
-    diagnostics: &'a mut Vec<Diagnostic>,
+    pub diagnostics: &'a mut Vec<Diagnostic>,
 }
 
 impl<'a> Loader<'a> {
@@ -76,12 +122,13 @@ impl<'a> Loader<'a> {
             tool,
             repository,
             loads: Vec::new(),
+            extras: Extras::default(),
             places: HashMap::new(),
             diagnostics,
         }
     }
 
-    pub fn add(&mut self, file: &Arc<File>, when: When) -> &mut Load {
+    pub fn add(&mut self, file: &Arc<File>, when: When, role: Role) -> &mut Load {
         let place = self.places.entry(file.path().to_owned());
         let place = *place.or_insert(self.loads.len());
         if place == self.loads.len() {
@@ -89,45 +136,50 @@ impl<'a> Loader<'a> {
                 file: file.clone(),
                 when: When::Never,
                 abridged: None,
+                role,
+                repeats: 0,
+                complaints: String::new(),
             });
         }
         self.loads[place].when.widen(when);
         &mut self.loads[place]
     }
 
+    pub fn when(&self, path: &str) -> &When {
+        self.places
+            .get(path)
+            .map_or(&When::Never, |&at| &self.loads[at].when)
+    }
+
     /// Lists a file that looks as if it were loaded, and warns, unless it is after all.
     pub fn never(&mut self, file: &Arc<File>, why: &str, hint: &str) {
-        if self.add(file, When::Never).when == When::Never {
-            let message = format!("{} never loads this file: {why}", self.tool.name());
-            let never = Diagnostic::new(Code::NeverLoaded, message);
-            self.report(never.at(Location::file(file.path())).hint(hint));
+        if self.add(file, When::Never, Role::Rule).when == When::Never {
+            self.skip(Location::file(file.path()), why, hint);
         }
     }
 
-    /// The globs under `key` of a rule in `folder`, as seen from the root.
-    pub fn globs(&mut self, file: &File, key: &str, folder: &str) -> Vec<String> {
-        let mut all = Vec::new();
-        for typed in file
-            .matter
-            .field(key)
-            .iter()
-            .flat_map(|field| field.items())
-        {
-            if let Err(error) = path_glob(typed) {
-                let message = format!(
-                    "`{typed}` is no glob, and matches nothing: {}",
-                    error.kind()
-                );
-                let invalid = Diagnostic::new(Code::EmptyPattern, message)
-                    .hint("write globs such as `src/**/*.{ts,tsx}`, with commas between them");
-                self.report(invalid.at(file.at(key)));
-            }
-            all.push(globs::within(folder, typed));
-        }
-        all
+    pub fn skip(&mut self, place: Location, why: &str, hint: &str) {
+        let message = format!("{} never loads this file: {why}", self.tool.name());
+        self.report(
+            Diagnostic::new(Code::NeverLoaded, message)
+                .at(place)
+                .hint(hint),
+        );
     }
 
-    pub fn report(&mut self, diagnostic: Diagnostic) {
+    /// Adds an entry about `file` to what is sent once the work is in `folder`.
+    pub fn list(&mut self, file: &File, folder: &str, text: String) {
+        self.extras.passages.push(Passage {
+            kind: PassageKind::Listed,
+            text,
+            access: file.access.clone(),
+            globs: Vec::from_iter((!folder.is_empty()).then(|| globs::all_in(folder))),
+        });
+    }
+
+    /// For what holds only for this tool.
+    pub fn report(&mut self, mut diagnostic: Diagnostic) {
+        diagnostic.subjects.tool = Some(self.tool.into_str());
         self.diagnostics.push(diagnostic);
     }
 }

@@ -5,68 +5,96 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
+use super::SKILL_FILE;
+use super::exported::Record;
 use super::file::File;
-use super::{FolderAccess, SKILL_FILE};
 use crate::catalog::layout::{InputFolder, is_image, is_litter, is_project_input, is_yaml};
 use crate::catalog::{Access, Catalog, Settings};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
-use crate::files::{Files, InputFile, Walk, under};
+use crate::files::{Files, InputFile, under};
 use crate::name::ProjectPath;
 use crate::text::source::Source;
 
-const EVERYTHING: Walk = Walk {
-    is_wanted: |path| {
-        let is_of_others = matches!(
-            path.file_name(),
-            ".git" | ".env" | ".venv" | "node_modules" | "__pycache__"
-        );
-        // Claude Code keeps whole copies of the repository there.
-        !is_of_others && &**path != ".claude/worktrees"
-    },
-    // A broken link elsewhere in the repository is none of our business.
-    is_reported: |path| super::is_input(path) && !is_personal(path),
-    // The other files are only listed, and not read.
-    most: 5_000_000,
-};
+/// For each text of a project, whether it is restricted.
+pub type Restrictions = HashMap<ProjectPath, bool>;
 
+/// What the reader needs to know of the folder around the tools' files.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub is_project: bool,
+    /// Gives who may see the folder that a file is in.
+    pub folder_access: &'a (dyn Fn(&ProjectPath) -> Access + Sync),
+    /// Reads the katalog project in a subfolder.
+    pub restrictions: &'a (dyn Fn(&str) -> Restrictions + Sync),
+}
+
+pub fn restrictions(catalog: &Catalog) -> Restrictions {
+    let inputs = catalog.inputs();
+    inputs
+        .map(|it| {
+            (
+                it.source.path.clone(),
+                it.access.is_restricted() || it.access.undetermined,
+            )
+        })
+        .collect()
+}
+
+/// Its paths start from its own top.
 pub(super) struct Repository<'a> {
-    pub files: &'a Files,
-    /// What the project itself holds.
-    pub project: &'a Catalog,
-    pub folder_access: FolderAccess<'a>,
+    /// This is where it lies in the folder. It is empty, or ends in `/`.
+    pub folder: String,
+    pub files: Files,
+    pub settings: &'a Settings,
+    pub record: Record,
+    surroundings: Surroundings<'a>,
     /// All that is not ignored, sorted by path.
     found: Vec<InputFile>,
     /// One for each of `found`.
     opened: Vec<OnceLock<Result<Arc<File>, Diagnostic>>>,
-    /// Whether each text of the project is restricted; `None` in a folder that is no project.
-    restricted: Option<HashMap<&'a str, bool>>,
-    walk_diagnostics: Vec<Diagnostic>,
+    /// This has the katalog projects in it by folder.
+    projects: Vec<(String, Restrictions)>,
 }
 
 impl<'a> Repository<'a> {
-    pub fn walk(
-        files: &'a Files,
-        is_project: bool,
+    pub fn new(
+        files: &Files,
+        folder: &str,
+        found: Vec<InputFile>,
         project: &'a Catalog,
-        folder_access: FolderAccess<'a>,
+        surroundings: Surroundings<'a>,
     ) -> Self {
-        let mut walk_diagnostics = Vec::new();
-        let mut found = files.walk(&EVERYTHING, &mut walk_diagnostics);
-        found.retain(|file| !is_personal(&file.path));
-        files.retain_shared(&mut found);
-        let restricted = project.inputs().map(|input| {
-            let is_restricted = input.access.is_restricted() || input.access.undetermined;
-            (&*input.source.path, is_restricted)
+        let is_own = folder.is_empty() && surroundings.is_project;
+        let settings = found.iter().map(|it| &it.path).filter(|path| {
+            path.file_name() == Settings::FILE && !(is_own && path.folder().is_empty())
         });
+        let others = settings.map(|path| {
+            (
+                path.folder().to_owned(),
+                (surroundings.restrictions)(&[folder, path.folder()].concat()),
+            )
+        });
+        let own = is_own.then(|| (String::new(), restrictions(project)));
+        let files = files.within(folder);
         Self {
+            folder: folder.to_owned(),
+            // `katalog export` says what is wrong with it.
+            record: Record::read(&files).unwrap_or_default(),
             files,
-            project,
-            folder_access,
+            settings: &project.settings,
+            surroundings,
+            projects: own.into_iter().chain(others).collect(),
             opened: found.iter().map(|_| OnceLock::new()).collect(),
             found,
-            restricted: is_project.then(|| restricted.collect()),
-            walk_diagnostics,
         }
+    }
+
+    pub fn folder_access(&self, path: &ProjectPath) -> Access {
+        (self.surroundings.folder_access)(&path.within(&self.folder))
+    }
+
+    pub fn all(&self) -> &[InputFile] {
+        &self.found
     }
 
     pub fn find(&self, path: &str) -> Option<&InputFile> {
@@ -97,6 +125,22 @@ impl<'a> Repository<'a> {
         self.in_any_folder(|path| Some(&path[..path.find(rules).filter(|_| !is_litter(path))?]))
     }
 
+    /// The same in any letter case.
+    pub fn named_in_any_case(&self, name: &str) -> Vec<(&str, &InputFile)> {
+        self.in_any_folder(|path| {
+            let (folder, end) = path.split_at_checked(path.len().checked_sub(name.len())?)?;
+            end.eq_ignore_ascii_case(name).then_some(folder)
+        })
+    }
+
+    /// Whether `folder` is, or lies in, that of a skill.
+    pub fn is_in_skill(&self, folder: &str) -> bool {
+        folder
+            .match_indices('/')
+            .any(|(at, _)| self.has(&format!("{}{SKILL_FILE}", &folder[..=at])))
+            || (folder.starts_with('.') && folder.split('/').nth(1) == Some("skills"))
+    }
+
     /// `folder_of` picks files by giving the start of their path. A folder ends in `/`, or is empty.
     pub fn in_any_folder(
         &self,
@@ -107,9 +151,7 @@ impl<'a> Repository<'a> {
             .filter_map(|file| Some((folder_of(&file.path)?, file)))
             .filter(|(folder, _)| folder.is_empty() || folder.ends_with('/'))
             // In a folder of skills, such a file is a template and part of its skill.
-            .filter(|(folder, _)| {
-                !(folder.starts_with('.') && folder.split('/').nth(1) == Some("skills"))
-            })
+            .filter(|(folder, _)| !self.is_in_skill(folder))
             .collect();
         files.sort_by_key(|(folder, _)| *folder);
         files
@@ -119,7 +161,7 @@ impl<'a> Repository<'a> {
         let paths = self.found.iter().map(|found| &found.path);
         paths
             .filter(|path| is_image(path) && !self.is_withheld(path))
-            .cloned()
+            .map(|path| path.within(&self.folder))
     }
 
     /// `None` for a file with a diagnostic, which is then among [`Self::into_diagnostics`].
@@ -129,12 +171,19 @@ impl<'a> Repository<'a> {
             if real.path != found.path {
                 return self.open(real).ok_or_else(|| refused_link(found));
             }
-            let language = self.project.settings.source_language().clone();
-            Ok(Arc::new(File::new(
+            let language = self.settings.source_language().clone();
+            let file = File::new(
                 self.files.source(found)?,
                 language,
-                &(self.folder_access)(&found.path),
-            )))
+                &self.folder_access(&found.path),
+            );
+            // Only the project itself has the sources of what it exported.
+            let has_sources = self.surroundings.is_project && self.folder.is_empty();
+            Ok(Arc::new(if has_sources {
+                file.without_export(&self.record)
+            } else {
+                file
+            }))
         };
         let opened = self.opened[self.place(&found.path)?].get_or_init(open);
         opened.as_ref().ok().cloned()
@@ -158,22 +207,21 @@ impl<'a> Repository<'a> {
 
     /// Whether `path` is restricted, or may be for all that can be told from here.
     pub fn is_withheld(&self, path: &ProjectPath) -> bool {
-        // The settings of a project in a subfolder are not read, so nothing of it can be vouched for.
-        let is_in_other_project = path.folders().any(|folder| {
-            is_project_input(&path[folder.len()..].into())
-                && self.has(&format!("{folder}{}", Settings::FILE))
-        });
-        let own = self.restricted.as_ref().filter(|_| is_project_input(path));
-        // These name restricted files or quote them, and are read only later.
-        let is_internal = &**path == Settings::FILE
-            || InputFolder::Proposals.holds(path)
-            || (InputFolder::Agents.holds(path) && is_yaml(path));
-        is_in_other_project
-            || own.is_some_and(|restricted| match restricted.get(&**path) {
-                _ if is_internal => true,
-                Some(&is_restricted) => is_restricted,
-                None => restricted.values().any(|&is_restricted| is_restricted),
-            })
+        self.projects.iter().any(|(folder, restricted)| {
+            let inside = path.strip_prefix(folder).map(ProjectPath::from);
+            let Some(path) = inside.filter(is_project_input) else {
+                return false;
+            };
+            // These name restricted files or quote them.
+            let is_internal = &*path == Settings::FILE
+                || InputFolder::Proposals.holds(&path)
+                || (InputFolder::Agents.holds(&path) && is_yaml(&path));
+
+            is_internal
+                || restricted
+                    .get(&path)
+                    .map_or_else(|| restricted.values().any(|&it| it), |&it| it)
+        })
     }
 
     /// Whether `path` is one of the files of a restricted skill, which shares it with nobody else.
@@ -182,7 +230,7 @@ impl<'a> Repository<'a> {
             .folders()
             .filter_map(|home| self.find(&format!("{home}{SKILL_FILE}")));
         // Not through `open`, which may be waiting for this answer.
-        let language = self.project.settings.source_language();
+        let language = self.settings.source_language();
         mains
             .filter_map(|main| self.files.source(main).ok())
             .any(|source| {
@@ -194,11 +242,10 @@ impl<'a> Repository<'a> {
 
     pub fn into_diagnostics(self) -> impl Iterator<Item = Diagnostic> + use<> {
         let opened = self.opened.into_iter().filter_map(OnceLock::into_inner);
-        let diagnostics = opened.flat_map(|opened| match opened {
+        opened.flat_map(|opened| match opened {
             Ok(file) => file.diagnostics.clone(),
             Err(diagnostic) => vec![left_out(diagnostic)],
-        });
-        diagnostics.chain(self.walk_diagnostics.into_iter().map(left_out))
+        })
     }
 
     fn place(&self, path: &str) -> Option<usize> {

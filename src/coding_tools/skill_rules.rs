@@ -7,8 +7,8 @@ use crate::text::numbers::grouped;
 use crate::text::source::Source;
 use crate::yaml::front_matter::{self, FrontMatter};
 
-const LONGEST_NAME: usize = 64;
-const LONGEST_DESCRIPTION: usize = 1024;
+pub const LONGEST_NAME: usize = 64;
+pub const LONGEST_DESCRIPTION: usize = 1024;
 
 /// A skill's files are all as open as the skill, whatever one of them or its folder says.
 pub fn restricted_part(file: &Source, skill: &Access, folder: &Access) -> Option<Diagnostic> {

@@ -1,74 +1,219 @@
 //! Reads the skills in a tool's folders.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::SKILL_FILE;
+use super::file::File;
+use super::front_matter::Syntax;
+use super::loader::Loader;
 use super::repository::{Repository, left_out};
 use super::skill_rules::{invalid_description, invalid_name, restricted_part};
 use crate::catalog::{Format, Skill, SkillFile};
-use crate::diagnostic::{Code, Diagnostic, Levels};
+use crate::diagnostic::{Code, Diagnostic, Levels, Location};
 use crate::files::InputFile;
-use crate::name;
+use crate::name::{self, ProjectPath};
 
-/// The skills of each folder that was asked for, as several tools share `.agents/skills`.
-#[derive(Default)]
-pub(super) struct SkillCache(HashMap<&'static str, Vec<Arc<Skill>>>);
+/// How one tool takes its skills.
+#[derive(Clone, Copy)]
+pub(super) struct Rules {
+    /// Of two skills with one name, that in the earlier folder wins.
+    pub folders: &'static [&'static str],
+    /// Such folders count below the root too, for work there.
+    pub is_nested: bool,
+    pub depth: Depth,
+    pub syntax: Syntax,
+    /// It passes over a skill without these keys.
+    pub required: &'static [&'static str],
+    /// It passes over a skill whose description has more characters.
+    pub longest_description: usize,
+    /// It keeps both of two skills with one name.
+    pub keeps_namesakes: bool,
+}
 
-impl SkillCache {
-    /// Sorted by name. Of two with one name, that in the earlier folder wins.
-    pub fn of(
-        &mut self,
-        folders: &[&'static str],
-        repository: &Repository<'_>,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Vec<Arc<Skill>> {
-        let mut by_name = BTreeMap::new();
-        let mut paths = HashSet::new();
-        for &folder in folders {
-            let skills = self.0.entry(folder);
-            for skill in skills.or_insert_with(|| read(folder, repository, diagnostics)) {
-                if paths.insert(skill.text.path().to_owned()) {
-                    by_name.entry(skill.name.clone()).or_insert(skill.clone());
-                }
-            }
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Depth {
+    /// A skill's folder lies right in that of the skills.
+    Flat,
+    /// Folders between them are groups.
+    Grouped,
+    /// A `SKILL.md` inside a skill is a skill too.
+    Any,
+}
+
+impl Rules {
+    pub const fn in_folders(folders: &'static [&'static str]) -> Self {
+        Self {
+            folders,
+            is_nested: false,
+            depth: Depth::Flat,
+            syntax: Syntax::Broken,
+            required: &[],
+            longest_description: usize::MAX,
+            keeps_namesakes: false,
         }
-        by_name.into_values().collect()
     }
 }
 
-fn read(
-    folder: &str,
-    repository: &Repository<'_>,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<Arc<Skill>> {
-    let mains = repository.under(folder, SKILL_FILE);
-    let homes = mains.filter_map(|main| Some((main.path.strip_suffix(SKILL_FILE)?, main)));
-    let mut homes: Vec<_> = homes
-        .filter(|(home, _)| home.ends_with('/') && *home != folder)
-        .collect();
-    homes.sort_by_key(|(home, _)| *home);
-    // A `SKILL.md` inside a skill is one of that skill's files.
-    homes.dedup_by(|(inner, _), (outer, _)| inner.starts_with(*outer));
+/// A skill as one tool found it.
+#[derive(Clone)]
+pub(super) struct Found<'a> {
+    pub skill: Arc<Skill>,
+    pub file: Arc<File>,
+    /// This is the path of its `SKILL.md`, before links are resolved.
+    pub path: &'a ProjectPath,
+    /// It is for work in this folder, which is empty for the root.
+    pub scope: &'a str,
+    /// This is the folder of skills that it is in.
+    pub home: &'a str,
+}
 
-    let read = |&(home, main): &(&str, &InputFile)| {
-        let mut found = Vec::new();
-        (skill(home, main, repository, &mut found), found)
-    };
-    let (skills, found): (Vec<_>, Vec<_>) = homes.par_iter().map(read).unzip();
-    diagnostics.extend(found.into_iter().flatten());
-    skills.into_iter().flatten().collect()
+impl Found<'_> {
+    /// Its `name`, or else that of its folder.
+    pub fn stated_name(&self) -> String {
+        self.file
+            .matter
+            .text("name")
+            .map_or_else(|| self.skill.name.clone(), |it| it.value)
+    }
+
+    fn groups(&self) -> usize {
+        self.path[self.home.len()..]
+            .matches('/')
+            .count()
+            .saturating_sub(1)
+    }
+}
+
+/// The skills that have been read, by the path of their `SKILL.md`. Several tools share a folder.
+#[derive(Default)]
+pub(super) struct Skills(pub HashMap<ProjectPath, Option<(Arc<Skill>, Arc<File>)>>);
+
+impl Skills {
+    /// Those that the tool takes, sorted by name.
+    pub fn of<'a>(&mut self, rules: Rules, loader: &mut Loader<'a>) -> Vec<Found<'a>> {
+        let repository = loader.repository;
+        let mains: Vec<_> = rules
+            .folders
+            .iter()
+            .flat_map(|folder| mains(folder, rules, repository))
+            .collect();
+        let unread = mains
+            .par_iter()
+            .filter(|(.., main)| !self.0.contains_key(&main.path));
+        let read: Vec<_> = unread
+            .map(|(.., main)| {
+                let mut found = Vec::new();
+                (
+                    (main.path.clone(), skill(main, repository, &mut found)),
+                    found,
+                )
+            })
+            .collect();
+        for ((path, skill), found) in read {
+            self.0.insert(path, skill);
+            loader.diagnostics.extend(found);
+        }
+        let (mut taken, mut paths, mut names) = (Vec::new(), HashSet::new(), HashMap::new());
+        for (scope, home, main) in mains {
+            let Some((skill, file)) = self.0[&main.path].clone() else {
+                continue;
+            };
+            let found = Found {
+                skill,
+                file,
+                path: &main.path,
+                scope,
+                home,
+            };
+            if let Some((place, why, hint)) = refusal(&found, rules) {
+                loader.skip(place, &why, &hint);
+            } else if paths.insert(found.file.path().clone()) {
+                let first = names
+                    .entry((scope, found.skill.name.clone()))
+                    .or_insert(found.path);
+                if *first != found.path && rules.keeps_namesakes {
+                    let message = format!(
+                        "{} lists this skill twice: it also finds `{first}`",
+                        loader.tool.name()
+                    );
+                    loader.report(
+                        Diagnostic::new(Code::LoadedTwice, message)
+                            .about(*first)
+                            .at(Location::file(found.path))
+                            .hint("delete this one, or give it another name"),
+                    );
+                }
+                taken.extend((*first == found.path || rules.keeps_namesakes).then_some(found));
+            }
+        }
+        taken.sort_by_cached_key(|it| it.skill.name.to_lowercase());
+        taken
+    }
+}
+
+/// Each `SKILL.md` in a folder of skills, with its scope and that folder.
+fn mains<'a>(
+    folder: &str,
+    rules: Rules,
+    repository: &'a Repository<'a>,
+) -> Vec<(&'a str, &'a str, &'a InputFile)> {
+    let mut mains = repository.in_any_folder(|path| {
+        Some(
+            &path[..path
+                .find(folder)
+                .filter(|_| path.file_name() == SKILL_FILE)?],
+        )
+    });
+    mains.retain(|(scope, _)| rules.is_nested || scope.is_empty());
+    mains.sort_by_key(|(_, main)| main.path.folder());
+    if rules.depth != Depth::Any {
+        // A `SKILL.md` inside a skill is one of that skill's files.
+        mains.dedup_by(|(_, inner), (_, outer)| {
+            inner.path.starts_with(outer.path.folder()) && !outer.path.folder().ends_with(folder)
+        });
+    }
+    let mains = mains
+        .into_iter()
+        .map(|(scope, main)| (scope, &main.path[..scope.len() + folder.len()], main));
+    mains
+        .filter(|(_, home, main)| main.path.folder() != *home)
+        .collect()
+}
+
+/// Where, why, and what mends it, if the tool passes over the skill.
+fn refusal(found: &Found<'_>, rules: Rules) -> Option<(Location, String, String)> {
+    let file = &found.file;
+    if rules.depth == Depth::Flat && found.groups() > 0 {
+        let hint = format!("move its folder to `{}{}`", found.home, found.skill.name);
+        return Some((
+            Location::file(found.path),
+            "it looks for skills only one folder deep".to_owned(),
+            hint,
+        ));
+    }
+    let is_long = file.summary().chars().count() > rules.longest_description;
+    file.refusal(rules.syntax, rules.required)
+        .or(is_long.then(|| {
+            (
+                file.at("description"),
+                "its description is too long".to_owned(),
+                format!(
+                    "keep it to {} characters",
+                    crate::text::numbers::grouped(rules.longest_description)
+                ),
+            )
+        }))
 }
 
 fn skill(
-    home: &str,
     main: &InputFile,
     repository: &Repository<'_>,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Option<Arc<Skill>> {
-    let file = repository.open(main)?;
+) -> Option<(Arc<Skill>, Arc<File>)> {
+    let (file, home) = (repository.open(main)?, main.path.folder());
     let name = home.trim_end_matches('/').rsplit('/').next()?;
     let stated = file.matter.text("name");
     let invalid = invalid_name(stated.as_ref().map_or(name, |stated| &stated.value), name);
@@ -83,7 +228,7 @@ fn skill(
         restricted_part(
             &source,
             &file.access,
-            &(repository.folder_access)(&source.path),
+            &repository.folder_access(&source.path),
         )
         .map_or(Ok(source), Err)
     };
@@ -100,13 +245,15 @@ fn skill(
             None
         }
     });
-    Some(Arc::new(Skill {
+    let skill = Skill {
         name: name.to_owned(),
         slug: name::slug(name),
         enabled: true,
         text: file.text.clone(),
         files: files.collect(),
+        assets: Vec::new(),
         access: file.access.clone(),
         levels: Levels::new(),
-    }))
+    };
+    Some((Arc::new(skill), file))
 }

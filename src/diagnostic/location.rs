@@ -36,6 +36,9 @@ pub struct Position {
 }
 
 impl Location {
+    pub fn line_and_column(&self) -> Option<(usize, usize)> {
+        self.position.as_ref().map(|it| (it.line, it.column))
+    }
     /// The start of a line, counted from 1.
     pub fn line(source: &Source, line: usize) -> Self {
         let above = source

@@ -33,6 +33,8 @@ pub struct Subjects {
     pub quoted: Option<String>,
     /// Diagnostics of one code with the same cause are told as one.
     pub cause: Option<String>,
+    /// It holds only for the coding tool with this id.
+    pub tool: Option<&'static str>,
 }
 
 /// Another place that a diagnostic is about.
@@ -101,6 +103,19 @@ impl Diagnostic {
 
     pub fn with_level(mut self, level: Level) -> Self {
         self.level = level;
+        self
+    }
+
+    /// The same diagnostic as seen from outside `folder`, where its paths started.
+    pub fn within(mut self, folder: &str) -> Self {
+        let related = self.related.iter_mut().map(|it| &mut it.location);
+        let places = self.location.as_deref_mut().into_iter().chain(related);
+        for path in places
+            .map(|it| &mut it.path)
+            .chain(&mut self.subjects.paths)
+        {
+            *path = path.within(folder);
+        }
         self
     }
 

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Entry, InputFile, Kind, Tree, git};
+use super::{Entry, Kind, Tree, git};
 use crate::name::{self, ProjectPath};
 
 /// It holds the folder's canonical path.
@@ -44,6 +44,12 @@ impl Tree for Disk {
         Ok(self.inside(&on_disk(&self.0, link).canonicalize()?))
     }
 
+    fn is_executable(&self, file: &ProjectPath) -> bool {
+        on_disk(&self.0, file)
+            .metadata()
+            .is_ok_and(|it| is_executable(&it))
+    }
+
     fn retain_committed(&self, paths: &mut Vec<ProjectPath>) {
         let committed = git::committed(&self.0).unwrap_or_default();
         paths.retain(|path| {
@@ -57,24 +63,25 @@ impl Tree for Disk {
         });
     }
 
-    fn retain_shared(&self, files: &mut Vec<InputFile>) {
-        if git::top(&self.0).is_none() {
-            return;
+    fn unshared(&self, folder: &str) -> Box<dyn Fn(&ProjectPath) -> bool> {
+        let start = on_disk(&self.0, folder);
+        if git::top(&start).is_none() {
+            return Box::new(|_| false);
         }
-        match git::ignored(&self.0) {
-            Ok(ignored) => files.retain(|file| !holds(&ignored, &file.path)),
+        match git::ignored(&start) {
+            Ok(ignored) => Box::new(move |path| holds(&ignored, path)),
             // Only git knows which ignored files are committed all the same, so without it all stay out.
             Err(_) => {
-                let entries = ignore::WalkBuilder::new(&self.0)
+                let entries = ignore::WalkBuilder::new(&start)
                     .hidden(false)
                     .ignore(false)
                     .follow_links(true)
                     .build();
                 let shared: BTreeSet<_> = entries
                     .flatten()
-                    .filter_map(|entry| self.inside(entry.path()))
+                    .filter_map(|entry| Self(start.clone()).inside(entry.path()))
                     .collect();
-                files.retain(|file| shared.contains(&file.path));
+                Box::new(move |path| !shared.contains(path))
             }
         }
     }
@@ -85,6 +92,16 @@ impl Disk {
         let inside = path.strip_prefix(&self.0).ok()?.to_string_lossy();
         Some(inside.replace(std::path::MAIN_SEPARATOR, "/").into())
     }
+}
+
+#[cfg(unix)]
+pub fn is_executable(metadata: &std::fs::Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::mode(metadata) & 0o100 != 0
+}
+
+#[cfg(not(unix))]
+pub fn is_executable(_: &std::fs::Metadata) -> bool {
+    false
 }
 
 /// Whether git's `list` has `path`, or a folder above it.

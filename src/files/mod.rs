@@ -14,9 +14,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub use disk::on_disk;
+pub use disk::{is_executable, on_disk};
 use foldhash::HashMap;
-pub use walk::{OUTPUT_MARKER, Walk};
+pub use walk::{OUTPUT_MARKER, Shared, Walk};
 
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name::ProjectPath;
@@ -39,11 +39,15 @@ trait Tree: Send + Sync {
     /// Where a symbolic link points, or `None` if that is outside the tree.
     fn follow(&self, link: &ProjectPath) -> io::Result<Option<ProjectPath>>;
 
+    fn is_executable(&self, file: &ProjectPath) -> bool;
+
     /// Keeps those of `paths` that are committed, or that hold a committed file.
     fn retain_committed(&self, _paths: &mut Vec<ProjectPath>) {}
 
-    /// Drops the files that a parent folder's, the clone's or the user's rules keep out of git.
-    fn retain_shared(&self, _files: &mut Vec<InputFile>) {}
+    /// Tells the files in `folder` that a parent folder's, the clone's or the user's rules keep out of git.
+    fn unshared(&self, _folder: &str) -> Box<dyn Fn(&ProjectPath) -> bool> {
+        Box::new(|_| false)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -67,17 +71,36 @@ pub struct InputFile {
     pub real: ProjectPath,
 }
 
+/// All that a copy of a file keeps.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Content {
+    pub bytes: Vec<u8>,
+    pub is_executable: bool,
+}
+
+impl From<String> for Content {
+    fn from(text: String) -> Self {
+        Self {
+            bytes: text.into_bytes(),
+            is_executable: false,
+        }
+    }
+}
+
 /// The entries of a folder, sorted by name.
 type Listing = Result<Arc<[Entry]>, io::ErrorKind>;
 
 /// One look at a tree. It remembers what it has listed, so a later look needs a new one.
+#[derive(Clone)]
 pub struct Files {
     tree: Arc<dyn Tree>,
     root: Option<PathBuf>,
+    /// Paths start from this folder of the tree. It is empty, or ends in `/`.
+    base: String,
     /// The new text of each edited file, or `None` for one that is deleted.
-    edits: BTreeMap<ProjectPath, Option<String>>,
-    listings: Mutex<HashMap<ProjectPath, Listing>>,
-    answers: Mutex<Fingerprint>,
+    edits: Arc<BTreeMap<ProjectPath, Option<String>>>,
+    listings: Arc<Mutex<HashMap<ProjectPath, Listing>>>,
+    answers: Arc<Mutex<Fingerprint>>,
 }
 
 impl Files {
@@ -96,20 +119,39 @@ impl Files {
         &self,
         edits: impl IntoIterator<Item = (ProjectPath, Option<String>)>,
     ) -> Self {
-        let edits = self.edits.clone().into_iter().chain(edits).collect();
+        let edits = edits
+            .into_iter()
+            .map(|(path, text)| (self.in_tree(&path), text));
         Self {
-            edits,
+            edits: Arc::new((*self.edits).clone().into_iter().chain(edits).collect()),
+            base: self.base.clone(),
             ..Self::new(self.tree.clone(), self.root.clone())
         }
+    }
+
+    /// The same look at `folder` alone, which ends in `/`. No link leads out of it.
+    pub fn within(&self, folder: &str) -> Self {
+        Self {
+            base: [&self.base, folder].concat(),
+            ..self.clone()
+        }
+    }
+
+    fn in_tree(&self, path: &ProjectPath) -> ProjectPath {
+        if self.base.is_empty() {
+            return path.clone();
+        }
+        [&self.base, &**path].concat().trim_end_matches('/').into()
     }
 
     fn new(tree: Arc<dyn Tree>, root: Option<PathBuf>) -> Self {
         Self {
             tree,
             root,
-            edits: BTreeMap::new(),
-            listings: Mutex::default(),
-            answers: Mutex::new(Fingerprint(0)),
+            base: String::new(),
+            edits: Arc::default(),
+            listings: Arc::default(),
+            answers: Arc::new(Mutex::new(Fingerprint(0))),
         }
     }
 
@@ -156,12 +198,10 @@ missing.quoting(typed).hint("write its path from the project's folder, without `
     }
 
     pub fn bytes_up_to(&self, file: &InputFile, most: u64) -> Result<Vec<u8>, Diagnostic> {
-        let read = match self.edits.get(&file.real) {
+        let real = self.in_tree(&file.real);
+        let read = match self.edits.get(&real) {
             Some(Some(text)) => Ok((text.len() as u64 <= most).then(|| text.clone().into_bytes())),
-            _ => self
-                .tree
-                .read(&file.real, most)
-                .map_err(|error| error.kind()),
+            _ => self.tree.read(&real, most).map_err(|error| error.kind()),
         };
         let diagnostic = match self.noted(&file.path, read) {
             Ok(Some(bytes)) => return Ok(bytes),
@@ -170,6 +210,28 @@ missing.quoting(typed).hint("write its path from the project's folder, without `
             Err(kind) => unreadable(kind),
         };
         Err(diagnostic.at(Location::file(&file.path)))
+    }
+
+    pub fn content(&self, path: &ProjectPath) -> Result<Content, Diagnostic> {
+        let file = self
+            .file(path)
+            .ok_or_else(|| unreadable(io::ErrorKind::NotFound).at(Location::file(path)))?;
+        Ok(Content {
+            bytes: self.bytes(&file)?,
+            is_executable: self.tree.is_executable(&self.in_tree(&file.real)),
+        })
+    }
+
+    /// Where a file at `path` is, or would be, once the links on the way are resolved.
+    pub fn real_path(&self, path: &ProjectPath) -> ProjectPath {
+        let mut ends = path
+            .match_indices('/')
+            .map(|(at, _)| at)
+            .chain([path.len()])
+            .rev();
+        let located = ends
+            .find_map(|end| Some([&self.locate(&path[..end].into())?.1, &path[end..]].concat()));
+        located.map_or_else(|| path.clone(), ProjectPath::from)
     }
 
     pub fn source(&self, file: &InputFile) -> Result<Source, Diagnostic> {
@@ -202,7 +264,7 @@ missing.quoting(typed).hint("write its path from the project's folder, without `
 
     /// Threads ask in any order, so the answers are summed.
     fn noted<T: Hash>(&self, question: &str, answer: T) -> T {
-        let Fingerprint(own) = Fingerprint::of((question, &answer));
+        let Fingerprint(own) = Fingerprint::of((&self.base, question, &answer));
         let mut all = locked(&self.answers);
         all.0 = all.0.wrapping_add(own);
         answer
@@ -227,9 +289,14 @@ missing.quoting(typed).hint("write its path from the project's folder, without `
             );
             if kind == Kind::Link {
                 let links_left = links_left.checked_sub(1).ok_or(io::ErrorKind::NotFound)?;
-                let target = self.tree.follow(&real).map_err(|error| error.kind())?;
+                let target = self
+                    .tree
+                    .follow(&self.in_tree(&real))
+                    .map_err(|error| error.kind())?;
                 match target
-                    .map(|target| self.resolve(&target, links_left))
+                    .as_ref()
+                    .and_then(|target| target.strip_prefix(&self.base))
+                    .map(|target| self.resolve(target, links_left))
                     .transpose()?
                 {
                     Some(Some(resolved)) => (kind, real) = resolved,
@@ -241,12 +308,13 @@ missing.quoting(typed).hint("write its path from the project's folder, without `
     }
 
     fn list(&self, folder: &ProjectPath) -> Listing {
+        let folder = &self.in_tree(folder);
         if let Some(known) = locked(&self.listings).get(folder) {
             return known.clone();
         }
         let mut entries = self.tree.list(folder).map_err(|error| error.kind());
         let start = folder.join("");
-        for (path, text) in &self.edits {
+        for (path, text) in self.edits.iter() {
             let Some(inside) = path.strip_prefix(&*start) else {
                 continue;
             };
@@ -311,4 +379,12 @@ fn unreadable(kind: io::ErrorKind) -> Diagnostic {
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The SHA-256 of a file, whichever line ends a checkout has given it.
+pub fn hash(bytes: &[u8]) -> String {
+    match str::from_utf8(bytes) {
+        Ok(text) if text.contains('\r') => crate::text::sha256(text.replace("\r\n", "\n")),
+        _ => crate::text::sha256(bytes),
+    }
 }

@@ -17,6 +17,7 @@ struct Object {
     hash: String,
     /// The hash is that of a commit in the repository that is checked out at this path.
     is_submodule: bool,
+    is_executable: bool,
 }
 
 pub(super) struct Revision {
@@ -32,6 +33,7 @@ impl Revision {
             repository: repository.clone(),
             hash: commit.to_owned(),
             is_submodule: false,
+            is_executable: false,
         };
         Self {
             repository: repository.clone(),
@@ -62,6 +64,7 @@ impl Revision {
             mut repository,
             hash,
             is_submodule,
+            ..
         } = self.object(folder)?;
         if is_submodule {
             let inside = folder
@@ -93,6 +96,7 @@ impl Revision {
                 repository: repository.clone(),
                 hash: hex::encode(own),
                 is_submodule: mode == "160000",
+                is_executable: mode == "100755",
             };
             locked(&self.objects).insert(folder.join(name), object);
             entries.push(Entry {
@@ -135,6 +139,11 @@ impl Tree for Revision {
             (path.metadata().ok()?.len() <= most).then(|| std::fs::read(path).ok())?
         };
         Ok(fetched().or(bytes))
+    }
+
+    fn is_executable(&self, file: &ProjectPath) -> bool {
+        self.object(&self.in_work_tree(file))
+            .is_ok_and(|it| it.is_executable)
     }
 
     fn follow(&self, link: &ProjectPath) -> io::Result<Option<ProjectPath>> {

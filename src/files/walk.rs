@@ -23,6 +23,17 @@ pub struct Walk {
     pub most: usize,
 }
 
+/// The files that everyone who has a repository has.
+#[derive(Default)]
+pub struct Shared {
+    /// These are sorted by path.
+    pub found: Vec<InputFile>,
+    /// Git ignores these files and folders.
+    pub ignored: Vec<ProjectPath>,
+    /// These folders hold a `.git`. Each ends in `/`.
+    pub repositories: Vec<String>,
+}
+
 struct Walker<'a> {
     files: &'a Files,
     walk: &'a Walk,
@@ -31,31 +42,62 @@ struct Walker<'a> {
     /// The real paths of the folders above, to which no link may lead back.
     above: Vec<ProjectPath>,
     seen: usize,
-    found: Vec<InputFile>,
-    ignored_by_git: Vec<ProjectPath>,
+    shared: Shared,
+    /// `.katalogignore` takes these back in.
+    included: Vec<ProjectPath>,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
 impl Files {
     /// Gives the files sorted by path.
     pub fn walk(&self, walk: &Walk, diagnostics: &mut Vec<Diagnostic>) -> Vec<InputFile> {
+        self.run(walk, diagnostics).0.found
+    }
+
+    /// Also leaves out what git ignores by rules from outside the project, unless it is committed.
+    pub fn walk_shared(&self, walk: &Walk, diagnostics: &mut Vec<Diagnostic>) -> Shared {
+        let (mut shared, included) = self.run(walk, diagnostics);
+        let is_included = |path: &ProjectPath| {
+            included
+                .iter()
+                .any(|it| it == path || path.starts_with(&*it.join("")))
+        };
+        for folder in [""]
+            .into_iter()
+            .chain(shared.repositories.iter().map(String::as_str))
+        {
+            let is_unshared = self.tree.unshared(&[&self.base, folder].concat());
+            let unshared = shared.found.extract_if(.., |file| {
+                file.path
+                    .strip_prefix(folder)
+                    .is_some_and(|inside| is_unshared(&inside.into()))
+                    && !is_included(&file.path)
+            });
+            shared.ignored.extend(unshared.map(|file| file.path));
+        }
+        self.noted("", (&shared.found, &shared.repositories));
+        shared
+    }
+
+    fn run(&self, walk: &Walk, diagnostics: &mut Vec<Diagnostic>) -> (Shared, Vec<ProjectPath>) {
         let mut walker = Walker {
             files: self,
             walk,
             rules: Default::default(),
             above: Vec::new(),
             seen: 0,
-            found: Vec::new(),
-            ignored_by_git: Vec::new(),
+            shared: Shared::default(),
+            included: Vec::new(),
             diagnostics,
         };
         walker.enter(&ProjectPath::default(), ProjectPath::default());
         let Walker {
-            mut found,
-            mut ignored_by_git,
+            mut shared,
+            included,
             seen,
             ..
         } = walker;
+        let (found, mut ignored_by_git) = (&mut shared.found, shared.ignored.clone());
         if seen > walk.most {
             let message = format!(
                 "the project has over {} files and folders",
@@ -67,6 +109,7 @@ impl Files {
             );
             found.clear();
         }
+        ignored_by_git.retain(|_| self.base.is_empty());
         if !ignored_by_git.is_empty() {
             self.tree.retain_committed(&mut ignored_by_git);
         }
@@ -83,12 +126,8 @@ impl Files {
                 .map(|it| (it.path(), it.code))
                 .collect::<Vec<_>>(),
         );
-        self.noted("", found)
-    }
-
-    /// Drops the files that git ignores by rules from outside the project, unless they are committed.
-    pub fn retain_shared(&self, files: &mut Vec<InputFile>) {
-        self.tree.retain_shared(files);
+        self.noted("", found);
+        (shared, included)
     }
 
     /// Whether the file at the real path `path` lies in the output of a build.
@@ -113,6 +152,9 @@ impl Walker<'_> {
         };
         if !folder.is_empty() && has(OUTPUT_MARKER) {
             return;
+        }
+        if !folder.is_empty() && has(".git") {
+            self.shared.repositories.push(format!("{folder}/"));
         }
         let depths = self.rules.each_ref().map(Vec::len);
         for (kind, name) in IGNORE_FILES
@@ -170,7 +212,9 @@ impl Walker<'_> {
                 format!("folders are nested over {DEEPEST} deep"),
                 "move this further up",
             ),
-            Ok(Some((Kind::File, real))) => return self.found.push(InputFile { path, real }),
+            Ok(Some((Kind::File, real))) => {
+                return self.shared.found.push(InputFile { path, real });
+            }
             Ok(Some((_, real))) if !self.above.contains(&real) => return self.enter(&path, real),
             Ok(None) => (
                 Code::UnsafeLink,
@@ -197,8 +241,10 @@ impl Walker<'_> {
                 .map(|found| found.is_ignore())
         });
         if own.is_none() && of_git == Some(true) && (self.walk.is_reported)(path) {
-            self.ignored_by_git.push(path.clone());
+            self.shared.ignored.push(path.clone());
         }
+        self.included
+            .extend((own == Some(false)).then(|| path.clone()));
         own.or(of_git) == Some(true)
     }
 

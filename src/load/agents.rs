@@ -211,10 +211,7 @@ impl Agents<'_> {
                 .find(|known| key.as_str() == Some(known))?;
             Some((*key, value.to_json()))
         });
-        let context = context
-            .0
-            .iter()
-            .map(|(name, mode)| (canonical(name), *mode));
+        let context = context.0.iter().map(|(name, mode)| (canonical(name), mode));
         let skills = skills.iter().map(|skill| name::fold(&skill.value));
         agent.record_settings(written.chain(opening), context.collect(), skills.collect());
         agent

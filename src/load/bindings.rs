@@ -3,9 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use regex::RegexBuilder;
-
-use super::manifest::Modes;
+use super::modes::{Bound, Modes};
 use crate::catalog::layout::InputFolder;
 use crate::catalog::{
     Access, Agent, Audience, Binding, Catalog, Delivery, Document, FileId, FileIndex, Mode, SkillId,
@@ -58,7 +56,7 @@ impl<'a> Resolver<'a> {
     ) -> Vec<Binding> {
         let injected = opening
             .iter()
-            .map(|name| (name.clone(), Some(Mode::Inject)));
+            .map(|name| (name.clone(), Some(Bound::Mode(Mode::Inject))));
         let entries: Vec<_> = injected.chain(context.0.iter().cloned()).collect();
         let named: HashSet<_> = entries
             .iter()
@@ -85,7 +83,7 @@ impl<'a> Resolver<'a> {
             {
                 let binding = Binding {
                     as_instructions,
-                    ..self.binding(agent, id, *mode, typed)
+                    ..self.binding(agent, id, mode.as_ref(), typed)
                 };
                 let place = *places.entry(id).or_insert(bindings.len());
                 match bindings.get_mut(place) {
@@ -149,18 +147,22 @@ impl<'a> Resolver<'a> {
         &self,
         agent: &Agent,
         id: FileId,
-        mode: Option<Mode>,
+        bound: Option<&Bound>,
         typed: &Spanned<String>,
     ) -> Binding {
         let file = self.catalog.file(id);
-        let mode = mode.unwrap_or(file.mode);
+        let (mode, paths) = match bound {
+            None => (file.mode, Vec::new()),
+            Some(Bound::Mode(mode)) => (*mode, Vec::new()),
+            Some(Bound::Paths { paths }) => (Mode::Link, paths.clone()),
+        };
         Binding {
             file: id,
             mode,
             delivery: Delivery::of(mode, file.enabled, agent.read_tool),
             as_instructions: false,
-            paths: Vec::new(),
-            abridged: None,
+            paths,
+            sending: None,
             span: typed.span.clone(),
         }
     }
@@ -208,14 +210,7 @@ impl<'a> Resolver<'a> {
 
     fn search(&self, pattern: &str) -> Arc<[FileId]> {
         let pattern = name::normalize(pattern.trim()).replace('\\', "/");
-        let expression = regex::escape(pattern.trim_start_matches("./"))
-            .replace(r"\*\*/", "(?:.+/)?")
-            .replace(r"\*\*", ".*")
-            .replace(r"\*", "[^/]*");
-        let Ok(expression) = RegexBuilder::new(&format!("^{expression}$"))
-            .case_insensitive(true)
-            .build()
-        else {
+        let Some(expression) = name::pattern(&pattern) else {
             return Arc::default();
         };
         let folder = InputFolder::Context.join("");

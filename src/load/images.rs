@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Input;
 use crate::catalog::layout::{is_image, is_project_input};
-use crate::catalog::{Audience, Catalog, Image};
+use crate::catalog::{Audience, Catalog, Image, Package};
 use crate::diagnostic::{Diagnostic, Level};
 use crate::files::{InputFile, Kind};
 use crate::name::ProjectPath;
@@ -26,7 +26,7 @@ pub(super) fn read(
             Some((
                 text.path().resolve(&path)?,
                 access.clone(),
-                is_project_input(text.path()),
+                is_project_input(text.path()) || text.path().top() == Package::FOLDER,
             ))
         })
     });

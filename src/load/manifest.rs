@@ -2,8 +2,9 @@
 
 use schemars::JsonSchema;
 
+use super::modes::Context;
 use super::values::{ByLanguage, Names, Translatable};
-use crate::catalog::{EvalTrigger, Mode, Status, Visibility};
+use crate::catalog::{EvalTrigger, Status, Visibility};
 use crate::diagnostic::Levels;
 use crate::language::Language;
 use crate::llm::Parameter;
@@ -208,39 +209,5 @@ impl FromYaml for Parameter {
         node.as_str()
             .and_then(Self::named)
             .or_else(|| reader.variant(node, "a parameter"))
-    }
-}
-
-/// Without a mode, a file has its own.
-pub type Modes = Entries<Spanned<String>, Option<Mode>>;
-
-#[derive(Debug, Clone, Default, JsonSchema)]
-#[schemars(with = "List<ContextItem>", inline)]
-pub struct Context(pub Modes);
-
-#[derive(JsonSchema)]
-#[schemars(untagged)]
-enum ContextItem {
-    Name(Spanned<String>),
-    Modes(Modes),
-}
-
-impl FromYaml for ContextItem {
-    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        match node.value {
-            Value::Map(_) => Modes::from_yaml(node, reader).map(Self::Modes),
-            _ => Spanned::from_yaml(node, reader).map(Self::Name),
-        }
-    }
-}
-
-impl FromYaml for Context {
-    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let items = List::from_yaml(node, reader)?.0.into_iter();
-        let entries = items.flat_map(|item| match item {
-            ContextItem::Name(name) => vec![(name, None)],
-            ContextItem::Modes(modes) => modes.0,
-        });
-        Some(Self(Entries(entries.collect())))
     }
 }

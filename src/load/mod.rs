@@ -12,6 +12,9 @@ mod grouping;
 mod images;
 mod inline;
 mod manifest;
+mod modes;
+mod package_settings;
+pub mod packages;
 mod proposals;
 mod runtime;
 mod settings;
@@ -60,7 +63,25 @@ struct Input<'a> {
     folders: Folders<'a>,
 }
 
-impl Input<'_> {
+impl<'a> Input<'a> {
+    fn new(files: &'a Files, listed: &[InputFile]) -> Self {
+        let found = listed
+            .iter()
+            .filter(|file| !is_hidden(&file.path))
+            .cloned()
+            .collect();
+        Self {
+            files,
+            found,
+            folders: Folders::new(files),
+        }
+    }
+
+    fn read_texts(&self, catalog: &mut Catalog, diagnostics: &mut Vec<Diagnostic>) {
+        catalog.files = documents::read(self, InputFolder::Context, &catalog.settings, diagnostics);
+        catalog.docs = documents::read(self, InputFolder::Docs, &catalog.settings, diagnostics);
+        catalog.skills = skills::read(self, &catalog.settings, diagnostics);
+    }
     fn under(&self, folder: InputFolder) -> &[InputFile] {
         files::under(&self.found, &folder.join(""))
     }
@@ -68,7 +89,12 @@ impl Input<'_> {
 
 /// Where an error is among the diagnostics, the catalogue is only good for finding further ones.
 pub fn load(files: &Files) -> (Catalog, Vec<Diagnostic>) {
-    use InputFolder::{Context, Docs, Locales, Templates, Themes};
+    load_as(files, |_| {})
+}
+
+/// The same, after `adjust` has changed the settings.
+pub fn load_as(files: &Files, adjust: impl FnOnce(&mut Settings)) -> (Catalog, Vec<Diagnostic>) {
+    use InputFolder::{Locales, Templates, Themes};
     let mut all = Vec::new();
     let diagnostics = &mut all;
     let is_project = is_project(files);
@@ -77,18 +103,11 @@ pub fn load(files: &Files) -> (Catalog, Vec<Diagnostic>) {
         listed = files.walk(&INPUT, diagnostics);
         diagnostics.extend(unread::misnamed_folders(files));
     }
-    let mut found = listed.clone();
-    found.retain(|file| !is_hidden(&file.path));
-    let input = Input {
-        files,
-        found,
-        folders: Folders::new(files),
-    };
-
+    let input = Input::new(files, &listed);
     let mut catalog = settings::read(&input, diagnostics);
-    catalog.files = documents::read(&input, Context, &catalog.settings, diagnostics);
-    catalog.docs = documents::read(&input, Docs, &catalog.settings, diagnostics);
-    catalog.skills = skills::read(&input, &catalog.settings, diagnostics);
+    adjust(Arc::make_mut(&mut catalog.settings));
+    input.read_texts(&mut catalog, diagnostics);
+    packages::read(files, &mut catalog, diagnostics);
     for folder in [Locales, Templates, Themes] {
         for file in input.under(folder) {
             let bytes = files.bytes(file).map_err(|it| diagnostics.push(it)).ok();
@@ -98,10 +117,25 @@ pub fn load(files: &Files) -> (Catalog, Vec<Diagnostic>) {
     }
     documents::reject_opening_links(&input.found, &catalog, diagnostics);
     let folder_access = |path: &ProjectPath| input.folders.above(path).access.clone();
-    let of_tools = coding_tools::read(files, is_project, &folder_access, &mut catalog, diagnostics);
+    let restrictions = |folder: &str| {
+        coding_tools::restrictions(&texts_alone(&files.within(folder), None, &mut Vec::new()))
+    };
+    let surroundings = coding_tools::Surroundings {
+        is_project,
+        folder_access: &folder_access,
+        restrictions: &restrictions,
+    };
+    let of_tools = coding_tools::read(files, surroundings, &mut catalog, diagnostics);
+    catalog.repositories.extend(
+        of_tools
+            .repositories
+            .into_iter()
+            .map(|folder| packages::of_repository(files, folder)),
+    );
     agents::read(&input, &mut catalog, diagnostics);
     coding_tools::add_agents(of_tools.agents, &mut catalog);
     runtime::resolve_handoffs(&mut catalog);
+    diagnostics.extend(settings::unknown_export(&catalog));
     proposals::read(&input, &mut catalog, diagnostics);
     clashes::report(&catalog, diagnostics);
     images::read(&input, &of_tools.images, &mut catalog, diagnostics);
@@ -112,7 +146,7 @@ pub fn load(files: &Files) -> (Catalog, Vec<Diagnostic>) {
     let is_empty = input.found.is_empty() && catalog.agents.is_empty() && catalog.docs.is_empty();
     if is_empty && !diagnostic::has_errors(diagnostics) {
         let message = "this folder holds no katalog project, and no `AGENTS.md` or other file of a coding tool";
-        let hint = "name another folder, or run `katalog init`; what git ignores is not read";
+        let hint = "name another folder, or run `katalog init`; a file that git ignores is read once `.katalogignore` has a line such as `!AGENTS.md`";
         diagnostics.push(
             Diagnostic::new(Code::NothingToBuild, message)
                 .at(Location::file(Settings::FILE))
@@ -120,6 +154,26 @@ pub fn load(files: &Files) -> (Catalog, Vec<Diagnostic>) {
         );
     }
     (catalog, all)
+}
+
+/// Only the files, pages and skills of a project, under `settings` or else its own.
+pub fn texts_alone(
+    files: &Files,
+    settings: Option<Settings>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Catalog {
+    let input = Input::new(files, &files.walk(&INPUT, diagnostics));
+    let mut catalog = settings.map_or_else(
+        || settings::read(&input, diagnostics),
+        |settings| Catalog {
+            settings: Arc::new(settings),
+            ..Catalog::default()
+        },
+    );
+    input.read_texts(&mut catalog, diagnostics);
+    documents::reject_opening_links(&input.found, &catalog, diagnostics);
+    catalog.folder_settings = input.folders.finish(diagnostics);
+    catalog
 }
 
 /// A folder that is no project is read only for the files of coding tools.

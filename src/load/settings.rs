@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobMatcher};
 
+use super::package_settings::{self, PackageSettings};
 use super::values::Translatable;
 use super::{Input, tokenizers};
-use crate::catalog::{Catalog, CodingTool, Settings, TranslationLayout};
+use crate::catalog::{
+    Agent, AgentOrigin, Catalog, CodingTool, Export, Settings, TranslationLayout,
+};
 use crate::diagnostic::{Code, Diagnostic, Levels, Location};
 use crate::files::Files;
 use crate::language::Language;
@@ -42,6 +45,10 @@ record! {
         formats: List<RequestFormat>,
         /// The coding tools whose files are read too.
         sources: List<CodingTool>,
+        /// Other projects whose files `katalog pull` copies here, by the name under which they are bound.
+        packages: Entries<Spanned<String>, Spanned<PackageSettings>>,
+        /// What `katalog export` writes.
+        export: Spanned<ExportSettings>,
         /// The environments. One that is not named here follows the sources.
         environments: Entries<Spanned<String>, Option<EnvironmentSettings>>,
         /// The level of each check.
@@ -56,6 +63,15 @@ record! {
     pub struct EnvironmentSettings {
         /// It ships only what `katalog promote` has written to `releases/`.
         releases: bool,
+    } else Reader::reject_key
+}
+
+record! {
+    #[schemars(deny_unknown_fields)]
+    pub struct ExportSettings {
+        /// The agent that becomes the tools' own files.
+        agent: Spanned<String>,
+        tools: List<CodingTool>,
     } else Reader::reject_key
 }
 
@@ -141,6 +157,14 @@ impl SettingsFile {
             counts: counts.unwrap_or_default(),
             formats,
             sources: self.sources.unwrap_or_default().0,
+            packages: self
+                .packages
+                .unwrap_or_default()
+                .0
+                .into_iter()
+                .filter_map(|(name, settings)| package_settings::resolve(name, settings, reader))
+                .collect(),
+            export: self.export.and_then(|settings| export(settings, reader)),
             environments: self
                 .environments
                 .unwrap_or_default()
@@ -152,6 +176,52 @@ impl SettingsFile {
             allow_credentials: globs(self.allow_credentials.unwrap_or_default(), reader),
         }
     }
+}
+
+fn export(settings: Spanned<ExportSettings>, reader: &mut Reader<'_>) -> Option<Export> {
+    let Some((agent, tools)) = settings.value.agent.zip(settings.value.tools) else {
+        let incomplete =
+            Diagnostic::new(Code::InvalidValue, "`export` needs an `agent` and `tools`");
+        reader.report(
+            &settings.span,
+            incomplete.hint("write it as `{agent: coding, tools: [claude-code, codex]}`"),
+        );
+        return None;
+    };
+    Some(Export {
+        agent,
+        tools: tools.0.into_iter().collect(),
+    })
+}
+
+pub(super) fn unknown_export(catalog: &Catalog) -> Option<Diagnostic> {
+    let typed = &catalog.settings.export.as_ref()?.agent;
+    let has_manifest = |agent: &&Arc<Agent>| agent.origin == AgentOrigin::Manifest;
+    if catalog
+        .find_agent(&typed.value)
+        .filter(has_manifest)
+        .is_some()
+    {
+        return None;
+    }
+    let open = catalog
+        .agents
+        .iter()
+        .filter(has_manifest)
+        .filter(|it| !it.access.is_restricted());
+    let unknown = Diagnostic::new(
+        Code::UnknownAgent,
+        format!("there is no manifest for `{}`", typed.value),
+    )
+    .quoting(&typed.value);
+    Some(
+        unknown
+            .at(catalog.in_manifest(&Settings::FILE.into(), &typed.span))
+            .hint(crate::name::suggestion(
+                &typed.value,
+                open.map(|it| &*it.id),
+            )),
+    )
 }
 
 /// Its name becomes that of a folder.

@@ -66,7 +66,15 @@ pub(super) fn read(
                 .iter()
                 .map(|mode| main.ignored("mode", &mode.span, place, hint)),
         );
+        let is_open = |path| {
+            main.access
+                .is_within(&input.folders.above(path).access.or_owned_by(&main.access))
+        };
+        let assets = folder.files.iter().filter(|(name, file)| {
+            files.iter().all(|it| it.name != *name) && is_open(&file.path) && is_open(&file.real)
+        });
         let skill = Skill {
+            assets: assets.map(|(name, _)| (*name).to_owned()).collect(),
             name: folder.name.to_owned(),
             slug: name::slug(folder.name),
             enabled: main.is_enabled(),

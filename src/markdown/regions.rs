@@ -24,6 +24,20 @@ pub fn prose(text: &str) -> Vec<Range<usize>> {
         .collect()
 }
 
+/// The stretches that are neither fenced code nor between backticks, in order.
+pub fn outside_fences(text: &str) -> Vec<Range<usize>> {
+    let fences = blocks(
+        text,
+        |value| matches!(value, NodeValue::CodeBlock(code) if code.fenced),
+    );
+    let starts = [0].into_iter().chain(fences.iter().map(|it| it.end));
+    let ends = fences.iter().map(|it| it.start).chain([text.len()]);
+    starts
+        .zip(ends)
+        .flat_map(|(start, end)| outside_backticks(text, start..end))
+        .collect()
+}
+
 /// The bytes of each code block, in order.
 pub fn code_blocks(text: &str) -> Vec<Range<usize>> {
     blocks(text, |value| matches!(value, NodeValue::CodeBlock(_)))

@@ -49,6 +49,18 @@ pub fn portable(id: &str) -> String {
     }
 }
 
+/// Matches names in any letter case. `*` stays within one folder, and `**` goes deep.
+pub fn pattern(typed: &str) -> Option<regex::Regex> {
+    let expression = regex::escape(typed.trim_start_matches("./"))
+        .replace(r"\*\*/", "(?:.+/)?")
+        .replace(r"\*\*", ".*")
+        .replace(r"\*", "[^/]*");
+    regex::RegexBuilder::new(&format!("^{expression}$"))
+        .case_insensitive(true)
+        .build()
+        .ok()
+}
+
 /// Gives `text` as one word of a shell command.
 pub fn shell_word(text: &str) -> String {
     if text

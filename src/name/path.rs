@@ -18,6 +18,20 @@ impl ProjectPath {
         [self, slash, inside].concat().into()
     }
 
+    /// The same path as seen from outside `folder`, which is empty or ends in `/`.
+    pub fn within(&self, folder: &str) -> Self {
+        [folder, self].concat().into()
+    }
+
+    /// The way from this file's folder to `target`.
+    pub fn way_to(&self, target: &str) -> String {
+        let shared = self
+            .folders()
+            .rfind(|folder| target.starts_with(folder))
+            .unwrap_or_default();
+        "../".repeat(self[shared.len()..].matches('/').count()) + &target[shared.len()..]
+    }
+
     /// The file that `typed` names when it is written in this one, or `None` if it leaves the
     /// project. A leading `/` stands for the project's folder.
     pub fn resolve(&self, typed: &str) -> Option<Self> {

@@ -3,13 +3,14 @@
 pub mod history;
 mod scope;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use crate::bundle::{self, Bundle};
-use crate::catalog::{Agent, Audience, Catalog, Proposal, Settings, View};
+use crate::catalog::{Agent, Audience, Catalog, CodingTool, Proposal, Settings, View};
 use crate::diagnostic::{self, Code, Diagnostic};
 use crate::files::Files;
 use crate::llm::{Counter, Encoding};
@@ -93,6 +94,36 @@ impl Project {
             project.add_diagnostics(found);
         }
         project
+    }
+
+    /// Just the coding tools `tools`, as they find the top of the folder. Nothing is checked but how they read it.
+    pub fn of_tools(files: &Files, tools: &BTreeSet<CodingTool>) -> Self {
+        let (catalog, mut diagnostics) = load::load_as(files, |settings| {
+            settings.sources = tools.iter().copied().collect()
+        });
+        checks::set_levels(&catalog, &mut diagnostics);
+        diagnostic::tidy(&mut diagnostics);
+        let is_at_top = |agent: &&Arc<Agent>| {
+            agent.origin.is_tool()
+                && catalog
+                    .repository_of(&agent.path)
+                    .is_some_and(|it| it.folder.is_empty())
+        };
+        let counter = Counter::default();
+        let bundles = Bundle::assemble_all(
+            &catalog,
+            &Vec::from_iter(catalog.agents.iter().filter(is_at_top).cloned()),
+            &counter,
+        );
+        Self {
+            catalog: Arc::new(catalog),
+            bundles: bundles.into(),
+            environment: None,
+            releases: Arc::default(),
+            counter: Arc::new(counter),
+            is_readable: !diagnostic::has_errors(&diagnostics),
+            diagnostics,
+        }
     }
 
     /// Compiles a catalogue that was derived from a loaded one.

@@ -1,5 +1,6 @@
 //! The bundles that differ, and the agents' settings that are in no bundle.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -12,7 +13,6 @@ use crate::bundle::{self, Bundle, Spend, totals};
 use crate::catalog::{Agent, Eval, EvalTrigger};
 use crate::release::{Shipped, Stored};
 use crate::text::credentials;
-use std::collections::BTreeMap;
 
 /// A change to one of these shows as a changed bundle, which withholds the names of restricted files.
 const TOLD_ELSEWHERE: [&str; 13] = [

@@ -135,6 +135,15 @@ impl Item {
         [self.section().into_str(), "/", slug, ending].concat()
     }
 
+    /// The path of its main file.
+    pub fn home(&self) -> &ProjectPath {
+        match self {
+            Self::File(_, document) | Self::Doc(document) => document.original.path(),
+            Self::Agent(agent) => &agent.path,
+            Self::Skill(_, skill) => skill.text.path(),
+        }
+    }
+
     /// The project's files that it is read from.
     pub fn source_paths(&self) -> Vec<&ProjectPath> {
         match self {

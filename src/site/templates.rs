@@ -70,6 +70,10 @@ impl Templates {
         }));
         let mut tera = Tera::new();
         tera.register_filter("marked", marked);
+        tera.register_filter("in_url", |text: &str, _: Kwargs, _: &State<'_>| {
+            percent_encoding::utf8_percent_encode(text, percent_encoding::NON_ALPHANUMERIC)
+                .to_string()
+        });
         tera.register_filter(
             "times",
             |text: &str, arguments: Kwargs, _: &State<'_>| -> TeraResult<String> {

@@ -1,6 +1,7 @@
 //! The text of one input file.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use memchr::memchr;
 
@@ -25,6 +26,17 @@ impl Source {
             path: path.into(),
             text,
         }
+    }
+
+    /// The same file as seen from outside `folder`.
+    pub fn within(self: &Arc<Self>, folder: &str) -> Arc<Self> {
+        if folder.is_empty() {
+            return self.clone();
+        }
+        Arc::new(Self {
+            path: self.path.within(folder),
+            text: self.text.clone(),
+        })
     }
 
     /// The text from `start` on, without leading blank lines and trailing white space.

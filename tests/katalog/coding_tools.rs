@@ -52,7 +52,10 @@ fn codex_takes_one_file_a_folder_from_the_root_down() {
     );
     let bundle = bundle(&project, "codex");
     let prompt = bundle["prompt"].as_str().unwrap();
-    assert!(prompt.ends_with("- deploy: Ships a release.\n"), "{prompt}");
+    assert!(
+        prompt.ends_with("- deploy: (file: r1/deploy/SKILL.md)\n"),
+        "{prompt}"
+    );
     assert_eq!(bundle["skills"][0]["content"], "Run the pipeline.");
     let exact = tiktoken_rs::o200k_base_singleton()
         .encode_ordinary(prompt)
@@ -126,7 +129,7 @@ fn copilot_goes_by_apply_to() {
         (".github/copilot-instructions.md", "Own."),
         ("AGENTS.md", "Shared."),
         ("app/AGENTS.md", "App."),
-        (&rule("all"), "---\napplyTo: ['*.md', '**']\n---\nAll."),
+        (&rule("all"), "---\napplyTo: '**'\n---\nAll."),
         (
             &rule("asked"),
             "---\ndescription: Use when: asked\n---\nAsked.",
@@ -136,16 +139,20 @@ fn copilot_goes_by_apply_to() {
             "---\napplyTo: '**/*.{java,kt}, pom.xml'\n---\nJVM.",
         ),
     ]);
-    let start = [".github/copilot-instructions.md", "AGENTS.md", &rule("all")];
+    let start = [
+        ".github/copilot-instructions.md",
+        "AGENTS.md",
+        &rule("all"),
+        &rule("asked"),
+    ];
     assert_eq!(loaded(&project, "copilot", "."), start);
     assert_eq!(
         loaded(&project, "copilot", "app/Main.kt"),
-        [&start[..], &[&rule("jvm/style"), "app/AGENTS.md"]].concat()
+        [&start[..], &["app/AGENTS.md", &rule("jvm/style")]].concat()
     );
     let context = &bundle(&project, "copilot")["context"];
-    assert_eq!(context[3]["mode"], "link");
-    assert_eq!(context[3]["description"], "Use when: asked");
-    assert_eq!(context[4]["paths"], json!(["**/*.{java,kt}", "pom.xml"]));
+    assert_eq!(context[4]["description"], "Use when: asked");
+    assert_eq!(context[5]["paths"], json!(["**/*.{java,kt}", "pom.xml"]));
 }
 
 #[test]
@@ -210,7 +217,10 @@ fn gemini_cli_follows_five_hops_and_its_settings() {
     project.write("AGENTS.md", "Shared.");
     let settings = "{\n// ours\n\"context\": {\"fileName\": [\"AGENTS.md\"]}}";
     project.write(".gemini/settings.json", settings);
-    assert_eq!(loaded(&project, "gemini-cli", "lib/a.rs"), ["AGENTS.md"]);
+    assert_eq!(
+        loaded(&project, "gemini-cli", "lib/a.rs"),
+        [&start[..], &["AGENTS.md", "lib/GEMINI.md"]].concat()
+    );
 }
 
 #[test]
@@ -246,7 +256,7 @@ fn markdown_agents_and_skills_may_share_names() {
     let project = Project::repository(&[
         (
             ".claude/agents/review.md",
-            "---\nmodel: inherit\nskills: deploy\n---\nYou review.",
+            "---\nname: review\nmodel: inherit\nskills: deploy\n---\nYou review.",
         ),
         (".claude/skills/deploy/SKILL.md", SKILL),
         (
@@ -303,13 +313,13 @@ fn a_linked_file_appears_once_with_all_its_carriers() {
 
 #[test]
 fn a_negated_glob_takes_paths_out_and_no_path_costs_less_than_the_start() {
-    let rule = "---\npaths: [\"src/**\", \"!src/gen/**\"]\n---\nA.";
+    let rule = "---\npaths: [\"**/*.rs\", \"!**/*.gen.rs\"]\n---\nA.";
     let project = Project::repository(&[(".claude/rules/a.md", rule)]);
     assert_eq!(
         loaded(&project, "claude-code", "src/a.rs"),
         [".claude/rules/a.md"]
     );
-    assert_eq!(loaded(&project, "claude-code", "src/gen/a.rs"), [""; 0]);
+    assert_eq!(loaded(&project, "claude-code", "src/a.gen.rs"), [""; 0]);
 
     let turn = |more: &[&str]| {
         let arguments = [&["tokens", "claude-code", "--format", "json"], more].concat();
@@ -323,14 +333,14 @@ fn a_negated_glob_takes_paths_out_and_no_path_costs_less_than_the_start() {
 #[test]
 fn agents_with_one_stem_are_told_apart_by_their_folders() {
     let project = Project::repository(&[
-        (".claude/agents/api/review.md", "A."),
-        (".claude/agents/web/review.md", "B."),
-        (".claude/agents/web/plan.md", "C."),
+        (".cursor/agents/api/review.md", "A."),
+        (".cursor/agents/web/review.md", "B."),
+        (".cursor/agents/web/plan.md", "C."),
     ]);
     project.build();
     let index = project.json("dist/bundles/index.json");
     assert_eq!(
         column(&index["bundles"], "agent"),
-        ["api-review", "plan", "web-review"]
+        ["api-review", "cursor", "plan", "web-review"]
     );
 }

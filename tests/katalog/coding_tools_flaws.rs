@@ -85,6 +85,7 @@ fn imports_bring_in_nothing_that_is_not_shared() {
             &format!("visibility: private\nstatus: draft\ninstructions: {SECRET}"),
         ),
         ("other/katalog.yaml", ""),
+        ("other/context/.meta.yaml", "visibility: private\nowner: hr"),
         ("other/context/pay.csv", SECRET),
     ]);
     project.write("CLAUDE.md", "Start.");
@@ -209,7 +210,7 @@ proptest! {
     fn any_text_can_be_scanned(text in r"(---\n|\n|\r|globs: |- |@|`|~~~|<!--|-->|[ \\*\[\]{},:'#>aż./])*") {
         prop_assert!(text.is_char_boundary(front_matter::read(&text).body_start));
         prop_assert!(regions::without_block_comments(&text).len() <= text.len());
-        for dialect in [Dialect::Markdown, Dialect::Gemini] {
+        for dialect in [Dialect::Claude, Dialect::Gemini] {
             for import in imports::find(&text, dialect) {
                 prop_assert!(text[import.span].starts_with('@'));
             }

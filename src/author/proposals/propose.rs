@@ -162,7 +162,7 @@ impl Workspace {
         .or_else(|| visible().find_map(|file| Some((file, text_at(file, &draft.file)?))))
         .ok_or_else(|| unknown_file(&draft.file, visible().map(|file| &*file.name)))?;
         if !file.origin.is_ours() {
-            let message = format!("`{}` is a coding tool's file", file.name);
+            let message = format!("`{}` belongs to a coding tool or to a package", file.name);
             return Err(Error::refused(
                 message,
                 "proposals are for the files in `context/`",

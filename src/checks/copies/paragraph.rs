@@ -7,6 +7,7 @@ use similar::{DiffOp, DiffTag};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::catalog::{Agent, Catalog, Text};
+use crate::coding_tools::exported;
 use crate::diagnostic::Location;
 
 /// Shorter paragraphs coincide by chance.
@@ -37,11 +38,24 @@ pub fn paragraphs(catalog: &Catalog) -> Vec<Paragraph<'_>> {
     fn body(text: &Text) -> (Home<'_>, &str) {
         (Home::Text(text), text.body())
     }
+    // An exported copy has its source elsewhere, and a skill that is mirrored for several tools is news only once it drifts.
+    let is_written = |text: &Text| {
+        !text.body().starts_with(exported::NOTICE)
+            && !text
+                .body()
+                .starts_with(&format!("<!-- {}", exported::BEGIN))
+    };
     let files = catalog
         .files
         .iter()
+        .filter(|file| is_written(&file.original))
         .map(|file| file.texts().map(|text| body(text)).collect());
-    let skills = catalog.skills.iter().map(|skill| vec![body(&skill.text)]);
+    let mut mirrored = foldhash::HashSet::default();
+    let skills = catalog
+        .skills
+        .iter()
+        .filter(|it| is_written(&it.text) && mirrored.insert((&it.name, it.text.body())));
+    let skills = skills.map(|skill| vec![body(&skill.text)]);
     let agents = catalog.agents.iter().map(|agent| {
         let instructions = agent.inline.instructions.iter();
         instructions

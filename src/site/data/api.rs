@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::json_after;
 use crate::bundle::Summary;
 use crate::catalog::{
-    Agent, Delivery, Document, FileId, Format, Mode, Status, Variable, Visibility,
+    Agent, Delivery, Document, FileId, Format, Mode, Package, Status, Variable, Visibility,
 };
 use crate::language::Language;
 use crate::llm::{Parameter, Tool};
@@ -37,6 +37,8 @@ struct FileJson<'a> {
     enabled: bool,
     visibility: Visibility,
     owner: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    package: Option<&'a Package>,
     tags: &'a [String],
     size_bytes: usize,
     excerpt: &'a str,
@@ -72,6 +74,8 @@ struct AgentJson<'a> {
     description: Option<&'a str>,
     owner: Option<&'a str>,
     model: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repository: Option<&'a str>,
     status: Status,
     languages: &'a [Language],
     environments: &'a [String],
@@ -182,6 +186,7 @@ fn file_json<'a>(site: &'a Site, id: FileId, file: &'a Document) -> FileJson<'a>
         enabled: file.enabled,
         visibility: file.access.visibility,
         owner: file.access.owner.as_deref(),
+        package: site.view.package_of(original.path()),
         tags: &file.tags,
         size_bytes: original.body().len(),
         excerpt: original.excerpt(),
@@ -222,6 +227,10 @@ fn agent_json<'a>(site: &'a Site, agent: &'a Arc<Agent>) -> AgentJson<'a> {
         description: agent.description.get(view.settings().source_language()),
         owner: agent.access.owner.as_deref(),
         model: agent.typed_model(),
+        repository: view
+            .repository_of(&agent.path)
+            .map(|it| it.name())
+            .filter(|name| !name.is_empty()),
         status: agent.status,
         languages: &agent.languages,
         environments: &agent.environments,

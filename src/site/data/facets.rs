@@ -17,15 +17,22 @@ pub enum Facet<'a> {
     Tag(&'a str),
     Format(&'static str),
     Model(&'a str),
+    Repository(&'a str),
     Unused,
     Stale,
 }
 
 impl<'a> Facet<'a> {
     /// Those that select `item`.
-    pub fn of(page: &PageContext<'_>, item: &'a Item) -> BTreeSet<Self> {
+    pub fn of(page: &PageContext<'a>, item: &'a Item) -> BTreeSet<Self> {
         let mut facets: BTreeSet<_> = item.tags().iter().map(|tag| Self::Tag(tag)).collect();
         facets.extend(item.access().owner.as_deref().map(Self::Owner));
+        let repository = page
+            .site
+            .view
+            .repository_of(item.home())
+            .filter(|it| !it.folder.is_empty());
+        facets.extend(repository.map(|it| Self::Repository(it.name())));
         match item {
             Item::File(id, file) => {
                 facets.insert(Self::Format(file.format.into_str()));
@@ -64,6 +71,7 @@ impl<'a> Facet<'a> {
             Self::Tag(tag) => ("tag", tag),
             Self::Format(format) => ("format", format),
             Self::Model(model) => ("model", model),
+            Self::Repository(name) => ("repository", name),
             Self::Unused => ("unused", "1"),
             Self::Stale => ("stale", "1"),
         }

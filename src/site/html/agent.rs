@@ -10,7 +10,7 @@ use super::cost::CostData;
 use super::environments::{self, Environment};
 use super::prompt::Prompt;
 use super::runtime::RuntimeData;
-use crate::catalog::{Agent, AgentOrigin, SkillId, TranslationStatus};
+use crate::catalog::{Agent, AgentOrigin, CodingTool, SkillId, TranslationStatus};
 use crate::language::Language;
 use crate::llm::Tokens;
 use crate::site::context::{PageContext, Reference, Rendered};
@@ -40,6 +40,8 @@ struct AgentPage<'a> {
     restricted_tokens: Tokens,
     skills: Vec<SkillRow<'a>>,
     lists_skills: bool,
+    /// This is the key of what has to be said of a coding tool's figures.
+    tool_notice: Option<&'static str>,
     more_skills: usize,
     restricted_skills: usize,
     knowledge: &'a [String],
@@ -96,7 +98,12 @@ pub fn page(page: &PageContext<'_>, item: &Item, agent: &Arc<Agent>) -> Rendered
         restricted_files: restricted.len(),
         restricted_tokens: restricted.into_iter().sum(),
         skills,
-        lists_skills: agent.origin.lists_skills(),
+        lists_skills: agent.origin.is_tool(),
+        tool_notice: match agent.origin {
+            AgentOrigin::Tool(CodingTool::Copilot) => Some("notice_copilot"),
+            AgentOrigin::Tool(CodingTool::Cursor | CodingTool::Careti) => Some("notice_not_run"),
+            _ => None,
+        },
         more_skills,
         restricted_skills,
         knowledge: &agent.knowledge,

@@ -90,7 +90,10 @@ pub fn count(site: &Site, item: &Item) -> usize {
 /// Gives `None` for what no agent can carry.
 pub fn carrier_count(site: &Site, item: &Item) -> Option<usize> {
     match item {
-        Item::File(id, _) => Some(site.view.carriers(*id).count()),
+        Item::File(id, _) => Some(match site.view.carriers(*id).count() {
+            0 => site.view.carriers_by_override(*id).take(1).count(),
+            count => count,
+        }),
         Item::Skill(id, _) => Some(site.items.users_of(*id, &site.view).len()),
         Item::Agent(_) | Item::Doc(_) => None,
     }

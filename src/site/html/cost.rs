@@ -83,6 +83,8 @@ fn slices<'a>(page: &PageContext<'a>, cost: &Cost) -> Vec<Slice<'a>> {
                 None => (0, "count-restricted-skills", None),
             },
             PartKind::SkillList => (3, "skill-list", None),
+            PartKind::Repeats => (1, "repeats", None),
+            PartKind::Exported => (1, "exported", None),
             PartKind::Framing => (3, "framing", None),
             PartKind::Suffix => (3, "suffix", None),
             PartKind::OutputSchema => (3, "output-schema", None),

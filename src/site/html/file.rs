@@ -10,7 +10,7 @@ use crate::bundle::Spend;
 use crate::catalog::{Delivery, Document, FileId};
 use crate::llm::Tokens;
 use crate::name;
-use crate::site::context::{PageContext, Rendered};
+use crate::site::context::{PageContext, Reference, Rendered};
 use crate::site::item::Item;
 
 const AGENTS_IN_DIAGRAM: usize = 8;
@@ -22,6 +22,8 @@ struct FilePage<'a> {
     diagram: Vec<Carried<'a>>,
     more_agents: usize,
     carriers: usize,
+    /// Each of these gets it only in that environment.
+    by_override: Vec<(Reference<'a>, &'a str)>,
     cost: Option<FileCost>,
     /// This is its count for each model that gets it.
     models: Vec<(&'a str, Tokens)>,
@@ -43,7 +45,8 @@ struct FileCost {
 
 pub fn page(page: &PageContext<'_>, item: &Item, id: FileId, file: &Document) -> Rendered {
     let (diagram, more_agents) = bindings::first_agents(page, item, AGENTS_IN_DIAGRAM);
-    let can_be_bound = file.origin.is_ours() || !page.site.view.settings().sources.is_empty();
+    let can_be_bound =
+        !file.origin.is_named_by_path() || !page.site.view.settings().sources.is_empty();
     let models = page.site.view.carriers(id).filter_map(|it| {
         Some((
             &*it.agent.model.as_ref()?.id,
@@ -56,6 +59,12 @@ pub fn page(page: &PageContext<'_>, item: &Item, id: FileId, file: &Document) ->
         diagram,
         more_agents,
         carriers: page.site.view.carriers(id).count(),
+        by_override: page
+            .site
+            .view
+            .carriers_by_override(id)
+            .map(|(agent, name)| (page.agent_reference(agent), name))
+            .collect(),
         cost: cost(page, id),
         models: BTreeMap::from_iter(models).into_iter().collect(),
         globs: bindings::globs(page.site, id),

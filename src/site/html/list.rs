@@ -8,6 +8,7 @@ use super::bindings::MODES;
 use super::card::Card;
 use super::pager::{self, CARDS, Step};
 use super::proposals::{self, ProposalData};
+use super::repositories;
 use crate::bundle::{Spend, totals};
 use crate::catalog::AgentOrigin;
 use crate::llm::Tokens;
@@ -18,7 +19,7 @@ use crate::site::item::Section;
 
 const DOCS_ON_HOME_PAGE: usize = 4;
 /// These controls of the filter form take one of several values.
-const CHOICES: [&str; 5] = ["mode", "owner", "tag", "format", "model"];
+const CHOICES: [&str; 6] = ["repository", "mode", "owner", "tag", "format", "model"];
 
 #[derive(Hash, Serialize)]
 struct List<'a> {
@@ -41,6 +42,7 @@ struct Home<'a> {
     /// Each is the key of a label, with its number.
     figures: Vec<(&'static str, usize)>,
     tools: Vec<ToolCost<'a>>,
+    repositories: Vec<repositories::Row<'a>>,
     docs: Vec<Reference<'a>>,
     proposals: Vec<ProposalData<'a>>,
     waiting: usize,
@@ -150,6 +152,7 @@ fn home<'a>(page: &PageContext<'a>) -> Home<'a> {
             at_worst: cost.worst(),
         })
     });
+    let repositories = repositories::rows(page);
     Home {
         figures: vec![
             ("files", files.len()),
@@ -160,7 +163,8 @@ fn home<'a>(page: &PageContext<'a>) -> Home<'a> {
                 files.iter().map(|file| page.tokens(file).high).sum(),
             ),
         ],
-        tools: tools.collect(),
+        tools: tools.filter(|_| repositories.is_empty()).collect(),
+        repositories,
         docs: page
             .sorted(Section::Docs)
             .iter()

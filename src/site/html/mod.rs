@@ -14,6 +14,7 @@ pub mod matrix;
 pub mod pager;
 pub mod prompt;
 pub mod proposals;
+mod repositories;
 mod runtime;
 pub mod skill;
 pub mod text;

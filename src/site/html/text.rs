@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::card;
-use crate::catalog::{Format, TranslationStatus};
+use crate::catalog::{Format, Package, TranslationStatus};
 use crate::language::Language;
 use crate::site::context::{PageContext, Rendered};
 use crate::site::item::{Item, Phrase};
@@ -25,6 +25,7 @@ pub struct Reading<'a> {
     pub status: Option<TranslationStatus>,
     pub original_lang: &'a Language,
     pub format: Option<Format>,
+    pub package: Option<&'a Package>,
     pub owner: Option<&'a str>,
     pub tags: &'a [String],
     pub flags: Vec<&'static str>,
@@ -57,6 +58,7 @@ impl<'a> Reading<'a> {
             status: None,
             original_lang: lang,
             format: None,
+            package: page.site.view.package_of(path),
             owner: None,
             tags: &[],
             flags: Vec::new(),

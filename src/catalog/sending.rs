@@ -1,0 +1,55 @@
+//! How a coding tool sends what it has loaded.
+
+use std::sync::Arc;
+
+use super::{Access, Text};
+use crate::llm::Counts;
+
+/// How it sends one file.
+#[derive(Debug, Default)]
+pub struct Sending {
+    /// This stands in for the file's own text where the tool cuts it or drops its comments.
+    pub text: Option<Arc<Text>>,
+    /// These stand before and after the body. Front matter is in the first, where the tool sends it.
+    pub frame: [String; 2],
+    /// It sends the file so many more times.
+    pub repeats: usize,
+    /// These globs say in katalog's dialect what the rule's own mean to the tool.
+    pub globs: Vec<String>,
+}
+
+/// What it sends besides the files that are bound to it.
+#[derive(Debug, Clone, Default)]
+pub struct Extras {
+    pub passages: Vec<Passage>,
+    /// The tool adds sentences of this length only for a repository that has such files.
+    pub own_words: Counts,
+    /// A full list pushes out so many tokens of the tool's own entries.
+    pub displaced: usize,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Passage {
+    pub kind: PassageKind,
+    pub text: String,
+    /// This is the access of the file that it tells of.
+    pub access: Access,
+    /// With any, it is sent only for work on a path that they match.
+    pub globs: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum PassageKind {
+    /// An entry in a list of skills, commands, agents or rules.
+    Listed,
+    /// A file that `katalog export` wrote. Its source is in the catalogue, so it is not.
+    Exported,
+    /// The same once more.
+    Repeated,
+}
+
+impl Extras {
+    pub fn at_start(&self) -> impl Iterator<Item = &Passage> {
+        self.passages.iter().filter(|it| it.globs.is_empty())
+    }
+}

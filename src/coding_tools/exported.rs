@@ -1,0 +1,90 @@
+//! What marks a text as written by `katalog export`: its record, and its block in a shared file.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::catalog::CodingTool;
+use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::files::Files;
+use crate::text::source::lines;
+
+pub const BEGIN: &str = "katalog:begin";
+pub const END: &str = "katalog:end";
+/// The body of each Markdown file that is katalog's alone starts with this.
+pub const NOTICE: &str = "<!-- katalog export:";
+
+/// `katalog.export.json`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub schema: u32,
+    pub tools: BTreeSet<CodingTool>,
+    /// These are katalog's alone, by path.
+    pub files: BTreeMap<String, Written>,
+    /// In these, only the marked block is.
+    pub blocks: BTreeMap<String, Written>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Written {
+    /// To change it, this file is edited.
+    pub source: String,
+    pub sha256: String,
+}
+
+impl Record {
+    pub const FILE: &str = "katalog.export.json";
+    pub const SCHEMA: u32 = 1;
+
+    /// It is empty where nothing was exported.
+    pub fn read(files: &Files) -> Result<Self, Diagnostic> {
+        let Some(file) = files.file(Self::FILE) else {
+            return Ok(Self::default());
+        };
+        let source = files.source(&file)?;
+        let invalid =
+            |message: String, place| Diagnostic::new(Code::InvalidExport, message).at(place);
+        match serde_json::from_str::<Self>(&source.text) {
+            Ok(record) if record.schema == Self::SCHEMA => Ok(record),
+            Ok(_) => Err(invalid(
+                "this was written by a newer katalog".to_owned(),
+                Location::file(Self::FILE),
+            )
+            .hint("update katalog")),
+            Err(error) => Err(invalid(
+                format!("this cannot be read: {error}"),
+                Location::line(&source, error.line()),
+            )
+            .hint("restore it with git, from either side of a merge, and run `katalog export`")),
+        }
+    }
+}
+
+/// It stands below the front matter: above it, it would turn a rule for some paths into one for all.
+pub fn notice(source: &str) -> String {
+    format!(
+        "{NOTICE} edit {} -->",
+        source.replace("--", "-\u{2010}").replace('@', "\u{ff20}")
+    )
+}
+
+/// The bytes of the marked block with its two lines. It fails with a marker that has no partner.
+pub fn block(text: &str) -> Result<Option<Range<usize>>, Range<usize>> {
+    let mut markers = lines(text).filter_map(|(span, line)| Some((span, marker(line)?)));
+    match [markers.next(), markers.next(), markers.next()] {
+        [None, ..] => Ok(None),
+        [Some((first, BEGIN)), Some((last, END)), None] => Ok(Some(first.start..last.end)),
+        [Some((stray, _)), None, _] | [_, Some((stray, _)), None] | [.., Some((stray, _))] => {
+            Err(stray)
+        }
+    }
+}
+
+/// The marker that `line` is, as a comment in Markdown or in TOML.
+pub fn marker(line: &str) -> Option<&'static str> {
+    let comment = line.strip_prefix("<!-- ").or(line.strip_prefix("# "))?;
+    [BEGIN, END]
+        .into_iter()
+        .find(|marker| comment.starts_with(marker))
+}

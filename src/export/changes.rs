@@ -1,0 +1,235 @@
+//! Holds a plan against the disk. Only what katalog wrote, and nobody has edited since, is replaced or removed.
+
+use std::collections::BTreeSet;
+
+use super::Plan;
+use crate::catalog::Package;
+use crate::catalog::layout::is_project_input;
+use crate::coding_tools::exported::{self, BEGIN, END, Record, Written};
+use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::files::{self, Content, Files};
+use crate::name::ProjectPath;
+use crate::text::pretty_json;
+use crate::text::source::{Source, lines};
+
+pub struct Change {
+    pub path: ProjectPath,
+    /// Without any, the file is removed.
+    pub content: Option<Content>,
+}
+
+/// The record comes last, so that a run that is killed can be run again. It fails with all that stands in the way.
+pub fn changes(plan: &Plan, files: &Files) -> Result<Vec<Change>, Vec<Diagnostic>> {
+    let old = Record::read(files).map_err(|found| vec![found])?;
+    let mut new = Record {
+        schema: Record::SCHEMA,
+        tools: plan.tools.clone(),
+        ..Record::default()
+    };
+    let mut results = Vec::new();
+    for path in paths(plan.files.keys(), old.files.keys()) {
+        let planned = plan.files.get(&path);
+        new.files.extend(planned.map(|(source, it)| {
+            (
+                path.to_string(),
+                Written {
+                    source: source.to_string(),
+                    sha256: files::hash(&it.bytes),
+                },
+            )
+        }));
+        results.push(file(
+            &path,
+            planned.map(|(_, content)| content),
+            old.files.get(&*path),
+            files,
+        ));
+    }
+    for path in paths(plan.blocks.keys(), old.blocks.keys()) {
+        let texts = plan.blocks.get(&path).map_or(&[][..], Vec::as_slice);
+        let text = texts
+            .first()
+            .map(|(source, _)| (source, marked(&path, texts)));
+        new.blocks.extend(text.as_ref().map(|(source, text)| {
+            (
+                path.to_string(),
+                Written {
+                    source: source.to_string(),
+                    sha256: files::hash(text.as_bytes()),
+                },
+            )
+        }));
+        results.push(block(
+            &path,
+            texts,
+            text.map(|(_, text)| text),
+            old.blocks.get(&*path),
+            files,
+        ));
+    }
+    let (mut changes, mut refused) = (Vec::new(), Vec::new());
+    results.into_iter().for_each(|result| match result {
+        Ok(change) => changes.extend(change),
+        Err(found) => refused.push(found),
+    });
+    let is_needed = !new.tools.is_empty();
+    if (is_needed && new != old) || (!is_needed && old.schema != 0) {
+        changes.push(Change {
+            path: Record::FILE.into(),
+            content: is_needed.then(|| Content {
+                bytes: pretty_json(&new),
+                is_executable: false,
+            }),
+        });
+    }
+    if refused.is_empty() {
+        Ok(changes)
+    } else {
+        Err(refused)
+    }
+}
+
+fn paths<'a>(
+    planned: impl Iterator<Item = &'a ProjectPath>,
+    recorded: impl Iterator<Item = &'a String>,
+) -> BTreeSet<ProjectPath> {
+    planned
+        .cloned()
+        .chain(recorded.map(ProjectPath::from))
+        .collect()
+}
+
+fn file(
+    path: &ProjectPath,
+    planned: Option<&Content>,
+    written: Option<&Written>,
+    files: &Files,
+) -> Result<Option<Change>, Diagnostic> {
+    if is_project_input(path) || [Package::FOLDER, ".git"].contains(&path.top()) {
+        return Err(refusal(
+            "a symbolic link leads the export to here, among its own sources",
+            Location::file(path),
+        )
+        .hint("remove the link to this folder"));
+    }
+    let change = Some(Change {
+        path: path.clone(),
+        content: planned.cloned(),
+    });
+    if files.file(path).is_none() {
+        return Ok(change.filter(|_| planned.is_some()));
+    }
+    let now = files.content(path)?;
+    let hash = files::hash(&now.bytes);
+    match (planned.filter(|it| files::hash(&it.bytes) == hash), written) {
+        (Some(same), _) => Ok(change.filter(|_| same.is_executable != now.is_executable)),
+        (None, Some(written)) if written.sha256 == hash => Ok(change),
+        (None, Some(written)) => Err(refusal(
+            "this was exported, and has been edited by hand",
+            Location::file(path),
+        )
+        .hint(format!(
+            "make the change in `{}`, then delete this file and export again",
+            written.source
+        ))),
+        (None, None) => Err(refusal(
+            "an export has to write this file, but katalog has not written the one that is here",
+            Location::file(path),
+        )
+        .hint("rename or delete it")),
+    }
+}
+
+fn block(
+    path: &ProjectPath,
+    texts: &[(ProjectPath, String)],
+    planned: Option<String>,
+    written: Option<&Written>,
+    files: &Files,
+) -> Result<Option<Change>, Diagnostic> {
+    let saved = files
+        .file(path)
+        .map(|_| files.content(path))
+        .transpose()?
+        .unwrap_or_else(|| String::new().into());
+    let source = files::decode(path, saved.bytes.clone())?;
+    let whole = String::from_utf8_lossy(&saved.bytes);
+    let (bom, old) = whole.split_at(whole.len() - whole.trim_start_matches('\u{feff}').len());
+    let at = |offset: usize| Location::line(&source, old[..offset].matches('\n').count() + 1);
+    let span = exported::block(old).map_err(|stray| {
+        refusal("this marker has no partner", at(stray.start)).hint(format!(
+            "leave one line with `{BEGIN}` and one with `{END}` below it, or delete the whole block"
+        ))
+    })?;
+    if let Some(span) = &span {
+        let now = Source::new(path, format!("{}\n", old[span.clone()].trim_end())).text;
+        if Some(&now) == planned.as_ref() {
+            return Ok(None);
+        }
+        if written.is_none_or(|it| it.sha256 != files::hash(now.as_bytes())) {
+            let edited = texts
+                .iter()
+                .find(|(_, text)| !now.contains(&format!("\n\n{text}\n\n")))
+                .map(|(source, _)| &**source);
+            let source = edited
+                .or(written.map(|it| &*it.source))
+                .unwrap_or("the agent's files");
+            return Err(refusal("this block was exported, and has been edited by hand", at(span.start)).hint(format!("make the change in `{source}` or outside the block, then delete the block and export again")));
+        }
+    }
+    let end = if old.contains("\r\n") { "\r\n" } else { "\n" };
+    let new = match (span, planned.map(|text| text.replace('\n', end))) {
+        (None, None) => return Ok(None),
+        (Some(span), Some(block)) => [&old[..span.start], &block, &old[span.end..]].concat(),
+        (Some(span), None) => {
+            let before = old[..span.start]
+                .strip_suffix(end)
+                .filter(|it| it.ends_with(end));
+            [before.unwrap_or(&old[..span.start]), &old[span.end..]].concat()
+        }
+        // In TOML, a key below a table would belong to that table.
+        (None, Some(block)) if is_toml(path) || old.is_empty() => block + old,
+        (None, Some(block)) => {
+            [old, if old.ends_with('\n') { "" } else { end }, end, &block].concat()
+        }
+    };
+    let content = (!new.is_empty()).then(|| Content {
+        bytes: [bom, &new].concat().into_bytes(),
+        ..saved
+    });
+    Ok(Some(Change {
+        path: path.clone(),
+        content,
+    }))
+}
+
+fn marked(path: &ProjectPath, texts: &[(ProjectPath, String)]) -> String {
+    let texts = Vec::from_iter(texts.iter().map(|(_, text)| &**text)).join("\n\n");
+    // A text that shows the markers must not end the block.
+    let body: String = lines(&texts)
+        .flat_map(|(_, line)| {
+            [
+                if exported::marker(line).is_some() {
+                    " "
+                } else {
+                    ""
+                },
+                line,
+            ]
+        })
+        .collect();
+    let begin = format!("{BEGIN} (written by `katalog export`; edit its sources)");
+    if is_toml(path) {
+        format!("# {begin}\n{body}\n# {END}\n")
+    } else {
+        format!("<!-- {begin} -->\n\n{body}\n\n<!-- {END} -->\n")
+    }
+}
+
+fn is_toml(path: &ProjectPath) -> bool {
+    path.extension() == "toml"
+}
+
+fn refusal(message: &str, place: Location) -> Diagnostic {
+    Diagnostic::new(Code::InvalidExport, message).at(place)
+}

@@ -1,0 +1,241 @@
+//! Reads `katalog.lock` and the packages that it lists, and refuses what is not as it was pulled.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::texts_alone;
+use crate::catalog::layout::is_left_behind;
+use crate::catalog::{
+    Catalog, Document, Origin, Package, PackageSource, Repository, Settings, Skill,
+    TranslationLayout,
+};
+use crate::diagnostic::{Code, Diagnostic, Level, Levels, Location};
+use crate::files::{self, Files, InputFile, Walk};
+use crate::language::Language;
+use crate::name;
+
+/// `katalog.lock`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lock {
+    pub schema: u32,
+    pub packages: BTreeMap<String, Locked>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Locked {
+    #[serde(flatten)]
+    pub source: PackageSource,
+    pub commit: String,
+    /// Its files are read under these two settings of their own project.
+    pub languages: Vec<Language>,
+    pub translation_layout: Option<TranslationLayout>,
+    /// This has the hash of each file, by its path in the package.
+    pub files: BTreeMap<String, String>,
+}
+
+/// Only its own project can mend these, and a link may lead to a file that was not pulled.
+const NOT_OURS_TO_MEND: [Code; 5] = [
+    Code::BrokenLink,
+    Code::HeadingIdsDiffer,
+    Code::MissingDescription,
+    Code::StaleTranslation,
+    Code::ThinDescription,
+];
+
+/// Lists all the files of a package.
+pub const FILES: Walk = Walk {
+    is_wanted: |path| !is_left_behind(path) && path.file_name() != ".DS_Store",
+    is_reported: |_| true,
+    most: 200_000,
+};
+
+impl Lock {
+    pub const FILE: &str = "katalog.lock";
+    pub const SCHEMA: u32 = 1;
+
+    /// It is empty where nothing was pulled.
+    pub fn read(files: &Files) -> Result<Self, Diagnostic> {
+        let Some(file) = files.file(Self::FILE) else {
+            return Ok(Self::default());
+        };
+        let source = files.source(&file)?;
+        match serde_json::from_str::<Self>(&source.text) {
+            Ok(lock) if lock.schema == Self::SCHEMA => Ok(lock),
+            Ok(_) => Err(invalid(
+                "this was written by a newer katalog",
+                Location::file(Self::FILE),
+            )
+            .hint("update katalog")),
+            Err(error) => Err(invalid(
+                &format!("this cannot be read: {error}"),
+                Location::line(&source, error.line()),
+            )
+            .hint("run `katalog pull`, which writes it anew")),
+        }
+    }
+
+    fn listed(&self) -> Vec<Package> {
+        let package = |(name, it): (&String, &Locked)| Package {
+            name: name.clone(),
+            git: crate::text::credentials::mask(&it.source.git).into_owned(),
+            rev: it.source.rev.clone(),
+            commit: it.commit.clone(),
+        };
+        self.packages.iter().map(package).collect()
+    }
+}
+
+/// Of a repository inside the folder, only the versions of its packages are shown.
+pub(super) fn of_repository(files: &Files, folder: String) -> Repository {
+    Repository {
+        packages: Lock::read(&files.within(&folder))
+            .unwrap_or_default()
+            .listed(),
+        folder,
+    }
+}
+
+/// Adds the files and skills of each package, under its name.
+pub(super) fn read(files: &Files, catalog: &mut Catalog, diagnostics: &mut Vec<Diagnostic>) {
+    let settings = catalog.settings.clone();
+    let lock = Lock::read(files).map_err(|found| diagnostics.push(found));
+    catalog.repositories.push(Repository {
+        folder: String::new(),
+        packages: lock.iter().flat_map(Lock::listed).collect(),
+    });
+    let Ok(lock) = lock else { return };
+    for name in lock
+        .packages
+        .keys()
+        .filter(|name| !settings.packages.contains_key(*name))
+    {
+        let left = Diagnostic::new(
+            Code::IgnoredFile,
+            format!("the package `{name}` is no longer in katalog.yaml"),
+        );
+        diagnostics.push(
+            left.at(Location::file(Lock::FILE))
+                .hint("run `katalog pull` to remove it"),
+        );
+    }
+    for (name, source) in &settings.packages {
+        let (locked, hint) = (
+            lock.packages.get(name),
+            format!("run `katalog pull {name}`"),
+        );
+        if locked.is_none_or(|it| it.source != source.value) {
+            let message = format!("`{name}` has not been pulled with these settings");
+            diagnostics.push(
+                invalid(
+                    &message,
+                    catalog.in_manifest(&Settings::FILE.into(), &source.span),
+                )
+                .hint(&hint),
+            );
+        }
+        let Some(locked) = locked.filter(|it| !it.languages.is_empty()) else {
+            continue;
+        };
+        let (folder, mut found) = (Package::folder(name), Vec::new());
+        let files = files.within(&folder);
+        found.extend(edits(&files, locked).into_iter().map(|it| it.hint(format!("make the change in the package's own repository; restore this with git, or delete it and {hint}"))));
+        let own = Settings {
+            languages: locked.languages.clone(),
+            translation_layout: locked.translation_layout,
+            ..Settings::default()
+        };
+        let package = if locked.files.is_empty() {
+            Catalog::default()
+        } else {
+            texts_alone(&files, Some(own), &mut found)
+        };
+        // Nobody here can act on its warnings.
+        diagnostics.extend(
+            found
+                .into_iter()
+                .filter(Diagnostic::is_error)
+                .map(|it| it.within(&folder)),
+        );
+        add(name, &package, catalog);
+    }
+}
+
+/// How the files of a package differ from those that were pulled.
+fn edits(files: &Files, locked: &Locked) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    let listed = files.walk(&FILES, &mut found);
+    found.retain(|it| it.code == Code::UnsafeLink);
+    for file in &listed {
+        let what = match locked.files.get(&*file.path) {
+            None => "was added by hand",
+            Some(hash) if hash_of(files, file).as_ref() != Some(hash) => "was edited by hand",
+            Some(_) => continue,
+        };
+        found.push(invalid(
+            &format!("this file of a package {what}"),
+            Location::file(&file.path),
+        ));
+    }
+    let missing = locked
+        .files
+        .keys()
+        .filter(|path| listed.binary_search_by(|it| (*it.path).cmp(path)).is_err());
+    found.extend(missing.map(|path| {
+        invalid(
+            "this file of a package is missing, or is ignored",
+            Location::file(path),
+        )
+    }));
+    found
+}
+
+fn hash_of(files: &Files, file: &InputFile) -> Option<String> {
+    files.bytes(file).ok().map(|bytes| files::hash(&bytes))
+}
+
+fn add(package: &str, own: &Catalog, catalog: &mut Catalog) {
+    let (folder, slug) = (Package::folder(package), name::slug(package));
+    let levels = |own: &Levels| {
+        own.clone()
+            .into_iter()
+            .chain(NOT_OURS_TO_MEND.map(|code| (code, Level::Note)))
+            .collect()
+    };
+    for file in &own.files {
+        let name = format!("{package}/{}", file.name);
+        let translations = file
+            .translations
+            .iter()
+            .filter(|it| catalog.settings.languages.contains(&it.language));
+        let plain = Document::new(name, file.format, file.original.within(&folder));
+        catalog.files.push(Arc::new(Document {
+            mode: file.mode,
+            enabled: file.enabled,
+            access: file.access.clone(),
+            tags: file.tags.clone(),
+            levels: levels(&file.levels),
+            slug: format!("{slug}/{}", file.slug),
+            origin: Origin::Package,
+            translations: translations
+                .map(|it| Arc::new(it.within(&folder)))
+                .collect(),
+            ..plain
+        }));
+    }
+    catalog.skills.extend(own.skills.iter().map(|skill| {
+        Arc::new(Skill {
+            name: format!("{package}/{}", skill.name),
+            slug: format!("{slug}/{}", skill.slug),
+            levels: levels(&skill.levels),
+            ..skill.within(&folder)
+        })
+    }));
+    catalog.files.sort_by(|a, b| a.name.cmp(&b.name));
+    catalog.skills.sort_by(|a, b| a.name.cmp(&b.name));
+}
+
+fn invalid(message: &str, place: Location) -> Diagnostic {
+    Diagnostic::new(Code::InvalidPackage, message).at(place)
+}
