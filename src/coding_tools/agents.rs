@@ -7,7 +7,7 @@ use super::file::File;
 use super::front_matter::Syntax;
 use super::loader::{Loader, Role, When};
 use crate::catalog::{Agent, AgentOrigin, CodingTool, InlineTexts, Settings, Skill};
-use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::language::Localized;
 use crate::name;
 use crate::text::numbers::grouped;
