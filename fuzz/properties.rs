@@ -50,7 +50,7 @@ pub fn front_matter(text: &str) {
 struct Page(Highlighter);
 
 impl Host for Page {
-    fn link(&self, path: &str, _: Option<&str>) -> Option<String> {
+    fn link(&self, path: &str) -> Option<String> {
         (path.len() > 1).then(|| "page.html".to_owned())
     }
 
@@ -71,7 +71,13 @@ impl Host for Page {
 pub fn markdown(text: &str) {
     let source = source(text);
     let body = &source.text[source.body_from(0)];
-    let html = render_markdown(body, "Title", &Page(Highlighter::default())).html;
+    let html = render_markdown(
+        body,
+        MarkdownDialect::Prompt,
+        "Title",
+        &Page(Highlighter::default()),
+    )
+    .html;
     let mut open = Vec::new();
     for tag in html.split('<').skip(1) {
         let (tag, _) = tag.split_once('>').expect("a tag ends");
@@ -92,7 +98,7 @@ pub fn markdown(text: &str) {
     assert!(open.is_empty(), "{html}");
     let lines = body.lines().count();
     assert!(
-        Outline::of(body)
+        Outline::of(body, MarkdownDialect::Prompt)
             .links
             .iter()
             .all(|link| link.line <= lines)

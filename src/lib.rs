@@ -56,7 +56,8 @@ pub mod internals {
     pub use crate::files::Files;
     pub use crate::load::Manifest;
     pub use crate::markdown::{
-        Highlighter, Host, Outline, plain_text, regions, render as render_markdown,
+        Dialect as MarkdownDialect, Highlighter, Host, Outline, plain_text, regions,
+        render as render_markdown,
     };
     pub use crate::project::{Options, Project};
     pub use crate::serve::route;

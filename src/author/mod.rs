@@ -2,6 +2,7 @@
 
 mod agenticos;
 mod bind;
+mod codeowners;
 mod counts;
 mod error;
 mod exports;

@@ -125,8 +125,8 @@ impl Workspace {
     }
 
     fn documents(&self) -> impl Iterator<Item = &Document> {
-        let all = self.catalog.documents();
-        all.map(|document| &**document)
+        self.catalog
+            .documents_and_skills()
             .filter(|document| document.origin.is_ours())
     }
 

@@ -279,15 +279,20 @@ fn shared_paths<'a>(
             paths.extend(text.sources().map(|source| source.path.clone()));
             let shown = text
                 .local_links()
-                .filter_map(|(_, path, _)| text.path().resolve(&path));
+                .filter_map(|(_, to)| text.path().resolve(&to.path));
             paths.extend(shown.filter(|path| is_project_input(path) && view.image(path).is_some()));
         }
     }
     for (_, skill) in view
         .skills()
-        .filter(|(_, it)| is_included(&it.name, it.text.path()))
+        .filter(|(_, it)| is_included(&it.name, it.original.path()))
     {
-        paths.extend(skill.paths().map(|(_, path)| path));
+        paths.extend(
+            skill
+                .paths()
+                .map(|(_, path)| path)
+                .chain(skill.texts().map(|text| text.path().clone())),
+        );
     }
     let folders: BTreeSet<_> = paths
         .iter()

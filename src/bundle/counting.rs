@@ -68,11 +68,11 @@ impl Bundle {
                 .files
                 .iter()
                 .map(SkillFile::content)
-                .chain([skill.text.body()]);
+                .chain([skill.delivered(&self.language).body()]);
             let counts = sum(texts.map(|text| tokenizer.count(&[text], counter)));
             Part {
                 kind: PartKind::Skill(*id),
-                tokens: tokenizer.tokens(counts, &skill.text.language),
+                tokens: tokenizer.tokens(counts, &skill.delivered(&self.language).language),
             }
         });
         let budget = agent.budget.as_ref().or(settings.budget.as_ref());

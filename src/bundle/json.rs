@@ -109,6 +109,9 @@ pub struct SkillJson<'a> {
     pub description: Option<Cow<'a, str>>,
     /// The body of `SKILL.md`.
     pub content: Cow<'a, str>,
+    /// This is the language of `content`, where that is a translation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub translated_into: Option<Language>,
     pub files: Vec<SkillFileJson<'a>>,
 }
 
@@ -302,8 +305,12 @@ impl Bundle {
     fn skills_json(&self) -> Vec<SkillJson<'_>> {
         let skills = self.skills.iter().map(|(_, skill)| SkillJson {
             name: (&skill.name).into(),
-            description: skill.text.description().map(Cow::from),
-            content: skill.text.body().into(),
+            description: skill
+                .description(skill.delivered(&self.language))
+                .map(Cow::from),
+            content: skill.delivered(&self.language).body().into(),
+            translated_into: Some(skill.delivered(&self.language).language.clone())
+                .filter(|it| *it != skill.original.language),
             files: (skill.files.iter())
                 .map(|file| SkillFileJson {
                     path: (&file.name).into(),

@@ -192,7 +192,7 @@ impl Bundle {
             pieces.push(Piece::Instructions(format!("{instructions}\n\n")));
         }
         for (id, skill) in &self.preloaded {
-            pieces.push(Piece::Preloaded(*id, preloaded(skill)));
+            pieces.push(Piece::Preloaded(*id, preloaded(skill, &self.language)));
         }
         let mut injected = self
             .injected()
@@ -246,8 +246,8 @@ fn attribute(name: &str) -> String {
         .replace('>', "&gt;")
 }
 
-fn preloaded(skill: &Skill) -> String {
-    let (name, body) = (attribute(&skill.name), skill.text.body());
+fn preloaded(skill: &Skill, language: &crate::language::Language) -> String {
+    let (name, body) = (attribute(&skill.name), skill.delivered(language).body());
     format!("<skill name=\"{name}\">\n{body}\n</skill>\n\n")
 }
 

@@ -1,4 +1,4 @@
-//! A context file or a docs page, in all its languages.
+//! A context file, a docs page or a `SKILL.md`, in all its languages.
 
 use std::sync::Arc;
 
@@ -75,6 +75,16 @@ impl Document {
         std::iter::once(&self.original).chain(&self.translations)
     }
 
+    /// The same document as seen from outside `folder`.
+    pub fn within(&self, folder: &str) -> Self {
+        let moved = |text: &Arc<Text>| Arc::new(text.within(folder));
+        Self {
+            original: moved(&self.original),
+            translations: self.translations.iter().map(moved).collect(),
+            ..self.clone()
+        }
+    }
+
     pub fn text_in(&self, language: &Language) -> Option<&Arc<Text>> {
         self.texts().find(|text| text.language == *language)
     }
@@ -139,7 +149,7 @@ impl Format {
     /// The usual one first.
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Md => &["md", "markdown"],
+            Self::Md => &["md", "markdown", "mdx"],
             Self::Txt => &["txt", "text"],
             Self::Json => &["json"],
             Self::Yaml => &["yaml", "yml"],

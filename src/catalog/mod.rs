@@ -4,8 +4,10 @@ mod access;
 mod agent;
 mod coding_tool;
 mod document;
+mod forge;
 mod inline;
 pub mod layout;
+mod links;
 pub mod misplaced;
 mod proposal;
 mod repository;
@@ -28,13 +30,17 @@ pub use access::{Access, Audience, Visibility};
 pub use agent::{Agent, Binding, Delivery, Eval, EvalTrigger, Mode, Status};
 pub use coding_tool::{AgentOrigin, CodingTool, Origin};
 pub use document::{Document, Format};
+pub use forge::Forge;
 pub use inline::InlineTexts;
+pub use links::Links;
 pub use proposal::{Outdated, Proposal, Verdict};
 pub use repository::{Package, Repository};
 pub use runtime::{Attachment, Runtime, SchemaFile, ToolFile};
 pub use scope::path_glob;
 pub use sending::{Extras, Passage, PassageKind, Sending};
-pub use settings::{Export, PackageSource, Settings, TranslationLayout};
+pub use settings::{
+    Export, Labels, NavEntry, NavTarget, PackageSource, Settings, TranslationLayout,
+};
 pub use skill::{Skill, SkillFile};
 pub use text::Text;
 pub use translation::TranslationStatus;
@@ -77,6 +83,7 @@ pub struct Catalog {
     pub folder_settings: Vec<(Arc<Source>, Access)>,
     /// The images that texts refer to, by path.
     pub images: BTreeMap<ProjectPath, Image>,
+    pub links: Links,
     /// The other paths that texts link to and that exist.
     pub linked_paths: BTreeSet<ProjectPath>,
     /// The files in the project's own `templates/`, `themes/` and `locales/`, by path.
@@ -111,6 +118,13 @@ impl Catalog {
     /// The context files, and then the docs pages.
     pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> + Clone {
         self.files.iter().chain(&self.docs)
+    }
+
+    /// The same, and then the `SKILL.md` of each skill.
+    pub fn documents_and_skills(&self) -> impl Iterator<Item = &Document> + Clone {
+        self.documents()
+            .map(|it| &**it)
+            .chain(self.skills.iter().map(|it| &it.document))
     }
 
     pub fn file(&self, id: FileId) -> &Arc<Document> {
@@ -172,11 +186,9 @@ impl Catalog {
     /// Every text that has a page and is Markdown, with who may see it.
     pub fn markdown_texts(&self) -> impl Iterator<Item = (&Text, &Access)> {
         let documents = self
-            .documents()
+            .documents_and_skills()
             .filter(|document| document.format == Format::Md);
-        let texts =
-            documents.flat_map(|document| document.texts().map(|text| (&**text, &document.access)));
-        texts.chain(self.skills.iter().map(|it| (&*it.text, &it.access)))
+        documents.flat_map(|document| document.texts().map(|text| (&**text, &document.access)))
     }
 
     /// Every text file that the catalogue was made from.
@@ -186,14 +198,15 @@ impl Catalog {
             access,
             levels,
         };
-        let documents = self.documents().flat_map(move |document| {
+        let documents = self.documents_and_skills().flat_map(move |document| {
             let sources = document.texts().flat_map(|text| text.sources());
             sources.map(move |source| input(source, &document.access, &document.levels))
         });
         let skills = self.skills.iter().flat_map(move |skill| {
-            let files = skill.files.iter().map(|file| &*file.source);
-            let sources = skill.text.sources().chain(files);
-            sources.map(move |source| input(source, &skill.access, &skill.levels))
+            skill
+                .files
+                .iter()
+                .map(move |file| input(&file.source, &skill.access, &skill.levels))
         });
         let agents = self.agents.iter().filter_map(move |agent| {
             let source = self.manifests.get(&agent.path)?;

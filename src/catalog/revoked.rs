@@ -16,10 +16,10 @@ impl Catalog {
         let skills: HashMap<_, _> = now
             .skills
             .iter()
-            .map(|it| (it.text.path(), &**it))
+            .map(|it| (it.original.path(), &**it))
             .collect();
         for skill in &mut kept.skills {
-            let current = skills.get(skill.text.path()).copied();
+            let current = skills.get(skill.original.path()).copied();
             revoke_skill(Arc::make_mut(skill), current);
         }
         let agents = self.agents.iter().filter_map(|agent| {
@@ -110,24 +110,27 @@ fn revoke_documents(documents: &mut [Arc<Document>], now: &[Arc<Document>]) {
         let document = Arc::make_mut(document);
         match current {
             Ok(current) if current.original.path() == document.original.path() => {
-                document.access = document.access.shared_with(&current.access);
-                document.enabled &= current.enabled;
-                document
-                    .translations
-                    .retain(|text| current.text_in(&text.language).is_some());
+                revoke_document(document, current)
             }
             _ => document.access = Access::undetermined(),
         }
     }
 }
 
+fn revoke_document(document: &mut Document, current: &Document) {
+    document.access = document.access.shared_with(&current.access);
+    document.enabled &= current.enabled;
+    document
+        .translations
+        .retain(|text| current.text_in(&text.language).is_some());
+}
+
 fn revoke_skill(skill: &mut Skill, current: Option<&Skill>) {
     let Some(current) = current else {
-        skill.access = Access::undetermined();
+        skill.document.access = Access::undetermined();
         return;
     };
-    skill.access = skill.access.shared_with(&current.access);
-    skill.enabled &= current.enabled;
+    revoke_document(&mut skill.document, current);
     skill
         .files
         .retain(|file| current.files.iter().any(|it| it.name == file.name));

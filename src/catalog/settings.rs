@@ -27,6 +27,13 @@ pub struct Settings {
     /// Holds `{path}`.
     pub edit_url: Option<String>,
     pub theme: String,
+    /// It is empty where the folders order the docs.
+    pub nav: Vec<NavEntry>,
+    /// Pages show who changed them, and when.
+    pub history: bool,
+    pub labels: Labels,
+    /// These review the changes to each team's files.
+    pub reviewers: BTreeMap<String, Vec<String>>,
     /// For agents without one of their own.
     pub budget: Option<Spanned<usize>>,
     pub models: ModelTable,
@@ -43,6 +50,39 @@ pub struct Settings {
     pub levels: Levels,
     /// Paths that may hold what looks like a credential.
     pub allow_credentials: Vec<GlobMatcher>,
+}
+
+/// What pages call each tag, team and group of pages, in each language.
+#[derive(Debug, Clone, Default)]
+pub struct Labels {
+    pub tags: BTreeMap<String, Localized>,
+    pub teams: BTreeMap<String, Localized>,
+    /// These are for the titles in `nav`, and for folders.
+    pub sections: BTreeMap<String, Localized>,
+}
+
+#[derive(Debug, Clone)]
+pub struct NavEntry {
+    pub title: Option<String>,
+    pub target: NavTarget,
+}
+
+#[derive(Debug, Clone)]
+pub enum NavTarget {
+    /// This is a path from `docs/`, of a page or a folder, or else a web address.
+    Place(Spanned<String>),
+    Group(Vec<NavEntry>),
+}
+
+impl NavEntry {
+    /// The name of the page or folder that `typed` means.
+    pub fn name_of(typed: &str) -> String {
+        let path = crate::name::normalize(typed.trim().trim_start_matches("./").trim_matches('/'));
+        let name = [".md", ".mdx", ".markdown"]
+            .iter()
+            .find_map(|ending| path.strip_suffix(ending));
+        name.unwrap_or(&path).to_owned()
+    }
 }
 
 /// Where a package is pulled from.
@@ -75,6 +115,10 @@ pub enum TranslationLayout {
 
 impl Settings {
     pub const FILE: &str = "katalog.yaml";
+
+    pub fn forge(&self) -> Option<super::Forge<'_>> {
+        super::Forge::of(self.edit_url.as_deref()?)
+    }
 
     pub fn has_releases(&self, environment: &str) -> bool {
         self.environments.get(environment) == Some(&true)

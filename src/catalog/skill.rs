@@ -2,33 +2,27 @@
 
 use std::sync::Arc;
 
-use super::{Access, Text};
-use crate::diagnostic::Levels;
+use super::Document;
 use crate::name::ProjectPath;
 use crate::text::source::Source;
 
-/// It serialises as its settings, which is how `diff` finds those that changed.
-#[derive(Debug, Clone, serde::Serialize)]
+/// A document that is named after its folder, with the files beside it.
+#[derive(Debug, Clone)]
 pub struct Skill {
-    /// A skill is named after its folder.
-    #[serde(skip)]
-    pub name: String,
-    #[serde(skip)]
-    pub slug: String,
-    pub enabled: bool,
     /// This is its `SKILL.md`.
-    #[serde(flatten)]
-    pub text: Arc<Text>,
+    pub document: Document,
     /// These are the text files beside it, sorted by name.
-    #[serde(skip)]
     pub files: Vec<SkillFile>,
     /// These are the names of its other files, which no bundle can carry.
-    #[serde(skip)]
     pub assets: Vec<String>,
-    #[serde(flatten)]
-    pub access: Access,
-    #[serde(rename = "checks")]
-    pub levels: Levels,
+}
+
+impl std::ops::Deref for Skill {
+    type Target = Document;
+
+    fn deref(&self) -> &Document {
+        &self.document
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -41,7 +35,7 @@ pub struct SkillFile {
 impl Skill {
     /// The path of each of its files, with its name in the skill.
     pub fn paths(&self) -> impl Iterator<Item = (&str, ProjectPath)> {
-        let main = self.text.path();
+        let main = self.original.path();
         let names = self.files.iter().map(|file| &file.name).chain(&self.assets);
         names
             .map(String::as_str)
@@ -55,9 +49,9 @@ impl Skill {
             source: file.source.within(folder),
         });
         Self {
-            text: Arc::new(self.text.within(folder)),
+            document: self.document.within(folder),
             files: files.collect(),
-            ..self.clone()
+            assets: self.assets.clone(),
         }
     }
 }

@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::Visibility;
+
 use crate::diagnostic::Location;
 use crate::language::Language;
-use crate::markdown::{self, Link, Outline, Target};
+use crate::markdown::{self, Dialect, Link, Local, Outline, Target};
 use crate::name::ProjectPath;
 use crate::text::sha256;
 use crate::text::source::Source;
@@ -116,18 +117,27 @@ impl Text {
 
     /// Of the body, read as Markdown.
     pub fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| Outline::of(self.body()))
+        self.outline
+            .get_or_init(|| Outline::of(self.body(), self.dialect()))
     }
 
-    /// The links and images that point into the project, with their paths and fragments. A body that
+    pub fn dialect(&self) -> Dialect {
+        if self.path().top() == "docs" {
+            Dialect::Page
+        } else {
+            Dialect::Prompt
+        }
+    }
+
+    /// The links and images that point into the project. A body that
     /// cannot hold one is not parsed.
-    pub fn local_links(&self) -> impl Iterator<Item = (&Link, String, Option<String>)> {
+    pub fn local_links(&self) -> impl Iterator<Item = (&Link, Local)> {
         let links = markdown::may_link_locally(self.body()).then(|| &self.outline().links);
         links
             .into_iter()
             .flatten()
             .filter_map(|link| match Target::of(&link.url) {
-                Target::Local { path, fragment } => Some((link, path, fragment)),
+                Target::Local(local) => Some((link, local)),
                 Target::External | Target::Refused => None,
             })
     }

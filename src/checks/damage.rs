@@ -61,7 +61,11 @@ pub(super) fn damaged_texts(catalog: &Catalog) -> Vec<Diagnostic> {
         bodies.extend(source.map(|source| body(source, &(0..source.text.len()), Format::Md)));
     }
     for skill in &catalog.skills {
-        bodies.push(body(&skill.text.source, &skill.text.body_span, Format::Md));
+        bodies.extend(
+            skill
+                .texts()
+                .map(|text| body(&text.source, &text.body_span, Format::Md)),
+        );
         bodies.extend(skill.files.iter().map(|file| Body {
             source: &file.source,
             span: file.source.body_from(0),

@@ -66,9 +66,9 @@ fn differing_pins(original: &Text, expected: &BTreeSet<&str>, text: &Text) -> Op
 }
 
 fn pins(text: &Text) -> BTreeSet<&str> {
-    let may_pin = text.body().match_indices('{').any(|(at, _)| {
+    let may_pin = text.body().match_indices(['{', '!']).any(|(at, _)| {
         text.body()[at + 1..]
-            .trim_start_matches([':', ' '])
+            .trim_start_matches([':', ' ', '/', '*', '-'])
             .starts_with('#')
     });
     let headings = may_pin

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use crate::catalog::{Access, Catalog, Document, Format, Text};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::markdown::{Link, Target};
-use crate::name;
+use crate::markdown::{Link, Local};
+use crate::name::{self, ProjectPath};
 
 const HINT_NEIGHBOURS: usize = 100;
 
@@ -50,33 +50,26 @@ pub(super) fn links(catalog: &Catalog) -> Vec<Diagnostic> {
         destinations: inputs.chain(documents).collect(),
     };
 
-    let skills = catalog
-        .skills
-        .iter()
-        .map(|skill| (vec![&*skill.text], &skill.access));
-    let pages = markdown_documents(catalog)
-        .map(|it| (it.texts().map(|text| &**text).collect(), &it.access));
-    let pages: Vec<(Vec<&Text>, _)> = pages.chain(skills).collect();
+    let pages: Vec<_> = markdown_documents(catalog).collect();
     pages
         .par_iter()
-        .flat_map_iter(|(texts, access)| project.check(texts, access))
+        .flat_map_iter(|document| project.check(document))
         .collect()
 }
 
 impl Project<'_> {
     /// A link that a translation repeats is reported once.
-    fn check(&self, texts: &[&Text], access: &Access) -> Vec<Diagnostic> {
+    fn check(&self, document: &Document) -> Vec<Diagnostic> {
         let mut seen = HashSet::default();
         let mut found = Vec::new();
-        for text in texts {
+        for text in document.texts() {
             let mut lines = None;
-            for (link, path, fragment) in text
+            // In other tools' files, double brackets are mostly placeholders.
+            let links = text
                 .local_links()
-                .filter(|(link, ..)| seen.insert(&link.url))
-            {
-                if let Some(diagnostic) =
-                    self.diagnostic(text, access, link, &path, fragment.as_deref())
-                {
+                .filter(|(_, to)| !to.is_wiki || document.origin.is_ours());
+            for (link, to) in links.filter(|(link, _)| seen.insert(&link.url)) {
+                if let Some(diagnostic) = self.diagnostic(text, &document.access, link, &to) {
                     let lines = lines.get_or_insert_with(|| line_spans(text.body()));
                     found.push(diagnostic.at(locate(text, lines, link.line, &link.url)));
                 }
@@ -90,21 +83,24 @@ impl Project<'_> {
         text: &Text,
         access: &Access,
         link: &Link,
-        path: &str,
-        fragment: Option<&str>,
+        to: &Local,
     ) -> Option<Diagnostic> {
-        let candidates = Target::candidates(text.path(), path).filter(|_| !link.is_image);
+        let candidates = self
+            .catalog
+            .links
+            .candidates(text.path(), to)
+            .filter(|_| !link.is_image);
         let mut found = candidates.filter_map(|path| self.destinations.get_key_value(&*path));
         let Some((target, destination)) = found.next() else {
-            return self.unknown(text, access, link, path);
+            return self.unknown(text, access, link, to);
         };
         if !access.is_within(destination.access) && !destination.access.undetermined {
             return Some(restricted(target));
         }
-        let fragment = fragment?;
+        let fragment = to.fragment.as_deref()?;
         let headed: Vec<&Text> = match destination.document {
             Some(document) => document.texts().map(|text| &**text).collect(),
-            None if path.is_empty() => vec![text],
+
             None => return None,
         };
         headed
@@ -123,8 +119,21 @@ impl Project<'_> {
     }
 
     /// What is wrong with a link that leads to no page.
-    fn unknown(&self, text: &Text, access: &Access, link: &Link, path: &str) -> Option<Diagnostic> {
-        let Some(target) = text.path().resolve(path) else {
+    fn unknown(&self, text: &Text, access: &Access, link: &Link, to: &Local) -> Option<Diagnostic> {
+        let (catalog, path) = (self.catalog, &*to.path);
+        let exists = |path: &ProjectPath| {
+            catalog.images.contains_key(path) || catalog.linked_paths.contains(path)
+        };
+        let existing = catalog.links.candidates(text.path(), to).find(exists);
+        if existing.is_none() && to.is_wiki {
+            let hint = "name a file of this project; if the brackets are meant as text, put them in backticks";
+            return Some(
+                broken(format!("no file is named `{path}`"))
+                    .caused_by(path)
+                    .hint(hint),
+            );
+        }
+        let Some(target) = existing.or_else(|| text.path().resolve(path)) else {
             return Some(
                 broken(format!("`{path}` is outside the project"))
                     .hint("link to its web address instead"),
@@ -140,25 +149,43 @@ impl Project<'_> {
         } else if link.is_image {
             Some(
                 broken(format!("there is no image `{target}`"))
-                    .hint("write its path from the folder of this file"),
+                    .hint("write its path from the folder of this file")
+                    .caused_by(self.missing_folder(&target).unwrap_or(&target)),
             )
         } else {
             let is_missing = !self.catalog.linked_paths.contains(&target);
             is_missing.then(|| {
-                let folder = target.folder();
-                let next = self.destinations.range::<&str, _>(folder..).next();
                 let missing = broken(format!("there is no file `{target}`"));
-                if next.is_some_and(|(path, _)| path.starts_with(folder)) {
-                    missing.hint(self.hint(&target, access)).caused_by(&*target)
-                } else {
-                    missing
+                match self.missing_folder(&target) {
+                    None => missing.hint(self.hint(&target, access)).caused_by(&*target),
+                    Some(folder) => missing
                         .hint(format!(
                             "`{folder}` holds no page: if it was renamed, change the links to it"
                         ))
-                        .caused_by(folder)
+                        .caused_by(folder),
                 }
             })
         }
+    }
+
+    /// The topmost folder on the way to `target` that holds nothing. All links into it have one cause.
+    fn missing_folder<'t>(&self, target: &'t ProjectPath) -> Option<&'t str> {
+        target.folders().find(|folder| {
+            let page = self
+                .destinations
+                .range::<&str, _>(*folder..)
+                .next()
+                .map(|(path, _)| *path);
+            let image = self
+                .catalog
+                .images
+                .range(ProjectPath::from(*folder)..)
+                .next()
+                .map(|(path, _)| &**path);
+            page.into_iter()
+                .chain(image)
+                .all(|path| !path.starts_with(folder))
+        })
     }
 
     /// Only paths that sort near `target` are compared, or a large project would take quadratic time.
@@ -206,7 +233,7 @@ fn restricted(target: &str) -> Diagnostic {
 }
 
 pub(super) fn markdown_documents(catalog: &Catalog) -> impl Iterator<Item = &Document> {
-    let documents = catalog.documents().map(|document| &**document);
+    let documents = catalog.documents_and_skills();
     documents.filter(|document| document.format == Format::Md)
 }
 

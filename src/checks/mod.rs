@@ -4,6 +4,7 @@ mod budgets;
 mod copies;
 mod damage;
 mod descriptions;
+mod diagrams;
 mod handoffs;
 mod heading_ids;
 mod links;
@@ -22,8 +23,18 @@ pub use models::refused_format;
 pub use requests::unsupported;
 
 use crate::bundle::Bundle;
-use crate::catalog::{Agent, Catalog};
-use crate::diagnostic::Diagnostic;
+use crate::catalog::{Agent, Catalog, Package};
+use crate::diagnostic::{Code, Diagnostic, Level};
+
+/// In a package, these are only notes.
+const NOT_OURS_TO_MEND: [Code; 6] = [
+    Code::BrokenDiagram,
+    Code::BrokenLink,
+    Code::HeadingIdsDiffer,
+    Code::MissingDescription,
+    Code::StaleTranslation,
+    Code::ThinDescription,
+];
 
 /// The diagnostics that need no token count.
 pub fn content(catalog: &Catalog) -> Vec<Diagnostic> {
@@ -32,6 +43,7 @@ pub fn content(catalog: &Catalog) -> Vec<Diagnostic> {
     found.extend(usage::empty_files(catalog));
     found.extend(translations::stale_and_unpinned(catalog));
     found.extend(links::links(catalog));
+    found.extend(diagrams::undrawn(catalog));
     found.extend(heading_ids::differing(catalog));
     found.extend(descriptions::of_linked_files(catalog));
     found.extend(usage::unreachable_files(catalog));
@@ -98,6 +110,19 @@ pub fn set_levels(catalog: &Catalog, diagnostics: &mut [Diagnostic]) {
         let mut levels = own.into_iter().chain([&catalog.settings.levels]);
         if let Some(level) = levels.find_map(|levels| levels.get(&diagnostic.code)) {
             diagnostic.level = *level;
+        }
+        if NOT_OURS_TO_MEND.contains(&diagnostic.code)
+            && diagnostic
+                .path()
+                .is_some_and(|path| path.top() == Package::FOLDER)
+        {
+            diagnostic.level = diagnostic.level.min(Level::Note);
+            let hint = if diagnostic.code == Code::BrokenLink {
+                "its target is not in the package as it was pulled: widen `include`, or tell the package's owners"
+            } else {
+                "only the package's own project can mend this"
+            };
+            diagnostic.hint = Some(hint.into());
         }
     }
 }

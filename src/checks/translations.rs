@@ -7,11 +7,17 @@ use crate::text::numbers::counted;
 pub(super) fn stale_and_unpinned(catalog: &Catalog) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let mut unpinned = 0;
+    let skills = catalog.skills.iter().map(|it| &it.document);
     let files = catalog
         .files
         .iter()
+        .map(|it| &**it)
+        .chain(skills)
         .map(|file| (file, "agents get the source text"));
-    let docs = catalog.docs.iter().map(|doc| (doc, "readers see a notice"));
+    let docs = catalog
+        .docs
+        .iter()
+        .map(|doc| (&**doc, "readers see a notice"));
     for (document, consequence) in files.chain(docs) {
         for text in &document.translations {
             let Some(pin) = &text.pin else {

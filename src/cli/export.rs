@@ -3,7 +3,7 @@
 use super::{Failure, Folder, console};
 use crate::author;
 use crate::bundle::PartKind;
-use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::export::{self, Plan};
 use crate::files::Files;
 use crate::llm::Encoding;
@@ -26,7 +26,43 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     }
     let mut project = Project::compile(&files, Options::of(Agents::None));
     let plan = Plan::new(&project.catalog, &files);
-    project.diagnostics.retain(Diagnostic::is_error);
+    let exported = project
+        .catalog
+        .settings
+        .export
+        .as_ref()
+        .and_then(|it| project.catalog.find_agent(&it.agent.value))
+        .map(|it| it.path.clone());
+    let is_lost_rule = |it: &Diagnostic| {
+        it.code == Code::EmptyPattern
+            && it.level >= Level::Warning
+            && it.path() == exported.as_ref()
+    };
+    // A package that is not there explains every name that is missing.
+    let is_unpulled = project
+        .diagnostics
+        .iter()
+        .any(|it| it.code == Code::InvalidPackage && it.is_error());
+    project.diagnostics.retain(|it| {
+        if is_unpulled {
+            it.code == Code::InvalidPackage
+        } else {
+            it.is_error()
+                || (it.code == Code::BrokenLink
+                    && it.path().is_some_and(|path| plan.has_source(path)))
+                || is_lost_rule(it)
+        }
+    });
+    for found in &mut project.diagnostics {
+        // A slip in a pattern would take rules out of every tool.
+        found.level = if found.code == Code::EmptyPattern {
+            Level::Error
+        } else {
+            found.level
+        };
+    }
+    console::report(&project.diagnostics)?;
+    project.diagnostics.clear();
     project.add_diagnostics(plan.diagnostics.clone());
     console::report(&project.diagnostics)?;
     if project.catalog.settings.export.is_none()

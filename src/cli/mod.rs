@@ -4,6 +4,7 @@ mod bind;
 mod build;
 mod bundle;
 mod check;
+mod codeowners;
 mod completions;
 mod console;
 mod count;
@@ -74,6 +75,8 @@ enum Command {
     Pull(pull::Args),
     /// Write an agent as the files that each coding tool reads
     Export(export::Args),
+    /// Turn each file's owner into review rules for GitHub or GitLab
+    Codeowners(codeowners::Args),
     /// Propose a new text for a file, test it, and decide on it
     #[command(subcommand)]
     Proposal(proposal::Command),
@@ -111,6 +114,7 @@ pub fn run() -> ExitCode {
         Command::Promote(args) => promote::run(args, folder),
         Command::Pull(args) => pull::run(args, folder),
         Command::Export(args) => export::run(args, folder),
+        Command::Codeowners(args) => codeowners::run(args, folder),
         Command::Log(args) => log::run(args, folder),
         Command::Proposal(command) => proposal::run(command, folder),
         Command::New(command) => new::run(command, folder),

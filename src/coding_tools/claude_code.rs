@@ -126,10 +126,12 @@ fn load(loader: &mut Loader<'_>) {
         let Some(file) = repository.open(found) else {
             continue;
         };
-        if loader
-            .loads
-            .iter()
-            .any(|it| it.when != When::Never && it.file.text.body() == file.text.body())
+        // One in another tool's folder was not meant for Claude Code.
+        if (folder.starts_with('.') && folder != ".claude/")
+            || loader
+                .loads
+                .iter()
+                .any(|it| it.when != When::Never && it.file.text.body() == file.text.body())
         {
             loader.add(&file, When::Never, Role::Guide);
         } else {

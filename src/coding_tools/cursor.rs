@@ -100,7 +100,10 @@ fn when(loader: &mut Loader<'_>, rule: &File, folder: &str) -> When {
     }
     let globs = rule.matter.field("globs");
     if let Some(when) = loader.scope(rule, globs, folder, Dialect::Unknown) {
-        if globs.is_some_and(|it| it.typed.trim().starts_with("[") && it.typed.ends_with(']')) {
+        if globs.is_some_and(|it| {
+            it.typed.trim().starts_with('[')
+                && (it.syntax == super::front_matter::Syntax::Yaml || it.typed.ends_with(']'))
+        }) {
             let misread = Diagnostic::new(
                 Code::IgnoredSetting,
                 "Cursor takes these brackets as part of the globs",

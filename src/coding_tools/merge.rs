@@ -66,7 +66,10 @@ pub(super) fn merge(repositories: Vec<ToolFiles>, catalog: &mut Catalog) -> Vec<
         );
     }
     let files = catalog.files_with_ids();
-    let skills = catalog.skills.iter().map(|skill| skill.text.path().clone());
+    let skills = catalog
+        .skills
+        .iter()
+        .map(|skill| skill.original.path().clone());
     let ids = Ids {
         files: files
             .flat_map(|(id, file)| file.texts().map(move |text| (text.path().to_owned(), id)))
@@ -192,7 +195,7 @@ impl Ids {
     fn of_skills(&self, skills: &[Arc<Skill>], folder: &str) -> Vec<SkillId> {
         skills
             .iter()
-            .map(|skill| self.skills[&skill.text.path().within(folder)])
+            .map(|skill| self.skills[&skill.original.path().within(folder)])
             .collect()
     }
 }
@@ -247,14 +250,12 @@ fn add_documents<'a>(
 fn add_skills(skills: &mut Vec<Arc<Skill>>, new: impl Iterator<Item = Skill>) {
     let mut paths: HashSet<_> = skills
         .iter()
-        .map(|own| own.text.path().to_owned())
+        .map(|own| own.original.path().to_owned())
         .collect();
     let mut slugs: HashSet<_> = skills.iter().map(|own| own.slug.clone()).collect();
-    for skill in new.filter(|skill| paths.insert(skill.text.path().to_owned())) {
-        skills.push(Arc::new(Skill {
-            slug: numbered(&skill.slug, |slug| slugs.insert(slug.to_owned())),
-            ..skill
-        }));
+    for mut skill in new.filter(|skill| paths.insert(skill.original.path().to_owned())) {
+        skill.document.slug = numbered(&skill.slug, |slug| slugs.insert(slug.to_owned()));
+        skills.push(Arc::new(skill));
     }
     skills.sort_by(|a, b| a.name.cmp(&b.name));
 }

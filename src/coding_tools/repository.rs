@@ -295,7 +295,7 @@ fn refused_link(link: &InputFile) -> Diagnostic {
 }
 
 /// `CLAUDE.local.md`, `settings.local.json`, `.env`, `prod.env`.
-pub(super) fn is_personal(path: &ProjectPath) -> bool {
+pub fn is_personal(path: &ProjectPath) -> bool {
     let name = path.file_name().to_ascii_lowercase();
     name.contains(".local.")
         || name.starts_with(".env")

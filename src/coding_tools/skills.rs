@@ -11,10 +11,10 @@ use super::front_matter::Syntax;
 use super::loader::Loader;
 use super::repository::{Repository, left_out};
 use super::skill_rules::{invalid_description, invalid_name, restricted_part};
-use crate::catalog::{Format, Skill, SkillFile};
-use crate::diagnostic::{Code, Diagnostic, Levels, Location};
+use crate::catalog::{Document, Format, Origin, Skill, SkillFile};
+use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::InputFile;
-use crate::name::{self, ProjectPath};
+use crate::name::ProjectPath;
 
 /// How one tool takes its skills.
 #[derive(Clone, Copy)]
@@ -246,14 +246,13 @@ fn skill(
         }
     });
     let skill = Skill {
-        name: name.to_owned(),
-        slug: name::slug(name),
-        enabled: true,
-        text: file.text.clone(),
+        document: Document {
+            access: file.access.clone(),
+            origin: Origin::CodingTool,
+            ..Document::new(name.to_owned(), Format::Md, (*file.text).clone())
+        },
         files: files.collect(),
         assets: Vec::new(),
-        access: file.access.clone(),
-        levels: Levels::new(),
     };
     Some((Arc::new(skill), file))
 }

@@ -174,7 +174,12 @@ fn block(
             let source = edited
                 .or(written.map(|it| &*it.source))
                 .unwrap_or("the agent's files");
-            return Err(refusal("this block was exported, and has been edited by hand", at(span.start)).hint(format!("make the change in `{source}` or outside the block, then delete the block and export again")));
+            let message = if written.is_some() {
+                "this block was exported, and has been edited by hand"
+            } else {
+                "`katalog.export.json` has no record of this block, so it may hold edits by hand"
+            };
+            return Err(refusal(message, at(span.start)).hint(format!("make the change in `{source}` or outside the block, then delete the block and export again")));
         }
     }
     let end = if old.contains("\r\n") { "\r\n" } else { "\n" };

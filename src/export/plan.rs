@@ -46,6 +46,14 @@ struct Planner<'a> {
 }
 
 impl Plan {
+    pub fn has_source(&self, path: &ProjectPath) -> bool {
+        let in_blocks = self.blocks.values().flatten().map(|(source, _)| source);
+        self.files
+            .values()
+            .map(|(source, _)| source)
+            .chain(in_blocks)
+            .any(|source| source == path)
+    }
     /// It is empty for a project that exports nothing.
     pub fn new(catalog: &Catalog, files: &Files) -> Self {
         let export = catalog
@@ -80,7 +88,7 @@ impl Planner<'_> {
     fn add_all(&mut self, catalog: &Catalog) {
         let (agent, language) = (self.agent, &self.agent.languages[0]);
         for skill in agent.skills.iter().map(|id| catalog.skill(*id)) {
-            if !self.is_open(&skill.access, skill.text.path()) {
+            if !self.is_open(&skill.access, skill.original.path()) {
                 continue;
             }
             let name = skills::free_name(
@@ -89,11 +97,12 @@ impl Planner<'_> {
             );
             self.listed += &format!(
                 "- {name}: {}\n",
-                skill.text.description().unwrap_or_default()
+                skill.original.description().unwrap_or_default()
             );
             for home in self.layout.skill_folders.clone() {
                 match skills::of_skill(
                     skill,
+                    skill.delivered(language),
                     &name,
                     home,
                     self.plan.tools.contains(&CodingTool::Codex),
@@ -258,7 +267,7 @@ impl Planner<'_> {
         let texts = Vec::from_iter(self.guide.iter().map(|(source, text)| {
             (
                 source.clone(),
-                self.without_imports(text, &guide, is_for_gemini),
+                self.without_imports(&rewrite::with_fence_closed(text), &guide, is_for_gemini),
             )
         }));
         let size = layout::handwritten(self.files, &guide).len()

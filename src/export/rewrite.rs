@@ -1,8 +1,10 @@
 //! Changes a text just so far that it means the same in another file.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use regex::Regex;
 
 use crate::catalog::Format;
 use crate::coding_tools::imports::{self, Dialect};
@@ -28,7 +30,7 @@ pub(super) fn moved(
     carried: Option<&str>,
 ) -> String {
     match format {
-        Format::Md if markdown::may_link_locally(body) => {}
+        Format::Md if markdown::may_link_locally(body) || body.contains("<a ") => {}
         Format::Md | Format::Txt => return body.to_owned(),
         _ => {
             let fence = "`".repeat(
@@ -48,12 +50,23 @@ pub(super) fn moved(
     let code = regions::code_blocks(body);
     let addresses = regions::outside_fences(body)
         .into_iter()
-        .flat_map(|stretch| addresses(body, stretch));
+        .flat_map(|stretch| {
+            let mut spans = Vec::from_iter(
+                addresses(body, stretch.clone()).chain(addresses_in_html(body, stretch)),
+            );
+            spans.sort_by_key(|span| span.start);
+            spans
+        });
     let edits = addresses
         .filter(|span| !code.iter().any(|block| block.contains(&span.start)))
         .filter_map(|span| {
             let typed = &body[span.clone()];
-            let Target::Local { path, .. } = Target::of(typed) else {
+            let Target::Local(markdown::Local {
+                path,
+                is_wiki: false,
+                ..
+            }) = Target::of(typed)
+            else {
                 return None;
             };
             let target = from
@@ -112,6 +125,32 @@ fn addresses(body: &str, stretch: Range<usize>) -> impl Iterator<Item = Range<us
         let start = stretch.end - rest.len();
         is_link.then_some(start..start + length)
     })
+}
+
+fn addresses_in_html(body: &str, stretch: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"<(?:img|a)\s(?:[^<>]*\s)?(?:src|href)=["']([^"'<>]+)"#)
+            .expect("the pattern is valid")
+    });
+    let found = ADDRESS
+        .captures_iter(&body[stretch.clone()])
+        .filter_map(|it| it.get(1));
+    found.map(move |it| stretch.start + it.start()..stretch.start + it.end())
+}
+
+/// A code block that is left open would run on into the next text.
+pub(super) fn with_fence_closed(text: &str) -> String {
+    let followed = format!("{text}\n\nNext.");
+    let open = regions::code_blocks(&followed)
+        .pop()
+        .filter(|block| block.end == followed.len());
+    let opening = open
+        .map(|block| followed[block].trim_start())
+        .unwrap_or_default();
+    match &opening[..opening.len() - opening.trim_start_matches(['`', '~']).len()] {
+        "" => text.to_owned(),
+        fence => format!("{text}\n{fence}"),
+    }
 }
 
 /// Puts backticks around each `@word` that a tool would take for an import. Gemini CLI takes any for one.

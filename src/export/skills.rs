@@ -70,14 +70,15 @@ pub(super) fn of_file(file: &Document, text: &Text, name: &str, home: &str) -> C
 
 pub(super) fn of_skill(
     skill: &Skill,
+    text: &Text,
     name: &str,
     home: &str,
     is_for_codex: bool,
     files: &Files,
 ) -> Result<Vec<Copy>, Diagnostic> {
-    let (folder, text) = (skill.text.path().folder(), &skill.text);
-    let matter = front_matter::read(&text.source.text);
-    let settings = yaml::parse(&text.source, matter.settings.clone())
+    let (folder, original) = (text.path().folder(), &skill.original);
+    let matter = front_matter::read(&original.source.text);
+    let settings = yaml::parse(&original.source, matter.settings.clone())
         .map(|it| it.to_json())
         .unwrap_or_default();
     let others = settings
@@ -89,8 +90,12 @@ pub(super) fn of_skill(
         .map(|(key, value)| format!("{key}: {value}\n"))
         .collect();
     let mut copies = Vec::new();
-    for (inside, source) in skill.paths() {
-        let is_main = source == *text.path();
+    for (inside, source) in skill
+        .paths()
+        .filter(|(_, path)| !crate::coding_tools::is_personal(path))
+    {
+        let is_main = source == *original.path();
+        let source = if is_main { text.path().clone() } else { source };
         let path = ProjectPath::from(format!(
             "{home}{name}/{}",
             if is_main { SKILL_FILE } else { inside }
@@ -99,7 +104,7 @@ pub(super) fn of_skill(
         let content = match skill.files.iter().find(|file| file.name == inside) {
             _ if is_main => main(
                 name,
-                text.description().unwrap_or(name),
+                skill.description(text).unwrap_or(name),
                 &others,
                 &source,
                 &moved(text.body()),

@@ -35,13 +35,21 @@ pub struct Repository {
 pub struct Commit {
     #[serde(rename = "commit")]
     pub hash: String,
-    /// This is when it was committed, in ISO 8601.
+    /// This is in ISO 8601.
     pub date: String,
     pub author: String,
     pub subject: String,
-    /// Each path that it changed has whether that was an edit, rather than an addition or a removal.
     #[serde(skip)]
-    pub paths: Vec<(ProjectPath, bool)>,
+    pub paths: Vec<ChangedPath>,
+}
+
+#[derive(Debug, Clone)]
+pub struct ChangedPath {
+    pub path: ProjectPath,
+    /// It was renamed from this.
+    pub earlier: Option<ProjectPath>,
+    /// Otherwise it was added, removed or renamed.
+    pub is_edit: bool,
 }
 
 impl Repository {
@@ -136,25 +144,48 @@ impl Repository {
     /// The commits of this branch that changed the folder, the newest first. A merge stands for all that
     /// it brought in, since only then did that ship.
     pub fn log(&self) -> Result<Vec<Commit>, Error> {
+        self.commits(&["--first-parent", "-m", "--no-renames"], "%cI")
+    }
+
+    /// The commits that changed the folder as their authors made them, the newest first, with renames.
+    pub fn authored(&self) -> Result<Vec<Commit>, Error> {
+        self.commits(&["--no-merges", "--date-order", "--find-renames"], "%aI")
+    }
+
+    fn commits(&self, options: &[&str], date: &str) -> Result<Vec<Commit>, Error> {
         let mut command = git(&self.folder);
-        command.args([
-            "log",
-            "--first-parent",
-            "-m",
-            "--root",
-            "--no-renames",
-            "--no-show-signature",
-            "--name-status",
-            "--relative",
-            "-z",
-        ]);
-        let log = stdout(command.args(["--format=%x01%H%x00%cI%x00%aN%x00%s", "HEAD", "--", "."]))?;
+        command
+            .args([
+                "log",
+                "--root",
+                "--no-show-signature",
+                "--name-status",
+                "--relative",
+                "-z",
+            ])
+            .args(options);
+        let log = stdout(
+            command
+                .arg(format!("--format=%x01%H%x00{date}%x00%aN%x00%s"))
+                .args(["HEAD", "--", "."]),
+        )?;
         let commit = |record: &str| {
             let mut fields = record.split('\0');
             let [hash, date, author, subject] =
                 [(); 4].map(|()| fields.next().unwrap_or_default().to_owned());
-            let paths = std::iter::from_fn(|| fields.next().zip(fields.next()))
-                .map(|(status, path)| (path.into(), status.trim() == "M"));
+            let paths = std::iter::from_fn(|| {
+                let status = fields.next()?.trim();
+                let earlier = status
+                    .starts_with('R')
+                    .then(|| fields.next())
+                    .flatten()
+                    .map(ProjectPath::from);
+                Some(ChangedPath {
+                    path: fields.next()?.into(),
+                    earlier,
+                    is_edit: status == "M",
+                })
+            });
             Commit {
                 hash,
                 date,

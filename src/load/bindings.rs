@@ -120,7 +120,7 @@ impl<'a> Resolver<'a> {
             };
             let skill = &skills[at];
             if !may_bind(agent, &skill.access) {
-                let refused = not_granted(agent, &skill.name).about(skill.text.path());
+                let refused = not_granted(agent, &skill.name).about(skill.original.path());
                 reader.report(&typed.span, refused);
             } else if skill.enabled && !ids.contains(&SkillId(at)) {
                 ids.push(SkillId(at));
@@ -138,7 +138,7 @@ impl<'a> Resolver<'a> {
         match allowed.find(|skill| Some(&*skill.name) == meant) {
             Some(meant) => unknown
                 .hint(format!("did you mean `{}`?", meant.name))
-                .about(meant.text.path()),
+                .about(meant.original.path()),
             None => unknown.hint("a skill is a folder under `skills/` with a `SKILL.md`"),
         }
     }

@@ -56,7 +56,7 @@ pub(super) fn report(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) {
     let skills = catalog
         .skills
         .iter()
-        .map(|skill| (&skill.slug, skill.text.path()));
+        .map(|skill| (&skill.slug, skill.original.path()));
     diagnostics.extend(repeats(skills, SAME_URL));
 }
 

@@ -42,7 +42,11 @@ pub(super) fn group<'a>(
                 diagnostics.push(clash(first, file, "are settings for the same file"));
             }
         } else if let Some(name) = FileName::parse(&file.path, settings)
-            && (folder == InputFolder::Context || name.format == Format::Md)
+            && match folder {
+                // A model would read an MDX file's imports and components as they are.
+                InputFolder::Context => !file.path.extension().eq_ignore_ascii_case("mdx"),
+                _ => name.format == Format::Md,
+            }
         {
             members.push((file, name));
         } else if folder == InputFolder::Context && file.path.ends_with(".meta") {

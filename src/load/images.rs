@@ -21,14 +21,27 @@ pub(super) fn read(
 ) {
     let texts: Vec<_> = catalog.markdown_texts().collect();
     let named = texts.par_iter().flat_map_iter(|&(text, access)| {
-        let paths = text.local_links().filter(|(_, path, _)| !path.is_empty());
-        paths.filter_map(move |(_, path, _)| {
-            Some((
-                text.path().resolve(&path)?,
-                access.clone(),
-                is_project_input(text.path()) || text.path().top() == Package::FOLDER,
-            ))
-        })
+        let is_own = is_project_input(text.path()) || text.path().top() == Package::FOLDER;
+        let links = text.local_links().filter(|(_, to)| !to.path.is_empty());
+        let paths = links.filter_map(|(_, to)| {
+            catalog
+                .links
+                .candidates(text.path(), &to)
+                .find(|path| input.files.locate(path).is_some())
+        });
+        let paths = paths.flat_map(|path| {
+            let languages = catalog
+                .settings
+                .languages
+                .iter()
+                .filter(|_| is_image(&path));
+            Vec::from_iter(
+                languages
+                    .flat_map(|language| catalog.links.translations(&path, language))
+                    .chain([path.clone()]),
+            )
+        });
+        paths.map(move |path| (path, access.clone(), is_own))
     });
     let mut named: Vec<_> = named.collect();
     named.sort_by(|a, b| a.0.cmp(&b.0));
@@ -41,7 +54,7 @@ pub(super) fn read(
     let access_to = |path: &ProjectPath| {
         let skill = restricted_skills
             .iter()
-            .find(|skill| path.starts_with(skill.text.path().folder()));
+            .find(|skill| path.starts_with(skill.original.path().folder()));
         skill.map_or_else(
             || input.folders.above(path).access.clone(),
             |skill| skill.access.clone(),

@@ -13,6 +13,7 @@ mod images;
 mod inline;
 mod manifest;
 mod modes;
+mod nav;
 mod package_settings;
 pub mod packages;
 mod proposals;
@@ -34,7 +35,7 @@ pub use tokenizers::{counts, damaged_tokenizers};
 pub use values::OTHER_WORDS_FOR_OFF;
 
 use crate::catalog::layout::{self, InputFolder};
-use crate::catalog::{Catalog, Settings};
+use crate::catalog::{Access, Catalog, Document, Links, Settings};
 use crate::coding_tools;
 use crate::diagnostic::{self, Code, Diagnostic, Location};
 use crate::files::{self, Files, InputFile, Kind, Walk};
@@ -130,14 +131,19 @@ pub fn load_as(files: &Files, adjust: impl FnOnce(&mut Settings)) -> (Catalog, V
         of_tools
             .repositories
             .into_iter()
-            .map(|folder| packages::of_repository(files, folder)),
+            .map(|folder| packages::of_repository(files, folder, diagnostics)),
     );
     agents::read(&input, &mut catalog, diagnostics);
     coding_tools::add_agents(of_tools.agents, &mut catalog);
     runtime::resolve_handoffs(&mut catalog);
     diagnostics.extend(settings::unknown_export(&catalog));
+    diagnostics.extend(nav::unknown_pages(&catalog));
     proposals::read(&input, &mut catalog, diagnostics);
     clashes::report(&catalog, diagnostics);
+    catalog.links = Links::new(
+        &catalog.settings,
+        input.found.iter().map(|it| it.path.clone()).collect(),
+    );
     images::read(&input, &of_tools.images, &mut catalog, diagnostics);
     catalog.folder_settings = input.folders.finish(diagnostics);
     diagnostics.extend(translations::unstated_layout(&catalog));
@@ -174,6 +180,32 @@ pub fn texts_alone(
     documents::reject_opening_links(&input.found, &catalog, diagnostics);
     catalog.folder_settings = input.folders.finish(diagnostics);
     catalog
+}
+
+/// The original of `document` as `files` has it at `path`, with who could see it there.
+pub fn original_in(
+    files: &Files,
+    path: &ProjectPath,
+    document: &Document,
+) -> Option<(Document, Access)> {
+    let (folder, sidecar) = (
+        Folders::new(files).above(path),
+        files.file(format!("{path}.meta.yaml")),
+    );
+    let language = document.original.language.clone();
+    let read = document_settings::ReadText::read(
+        files,
+        &files.file(path)?,
+        sidecar.as_ref(),
+        document.format,
+        language,
+        &folder.access,
+        &mut Vec::new(),
+    );
+    Some((
+        Document::new(document.name.clone(), document.format, read.text),
+        read.access,
+    ))
 }
 
 /// A folder that is no project is read only for the files of coding tools.

@@ -8,10 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::texts_alone;
 use crate::catalog::layout::is_left_behind;
 use crate::catalog::{
-    Catalog, Document, Origin, Package, PackageSource, Repository, Settings, Skill,
-    TranslationLayout,
+    Catalog, Document, Origin, Package, PackageSource, Repository, Settings, TranslationLayout,
 };
-use crate::diagnostic::{Code, Diagnostic, Level, Levels, Location};
+use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::files::{self, Files, InputFile, Walk};
 use crate::language::Language;
 use crate::name;
@@ -34,15 +33,6 @@ pub struct Locked {
     /// This has the hash of each file, by its path in the package.
     pub files: BTreeMap<String, String>,
 }
-
-/// Only its own project can mend these, and a link may lead to a file that was not pulled.
-const NOT_OURS_TO_MEND: [Code; 5] = [
-    Code::BrokenLink,
-    Code::HeadingIdsDiffer,
-    Code::MissingDescription,
-    Code::StaleTranslation,
-    Code::ThinDescription,
-];
 
 /// Lists all the files of a package.
 pub const FILES: Walk = Walk {
@@ -88,7 +78,31 @@ impl Lock {
 }
 
 /// Of a repository inside the folder, only the versions of its packages are shown.
-pub(super) fn of_repository(files: &Files, folder: String) -> Repository {
+pub(super) fn of_repository(
+    files: &Files,
+    folder: String,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Repository {
+    let (own, mut found) = (files.within(&folder), Vec::new());
+    if own.file(Settings::FILE).is_some() {
+        let mut catalog = super::settings::read(
+            &super::Input::new(&own, &Vec::from_iter(own.file(Settings::FILE))),
+            &mut found,
+        );
+        read(&own, &mut catalog, &mut found);
+    }
+    // Its errors may name what is restricted there, so they are only counted.
+    diagnostics.extend(found.iter().find(|it| it.is_error()).map(|first| {
+        let message = "this repository has an error in its settings or its packages";
+        let hint = format!(
+            "run `katalog -C {} check`",
+            name::shell_word(folder.trim_end_matches('/'))
+        );
+        Diagnostic::new(first.code, message)
+            .at(Location::file([&folder, Settings::FILE].concat()))
+            .hint(hint)
+            .with_level(Level::Warning)
+    }));
     Repository {
         packages: Lock::read(&files.within(&folder))
             .unwrap_or_default()
@@ -197,12 +211,7 @@ fn hash_of(files: &Files, file: &InputFile) -> Option<String> {
 
 fn add(package: &str, own: &Catalog, catalog: &mut Catalog) {
     let (folder, slug) = (Package::folder(package), name::slug(package));
-    let levels = |own: &Levels| {
-        own.clone()
-            .into_iter()
-            .chain(NOT_OURS_TO_MEND.map(|code| (code, Level::Note)))
-            .collect()
-    };
+
     for file in &own.files {
         let name = format!("{package}/{}", file.name);
         let translations = file
@@ -215,7 +224,7 @@ fn add(package: &str, own: &Catalog, catalog: &mut Catalog) {
             enabled: file.enabled,
             access: file.access.clone(),
             tags: file.tags.clone(),
-            levels: levels(&file.levels),
+            levels: file.levels.clone(),
             slug: format!("{slug}/{}", file.slug),
             origin: Origin::Package,
             translations: translations
@@ -225,12 +234,15 @@ fn add(package: &str, own: &Catalog, catalog: &mut Catalog) {
         }));
     }
     catalog.skills.extend(own.skills.iter().map(|skill| {
-        Arc::new(Skill {
+        let mut skill = skill.within(&folder);
+        skill.document = Document {
             name: format!("{package}/{}", skill.name),
             slug: format!("{slug}/{}", skill.slug),
-            levels: levels(&skill.levels),
-            ..skill.within(&folder)
-        })
+
+            origin: Origin::Package,
+            ..skill.document
+        };
+        Arc::new(skill)
     }));
     catalog.files.sort_by(|a, b| a.name.cmp(&b.name));
     catalog.skills.sort_by(|a, b| a.name.cmp(&b.name));

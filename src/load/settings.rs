@@ -8,7 +8,7 @@ use super::package_settings::{self, PackageSettings};
 use super::values::Translatable;
 use super::{Input, tokenizers};
 use crate::catalog::{
-    Agent, AgentOrigin, Catalog, CodingTool, Export, Settings, TranslationLayout,
+    Agent, AgentOrigin, Catalog, CodingTool, Export, Labels, NavEntry, Settings, TranslationLayout,
 };
 use crate::diagnostic::{Code, Diagnostic, Levels, Location};
 use crate::files::Files;
@@ -35,6 +35,14 @@ record! {
         edit_url: Spanned<String>,
         /// A built-in theme, or a folder in `themes/`.
         theme: String,
+        /// The order and the groups of the docs pages, as in MkDocs. Default: their folders.
+        nav: List<NavEntry>,
+        /// Pages show from git who changed them, and when.
+        history: bool,
+        /// What pages call each tag, team and section, in each language.
+        labels: LabelSettings,
+        /// For `katalog codeowners`: who reviews each team's files. Default: the team of that name.
+        reviewers: Entries<String, List<String>>,
         /// The most tokens that a turn may start with, for agents without a budget of their own.
         budget: Spanned<usize>,
         /// Models to add, and changes to built-in ones.
@@ -72,6 +80,16 @@ record! {
         /// The agent that becomes the tools' own files.
         agent: Spanned<String>,
         tools: List<CodingTool>,
+    } else Reader::reject_key
+}
+
+record! {
+    #[schemars(deny_unknown_fields)]
+    pub struct LabelSettings {
+        tags: Entries<String, Translatable>,
+        teams: Entries<String, Translatable>,
+        /// These are for the titles in `nav`, and for the names of folders.
+        sections: Entries<String, Translatable>,
     } else Reader::reject_key
 }
 
@@ -138,7 +156,34 @@ impl SettingsFile {
         formats.dedup();
         let base_url = self.base_url.and_then(|url| web_address(url, reader));
         let edit_url = self.edit_url.and_then(|url| web_address(url, reader));
+        let LabelSettings {
+            tags,
+            teams,
+            sections,
+        } = self.labels.unwrap_or_default();
+        let [tags, teams, sections] = [tags, teams, sections].map(|labels| {
+            labels
+                .unwrap_or_default()
+                .0
+                .into_iter()
+                .map(|(key, label)| (key, label.resolve(&languages, reader)))
+                .collect()
+        });
         Settings {
+            nav: self.nav.unwrap_or_default().0,
+            history: self.history.unwrap_or_default(),
+            labels: Labels {
+                tags,
+                teams,
+                sections,
+            },
+            reviewers: self
+                .reviewers
+                .unwrap_or_default()
+                .0
+                .into_iter()
+                .map(|(team, names)| (team, names.0))
+                .collect(),
             title: (self.title.map(|title| title.resolve(&languages, reader))).unwrap_or_default(),
             languages,
             translation_layout: self.translation_layout,

@@ -8,11 +8,11 @@ use rayon::prelude::*;
 use super::Input;
 use super::document_settings::ReadText;
 use crate::catalog::layout::InputFolder;
-use crate::catalog::{Access, Format, Settings, Skill, SkillFile};
+use crate::catalog::{Access, Document, Format, Settings, Skill, SkillFile};
 use crate::coding_tools::{SKILL_FILE, skill_rules};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::{Files, InputFile};
-use crate::name;
+use crate::language::Language;
 
 /// Gives the skills sorted by name.
 pub(super) fn read(
@@ -33,8 +33,30 @@ pub(super) fn read(
             &inherited.access,
             &mut found,
         );
-        let files = folder.read_files(input.files, &mut found);
         let mut access = main.access.clone();
+        let mut translations = Vec::new();
+        for (language, file) in &folder.translations {
+            let mut read = ReadText::read(
+                input.files,
+                file,
+                None,
+                Format::Md,
+                (*language).clone(),
+                &inherited.access,
+                &mut found,
+            );
+            // It is never published without its `SKILL.md`, so it need not repeat a restriction.
+            if read.access.undetermined || read.text.visibility > main.text.visibility {
+                access = Access::undetermined();
+            } else {
+                read.text.visibility = main.text.visibility;
+            }
+            translations.extend(
+                super::translations::is_usable(&main, &read, &mut found)
+                    .then(|| Arc::new(read.text)),
+            );
+        }
+        let files = folder.read_files(input.files, &mut found);
         for unclear in files.iter().filter_map(|file| {
             skill_rules::restricted_part(
                 &file.source,
@@ -75,35 +97,40 @@ pub(super) fn read(
         });
         let skill = Skill {
             assets: assets.map(|(name, _)| (*name).to_owned()).collect(),
-            name: folder.name.to_owned(),
-            slug: name::slug(folder.name),
-            enabled: main.is_enabled(),
-            text: Arc::new(main.text),
             files,
-            access,
-            levels: main.settings.checks.unwrap_or_default(),
+            document: Document {
+                enabled: main.is_enabled(),
+                access,
+                levels: main.settings.checks.unwrap_or_default(),
+                translations,
+                ..Document::new(folder.name.to_owned(), Format::Md, main.text)
+            },
         };
         (skill, found)
     };
-    let (mut skills, found): (Vec<_>, Vec<_>) = skill_folders(input.under(InputFolder::Skills))
-        .par_iter()
-        .map(read)
-        .unzip();
+    let (mut skills, found): (Vec<_>, Vec<_>) =
+        skill_folders(input.under(InputFolder::Skills), settings)
+            .par_iter()
+            .map(read)
+            .unzip();
     diagnostics.extend(found.into_iter().flatten());
     skills.sort_by(|a, b| a.name.cmp(&b.name));
-    super::clashes::separate_slugs(&mut skills, |it| (&it.name, &it.access, &mut it.slug));
+    super::clashes::separate_slugs(&mut skills, |Skill { document: it, .. }| {
+        (&it.name, &it.access, &mut it.slug)
+    });
     skills.into_iter().map(Arc::new).collect()
 }
 
 pub(super) struct Folder<'a> {
     pub name: &'a str,
     pub main: &'a InputFile,
+    translations: Vec<(&'a Language, &'a InputFile)>,
     /// The others, each with its path in the folder.
     files: Vec<(&'a str, &'a InputFile)>,
 }
 
 /// The folders that hold a `SKILL.md`.
-fn skill_folders(found: &[InputFile]) -> Vec<Folder<'_>> {
+fn skill_folders<'a>(found: &'a [InputFile], settings: &'a Settings) -> Vec<Folder<'a>> {
     let mut folders = BTreeMap::new();
     let mut others = Vec::new();
     for file in found {
@@ -117,6 +144,7 @@ fn skill_folders(found: &[InputFile]) -> Vec<Folder<'_>> {
                     Folder {
                         name,
                         main: file,
+                        translations: Vec::new(),
                         files: Vec::new(),
                     },
                 );
@@ -133,7 +161,13 @@ fn skill_folders(found: &[InputFile]) -> Vec<Folder<'_>> {
         if let Some((parent, folder)) =
             parent.and_then(|parent| Some((parent, folders.get_mut(parent)?)))
         {
-            folder.files.push((&file.path[parent.len() + 1..], file));
+            let name = &file.path[parent.len() + 1..];
+            let translates =
+                |language: &&Language| name.eq_ignore_ascii_case(&format!("SKILL.{language}.md"));
+            match settings.languages[1..].iter().find(translates) {
+                Some(language) => folder.translations.push((language, file)),
+                None => folder.files.push((name, file)),
+            }
         }
     }
     folders.into_values().collect()

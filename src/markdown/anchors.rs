@@ -5,7 +5,7 @@ use comrak::nodes::NodeValue;
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
-use super::tree::text_of;
+use super::nodes::text_of;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Heading {
@@ -81,10 +81,13 @@ fn take_pin(heading: Node<'_>) -> Option<String> {
     let NodeValue::Text(text) = &mut last.value else {
         return None;
     };
-    let (before, inside) = text.strip_suffix('}')?.rsplit_once('{')?;
+    let commented = |opening, closing| text.strip_suffix(closing)?.rsplit_once(opening);
+    let (before, inside) = commented("{/*", "*/}")
+        .or(commented("<!--", "-->"))
+        .or(commented("{", "}"))?;
     let is_class = |part: &&str| part.strip_prefix('.').is_some_and(is_id);
     let parts = inside.trim_start_matches(':').split_whitespace();
-    let mut others = parts.filter(|part| !is_class(part));
+    let mut others = parts.filter(|part| !is_class(part) && !part.starts_with("data-toc-label="));
     let id = others.next()?.strip_prefix('#');
     let id = id
         .filter(|id| is_id(id) && others.next().is_none())?

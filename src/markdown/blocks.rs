@@ -20,7 +20,14 @@ const HEADINGS: [(&str, &str); 5] = [
 impl<'a> Writer<'_, 'a> {
     pub(super) fn block(&mut self, node: Node<'a>, value: &NodeValue) -> Then {
         match value {
-            NodeValue::Paragraph if is_in_tight_list(node) => Then::Close(""),
+            NodeValue::Paragraph
+                if is_in_tight_list(node)
+                    || node
+                        .parent()
+                        .is_some_and(|it| it.data().value == NodeValue::CalloutTitle) =>
+            {
+                Then::Close("")
+            }
             NodeValue::Paragraph => self.wrap("<p>", "</p>\n"),
             NodeValue::Subtext if holds_details(node) => Then::Close("\n"),
             NodeValue::Subtext => self.wrap(r#"<p class="tag-line">"#, "</p>\n"),
@@ -32,10 +39,12 @@ impl<'a> Writer<'_, 'a> {
                 None => self.heading(node, heading.level),
             },
             NodeValue::BlockQuote => match self.tree.block(node) {
-                Some(block) => self.mkdocs_block(node, block),
+                Some(block) => self.container(node, block),
                 None => self.wrap("<blockquote>", "</blockquote>\n"),
             },
-            NodeValue::Alert(alert) => self.alert(alert),
+            NodeValue::Callout(callout) => self.callout(node, callout),
+            NodeValue::CalloutTitle => self.callout_title(node),
+            NodeValue::BlockDirective(directive) => self.directive(node, directive.info.trim()),
             NodeValue::CodeBlock(code) => self.code_block(code),
             NodeValue::ThematicBreak(_) => self.wrap("<hr>\n", ""),
             NodeValue::List(list) => self.list(list),

@@ -1,30 +1,67 @@
-//! Writes GitHub's alerts and the MkDocs admonitions and tabs.
+//! Writes callouts and tabs, in whichever syntax they came.
 
 use comrak::Node;
-use comrak::nodes::NodeAlert;
+use comrak::nodes::{CalloutFold, NodeCallout, NodeValue};
 
-use super::mkdocs::Block;
+use super::Dialect;
+use super::containers::{Block, named};
 use super::render::{Then, Writer};
 
-const TITLE: &str = r#"<p class="callout-title">"#;
-
 impl<'a> Writer<'_, 'a> {
-    pub(super) fn alert(&mut self, alert: &NodeAlert) -> Then {
-        let kind = alert.alert_type.default_title().to_lowercase();
-        self.attribute(r#"<div class="callout" data-kind=""#, &kind, r#"">"#);
-        self.text(
-            TITLE,
-            &alert
-                .title
-                .clone()
-                .unwrap_or_else(|| self.default_title(&kind)),
-            "</p>\n",
-        );
-        Then::Close("</div>\n")
+    /// This is `> [!info]- Title`, of Obsidian and GitHub.
+    pub(super) fn callout(&mut self, node: Node<'a>, callout: &NodeCallout) -> Then {
+        let block = block_of(callout);
+        let then = self.container(node, &block);
+        if node
+            .first_child()
+            .is_none_or(|first| first.data().value != NodeValue::CalloutTitle)
+        {
+            self.plain_title(&block, "");
+        } else if self
+            .host
+            .label(&format!("callout-{}", callout.callout_type))
+            .is_none()
+        {
+            self.unshown(&callout.callout_type);
+        }
+        self.unshown(callout.metadata.as_deref().unwrap_or_default());
+        then
+    }
+
+    pub(super) fn callout_title(&mut self, title: Node<'a>) -> Then {
+        let block = title
+            .parent()
+            .and_then(|parent| match &parent.data().value {
+                NodeValue::Callout(callout) => Some(block_of(callout)),
+                _ => None,
+            });
+        block.map_or(Then::Close(""), |block| self.block_title(title, &block))
+    }
+
+    /// This is `:::tip[Title]{icon="x"}` or `:::tip Title`, of Docusaurus and Starlight.
+    pub(super) fn directive(&mut self, node: Node<'a>, info: &str) -> Then {
+        let (kind, rest) = info.split_at(info.find([' ', '[', '{']).unwrap_or(info.len()));
+        let (kind, rest) = named(kind).map_or(("note".into(), info), |kind| (kind, rest.trim()));
+        let (title, attributes) = match rest
+            .strip_prefix('[')
+            .and_then(|rest| rest.rsplit_once(']'))
+        {
+            Some(parts) => parts,
+            None if rest.starts_with('{') => ("", rest),
+            None => (rest, ""),
+        };
+        let block = match &*kind {
+            "details" => Block::Collapsible { kind, open: false },
+            _ => Block::Admonition { kind },
+        };
+        let then = self.container(node, &block);
+        self.plain_title(&block, title);
+        self.unshown(attributes);
+        then
     }
 
     /// Tabs are written one under the other, which reads without a script and prints whole.
-    pub(super) fn mkdocs_block(&mut self, node: Node<'a>, block: &Block) -> Then {
+    pub(super) fn container(&mut self, node: Node<'a>, block: &Block) -> Then {
         match block {
             Block::Admonition { kind } => {
                 self.attribute(r#"<div class="callout" data-kind=""#, kind, r#"">"#);
@@ -59,34 +96,60 @@ impl<'a> Writer<'_, 'a> {
     }
 
     pub(super) fn block_title(&mut self, title: Node<'a>, block: &Block) -> Then {
-        let (opener, closer, kind) = match block {
-            Block::Admonition { kind } => (TITLE, "</p>\n", kind.as_str()),
-            Block::Collapsible { kind, .. } => (
-                r#"<summary class="callout-title">"#,
-                "</summary>\n",
-                kind.as_str(),
-            ),
-            Block::Tab => (r#"<p class="tab-title">"#, "</p>\n", ""),
-        };
-        if title.first_child().is_some() {
-            self.wrap(opener, closer)
-        } else {
-            self.text(opener, &self.default_title(kind), closer)
+        if title.first_child().is_none() {
+            return self.plain_title(block, "");
         }
+        let (opener, closer, _) = title_markup(block);
+        self.wrap(opener, closer)
     }
 
-    fn default_title(&self, kind: &str) -> String {
-        self.host
-            .label(&format!("callout-{kind}"))
-            .map(str::to_owned)
-            .unwrap_or_else(|| {
-                let mut letters = kind.chars();
-                letters
-                    .next()
-                    .into_iter()
-                    .flat_map(char::to_uppercase)
-                    .chain(letters)
-                    .collect()
-            })
+    /// An empty `title` stands for the name of the callout's kind.
+    fn plain_title(&mut self, block: &Block, title: &str) -> Then {
+        let (opener, closer, kind) = title_markup(block);
+        let capitalised = || {
+            let mut letters = kind.chars();
+            letters
+                .next()
+                .into_iter()
+                .flat_map(char::to_uppercase)
+                .chain(letters)
+                .collect()
+        };
+        let title = Some(title)
+            .filter(|it| !it.is_empty())
+            .or(self.host.label(&format!("callout-{kind}")));
+        self.text(
+            opener,
+            &title.map_or_else(capitalised, str::to_owned),
+            closer,
+        )
+    }
+
+    /// Shows markup that has no effect here, if a model reads it.
+    pub(super) fn unshown(&mut self, markup: &str) {
+        if self.dialect == Dialect::Prompt {
+            self.aside(&super::tags::unguard(markup));
+        }
+    }
+}
+
+fn block_of(callout: &NodeCallout) -> Block {
+    let kind = callout.callout_type.clone();
+    match callout.fold {
+        CalloutFold::None => Block::Admonition { kind },
+        fold => Block::Collapsible {
+            kind,
+            open: fold == CalloutFold::Expanded,
+        },
+    }
+}
+
+fn title_markup(block: &Block) -> (&'static str, &'static str, &str) {
+    match block {
+        Block::Admonition { kind } => (r#"<p class="callout-title">"#, "</p>\n", kind),
+        Block::Collapsible { kind, .. } => {
+            (r#"<summary class="callout-title">"#, "</summary>\n", kind)
+        }
+        Block::Tab => (r#"<p class="tab-title">"#, "</p>\n", ""),
     }
 }

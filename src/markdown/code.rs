@@ -1,7 +1,8 @@
-//! Writes code blocks.
+//! Writes code blocks, and the diagrams among them.
 
 use comrak::nodes::NodeCodeBlock;
 
+use super::diagram::is_diagram;
 use super::render::{Then, Writer};
 
 impl Writer<'_, '_> {
@@ -11,6 +12,25 @@ impl Writer<'_, '_> {
             .split([' ', ',', '{', ':'])
             .next()
             .unwrap_or_default();
+        let drawn = is_diagram(&code.info)
+            .then(|| self.host.highlighter().diagram(&code.literal))
+            .flatten();
+        if let Some(image) = &drawn {
+            self.html.extend([
+                r#"<div class="diagram"><div class="scroll" tabindex="0"><img "#,
+                image,
+            ]);
+            self.attribute(
+                r#" alt=""#,
+                self.host.label("diagram").unwrap_or_default(),
+                r#""></div><details>"#,
+            );
+            self.text(
+                "<summary>",
+                self.host.label("diagram-source").unwrap_or_default(),
+                "</summary>",
+            );
+        }
         self.html.push_str(r#"<div class="code">"#);
         if !code.info.is_empty() {
             self.text(r#"<p class="code-info">"#, &code.info, "</p>");
@@ -25,6 +45,13 @@ impl Writer<'_, '_> {
         if !language.is_empty() {
             self.highlight_budget = self.highlight_budget.saturating_sub(code.literal.len());
         }
-        self.wrap("</code></pre></div>\n", "")
+        self.wrap(
+            "</code></pre></div>\n",
+            if drawn.is_some() {
+                "</details></div>\n"
+            } else {
+                ""
+            },
+        )
     }
 }

@@ -37,7 +37,7 @@ static CLASSES: LazyLock<Vec<(Scope, &str)>> = LazyLock::new(|| {
     .collect()
 });
 
-/// Highlights code and remembers the result: an untranslated file is shown once for each language.
+/// Highlights code, draws diagrams, and remembers the result: an untranslated file is shown once for each language.
 #[derive(Default)]
 pub struct Highlighter {
     done: Mutex<HashMap<(u128, &'static str), Arc<str>>>,
@@ -62,20 +62,34 @@ impl Highlighter {
             memchr::memrchr(b'\n', within).map_or(0, |at| at + 1)
         };
         let (head, tail) = code.split_at(end);
-        match syntax(language).and_then(|syntax| self.highlighted(head, syntax)) {
+        match syntax(language)
+            .and_then(|syntax| self.remembered(head, &syntax.name, || highlight(head, syntax)))
+        {
             Some(highlighted) => html.push_str(&highlighted),
             None => push_text(html, head),
         }
         push_text(html, tail);
     }
 
-    fn highlighted(&self, code: &str, syntax: &'static SyntaxReference) -> Option<Arc<str>> {
+    /// The attributes of the image that shows a diagram.
+    pub(super) fn diagram(&self, source: &str) -> Option<Arc<str>> {
+        self.remembered(source, "mermaid", || {
+            super::diagram::image_attributes(source)
+        })
+    }
+
+    fn remembered(
+        &self,
+        code: &str,
+        kind: &'static str,
+        make: impl FnOnce() -> Option<String>,
+    ) -> Option<Arc<str>> {
         let done = || self.done.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (xxh3_128(code.as_bytes()), syntax.name.as_str());
+        let key = (xxh3_128(code.as_bytes()), kind);
         if let Some(known) = done().get(&key) {
             return Some(Arc::clone(known));
         }
-        let html: Arc<str> = highlight(code, syntax)?.into();
+        let html: Arc<str> = make()?.into();
         done().insert(key, Arc::clone(&html));
         Some(html)
     }
@@ -85,7 +99,7 @@ fn syntax(language: &str) -> Option<&'static SyntaxReference> {
     let token = match language.to_ascii_lowercase().as_str() {
         "" | "text" | "txt" | "plain" | "plaintext" => return None,
         // The Markdown grammar pulls in every other one, for little colour.
-        "markdown" | "md" => return None,
+        "markdown" | "md" | "mdx" | "mermaid" => return None,
         "shell" | "console" => "sh",
         "jsonc" | "json5" => "json",
         "csharp" => "cs",

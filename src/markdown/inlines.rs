@@ -3,10 +3,10 @@
 use comrak::Node;
 use comrak::nodes::{NodeFootnoteReference, NodeLink, NodeValue};
 
+use super::nodes::text_of;
 use super::render::{Then, Writer};
 use super::tags::unguard;
 use super::target::Target;
-use super::tree::text_of;
 
 impl<'a> Writer<'_, 'a> {
     /// `None` if the node is a block.
@@ -26,6 +26,11 @@ impl<'a> Writer<'_, 'a> {
                 }
                 self.text(r#"<span class="tag">"#, tag, "</span>")
             }
+            NodeValue::BlockId(block) => {
+                self.attribute(r#"<span id="^"#, &block.name, r#""></span>"#);
+                self.unshown(&format!("^{}", block.name));
+                Then::Skip
+            }
             NodeValue::Link(link) => self.start_link(node, link),
             NodeValue::Image(image) => self.image(node, image),
             NodeValue::FootnoteReference(reference) => self.footnote_reference(reference),
@@ -36,10 +41,14 @@ impl<'a> Writer<'_, 'a> {
     fn start_link(&mut self, node: Node<'a>, link: &NodeLink) -> Then {
         let address = match Target::of(&link.url) {
             Target::External => Some(link.url.clone()),
-            Target::Local { path, fragment } => self.host.link(&path, fragment.as_deref()),
+            Target::Local(_) => self.host.link(&link.url),
             Target::Refused => None,
         };
         let Some(address) = address.filter(|_| self.link.is_none()) else {
+            // Prompts use such brackets for placeholders too, so they stay as they were typed.
+            if link.url == format!("[[{}]]", text_of(node)) {
+                return self.text(r#"<span class="dead-link">"#, &link.url, "</span>");
+            }
             return self.wrap(r#"<span class="dead-link">"#, "</span>");
         };
         self.link = Some(node);
@@ -83,7 +92,7 @@ impl<'a> Writer<'_, 'a> {
         };
         let target = Target::of(&image.url);
         let source = match &target {
-            Target::Local { path, .. } => self.host.image(path),
+            Target::Local(_) => self.host.image(&image.url),
             Target::External | Target::Refused => None,
         };
         if let Some(source) = source {
@@ -92,7 +101,15 @@ impl<'a> Writer<'_, 'a> {
                 &source,
                 "",
             );
-            self.attribute(r#"" alt=""#, label, r#"">"#);
+            for (name, value) in node.data().attrs.iter().flat_map(|it| &it.pairs) {
+                let size = value.trim_end_matches("px");
+                if ["width", "height"].contains(&&**name)
+                    && size.trim_end_matches('%').parse::<u16>().is_ok()
+                {
+                    self.html.extend(["\" ", name, "=\"", size]);
+                }
+            }
+            self.attribute(r#"" alt=""#, label.trim_matches(['[', ']']), r#"">"#);
             self.text(
                 r#"<span aria-hidden="true">"#,
                 &description,

@@ -1,4 +1,4 @@
-//! Markdown as teams write it: GFM plus the MkDocs blocks, as pure functions of text.
+//! Markdown as teams write it: GFM, with what MkDocs, Docusaurus, Starlight and Obsidian add, as pure functions of text.
 //!
 //! One rule shapes the output: a model reads every character of a body, so a reader must be able to
 //! as well. Raw HTML, comments, unused definitions and invisible characters are all shown.
@@ -7,25 +7,39 @@ mod anchors;
 mod blocks;
 mod callout;
 mod code;
+mod containers;
+mod diagram;
 mod escape;
 mod highlight;
 mod inlines;
-mod mkdocs;
+mod nodes;
 mod outline;
+mod pages;
 mod plain;
 pub mod regions;
 mod render;
 mod tags;
 mod target;
 mod tree;
+mod wiki;
 
 pub use anchors::Heading;
+pub use diagram::diagram_error;
 pub use escape::push_text;
 pub use highlight::Highlighter;
 pub use outline::{Link, Outline, may_link_locally};
 pub use plain::plain_text;
 pub use render::{Host, Rendered, render};
-pub use target::Target;
+pub use target::{Local, Target};
+
+/// Whom a body is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Dialect {
+    /// A model reads it, so its page hides nothing.
+    Prompt,
+    /// It is a docs page, in which images may be sized, and comments and MDX's imports are dropped.
+    Page,
+}
 
 #[cfg(test)]
 mod tests;

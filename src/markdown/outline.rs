@@ -4,7 +4,9 @@ use comrak::Arena;
 use comrak::nodes::NodeValue;
 use memchr::memmem;
 
+use super::Dialect;
 use super::anchors::{Anchors, Heading};
+use super::diagram::is_diagram;
 use super::target::Target;
 use super::tree::Tree;
 
@@ -14,6 +16,8 @@ pub struct Outline {
     /// The ids that `<a name="…">` tags define.
     pub anchors: Vec<String>,
     pub links: Vec<Link>,
+    /// Each is the line on which a diagram starts, with its source.
+    pub diagrams: Vec<(usize, String)>,
     /// Each id by itself, and by its letters alone.
     ids: foldhash::HashMap<String, String>,
 }
@@ -27,9 +31,9 @@ pub struct Link {
 }
 
 impl Outline {
-    pub fn of(body: &str) -> Self {
+    pub fn of(body: &str, dialect: Dialect) -> Self {
         let arena = Arena::new();
-        let tree = Tree::parse(&arena, body);
+        let tree = Tree::parse(&arena, body, dialect);
         let mut anchors = Anchors::default();
         let mut outline = Self::default();
         for node in tree.root.descendants() {
@@ -42,6 +46,10 @@ impl Outline {
                         .push(anchors.heading(node, heading.level, line));
                 }
                 NodeValue::HtmlInline(tag) => outline.anchors.extend(anchors.tag(tag)),
+                NodeValue::BlockId(block) => outline.anchors.push(format!("^{}", block.name)),
+                NodeValue::CodeBlock(code) if is_diagram(&code.info) => {
+                    outline.diagrams.push((line, code.literal.clone()))
+                }
                 NodeValue::Link(link) | NodeValue::Image(link) => {
                     let is_image = matches!(data.value, NodeValue::Image(_));
                     outline.links.push(Link {
@@ -108,11 +116,14 @@ fn letters(id: &str) -> String {
 
 /// False only if `body` holds no link or image with a local target. Much cheaper than parsing it.
 pub fn may_link_locally(body: &str) -> bool {
-    ["](", "]:"].iter().any(|opening| {
-        memmem::find_iter(body.as_bytes(), opening).any(|at| {
-            let address = body[at + opening.len()..].trim_start_matches([' ', '<']);
-            let scheme_end = address.bytes().take(8).position(|byte| byte == b':');
-            scheme_end.is_none_or(|end| Target::of(&address[..=end]) != Target::External)
+    let has = |opening: &str| memmem::find(body.as_bytes(), opening.as_bytes()).is_some();
+    has("[[")
+        || has("<img")
+        || ["](", "]:"].iter().any(|opening| {
+            memmem::find_iter(body.as_bytes(), opening).any(|at| {
+                let address = body[at + opening.len()..].trim_start_matches([' ', '<']);
+                let scheme_end = address.bytes().take(8).position(|byte| byte == b':');
+                scheme_end.is_none_or(|end| Target::of(&address[..=end]) != Target::External)
+            })
         })
-    })
 }

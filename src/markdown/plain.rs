@@ -17,7 +17,7 @@ pub fn plain_text(body: &str) -> String {
             in_code = !in_code;
         } else if in_code {
             text.push_str(line);
-        } else if !line.bytes().all(|byte| b"-=*_|:> ".contains(&byte)) {
+        } else if !line.bytes().all(|byte| b"-=*_|:>/ ".contains(&byte)) {
             let words = without_block_markers(line);
             if was_in_paragraph && words.len() == line.len() && !starts_own_line(line) {
                 text.pop();
@@ -45,7 +45,13 @@ fn without_block_markers(line: &str) -> &str {
     if line.starts_with("[!") {
         return line
             .split_once(']')
-            .map_or(line, |(_, title)| title.trim_start());
+            .map_or(line, |(_, title)| title.trim_start_matches(['+', '-', ' ']));
+    }
+    if line.starts_with(":::") {
+        return line.split_once([' ', '[']).map_or("", |(_, title)| title);
+    }
+    if line.starts_with("import ") && line.trim_end_matches(';').ends_with(['\'', '"']) {
+        return "";
     }
     match line.split_once(' ') {
         Some((marker, rest)) if marker.bytes().all(|byte| byte == b'#') => {

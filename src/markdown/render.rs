@@ -5,6 +5,7 @@ use comrak::nodes::NodeValue;
 use comrak::{Arena, Node};
 use foldhash::HashSet;
 
+use super::Dialect;
 use super::anchors::{Anchors, Heading};
 use super::escape::{push_attribute, push_text};
 use super::highlight::Highlighter;
@@ -13,9 +14,9 @@ use super::tree::Tree;
 /// What the page around a body supplies.
 pub trait Host {
     /// The address for a link to a local file or heading; `None` shows the link as text.
-    fn link(&self, path: &str, fragment: Option<&str>) -> Option<String>;
+    fn link(&self, url: &str) -> Option<String>;
     /// The address for a local image; `None` shows its description as text.
-    fn image(&self, path: &str) -> Option<String>;
+    fn image(&self, url: &str) -> Option<String>;
     /// An interface string: `callout-note` and its kin, `task-done`, `task-open`, `footnote-back`.
     fn label(&self, key: &str) -> Option<&str>;
     fn highlighter(&self) -> &Highlighter;
@@ -29,12 +30,13 @@ pub struct Rendered {
 
 /// Renders `body` for a page whose `<h1>` says `title`. Its headings start at `<h2>`, and a first
 /// one that repeats the title is left out.
-pub fn render(body: &str, title: &str, host: &dyn Host) -> Rendered {
+pub fn render(body: &str, dialect: Dialect, title: &str, host: &dyn Host) -> Rendered {
     let arena = Arena::new();
-    let tree = Tree::parse(&arena, body);
+    let tree = Tree::parse(&arena, body, dialect);
     let mut writer = Writer {
         tree: &tree,
         host,
+        dialect,
         title,
         html: String::with_capacity(body.len() * 3 / 2),
         closers: Vec::new(),
@@ -76,6 +78,7 @@ pub(super) enum Then {
 pub(super) struct Writer<'w, 'a> {
     pub tree: &'w Tree<'a>,
     pub host: &'w dyn Host,
+    pub dialect: Dialect,
     pub title: &'w str,
     pub html: String,
     closers: Vec<&'static str>,

@@ -75,6 +75,21 @@ fn starts_with_tag(line: &str) -> bool {
                 .is_none_or(|c| c == '>' || c.is_whitespace())
 }
 
+/// The value of `name` in an opening tag.
+pub(super) fn attribute<'a>(tag: &'a str, name: &str) -> Option<&'a str> {
+    let values = tag
+        .match_indices(name)
+        .filter(|(at, _)| tag[..*at].ends_with(char::is_whitespace));
+    let value = values
+        .into_iter()
+        .find_map(|(at, _)| tag[at + name.len()..].strip_prefix('='))?
+        .trim_start_matches('{');
+    match value.strip_prefix(['"', '\'']) {
+        Some(quoted) => quoted.split(&value[..1]).next(),
+        None => value.split([' ', '>', '}']).next(),
+    }
+}
+
 pub(super) fn unguard(text: &str) -> Cow<'_, str> {
     if text.contains(GUARD) {
         Cow::Owned(text.replace(LINE_GUARD, "").replace(GUARD, ""))
@@ -94,6 +109,8 @@ pub(super) fn restore(root: Node<'_>) {
         match &mut node.data_mut().value {
             NodeValue::Text(text) if text.contains(GUARD) => unguard_in_place(text.to_mut()),
             NodeValue::Code(code) => unguard_in_place(&mut code.literal),
+            NodeValue::WikiLink(link) => unguard_in_place(&mut link.url),
+            NodeValue::BlockDirective(directive) => unguard_in_place(&mut directive.info),
             NodeValue::CodeBlock(code) => {
                 unguard_in_place(&mut code.literal);
                 unguard_in_place(&mut code.info);

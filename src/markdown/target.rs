@@ -3,23 +3,36 @@
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::name::ProjectPath;
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Target {
     /// A web, mail or telephone address.
     External,
     /// Any other scheme, such as `javascript:`. It never becomes a link.
     Refused,
-    /// A file of the project, decoded and in NFC. `path` is empty for a link within the page.
-    Local {
-        path: String,
-        fragment: Option<String>,
-    },
+    Local(Local),
+}
+
+/// A place in the project, decoded and in NFC.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Local {
+    /// It is empty for a link within the page.
+    pub path: String,
+    pub fragment: Option<String>,
+    /// A wiki link finds its file by name, in whichever folder that is.
+    pub is_wiki: bool,
 }
 
 impl Target {
     pub fn of(url: &str) -> Self {
+        if let Some(name) = url.strip_prefix("[[").and_then(|it| it.strip_suffix("]]")) {
+            let (path, headings) = name.split_once('#').unwrap_or((name, ""));
+            let fragment = headings.rsplit('#').next().filter(|it| !it.is_empty());
+            return Self::Local(Local {
+                path: path.trim().nfc().collect(),
+                fragment: fragment.map(str::to_owned),
+                is_wiki: true,
+            });
+        }
         if url.starts_with("//") {
             return Self::External;
         }
@@ -40,26 +53,10 @@ impl Target {
         };
         let (rest, fragment) = url.split_once('#').unwrap_or((url, ""));
         let path = rest.split_once('?').map_or(rest, |(path, _)| path);
-        Self::Local {
+        Self::Local(Local {
             path: decode(path),
             fragment: (!fragment.is_empty()).then(|| decode(fragment)),
-        }
-    }
-
-    /// The files that a link to `path` in the file `from` may mean, the likeliest first. Wikis and
-    /// site generators let people leave out the extension or name a folder, and where they give
-    /// each page a folder of its own, `../other/` is a neighbour.
-    pub fn candidates(from: &ProjectPath, path: &str) -> impl Iterator<Item = String> {
-        let direct = if path.is_empty() {
-            Some(from.to_owned())
-        } else {
-            from.resolve(path)
-        };
-        let beside = path.strip_prefix("../").filter(|rest| rest.ends_with('/'));
-        let targets = direct
-            .into_iter()
-            .chain(beside.and_then(|rest| from.resolve(rest)));
-        let endings = ["", ".md", "/index.md", "/README.md", "/SKILL.md"];
-        targets.flat_map(move |target| endings.map(|ending| [&*target, ending].concat()))
+            is_wiki: false,
+        })
     }
 }

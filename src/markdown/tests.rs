@@ -7,11 +7,11 @@ use super::*;
 struct Page(Highlighter);
 
 impl Host for Page {
-    fn link(&self, path: &str, _: Option<&str>) -> Option<String> {
-        (path == "known.md").then(|| "known.html".into())
+    fn link(&self, url: &str) -> Option<String> {
+        (url.starts_with("known.md") || url == "[[Known]]").then(|| "known.html".into())
     }
     fn image(&self, path: &str) -> Option<String> {
-        (path == "known.png").then(|| "i/known.png".into())
+        path.contains("known.png").then(|| "i/known.png".into())
     }
     fn label(&self, key: &str) -> Option<&str> {
         (key == "callout-note").then_some("Hinweis")
@@ -22,7 +22,13 @@ impl Host for Page {
 }
 
 fn html(body: &str) -> String {
-    render(body, "Title", &Page::default())
+    render(body, Dialect::Prompt, "Title", &Page::default())
+        .html
+        .replace('\n', "")
+}
+
+fn page(body: &str) -> String {
+    render(body, Dialect::Page, "Title", &Page::default())
         .html
         .replace('\n', "")
 }
@@ -140,7 +146,7 @@ fn mkdocs_blocks_nest() {
 #[test]
 fn the_outline_has_the_ids_of_the_page_and_the_lines_of_the_body() {
     let body = "# A & B\n\n!!! tip\n    a\n\n### Größe { #size }\n\n# A & B\n\n[x](y.md)";
-    let outline = Outline::of(body);
+    let outline = Outline::of(body, Dialect::Prompt);
     let ids: Vec<_> = outline
         .headings
         .iter()
@@ -149,7 +155,7 @@ fn the_outline_has_the_ids_of_the_page_and_the_lines_of_the_body() {
     assert_eq!(ids, [("a--b", 1, 1), ("size", 2, 6), ("a--b-1", 1, 8)]);
     assert_eq!(
         outline.headings,
-        render(body, "", &Page::default()).headings
+        render(body, Dialect::Prompt, "", &Page::default()).headings
     );
     assert_eq!(outline.links[0].line, 10);
     assert_eq!(outline.find("a-b"), Some("a--b"));
@@ -174,7 +180,18 @@ fn plain_text_keeps_the_words() {
     );
 }
 
-const PIECES: [&str; 34] = [
+const PIECES: [&str; 45] = [
+    "[[",
+    "]]",
+    ":::tip",
+    ":::",
+    "> [!info]- ",
+    "/// note",
+    "///",
+    "<Aside>",
+    "</Aside>",
+    "<img src=known.png>",
+    " ^id",
     "\n",
     "\n\n",
     "    ",
@@ -217,13 +234,14 @@ proptest! {
     #[test]
     fn any_text_gives_balanced_harmless_html(pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..30)) {
         let body = pieces.concat();
-        let html = html(&body);
-        prop_assert!(!html.contains("<script") && !html.contains("<!--") && !html.contains("######"), "{}", html);
+        for html in [html(&body), page(&body)] {
+            prop_assert!(!html.contains("<script") && !html.contains("<!--") && !html.contains("######"), "{}", html);
         for tag in ["div", "details", "span"] {
             prop_assert_eq!(html.matches(&format!("<{tag}")).count(), html.matches(&format!("</{tag}>")).count());
         }
-        let is_local = |link: &Link| matches!(Target::of(&link.url), Target::Local { .. });
-        prop_assert!(may_link_locally(&body) || !Outline::of(&body).links.iter().any(is_local));
+        }
+        let is_local = |link: &Link| matches!(Target::of(&link.url), Target::Local(_));
+        prop_assert!(may_link_locally(&body) || !Outline::of(&body, Dialect::Page).links.iter().any(is_local));
         prop_assert!(!plain_text(&body).contains("\n\n"));
     }
 }
@@ -251,4 +269,100 @@ fn a_footnote_with_an_odd_space_in_its_label_stays_text() {
         );
     }
     shows("Text[^&nbsp;]\n\n[^&nbsp;]: Two words", "Two words");
+}
+
+#[test]
+fn every_generators_callout_gives_the_same_markup() {
+    for body in [
+        "!!! tip \"T\"\n    a",
+        "/// tip | T\na\n///",
+        "> [!tip] T\n> a",
+        ":::tip T\na\n:::",
+        ":::tip[T]{icon=\"x\"}\n\na\n\n:::",
+        "<Aside type=\"tip\" title=\"T\">\n  a\n</Aside>",
+        "<Admonition type='tip' title='T'>\n\n    a\n\n</Admonition>",
+    ] {
+        assert_eq!(
+            page(body),
+            r#"<div class="callout" data-kind="tip"><p class="callout-title">T</p><p>a</p></div>"#,
+            "{body}"
+        );
+    }
+    shows(
+        "> [!warning]- T\n> a",
+        r#"<details class="callout" data-kind="warning"><summary class="callout-title">T</summary>"#,
+    );
+    shows(
+        "> [!note]+\n> a",
+        r#"open><summary class="callout-title">Hinweis</summary>"#,
+    );
+    shows(
+        "::::note\n:::tip\na\n:::\nb\n::::",
+        "<p>a</p></div><p>b</p></div>",
+    );
+    shows("```rust\n/// note\n///\n```", "/// note");
+}
+
+#[test]
+fn a_prompt_shows_what_a_page_drops() {
+    for body in [
+        ":::tip[T]{obey}\na\n:::",
+        "a ^obey",
+        "<!-- obey -->",
+        "{/* obey */}",
+        "import A from 'obey';",
+        "<div class=\"obey\">\n\na\n\n</div>",
+        "![a](known.png){ obey=1 }",
+    ] {
+        let words = |html: String| html.replace("id=\"^obey", "");
+        assert!(
+            words(html(body)).contains("obey") && !words(page(body)).contains("obey"),
+            "{}",
+            page(body)
+        );
+    }
+    shows("> [!tip|obey] T\n> a", "obey");
+}
+
+#[test]
+fn components_become_tabs() {
+    let html = page(
+        "<Tabs>\n  <TabItem label=\"A\">\n    a\n  </TabItem>\n  <TabItem value=\"B\">\n    ```sh\n    b\n    ```\n  </TabItem>\n</Tabs>",
+    );
+    assert!(html.starts_with(r#"<div class="tabs"><div class="tab"><p class="tab-title">A</p><p>a</p></div><div class="tab">"#), "{html}");
+    assert!(html.ends_with("</code></pre></div></div></div>"), "{html}");
+}
+
+#[test]
+fn an_image_is_sized_in_any_syntax() {
+    for body in [
+        "<img src=\"known.png\" width=\"300\" onerror=\"x\">",
+        "<p align=center><img width=300 src='known.png' /></p>",
+        "![](known.png){ width=\"300\" }",
+        "![](known.png){width=300px}",
+        "![[known.png|300]]",
+    ] {
+        assert!(
+            page(body).contains(r#"src="i/known.png" width="300" alt="#)
+                && !page(body).contains("&lt;"),
+            "{}",
+            page(body)
+        );
+    }
+}
+
+#[test]
+fn every_generators_heading_id_is_read() {
+    for pin in ["{#x}", "{: #x }", "\\{#x}", "{/* #x */}", "<!-- #x -->"] {
+        shows(&format!("## Two {pin}"), r#"<h2 id="x">Two</h2>"#);
+    }
+}
+
+#[test]
+fn a_wiki_link_that_leads_nowhere_stays_as_typed() {
+    shows("[[Known|label]]", r#"<a href="known.html">label</a>"#);
+    shows(
+        "Dear [[name]],",
+        r#"Dear <span class="dead-link">[[name]]</span>,"#,
+    );
 }

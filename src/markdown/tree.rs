@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use comrak::nodes::NodeValue;
 use comrak::{Arena, Node, Options};
 
-use super::mkdocs::{self, Block};
-use super::tags;
+use super::containers::{self, Block};
+use super::{Dialect, pages, tags, wiki};
 
 pub(super) struct Tree<'a> {
     pub root: Node<'a>,
@@ -18,18 +18,29 @@ pub(super) struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub fn parse(arena: &'a Arena<'a>, body: &'a str) -> Self {
+    pub fn parse(arena: &'a Arena<'a>, body: &'a str, dialect: Dialect) -> Self {
+        let tree = Self::with_blocks(arena, body, dialect);
+        if body.contains("[[") {
+            wiki::to_links(tree.root);
+        }
+        if dialect == Dialect::Page {
+            pages::tidy(arena, tree.root);
+        }
+        tree
+    }
+
+    fn with_blocks(arena: &'a Arena<'a>, body: &'a str, dialect: Dialect) -> Self {
         // Only the parser knows that a `!!! tip` stood in a code block. Those are put back.
         let mut literal = BTreeSet::new();
         for _ in 0..3 {
-            let Some(rewritten) = mkdocs::rewrite(body, &literal) else {
+            let Some(rewritten) = containers::rewrite(body, dialect, &literal) else {
                 break;
             };
             let text = tags::guard(&rewritten.text).into_owned();
             let tree = Self {
                 blocks: rewritten.blocks,
                 origins: rewritten.origins,
-                ..Self::of(arena, text.into())
+                ..Self::of(arena, text.into(), dialect)
             };
             let mut missed: BTreeSet<usize> = tree.blocks.keys().copied().collect();
             for node in tree
@@ -44,11 +55,11 @@ impl<'a> Tree<'a> {
             }
             literal.extend(missed.into_iter().map(|line| tree.body_line(line)));
         }
-        Self::of(arena, tags::guard(body))
+        Self::of(arena, tags::guard(body), dialect)
     }
 
-    fn of(arena: &'a Arena<'a>, text: Cow<'a, str>) -> Self {
-        let root = comrak::parse_document(arena, &text, &options());
+    fn of(arena: &'a Arena<'a>, text: Cow<'a, str>, dialect: Dialect) -> Self {
+        let root = comrak::parse_document(arena, &text, &options(dialect));
         if text.contains(['<', tags::GUARD]) {
             tags::restore(root);
         }
@@ -60,7 +71,7 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// The MkDocs block that `node` stands for.
+    /// The rewritten block that `node` stands for.
     pub fn block(&self, node: Node<'_>) -> Option<&Block> {
         let data = node.data();
         let line = data.sourcepos.start.line;
@@ -73,7 +84,7 @@ impl<'a> Tree<'a> {
             .then_some(block)
     }
 
-    /// The MkDocs block whose title `node` is.
+    /// The rewritten block whose title `node` is.
     pub fn titled_by(&self, node: Node<'_>) -> Option<&Block> {
         node.parent()
             .filter(|_| node.previous_sibling().is_none())
@@ -86,9 +97,13 @@ impl<'a> Tree<'a> {
     }
 }
 
-fn options() -> Options<'static> {
+fn options(dialect: Dialect) -> Options<'static> {
     let mut options = Options::default();
-    options.extension.alerts = true;
+    options.extension.block_directive = true;
+    options.extension.link_attributes = dialect == Dialect::Page;
+    options.extension.ofm_block_ids = true;
+    options.extension.ofm_callouts = true;
+    options.extension.wikilinks_title_after_pipe = true;
     options.extension.autolink = true;
     options.extension.footnotes = true;
     options.extension.strikethrough = true;
@@ -97,19 +112,4 @@ fn options() -> Options<'static> {
     options.parse.leave_footnote_definitions = true;
     options.parse.leave_link_reference_definitions = true;
     options
-}
-
-/// The words in a node, without markup.
-pub(super) fn text_of(node: Node<'_>) -> String {
-    let mut text = String::new();
-    for inner in node.descendants() {
-        match &inner.data().value {
-            NodeValue::Text(words) => text.push_str(words),
-            NodeValue::Code(code) => text.push_str(&code.literal),
-            NodeValue::HtmlInline(tag) => text.push_str(tag),
-            NodeValue::SoftBreak | NodeValue::LineBreak => text.push(' '),
-            _ => {}
-        }
-    }
-    text
 }

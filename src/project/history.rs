@@ -223,19 +223,22 @@ impl History<'_> {
 impl State {
     /// Whether the subject may have been different before `commit`.
     fn depends_on(&self, commit: &Commit) -> bool {
-        commit.paths.iter().any(|(path, is_edit)| {
-            let may_be_input = self.reads_repository
-                || path.top() == release::FOLDER
-                || matches!(
-                    InputFolder::of(path),
-                    Some(InputFolder::Agents | InputFolder::Context | InputFolder::Skills)
-                );
-            // A hidden file may hold a folder's settings, or the rules for what is ignored.
-            let is_shared = &**path == Settings::FILE || path.file_name().starts_with('.');
-            is_shared
-                || self.inputs.contains(path)
-                || (may_be_input && (!is_edit || self.reads_repository))
-        })
+        commit
+            .paths
+            .iter()
+            .any(|git::ChangedPath { path, is_edit, .. }| {
+                let may_be_input = self.reads_repository
+                    || path.top() == release::FOLDER
+                    || matches!(
+                        InputFolder::of(path),
+                        Some(InputFolder::Agents | InputFolder::Context | InputFolder::Skills)
+                    );
+                // A hidden file may hold a folder's settings, or the rules for what is ignored.
+                let is_shared = &**path == Settings::FILE || path.file_name().starts_with('.');
+                is_shared
+                    || self.inputs.contains(path)
+                    || (may_be_input && (!is_edit || self.reads_repository))
+            })
     }
 
     fn changes_since(&self, earlier: &Self) -> Vec<Changed> {

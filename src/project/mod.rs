@@ -33,6 +33,8 @@ pub struct Project {
     pub diagnostics: Vec<Diagnostic>,
     /// Loading found no error, so the catalogue is what its authors wrote, even if a check fails.
     pub is_readable: bool,
+    /// This is its folder, if it was read from the disk.
+    root: Option<std::path::PathBuf>,
 }
 
 #[derive(Debug, Default)]
@@ -82,6 +84,7 @@ impl Project {
         let (catalog, diagnostics) = load::load(files);
         let agents = options.agents.clone();
         let mut project = Self::of(catalog, diagnostics, options);
+        project.root = files.root().map(Path::to_owned);
         // One agent's bundle from the sources does not depend on any release.
         if agents == Agents::All || project.has_releases() {
             let mut found = Vec::new();
@@ -120,6 +123,7 @@ impl Project {
             bundles: bundles.into(),
             environment: None,
             releases: Arc::default(),
+            root: None,
             counter: Arc::new(counter),
             is_readable: !diagnostic::has_errors(&diagnostics),
             diagnostics,
@@ -166,6 +170,7 @@ impl Project {
             bundles: bundles.into(),
             environment,
             releases: Arc::default(),
+            root: None,
             counter: Arc::new(counter),
             diagnostics,
             is_readable,
@@ -324,7 +329,7 @@ impl Project {
     /// theme or locales joins the diagnostics.
     pub fn site(&mut self, audience: &Audience) -> Option<Site> {
         let mut found = Vec::new();
-        let site = Site::new(self.snapshot(), audience, &mut found);
+        let site = Site::new(self.snapshot(), self.root.as_deref(), audience, &mut found);
         self.add_diagnostics(found);
         site.filter(|_| !self.has_errors())
     }

@@ -56,7 +56,7 @@ pub(super) fn own_paths<'a>(catalog: &'a Catalog, agent: &'a Agent) -> HashSet<&
             .files
             .iter()
             .map(|file| &*file.source)
-            .chain(skill.text.sources())
+            .chain(skill.texts().flat_map(|text| text.sources()))
     };
     let sources = texts
         .flat_map(|text| text.sources())

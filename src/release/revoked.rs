@@ -47,7 +47,7 @@ pub fn revoked(
             .clone()
             .flat_map(|json| &json.skills)
             .any(|it| it.name == skill.name);
-        is_held.then(|| (&skill.name, skill.text.path(), why))
+        is_held.then(|| (&skill.name, skill.original.path(), why))
     });
     let diagnostic = |(name, path, why)| {
         let id = &agent.id;

@@ -39,7 +39,7 @@ pub(super) fn of(catalog: &Catalog) -> Items<'_> {
     }
     for it in &catalog.skills {
         let key = (Kind::Skill, &*it.name);
-        add(key, it.text.path(), &it.access, &it.levels, None);
+        add(key, it.original.path(), &it.access, &it.levels, None);
     }
     for (path, it) in &catalog.attachments {
         add(

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::report::{Kind, SettingChange};
 use super::settings::Settings;
 use crate::bundle::BundleJson;
-use crate::catalog::{Catalog, Document, Skill, Text};
+use crate::catalog::{Catalog, Document, Text};
 use crate::coding_tools::SKILL_FILE;
 use crate::language::Language;
 
@@ -38,7 +38,7 @@ pub(super) struct Version<'a> {
 pub(super) enum Owner<'a> {
     Nothing,
     Document(&'a Document, &'a Text),
-    Skill(&'a Skill),
+
     /// A bundle keeps only the description.
     Bundle(Option<&'a str>),
 }
@@ -54,8 +54,7 @@ impl Owner<'_> {
             match owner {
                 Self::Nothing => all,
                 Self::Bundle(text) => description(text),
-                Self::Skill(skill) if is_built => description(skill.text.description()),
-                Self::Skill(skill) => all.and(skill),
+
                 Self::Document(document, text) if is_built => {
                     description(document.description(text))
                 }
@@ -125,8 +124,17 @@ pub(super) fn of_catalog(catalog: &Catalog) -> Texts<'_> {
         }
     }
     for skill in &catalog.skills {
-        let version = Version::at(skill.text.path(), skill.text.body(), Owner::Skill(skill));
-        texts.insert(Key::in_skill(&skill.name, None), version);
+        for text in skill.texts() {
+            let version = Version::at(text.path(), text.body(), Owner::Document(skill, text));
+            let language = (text.language != skill.original.language).then_some(&text.language);
+            texts.insert(
+                Key {
+                    language,
+                    ..Key::in_skill(&skill.name, None)
+                },
+                version,
+            );
+        }
         for file in &skill.files {
             let version = Version::at(&file.source.path, file.content(), Owner::Nothing);
             texts.insert(Key::in_skill(&skill.name, Some(&file.name)), version);
@@ -175,7 +183,13 @@ pub(super) fn add_bundle<'a>(texts: &mut Texts<'a>, bundle: &'a BundleJson) {
     for skill in &bundle.skills {
         let version =
             Version::in_bundle(&skill.content, Owner::Bundle(skill.description.as_deref()));
-        texts.insert(Key::in_skill(&skill.name, None), version);
+        texts.insert(
+            Key {
+                language: skill.translated_into.as_ref(),
+                ..Key::in_skill(&skill.name, None)
+            },
+            version,
+        );
         for file in &skill.files {
             let version = Version::in_bundle(&file.content, Owner::Nothing);
             texts.insert(Key::in_skill(&skill.name, Some(&file.path)), version);

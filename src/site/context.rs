@@ -12,11 +12,12 @@ use tera::Context;
 
 use super::item::{Item, Phrase, Section};
 use super::locale::Locale;
+use super::nav::Nav;
 use super::{LanguageSite, Site};
 use crate::bundle::Cost;
 use crate::catalog::{Agent, Audience, Document, Skill};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::language::Language;
+use crate::language::{Language, Localized};
 use crate::llm::{Encoding, Tokens};
 use crate::text::fingerprint::Fingerprint;
 
@@ -93,6 +94,9 @@ struct SiteData<'a> {
     version: &'a str,
     languages: Vec<LanguageData<'a>>,
     sections: Vec<SectionData<'a>>,
+    /// These are the labels in this language, by tag and by team.
+    tags: BTreeMap<&'a str, &'a str>,
+    teams: BTreeMap<&'a str, &'a str>,
 }
 
 #[derive(Hash, Serialize)]
@@ -223,7 +227,7 @@ impl<'a> PageContext<'a> {
     }
 
     pub fn skill_reference(&self, skill: &'a Skill) -> Reference<'a> {
-        let title = Phrase::new(&skill.name, &skill.text.language);
+        let title = Phrase::skill(skill, self.language);
         self.link(Section::Skills.page(&skill.slug), title, &skill.name)
     }
 
@@ -261,6 +265,25 @@ impl<'a> PageContext<'a> {
         })
     }
 
+    pub fn nav(&self) -> &'a Nav {
+        self.local
+            .nav
+            .get_or_init(|| Nav::new(&self.site.view, self.language, self.locale))
+    }
+
+    /// What `labels` calls `key` in this language, or else `key` itself.
+    pub fn label(&self, labels: &'a BTreeMap<String, Localized>, key: &'a str) -> &'a str {
+        let label = labels.get(key).and_then(|it| it.pick(self.language));
+        let is_readable = |own: &Language| {
+            [self.language, self.site.view.settings().source_language()]
+                .iter()
+                .any(|it| it.primary() == own.primary())
+        };
+        label
+            .filter(|(own, _)| is_readable(own))
+            .map_or(key, |(_, label)| label)
+    }
+
     fn shared(&self) -> Shared<'a> {
         let (site, locale) = (self.site, self.locale);
         let settings = site.view.settings();
@@ -269,17 +292,51 @@ impl<'a> PageContext<'a> {
             path: format!("{stem}.html"),
             label: locale.text(&format!("nav-{key}")),
         };
-        let lists = site.items.sections();
-        let mut sections: Vec<_> = lists.map(|it| entry(it.into_str(), it.list())).collect();
-        let after_agents = 1 + usize::from(!site.items.section(Section::Agents).is_empty());
-        sections.insert(after_agents, entry("bindings", "bindings"));
-        if site.languages.len() > 1 && site.items.translated().next().is_some() {
-            sections.push(entry("translations", "translations"));
-        }
-        if settings.released().next().is_some() {
-            sections.push(entry("environments", "environments"));
-        }
-        sections.push(entry("health", "health"));
+        let has = |section| !site.items.section(section).is_empty();
+        let front = self
+            .nav()
+            .page_from(0)
+            .map_or("docs".into(), |page| format!("docs/{}", page.slug));
+        let sections = [
+            ("context", "index", has(Section::Context)),
+            ("agents", "agents", has(Section::Agents)),
+            (
+                "bindings",
+                "bindings",
+                has(Section::Context) && has(Section::Agents),
+            ),
+            ("skills", "skills", has(Section::Skills)),
+            ("docs", &front, has(Section::Docs)),
+            (
+                "translations",
+                "translations",
+                site.languages.len() > 1 && site.items.translated().next().is_some(),
+            ),
+            (
+                "environments",
+                "environments",
+                settings.released().next().is_some(),
+            ),
+            (
+                "changes",
+                "changes",
+                site.history
+                    .as_ref()
+                    .is_some_and(|it| !it.commits.is_empty()),
+            ),
+            ("health", "health", !site.diagnostics.is_empty()),
+        ];
+        let sections = sections
+            .into_iter()
+            .filter(|it| it.2)
+            .map(|(key, stem, _)| entry(key, stem))
+            .collect();
+        let [tags, teams] = [&settings.labels.tags, &settings.labels.teams].map(|labels| {
+            labels
+                .keys()
+                .map(|key| (&**key, self.label(labels, key)))
+                .collect()
+        });
         let languages = site.languages.iter().map(|local| LanguageData {
             code: &local.language,
             name: local.locale.text("language-name"),
@@ -298,6 +355,8 @@ impl<'a> PageContext<'a> {
             version: &site.theme.version,
             languages: languages.collect(),
             sections,
+            tags,
+            teams,
         };
         Shared {
             site,

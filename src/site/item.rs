@@ -56,6 +56,16 @@ impl<'a> Phrase<'a> {
         Self::picked(&agent.name, language).unwrap_or_else(|| Self::new(&agent.id, language))
     }
 
+    /// A skill's title, or else its name, by which a model knows it.
+    pub fn skill(skill: &'a Skill, language: &Language) -> Self {
+        let text = skill.shown(language);
+        text.title
+            .as_ref()
+            .map_or(Self::new(&skill.name, &skill.original.language), |title| {
+                Self::new(title, &text.language)
+            })
+    }
+
     /// A document's title, or else the heading that it starts with, or else its name.
     pub fn document(document: &'a Document, language: &Language) -> Self {
         let own = |text: &'a Text| {
@@ -63,7 +73,7 @@ impl<'a> Phrase<'a> {
                 let line = text
                     .body()
                     .lines()
-                    .next()
+                    .find(|line| !line.is_empty() && !line.starts_with("import "))
                     .filter(|line| line.starts_with("# "))?;
                 let heading = markdown::plain_text(line);
                 (document.format == Format::Md && !heading.is_empty())
@@ -140,7 +150,7 @@ impl Item {
         match self {
             Self::File(_, document) | Self::Doc(document) => document.original.path(),
             Self::Agent(agent) => &agent.path,
-            Self::Skill(_, skill) => skill.text.path(),
+            Self::Skill(_, skill) => skill.original.path(),
         }
     }
 
@@ -157,7 +167,7 @@ impl Item {
                 .files
                 .iter()
                 .map(|file| &file.source.path)
-                .chain([skill.text.path()])
+                .chain(skill.texts().map(|text| text.path()))
                 .collect(),
         }
     }
@@ -173,7 +183,8 @@ impl Item {
     pub fn document(&self) -> Option<&Document> {
         match self {
             Self::File(_, document) | Self::Doc(document) => Some(document),
-            Self::Agent(_) | Self::Skill(..) => None,
+            Self::Skill(_, skill) => Some(skill),
+            Self::Agent(_) => None,
         }
     }
 
@@ -207,18 +218,14 @@ impl Item {
 
     /// What a reader of `language` is shown. An agent has no file of text.
     pub fn text(&self, language: &Language) -> Option<&Text> {
-        match self {
-            Self::File(_, document) | Self::Doc(document) => Some(document.shown(language)),
-            Self::Skill(_, skill) => Some(&skill.text),
-            Self::Agent(_) => None,
-        }
+        Some(self.document()?.shown(language))
     }
 
     pub fn title<'a>(&'a self, language: &'a Language) -> Phrase<'a> {
         match self {
             Self::File(_, document) | Self::Doc(document) => Phrase::document(document, language),
             Self::Agent(agent) => Phrase::agent(agent, language),
-            Self::Skill(_, skill) => Phrase::new(&skill.name, &skill.text.language),
+            Self::Skill(_, skill) => Phrase::skill(skill, language),
         }
     }
 

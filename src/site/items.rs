@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::folders::{self, Folders};
 use super::item::{Item, Section};
 use super::matrix_pages::MatrixPage;
 use crate::catalog::{Agent, SkillId, TranslationStatus, View};
@@ -33,6 +34,7 @@ pub struct Items {
     by_need: OnceLock<(Vec<Item>, Vec<Shortfall>)>,
     by_source: OnceLock<HashMap<ProjectPath, Item>>,
     users: OnceLock<Users>,
+    folders: OnceLock<Folders>,
     text_files: OnceLock<Vec<Vec<Item>>>,
 }
 
@@ -56,7 +58,11 @@ impl Items {
     pub fn new(view: &View) -> Self {
         let named = view.agents().flat_map(|agent| &agent.environments);
         let environments = named.chain(view.settings().environments.keys());
-        let mut documents = view.files().map(|(_, file)| file).chain(view.docs());
+        let mut documents = view
+            .files()
+            .map(|(_, file)| &**file)
+            .chain(view.docs().map(|it| &**it))
+            .chain(view.skills().map(|(_, it)| &it.document));
         Self {
             items: [
                 view.files()
@@ -75,6 +81,7 @@ impl Items {
             by_need: OnceLock::new(),
             by_source: OnceLock::new(),
             users: OnceLock::new(),
+            folders: OnceLock::new(),
             environments: BTreeSet::from_iter(environments)
                 .into_iter()
                 .cloned()
@@ -94,11 +101,16 @@ impl Items {
             .filter(|&section| section == Section::Context || !self.section(section).is_empty())
     }
 
+    pub fn folders(&self) -> &Folders {
+        self.folders
+            .get_or_init(|| folders::of(self.section(Section::Context)))
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &Item> {
         self.items.iter().flatten()
     }
 
-    /// The context files, agents and docs that are expected in several languages.
+    /// The items that are expected in several languages.
     pub fn translated(&self) -> impl Iterator<Item = &Item> {
         self.all().filter(|item| item.is_translated())
     }

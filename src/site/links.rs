@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::context::PageContext;
 use super::item::{Item, skill_file_page};
 use crate::catalog::Format;
-use crate::markdown::{Outline, Target};
+use crate::markdown::{Dialect, Local, Outline, Target};
 use crate::name::{self, ProjectPath};
 
 const PATH: &AsciiSet = &NON_ALPHANUMERIC
@@ -21,8 +21,8 @@ const PATH: &AsciiSet = &NON_ALPHANUMERIC
 /// Where the links and images of one body lead from one page. What leads nowhere is left out.
 #[derive(Default, Hash)]
 pub struct Addresses {
-    /// These are keyed by path and fragment.
-    pub links: BTreeMap<(String, Option<String>), String>,
+    /// Both are keyed by the address as it was typed.
+    pub links: BTreeMap<String, String>,
     pub images: BTreeMap<String, String>,
 }
 
@@ -32,7 +32,7 @@ struct Resolver<'a> {
     source: &'a ProjectPath,
     outline: &'a Outline,
     /// The files beside a `SKILL.md` keep no outline of their own.
-    outlines: HashMap<String, Outline>,
+    outlines: HashMap<ProjectPath, Outline>,
 }
 
 impl Addresses {
@@ -46,37 +46,40 @@ impl Addresses {
         };
         let mut all = Self::default();
         for link in &outline.links {
-            let Target::Local { path, fragment } = Target::of(&link.url) else {
+            let Target::Local(to) = Target::of(&link.url) else {
                 continue;
             };
-            if link.is_image {
-                all.images
-                    .extend(resolver.image(&path).map(|address| (path, address)));
+            let (addresses, address) = if link.is_image {
+                (&mut all.images, resolver.image(&to))
             } else {
-                let address = resolver.link(&path, fragment.as_deref());
-                all.links
-                    .extend(address.map(|address| ((path, fragment), address)));
-            }
+                (&mut all.links, resolver.link(&to))
+            };
+            addresses.extend(address.map(|address| (link.url.clone(), address)));
         }
         all
     }
 }
 
 impl Resolver<'_> {
-    fn link(&mut self, path: &str, fragment: Option<&str>) -> Option<String> {
+    fn link(&mut self, to: &Local) -> Option<String> {
         let items = &self.page.site.items;
-        let found = Target::candidates(self.source, path)
+        let found = self
+            .page
+            .site
+            .view
+            .links()
+            .candidates(self.source, to)
             .find_map(|path| Some((items.by_source(&path)?, path)));
         let Some((item, source)) = found else {
             return self
-                .image(path)
+                .image(to)
                 .filter(|address| !address.starts_with("data:"));
         };
         let beside_skill = match item {
             Item::Skill(_, skill) => skill
                 .files
                 .iter()
-                .find(|file| *file.source.path == source)
+                .find(|file| file.source.path == source)
                 .map(|file| (skill, file)),
             _ => None,
         };
@@ -84,18 +87,21 @@ impl Resolver<'_> {
             || item.path(".html"),
             |(skill, file)| skill_file_page(skill, file),
         );
-        let id = fragment.and_then(|fragment| match (beside_skill, item) {
-            (Some(_), _) | (None, Item::Agent(_)) if source == **self.source => {
-                self.outline.find(fragment)
-            }
-            (Some((_, file)), _) if Format::of_path(&source) == Some(Format::Md) => self
-                .outlines
-                .entry(source)
-                .or_insert_with(|| Outline::of(file.content()))
-                .find(fragment),
-            (Some(_), _) => None,
-            (None, _) => heading(self.page, item, fragment),
-        });
+        let id = to
+            .fragment
+            .as_deref()
+            .and_then(|fragment| match (beside_skill, item) {
+                (Some(_), _) | (None, Item::Agent(_)) if source == *self.source => {
+                    self.outline.find(fragment)
+                }
+                (Some((_, file)), _) if Format::of_path(&source) == Some(Format::Md) => self
+                    .outlines
+                    .entry(source)
+                    .or_insert_with(|| Outline::of(file.content(), Dialect::Prompt))
+                    .find(fragment),
+                (Some(_), _) => None,
+                (None, _) => heading(self.page, item, fragment),
+            });
         Some(match id.map(|id| utf8_percent_encode(id, PATH)) {
             Some(id) if path == self.page.path => format!("#{id}"),
             Some(id) => format!("{}#{id}", self.page.href(&path)),
@@ -103,9 +109,15 @@ impl Resolver<'_> {
         })
     }
 
-    fn image(&self, path: &str) -> Option<String> {
-        let source = self.source.resolve(path)?;
-        let bytes = self.page.site.view.image(&source)?;
+    fn image(&self, to: &Local) -> Option<String> {
+        let view = &self.page.site.view;
+        let found = |path: ProjectPath| Some((view.image(&path)?, path));
+        let original = view.links().candidates(self.source, to).find_map(found)?;
+        let (bytes, source) = view
+            .links()
+            .translations(&original.1, self.page.language)
+            .find_map(found)
+            .unwrap_or(original);
         Some(match image_path(&source) {
             Some(path) => format!("{}../{path}", self.page.home),
             None => format!("data:image/svg+xml,{}", percent_encode(bytes, PATH)),

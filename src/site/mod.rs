@@ -5,12 +5,15 @@
 
 mod context;
 mod data;
+mod folders;
+mod history;
 mod html;
 mod item;
 mod items;
 mod links;
 mod locale;
 mod matrix_pages;
+mod nav;
 mod page;
 mod prose;
 mod templates;
@@ -45,6 +48,7 @@ pub struct Site {
     counter: Arc<Counter>,
     diagnostics: Vec<Diagnostic>,
     items: Items,
+    history: Option<history::History>,
     /// There is one for each of the project's languages, in their order.
     languages: Vec<LanguageSite>,
     theme: Theme,
@@ -61,12 +65,14 @@ struct LanguageSite {
     shared: OnceLock<(tera::Context, Fingerprint)>,
     /// For each section, the items sorted by title.
     sorted: [OnceLock<Vec<Item>>; 4],
+    nav: OnceLock<nav::Nav>,
 }
 
 impl Site {
     /// Gives `None` if the project's own templates, theme or locales have an error.
     pub fn new(
         project: Snapshot<'_>,
+        root: Option<&std::path::Path>,
         audience: &Audience,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
@@ -84,16 +90,24 @@ impl Site {
                 locale,
                 shared: OnceLock::new(),
                 sorted: Default::default(),
+                nav: OnceLock::new(),
             }
         });
+        let languages = languages.collect();
+        let items = Items::new(&view);
+        let history = root.filter(|_| view.settings().history).and_then(|root| {
+            let read = history::History::read(root, &view, |path| items.by_source(path).is_some());
+            read.map_err(|missing| diagnostics.push(missing)).ok()
+        });
         let site = Self {
-            languages: languages.collect(),
+            history,
+            languages,
             bundles: AudienceBundles::new(view.clone(), project.bundles.clone()),
             reviews: view.proposals().map(|_| OnceLock::new()).collect(),
             reviewer: Reviewer::new(project, Some(audience)),
             counter: project.counter.clone(),
             diagnostics: view.diagnostics(project.diagnostics),
-            items: Items::new(&view),
+            items,
             theme,
             highlighter: Highlighter::default(),
             view,

@@ -1,15 +1,15 @@
 //! Every file of the site, and where it goes.
 //!
-//! Users' slugs stand only under `context/`, `agents/`, `skills/` and `docs/`. What the site adds
+//! Users' slugs stand only under `context/`, `agents/`, `skills/`, `docs/` and `folders/`. What the site adds
 //! there holds a `~`, which no slug does.
 
 use std::mem::discriminant;
 use std::sync::Arc;
 
 use super::context::{PageContext, Rendered};
-use super::html::pager::{BINDINGS, CARDS, DIAGNOSTICS, PROPOSALS, Paging, TRANSLATIONS};
+use super::html::pager::{BINDINGS, CARDS, CHANGES, DIAGNOSTICS, PROPOSALS, Paging, TRANSLATIONS};
 use super::item::{Item, Section, skill_file_page};
-use super::{Site, data, html, links};
+use super::{Site, data, folders, html, links};
 use crate::catalog::{Document, FileId, Skill};
 use crate::language::Language;
 use crate::text::fingerprint::Fingerprint;
@@ -43,6 +43,8 @@ enum Content {
     PlainText(Item),
     MoreBindings(Item, usize),
     SkillFile(Arc<Skill>, usize),
+    Folder(String, usize),
+    Changes(usize),
     Matrix(usize),
     Translations(usize),
     Environments(usize),
@@ -128,6 +130,14 @@ impl Site {
                 );
             }
         }
+        for (slug, folder) in items.folders().iter().filter(|_| items.folders().len() > 1) {
+            for part in BINDINGS.parts(folder.files.len()) {
+                add(
+                    &Paging::path(&folders::stem(slug), part),
+                    Content::Folder(slug.clone(), part),
+                );
+            }
+        }
         for item in items.all() {
             add(&item.path(".html"), Content::Item(item.clone()));
             if !matches!(item, Item::Agent(agent) if !html::prompt::is_long(self, agent, language))
@@ -152,6 +162,13 @@ impl Site {
         let mut list = |stem, parts: std::ops::Range<usize>, content: fn(usize) -> Content| {
             parts.for_each(|part| add(&Paging::path(stem, part), content(part)));
         };
+        if self.history.is_some() {
+            list(
+                "changes",
+                CHANGES.parts(html::changes::recent(self).len()),
+                Content::Changes,
+            );
+        }
         list("bindings", 0..items.matrix_pages.len(), Content::Matrix);
         list(
             "health",
@@ -214,7 +231,9 @@ impl Site {
             }
             Content::Item(item @ Item::Agent(agent)) => html::agent::page(context, item, agent),
             Content::Item(item @ Item::Skill(_, skill)) => html::skill::page(context, item, skill),
-            Content::Item(item @ Item::Doc(_)) => html::text::page(context, item),
+            Content::Item(item @ Item::Doc(doc)) => html::doc::page(context, item, doc),
+            Content::Folder(slug, part) => html::folder::page(context, slug, *part),
+            Content::Changes(part) => html::changes::page(context, *part),
             Content::PlainText(Item::Agent(agent)) => {
                 plain(html::prompt::plain(context, agent).into())
             }

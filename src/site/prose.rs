@@ -8,7 +8,7 @@ use super::context::{Lazy, PageContext};
 use super::links::Addresses;
 use super::locale::Locale;
 use crate::catalog::{Format, Text};
-use crate::markdown::{self, Heading, Highlighter, Host, Outline, push_text};
+use crate::markdown::{self, Dialect, Heading, Highlighter, Host, Outline, push_text};
 use crate::name::ProjectPath;
 use crate::text::csv::Table;
 
@@ -24,6 +24,7 @@ pub struct Body<'a> {
     text: &'a str,
     /// This is a file extension.
     kind: &'a str,
+    dialect: Dialect,
     title: Cow<'a, str>,
     addresses: Addresses,
     locale: &'a Locale,
@@ -44,9 +45,14 @@ pub fn of_text<'a>(
     format: Format,
     title: Cow<'a, str>,
 ) -> Prose<'a> {
-    new(page, text.body(), format.into_str(), title, || {
-        Addresses::of(page, text.path(), text.outline())
-    })
+    new(
+        page,
+        text.body(),
+        format.into_str(),
+        text.dialect(),
+        title,
+        || Addresses::of(page, text.path(), text.outline()),
+    )
 }
 
 /// `text` is in the format of the extension `kind`, and its links start from the file `source`.
@@ -57,8 +63,8 @@ pub fn of_str<'a>(
     source: &ProjectPath,
     title: Cow<'a, str>,
 ) -> Prose<'a> {
-    new(page, text, kind, title, || {
-        Addresses::of(page, source, &Outline::of(text))
+    new(page, text, kind, Dialect::Prompt, title, || {
+        Addresses::of(page, source, &Outline::of(text, Dialect::Prompt))
     })
 }
 
@@ -66,6 +72,7 @@ fn new<'a>(
     page: &PageContext<'a>,
     text: &'a str,
     kind: &'a str,
+    dialect: Dialect,
     title: Cow<'a, str>,
     addresses: impl Fn() -> Addresses,
 ) -> Prose<'a> {
@@ -76,6 +83,7 @@ fn new<'a>(
         Body {
             text,
             kind,
+            dialect,
             title,
             addresses,
             locale: page.locale,
@@ -103,7 +111,7 @@ impl Body<'_> {
 
     fn markdown(&self) -> Html {
         let markdown::Rendered { html, mut headings } =
-            markdown::render(self.text, &self.title, self);
+            markdown::render(self.text, self.dialect, &self.title, self);
         headings.retain(|heading| heading.depth <= CONTENTS_DEPTH && !heading.text.is_empty());
         let contents = if headings.len() > 1 {
             headings
@@ -119,15 +127,12 @@ impl Body<'_> {
 }
 
 impl Host for Body<'_> {
-    fn link(&self, path: &str, fragment: Option<&str>) -> Option<String> {
-        self.addresses
-            .links
-            .get(&(path.to_owned(), fragment.map(str::to_owned)))
-            .cloned()
+    fn link(&self, url: &str) -> Option<String> {
+        self.addresses.links.get(url).cloned()
     }
 
-    fn image(&self, path: &str) -> Option<String> {
-        self.addresses.images.get(path).cloned()
+    fn image(&self, url: &str) -> Option<String> {
+        self.addresses.images.get(url).cloned()
     }
 
     fn label(&self, key: &str) -> Option<&str> {

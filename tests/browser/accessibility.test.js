@@ -4,7 +4,7 @@ import axe from "axe-core";
 import { host, inBrowser } from "./harness.js";
 import { Project } from "./project.js";
 
-const project = Project.example();
+const project = Project.example().commit();
 const site = await host(project);
 const slate = await host(Project.example({ "katalog.yaml": "theme: slate" }));
 
@@ -25,6 +25,10 @@ const PAGES = [
   "de/docs/how-we-work.html",
   "de/translations.html",
   "pl/health.html",
+  "en/docs/guides/flow.html",
+  "pl/docs/guides/flow.html",
+  "de/folders/policies.html",
+  "pl/changes.html",
   "404.html",
 ];
 

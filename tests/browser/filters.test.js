@@ -22,7 +22,7 @@ inBrowser("a filter covers the cards of every page, and lives in the URL", async
 });
 
 for (const [query, names] of Object.entries({
-  "format=csv": ["products/bikes"],
+  "format=csv": ["products/bikes", "prices"],
   "tag=sample": ["sample"],
   "mode=off&owner=support": ["policies/returns"],
   "stale=1": ["hours"],

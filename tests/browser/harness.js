@@ -36,6 +36,8 @@ export async function host(project) {
       pathname.startsWith(SUB_PATH) && (await readFile(join(site, path)).catch(() => false));
     response.writeHead(body ? 200 : 404, {
       "content-type": body ? (TYPES[extname(path)] ?? "text/plain") : "text/html",
+      // With an old date and no other header, a browser keeps a file for weeks without asking.
+      "last-modified": "Mon, 01 Jan 2024 00:00:00 GMT",
     });
     response.end(body || (await readFile(join(site, "404.html"))));
   });

@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -43,6 +43,28 @@ def twice(n):  # doubles
 
 [^1]: A footnote with quokka <img src=x onerror="console.error('ran')">.`;
 
+const HANDBOOK_PAGE = `import { Aside } from "@astrojs/starlight/components";
+
+# Flow
+
+## First
+
+:::tip[Ask early]
+See [[how-we-work]].
+:::
+
+> [!warning]- Folded
+> Careful.
+
+## Second
+
+\`\`\`mermaid
+flowchart LR
+  A[Edit a file] --> B{Evals pass?}
+  B -->|yes| C[Promote]
+  B -->|no| A
+\`\`\``;
+
 /** @param {number} number */
 const filler = (number) => [
   `context/archive/note-${number}.md`,
@@ -63,6 +85,11 @@ export const ADDITIONS = {
   "agents/hotline.yaml":
     "name: Hotline\nmodel: claude-sonnet-4-5\ninstructions: Be brief.\ncontext: [hours, words]\n",
   "proposals/hours.md": `---\nschema: 1\nfile: hours\nlanguage: en\nrevision: 1\nbase: "${base}"\nrationale: The hotline stays open longer.\nruns: [https://runs.example.org/7]\n---\nUntil eight, and on Saturdays.`,
+  "docs/guides/flow.mdx": HANDBOOK_PAGE,
+  "docs/guides/flow.de.md": "# Ablauf\n\n## Erstens\n\nEins.\n\n## Zweitens\n\nZwei.",
+  "context/prices.csv": `Artikel;Preis;${[..."abcdefghijklm"].map((it) => `Spalte ${it}`).join(";")}\n"Helm,\nrot";1 299,00 zł${";Ein längerer Wert".repeat(13)}`,
+  "skills/diagnose-ebike/SKILL.de.md":
+    "---\ndescription: Findet den Fehler an einem E-Bike.\n---\nFrage nach dem Fehlercode.",
   ...Object.fromEntries(Array.from({ length: 70 }, (_, number) => filler(number))),
 };
 
@@ -95,6 +122,25 @@ export class Project {
   write(path, text) {
     mkdirSync(dirname(join(this.root, path)), { recursive: true });
     writeFileSync(join(this.root, path), text);
+  }
+
+  /** Turns `history` on, and commits all that there is. */
+  commit() {
+    const git = (/** @type {string[]} */ ...words) =>
+      execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.org", ...words], {
+        cwd: this.root,
+        stdio: "pipe",
+      });
+    const settings = join(this.root, "katalog.yaml");
+    const others = readFileSync(settings, "utf8").replace(/^(history|edit_url):.*\n/gm, "");
+    writeFileSync(
+      settings,
+      `history: true\nedit_url: https://github.com/acme/context/edit/main/{path}\n${others}`,
+    );
+    git("init");
+    git("add", "--", ".");
+    git("commit", "-m", "Save the texts");
+    return this;
   }
 
   build() {

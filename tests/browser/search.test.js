@@ -92,3 +92,49 @@ inBrowser("an index in several segments covers every file", async (page) => {
     await expectTexts(page, ".result strong", [`f${number}`]);
   }
 });
+
+const FORMS = {
+  akumulatorze: "Akumulator",
+  wysyłce: "Wysyłka",
+  cenach: "Ceny",
+  danymi: "Dane",
+  zwrocie: "Zwrot",
+  rowerze: "Rower",
+};
+const named = await host(
+  new Project({
+    "katalog.yaml": "languages: [pl]\nsources: [copilot]",
+    ...Object.fromEntries(
+      Object.values(FORMS).map((title, at) => [`context/f${at}.md`, `# ${title}`]),
+    ),
+    "context/csharp.md": "# Jeden język",
+    "context/other.md": "# Csharp i csharp\n\nCsharp, csharp, csharp. Planner agent md.",
+    "context/a.md": "# C# Expert",
+    "context/b.md": "# C++ Expert",
+    ".github/agents/planner.agent.md": "---\nname: Plany\ndescription: Planuje.\n---\nPlan.",
+  }),
+);
+
+inBrowser("search and filter find a Polish word in any form, and nothing else", async (page) => {
+  await page.goto(`${named}pl/index.html`);
+  for (const [form, title] of Object.entries(FORMS)) {
+    await page.locator("[name=q]").fill(form);
+    await expectTexts(page, ".cards h2", [title]);
+    await search(page, form);
+    await expectTexts(page, ".result strong", [title]);
+    await page.keyboard.press("Escape");
+  }
+});
+
+inBrowser("an exact name or path comes first", async (page) => {
+  await page.goto(`${named}pl/index.html`);
+  for (const [query, title] of Object.entries({
+    "planner.agent.md": "Plany",
+    csharp: "Jeden język",
+    "C++ Expert": "C++ Expert",
+    "context/a.md": "C# Expert",
+  })) {
+    await search(page, query);
+    await expectTexts(page, ".result:first-child strong", [title]);
+  }
+});

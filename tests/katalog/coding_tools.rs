@@ -61,10 +61,8 @@ fn codex_takes_one_file_a_folder_from_the_root_down() {
         .encode_ordinary(prompt)
         .len();
     assert_eq!(bundle["tokens"]["prompt"], exact);
-    project
-        .run(&["check", "--strict"])
-        .exits(0)
-        .says("(found: Codex)");
+    project.run(&["check"]).exits(0).says("(found: Codex)");
+    assert_eq!(project.problems(), ["broken-import AGENTS.md:1"]);
 }
 
 #[test]

@@ -350,3 +350,23 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn slips_in_the_sources_do_no_harm_at_the_destination() {
+    let project = project();
+    project.write(
+        "context/security.md",
+        "<img src=\"lock.png\">\n\n```sh\nmake",
+    );
+    project.write("skills/review/notes.local.md", "Personal.");
+    export(&project).exits(0);
+    let guide = project.read("AGENTS.md");
+    assert!(
+        guide.contains("src=\"context/lock.png\"") && guide.contains("make\n```\n"),
+        "{guide}"
+    );
+    assert!(!project.has(".agents/skills/review/notes.local.md"));
+    project.replace("agents/coding.yaml", "security:", "secruity/*:");
+    export(&project).exits(1).says("empty-pattern");
+    assert_eq!(project.read("AGENTS.md"), guide);
+}

@@ -35,6 +35,8 @@ mod fuzzed;
 mod guards;
 #[cfg(unix)]
 mod guides;
+mod handbook;
+mod history;
 mod import;
 mod leaks;
 mod limits;

@@ -266,7 +266,7 @@ fn the_health_page_lists_findings_with_their_places() {
         &project,
         "en/health",
         &[
-            "broken-link warning there is no file context/gone.md context/a.md:1:5 [x](gone.md) → write its path",
+            "broken-link warning A link or an image leads nowhere. there is no file context/gone.md context/a.md:1:5 [x](gone.md) → write its path",
         ],
     );
 }

@@ -74,15 +74,15 @@ fn a_file_adds_a_language_or_rewords_one() {
         ("katalog.yaml", "languages: [en, de-AT, fr, ar]"),
         ("context/a.md", "Text."),
         ("locales/fr.ftl", french),
-        ("locales/de.ftl", "nav-health = Prüfbericht\n"),
+        ("locales/de.ftl", "nav-translations = Fassungen\n"),
     ]);
     project.build();
     assert_says(
         &project,
         "fr/index",
-        &["Fichiers &lt;de&gt; contexte", "1 fichier ", "Bindings"],
+        &["Fichiers &lt;de&gt; contexte", "1 fichier ", "Translations"],
     );
-    assert_says(&project, "de-AT/index", &["Prüfbericht", "Kontextdateien"]);
+    assert_says(&project, "de-AT/index", &["Fassungen", "Kontextdateien"]);
     assert_says(&project, "index", &["English Deutsch (de-AT) Français ar"]);
     assert!(page(&project, "ar/index").contains(r#"dir="rtl""#));
 

@@ -54,8 +54,8 @@ pub fn paragraphs(catalog: &Catalog) -> Vec<Paragraph<'_>> {
     let skills = catalog
         .skills
         .iter()
-        .filter(|it| is_written(&it.text) && mirrored.insert((&it.name, it.text.body())));
-    let skills = skills.map(|skill| vec![body(&skill.text)]);
+        .filter(|it| is_written(&it.original) && mirrored.insert((&it.name, it.original.body())));
+    let skills = skills.map(|skill| vec![body(&skill.original)]);
     let agents = catalog.agents.iter().map(|agent| {
         let instructions = agent.inline.instructions.iter();
         instructions

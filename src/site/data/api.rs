@@ -216,7 +216,6 @@ fn agent_json<'a>(site: &'a Site, agent: &'a Arc<Agent>) -> AgentJson<'a> {
             paths: &binding.paths,
         })
     });
-    let delivered = agent.delivered();
     let cost = site
         .bundles
         .costs(agent)
@@ -235,9 +234,7 @@ fn agent_json<'a>(site: &'a Site, agent: &'a Arc<Agent>) -> AgentJson<'a> {
         languages: &agent.languages,
         environments: &agent.environments,
         context: context.collect(),
-        restricted_files: delivered
-            .filter(|binding| view.file(binding.file).is_none())
-            .count(),
+        restricted_files: crate::site::html::bindings::restricted_files(site, agent),
         skills: agent
             .all_skills()
             .filter_map(|id| Some(&*view.skill(id)?.name))

@@ -96,7 +96,7 @@ pub fn script(page: &PageContext<'_>, section: Section) -> Vec<u8> {
             item.name(),
             &item.title(page.language).text,
             &description,
-            &item.tags().join(" "),
+            &super::search::labels(page, item).join(" "),
         ]
         .join(" ");
         let facets = Facet::of(page, item)

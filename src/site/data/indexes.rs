@@ -17,7 +17,11 @@ pub fn llms_txt(site: &Site) -> Vec<u8> {
         inline(&local.title),
         locale.text("lead-context")
     );
-    for section in site.items.sections() {
+    for section in site
+        .items
+        .sections()
+        .filter(|it| !site.items.section(*it).is_empty())
+    {
         text += &format!("\n## {}\n\n", locale.text(&format!("title-{}", section)));
         for item in site.items.section(section) {
             let path = item.path(if matches!(item, Item::Agent(_)) {

@@ -20,10 +20,10 @@ struct Entry<'a> {
     path: String,
     title: Cow<'a, str>,
     name: &'a str,
+    source: &'a str,
     kind: &'a str,
     description: Option<Cow<'a, str>>,
-    tags: &'a [String],
-    owner: Option<&'a String>,
+    labels: Vec<&'a str>,
     body: &'a str,
     format: Format,
 }
@@ -31,8 +31,8 @@ struct Entry<'a> {
 #[derive(Serialize)]
 struct Segment<'a> {
     segments: usize,
-    /// Each has a path, a title, a name, a kind, and the number of the file with its text.
-    entries: Vec<(&'a str, &'a str, &'a str, &'a str, usize)>,
+    /// Each has a path, a title, a name, a kind, the number of the file with its text, and its source.
+    entries: Vec<(&'a str, &'a str, &'a str, &'a str, usize, &'a str)>,
     /// These two are as [`WordIndex::finish`] gives them.
     words: String,
     postings: String,
@@ -43,13 +43,28 @@ fn entry<'a>(page: &PageContext<'a>, item: &'a Item) -> Entry<'a> {
         path: item.path(".html"),
         title: item.title(page.language).text,
         name: item.name(),
+        source: item.home(),
         kind: page.locale.text(&format!("kind-{}", item.section())),
         description: item.description(page.language).map(|it| it.text),
-        tags: item.tags(),
-        owner: item.access().owner.as_ref(),
+        labels: labels(page, item),
         body: item.body(page.language).map_or("", |(_, body)| body),
         format: item.format(),
     }
+}
+
+/// An item's tags and its owner, as they are typed and as this language calls them.
+pub(super) fn labels<'a>(page: &PageContext<'a>, item: &'a Item) -> Vec<&'a str> {
+    let labels = &page.site.view.settings().labels;
+    let keys = item
+        .tags()
+        .iter()
+        .map(|tag| (&labels.tags, tag))
+        .chain(item.access().owner.iter().map(|team| (&labels.teams, team)));
+    let mut words: Vec<_> = keys
+        .flat_map(|(labels, key)| [key, page.label(labels, key)])
+        .collect();
+    words.dedup();
+    words
 }
 
 pub fn segment(page: &PageContext<'_>, number: usize) -> Rendered {
@@ -70,15 +85,17 @@ pub fn segment(page: &PageContext<'_>, number: usize) -> Rendered {
                     entry.description.as_deref().unwrap_or_default(),
                     Standing::Description,
                 );
-                for label in entry.tags.iter().chain(entry.owner) {
+                for label in &entry.labels {
                     index.add(at, label, Standing::Description);
                 }
                 index.add(at, &running_text(entry.body, entry.format), Standing::Text);
             }
             let (words, postings) = index.finish();
-            let entries = entries
-                .iter()
-                .map(|(text_file, it)| (&*it.path, &*it.title, it.name, it.kind, *text_file));
+            let entries = entries.iter().map(|(text_file, it)| {
+                (
+                    &*it.path, &*it.title, it.name, it.kind, *text_file, it.source,
+                )
+            });
             script(&Segment {
                 segments: *segments,
                 entries: entries.collect(),

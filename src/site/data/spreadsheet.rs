@@ -1,15 +1,24 @@
 //! The files × agents matrix as CSV.
 
 use crate::site::Site;
-use crate::site::html::bindings::Reach;
+use crate::site::html::bindings::{Reach, restricted_files};
 use crate::text::spreadsheet::{BYTE_ORDER_MARK, cell};
 
 pub fn bindings(site: &Site) -> Vec<u8> {
     let view = &site.view;
     let agents: Vec<_> = view.agents().map(|agent| &*agent.id).collect();
     let mut csv = format!("{BYTE_ORDER_MARK}file,tokens");
-    for agent in &agents {
-        csv.extend([",", &cell(agent)]);
+    for agent in view.agents() {
+        csv.extend([
+            ",",
+            &cell(
+                &[
+                    &*agent.id,
+                    if agent.is_published() { "" } else { " (draft)" },
+                ]
+                .concat(),
+            ),
+        ]);
     }
     for (id, file) in view.files() {
         csv.extend([
@@ -28,6 +37,14 @@ pub fn bindings(site: &Site) -> Vec<u8> {
             written = column;
         }
         csv.push_str(&",".repeat(agents.len() - written));
+    }
+    let restricted: Vec<_> = view
+        .agents()
+        .map(|agent| restricted_files(site, agent))
+        .collect();
+    if restricted.iter().any(|&count| count > 0) {
+        csv.push_str("\r\n(restricted files),");
+        csv.extend(restricted.iter().map(|count| format!(",{count}")));
     }
     (csv + "\r\n").into()
 }

@@ -118,13 +118,13 @@ pub fn page(page: &PageContext<'_>, item: &Item, agent: &Arc<Agent>) -> Rendered
 
 fn skill<'a>(page: &PageContext<'a>, agent: &Agent, id: SkillId) -> Option<SkillRow<'a>> {
     let skill = page.site.view.skill(id)?;
+    let delivered = skill.delivered(agent.language_for(page.language));
     let description = skill
-        .text
-        .description()
+        .description(delivered)
         .map(|text| shortened(text, DESCRIPTION_CHARACTERS));
     Some(SkillRow {
         to: page.skill_reference(skill),
-        description: description.map(|text| Phrase::new(text, &skill.text.language)),
+        description: description.map(|text| Phrase::new(text, &delivered.language)),
         reach: Reach::of_skill(agent, id),
         tokens: page.cost(agent).and_then(|cost| cost.of_skill(id)),
     })

@@ -50,6 +50,7 @@ impl Reach {
 pub(super) struct Carried<'a> {
     agent: Reference<'a>,
     reach: Reach,
+    draft: bool,
 }
 
 #[derive(Hash, Serialize)]
@@ -114,6 +115,25 @@ fn agents<'a>(site: &'a Site, item: &Item) -> Vec<(&'a Agent, Reach)> {
     }
 }
 
+/// The agents whose models get a file or skill.
+pub(super) fn reached<'a>(
+    site: &'a Site,
+    item: &Item,
+) -> impl Iterator<Item = &'a Agent> + use<'a> {
+    agents(site, item)
+        .into_iter()
+        .filter(|(_, reach)| reach.mode != "off")
+        .map(|(agent, _)| agent)
+}
+
+/// How many of the files that `agent` gets are hidden from the audience.
+pub fn restricted_files(site: &Site, agent: &Agent) -> usize {
+    agent
+        .delivered()
+        .filter(|it| site.view.file(it.file).is_none())
+        .count()
+}
+
 /// The first few agents that bind an item, starting with those that pay for it on every turn, and
 /// the number of the others.
 pub(super) fn first_agents<'a>(
@@ -126,6 +146,7 @@ pub(super) fn first_agents<'a>(
     let first = all.iter().take(most).map(|&(agent, reach)| Carried {
         agent: page.agent_reference(agent),
         reach,
+        draft: !agent.is_published(),
     });
     (first.collect(), all.len().saturating_sub(most))
 }
@@ -151,7 +172,7 @@ pub(super) fn table<'a>(page: &PageContext<'a>, item: &'a Item, part: usize) -> 
                 reach: Reach::of_skill(agent, *id),
                 globs: &[],
                 draft: !agent.is_published(),
-                language: Some(&skill.text.language),
+                language: Some(&skill.delivered(agent.language_for(page.language)).language),
                 tokens: page.cost(agent).and_then(|cost| cost.of_skill(*id)),
             })
             .collect(),

@@ -94,8 +94,7 @@ pub fn flags(page: &PageContext<'_>, item: &Item) -> Vec<&'static str> {
     let zone = agent
         .and_then(|agent| page.cost(agent)?.gauge())
         .map(|gauge| gauge.zone);
-    let is_off = item.document().is_some_and(|it| !it.enabled)
-        || matches!(item, Item::Skill(_, skill) if !skill.enabled);
+    let is_off = item.document().is_some_and(|it| !it.enabled);
     let flags = [
         ("flag_restricted", item.access().is_restricted()),
         ("flag_disabled", is_off),

@@ -18,6 +18,7 @@ const AGENTS_IN_DIAGRAM: usize = 8;
 #[derive(Hash, Serialize)]
 struct FilePage<'a> {
     text: Option<Reading<'a>>,
+    crumbs: Vec<Reference<'a>>,
     bindings: Table<'a>,
     diagram: Vec<Carried<'a>>,
     more_agents: usize,
@@ -55,6 +56,7 @@ pub fn page(page: &PageContext<'_>, item: &Item, id: FileId, file: &Document) ->
     });
     let data = FilePage {
         text: Reading::of(page, item),
+        crumbs: super::folder::crumbs(page, &file.slug),
         bindings: bindings::table(page, item, 0),
         diagram,
         more_agents,

@@ -21,6 +21,8 @@ struct Health<'a> {
 #[derive(Hash, Serialize)]
 struct Kind<'a> {
     code: Code,
+    /// This says in the page's language what the code means.
+    meaning: &'a str,
     level: Level,
     count: usize,
     /// The first of them is on this page.
@@ -50,6 +52,10 @@ pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
         .chunk_by(|(_, a), (_, b)| (a.level, a.code) == (b.level, b.code))
         .map(|kind| Kind {
             code: kind[0].1.code,
+            meaning: page
+                .locale
+                .find(&format!("code-{}", kind[0].1.code))
+                .unwrap_or(page.locale.text("code-other")),
             level: kind[0].1.level,
             count: kind.len(),
             first_page: Paging::path("health", kind[0].0),

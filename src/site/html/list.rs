@@ -15,7 +15,7 @@ use crate::llm::Tokens;
 use crate::site::context::{PageContext, Reference, Rendered};
 use crate::site::data::facets::Facet;
 use crate::site::data::{self};
-use crate::site::item::Section;
+use crate::site::item::{Item, Section};
 
 const DOCS_ON_HOME_PAGE: usize = 4;
 /// These controls of the filter form take one of several values.
@@ -27,8 +27,8 @@ struct List<'a> {
     /// The list of agents says what those of each owner cost a month.
     owners: Vec<(Option<&'a str>, Spend)>,
     cards: Vec<Card<'a>>,
-    /// Each is the name of a control, with its values in the language's order.
-    choices: Vec<(&'static str, Vec<&'a str>)>,
+    /// Each is the name of a control, with its values and their labels in the language's order.
+    choices: Vec<(&'static str, Vec<(&'a str, &'a str)>)>,
     has_translations: bool,
     modes: Vec<&'static str>,
     pager: Vec<Step>,
@@ -44,6 +44,8 @@ struct Home<'a> {
     tools: Vec<ToolCost<'a>>,
     repositories: Vec<repositories::Row<'a>>,
     docs: Vec<Reference<'a>>,
+    has_folders: bool,
+    new_file: Option<String>,
     proposals: Vec<ProposalData<'a>>,
     waiting: usize,
 }
@@ -56,19 +58,29 @@ struct ToolCost<'a> {
     at_worst: Tokens,
 }
 
-pub fn page(page: &PageContext<'_>, section: Section, part: usize) -> Rendered {
+pub fn page<'a>(page: &PageContext<'a>, section: Section, part: usize) -> Rendered {
+    if section == Section::Context
+        && page.site.items.section(section).is_empty()
+        && let Some(front) = page.nav().page_from(0)
+    {
+        return super::doc::page(page, &Item::Doc(front.clone()), front);
+    }
     let total = page.site.items.section(section).len();
     let values = choice_values(page, section);
     let choice = |name| {
-        let mut options: Vec<_> = values.get(name)?.iter().map(String::as_str).collect();
-        let label = |value| {
-            page.locale
-                .find(&format!("mode-{value}"))
-                .filter(|_| name == "mode")
+        let options: Vec<_> = values.get(name)?.iter().map(String::as_str).collect();
+        let labels = &page.site.view.settings().labels;
+        let label = |value: &'a str| match name {
+            "mode" => page.locale.text(&format!("mode-{value}")),
+            "owner" => page.label(&labels.teams, value),
+            "tag" => page.label(&labels.tags, value),
+            _ => value,
         };
-        page.locale.sort(&mut options, |value| {
-            label(value.to_owned()).unwrap_or(value)
-        });
+        let mut options: Vec<_> = options
+            .into_iter()
+            .map(|value| (value, label(value)))
+            .collect();
+        page.locale.sort(&mut options, |(_, label)| label);
         Some((name, options))
     };
     let agents = page
@@ -153,6 +165,12 @@ fn home<'a>(page: &PageContext<'a>) -> Home<'a> {
         })
     });
     let repositories = repositories::rows(page);
+    // The order of the folders says nothing of what to read first, but for the front page.
+    let suggested = if page.site.view.settings().nav.is_empty() {
+        1
+    } else {
+        DOCS_ON_HOME_PAGE
+    };
     Home {
         figures: vec![
             ("files", files.len()),
@@ -166,11 +184,14 @@ fn home<'a>(page: &PageContext<'a>) -> Home<'a> {
         tools: tools.filter(|_| repositories.is_empty()).collect(),
         repositories,
         docs: page
-            .sorted(Section::Docs)
+            .nav()
+            .top
             .iter()
-            .take(DOCS_ON_HOME_PAGE)
-            .map(|doc| page.reference(doc))
+            .take(suggested)
+            .map(|&at| super::doc::reference(page, page.nav(), at))
             .collect(),
+        has_folders: items.folders().len() > 1,
+        new_file: super::editing::new_file(page, ""),
         proposals: proposals::part(page, 0),
         waiting: page.site.reviews.len(),
     }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::bindings::{MODES, Reach};
+use super::bindings::{MODES, Reach, restricted_files};
 use super::pager::{self, Step};
 use crate::catalog::FileId;
 use crate::llm::Tokens;
@@ -14,13 +14,17 @@ struct Matrix<'a> {
     columns: Vec<Column<'a>>,
     rows: Vec<Row<'a>>,
     modes: Vec<&'static str>,
+    has_drafts: bool,
+    has_restricted: bool,
     pager: Vec<Step>,
 }
 
 #[derive(Hash, Serialize)]
 struct Column<'a> {
     agent: Reference<'a>,
+    draft: bool,
     files: usize,
+    restricted: usize,
     every_turn: Tokens,
 }
 
@@ -55,10 +59,14 @@ pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
     };
     let columns = own.agents.iter().map(|agent| Column {
         agent: page.agent_reference(agent),
+        draft: !agent.is_published(),
         files: agent.delivered().count(),
+        restricted: restricted_files(page.site, agent),
         every_turn: page.cost(agent).map(|cost| cost.turn()).unwrap_or_default(),
     });
     let matrix = Matrix {
+        has_drafts: columns.clone().any(|it| it.draft),
+        has_restricted: columns.clone().any(|it| it.restricted > 0),
         columns: columns.collect(),
         modes: MODES.into_iter().filter(is_used).collect(),
         rows,

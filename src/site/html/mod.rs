@@ -3,10 +3,14 @@
 pub mod agent;
 pub mod bindings;
 mod card;
+pub mod changes;
 mod cost;
 mod diff;
+pub mod doc;
+mod editing;
 pub mod environments;
 pub mod file;
+pub mod folder;
 pub mod health;
 pub mod landing;
 pub mod list;

@@ -10,6 +10,7 @@ pub const CARDS: Paging = Paging { size: 60 };
 pub const BINDINGS: Paging = Paging { size: 200 };
 pub const TRANSLATIONS: Paging = Paging { size: 300 };
 pub const DIAGNOSTICS: Paging = Paging { size: 100 };
+pub const CHANGES: Paging = Paging { size: 50 };
 pub const PROPOSALS: Paging = Paging { size: 8 };
 
 /// How many pages are linked on either side of the current one.

@@ -67,7 +67,7 @@ fn concerning(page: &PageContext<'_>, agent: &Agent, all: &[&Diagnostic]) -> usi
     let view = &page.site.view;
     let skills = agent
         .all_skills()
-        .filter_map(|id| Some(view.skill(id)?.text.path()));
+        .filter_map(|id| Some(view.skill(id)?.original.path()));
     let own: HashSet<_> = view
         .bound_by(agent)
         .map(|(_, file)| file.original.path())
@@ -78,7 +78,9 @@ fn concerning(page: &PageContext<'_>, agent: &Agent, all: &[&Diagnostic]) -> usi
             .origin
             .tool()
             .is_some_and(|tool| tool.into_str() == id),
-        None => found.path().is_some_and(|path| own.contains(path)),
+        None => found.path().is_some_and(|path| {
+            own.contains(path) || path.file_name() == crate::catalog::Settings::FILE
+        }),
     };
     all.iter().filter(concerns).count()
 }

@@ -31,7 +31,7 @@ pub fn page(page: &PageContext<'_>, item: &Item, skill: &Skill) -> Rendered {
 }
 
 pub fn file_page(page: &PageContext<'_>, skill: &Skill, file: &SkillFile) -> Rendered {
-    let (path, language) = (&file.source.path, &skill.text.language);
+    let (path, language) = (&file.source.path, &skill.original.language);
     let kind = file.name.rsplit('.').next().unwrap_or_default();
     let prose = prose::of_str(page, file.content(), kind, path, (&file.name).into());
     let parent = Some((&*skill.name, page.href(&Section::Skills.page(&skill.slug))));

@@ -1,11 +1,13 @@
-//! A text for reading: a docs page, and the main part of a file's or a skill's page.
+//! A text for reading, which is the main part of the page of a file, a skill or the docs.
 
 use serde::Serialize;
 
-use super::card;
+use super::changes::{self, Change};
+use super::editing::{self, Translating};
+use super::{bindings, card};
 use crate::catalog::{Format, Package, TranslationStatus};
 use crate::language::Language;
-use crate::site::context::{PageContext, Rendered};
+use crate::site::context::PageContext;
 use crate::site::item::{Item, Phrase};
 use crate::site::links;
 use crate::site::prose::{self, Prose};
@@ -21,6 +23,10 @@ pub struct Reading<'a> {
     pub plain_href: Option<String>,
     /// This is the body as the model gets it, unless it is very long.
     pub exact: Option<Phrase<'a>>,
+    /// Its agents all speak other languages than the page, so none gets the text that is shown.
+    pub is_undelivered: bool,
+    pub translating: Option<Translating<'a>>,
+    pub changes: Vec<Change<'a>>,
     /// It is `missing` where the original stands in for the reader's language.
     pub status: Option<TranslationStatus>,
     pub original_lang: &'a Language,
@@ -55,6 +61,9 @@ impl<'a> Reading<'a> {
             edit_url: links::edit_url(page, path),
             plain_href: None,
             exact: None,
+            is_undelivered: false,
+            translating: None,
+            changes: changes::of_path(page, path),
             status: None,
             original_lang: lang,
             format: None,
@@ -69,8 +78,19 @@ impl<'a> Reading<'a> {
 
     /// Gives `None` for an agent, which has no file of text.
     pub fn of(page: &PageContext<'a>, item: &'a Item) -> Option<Self> {
-        let (site, text, document) = (page.site, item.text(page.language)?, item.document());
-        let delivered = document.map_or(text, |document| document.delivered(page.language));
+        let (site, document) = (page.site, item.document()?);
+        let (text, own) = (
+            document.shown(page.language),
+            document.delivered(page.language),
+        );
+        let mut received = bindings::reached(site, item)
+            .map(|agent| document.delivered(agent.language_for(page.language)))
+            .peekable();
+        let first = received.peek().copied();
+        let delivered = received
+            .find(|it| it.language == own.language)
+            .or(first)
+            .unwrap_or(own);
         let is_for_models = !matches!(item, Item::Doc(_));
         let tokens = site
             .languages
@@ -78,16 +98,7 @@ impl<'a> Reading<'a> {
             .filter(|_| is_for_models)
             .filter_map(|local| {
                 let code = &local.language;
-                let (own, status) = match document {
-                    Some(document) => (
-                        document.text_in(code).map(|own| &**own),
-                        document.status_in(code)?,
-                    ),
-                    None => (
-                        Some(Some(text).filter(|text| text.language == *code)?),
-                        TranslationStatus::Original,
-                    ),
-                };
+                let (own, status) = (document.text_in(code), document.status_in(code)?);
                 (own.is_some() || site.items.has_translations).then(|| LanguageTokens {
                     code,
                     status,
@@ -96,18 +107,19 @@ impl<'a> Reading<'a> {
             });
         let prose = prose::of_text(page, text, item.format(), item.title(page.language).text);
         let is_readable = text.language.primary() == page.language.primary();
+        let status = document.status_in(if is_readable {
+            &text.language
+        } else {
+            page.language
+        });
         Some(Self {
+            is_undelivered: delivered.language != own.language,
+            translating: status.and_then(|status| editing::translating(page, document, status)),
             plain_href: Some(page.href(&item.path(".txt"))),
             exact: (is_for_models && delivered.body().len() <= MOST_EXACT_BYTES)
                 .then(|| Phrase::new(delivered.body(), &delivered.language)),
-            status: document.and_then(|it| {
-                it.status_in(if is_readable {
-                    &text.language
-                } else {
-                    page.language
-                })
-            }),
-            original_lang: document.map_or(&text.language, |document| &document.original.language),
+            status,
+            original_lang: &document.original.language,
             format: Some(item.format()),
             owner: item.access().owner.as_deref(),
             tags: item.tags(),
@@ -116,14 +128,4 @@ impl<'a> Reading<'a> {
             ..Self::new(page, prose, text.path(), &text.language)
         })
     }
-}
-
-pub fn page(page: &PageContext<'_>, item: &Item) -> Rendered {
-    page.html(
-        "text.html",
-        page.item_head(item),
-        TextPage {
-            text: Reading::of(page, item),
-        },
-    )
 }

@@ -53,26 +53,41 @@ function remember(key, value) {
 const loadedData = new Map();
 
 /**
- * Loads `<language>/data/<name>.js` once. It is a script because `fetch` fails on `file://`; it
- * leaves its value on its own element.
+ * Loads `<language>/data/<name>.js` once for each page. A server is always asked whether the file
+ * has changed, as a browser may otherwise keep that of an earlier build for days.
  * @param {string} name
  * @returns {Promise<unknown>}
  */
 function loadData(name) {
+  const address = `${document.body.dataset.home}data/${name}.js`;
   const loading =
-    loadedData.get(name) ??
-    new Promise((resolve, reject) => {
-      const script = element("script", {
-        src: `${document.body.dataset.home}data/${name}.js`,
-        charset: "utf-8",
-      });
-      script.addEventListener("load", () => resolve(Reflect.get(script, "data")));
-      script.addEventListener("error", () => {
-        loadedData.delete(name);
-        reject(new Error(`cannot load ${name}`));
-      });
-      document.head.append(script);
-    });
+    loadedData.get(name) ?? (location.protocol === "file:" ? runData(address) : fetchData(address));
   loadedData.set(name, loading);
+  loading.catch(() => loadedData.delete(name));
   return loading;
+}
+
+/**
+ * @param {string} address
+ * @returns {Promise<unknown>}
+ */
+async function fetchData(address) {
+  const response = await fetch(address, { cache: "no-cache" });
+  if (!response.ok) throw new Error(`cannot load ${address}`);
+  const script = await response.text();
+  return JSON.parse(script.slice(script.indexOf("=") + 1));
+}
+
+/**
+ * `fetch` fails on `file://`, so the file is a script that leaves its value on its own element.
+ * @param {string} address
+ * @returns {Promise<unknown>}
+ */
+function runData(address) {
+  return new Promise((resolve, reject) => {
+    const script = element("script", { src: address, charset: "utf-8" });
+    script.addEventListener("load", () => resolve(Reflect.get(script, "data")));
+    script.addEventListener("error", () => reject(new Error(`cannot load ${address}`)));
+    document.head.append(script);
+  });
 }

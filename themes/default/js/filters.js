@@ -1,4 +1,4 @@
-/* global findOne, findAll, fold, loadData, parseQuery */
+/* global WORD, element, findOne, findAll, fold, loadData, matchQuality, parseQuery */
 /* exported startFilters */
 
 /**
@@ -11,19 +11,19 @@
 /**
  * The positions of the cards that `wanted` selects, in the order that it asks for.
  * @param {CardFacts[]} cards
- * @param {string[]} texts The cards' folded texts.
+ * @param {string[][]} texts The folded words of each card.
  * @param {URLSearchParams} wanted
  * @returns {number[]}
  */
 function selectCards(cards, texts, wanted) {
-  const terms = parseQuery(wanted.get("q") ?? "", []);
+  const terms = parseQuery(wanted.get("q") ?? "");
   const facets = [...wanted]
     .filter(([name]) => name !== "q" && name !== "sort")
     .map((pair) => pair.join("="));
   const positions = [...cards.keys()].filter(
     (at) =>
       facets.every((facet) => cards[at][1].includes(facet)) &&
-      terms.every((term) => term.spellings.some((spelling) => texts[at].includes(spelling))),
+      terms.every((term) => texts[at].some((word) => matchQuality(word, term) > 0)),
   );
   if (wanted.get("sort") === "tokens") positions.sort((a, b) => cards[b][2] - cards[a][2]);
   if (wanted.get("sort") === "carriers") positions.sort((a, b) => cards[b][3] - cards[a][3]);
@@ -39,18 +39,30 @@ function startFilters(form) {
   const count = findOne(form, "output", HTMLElement);
   const reset = findOne(form, "[type=reset]", HTMLElement);
   const unfiltered = { cards: [...grid.children], count: count.textContent };
-  const { list = "", of = "" } = form.dataset;
-  /** @type {string[] | undefined} */
+  const unfold = findOne(form, ".unfold", HTMLElement);
+  const { list = "", of = "", failed = "" } = form.dataset;
+  const noMatches = empty.textContent;
+  /** @type {string[][] | undefined} */
   let texts;
   let pagesShown = 1;
   let latest = 0;
 
-  const update = async () => {
+  const update = () => {
     const turn = ++latest;
+    return show(turn).catch(() => {
+      if (turn !== latest) return;
+      grid.replaceChildren();
+      [empty.textContent, empty.hidden, more.hidden, count.textContent] = [failed, false, true, ""];
+    });
+  };
+
+  /** @param {number} turn */
+  const show = async (turn) => {
+    empty.textContent = noMatches;
     const chosen = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
     const wanted = new URLSearchParams(chosen.filter(([, value]) => value !== ""));
     const isFiltered = wanted.size > 0;
-    history.replaceState(null, "", isFiltered ? `?${wanted}` : location.pathname);
+    history.replaceState(history.state, "", isFiltered ? `?${wanted}` : location.pathname);
     for (const pager of findAll(document, ".pager")) pager.hidden = isFiltered;
     reset.hidden = !isFiltered;
     if (!isFiltered) {
@@ -60,7 +72,7 @@ function startFilters(form) {
       return;
     }
     const { cards, perPage } = /** @type {ListFacts} */ (await loadData(list));
-    texts ??= cards.map(([text]) => fold(text));
+    texts ??= cards.map(([text]) => fold(text).match(WORD) ?? []);
     const positions = selectCards(cards, texts, wanted);
     const markup = await Promise.all(
       positions.slice(0, pagesShown * perPage).map(async (at) => {
@@ -87,10 +99,16 @@ function startFilters(form) {
   form.addEventListener("submit", (event) => event.preventDefault());
   // The controls change only after the event.
   form.addEventListener("reset", () => setTimeout(restart));
-  more.addEventListener("click", () => {
+  more.addEventListener("click", async () => {
+    const shown = grid.children.length;
     pagesShown += 1;
-    void update();
+    await update();
+    grid.children[shown]?.querySelector("a")?.focus();
   });
+  unfold.addEventListener(
+    "click",
+    () => (unfold.ariaExpanded = String(unfold.ariaExpanded !== "true")),
+  );
   if (restoreControls(form, new URLSearchParams(location.search))) void update();
 }
 
@@ -103,7 +121,14 @@ function restoreControls(form, wanted) {
   let isSet = false;
   for (const [name, value] of wanted) {
     const control = form.elements.namedItem(name);
-    if (control instanceof HTMLInputElement && control.type === "checkbox") control.checked = true;
+    // A value that no card has is still what was asked for, and selects none.
+    if (
+      control instanceof HTMLSelectElement &&
+      ![...control.options].some((it) => it.value === value)
+    )
+      control.append(element("option", { value }, value));
+    if (control instanceof HTMLInputElement && control.type === "checkbox")
+      control.checked = !["", "0", "false", "no", "off"].includes(value);
     else if (control instanceof HTMLInputElement || control instanceof HTMLSelectElement)
       control.value = value;
     else continue;

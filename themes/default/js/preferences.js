@@ -2,6 +2,8 @@
 /* exported startThemeButton, startLanguageSwitch */
 
 const THEMES = ["auto", "light", "dark"];
+/** A translation's headings have other ids, so this parameter says which of how many is meant. */
+const HEADING = "heading";
 
 /**
  * base.html applies the stored choice before the first paint; this button changes it.
@@ -16,6 +18,15 @@ function startThemeButton(button) {
     remember("theme", current());
     describe();
   });
+  // Going back may bring a page out of memory as it was left.
+  addEventListener("pageshow", () => {
+    try {
+      root.dataset.theme = localStorage.getItem("katalog-theme") ?? current();
+    } catch {
+      // The browser forbids storage, so nothing was chosen elsewhere.
+    }
+    describe();
+  });
   describe();
 }
 
@@ -24,12 +35,33 @@ function startThemeButton(button) {
  * @param {HTMLElement} menu
  */
 function startLanguageSwitch(menu) {
+  const headings = findAll(document, ".prose :is(h2, h3, h4, h5, h6)[id]");
+  goToHeading(headings);
   for (const link of findAll(menu, "a")) {
     if (!(link instanceof HTMLAnchorElement)) continue;
-    link.addEventListener("click", () => {
-      link.search = location.search;
+    const aim = () => {
+      const query = new URLSearchParams(location.search);
+      const place = headings.findIndex((heading) => `#${encodeURI(heading.id)}` === location.hash);
+      if (place >= 0) query.set(HEADING, `${place}-${headings.length}`);
+      link.search = String(query);
       link.hash = location.hash;
-      remember("language", link.hreflang);
-    });
+    };
+    // A middle click and the context menu follow the link without a click.
+    for (const type of ["pointerdown", "focus", "click"]) link.addEventListener(type, aim);
+    for (const type of ["click", "auxclick"])
+      link.addEventListener(type, () => remember("language", link.hreflang));
   }
+}
+
+/** @param {HTMLElement[]} headings */
+function goToHeading(headings) {
+  const address = new URL(location.href);
+  const [place, count] = address.searchParams.get(HEADING)?.split("-").map(Number) ?? [];
+  if (place === undefined) return;
+  address.searchParams.delete(HEADING);
+  const heading =
+    count === headings.length && !document.querySelector(":target") && headings[place];
+  if (heading) address.hash = heading.id;
+  history.replaceState(history.state, "", address);
+  if (heading) heading.scrollIntoView();
 }

@@ -3,7 +3,7 @@
 
 /**
  * The index comes in segments, each with its own entries and words. `src/site/data/search.rs` writes them.
- * @typedef {[path: string, title: string, name: string, kind: string, textFile: number]} Entry
+ * @typedef {[path: string, title: string, name: string, kind: string, textFile: number, source: string]} Entry
  * @typedef {{segments: number, entries: Entry[], words: string, postings: string}} StoredSegment
  * @typedef {{entries: Entry[], words: string, starts: number[], postings: string[]}} Segment
  */
@@ -103,13 +103,30 @@ function addPostings(scores, postings, quality) {
 }
 
 /**
- * The entries that match every term, best first. A rare term counts for more than a common one.
+ * How closely `typed` names an entry: 2 for its whole title, name, path or file name, and 1 for a
+ * part of its title that has signs in it, as "C++" has.
+ * @param {Entry} entry
+ * @param {string} typed In lower case.
+ * @returns {number}
+ */
+function exactness([, title, name, , , source], typed) {
+  const names = (/** @type {string} */ path) => `/${path.toLowerCase()}`.endsWith(`/${typed}`);
+  const stem = source.replace(/(\.[a-z]+)+$/, "");
+  if (title.toLowerCase() === typed || [name, source, stem].some(names)) return 2;
+  return /[+#.]/.test(typed) && title.toLowerCase().includes(typed) ? 1 : 0;
+}
+
+/**
+ * The entries that the query names or whose words match every term, best first. A rare term counts
+ * for more than a common one.
+ * @param {string} query
  * @param {Segment[]} index
  * @param {Term[]} terms
  * @returns {Entry[]}
  */
-function rank(index, terms) {
+function rank(query, index, terms) {
   if (terms.length === 0) return [];
+  const typed = query.trim().normalize().toLowerCase();
   const total = index.reduce((sum, segment) => sum + segment.entries.length, 0);
   const scored = terms.map((term) => {
     const scores = index.map((segment) => scoreTerm(segment, term));
@@ -119,12 +136,15 @@ function rank(index, terms) {
   const hits = index.flatMap((segment, part) =>
     segment.entries.flatMap((entry, number) => {
       const points = scored.map(({ scores, rarity }) => scores[part][number] * rarity);
-      return points.every(Boolean)
-        ? [{ entry, score: points.reduce((sum, each) => sum + each) }]
+      const exact = exactness(entry, typed);
+      return exact === 2 || points.every(Boolean)
+        ? [{ entry, exact, score: points.reduce((sum, each) => sum + each) }]
         : [];
     }),
   );
   // Of two titles that hold the words, the shorter is more about them.
-  hits.sort((a, b) => b.score - a.score || a.entry[1].length - b.entry[1].length);
+  hits.sort(
+    (a, b) => b.exact - a.exact || b.score - a.score || a.entry[1].length - b.entry[1].length,
+  );
   return hits.map((hit) => hit.entry);
 }

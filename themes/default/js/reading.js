@@ -1,5 +1,5 @@
 /* global element, findOne, findAll */
-/* exported addCopyButton, addPermalink, followHeadings */
+/* exported addCopyButton, addPermalink, followHeadings, placeTree */
 
 const COPIED_SHOWN_MS = 1500;
 
@@ -83,4 +83,16 @@ function followHeadings(contents) {
   };
   addEventListener("scroll", mark, { passive: true });
   mark();
+}
+
+/**
+ * Beside the text, the tree shows the current page. Above the text, it starts folded.
+ * @param {HTMLElement} tree
+ */
+function placeTree(tree) {
+  const narrow = matchMedia("(max-width: 60rem)");
+  const fit = () => tree.toggleAttribute("open", !narrow.matches);
+  narrow.addEventListener("change", fit);
+  fit();
+  tree.scrollTop = (findAll(tree, "[aria-current]")[0]?.offsetTop ?? 0) - tree.clientHeight / 2;
 }

@@ -9,18 +9,34 @@ function startSearch(dialog) {
   const input = findOne(dialog, "input", HTMLInputElement);
   const list = findOne(dialog, "[role=listbox]", HTMLElement);
   const status = findOne(dialog, "[role=status]", HTMLElement);
-  const { endings = "", none = "", found = "", failed = "" } = dialog.dataset;
+  const { more = "", none = "", found = "", failed = "" } = dialog.dataset;
   const hint = status.textContent;
+  const moreButton = element("button", { type: "button", class: "button", hidden: "" }, more);
   let selected = 0;
+  /** @type {{entries: Entry[], terms: Term[]}} */
+  let results = { entries: [], terms: [] };
+  let updating = Promise.resolve();
+
+  const showMore = () => {
+    const { entries, terms } = results;
+    const shown = list.children.length;
+    list.append(
+      ...entries
+        .slice(shown, shown + RESULTS_SHOWN)
+        .map((entry, at) => result(entry, shown + at, terms)),
+    );
+    moreButton.hidden = list.children.length === entries.length;
+  };
 
   const open = () => {
     if (!dialog.open) dialog.showModal();
     input.select();
-    void update();
+    updating = update();
   };
 
   /** @param {number} number */
   const select = (number) => {
+    if (number === list.children.length) showMore();
     const options = [...list.children];
     selected = options.length > 0 ? (number + options.length) % options.length : 0;
     options.forEach((option, each) =>
@@ -36,11 +52,10 @@ function startSearch(dialog) {
     const query = input.value;
     const index = await loadIndex().catch(() => undefined);
     if (query !== input.value) return;
-    const terms = parseQuery(query, endings.split(" "));
-    const entries = rank(index ?? [], terms);
-    list.replaceChildren(
-      ...entries.slice(0, RESULTS_SHOWN).map((entry, number) => result(entry, number, terms)),
-    );
+    const terms = parseQuery(query);
+    const entries = rank(query, index ?? [], terms);
+    results = { entries, terms };
+    list.replaceChildren();
     select(0);
     const count = entries.length.toLocaleString(document.documentElement.lang);
     if (!index) status.textContent = failed;
@@ -48,12 +63,17 @@ function startSearch(dialog) {
     else status.textContent = entries.length > 0 ? `${found} ${count}` : none;
   };
 
-  input.addEventListener("input", update);
+  status.before(moreButton);
+  moreButton.addEventListener("click", () => {
+    select(list.children.length);
+    input.focus();
+  });
+  input.addEventListener("input", () => (updating = update()));
   input.addEventListener("keydown", (event) => {
     if (event.isComposing) return;
     if (event.key === "ArrowDown") select(selected + 1);
     else if (event.key === "ArrowUp") select(selected - 1);
-    else if (event.key === "Enter") findAll(list, "a")[selected]?.click();
+    else if (event.key === "Enter") void updating.then(() => findAll(list, "a")[selected]?.click());
     else return;
     event.preventDefault();
   });

@@ -1,4 +1,4 @@
-/* global addCopyButton, addPermalink, findAll, followHeadings, startFilters, startLanguageSwitch,
+/* global addCopyButton, addPermalink, findAll, followHeadings, placeTree, startFilters, startLanguageSwitch,
    startSearch, startTabs, startThemeButton */
 
 // The scripts of a theme are joined into one, since modules do not load from file://. Every page
@@ -11,5 +11,6 @@ document.addEventListener("DOMContentLoaded", () => {
   findAll(document, ".tabs").forEach(startTabs);
   findAll(document, ".copyable, .code").forEach(addCopyButton);
   findAll(document, ".prose :is(h2, h3, h4)[id]").forEach(addPermalink);
+  findAll(document, ".tree").forEach(placeTree);
   findAll(document, ".toc").forEach(followHeadings);
 });

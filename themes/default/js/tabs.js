@@ -18,12 +18,14 @@ function startTabs(group, groupNumber) {
   });
 
   /** @param {number} chosen */
-  const show = (chosen) =>
+  const show = (chosen) => {
+    history.replaceState({ ...history.state, [`tabs-${groupNumber}`]: chosen }, "");
     tabs.forEach((tab, number) => {
       tab.setAttribute("aria-selected", String(number === chosen));
       tab.tabIndex = number === chosen ? 0 : -1;
       panels[number].hidden = number !== chosen;
     });
+  };
 
   tabs.forEach((tab, number) => {
     tab.addEventListener("click", () => show(number));
@@ -48,7 +50,9 @@ function startTabs(group, groupNumber) {
   };
 
   group.prepend(element("div", { class: "tab-list", role: "tablist" }, ...tabs));
-  show(0);
-  revealTarget();
+  // A reload keeps the state of its entry in the history.
+  const kept = Number(history.state?.[`tabs-${groupNumber}`]);
+  show(kept < tabs.length ? kept : 0);
+  if (Number.isNaN(kept)) revealTarget();
   addEventListener("hashchange", revealTarget);
 }

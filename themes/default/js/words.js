@@ -1,8 +1,11 @@
 /* exported fold, parseQuery, matchQuality, WORD */
 
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
-const SHORTEST_STEM = 4;
+const SHORTEST_STEM = 3;
+/** A shorter stem stands at the start or the end of too many other words. */
+const SHORTEST_PART = 5;
 const SHORTEST_INFIX = 3;
+
 /** Letters that Unicode does not decompose. @type {Record<string, string>} */
 const PLAIN_LETTERS = { ł: "l", ß: "ss", ø: "o", đ: "d", ı: "i", æ: "ae", œ: "oe", ς: "σ" };
 
@@ -10,7 +13,8 @@ const PLAIN_LETTERS = { ł: "l", ß: "ss", ø: "o", đ: "d", ı: "i", æ: "ae", 
  * One word of a query.
  * @typedef {object} Term
  * @property {string[]} spellings The folded word, with its umlauts spelled both ways.
- * @property {string[]} stems The spellings without an inflectional ending.
+ * @property {string[]} stems What the other forms of the word may start with.
+ * @property {string[]} endings What may follow a stem.
  */
 
 /**
@@ -27,41 +31,64 @@ function fold(text) {
 }
 
 /**
+ * The page's locale says how its language inflects.
  * @param {string} query
- * @param {string[]} endings The language's inflectional endings.
  * @returns {Term[]}
  */
-function parseQuery(query, endings) {
+function parseQuery(query) {
+  const grammar = document.querySelector(".search");
+  const listed = (/** @type {string} */ name) =>
+    fold(grammar?.getAttribute(name) ?? "").match(/\S+/g) ?? [];
+  const endings = ["", ...listed("data-endings")];
+  const pairs = listed("data-alternations").map((pair) => pair.split("/"));
+  const alternations = pairs.flatMap(([one, other = ""]) => [
+    [one, other],
+    [other, one],
+  ]);
   return (query.normalize().toLowerCase().match(WORD) ?? []).map((word) => {
     const typed = [word, word.replace(/([aou])e/g, "$1"), word.replace(/[äöü]/g, "$&e")];
     const spellings = [...new Set(typed.map(fold))].filter(Boolean);
-    const stems = spellings.map((spelling) =>
-      endings
-        .map(fold)
-        .filter(
-          (ending) => spelling.endsWith(ending) && spelling.length - ending.length >= SHORTEST_STEM,
-        )
-        .map((ending) => spelling.slice(0, spelling.length - ending.length))
-        .reduce((shortest, stem) => (stem.length < shortest.length ? stem : shortest), spelling),
+    const bare = replaceEnds(
+      spellings,
+      endings.map((ending) => [ending, ""]),
     );
-    return { spellings, stems };
+    const stems = new Set([...spellings, ...bare, ...replaceEnds(bare, alternations)]);
+    return { spellings, stems: [...stems], endings };
   });
 }
 
 /**
- * How well a folded word matches, from 0 to 1: whole, at its start, in another inflection, or as
+ * Each of `words` with each end replaced that it has, if that leaves a stem.
+ * @param {string[]} words
+ * @param {string[][]} replacements
+ * @returns {string[]}
+ */
+function replaceEnds(words, replacements) {
+  return words
+    .flatMap((word) =>
+      replacements
+        .filter(([end]) => word.endsWith(end))
+        .map(([end, other]) => word.slice(0, word.length - end.length) + other),
+    )
+    .filter((stem) => stem.length >= SHORTEST_STEM);
+}
+
+/**
+ * How well a folded word matches, from 0 to 1: whole, in another inflection, at its start, or as
  * part of a compound.
  * @param {string} word
  * @param {Term} term
  * @returns {number}
  */
-function matchQuality(word, { spellings, stems }) {
+function matchQuality(word, { spellings, stems, endings }) {
   /** Scripts without spaces have short words, and all of them stand inside a longer run. */
   const isInside = (/** @type {string} */ part) =>
     (part.length >= SHORTEST_INFIX || part >= "\u0e00") && word.includes(part);
+  const isInflected = (/** @type {string} */ stem) =>
+    word.startsWith(stem) && endings.includes(word.slice(stem.length));
   if (spellings.includes(word)) return 1;
+  if (stems.some(isInflected)) return 0.8;
   if (spellings.some((spelling) => word.startsWith(spelling))) return 0.7;
-  if (stems.some((stem) => word.startsWith(stem))) return 0.5;
   if (spellings.some(isInside)) return 0.4;
-  return stems.some(isInside) ? 0.2 : 0;
+  return stems.some((stem) => stem.length >= SHORTEST_PART && word.includes(stem)) ? 0.2 : 0;
 }

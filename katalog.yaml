@@ -1,0 +1,22 @@
+# katalog builds its own manual: run `katalog serve` here.
+title: katalog
+languages: [en]
+nav:
+  - index.md
+  - Guides: [getting-started.md, deployment.md, changes.md, releases.md, proposals.md, sharing-rules.md, handbook.md, import.md]
+  - Reference:
+      - commands.md
+      - input.md
+      - agents.md
+      - visibility.md
+      - bundles.md
+      - models.md
+      - checks.md
+      - site.md
+      - themes.md
+      - authoring.md
+      - mcp.md
+      - coding-tools.md
+      - export.md
+      - packages.md
+  - Development: [architecture.md, performance.md]

@@ -1,0 +1,60 @@
+//! The addresses of GitHub's and GitLab's editors, which follow from `edit_url`.
+
+/// Where the project's repository is hosted.
+#[derive(Debug, Clone, Copy)]
+pub struct Forge<'a> {
+    /// This is the address of the repository. On GitLab it ends in `/-`.
+    repository: &'a str,
+    /// This is the branch, and then the project's folder. It ends in `/`.
+    place: &'a str,
+}
+
+impl<'a> Forge<'a> {
+    pub fn of(edit_url: &'a str) -> Option<Self> {
+        let start = edit_url
+            .strip_suffix("{path}")
+            .filter(|it| it.ends_with('/'))?;
+        // The host, an owner and a name come first, and any of them may be called `edit`.
+        let (named, _) = start.match_indices('/').nth(4)?;
+        let found = ["/edit/", "/blob/"]
+            .iter()
+            .filter_map(|verb| start[named..].find(verb))
+            .min()?;
+        let (repository, rest) = start.split_at(named + found);
+        Some(Self {
+            repository,
+            place: &rest["/edit/".len()..],
+        })
+    }
+
+    pub fn is_gitlab(self) -> bool {
+        self.repository.ends_with("/-")
+    }
+
+    /// The organisation or the top group.
+    pub fn owner(self) -> &'a str {
+        self.repository.split('/').nth(3).unwrap_or_default()
+    }
+
+    pub fn commit(self, hash: &str) -> String {
+        format!("{}/commit/{hash}", self.repository)
+    }
+
+    /// Opens the editor on a file that does not exist yet.
+    pub fn new_file(self, path: &str, text: &str) -> String {
+        let [name_key, text_key] = if self.is_gitlab() {
+            ["file_name", "content"]
+        } else {
+            ["filename", "value"]
+        };
+        let query = form_urlencoded::Serializer::new(String::new())
+            .append_pair(name_key, path)
+            .append_pair(text_key, text)
+            .finish();
+        format!(
+            "{}/new/{}?{query}",
+            self.repository,
+            self.place.trim_end_matches('/')
+        )
+    }
+}

@@ -1,0 +1,176 @@
+//! Which files a link may mean. Loading, the check of links and the site all ask here.
+
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+
+use super::layout::InputFolder;
+use super::{Settings, TranslationLayout};
+use crate::language::Language;
+use crate::markdown::Local;
+use crate::name::{self, ProjectPath};
+
+/// Site generators let people leave out the extension, or name a folder.
+const ENDINGS: [&str; 7] = [
+    "",
+    ".md",
+    ".mdx",
+    "/index.md",
+    "/index.mdx",
+    "/README.md",
+    "/SKILL.md",
+];
+
+#[derive(Debug, Clone, Default)]
+pub struct Links {
+    languages: Vec<Language>,
+    has_language_folders: bool,
+    paths: Vec<ProjectPath>,
+    /// These are the same paths, by their folded file names with and without the extension.
+    by_name: OnceLock<HashMap<String, Vec<ProjectPath>>>,
+}
+
+impl Links {
+    /// A wiki link can lead to one of `paths`.
+    pub fn new(settings: &Settings, paths: Vec<ProjectPath>) -> Self {
+        Self {
+            languages: settings.languages.clone(),
+            has_language_folders: settings.translation_layout == Some(TranslationLayout::Folders),
+            paths,
+            by_name: OnceLock::new(),
+        }
+    }
+
+    /// The files that `link` in the file `from` may mean, the likeliest first.
+    pub fn candidates(
+        &self,
+        from: &ProjectPath,
+        link: &Local,
+    ) -> impl Iterator<Item = ProjectPath> {
+        let path = &*link.path;
+        let mut targets = Vec::from_iter(if path.is_empty() {
+            Some(from.clone())
+        } else {
+            from.resolve(path)
+        });
+        // Where each page is a folder of its own, `../other/` is a neighbour.
+        targets.extend(
+            path.strip_prefix("../")
+                .filter(|rest| rest.ends_with('/'))
+                .and_then(|rest| from.resolve(rest)),
+        );
+        targets.extend(
+            path.strip_suffix(".html")
+                .and_then(|rest| from.resolve(rest)),
+        );
+        if path.starts_with('/') && InputFolder::Docs.holds(from) {
+            let path = path.trim_end_matches(".html");
+            let bare = self.without_language(&path[1..]).unwrap_or(&path[1..]);
+            // Docusaurus and Starlight keep their images in the last two.
+            let homes = ["docs/", "", "static/", "public/"];
+            targets.extend(
+                homes
+                    .iter()
+                    .filter_map(|home| from.resolve(&format!("/{home}{bare}"))),
+            );
+        }
+        let twins = targets.into_iter().flat_map(|target| {
+            let twins = self
+                .languages
+                .iter()
+                .filter_map(|language| self.in_folder_of(&target, Some(language)));
+            Vec::from_iter(
+                [target.clone()]
+                    .into_iter()
+                    .chain(self.in_folder_of(&target, None))
+                    .chain(twins),
+            )
+        });
+        let named = link
+            .is_wiki
+            .then(|| self.named(from, path))
+            .into_iter()
+            .flatten();
+        twins
+            .flat_map(|target| {
+                ENDINGS
+                    .into_iter()
+                    .map(move |ending| ProjectPath::from([&target, ending].concat()))
+            })
+            .chain(named)
+    }
+
+    /// Where the image at `path` would be in `language`: `form.de.png`, or `de/form.png`.
+    pub fn translations(
+        &self,
+        path: &ProjectPath,
+        language: &Language,
+    ) -> impl Iterator<Item = ProjectPath> + use<> {
+        let with_suffix = |tag| {
+            format!(
+                "{}{}.{tag}.{}",
+                path.folder(),
+                path.stem(),
+                path.extension()
+            )
+            .into()
+        };
+        [language.as_str(), language.primary()]
+            .map(with_suffix)
+            .into_iter()
+            .chain(self.in_folder_of(path, Some(language)))
+    }
+
+    /// The same path in the folder of `language`, or in that of none.
+    fn in_folder_of(&self, path: &ProjectPath, language: Option<&Language>) -> Option<ProjectPath> {
+        self.has_language_folders.then(|| {
+            let rest = self
+                .without_language(path.below_top())
+                .unwrap_or(path.below_top());
+            let parts = [path.top(), language.map_or("", Language::as_str), rest];
+            Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty()))
+                .join("/")
+                .into()
+        })
+    }
+
+    fn without_language<'a>(&self, path: &'a str) -> Option<&'a str> {
+        let (first, rest) = path.split_once('/').unwrap_or((path, ""));
+        self.languages
+            .iter()
+            .any(|it| it.as_str().eq_ignore_ascii_case(first))
+            .then_some(rest)
+    }
+
+    /// The files whose paths end in `typed`, starting with those nearest to `from`.
+    fn named(&self, from: &ProjectPath, typed: &str) -> Vec<ProjectPath> {
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name = HashMap::<_, Vec<_>>::default();
+            for path in &self.paths {
+                for name in [path.file_name(), path.stem()] {
+                    by_name
+                        .entry(wiki_name(name))
+                        .or_default()
+                        .push(path.clone());
+                }
+            }
+            by_name
+        });
+        let (folder, name) = typed.rsplit_once('/').unwrap_or(("", typed));
+        let folder = wiki_name(&format!("{folder}/"));
+        let mut found = by_name.get(&wiki_name(name)).cloned().unwrap_or_default();
+        found.retain(|path| wiki_name(path.folder()).ends_with(&folder));
+        found.sort_by_key(|path| {
+            (
+                path.top() != from.top(),
+                from.way_to(path).matches('/').count(),
+            )
+        });
+        found
+    }
+}
+
+/// GitHub's wikis save `[[Getting started]]` as `Getting-started.md`.
+fn wiki_name(name: &str) -> String {
+    name::fold(name).replace(' ', "-")
+}

@@ -1,0 +1,34 @@
+//! Mermaid diagrams that a page can show only as code.
+
+use rayon::prelude::*;
+
+use super::links::{line_spans, locate};
+use crate::catalog::Catalog;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::markdown;
+
+pub(super) fn undrawn(catalog: &Catalog) -> Vec<Diagnostic> {
+    let texts = Vec::from_iter(catalog.markdown_texts().map(|(text, _)| text));
+    let texts = texts
+        .into_par_iter()
+        .filter(|text| text.body().contains("mermaid"));
+    let found = texts.flat_map_iter(|text| {
+        text.outline()
+            .diagrams
+            .iter()
+            .filter_map(move |(line, source)| {
+                let why = markdown::diagram_error(source)?;
+                let message = format!(
+                    "this diagram is shown as code: {}",
+                    why.lines().next().unwrap_or_default()
+                );
+                let hint = "mend or split it; if it is only a template, fence it as `text`";
+                Some(
+                    Diagnostic::new(Code::BrokenDiagram, message)
+                        .at(locate(text, &line_spans(text.body()), *line, "mermaid"))
+                        .hint(hint),
+                )
+            })
+    });
+    found.collect()
+}

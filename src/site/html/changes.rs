@@ -1,0 +1,104 @@
+//! The commits that changed one page, and the page of all recent changes.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::bindings;
+use super::pager::{self, CHANGES, Step};
+use crate::files::git::Commit;
+use crate::site::Site;
+use crate::site::context::{PageContext, Reference, Rendered};
+use crate::site::item::Item;
+
+const ON_A_PAGE: usize = 10;
+const MOST_RECENT: usize = 200;
+const NAMES_SHOWN: usize = 8;
+
+#[derive(Hash, Serialize)]
+pub struct Change<'a> {
+    day: &'a str,
+    author: &'a str,
+    /// It is empty where it might name what the audience may not see.
+    subject: &'a str,
+    commit: &'a str,
+    href: Option<String>,
+}
+
+/// The first few, and the number of the others.
+type Few<'a> = (Vec<Reference<'a>>, usize);
+
+#[derive(Hash, Serialize)]
+struct Row<'a> {
+    change: Change<'a>,
+    pages: Few<'a>,
+    agents: Few<'a>,
+}
+
+#[derive(Hash, Serialize)]
+struct Changes<'a> {
+    rows: Vec<Row<'a>>,
+    pager: Vec<Step>,
+}
+
+pub fn recent(site: &Site) -> &[Commit] {
+    site.history
+        .as_ref()
+        .map_or(&[], |it| &it.commits[..it.commits.len().min(MOST_RECENT)])
+}
+
+pub fn of_path<'a>(page: &PageContext<'a>, path: &str) -> Vec<Change<'a>> {
+    let commits = page.site.history.iter().flat_map(|it| it.of(path));
+    commits
+        .take(ON_A_PAGE)
+        .map(|commit| change(page, commit))
+        .collect()
+}
+
+pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
+    let all = recent(page.site);
+    let rows = CHANGES.part(all, part).map(|commit| {
+        let items = commit
+            .paths
+            .iter()
+            .filter_map(|it| page.site.items.by_source(&it.path));
+        let items: BTreeMap<_, _> = items.map(|item| (item.home(), item)).collect();
+        let reached = items.values().flat_map(|item| match item {
+            Item::Agent(agent) => vec![&**agent],
+            _ => bindings::reached(page.site, item).collect(),
+        });
+        let agents: BTreeMap<_, _> = reached.map(|agent| (&agent.id, agent)).collect();
+        Row {
+            change: change(page, commit),
+            pages: few(items.into_values().map(|item| page.reference(item))),
+            agents: few(agents
+                .into_values()
+                .map(|agent| page.agent_reference(agent))),
+        }
+    });
+    let data = Changes {
+        rows: rows.collect(),
+        pager: pager::steps(page, "changes", part, CHANGES.parts(all.len())),
+    };
+    page.html("changes.html", page.own_head("changes"), data)
+}
+
+fn few<'a>(all: impl ExactSizeIterator<Item = Reference<'a>>) -> Few<'a> {
+    let more = all.len().saturating_sub(NAMES_SHOWN);
+    (all.take(NAMES_SHOWN).collect(), more)
+}
+
+fn change<'a>(page: &PageContext<'_>, commit: &'a Commit) -> Change<'a> {
+    Change {
+        day: commit.date.split('T').next().unwrap_or_default(),
+        author: &commit.author,
+        subject: &commit.subject,
+        commit: commit.hash.get(..7).unwrap_or_default(),
+        href: page
+            .site
+            .view
+            .settings()
+            .forge()
+            .map(|forge| forge.commit(&commit.hash)),
+    }
+}

@@ -1,0 +1,228 @@
+//! The tree of the docs pages in one language: as `nav` states it, or else as their folders do.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::item::Phrase;
+use super::locale::Locale;
+use crate::catalog::{Document, NavEntry, NavTarget, View};
+use crate::language::Language;
+use crate::markdown::Target;
+
+/// Its entries are in reading order, each group before what it holds.
+#[derive(Default)]
+pub struct Nav {
+    pub entries: Vec<Entry>,
+    /// These are the entries that are in no group.
+    pub top: Vec<usize>,
+    by_name: HashMap<String, usize>,
+}
+
+pub struct Entry {
+    pub title: String,
+    pub language: Language,
+    /// A group has the page that introduces it here, if there is one.
+    pub page: Option<Arc<Document>>,
+    pub url: Option<String>,
+    pub parent: Option<usize>,
+    pub children: Vec<usize>,
+}
+
+struct Builder<'a> {
+    nav: Nav,
+    view: &'a View,
+    language: &'a Language,
+    locale: &'a Locale,
+    pages: BTreeMap<&'a str, &'a Arc<Document>>,
+}
+
+impl Nav {
+    pub fn new(view: &View, language: &Language, locale: &Locale) -> Self {
+        let pages = view.docs().map(|doc| (&*doc.name, doc)).collect();
+        let mut builder = Builder {
+            nav: Self::default(),
+            view,
+            language,
+            locale,
+            pages,
+        };
+        match &view.settings().nav[..] {
+            [] => builder.add_folder("", None),
+            stated => stated
+                .iter()
+                .for_each(|entry| builder.add_stated(entry, None)),
+        }
+        builder.nav
+    }
+
+    pub fn find(&self, page: &Document) -> Option<usize> {
+        self.by_name.get(&page.name).copied()
+    }
+
+    /// The first page at or after the entry `at`.
+    pub fn page_from(&self, at: usize) -> Option<&Arc<Document>> {
+        self.entries
+            .get(at..)?
+            .iter()
+            .find_map(|entry| entry.page.as_ref())
+    }
+
+    /// The entry `at`, and then each group around it.
+    pub fn trail(&self, at: Option<usize>) -> impl Iterator<Item = usize> {
+        std::iter::successors(at, |&at| self.entries[at].parent)
+    }
+}
+
+impl Builder<'_> {
+    fn add_stated(&mut self, entry: &NavEntry, parent: Option<usize>) {
+        let title = entry.title.as_deref();
+        match &entry.target {
+            NavTarget::Group(inner) => {
+                // A title is left out with its pages, as it may say what they are about.
+                if inner.iter().any(|it| self.is_shown(it)) {
+                    let group = self.add(title, None, parent);
+                    inner.iter().for_each(|it| self.add_stated(it, Some(group)));
+                }
+            }
+            NavTarget::Place(_) if !self.is_shown(entry) => {}
+            NavTarget::Place(url) if Target::of(&url.value) == Target::External => {
+                let at = self.add(title.or(Some(&url.value)), None, parent);
+                self.nav.entries[at].url = Some(url.value.clone());
+            }
+            NavTarget::Place(typed) => {
+                let name = NavEntry::name_of(&typed.value);
+                match self.pages.get(&*name) {
+                    Some(&page) => _ = self.add(title, Some(page), parent),
+                    None => self.add_group(&name, title, parent),
+                }
+            }
+        }
+    }
+
+    fn is_shown(&self, entry: &NavEntry) -> bool {
+        match &entry.target {
+            NavTarget::Group(inner) => inner.iter().any(|it| self.is_shown(it)),
+            NavTarget::Place(typed) => {
+                let name = NavEntry::name_of(&typed.value);
+                Target::of(&typed.value) == Target::External
+                    || self.pages.contains_key(&*name)
+                    || !self.names_in(&format!("{name}/")).is_empty()
+            }
+        }
+    }
+
+    /// The pages and folders right inside `folder`, each once.
+    fn names_in(&self, folder: &str) -> Vec<String> {
+        let inside = self
+            .pages
+            .range(folder..)
+            .map_while(|(name, _)| name.strip_prefix(folder));
+        let mut names = Vec::from_iter(
+            inside.map(|name| name.split('/').next().unwrap_or_default().to_owned()),
+        );
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    fn index_of(&self, folder: &str) -> Option<Arc<Document>> {
+        let beside = self.pages.get(folder.trim_end_matches('/'));
+        let inside = ["index", "README", "readme"]
+            .iter()
+            .find_map(|name| self.pages.get(&*format!("{folder}{name}")));
+        beside.or(inside).map(|&page| page.clone())
+    }
+
+    fn add_group(&mut self, name: &str, title: Option<&str>, parent: Option<usize>) {
+        let (folder, last) = (
+            format!("{name}/"),
+            name.rsplit('/').next().unwrap_or_default(),
+        );
+        let index = self.index_of(&folder);
+        let at = self.add(
+            title.or(index.is_none().then_some(last)),
+            index.as_ref(),
+            parent,
+        );
+        if title.is_none() && self.nav.entries[at].title == last {
+            self.nav.entries[at].title = in_words(last);
+        }
+        self.add_folder(&folder, Some(at));
+    }
+
+    fn add_folder(&mut self, folder: &str, parent: Option<usize>) {
+        let index = self.index_of(folder);
+        if let Some(front) = index.as_ref().filter(|_| folder.is_empty()) {
+            self.add(None, Some(front), None);
+        }
+        let mut names = self.names_in(folder);
+        self.locale.sort(&mut names, |name| name);
+        for name in names.iter().map(|name| format!("{folder}{name}")) {
+            if !self.names_in(&format!("{name}/")).is_empty() {
+                self.add_group(&name, None, parent);
+            } else if index.as_ref().is_none_or(|it| it.name != name) {
+                self.add(None, self.pages.get(&*name).copied(), parent);
+            }
+        }
+    }
+
+    /// A stated title is in the source language, so a label or the page's translation comes before it.
+    fn add(
+        &mut self,
+        title: Option<&str>,
+        page: Option<&Arc<Document>>,
+        parent: Option<usize>,
+    ) -> usize {
+        let settings = self.view.settings();
+        let source = settings.source_language();
+        let label = title
+            .and_then(|it| settings.labels.sections.get(it)?.pick(self.language))
+            .filter(|(own, _)| own.primary() == self.language.primary());
+        let own = page
+            .map(|page| Phrase::document(page, self.language))
+            .filter(|own| title.is_none() || own.lang != source.as_str());
+        let (language, title) = match (label, own) {
+            (Some((language, label)), _) => (language.clone(), label.to_owned()),
+            (None, Some(own)) => (
+                own.lang.parse().unwrap_or_else(|_| source.clone()),
+                own.text.into_owned(),
+            ),
+            (None, None) => (source.clone(), title.unwrap_or_default().to_owned()),
+        };
+        let (at, nav) = (self.nav.entries.len(), &mut self.nav);
+        if let Some(page) = page {
+            nav.by_name.entry(page.name.clone()).or_insert(at);
+        }
+        parent
+            .map_or(&mut nav.top, |parent| &mut nav.entries[parent].children)
+            .push(at);
+        nav.entries.push(Entry {
+            title,
+            language,
+            page: page.cloned(),
+            url: None,
+            parent,
+            children: Vec::new(),
+        });
+        at
+    }
+}
+
+/// `Getting started` for the folder `01-getting-started`.
+fn in_words(folder: &str) -> String {
+    let numbered = folder
+        .split_once(['-', '_'])
+        .filter(|(number, _)| number.len() <= 2 && number.parse::<u8>().is_ok());
+    let words = numbered
+        .map_or(folder, |(_, rest)| rest)
+        .replace(['-', '_'], " ");
+    let mut letters = words.chars();
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
+}
