@@ -152,7 +152,7 @@ search-hint = ↑ ↓ zum Auswählen, Enter zum Öffnen, Esc zum Schließen
 search-found = Treffer:
 search-none = Nichts gefunden.
 search-failed = Der Suchindex ließ sich nicht laden.
-search-endings = e en er es em ern n s ns nen se sen ses
+search-endings = e en er es em ern n s ns nen se sen ses in innen ung ungen ens
 
 ## A text's page
 

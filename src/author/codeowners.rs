@@ -47,20 +47,14 @@ impl Workspace {
         let writer = Writer {
             root: git::top(root).unwrap_or(root).to_owned(),
         };
-        let inside = root
-            .strip_prefix(&writer.root)
-            .into_iter()
-            .flat_map(|it| it.iter());
-        let prefix: String = inside
-            .map(|part| format!("/{}", part.to_string_lossy()))
-            .collect();
+        let prefix = git::prefix(root);
         let mut rules = BTreeMap::new();
         for input in self.catalog.inputs().filter(|it| {
             crate::catalog::layout::is_project_input(&it.source.path)
                 || it.source.path.stem() == ".meta"
         }) {
             if let Some(owner) = &input.access.owner {
-                let path = escaped(&format!("{prefix}/{}", input.source.path));
+                let path = escaped(&format!("/{prefix}{}", input.source.path));
                 rules.insert(path, reviewers(owner, &self.catalog.settings)?);
             }
         }
@@ -123,9 +117,10 @@ fn reviewers(owner: &str, settings: &Settings) -> Result<String, Error> {
             name.contains('@') && !name.contains(|it: char| it.is_whitespace() || it == '#')
         })
     {
-        let hint = format!(
-            "set `edit_url` in katalog.yaml, or write there `reviewers: {{{owner}: \"@organisation/team\"}}`"
-        );
+        let hint = match stated {
+    Some(_) => "under `reviewers` in katalog.yaml, write each as `@user`, `@organisation/team` or an e-mail address".to_owned(),
+    None => format!("set `edit_url` in katalog.yaml, or write there `reviewers: {{{owner}: \"@organisation/team\"}}`"),
+};
         return Err(Error::refused(
             format!("it is not known who reviews for `{owner}`"),
             hint,

@@ -72,7 +72,11 @@ impl<'a> BundleJson<'a> {
                     .next()
                     .and_then(|part| self.prompt.get(part.start..part.end))
             };
-            let body = file.content.as_deref().or_else(injected);
+            let body = if file.mode == Mode::Link {
+                file.content.as_deref()
+            } else {
+                file.content.as_deref().or_else(injected)
+            };
             (file, body.map(|body| undefuse(body, &file.sha256)))
         })
     }

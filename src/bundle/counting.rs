@@ -61,7 +61,7 @@ impl Bundle {
 
         let linked = self.linked().map(|Entry { id, text, .. }| Part {
             kind: PartKind::File(*id),
-            tokens: tokenizer.measure(text.body(), &text.language, counter),
+            tokens: tokenizer.tokens(text.counts(&tokenizer, counter), &text.language),
         });
         let skills = self.skills.iter().map(|(id, skill)| {
             let texts = skill
@@ -83,7 +83,11 @@ impl Bundle {
             budget: budget.map(|budget| budget.value),
             turns_per_month: agent.turns_per_month.get(&self.language).copied(),
             every_turn,
-            on_demand: linked.chain(skills).collect(),
+            on_demand: if counter.is_for_turns {
+                Vec::new()
+            } else {
+                linked.chain(skills).collect()
+            },
             compaction: agent.runtime.compact.as_ref().map(|tokens| tokens.value),
             ..Cost::default()
         };
@@ -142,7 +146,11 @@ impl Bundle {
                     parts.push((PartKind::Skill(*id), count(text), &self.language))
                 }
                 Piece::Block(Entry { id, text, .. }) | Piece::Sent(Entry { id, text, .. }, _) => {
-                    parts.push((PartKind::File(*id), count(text.body()), &text.language))
+                    parts.push((
+                        PartKind::File(*id),
+                        text.counts(tokenizer, counter),
+                        &text.language,
+                    ))
                 }
                 Piece::Repeated(entry, _) => repeats.push(entry.text.body()),
                 Piece::Passage(passage) => match passage.kind {

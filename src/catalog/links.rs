@@ -74,21 +74,23 @@ impl Links {
                     .filter_map(|home| from.resolve(&format!("/{home}{bare}"))),
             );
         }
-        let twins = targets.into_iter().flat_map(|target| {
-            let twins = self
-                .languages
-                .iter()
-                .filter_map(|language| self.in_folder_of(&target, Some(language)));
-            Vec::from_iter(
-                [target.clone()]
-                    .into_iter()
-                    .chain(self.in_folder_of(&target, None))
-                    .chain(twins),
-            )
-        });
-        let named = link
-            .is_wiki
-            .then(|| self.named(from, path))
+        let twins = targets.into_iter().flat_map(|target| self.twins(target));
+        let is_from_top = path.starts_with('/') && InputFolder::Docs.holds(from);
+        let name = if is_from_top {
+            self.without_language(&path[1..])
+                .unwrap_or(&path[1..])
+                .trim_start_matches("docs/")
+                .trim_end_matches('/')
+        } else {
+            path
+        };
+        // Docusaurus leaves the numbers in front of names out of its addresses.
+        let is_wiki = link.is_wiki;
+        let is_meant = move |it: &ProjectPath| {
+            is_wiki || it.split('/').any(|part| name::without_number(part) != part)
+        };
+        let named = (is_wiki || is_from_top)
+            .then(|| self.named(from, name).into_iter().filter(is_meant))
             .into_iter()
             .flatten();
         twins
@@ -98,6 +100,15 @@ impl Links {
                     .map(move |ending| ProjectPath::from([&target, ending].concat()))
             })
             .chain(named)
+    }
+
+    /// `path` itself and, where each language has a folder, the same path in each of them and in none.
+    pub fn twins(&self, path: ProjectPath) -> Vec<ProjectPath> {
+        let languages = [None].into_iter().chain(self.languages.iter().map(Some));
+        [path.clone()]
+            .into_iter()
+            .chain(languages.filter_map(|language| self.in_folder_of(&path, language)))
+            .collect()
     }
 
     /// Where the image at `path` would be in `language`: `form.de.png`, or `de/form.png`.
@@ -172,5 +183,6 @@ impl Links {
 
 /// GitHub's wikis save `[[Getting started]]` as `Getting-started.md`.
 fn wiki_name(name: &str) -> String {
-    name::fold(name).replace(' ', "-")
+    let parts = name.split('/').map(name::without_number);
+    name::fold(&Vec::from_iter(parts).join("/")).replace(' ', "-")
 }

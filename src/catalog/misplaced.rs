@@ -5,6 +5,9 @@
 //! Callers ask only where no `visibility` is stated, so that one line settles a false alarm.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::catalog::Format;
 use crate::text::source::{self, Source};
@@ -66,6 +69,16 @@ pub fn may_restrict(settings: &str) -> bool {
 
 /// The key in the settings at `range` that restricts in other words, or under another key.
 pub fn restriction_in_settings(source: &Source, range: Range<usize>) -> Option<Range<usize>> {
+    static CLUE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(&format!(
+            "(?i)team|only|{}|{}",
+            RESTRICTING.join("|"),
+            OPENING.join("|")
+        ))
+        .expect("the pattern is valid")
+    });
+    // Most settings have none of these words, and need not be parsed again.
+    CLUE.find(&source.text[range.clone()])?;
     match front_matter::parse(source, range.clone()) {
         Ok(node) => restricting_key(&node),
         Err(_) => lines_in(&source.text, range)
@@ -86,7 +99,9 @@ pub fn restriction_in_body(source: &Source, start: usize, format: Format) -> Opt
         .filter(|block| block.leads_the_text || matches!(format, Format::Md | Format::Txt))
         .find_map(|block| restriction_in_settings(source, block.settings));
     let is_stated = |line: &str| {
-        entry(line).is_some_and(|(key, value)| resembles_visibility(key) && restricts(key, value))
+        memchr::memchr2(b':', b'=', line.as_bytes()).is_some()
+            && entry(line)
+                .is_some_and(|(key, value)| resembles_visibility(key) && restricts(key, value))
     };
     let unfenced = || {
         let head = prose_lines(&source.text, start).filter(|line| !line.text.starts_with("    "));
@@ -98,9 +113,8 @@ pub fn restriction_in_body(source: &Source, start: usize, format: Format) -> Opt
 
 /// The blocks of settings between fences in `text`, from `start` on. Examples in code are left out.
 pub fn blocks(text: &str, start: usize) -> impl Iterator<Item = Block> {
-    let has_fence = ["---", "+++"]
-        .iter()
-        .any(|fence| text[start..].contains(fence));
+    let has_fence = lines_in(text, start..text.len())
+        .any(|(_, line)| line.starts_with(['-', '+']) && front_matter::is_fence(line));
     let lines = has_fence
         .then(|| prose_lines(text, start))
         .into_iter()

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::Visibility;
-
 use crate::diagnostic::Location;
 use crate::language::Language;
+use crate::llm::{Counter, Counts, Encoding, Tokenizer};
 use crate::markdown::{self, Dialect, Link, Local, Outline, Target};
 use crate::name::ProjectPath;
 use crate::text::sha256;
@@ -40,6 +40,8 @@ pub struct Text {
     sha256: OnceLock<String>,
     #[serde(skip)]
     outline: OnceLock<Outline>,
+    #[serde(skip)]
+    tokens: [OnceLock<usize>; 2],
 }
 
 impl Text {
@@ -56,6 +58,7 @@ impl Text {
             pin: None,
             sha256: OnceLock::new(),
             outline: OnceLock::new(),
+            tokens: Default::default(),
         }
     }
 
@@ -72,6 +75,7 @@ impl Text {
             source: Arc::new(source),
             sha256: OnceLock::new(),
             outline: OnceLock::new(),
+            tokens: Default::default(),
             ..self.clone()
         }
     }
@@ -113,6 +117,19 @@ impl Text {
     /// Of the body, in hex.
     pub fn sha256(&self) -> &str {
         self.sha256.get_or_init(|| sha256(self.body()))
+    }
+
+    /// The count of the body, which many bundles and pages ask for.
+    pub fn tokens(&self, encoding: Encoding, counter: &Counter) -> usize {
+        *self.tokens[encoding as usize].get_or_init(|| counter.count(encoding, self.body()))
+    }
+
+    pub fn counts(&self, tokenizer: &Tokenizer, counter: &Counter) -> Counts {
+        tokenizer.with_own(
+            self.tokens(tokenizer.encoding(), counter),
+            &[self.body()],
+            counter,
+        )
     }
 
     /// Of the body, read as Markdown.

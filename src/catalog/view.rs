@@ -62,31 +62,6 @@ impl View {
         &self.catalog.links
     }
 
-    /// Whether `text`, which anyone may have written, names nothing that the audience may not see.
-    pub fn may_quote(&self) -> impl Fn(&str) -> bool + use<> {
-        let hidden = self
-            .catalog
-            .documents_and_skills()
-            .filter(|it| !self.sees(&it.access));
-        let names = hidden.flat_map(|it| {
-            it.texts()
-                .filter_map(|text| text.title.as_deref())
-                .chain(it.name.split('/'))
-        });
-        let agents = self
-            .catalog
-            .agents
-            .iter()
-            .filter(|it| !self.sees(&it.access))
-            .map(|it| &*it.id);
-        let words = |text: &str| crate::name::fold(text).replace(['-', '_'], " ");
-        let names: std::collections::BTreeSet<_> = names.chain(agents).map(words).collect();
-        move |text| {
-            let text = words(text);
-            names.iter().all(|name| !text.contains(name))
-        }
-    }
-
     pub fn package_of(&self, path: &str) -> Option<&Package> {
         self.catalog.package_of(path)
     }

@@ -11,13 +11,17 @@ pub(super) fn undrawn(catalog: &Catalog) -> Vec<Diagnostic> {
     let texts = Vec::from_iter(catalog.markdown_texts().map(|(text, _)| text));
     let texts = texts
         .into_par_iter()
-        .filter(|text| text.body().contains("mermaid"));
+        .filter(|text| memchr::memmem::find(text.body().as_bytes(), b"mermaid").is_some());
     let found = texts.flat_map_iter(|text| {
         text.outline()
             .diagrams
             .iter()
             .filter_map(move |(line, source)| {
                 let why = markdown::diagram_error(source)?;
+                // Some of the library's errors are dumps of a value that has the words inside.
+                let why = why
+                    .split_once("message: \"")
+                    .map_or(&*why, |(_, rest)| rest.split("\" }").next().unwrap_or(rest));
                 let message = format!(
                     "this diagram is shown as code: {}",
                     why.lines().next().unwrap_or_default()

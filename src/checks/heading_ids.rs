@@ -66,7 +66,7 @@ fn differing_pins(original: &Text, expected: &BTreeSet<&str>, text: &Text) -> Op
 }
 
 fn pins(text: &Text) -> BTreeSet<&str> {
-    let may_pin = text.body().match_indices(['{', '!']).any(|(at, _)| {
+    let may_pin = memchr::memchr2_iter(b'{', b'!', text.body().as_bytes()).any(|at| {
         text.body()[at + 1..]
             .trim_start_matches([':', ' ', '/', '*', '-'])
             .starts_with('#')

@@ -105,7 +105,7 @@ impl Project<'_> {
         };
         headed
             .iter()
-            .all(|text| text.outline().find(fragment).is_none())
+            .all(|text| text.outline().target_of(to).is_none())
             .then(|| {
                 let headings = headed[0].outline().headings.iter().take(HINT_NEIGHBOURS);
                 broken(format!("`{target}` has no heading `#{fragment}`"))

@@ -1,6 +1,6 @@
 //! `katalog check`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 use serde::Serialize;
@@ -10,7 +10,8 @@ use crate::catalog::Audience;
 use crate::checks;
 use crate::diagnostic::{Diagnostic, Level, render};
 use crate::files::git;
-use crate::project::Agents;
+use crate::llm::Counter;
+use crate::project::Options;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -43,7 +44,10 @@ struct Report<'a> {
 
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let folder = folder.at(args.folder);
-    let mut project = folder.compile(Agents::All)?;
+    let mut project = folder.compile_with(Options {
+        counter: Counter::for_turns(),
+        ..Options::default()
+    })?;
     project.check_environments();
     project.site(&Audience::Org);
     project.add_diagnostics(checks::pasted_copies(&project.catalog));
@@ -68,7 +72,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
             diagnostics,
         }),
         Format::Github => {
-            let prefix = path_in_repository(&folder.root()?);
+            let prefix = git::prefix(&folder.root()?);
             let lines = diagnostics
                 .iter()
                 .map(|found| render::github(found, &prefix) + "\n");
@@ -83,15 +87,4 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         console::contents(&project.catalog) + &console::tally(diagnostics),
     );
     printed
-}
-
-/// GitHub wants paths from the top of the repository.
-fn path_in_repository(root: &Path) -> String {
-    let inside = git::top(root)
-        .and_then(|top| root.strip_prefix(top).ok())
-        .unwrap_or(Path::new(""));
-    inside
-        .iter()
-        .map(|folder| format!("{}/", folder.display()))
-        .collect()
 }

@@ -6,7 +6,6 @@ use crate::bundle::PartKind;
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::export::{self, Plan};
 use crate::files::Files;
-use crate::llm::Encoding;
 use crate::project::{Agents, Options, Project};
 use crate::text::numbers::counted;
 use crate::text::table::{Align, Table};
@@ -21,9 +20,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let root = folder.root()?;
     let files = Files::on_disk(&root);
-    if !args.check {
-        Encoding::default().load_in_background();
-    }
+
     let mut project = Project::compile(&files, Options::of(Agents::None));
     let plan = Plan::new(&project.catalog, &files);
     let exported = project

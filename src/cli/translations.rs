@@ -100,7 +100,7 @@ fn rows<'a>(catalog: &'a Catalog, only: Option<&Language>) -> Vec<Row<'a>> {
     let languages = catalog.settings.languages.iter();
     let languages = languages.filter(|language| only.is_none_or(|only| only == *language));
     let of_documents = catalog
-        .documents()
+        .documents_and_skills()
         .flat_map(|document| languages.clone().filter_map(|it| row(document, it)));
     let of_agents = catalog.agents.iter().flat_map(|agent| {
         languages.clone().filter_map(|language| {

@@ -4,17 +4,18 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Entry, Kind, Tree, git};
+use super::{Entry, Kind, Stamps, Tree, git};
 use crate::name::{self, ProjectPath};
 
-/// It holds the folder's canonical path.
-pub(super) struct Disk(pub PathBuf);
+/// It holds the folder's canonical path, and where to note what it reads.
+pub(super) struct Disk(pub PathBuf, pub Option<Arc<Stamps>>);
 
 impl Tree for Disk {
     fn list(&self, folder: &ProjectPath) -> io::Result<Vec<Entry>> {
         let mut entries = Vec::new();
-        for entry in on_disk(&self.0, folder).read_dir()? {
+        for entry in self.noted(folder).read_dir()? {
             let entry = entry?;
             let kind = match entry.file_type()? {
                 kind if kind.is_symlink() => Kind::Link,
@@ -30,7 +31,7 @@ impl Tree for Disk {
     }
 
     fn read(&self, file: &ProjectPath, most: u64) -> io::Result<Option<Vec<u8>>> {
-        let opened = File::open(on_disk(&self.0, file))?;
+        let opened = File::open(self.noted(file))?;
         let size = opened.metadata()?.len();
         if size > most {
             return Ok(None);
@@ -41,7 +42,7 @@ impl Tree for Disk {
     }
 
     fn follow(&self, link: &ProjectPath) -> io::Result<Option<ProjectPath>> {
-        Ok(self.inside(&on_disk(&self.0, link).canonicalize()?))
+        Ok(self.inside(&self.noted(link).canonicalize()?))
     }
 
     fn is_executable(&self, file: &ProjectPath) -> bool {
@@ -65,8 +66,17 @@ impl Tree for Disk {
 
     fn unshared(&self, folder: &str) -> Box<dyn Fn(&ProjectPath) -> bool> {
         let start = on_disk(&self.0, folder);
-        if git::top(&start).is_none() {
+        let Some(top) = git::top(&start) else {
             return Box::new(|_| false);
+        };
+        if let Some(stamps) = &self.1 {
+            let above = start
+                .ancestors()
+                .take_while(|it| it.starts_with(top))
+                .map(|it| it.join(".gitignore"));
+            above
+                .chain([".git/index", ".git/info/exclude"].map(|it| top.join(it)))
+                .for_each(|path| stamps.note(&path));
         }
         match git::ignored(&start) {
             Ok(ignored) => Box::new(move |path| holds(&ignored, path)),
@@ -79,7 +89,7 @@ impl Tree for Disk {
                     .build();
                 let shared: BTreeSet<_> = entries
                     .flatten()
-                    .filter_map(|entry| Self(start.clone()).inside(entry.path()))
+                    .filter_map(|entry| Self(start.clone(), None).inside(entry.path()))
                     .collect();
                 Box::new(move |path| !shared.contains(path))
             }
@@ -88,6 +98,11 @@ impl Tree for Disk {
 }
 
 impl Disk {
+    fn noted(&self, path: &str) -> PathBuf {
+        let path = on_disk(&self.0, path);
+        self.1.iter().for_each(|stamps| stamps.note(&path));
+        path
+    }
     fn inside(&self, path: &Path) -> Option<ProjectPath> {
         let inside = path.strip_prefix(&self.0).ok()?.to_string_lossy();
         Some(inside.replace(std::path::MAIN_SEPARATOR, "/").into())
@@ -113,6 +128,9 @@ fn holds(list: &BTreeSet<ProjectPath>, path: &ProjectPath) -> bool {
 
 /// Where `path` is in the folder `root`. A name on disk need not be in NFC, as `path` is.
 pub fn on_disk(root: &Path, path: &str) -> PathBuf {
+    if path.is_ascii() && !path.is_empty() && cfg!(unix) {
+        return root.join(path.trim_matches('/'));
+    }
     let mut found = root.to_owned();
     for part in path.split_terminator('/') {
         let spelled_otherwise = (!part.is_ascii() && found.join(part).symlink_metadata().is_err())

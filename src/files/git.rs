@@ -4,11 +4,14 @@ use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::sync::{Mutex, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use foldhash::HashMap;
+use rayon::prelude::*;
+use sha1::{Digest, Sha1};
 
 use crate::name::ProjectPath;
+use crate::text::source::Source;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -29,6 +32,8 @@ pub struct Repository {
     objects: Mutex<(Child, BufReader<ChildStdout>)>,
     /// This holds the objects read so far, for a caller that reads many commits.
     remembered: Option<RwLock<HashMap<String, Vec<u8>>>>,
+    /// These are files at hand, by the hashes that git would give them.
+    at_hand: HashMap<String, Arc<Source>>,
 }
 
 #[derive(Debug, Clone, serde::Serialize)]
@@ -69,6 +74,7 @@ impl Repository {
             large_files: folder.join(git_folder).join("lfs/objects"),
             objects: Mutex::new((child, answers)),
             remembered: None,
+            at_hand: HashMap::default(),
         })
     }
 
@@ -109,6 +115,18 @@ impl Repository {
 
     pub fn remembering(mut self) -> Self {
         self.remembered = Some(RwLock::default());
+        self
+    }
+
+    /// Most files of a revision are as they are today, and hashing one is quicker than fetching it.
+    pub fn knowing(mut self, sources: Vec<Arc<Source>>) -> Self {
+        let hashed = sources.into_par_iter().map(|source| {
+            let hash = Sha1::new()
+                .chain_update(format!("blob {}\0", source.text.len()))
+                .chain_update(&source.text);
+            (hex::encode(hash.finalize()), source)
+        });
+        self.at_hand = hashed.collect();
         self
     }
 
@@ -226,6 +244,13 @@ impl Repository {
 
     /// The bytes of the object `name`, or `None` if there are more than `most`.
     pub(super) fn object(&self, name: &str, most: u64) -> io::Result<Option<Vec<u8>>> {
+        if let Some(source) = self
+            .at_hand
+            .get(name)
+            .filter(|it| it.text.len() as u64 <= most)
+        {
+            return Ok(Some(source.text.clone().into_bytes()));
+        }
         let Some(remembered) = &self.remembered else {
             return self.fetch(name, most);
         };
@@ -277,6 +302,16 @@ impl Drop for Repository {
 /// The top of the work tree that `folder` is in.
 pub fn top(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|top| top.join(".git").exists())
+}
+
+/// The way from the top of its work tree to `folder`. It is empty, or ends in `/`.
+pub fn prefix(folder: &Path) -> String {
+    let inside = top(folder).and_then(|top| folder.strip_prefix(top).ok());
+    inside
+        .into_iter()
+        .flatten()
+        .map(|part| format!("{}/", part.display()))
+        .collect()
 }
 
 /// The untracked files in `folder` that git ignores, by any rule. A folder's path ends in `/`.

@@ -6,6 +6,7 @@
 mod disk;
 pub mod git;
 mod revision;
+mod stamps;
 mod walk;
 
 use std::collections::BTreeMap;
@@ -16,6 +17,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use disk::{is_executable, on_disk};
 use foldhash::HashMap;
+pub use stamps::Stamps;
 pub use walk::{OUTPUT_MARKER, Shared, Walk};
 
 use crate::diagnostic::{Code, Diagnostic, Location};
@@ -106,7 +108,22 @@ pub struct Files {
 impl Files {
     /// `root` must be a canonical path.
     pub fn on_disk(root: &Path) -> Self {
-        Self::new(Arc::new(disk::Disk(root.to_owned())), Some(root.to_owned()))
+        Self::new(
+            Arc::new(disk::Disk(root.to_owned(), None)),
+            Some(root.to_owned()),
+        )
+    }
+
+    /// The same, with the stamps of all that will be read through it.
+    pub fn stamped(root: &Path) -> (Self, Arc<Stamps>) {
+        let stamps = Arc::<Stamps>::default();
+        (
+            Self::new(
+                Arc::new(disk::Disk(root.to_owned(), Some(stamps.clone()))),
+                Some(root.to_owned()),
+            ),
+            stamps,
+        )
     }
 
     /// The folder of `repository` as it was in `commit`. Only what is asked for is fetched.
@@ -350,7 +367,10 @@ pub fn under<'a>(sorted: &'a [InputFile], folder: &str) -> &'a [InputFile] {
 /// Turns the bytes of the file at `path` into text.
 pub fn decode(path: &ProjectPath, bytes: Vec<u8>) -> Result<Source, Diagnostic> {
     // UTF-16 without a BOM can be valid UTF-8, with every other byte a NUL.
-    let location = match (bytes.contains(&0), String::from_utf8(bytes)) {
+    let location = match (
+        memchr::memchr(0, &bytes).is_some(),
+        String::from_utf8(bytes),
+    ) {
         (false, Ok(text)) => return Ok(Source::new(path, text)),
         (false, Err(error)) => {
             let source = Source::new(path, String::from_utf8_lossy(error.as_bytes()).into_owned());

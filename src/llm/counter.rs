@@ -16,9 +16,18 @@ const ENTRY_BYTES: usize = KEY_BYTES + size_of::<u32>();
 pub struct Counter {
     earlier: HashMap<u128, u32>,
     used: RwLock<HashMap<u128, u32>>,
+    /// What is read on demand is not counted, for a caller that only holds turns against their limits.
+    pub is_for_turns: bool,
 }
 
 impl Counter {
+    pub fn for_turns() -> Self {
+        Self {
+            is_for_turns: true,
+            ..Self::default()
+        }
+    }
+
     pub fn count(&self, encoding: Encoding, text: &str) -> usize {
         self.count_joined(&Vocabulary::Openai(encoding), &[text])
     }
@@ -82,7 +91,7 @@ impl Counter {
     pub fn successor(&self) -> Self {
         Self {
             earlier: self.used().clone(),
-            used: RwLock::default(),
+            ..Self::default()
         }
     }
 
@@ -114,7 +123,7 @@ impl Counter {
             .collect();
         Self {
             earlier,
-            used: RwLock::default(),
+            ..Self::default()
         }
     }
 

@@ -1,5 +1,12 @@
-//! OpenAI's encodings, whose vocabularies are built in.
-use tiktoken_rs::CoreBPE;
+//! Counts in OpenAI's encodings. tiktoken takes longer to load one than most commands take in all, so
+//! `build.rs` lays its vocabularies out ahead of time, and a property test holds the counts to its own.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::name::{apply, keywords};
 
@@ -15,16 +22,110 @@ pub enum Encoding {
     Cl100kBase,
 }
 
+struct Table {
+    slots: &'static [[u8; 4]],
+    tokens: &'static [u8],
+    /// It matches the first piece of a text. No token crosses from one piece to the next.
+    piece: Regex,
+}
+
+macro_rules! table {
+    ($name:literal, $($pattern:literal),*) => {
+        LazyLock::new(|| Table {
+            slots: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".slots")).as_chunks().0,
+            tokens: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".tokens")),
+            piece: Regex::new(&format!("^(?:{})", [$($pattern),*].join("|"))).expect("the pattern is valid"),
+        })
+    };
+}
+
+static O200K_BASE: LazyLock<Table> = table!(
+    "o200k_base",
+    r"[^\r\n\p{L}\p{N}]?(?:[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]*[\p{Ll}\p{Lm}\p{Lo}\p{M}]+)(?i:'s|'t|'re|'ve|'m|'ll|'d)?",
+    r"[^\r\n\p{L}\p{N}]?[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]+[\p{Ll}\p{Lm}\p{Lo}\p{M}]*(?i:'s|'t|'re|'ve|'m|'ll|'d)?",
+    r"\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+"
+);
+
+static CL100K_BASE: LazyLock<Table> = table!(
+    "cl100k_base",
+    r"'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?\p{L}+",
+    r"\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s+$|\s*[\r\n]|\s+"
+);
+
 impl Encoding {
-    /// Starts loading the vocabulary, which takes as long as reading a large project.
-    pub fn load_in_background(self) {
-        std::thread::spawn(move || self.tokenizer());
+    pub(super) fn count(self, mut text: &str) -> usize {
+        let table = match self {
+            Self::O200kBase => &*O200K_BASE,
+            Self::Cl100kBase => &*CL100K_BASE,
+        };
+        let mut count = 0;
+        while let Some(found) = table.piece.find(text) {
+            let mut piece = found.as_str();
+            // A run of spaces leaves its last one to what follows.
+            if piece.len() < text.len()
+                && piece
+                    .chars()
+                    .all(|it| it.is_whitespace() && it != '\n' && it != '\r')
+            {
+                piece = &piece[..piece
+                    .char_indices()
+                    .skip(1)
+                    .last()
+                    .map_or(piece.len(), |(at, _)| at)];
+            }
+            count += table.count(piece.as_bytes());
+            text = &text[piece.len()..];
+        }
+        count
+    }
+}
+
+impl Table {
+    /// A number that orders the tokens as their ranks do.
+    fn rank(&self, bytes: &[u8]) -> Option<u32> {
+        let first = xxh3_64(bytes) as usize % self.slots.len();
+        let slots = (first..).map(|at| u32::from_le_bytes(self.slots[at % self.slots.len()]));
+        let holds = |slot: &u32| {
+            (slot & 0xff) as usize == bytes.len()
+                && self.tokens[(slot >> 8) as usize..].starts_with(bytes)
+        };
+        slots.take_while(|&slot| slot != 0).find(holds)
     }
 
-    pub(super) fn tokenizer(self) -> &'static CoreBPE {
-        match self {
-            Self::O200kBase => tiktoken_rs::o200k_base_singleton(),
-            Self::Cl100kBase => tiktoken_rs::cl100k_base_singleton(),
+    /// Starting from single bytes, it joins the two neighbours that make the earliest token, until none do.
+    fn count(&self, piece: &[u8]) -> usize {
+        if self.rank(piece).is_some() {
+            return 1;
         }
+        let length = piece.len();
+        let pair = |start: usize, end: usize| {
+            Some(Reverse((self.rank(piece.get(start..end)?)?, start, end)))
+        };
+        // At the start of each part, this has where the part before it starts, and where it ends itself.
+        let mut parts: Vec<_> = (0..length)
+            .map(|at| Some((at.checked_sub(1), at + 1)))
+            .collect();
+        let mut pairs: BinaryHeap<_> = (0..length).filter_map(|at| pair(at, at + 2)).collect();
+        let mut count = length;
+        while let Some(Reverse((_, start, end))) = pairs.pop() {
+            let Some((before, middle)) = parts[start] else {
+                continue;
+            };
+            if parts
+                .get(middle)
+                .copied()
+                .flatten()
+                .is_none_or(|(_, own_end)| own_end != end)
+            {
+                continue;
+            }
+            (parts[start], parts[middle], count) = (Some((before, end)), None, count - 1);
+            pairs.extend(before.and_then(|before| pair(before, end)));
+            if let Some(Some((its_before, after))) = parts.get_mut(end) {
+                *its_before = Some(start);
+                pairs.extend(pair(start, *after));
+            }
+        }
+        count
     }
 }

@@ -60,6 +60,11 @@ impl Tokenizer {
     /// Counts `texts` as one text.
     pub fn count(&self, texts: &[&str], counter: &Counter) -> Counts {
         let counted = counter.count_joined(&Vocabulary::Openai(self.encoding()), texts);
+        self.with_own(counted, texts, counter)
+    }
+
+    /// The same, where `counted` is known.
+    pub fn with_own(&self, counted: usize, texts: &[&str], counter: &Counter) -> Counts {
         match &self.vocabulary {
             None | Some(Vocabulary::Openai(_)) => [counted; 2],
             Some(own) => [counted, counter.count_joined(own, texts)],

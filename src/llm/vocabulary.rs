@@ -1,6 +1,5 @@
 //! The tokenizers that katalog can run.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::claude::Generation;
@@ -34,9 +33,7 @@ impl Vocabulary {
         match self {
             Self::Openai(encoding) => {
                 words::sum(*encoding as u64, words::of_openai(text), |word| {
-                    // Only a run past `LONGEST_RUN` fails, and loading refuses those. Bytes are an upper bound.
-                    let counted = encoding.tokenizer().count(word, &HashSet::new());
-                    counted.unwrap_or(word.len())
+                    encoding.count(word)
                 })
             }
             Self::Claude(generation) => generation.count(text, edges),
@@ -65,27 +62,28 @@ mod tests {
     use crate::llm::Counter;
     use crate::text::runs::{LONGEST_RUN, overlong_run};
 
-    const TEXT: &str = "( |  |\n|\n|\r|\t|\u{a0}|\u{85}|\u{301}|\u{5b4}|\u{fe0f}|/|'s|'|’|[a-c]|[A-C]|ß|語|[0-9]|½|[.<>#-]|the|😀){0,20}";
+    const TEXT: &str = "( |  |\n|\n|\r|\t|\u{a0}|\u{85}|\u{301}|\u{5b4}|\u{fe0f}|/|'s|'|’|[a-c]|[A-C]|ß|語|[0-9]|½|[.<>#-]|the|'LL|ǅ|ing|aaaa|====|\\PC|😀){0,20}";
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 3000,
-            rng_seed: RngSeed::Fixed(1),
-            ..ProptestConfig::default()
-        })]
+            #![proptest_config(ProptestConfig {
+                cases: 3000,
+                rng_seed: RngSeed::Fixed(1),
+                ..ProptestConfig::default()
+            })]
 
-        #[test]
-        fn stretches_add_up_to_the_whole(a in TEXT, b in TEXT, c in TEXT) {
-            let text = format!("{a}{b}{c}");
-            for (_, vocabulary) in Vocabulary::BUILT_IN {
-                let whole = match vocabulary {
-                    Vocabulary::Openai(encoding) => encoding.tokenizer().count_ordinary(&text),
-                    _ => vocabulary.count(&text, Edges { starts: true, ends: true }),
-                };
-                prop_assert_eq!(Counter::default().count_joined(&vocabulary, &[&a, &b, &c]), whole);
+            #[test]
+            fn stretches_add_up_to_the_whole(a in TEXT, b in TEXT, c in TEXT) {
+                let text = format!("{a}{b}{c}");
+                for (_, vocabulary) in Vocabulary::BUILT_IN {
+                    let whole = match vocabulary {
+                        Vocabulary::Openai(Encoding::O200kBase) => tiktoken_rs::o200k_base_singleton().count_ordinary(&text),
+    Vocabulary::Openai(Encoding::Cl100kBase) => tiktoken_rs::cl100k_base_singleton().count_ordinary(&text),
+                        _ => vocabulary.count(&text, Edges { starts: true, ends: true }),
+                    };
+                    prop_assert_eq!(Counter::default().count_joined(&vocabulary, &[&a, &b, &c]), whole);
+                }
             }
         }
-    }
 
     #[test]
     fn the_longest_allowed_runs_are_counted_exactly() {

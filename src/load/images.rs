@@ -84,7 +84,14 @@ pub(super) fn read(
             Ok(bytes) => {
                 let image = Image {
                     bytes: bytes.into(),
-                    access: access_to(&file.path).shared_with(&access_to(&file.real)),
+                    // A restriction on `hr/` holds for `de/hr/` too.
+                    access: catalog
+                        .links
+                        .twins(file.path.clone())
+                        .iter()
+                        .fold(access_to(&file.real), |access, twin| {
+                            access_to(twin).shared_with(&access)
+                        }),
                     shown_in: uses.iter().map(|(_, access, _)| access.clone()).collect(),
                 };
                 catalog.images.insert(file.path, image);

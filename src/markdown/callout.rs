@@ -10,7 +10,7 @@ use super::render::{Then, Writer};
 impl<'a> Writer<'_, 'a> {
     /// This is `> [!info]- Title`, of Obsidian and GitHub.
     pub(super) fn callout(&mut self, node: Node<'a>, callout: &NodeCallout) -> Then {
-        let block = block_of(callout);
+        let block = block_of(callout, self.dialect);
         let then = self.container(node, &block);
         if node
             .first_child()
@@ -32,7 +32,7 @@ impl<'a> Writer<'_, 'a> {
         let block = title
             .parent()
             .and_then(|parent| match &parent.data().value {
-                NodeValue::Callout(callout) => Some(block_of(callout)),
+                NodeValue::Callout(callout) => Some(block_of(callout, self.dialect)),
                 _ => None,
             });
         block.map_or(Then::Close(""), |block| self.block_title(title, &block))
@@ -51,11 +51,21 @@ impl<'a> Writer<'_, 'a> {
             None => (rest, ""),
         };
         let block = match &*kind {
-            "details" => Block::Collapsible { kind, open: false },
+            "details" => Block::Collapsible {
+                kind,
+                open: self.dialect == Dialect::Prompt,
+            },
             _ => Block::Admonition { kind },
         };
         let then = self.container(node, &block);
-        self.plain_title(&block, title);
+        self.plain_title(
+            &block,
+            &if self.dialect == Dialect::Page {
+                title.replace(['*', '`'], "")
+            } else {
+                title.to_owned()
+            },
+        );
         self.unshown(attributes);
         then
     }
@@ -133,13 +143,13 @@ impl<'a> Writer<'_, 'a> {
     }
 }
 
-fn block_of(callout: &NodeCallout) -> Block {
+fn block_of(callout: &NodeCallout, dialect: Dialect) -> Block {
     let kind = callout.callout_type.clone();
     match callout.fold {
         CalloutFold::None => Block::Admonition { kind },
         fold => Block::Collapsible {
             kind,
-            open: fold == CalloutFold::Expanded,
+            open: fold == CalloutFold::Expanded || dialect == Dialect::Prompt,
         },
     }
 }

@@ -23,8 +23,16 @@ impl Writer<'_, '_> {
             self.attribute(
                 r#" alt=""#,
                 self.host.label("diagram").unwrap_or_default(),
-                r#""></div><details>"#,
+                r#""></div>"#,
             );
+            // A model reads the comments that a drawing lacks.
+            let has_comments =
+                self.dialect == super::Dialect::Prompt && code.literal.contains("%%");
+            self.html.push_str(if has_comments {
+                "<details open>"
+            } else {
+                "<details>"
+            });
             self.text(
                 "<summary>",
                 self.host.label("diagram-source").unwrap_or_default(),

@@ -62,7 +62,14 @@ pub(super) fn rewrite(
         origins: vec![0],
     };
     let mut open: Vec<Open<'_>> = Vec::new();
-    for (number, line) in (1..).zip(body.lines()) {
+    let lines = (1..).zip(body.lines()).flat_map(|(number, line)| {
+        let parts = on_one_line(line).filter(|_| has_components && !literal.contains(&number));
+        parts
+            .map_or(vec![line], Vec::from)
+            .into_iter()
+            .map(move |part| (number, part))
+    });
+    for (number, line) in lines {
         let (mut rest, mut depth) = (line, 0);
         while let Some(inner) = open.get_mut(depth).and_then(|block| block.content(rest)) {
             rest = inner;
@@ -78,15 +85,16 @@ pub(super) fn rewrite(
         if closed.is_some() {
             continue;
         }
-        let content = rest.trim_start_matches(' ').trim_end();
+        let content = rest.trim();
         let opened = indented(content)
             .or_else(|| slashed(content))
+            .filter(|_| !rest.starts_with('\t'))
             .or_else(|| component(content).filter(|_| has_components));
         match opened.filter(|_| depth < MAX_DEPTH && !literal.contains(&number)) {
             Some((block, title, closer)) => {
                 let indent = rest.len() - rest.trim_start_matches(' ').len();
                 // Components are often indented inside each other, which makes no code block of them.
-                let indent = if content.starts_with('<') && open.is_empty() {
+                let indent = if content.starts_with('<') {
                     indent.min(INDENT - 1)
                 } else {
                     indent
@@ -193,6 +201,13 @@ fn slashed(line: &str) -> Option<Opened<'_>> {
         },
     };
     Some((block, title.trim(), Some(fence)))
+}
+
+/// The opening tag, the content and the closing tag of a component that is written on one line.
+fn on_one_line(line: &str) -> Option<[&str; 3]> {
+    let (opening, rest) = line.split_at(line.find('>')? + 1);
+    let closer = component(opening.trim())?.2?;
+    Some([opening, rest.trim_end().strip_suffix(closer)?, closer])
 }
 
 fn component(line: &str) -> Option<Opened<'_>> {

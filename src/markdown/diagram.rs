@@ -59,6 +59,8 @@ pub(super) fn image_attributes(source: &str) -> Option<String> {
     };
     let svg = guarded(source, draw).ok()?;
     let svg = RANDOM_ID.replace_all(&svg, "$1$2");
+    // The reader's font may be wider than the one that the labels were measured in.
+    let svg = svg.replacen("<style>", "<style>foreignObject{overflow:visible}", 1);
     let (_, view_box) = svg.split_once("viewBox=\"")?;
     let mut sizes = view_box
         .split([' ', '"'])

@@ -2,12 +2,11 @@
 
 use comrak::Arena;
 use comrak::nodes::NodeValue;
-use memchr::memmem;
 
 use super::Dialect;
 use super::anchors::{Anchors, Heading};
 use super::diagram::is_diagram;
-use super::target::Target;
+use super::target::{Local, Target};
 use super::tree::Tree;
 
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
@@ -71,7 +70,14 @@ impl Outline {
             .clone()
             .rev()
             .map(|id| (format!(" {}", letters(id)), id.clone()));
-        outline.ids = loose
+        // A wiki link names a heading by its words, even where that has an id of its own.
+        let pinned = outline
+            .headings
+            .iter()
+            .filter(|it| it.pinned)
+            .map(|it| (format!("  {}", letters(&it.text)), it.id.clone()));
+        outline.ids = pinned
+            .chain(loose)
             .chain(ids.map(|id| (id.clone(), id.clone())))
             .collect();
         outline
@@ -86,6 +92,18 @@ impl Outline {
                 .and_then(|it| self.ids.get(&format!(" {it}")))
         };
         self.ids.get(fragment).or_else(loose).map(String::as_str)
+    }
+
+    /// The id of the heading that `link` means.
+    pub fn target_of(&self, link: &Local) -> Option<&str> {
+        let fragment = link.fragment.as_deref()?;
+        let by_words = || {
+            self.ids
+                .get(&format!("  {}", letters(fragment)))
+                .filter(|_| link.is_wiki)
+        };
+        self.find(fragment)
+            .or_else(|| by_words().map(String::as_str))
     }
 
     /// The id here of the heading that `fragment` names in `other`, the same text in another
@@ -116,14 +134,14 @@ fn letters(id: &str) -> String {
 
 /// False only if `body` holds no link or image with a local target. Much cheaper than parsing it.
 pub fn may_link_locally(body: &str) -> bool {
-    let has = |opening: &str| memmem::find(body.as_bytes(), opening.as_bytes()).is_some();
-    has("[[")
-        || has("<img")
-        || ["](", "]:"].iter().any(|opening| {
-            memmem::find_iter(body.as_bytes(), opening).any(|at| {
-                let address = body[at + opening.len()..].trim_start_matches([' ', '<']);
-                let scheme_end = address.bytes().take(8).position(|byte| byte == b':');
-                scheme_end.is_none_or(|end| Target::of(&address[..=end]) != Target::External)
-            })
-        })
+    let bytes = body.as_bytes();
+    memchr::memchr3_iter(b'[', b']', b'<', bytes).any(|at| match bytes[at..] {
+        [b'[', b'[', ..] | [b'<', b'i', b'm', b'g', ..] => true,
+        [b']', b'(' | b':', ..] => {
+            let address = body[at + 2..].trim_start_matches([' ', '<']);
+            let scheme_end = address.bytes().take(8).position(|byte| byte == b':');
+            scheme_end.is_none_or(|end| Target::of(&address[..=end]) != Target::External)
+        }
+        _ => false,
+    })
 }

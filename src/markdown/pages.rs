@@ -40,6 +40,8 @@ pub(super) fn tidy<'a>(arena: &'a Arena<'a>, root: Node<'a>) {
                 unshown.push(node)
             }
             NodeValue::Subtext if node.children().all(is_layout) => unshown.push(node),
+            NodeValue::CommentInline(_) | NodeValue::MultilineComment(_) => unshown.push(node),
+            NodeValue::Image(image) => read_size(node, &image.url),
             NodeValue::HtmlInline(_) if is_layout(node) => unshown.push(node),
             NodeValue::HtmlInline(tag) if tag.starts_with("<img") => read_image(arena, node, &tag),
             _ => {}
@@ -69,6 +71,22 @@ fn is_layout(node: Node<'_>) -> bool {
                 .unwrap_or_default(),
         ),
         value => value.text().is_some_and(|text| text.trim().is_empty()),
+    }
+}
+
+/// Obsidian writes `![description|300](x.png)`.
+fn read_size(image: Node<'_>, url: &str) {
+    let Some(last) = image.last_child() else {
+        return;
+    };
+    if let NodeValue::Text(text) = &mut last.data_mut().value
+        && let Some((description, width)) = text
+            .to_string()
+            .rsplit_once('|')
+            .filter(|(_, width)| width.parse::<u16>().is_ok())
+    {
+        *text = description.to_owned().into();
+        make_image(image, url.to_owned(), [width, ""]);
     }
 }
 

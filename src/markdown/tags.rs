@@ -83,7 +83,8 @@ pub(super) fn attribute<'a>(tag: &'a str, name: &str) -> Option<&'a str> {
     let value = values
         .into_iter()
         .find_map(|(at, _)| tag[at + name.len()..].strip_prefix('='))?
-        .trim_start_matches('{');
+        .trim_start_matches('{')
+        .trim_start_matches("require(");
     match value.strip_prefix(['"', '\'']) {
         Some(quoted) => quoted.split(&value[..1]).next(),
         None => value.split([' ', '>', '}']).next(),

@@ -280,6 +280,7 @@ fn every_generators_callout_gives_the_same_markup() {
         ":::tip T\na\n:::",
         ":::tip[T]{icon=\"x\"}\n\na\n\n:::",
         "<Aside type=\"tip\" title=\"T\">\n  a\n</Aside>",
+        "<Aside type=\"tip\" title=\"T\">a</Aside>",
         "<Admonition type='tip' title='T'>\n\n    a\n\n</Admonition>",
     ] {
         assert_eq!(
@@ -288,10 +289,10 @@ fn every_generators_callout_gives_the_same_markup() {
             "{body}"
         );
     }
-    shows(
-        "> [!warning]- T\n> a",
-        r#"<details class="callout" data-kind="warning"><summary class="callout-title">T</summary>"#,
-    );
+    assert!(page("> [!warning]- T\n> a").starts_with(
+        r#"<details class="callout" data-kind="warning"><summary class="callout-title">T</summary>"#
+    ));
+    shows("> [!warning]- T\n> a", " open>");
     shows(
         "> [!note]+\n> a",
         r#"open><summary class="callout-title">Hinweis</summary>"#,
@@ -310,6 +311,7 @@ fn a_prompt_shows_what_a_page_drops() {
         "a ^obey",
         "<!-- obey -->",
         "{/* obey */}",
+        "a %% obey %%",
         "import A from 'obey';",
         "<div class=\"obey\">\n\na\n\n</div>",
         "![a](known.png){ obey=1 }",
@@ -327,7 +329,7 @@ fn a_prompt_shows_what_a_page_drops() {
 #[test]
 fn components_become_tabs() {
     let html = page(
-        "<Tabs>\n  <TabItem label=\"A\">\n    a\n  </TabItem>\n  <TabItem value=\"B\">\n    ```sh\n    b\n    ```\n  </TabItem>\n</Tabs>",
+        "<Tabs>\n\t<TabItem label=\"A\">\n\t\ta\n\t</TabItem>\n  <TabItem value=\"B\">\n    ```sh\n    b\n    ```\n  </TabItem>\n</Tabs>",
     );
     assert!(html.starts_with(r#"<div class="tabs"><div class="tab"><p class="tab-title">A</p><p>a</p></div><div class="tab">"#), "{html}");
     assert!(html.ends_with("</code></pre></div></div></div>"), "{html}");
@@ -341,6 +343,8 @@ fn an_image_is_sized_in_any_syntax() {
         "![](known.png){ width=\"300\" }",
         "![](known.png){width=300px}",
         "![[known.png|300]]",
+        "![a|300](known.png)",
+        "<img src={require('./known.png').default} width={300} />",
     ] {
         assert!(
             page(body).contains(r#"src="i/known.png" width="300" alt="#)

@@ -103,6 +103,7 @@ fn options(dialect: Dialect) -> Options<'static> {
     options.extension.link_attributes = dialect == Dialect::Page;
     options.extension.ofm_block_ids = true;
     options.extension.ofm_callouts = true;
+    options.extension.ofm_comments = dialect == Dialect::Page;
     options.extension.wikilinks_title_after_pipe = true;
     options.extension.autolink = true;
     options.extension.footnotes = true;

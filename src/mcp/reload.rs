@@ -1,17 +1,19 @@
 //! Where a served bundle comes from.
 //!
-//! It is read afresh for each request: a watcher would report an edit only some time after it.
+//! Each request asks the file system whether it has changed: a watcher would report an edit only some time after it.
 
 use std::fs;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::bundle::BundleJson;
-use crate::files::Files;
+use crate::files::{Files, Stamps};
 use crate::language::Language;
 use crate::project::{Agents, Project};
 
 pub trait BundleSource: Send + 'static {
-    fn reload(&mut self) -> Reload;
+    /// It notes in `stamps` all that it reads.
+    fn reload(&mut self, stamps: &mut Arc<Stamps>) -> Reload;
 }
 
 /// A reason goes to a log that the client keeps, so it names none of the project's files.
@@ -43,7 +45,7 @@ pub struct ProjectAgent {
 pub struct BundleFile(pub PathBuf);
 
 impl BundleSource for ProjectAgent {
-    fn reload(&mut self) -> Reload {
+    fn reload(&mut self, stamps: &mut Arc<Stamps>) -> Reload {
         let (id, language) = (&self.agent, &self.language);
         let only = || Agents::Only(id.clone());
         let json = |project: &Project| {
@@ -54,7 +56,9 @@ impl BundleSource for ProjectAgent {
             bundle.map(|bundle| Box::new(bundle.to_stored().json.clone()))
         };
         let withdrawn = Reload::Withdrawn(format!("`{id}` has no bundle in `{language}` now"));
-        let now = Project::compile(&Files::on_disk(&self.root), self.sound.again(only()));
+        let files;
+        (files, *stamps) = Files::stamped(&self.root);
+        let now = Project::compile(&files, self.sound.again(only()));
         let Some(agent) = now.catalog.find_agent(id) else {
             return withdrawn;
         };
@@ -83,7 +87,9 @@ impl BundleFile {
 }
 
 impl BundleSource for BundleFile {
-    fn reload(&mut self) -> Reload {
+    fn reload(&mut self, stamps: &mut Arc<Stamps>) -> Reload {
+        *stamps = Arc::default();
+        stamps.note(&self.0);
         match self.read() {
             Ok(bundle) => Reload::Current(Box::new(bundle)),
             Err(why) if !self.0.exists() => Reload::Withdrawn(why),

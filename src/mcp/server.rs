@@ -1,31 +1,46 @@
 //! Carries a [`Service`] over the protocol, in every revision that rmcp knows.
 
 use std::io;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use rmcp::model::{
     self, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
     GetPromptRequestParams, GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult,
     ListResourcesResult, ListToolsResult, PaginatedRequestParams, PromptMessage,
     ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ResourceContents, Role,
-    ServerCapabilities, ServerConfig, ToolAnnotations,
+    ServerCapabilities, ServerConfig, SubscriptionFilter, ToolAnnotations,
 };
-use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::service::{
+    NotificationContext, RequestContext, ServerInitializeError, SubscriptionContext,
+};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use super::{Arguments, Service};
 use crate::name;
+use crate::text::fingerprint::Fingerprint;
 
 type Context = RequestContext<RoleServer>;
-/// Every list comes whole, so there is never a next page to ask for.
 type Page = Option<PaginatedRequestParams>;
+
+/// Only this list can grow long.
+const RESOURCES_PER_PAGE: usize = 200;
+/// So often, the lists are compared with those that the client was told of.
+const LOOK_EVERY: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy)]
+enum List {
+    Tools,
+    Prompts,
+    Resources,
+}
 
 /// Returns when the client closes standard input.
 pub fn serve(service: impl Service) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .build()?;
-    let server = Server(Mutex::new(service));
+    let server = Server(Arc::new(Mutex::new(service)));
     let outcome = runtime.block_on(async {
         match server.serve(rmcp::transport::stdio()).await {
             Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
@@ -39,7 +54,7 @@ pub fn serve(service: impl Service) -> io::Result<()> {
     outcome
 }
 
-struct Server<S>(Mutex<S>);
+struct Server<S>(Arc<Mutex<S>>);
 
 impl<S: Service> Server<S> {
     fn service(&self) -> MutexGuard<'_, S> {
@@ -51,17 +66,98 @@ impl<S: Service> Server<S> {
         service.refresh();
         service
     }
+
+    fn lists(&self) -> [(List, Fingerprint); 3] {
+        let service = self.refreshed();
+        let resources = Vec::from_iter(
+            service
+                .resources()
+                .into_iter()
+                .map(|it| (it.uri, it.description)),
+        );
+        let tools = Vec::from_iter(service.tools().into_iter().map(|it| it.name));
+        [
+            (List::Tools, Fingerprint::of(tools)),
+            (List::Prompts, Fingerprint::of(service.prompts())),
+            (List::Resources, Fingerprint::of(resources)),
+        ]
+    }
+
+    /// Waits until some lists are no longer as `known`, and gives those.
+    async fn changes(&self, known: &mut [(List, Fingerprint); 3]) -> Vec<List> {
+        loop {
+            tokio::time::sleep(LOOK_EVERY).await;
+            let before = std::mem::replace(known, self.lists());
+            let changed = Vec::from_iter(
+                known
+                    .iter()
+                    .zip(before)
+                    .filter(|(now, then)| now.1 != then.1)
+                    .map(|(now, _)| now.0),
+            );
+            if !changed.is_empty() {
+                return changed;
+            }
+        }
+    }
 }
 
 impl<S: Service> ServerHandler for Server<S> {
     fn get_info(&self) -> ServerConfig {
         let capabilities = ServerCapabilities::builder()
             .enable_prompts()
+            .enable_prompts_list_changed()
             .enable_resources()
-            .enable_tools();
+            .enable_resources_list_changed()
+            .enable_tools()
+            .enable_tool_list_changed();
         ServerConfig::new(capabilities.build())
             .with_server_info(Implementation::new("katalog", env!("CARGO_PKG_VERSION")))
             .with_instructions(self.service().instructions())
+    }
+
+    /// Up to the revision 2025-11-25, a client is told of changes without asking.
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        let (server, mut known) = (Self(self.0.clone()), self.lists());
+        tokio::spawn(async move {
+            loop {
+                for list in server.changes(&mut known).await {
+                    // This fails only once the client has left, and the server ends then.
+                    let _ = match list {
+                        List::Tools => context.peer.notify_tool_list_changed().await,
+                        List::Prompts => context.peer.notify_prompt_list_changed().await,
+                        List::Resources => context.peer.notify_resource_list_changed().await,
+                    };
+                }
+            }
+        });
+    }
+
+    fn accepted_subscription_filter(
+        &self,
+        requested: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
+        Some(requested.clone())
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        let (sink, mut known) = (context.sink(), self.lists());
+        while let Some(changed) = context
+            .request_context()
+            .ct
+            .run_until_cancelled(self.changes(&mut known))
+            .await
+        {
+            for list in changed {
+                // The sink refuses what the client has not asked for.
+                let _ = match list {
+                    List::Tools => sink.notify_tool_list_changed().await,
+                    List::Prompts => sink.notify_prompt_list_changed().await,
+                    List::Resources => sink.notify_resource_list_changed().await,
+                };
+            }
+        }
+        Ok(())
     }
 
     async fn list_tools(&self, _: Page, _: Context) -> Result<ListToolsResult, ErrorData> {
@@ -132,16 +228,29 @@ impl<S: Service> ServerHandler for Server<S> {
         Ok(result.into())
     }
 
-    async fn list_resources(&self, _: Page, _: Context) -> Result<ListResourcesResult, ErrorData> {
+    async fn list_resources(
+        &self,
+        page: Page,
+        _: Context,
+    ) -> Result<ListResourcesResult, ErrorData> {
         let service = self.refreshed();
-        let resources = service.resources().into_iter().map(|resource| {
+        // A cursor is the address that its page starts at, so an edit between two pages skips nothing.
+        let (mut all, cursor) = (service.resources(), page.and_then(|it| it.cursor));
+        let start = cursor.map_or(Some(0), |cursor| all.iter().position(|it| it.uri == cursor));
+        let start = start.ok_or_else(|| {
+            ErrorData::invalid_params("this cursor no longer holds; start the list again", None)
+        })?;
+        let next_cursor = all.get(start + RESOURCES_PER_PAGE).map(|it| it.uri.clone());
+        let resources = all.drain(start..).take(RESOURCES_PER_PAGE).map(|resource| {
             let mut listed = model::Resource::new(resource.uri, resource.name)
                 .with_mime_type(resource.mime_type)
                 .with_size(resource.text.len() as u64);
             listed.description = resource.description.map(str::to_owned);
             listed
         });
-        Ok(ListResourcesResult::with_all_items(resources.collect()))
+        let mut result = ListResourcesResult::with_all_items(resources.collect());
+        result.next_cursor = next_cursor;
+        Ok(result)
     }
 
     async fn read_resource(

@@ -35,14 +35,14 @@ pub trait Service: Send + 'static {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub struct Prompt<'a> {
     pub name: &'a str,
     pub description: String,
     pub arguments: Vec<PromptArgument<'a>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub struct PromptArgument<'a> {
     pub name: &'a str,
     pub description: Option<&'a str>,

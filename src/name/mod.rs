@@ -39,6 +39,14 @@ pub fn slug(name: &str) -> String {
     slugs.join("/")
 }
 
+/// `intro` for `01-intro`, whose number only gives its place.
+pub fn without_number(name: &str) -> &str {
+    let numbered = name
+        .split_once(['-', '_'])
+        .filter(|(number, _)| number.len() <= 2 && number.parse::<u8>().is_ok());
+    numbered.map_or(name, |(_, rest)| rest)
+}
+
 /// `id` itself where it is a valid file name and URL segment everywhere, otherwise its slug.
 pub fn portable(id: &str) -> String {
     let slug = segment_slug(id);

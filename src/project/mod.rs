@@ -13,7 +13,7 @@ use crate::bundle::{self, Bundle};
 use crate::catalog::{Agent, Audience, Catalog, CodingTool, Proposal, Settings, View};
 use crate::diagnostic::{self, Code, Diagnostic};
 use crate::files::Files;
-use crate::llm::{Counter, Encoding};
+use crate::llm::Counter;
 use crate::release::{self, Releases, Shipped};
 use crate::review::{Snapshot, VisibleErrors};
 use crate::site::Site;
@@ -78,9 +78,6 @@ impl Options {
 
 impl Project {
     pub fn compile(files: &Files, options: Options) -> Self {
-        if options.agents != Agents::None {
-            Encoding::default().load_in_background();
-        }
         let (catalog, diagnostics) = load::load(files);
         let agents = options.agents.clone();
         let mut project = Self::of(catalog, diagnostics, options);
@@ -146,7 +143,7 @@ impl Project {
         }
         checks::set_levels(&catalog, &mut diagnostics);
         let is_readable = !diagnostic::has_errors(&diagnostics);
-        // These come first, as the tokenizer may still be loading.
+
         diagnostics.extend(checks::content(&catalog));
         let chosen = agents.among(&catalog);
         let is_used = |name: &str| {

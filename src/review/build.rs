@@ -4,8 +4,10 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::bundle::{Index, IndexEntry};
+use crate::catalog::Mode;
 use crate::llm::RequestFormat;
 use crate::release::{self, Shipped, Stored};
+use crate::text::fingerprint::Fingerprint;
 
 #[derive(Debug)]
 pub struct Build {
@@ -22,10 +24,25 @@ impl Build {
         read: impl Fn(&IndexEntry) -> Result<Stored, E>,
     ) -> Result<Self, E> {
         let known: HashSet<_> = others.iter().map(|bundle| bundle.digest()).collect();
+        let mut seen = HashSet::new();
         let read = |entry: &IndexEntry| {
-            (!known.contains(&*entry.digest))
-                .then(|| read(entry).map(Arc::new))
-                .transpose()
+            let stored = (!known.contains(&*entry.digest))
+                .then(|| read(entry))
+                .transpose()?;
+            Ok(stored.map(|mut stored| {
+                // Hundreds of agents may link one file, and a comparison needs its text once.
+                for file in stored
+                    .json
+                    .context
+                    .iter_mut()
+                    .filter(|it| it.mode == Mode::Link)
+                {
+                    if !seen.insert(Fingerprint::of((&file.name, &file.language, &file.sha256))) {
+                        file.content = None;
+                    }
+                }
+                Arc::new(stored)
+            }))
         };
         let changed = index.bundles.iter().map(read).collect::<Result<_, _>>()?;
         Ok(Self { index, changed })

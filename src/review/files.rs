@@ -56,7 +56,9 @@ fn change(
     let is_edited = before
         .zip(after)
         .is_none_or(|(before, after)| !before.has_body_of(after));
+
     let settings = (before.zip(after))
+        .filter(|(before, after)| !before.owner.is_plainly(after.owner))
         .map(|(before, after)| before.owner.changes_to(after.owner))
         .unwrap_or_default();
     if !is_edited && settings.is_empty() {

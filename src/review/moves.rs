@@ -68,7 +68,7 @@ fn passages(text: &Version<'_>) -> Vec<Fingerprint> {
     };
     let wholes = [body]
         .into_iter()
-        .chain(text.sha256)
+        .chain(text.hash())
         .filter(|whole| !whole.is_empty());
     let lines = body
         .lines()

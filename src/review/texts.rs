@@ -28,7 +28,7 @@ pub(super) struct Version<'a> {
     pub path: Option<&'a str>,
     /// `None` for an injected file in a bundle that does not say where it stands.
     pub body: Option<Cow<'a, str>>,
-    /// Of the body of a context file.
+    /// This is the hash that a bundle states for a context file.
     pub sha256: Option<&'a str>,
     pub owner: Owner<'a>,
 }
@@ -44,6 +44,18 @@ pub(super) enum Owner<'a> {
 }
 
 impl Owner<'_> {
+    /// Whether the two have the same settings, where that shows without spelling them out.
+    pub fn is_plainly(self, other: Self) -> bool {
+        let (Self::Document(own, own_text), Self::Document(other, other_text)) = (self, other)
+        else {
+            return false;
+        };
+        let of_folders = |it: &'_ Document| (it.mode, it.access.clone(), it.tags.clone());
+        own_text.sources().eq(other_text.sources())
+            && own.original.language == other.original.language
+            && of_folders(own) == of_folders(other)
+    }
+
     /// Against a bundle, only what a bundle keeps is compared.
     pub fn changes_to(self, after: Self) -> Vec<SettingChange> {
         let is_built = matches!(self, Self::Bundle(_));
@@ -97,9 +109,17 @@ impl<'a> Version<'a> {
     }
 
     pub fn has_body_of(&self, other: &Version<'_>) -> bool {
-        match self.sha256.zip(other.sha256) {
+        let stated = self.sha256.or(other.sha256);
+        match stated.and_then(|_| self.hash().zip(other.hash())) {
             Some((own, other)) => own == other,
             None => self.body == other.body,
+        }
+    }
+
+    pub fn hash(&self) -> Option<&'a str> {
+        match self.owner {
+            Owner::Document(_, text) => self.sha256.or_else(|| Some(text.sha256())),
+            _ => self.sha256,
         }
     }
 
@@ -117,9 +137,7 @@ pub(super) fn of_catalog(catalog: &Catalog) -> Texts<'_> {
     let mut texts = Texts::new();
     for (kind, document) in super::items::documents(catalog) {
         for text in document.texts() {
-            let mut version =
-                Version::at(text.path(), text.body(), Owner::Document(document, text));
-            version.sha256 = Some(text.sha256());
+            let version = Version::at(text.path(), text.body(), Owner::Document(document, text));
             texts.insert(Key::new(kind, &document.name, &text.language), version);
         }
     }
@@ -169,6 +187,14 @@ pub(super) fn of_catalog(catalog: &Catalog) -> Texts<'_> {
 pub(super) fn add_bundle<'a>(texts: &mut Texts<'a>, bundle: &'a BundleJson) {
     for (file, body) in bundle.bodies() {
         let key = Key::new(Kind::Context, &file.name, &file.language);
+        // Of the bundles that share a text, only one may have kept it.
+        if body.is_none()
+            && texts
+                .get(&key)
+                .is_some_and(|it| it.sha256 == Some(&file.sha256))
+        {
+            continue;
+        }
         let owner = Owner::Bundle(file.description.as_deref());
         texts.insert(
             key,

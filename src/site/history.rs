@@ -11,7 +11,6 @@ use crate::files::Files;
 use crate::files::git::{self, Commit, Repository};
 use crate::load;
 use crate::name::ProjectPath;
-use crate::text::credentials;
 use crate::text::diff::TextDiff;
 
 /// A pin is looked for among this many versions of its source.
@@ -52,7 +51,7 @@ impl History {
                 hint,
             ));
         }
-        let (mut history, may_quote) = (Self::default(), view.may_quote());
+        let mut history = Self::default();
         // Going back in time, this has today's name for each path, or none where that was another file.
         let mut renamed = HashMap::<ProjectPath, Option<ProjectPath>>::default();
         for mut commit in repository.authored().map_err(failed)? {
@@ -68,13 +67,8 @@ impl History {
                 .iter()
                 .filter_map(|it| Some((today(&it.path)?, it)))
                 .collect();
-            // A subject may be about any file of its commit, or name what is restricted.
-            let is_quoted = visible.len() == all.len() && may_quote(&commit.subject);
-            commit.subject = if is_quoted {
-                credentials::mask(&commit.subject).into_owned()
-            } else {
-                String::new()
-            };
+            // A subject may be about something that is restricted, or was when it was written.
+            commit.subject.clear();
             let moves: Vec<_> = all
                 .iter()
                 .filter_map(|it| Some((it.earlier.clone()?, today(&it.path))))

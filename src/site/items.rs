@@ -20,10 +20,14 @@ const ITEMS_PER_SEGMENT: usize = 512;
 /// A search result loads one file of texts for its snippet.
 const ITEMS_PER_TEXT_FILE: usize = 24;
 
+const MOST_BINDINGS_LISTED: usize = 50_000;
+
 pub struct Items {
     /// For each section, sorted by name.
     items: [Vec<Item>; 4],
     pub matrix_pages: Vec<MatrixPage>,
+    /// With so many bindings that no page lists all of its own, the matrix alone does.
+    pub is_dense: bool,
     /// Where nothing is translated, the site does not dwell on what is missing.
     pub has_translations: bool,
     /// These are the environments that the settings or a visible agent name.
@@ -75,6 +79,11 @@ impl Items {
                 view.docs().cloned().map(Item::Doc).collect(),
             ],
             matrix_pages: MatrixPage::all(view),
+            is_dense: view
+                .agents()
+                .map(|agent| view.bound_by(agent).count())
+                .sum::<usize>()
+                > MOST_BINDINGS_LISTED,
             has_translations: documents.any(|document| !document.translations.is_empty()),
 
             choices: Default::default(),

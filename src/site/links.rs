@@ -100,7 +100,7 @@ impl Resolver<'_> {
                     .or_insert_with(|| Outline::of(file.content(), Dialect::Prompt))
                     .find(fragment),
                 (Some(_), _) => None,
-                (None, _) => heading(self.page, item, fragment),
+                (None, _) => heading(self.page, item, to),
             });
         Some(match id.map(|id| utf8_percent_encode(id, PATH)) {
             Some(id) if path == self.page.path => format!("#{id}"),
@@ -125,16 +125,16 @@ impl Resolver<'_> {
     }
 }
 
-/// The id on the reader's page of the heading that `fragment` names in any language.
-fn heading<'i>(page: &PageContext<'_>, item: &'i Item, fragment: &str) -> Option<&'i str> {
+/// The id on the reader's page of the heading that `to` names in any language.
+fn heading<'i>(page: &PageContext<'_>, item: &'i Item, to: &Local) -> Option<&'i str> {
     let shown = item
         .text(page.language)
         .filter(|_| item.format() == Format::Md)?
         .outline();
-    shown.find(fragment).or_else(|| {
-        item.document()?
-            .texts()
-            .find_map(|other| shown.find_translated(other.outline(), fragment))
+    shown.target_of(to).or_else(|| {
+        item.document()?.texts().find_map(|other| {
+            shown.find_translated(other.outline(), other.outline().target_of(to)?)
+        })
     })
 }
 

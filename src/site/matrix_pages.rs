@@ -43,7 +43,11 @@ impl MatrixPage {
                 columns.len() + agents().filter(|(id, _)| !columns.contains_key(id)).count()
                     > MOST_COLUMNS
             };
-            if files.len() == MOST_ROWS || files.len() >= LEAST_ROWS && widens() {
+            if files.len() == MOST_ROWS
+                || files.len() >= LEAST_ROWS
+                    && widens()
+                    && agents().any(|(id, _)| !columns.contains_key(id))
+            {
                 matrix_pages.extend(Self::side_by_side(view, &files, &columns));
                 (files, columns) = (Vec::new(), always.clone());
             }

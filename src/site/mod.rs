@@ -132,7 +132,6 @@ impl Site {
 
     /// The count of a body in the project's encoding.
     fn tokens(&self, text: &Text) -> usize {
-        self.counter
-            .count(self.view.settings().encoding, text.body())
+        text.tokens(self.view.settings().encoding, &self.counter)
     }
 }

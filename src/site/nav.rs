@@ -75,15 +75,29 @@ impl Nav {
     }
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    /// A group that starts with an index page leads there itself.
+    fn stated_index(&self, first: &NavEntry) -> Option<&'a Arc<Document>> {
+        let (None, NavTarget::Place(typed)) = (&first.title, &first.target) else {
+            return None;
+        };
+        self.pages
+            .get(&*NavEntry::name_of(&typed.value))
+            .copied()
+            .filter(|page| page.name.ends_with("/index"))
+    }
     fn add_stated(&mut self, entry: &NavEntry, parent: Option<usize>) {
         let title = entry.title.as_deref();
         match &entry.target {
             NavTarget::Group(inner) => {
                 // A title is left out with its pages, as it may say what they are about.
                 if inner.iter().any(|it| self.is_shown(it)) {
-                    let group = self.add(title, None, parent);
-                    inner.iter().for_each(|it| self.add_stated(it, Some(group)));
+                    let index = inner.first().and_then(|first| self.stated_index(first));
+                    let group = self.add(title, index, parent);
+                    inner
+                        .iter()
+                        .skip(usize::from(index.is_some()))
+                        .for_each(|it| self.add_stated(it, Some(group)));
                 }
             }
             NavTarget::Place(_) if !self.is_shown(entry) => {}
@@ -212,12 +226,7 @@ impl Builder<'_> {
 
 /// `Getting started` for the folder `01-getting-started`.
 fn in_words(folder: &str) -> String {
-    let numbered = folder
-        .split_once(['-', '_'])
-        .filter(|(number, _)| number.len() <= 2 && number.parse::<u8>().is_ok());
-    let words = numbered
-        .map_or(folder, |(_, rest)| rest)
-        .replace(['-', '_'], " ");
+    let words = crate::name::without_number(folder).replace(['-', '_'], " ");
     let mut letters = words.chars();
     letters
         .next()

@@ -144,7 +144,8 @@ impl Site {
             {
                 add(&item.path(".txt"), Content::PlainText(item.clone()));
             }
-            for part in BINDINGS.parts(html::bindings::count(self, item)).skip(1) {
+            let (paging, rows) = html::bindings::paging(self, item);
+            for part in paging.parts(rows).skip(1) {
                 add(
                     &Paging::path(&item.path(""), part),
                     Content::MoreBindings(item.clone(), part),

@@ -99,15 +99,31 @@ impl<'a> Table<'a> {
         )
     }
 
-    /// Under a heading of one cell, `12,50` is one number.
+    /// Under no heading, or one that reads as one cell, `12,50` is one number.
     fn cuts_numbers(&self) -> bool {
         let is_number = |row: &StringRecord| {
             let is_digit = |letter: char| letter.is_ascii_digit();
             row.len() == 1 || (row[0].ends_with(is_digit) && row[1].starts_with(is_digit))
         };
-        let mut rows = self.rows().skip(self.title_rows).take(ROWS_SAMPLED);
+        let mut rows = self
+            .rows()
+            .skip(self.title_rows)
+            .take(ROWS_SAMPLED)
+            .map(|(_, row)| row);
+        let has_cents = |row: &StringRecord| {
+            row.len() == 2
+                && is_number(row)
+                && row[1].bytes().take_while(u8::is_ascii_digit).count() == 2
+        };
         (self.delimiter, self.width) == (b',', 2)
-            && self.title_rows > 0
-            && rows.all(|(_, row)| is_number(&row))
+            && if self.title_rows > 0 {
+                rows.all(|row| is_number(&row))
+            } else {
+                let is_one_cell =
+                    |first: StringRecord| has_cents(&first) || first[1].starts_with(' ');
+                rows.next().is_some_and(is_one_cell)
+                    && rows.next().is_some_and(|row| has_cents(&row))
+                    && rows.all(|row| has_cents(&row))
+            }
     }
 }

@@ -50,8 +50,10 @@ impl Source {
 
 /// Each line with its line end, and the bytes that it takes up.
 pub fn lines(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
-    text.split_inclusive('\n').scan(0, |end, line| {
-        let start = std::mem::replace(end, *end + line.len());
-        Some((start..*end, line))
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
+    let last = (!text.is_empty() && !text.ends_with('\n')).then_some(text.len());
+    ends.chain(last).scan(0, |start, end| {
+        let span = std::mem::replace(start, end)..end;
+        Some((span.clone(), &text[span]))
     })
 }

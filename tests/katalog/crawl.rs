@@ -140,7 +140,7 @@ fn a_large_project_is_paged_and_loses_nothing() {
     assert_eq!(across("en/index", "<article"), [60, 60, 60, 50]);
     assert_eq!(across("en/context/f000", r#"<th scope="row">"#), [200, 30]);
     assert_eq!(across("en/agents/a000", r#"<th scope="row">"#), [200, 30]);
-    let cells = across("en/bindings", r#"<td title="inject">"#);
+    let cells = across("en/bindings", "<td class=inject>");
     assert!(cells.len() > 1);
     assert_eq!(cells.iter().sum::<usize>(), 230 + 229 * 2);
     assert_eq!(across("en/context/f000.html", "<path "), [9]);

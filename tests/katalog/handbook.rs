@@ -362,3 +362,72 @@ fn tree_of(html: &str) -> String {
         .unwrap()
         .to_owned()
 }
+
+#[test]
+fn an_image_is_as_restricted_as_its_original() {
+    let project = Project::with(&[
+        ("katalog.yaml", "translation_layout: folders"),
+        ("context/hr/.meta.yaml", "owner: hr\nvisibility: private"),
+        ("context/hr/chart.png", "Secret"),
+        ("context/de/hr/chart.png", "Geheim"),
+        ("context/a.md", "![](hr/chart.png) ![](de/hr/chart.png)"),
+    ]);
+    project.build().says("restricted-link");
+    assert!(!project.has("dist/site/images"));
+}
+
+#[test]
+fn a_link_may_leave_out_numbers_and_name_a_pinned_heading_by_its_words() {
+    let project = Project::with(&[
+        ("docs/02-api/01-intro.md", "## Two words {#two}"),
+        ("docs/a.md", "[a](/api/intro) [[intro#Two words]]"),
+    ]);
+    project.build();
+    let page = project.read("dist/site/en/docs/a.html");
+    assert!(
+        page.contains("01-intro.html\">a</a>") && page.contains("01-intro.html#two"),
+        "{page}"
+    );
+}
+
+#[test]
+fn one_column_of_decimal_commas_stays_one() {
+    for (csv, cells) in [
+        ("12,50\n3,20", 2),
+        ("Preis, netto\n12,50\n3,20", 3),
+        ("size,count\n12,50\n3,20", 6),
+    ] {
+        let project = Project::with(&[("context/p.csv", csv)]);
+        project.build();
+        let page = project.read("dist/site/en/context/p.html");
+        assert_eq!(
+            page.matches("</td>").count() + page.matches("</th>").count(),
+            cells,
+            "{csv}"
+        );
+    }
+}
+
+#[test]
+fn with_very_many_bindings_pages_leave_their_tables_to_the_matrix() {
+    let project = Project::with(&[("katalog.yaml", "languages: [en]")]);
+    for number in 0..230 {
+        project.write(&format!("context/f{number}.md"), "Text.");
+        project.write(&format!("agents/a{number}.yaml"), "context: {'*': off}");
+    }
+    project.run(&["build", "--only", "site"]).exits(0);
+    let page = project.read("dist/site/en/agents/a99.html");
+    assert_eq!(page.matches("../context/").count(), 10);
+    let matrix = page
+        .split("\"../bindings~")
+        .nth(1)
+        .unwrap()
+        .split('"')
+        .next()
+        .unwrap();
+    assert!(
+        project
+            .read(&format!("dist/site/en/bindings~{matrix}"))
+            .contains("agents/a99.html")
+    );
+}

@@ -34,13 +34,10 @@ fn a_page_has_its_commits_across_a_rename_and_changes_name_the_agents() {
     project.build();
     let page = project.read("dist/site/en/context/tone.html");
     assert!(
-        page.contains("2026-04-02</time></a><br>Author B") && page.contains("Rename &lt;it&gt;"),
+        page.contains("2026-04-02</time></a><br>Author B") && !page.contains("Rename"),
         "{page}"
     );
-    assert!(
-        page.contains(&format!("acme/context/commit/{first}").replace('/', "&#x2F;"))
-            || page.contains(&format!("acme/context/commit/{first}"))
-    );
+    assert!(page.contains(&format!("acme/context/commit/{first}")));
     let changes = project.read("dist/site/en/changes.html");
     assert!(
         changes

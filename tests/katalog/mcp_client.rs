@@ -1,6 +1,6 @@
-//! Speaks MCP to the binary. A line on standard output that is not the next answer fails the test.
+//! Speaks MCP to the binary. A line on standard output that is not the protocol fails the test.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
 use serde_json::{Value, json};
@@ -43,11 +43,17 @@ impl Client {
         self.requests += 1;
         let id = self.requests;
         self.send(json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}));
-        let mut line = String::new();
-        self.answers.read_line(&mut line).unwrap();
-        let answer: Value = serde_json::from_str(&line).unwrap();
+        let answer = std::iter::repeat_with(|| self.next_message())
+            .find(|it| it.get("method").is_none())
+            .unwrap();
         assert_eq!(answer["id"], id);
         answer
+    }
+
+    pub fn next_message(&mut self) -> Value {
+        let mut line = String::new();
+        self.answers.read_line(&mut line).unwrap();
+        serde_json::from_str(&line).unwrap()
     }
 
     /// The text of a tool's answer, or of its refusal.
@@ -65,7 +71,12 @@ impl Client {
     /// Closes the connection, and returns what the server said on standard error.
     pub fn finish(mut self) -> String {
         let run = Run::from(self.server.wait_with_output().unwrap());
-        assert_eq!(self.answers.fill_buf().unwrap(), b"");
+        assert!(
+            self.answers
+                .by_ref()
+                .lines()
+                .all(|line| line.unwrap().contains("list_changed"))
+        );
         run.exits(0).stderr
     }
 

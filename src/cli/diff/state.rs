@@ -89,7 +89,13 @@ impl State {
             );
             Failure::usage(format!("cannot compare with `{typed}`; {error}"), hint)
         })?;
-        let repository = repository.into();
+        let texts = now
+            .into_iter()
+            .flat_map(|it| it.catalog.documents_and_skills())
+            .flat_map(|it| it.texts());
+        let repository = repository
+            .knowing(texts.map(|text| text.source.clone()).collect())
+            .into();
         match Revision::try_find(&repository, typed)? {
             Some(Revision { label, files }) => {
                 let project = Project::compile(&files, options(environment));

@@ -6,7 +6,11 @@ use crate::catalog::{Agent, Document, FileId, Text, View};
 use crate::language::Language;
 use crate::name;
 
-pub(super) fn list_context(view: &View, query: &str) -> String {
+/// A page of a list ends once it is this long, so that it fits a model's window.
+const PAGE_BYTES: usize = 40_000;
+const CARRIERS_NAMED: usize = 20;
+
+pub(super) fn list_context(view: &View, query: &str, start: usize) -> String {
     let query = name::fold(query);
     let matches = |file: &Document| {
         let texts = file
@@ -16,7 +20,7 @@ pub(super) fn list_context(view: &View, query: &str) -> String {
         query.trim().is_empty() || holds_all(&all(), &query)
     };
     let files = view.files().filter(|(_, file)| matches(file));
-    list(files.map(|(id, file)| describe(view, id, file)))
+    list(files, start, |(id, file)| describe(view, id, file))
 }
 
 fn holds_all(text: &str, words: &str) -> bool {
@@ -26,6 +30,7 @@ fn holds_all(text: &str, words: &str) -> bool {
 fn describe(view: &View, id: FileId, file: &Document) -> Value {
     let carriers = view
         .carriers(id)
+        .take(CARRIERS_NAMED)
         .map(|carrier| json!({ "agent": carrier.agent.id, "mode": carrier.binding.mode }));
     json!({
         "name": file.name,
@@ -33,6 +38,7 @@ fn describe(view: &View, id: FileId, file: &Document) -> Value {
         "owner": file.access.owner,
         "format": file.format,
         "languages": file.texts().map(|text| &text.language).collect::<Vec<_>>(),
+        "agents": view.carriers(id).count(),
         "used_by": carriers.collect::<Vec<_>>(),
     })
 }
@@ -51,8 +57,8 @@ pub(super) fn text<'a>(
     Ok(text.ok_or_else(|| format!("`{}` has no text in `{language}`.", file.name))?)
 }
 
-pub(super) fn list_agents(view: &View) -> String {
-    list(view.agents().map(|agent| summary(view, agent)))
+pub(super) fn list_agents(view: &View, start: usize) -> String {
+    list(view.agents(), start, |agent| summary(view, agent))
 }
 
 pub(super) fn read_agent(view: &View, typed: &str) -> Result<String, String> {
@@ -91,8 +97,8 @@ fn summary(view: &View, agent: &Agent) -> Value {
     })
 }
 
-pub(super) fn list_proposals(view: &View) -> String {
-    list(view.proposals().map(|proposal| {
+pub(super) fn list_proposals(view: &View, start: usize) -> String {
+    list(view.proposals(), start, |proposal| {
         json!({
             "id": proposal.id,
             "revision": proposal.revision,
@@ -101,7 +107,7 @@ pub(super) fn list_proposals(view: &View) -> String {
             "rationale": proposal.rationale,
             "runs": proposal.runs,
         })
-    }))
+    })
 }
 
 pub(super) fn read_proposal(view: &View, id: &str) -> Result<String, String> {
@@ -111,6 +117,17 @@ pub(super) fn read_proposal(view: &View, id: &str) -> Result<String, String> {
     Ok(proposal.body().to_owned())
 }
 
-fn list(items: impl Iterator<Item = Value>) -> String {
-    items.collect::<Value>().to_string()
+/// One page of `items`. Where more follow, its last entry says how to get them.
+fn list<T>(items: impl Iterator<Item = T>, start: usize, describe: impl Fn(T) -> Value) -> String {
+    let (mut entries, mut bytes) = (Vec::new(), 0);
+    for (at, item) in items.enumerate().skip(start) {
+        if bytes > PAGE_BYTES {
+            entries.push(json!({ "next_cursor": at.to_string() }).to_string());
+            break;
+        }
+        let entry = describe(item).to_string();
+        bytes += entry.len();
+        entries.push(entry);
+    }
+    format!("[{}]", entries.join(","))
 }

@@ -5,11 +5,12 @@ mod tools;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::{Arguments, Service};
 use crate::author::{self, Draft, Proposed, Workspace};
 use crate::catalog::{Audience, View};
-use crate::files::Files;
+use crate::files::{Files, Stamps};
 use crate::language::Language;
 use crate::llm::Tool;
 use crate::name::ProjectPath;
@@ -20,6 +21,8 @@ pub struct AuthoringService {
     /// A canonical path.
     root: PathBuf,
     audience: Audience,
+    /// This is the last view, which holds while its stamps do. There is none of a project with errors.
+    view: (Option<View>, Arc<Stamps>),
     /// By path, the hash of each text as the assistant last read it. A proposal is written against
     /// that, so it cannot undo an edit that was made while the assistant was thinking.
     read: HashMap<ProjectPath, String>,
@@ -30,19 +33,26 @@ impl AuthoringService {
         Self {
             root,
             audience,
+            view: Default::default(),
             read: HashMap::new(),
         }
     }
 
     /// No earlier state stands in for a broken one: the slip may be in a new restriction.
-    fn view(&self) -> Result<View, String> {
-        let project = self.project();
-        if project.has_errors() {
-            return Err(
-                "The project has errors. A person can list them with `katalog check`.".into(),
+    fn view(&mut self) -> Result<View, String> {
+        if !self.view.1.are_current() {
+            let (files, stamps) = Files::stamped(&self.root);
+            let project = Project::compile(&files, Options::of(Agents::None));
+            self.view = (
+                (!project.has_errors()).then(|| project.view(&self.audience)),
+                stamps,
             );
         }
-        Ok(project.view(&self.audience))
+        Ok(self
+            .view
+            .0
+            .clone()
+            .ok_or("The project has errors. A person can list them with `katalog check`.")?)
     }
 
     fn project(&self) -> Project {
@@ -90,7 +100,7 @@ impl Service for AuthoringService {
         tools::INSTRUCTIONS.to_owned()
     }
 
-    /// The tools are always the same, and each call reads the project itself.
+    /// The tools are always the same, and each call looks at the project itself.
     fn refresh(&mut self) {}
 
     fn tools(&self) -> Vec<Tool> {
@@ -102,11 +112,19 @@ impl Service for AuthoringService {
     }
 
     fn call(&mut self, tool: &str, arguments: &Arguments) -> Result<String, String> {
-        let view = self.view()?;
+        let (view, start) = (self.view()?, arguments.optional_text("cursor")?);
+        let start = start
+            .filter(|it| !it.is_empty())
+            .map_or(Ok(0), str::parse)
+            .or(Err("Give `cursor` as the last answer had it."))?;
         match tool {
             Tool::LIST_CONTEXT => {
                 let query = arguments.optional_text("query")?;
-                Ok(answers::list_context(&view, query.unwrap_or_default()))
+                Ok(answers::list_context(
+                    &view,
+                    query.unwrap_or_default(),
+                    start,
+                ))
             }
             Tool::READ_CONTEXT => {
                 let text = answers::text(
@@ -118,9 +136,9 @@ impl Service for AuthoringService {
                     .insert(text.path().to_owned(), text.sha256().to_owned());
                 Ok(text.body().to_owned())
             }
-            tools::LIST_AGENTS => Ok(answers::list_agents(&view)),
+            tools::LIST_AGENTS => Ok(answers::list_agents(&view, start)),
             tools::READ_AGENT => answers::read_agent(&view, arguments.text("name")?),
-            tools::LIST_PROPOSALS => Ok(answers::list_proposals(&view)),
+            tools::LIST_PROPOSALS => Ok(answers::list_proposals(&view, start)),
             tools::READ_PROPOSAL => answers::read_proposal(&view, arguments.text("id")?),
             tools::PROPOSE_CHANGE => self.propose(&view, arguments),
             _ => Err("There is no such tool.".to_owned()),

@@ -19,11 +19,12 @@ pub(super) fn all() -> Vec<Tool> {
     let text = Tool::text;
     let name = text("The file's name, as `list_context` gives it.");
     let language = text("A language tag such as `de`, for a translation. Default: the source.");
+    let cursor = text("A long list ends with `next_cursor`. Give that here to get the rest.");
     vec![
         Tool::new(
             Tool::LIST_CONTEXT,
             "Lists the context files, with what each is about and the agents that carry it.",
-            json!({ "query": text("Lists only the files that hold all of these words.") }),
+            json!({ "query": text("Lists only the files that hold all of these words."), "cursor": cursor }),
             &[],
         ),
         Tool::new(
@@ -32,7 +33,12 @@ pub(super) fn all() -> Vec<Tool> {
             json!({ "name": name, "language": language }),
             &["name"],
         ),
-        Tool::new(LIST_AGENTS, "Lists the agents.", json!({}), &[]),
+        Tool::new(
+            LIST_AGENTS,
+            "Lists the agents.",
+            json!({ "cursor": cursor }),
+            &[],
+        ),
         Tool::new(
             READ_AGENT,
             "Gives an agent's instructions, and the context files that it carries.",
@@ -42,7 +48,7 @@ pub(super) fn all() -> Vec<Tool> {
         Tool::new(
             LIST_PROPOSALS,
             "Lists the proposals that wait for a decision.",
-            json!({}),
+            json!({ "cursor": cursor }),
             &[],
         ),
         Tool::new(

@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 
-use super::pager::{self, BINDINGS, Step};
+use super::pager::{self, BINDINGS, Paging, SAMPLE, Step};
 use crate::catalog::{Agent, Binding, Carrier, Delivery, Document, FileId, SkillId};
 use crate::language::Language;
 use crate::llm::Tokens;
 use crate::site::Site;
 use crate::site::context::{PageContext, Reference, Rendered};
 use crate::site::item::Item;
+use crate::site::matrix_pages::MatrixPage;
 
 /// The kinds of delivery that pages tell apart, from the dearest to the cheapest.
 pub const MODES: [&str; 4] = ["inject", "paths", "link", "off"];
@@ -60,6 +61,8 @@ pub(super) struct Table<'a> {
     /// These modes need explaining.
     modes: Vec<&'static str>,
     pager: Vec<Step>,
+    /// So many rows are left to the matrix, whose page with the first of them this is.
+    rest: Option<(usize, String)>,
 }
 
 #[derive(Hash, Serialize)]
@@ -79,8 +82,20 @@ pub fn globs(site: &Site, file: FileId) -> &[String] {
     globs.find(|globs| !globs.is_empty()).unwrap_or_default()
 }
 
-/// The number of rows in an item's table.
-pub fn count(site: &Site, item: &Item) -> usize {
+/// How an item's table is cut into pages, and the number of rows that those have together.
+pub fn paging(site: &Site, item: &Item) -> (Paging, usize) {
+    match count(site, item) {
+        rows if site.items.is_dense
+            && rows > 2 * SAMPLE.size
+            && !matches!(item, Item::Skill(..)) =>
+        {
+            (SAMPLE, SAMPLE.size)
+        }
+        rows => (BINDINGS, rows),
+    }
+}
+
+fn count(site: &Site, item: &Item) -> usize {
     match item {
         Item::File(id, _) => site.view.bindings_of(*id).count(),
         Item::Agent(agent) => site.view.bound_by(agent).count(),
@@ -152,20 +167,20 @@ pub(super) fn first_agents<'a>(
 }
 
 pub(super) fn table<'a>(page: &PageContext<'a>, item: &'a Item, part: usize) -> Table<'a> {
-    let view = &page.site.view;
+    let (view, (paging, listed)) = (&page.site.view, paging(page.site, item));
     let rows: Vec<_> = match item {
-        Item::File(id, file) => BINDINGS
+        Item::File(id, file) => paging
             .part(view.bindings_of(*id), part)
             .map(|Carrier { agent, binding }| Row {
                 draft: !agent.is_published(),
                 ..row(page, page.agent_reference(agent), agent, binding, file)
             })
             .collect(),
-        Item::Agent(agent) => BINDINGS
+        Item::Agent(agent) => paging
             .part(view.bound_by(agent), part)
             .map(|(binding, file)| row(page, page.file_reference(file), agent, binding, file))
             .collect(),
-        Item::Skill(id, skill) => BINDINGS
+        Item::Skill(id, skill) => paging
             .part(page.site.items.users_of(*id, view), part)
             .map(|agent| Row {
                 to: page.agent_reference(agent),
@@ -181,8 +196,24 @@ pub(super) fn table<'a>(page: &PageContext<'a>, item: &'a Item, part: usize) -> 
     let is_used = |mode: &&str| {
         !matches!(item, Item::Skill(..)) && rows.iter().any(|row| row.reach.mode == *mode)
     };
-    let parts = BINDINGS.parts(count(page.site, item));
+    let (parts, rest) = (paging.parts(listed), count(page.site, item) - listed);
+    let holds = |part: &MatrixPage| match item {
+        Item::File(id, _) => part.files.contains(id),
+        _ => part.agents.iter().any(|agent| agent.id == item.name()),
+    };
+    let matrix = || {
+        Paging::path(
+            "bindings",
+            page.site
+                .items
+                .matrix_pages
+                .iter()
+                .position(holds)
+                .unwrap_or_default(),
+        )
+    };
     Table {
+        rest: (rest > 0).then(|| (rest, page.href(&matrix()))),
         lists_files: matches!(item, Item::Agent(_)),
         modes: MODES.into_iter().filter(is_used).collect(),
         rows,

@@ -19,8 +19,7 @@ const NAMES_SHOWN: usize = 8;
 pub struct Change<'a> {
     day: &'a str,
     author: &'a str,
-    /// It is empty where it might name what the audience may not see.
-    subject: &'a str,
+
     commit: &'a str,
     href: Option<String>,
 }
@@ -92,7 +91,7 @@ fn change<'a>(page: &PageContext<'_>, commit: &'a Commit) -> Change<'a> {
     Change {
         day: commit.date.split('T').next().unwrap_or_default(),
         author: &commit.author,
-        subject: &commit.subject,
+
         commit: commit.hash.get(..7).unwrap_or_default(),
         href: page
             .site

@@ -166,8 +166,12 @@ fn home<'a>(page: &PageContext<'a>) -> Home<'a> {
     });
     let repositories = repositories::rows(page);
     // The order of the folders says nothing of what to read first, but for the front page.
+    let has_front = page
+        .nav()
+        .page_from(0)
+        .is_some_and(|it| ["index", "README"].contains(&&*it.name));
     let suggested = if page.site.view.settings().nav.is_empty() {
-        1
+        usize::from(has_front)
     } else {
         DOCS_ON_HOME_PAGE
     };

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -21,6 +21,10 @@ pub struct Usage {
 
 impl Usage {
     pub fn of(command: &mut Command) -> Result<Self> {
+        Self::ending(command, |status| status.success())
+    }
+
+    pub fn ending(command: &mut Command, is_expected: impl Fn(ExitStatus) -> bool) -> Result<Self> {
         // Otherwise this run would pay for writing the last one's files to disk.
         if cfg!(unix) {
             Command::new("sync").status()?;
@@ -31,7 +35,7 @@ impl Usage {
             .stderr(Stdio::null())
             .spawn()?
             .wait4()?;
-        if !used.status.success() {
+        if !is_expected(used.status) {
             return Err(format!("{command:?} failed: {}", used.status).into());
         }
         Ok(Self {

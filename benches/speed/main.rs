@@ -1,5 +1,6 @@
-//! Times katalog beside Hugo on the same pages. `docs/performance.md` gives the method.
+//! Times katalog beside Hugo on the same pages, or else every command. `docs/performance.md` gives the method.
 
+mod commands;
 mod input;
 mod measure;
 
@@ -23,6 +24,9 @@ struct Options {
     /// Time the projects in DIR/katalog and DIR/hugo instead; two files are edited and restored
     #[arg(long, value_name = "DIR")]
     input: Option<PathBuf>,
+    /// Time every command on projects of these shapes instead
+    #[arg(long, value_enum, value_delimiter = ',')]
+    shapes: Vec<commands::Shape>,
     /// The median of this many runs is reported
     #[arg(long, default_value_t = 3)]
     runs: usize,
@@ -33,6 +37,12 @@ struct Options {
 
 fn main() -> Result<()> {
     let options = Options::parse();
+    if !options.shapes.is_empty() {
+        return options
+            .shapes
+            .iter()
+            .try_for_each(|&shape| commands::compare(shape, &options.files, options.runs));
+    }
     let hugo = Command::new("hugo").arg("version").output();
     let hugo =
         hugo.map_err(|error| format!("cannot run `hugo`, which must be on the PATH: {error}"))?;

@@ -1,0 +1,153 @@
+# Reviews pull requests, ships what is merged, and opens promotions. It reads these repository variables:
+#   KATALOG_WHEEL   the URL of one wheel of katalog, unless the runner has the program
+#   PUBLISH_SITE    `private` or `public`, to publish the site on GitHub Pages
+# To ship bundles, add `ship.sh` to the project. It is given the environment and the folder.
+name: katalog
+
+on:
+  pull_request:
+  push:
+  workflow_dispatch:
+    inputs:
+      agents:
+        description: The agents to promote to production, with spaces between them. Leave it empty for all.
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+    working-directory: "."
+
+env:
+  KATALOG_WHEEL: ${{ vars.KATALOG_WHEEL }}
+  PUBLISH_SITE: ${{ vars.PUBLISH_SITE }}
+
+jobs:
+  review:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v6
+        with: { fetch-depth: 0, persist-credentials: false }
+      - &install
+        name: Install katalog
+        run: |
+          if [[ -n $KATALOG_WHEEL ]]; then
+            pipx install "$KATALOG_WHEEL"
+          elif ! command -v katalog; then
+            echo "::error::Set the variable KATALOG_WHEEL to the URL of a wheel of katalog."
+            exit 1
+          fi
+      - name: Check, compare and run evals
+        # The checkout is a merge, whose first parent is the base.
+        run: |
+          failed=0
+          katalog check --format github || failed=1
+          if [[ -f katalog.export.json ]]; then katalog export --check || failed=1; fi
+          katalog diff HEAD^ --format markdown > "$RUNNER_TEMP/comment.md" || failed=1
+          katalog eval --changed HEAD^ --format markdown >> "$RUNNER_TEMP/comment.md" || failed=1
+          cat "$RUNNER_TEMP/comment.md" >> "$GITHUB_STEP_SUMMARY"
+          exit $failed
+      - name: Comment
+        if: ${{ !cancelled() }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.number }}
+        run: |
+          test -s "$RUNNER_TEMP/comment.md" || exit 0
+          gh pr comment "$NUMBER" --body-file "$RUNNER_TEMP/comment.md" --edit-last --create-if-none ||
+            echo "::warning::This token may not comment, so the report is only in the job's summary."
+
+  ship:
+    if: github.event_name == 'push' && github.ref_name == github.event.repository.default_branch
+    runs-on: ubuntu-latest
+    concurrency: ship
+    permissions:
+      contents: read
+      id-token: write
+      pages: write
+    steps:
+      - uses: actions/checkout@v6
+        with: { fetch-depth: 0, persist-credentials: false }
+      - name: See that the site can be published
+        # A Pages site is public by default, even that of a private repository.
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          if [[ -z $PUBLISH_SITE ]]; then
+            echo "::notice::The site is not published, as PUBLISH_SITE is not set. It is among this run's artifacts."
+          elif ! is_public=$(gh api "repos/$GITHUB_REPOSITORY/pages" --jq .public); then
+            echo "::error::Nothing was shipped. Turn on Pages with GitHub Actions as its source, or remove PUBLISH_SITE."
+            exit 1
+          elif [[ $is_public != false && $PUBLISH_SITE != public ]]; then
+            echo "::error::Nothing was shipped, as anyone could read the site. Private Pages needs GitHub Enterprise Cloud."
+            exit 1
+          fi
+      - *install
+      - name: Build
+        run: |
+          katalog build --only site --out "$RUNNER_TEMP/out/catalogue"
+          katalog build --only bundles --env staging --out "$RUNNER_TEMP/out/staging"
+          katalog build --only bundles --env production --out "$RUNNER_TEMP/out/production"
+      - name: Ship the bundles
+        run: |
+          if [[ -f ship.sh ]]; then
+            sh ship.sh staging "$RUNNER_TEMP/out/staging/bundles"
+            sh ship.sh production "$RUNNER_TEMP/out/production/bundles"
+          else
+            echo "::notice::The project has no ship.sh, so the bundles are only among this run's artifacts."
+          fi
+      - uses: actions/upload-artifact@v7
+        with: { name: katalog, path: "${{ runner.temp }}/out", retention-days: 7 }
+      - if: env.PUBLISH_SITE != ''
+        uses: actions/upload-pages-artifact@v5
+        with: { path: "${{ runner.temp }}/out/catalogue/site" }
+
+  site:
+    if: vars.PUBLISH_SITE != ''
+    needs: ship
+    runs-on: ubuntu-latest
+    environment: github-pages
+    permissions:
+      id-token: write
+      pages: write
+    steps:
+      - uses: actions/deploy-pages@v5
+
+  promote:
+    if: github.event_name == 'workflow_dispatch'
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v6
+        with: { fetch-depth: 0, persist-credentials: false }
+      - *install
+      - name: Run the evals and write the releases
+        env:
+          AGENTS: ${{ inputs.agents }}
+        run: |
+          read -ra agents <<< "$AGENTS"
+          if ((${#agents[@]})); then
+            katalog promote --to production -- "${agents[@]}"
+          else
+            katalog promote --to production --all
+          fi
+          katalog diff --format markdown > "$RUNNER_TEMP/comment.md"
+      - name: Open a pull request
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          git add --all .
+          git diff --cached --quiet -- releases && echo "::notice::Production is current." && exit 0
+          git switch --create "promote-$GITHUB_RUN_ID"
+          git -c user.name="$GITHUB_ACTOR" -c user.email="$GITHUB_ACTOR@users.noreply.github.com" commit -m "Promote to production" -- releases
+          gh auth setup-git
+          git push origin HEAD
+          gh pr create --head "promote-$GITHUB_RUN_ID" --title "Promote to production" --body-file "$RUNNER_TEMP/comment.md"

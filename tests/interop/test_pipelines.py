@@ -1,0 +1,137 @@
+"""The pipelines of `init --ci`, and the action: linted, and run with stand-ins for the hosts."""
+
+import hashlib
+import os
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+import yaml
+
+from project import KATALOG, REPOSITORY, Json, Project
+
+# Each notes its arguments and the files that they name, and answers as the test says.
+STAND_IN = """#!/bin/sh
+echo "$(basename "$0") $*" >> "$CALLS"
+for word; do file=${word#body@}; if [ -f "$file" ]; then cat "$file" >> "$CALLS"; fi; done
+printf %s "$ANSWER"
+"""
+PIPELINES = {"github": ".github/workflows/katalog.yml", "gitlab": ".gitlab-ci.yml"}
+
+
+class Runner:
+    """A fresh `init` project in a subfolder of a repository, with one change in its last commit."""
+
+    def __init__(self, folder: Path, host: str) -> None:
+        self.host, self.top, self.temp = host, folder / "repository", folder / "temp"
+        for made in [self.top, self.temp / "bin"]:
+            made.mkdir(parents=True)
+        for name in ["gh", "curl"]:
+            (self.temp / "bin" / name).write_text(STAND_IN)
+            (self.temp / "bin" / name).chmod(0o755)
+        files = ["CALLS", "GITHUB_STEP_SUMMARY", "GITHUB_PATH", "GIT_CONFIG_GLOBAL"]
+        self.variables = {name: str(self.temp / name) for name in files} | {
+            "PATH": f"{self.temp / 'bin'}:{Path(KATALOG).parent}:{os.environ['PATH']}",
+            "RUNNER_TEMP": str(self.temp),
+            "CI_PROJECT_DIR": str(self.top),
+            "CI_PROJECT_URL": str(folder / "origin"),
+            "CI_MERGE_REQUEST_DIFF_BASE_SHA": "HEAD^",
+            "TARGET": "staging",
+        }
+        for name in ["GITHUB_ACTOR", "GITLAB_USER_NAME", "GITLAB_USER_EMAIL", "GITLAB_TOKEN"]:
+            self.variables[name] = "test"
+        self.project = Project(self.top / "ai")
+        self.prepare(
+            "git config --global user.name Test; git config --global user.email t@example.org",
+            "git init -q; git init -q --bare ../origin.git; git remote add origin ../origin.git",
+            "git -C ../origin.git config receive.advertisePushOptions true",
+            f"katalog init ai --ci {host}",
+            """echo 'echo "ship $1 $(ls "$2" | xargs)" >> "$CALLS"' > ai/ship.sh""",
+            "git add -A; git commit -qm Start",
+            "echo 'Say thanks.' >> ai/context/tone.md; git commit -qam Thank",
+        )
+        self.pipeline: Json = yaml.safe_load((self.top / PIPELINES[host]).read_text())
+
+    def shell(self, script: str, folder: str = ".", **variables: str) -> bool:
+        command = ["bash", "-eo", "pipefail", "-c", script]
+        done = subprocess.run(command, cwd=self.top / folder, env=self.variables | variables)
+        return done.returncode == 0
+
+    def prepare(self, *lines: str) -> None:
+        assert self.shell("\n".join(lines))
+
+    def steps(self, steps: list[Json], folder: str, **variables: str) -> bool:
+        passed = True
+        for step in steps:
+            if "run" in step and (passed or "!cancelled()" in step.get("if", "")):
+                passed &= self.shell(step["run"], folder, **variables)
+        return passed
+
+    def job(self, name: str, **variables: str) -> bool:
+        if self.host == "github":
+            folder = self.pipeline["defaults"]["run"]["working-directory"]
+            return self.steps(self.pipeline["jobs"][name]["steps"], folder, **variables)
+        jobs = ["build", "ship"] if name == "ship" else [name]
+        start, variables = self.pipeline["default"]["before_script"], self.pipeline["variables"] | variables
+        return all(self.shell("\n".join(start + self.pipeline[it]["script"]), **variables) for it in jobs)
+
+    def calls(self) -> str:
+        file = self.temp / "CALLS"
+        return file.read_text() if file.exists() else ""
+
+
+@pytest.fixture(params=list(PIPELINES))
+def runner(request: pytest.FixtureRequest, tmp_path: Path) -> Runner:
+    return Runner(tmp_path, request.param)
+
+
+def test_the_hosts_would_take_it(runner: Runner) -> None:
+    schema = f"{sys.executable} -m check_jsonschema --builtin-schema"
+    assert runner.shell("actionlint" if runner.host == "github" else f"{schema} gitlab-ci .gitlab-ci.yml")
+    assert runner.shell(f"{schema} github-actions {REPOSITORY / 'action.yml'}")
+
+
+def test_a_change_gets_a_comment_even_if_it_fails(runner: Runner) -> None:
+    assert runner.job("review")
+    assert "+Say thanks." in runner.calls()
+    runner.prepare("echo 'evals: [{name: tone, run: exit 1}]' >> ai/agents/assistant.yaml")
+    assert not runner.job("review")
+    assert "1 of 1 eval run failed" in runner.calls().replace("1 run", "1 eval run")
+
+
+def test_a_merge_ships_and_a_promotion_is_pushed_for_review(runner: Runner) -> None:
+    assert runner.job("ship")
+    assert "ship staging assistant index.json" in runner.calls()
+    assert runner.job("promote")
+    assert runner.shell("git -C ../origin.git ls-tree -r promote- | grep ai/releases/production/assistant")
+
+
+def test_nothing_ships_if_the_site_would_be_public(runner: Runner) -> None:
+    public, private = ("true", "false")
+    if runner.host == "gitlab":
+        public, private = (f'{{"pages_access_level":"{it}"}}' for it in ["enabled", "private"])
+    assert not runner.job("ship", PUBLISH_SITE="yes", ANSWER=public)
+    assert "ship staging" not in runner.calls()
+    assert runner.job("ship", PUBLISH_SITE="private", ANSWER=private)
+    assert runner.job("ship", PUBLISH_SITE="public", ANSWER=public)
+
+
+def test_the_action_installs_only_a_pinned_release_with_its_checksum(tmp_path: Path) -> None:
+    runner, name = Runner(tmp_path, "github"), "katalog-x86_64-unknown-linux-gnu"
+    program, archive = tmp_path / "katalog", runner.temp / f"{name}.tar.gz"
+    program.write_text("The program.")
+    with tarfile.open(archive, "w:gz") as packed:
+        packed.add(program, f"{name}/bin/katalog")
+    checksum = hashlib.sha256(archive.read_bytes()).hexdigest()
+    (runner.temp / "SHA256SUMS").write_text(f"{checksum}  {archive.name}\n")
+    steps = yaml.safe_load((REPOSITORY / "action.yml").read_text())["runs"]["steps"]
+    host = {"RUNNER_OS": "Linux", "RUNNER_ARCH": "X64", "GITHUB_EVENT_NAME": "pull_request"}
+
+    assert not runner.steps(steps, "ai", VERSION="main", **host)
+    assert not runner.steps(steps, "ai", VERSION="v1.2.3", SHA256="0" * 64, **host)
+    assert runner.steps(steps, "ai", VERSION="v1.2.3", **host)
+    installed = Path((runner.temp / "GITHUB_PATH").read_text().strip())
+    assert (installed / "katalog").read_text() == "The program."
+    assert b"+Say thanks." in (runner.temp / "CALLS").read_bytes()
