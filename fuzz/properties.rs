@@ -47,7 +47,7 @@ pub fn front_matter(text: &str) {
     }
 }
 
-struct Page(Highlighter);
+struct Page(Diagrams);
 
 impl Host for Page {
     fn link(&self, path: &str) -> Option<String> {
@@ -62,7 +62,7 @@ impl Host for Page {
         None
     }
 
-    fn highlighter(&self) -> &Highlighter {
+    fn diagrams(&self) -> &Diagrams {
         &self.0
     }
 }
@@ -75,7 +75,7 @@ pub fn markdown(text: &str) {
         body,
         MarkdownDialect::Prompt,
         "Title",
-        &Page(Highlighter::default()),
+        &Page(Diagrams::default()),
     )
     .html;
     let mut open = Vec::new();

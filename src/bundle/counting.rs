@@ -59,22 +59,34 @@ impl Bundle {
             tokens,
         }));
 
-        let linked = self.linked().map(|Entry { id, text, .. }| Part {
-            kind: PartKind::File(*id),
-            tokens: tokenizer.tokens(text.counts(&tokenizer, counter), &text.language),
-        });
-        let skills = self.skills.iter().map(|(id, skill)| {
-            let texts = skill
-                .files
-                .iter()
-                .map(SkillFile::content)
-                .chain([skill.delivered(&self.language).body()]);
-            let counts = sum(texts.map(|text| tokenizer.count(&[text], counter)));
-            Part {
-                kind: PartKind::Skill(*id),
-                tokens: tokenizer.tokens(counts, &skill.delivered(&self.language).language),
-            }
-        });
+        let linked = self.linked().map(
+            |Entry {
+                 id, text, paths, ..
+             }| Part {
+                kind: PartKind::File(*id),
+                tokens: if counter.is_for_turns && paths.is_empty() {
+                    Tokens::default()
+                } else {
+                    tokenizer.tokens(text.counts(&tokenizer, counter), &text.language)
+                },
+            },
+        );
+        let skills = self
+            .skills
+            .iter()
+            .filter(|_| !counter.is_for_turns)
+            .map(|(id, skill)| {
+                let texts = skill
+                    .files
+                    .iter()
+                    .map(SkillFile::content)
+                    .chain([skill.delivered(&self.language).body()]);
+                let counts = sum(texts.map(|text| tokenizer.count(&[text], counter)));
+                Part {
+                    kind: PartKind::Skill(*id),
+                    tokens: tokenizer.tokens(counts, &skill.delivered(&self.language).language),
+                }
+            });
         let budget = agent.budget.as_ref().or(settings.budget.as_ref());
         let mut cost = Cost {
             encoding: tokenizer.encoding(),
@@ -83,11 +95,7 @@ impl Bundle {
             budget: budget.map(|budget| budget.value),
             turns_per_month: agent.turns_per_month.get(&self.language).copied(),
             every_turn,
-            on_demand: if counter.is_for_turns {
-                Vec::new()
-            } else {
-                linked.chain(skills).collect()
-            },
+            on_demand: linked.chain(skills).collect(),
             compaction: agent.runtime.compact.as_ref().map(|tokens| tokens.value),
             ..Cost::default()
         };

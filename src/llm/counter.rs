@@ -16,7 +16,7 @@ const ENTRY_BYTES: usize = KEY_BYTES + size_of::<u32>();
 pub struct Counter {
     earlier: HashMap<u128, u32>,
     used: RwLock<HashMap<u128, u32>>,
-    /// What is read on demand is not counted, for a caller that only holds turns against their limits.
+    /// What a model has to ask for is not counted, for a caller that only holds turns against their limits.
     pub is_for_turns: bool,
 }
 

@@ -2,15 +2,16 @@
 
 use std::cell::RefCell;
 
-use compact_str::CompactString;
 use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// Longer words seldom come twice.
 const LONGEST_REMEMBERED: usize = 48;
 const MOST_REMEMBERED: usize = 400_000;
 
 thread_local! {
-    static KNOWN: RefCell<HashMap<u64, HashMap<CompactString, u8>>> = RefCell::default();
+    /// A word is known by its hash, as small entries stay in the processor's cache.
+    static KNOWN: RefCell<HashMap<u64, HashMap<[u8; 8], u8>>> = RefCell::default();
 }
 
 /// Whether a stretch of text is at the start or the end of the whole.
@@ -29,13 +30,14 @@ pub(super) fn sum<'a>(
     KNOWN.with_borrow_mut(|known| {
         let known = known.entry(seed).or_default();
         let counts = words.map(|word| {
-            if let Some(&count) = known.get(word) {
+            let key = xxh3_64(word.as_bytes()).to_ne_bytes();
+            if let Some(&count) = known.get(&key) {
                 return usize::from(count);
             }
             let count = count(word);
             if word.len() <= LONGEST_REMEMBERED && known.len() < MOST_REMEMBERED {
                 // A word has no more tokens than bytes, so its count fits.
-                known.insert(word.into(), count as u8);
+                known.insert(key, count as u8);
             }
             count
         });

@@ -3,6 +3,7 @@
 use comrak::nodes::NodeCodeBlock;
 
 use super::diagram::is_diagram;
+use super::highlight::push_code;
 use super::render::{Then, Writer};
 
 impl Writer<'_, '_> {
@@ -13,7 +14,7 @@ impl Writer<'_, '_> {
             .next()
             .unwrap_or_default();
         let drawn = is_diagram(&code.info)
-            .then(|| self.host.highlighter().diagram(&code.literal))
+            .then(|| self.host.diagrams().image_attributes(&code.literal))
             .flatten();
         if let Some(image) = &drawn {
             self.html.extend([
@@ -44,15 +45,7 @@ impl Writer<'_, '_> {
             self.text(r#"<p class="code-info">"#, &code.info, "</p>");
         }
         self.html.push_str(r#"<pre tabindex="0"><code>"#);
-        self.host.highlighter().push(
-            &mut self.html,
-            &code.literal,
-            language,
-            self.highlight_budget,
-        );
-        if !language.is_empty() {
-            self.highlight_budget = self.highlight_budget.saturating_sub(code.literal.len());
-        }
+        push_code(&mut self.html, &code.literal, language);
         self.wrap(
             "</code></pre></div>\n",
             if drawn.is_some() {

@@ -1,7 +1,9 @@
 //! Draws Mermaid diagrams as SVG. Text is measured with built-in metrics, so no machine's fonts matter.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use foldhash::HashMap;
 
 use merman::MermaidConfig;
 use merman::render::{HeadlessRenderer, SvgRenderOptions};
@@ -41,6 +43,27 @@ static RANDOM_ID: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\b(id)-[0-9a-f]{12}\b|( \d+)-[0-9a-f]{7}\b").expect("the pattern is valid")
 });
 
+/// Draws diagrams and remembers them: an untranslated page is shown once for each language.
+#[derive(Default)]
+pub struct Diagrams(Mutex<HashMap<String, Option<Arc<str>>>>);
+
+/// What it remembers only saves work, so it adds nothing to the key of a page.
+impl std::hash::Hash for Diagrams {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+}
+
+impl Diagrams {
+    pub(super) fn image_attributes(&self, source: &str) -> Option<Arc<str>> {
+        let drawn = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = drawn().get(source).cloned();
+        known.unwrap_or_else(|| {
+            let image = draw(source).map(Arc::from);
+            drawn().insert(source.to_owned(), image.clone());
+            image
+        })
+    }
+}
+
 pub(super) fn is_diagram(info: &str) -> bool {
     info.split([' ', '{']).next() == Some("mermaid")
 }
@@ -51,7 +74,7 @@ pub fn diagram_error(source: &str) -> Option<String> {
 }
 
 /// The attributes of an `<img>`, in which an SVG can neither run a script nor load anything.
-pub(super) fn image_attributes(source: &str) -> Option<String> {
+fn draw(source: &str) -> Option<String> {
     let draw = || {
         merman::time::with_fixed_local_offset_minutes(Some(0), || {
             RENDERER.render_svg_sync(&with_commit_ids(source))

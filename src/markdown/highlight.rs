@@ -1,173 +1,211 @@
 //! Syntax highlighting, with a handful of classes that a theme colours.
+//!
+//! It finds comments, strings, numbers and words, and knows no grammar. For five colours that is
+//! enough, whereas an editor's grammars took half of the time of a build.
 
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::OnceLock;
 
-use foldhash::HashMap;
-use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxReference, SyntaxSet};
-use xxhash_rust::xxh3::xxh3_128;
+use regex_automata::meta::Regex;
 
 use super::escape::push_text;
 
-/// Grammars are regular expressions, and some take quadratic time on a long line.
-const MAX_LINE_BYTES: usize = 1000;
+/// The rest of a larger text stays plain, as the markup would make its page slow to open.
+const MOST_BYTES: usize = 128 << 10;
 
-static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
+const SLASHES: &str = r"//.*|/\*(?s:.*?)(?:\*/|\z)";
+const HASH: &str = r"(?m:^|[ \t])#.*";
+const QUOTES: &str = r#""(?:[^"\\\n]|\\.)*"?|(?-u:\B)'(?:[^'\\\n]|\\.)*'?"#;
+const WORD: &str = r"[A-Za-z_$][0-9A-Za-z_]*";
+const NUMBER: &str = r"[0-9][0-9A-Za-z_]*(?:\.[0-9]+)*";
+const VALUES: [&str; 9] = [
+    "False",
+    "NULL",
+    "None",
+    "True",
+    "false",
+    "nil",
+    "null",
+    "true",
+    "undefined",
+];
+const KEYWORDS: &str = "abstract and as async await break case catch class const continue def default defer do elif else \
+    elsif end enum except export extends final finally fn for foreach from fun func function if impl implements import in \
+    interface is lambda let match mod module mut namespace new not of or override package private protected pub public \
+    raise readonly require resource return static struct switch throw trait try type use using val var void when where \
+    while with yield";
 
-/// A token takes the class of the first entry that any of its scopes falls under.
-static CLASSES: LazyLock<Vec<(Scope, &str)>> = LazyLock::new(|| {
-    [
-        ("comment", "hl-comment"),
-        ("entity.name.tag", "hl-key"),
-        ("meta.mapping.key", "hl-key"),
-        ("meta.structure.dictionary.key", "hl-key"),
-        ("markup.inserted", "hl-string"),
-        ("markup.deleted", "hl-keyword"),
-        ("markup.heading", "hl-key"),
-        ("string", "hl-string"),
-        ("constant", "hl-value"),
-        ("keyword.operator", ""),
-        ("keyword", "hl-keyword"),
-        ("storage", "hl-keyword"),
-        ("entity", "hl-key"),
-        ("support", "hl-key"),
-        ("variable.function", "hl-key"),
-    ]
-    .into_iter()
-    .filter_map(|(scope, class)| Some((Scope::new(scope).ok()?, class)))
-    .collect()
-});
-
-/// Highlights code, draws diagrams, and remembers the result: an untranslated file is shown once for each language.
-#[derive(Default)]
-pub struct Highlighter {
-    done: Mutex<HashMap<(u128, &'static str), Arc<str>>>,
+struct Family {
+    names: &'static str,
+    /// These find comments, strings, words and numbers. Each is a list of alternatives.
+    patterns: [&'static [&'static str]; 4],
+    /// They match in any letter case where they are in capitals here.
+    keywords: &'static str,
+    /// Before one of these, a word or a string names a key or a function.
+    after_key: &'static [&'static str],
+    compiled: OnceLock<(Regex, foldhash::HashSet<&'static str>)>,
 }
 
-/// What it remembers only saves work, so it adds nothing to the key of a page.
-impl std::hash::Hash for Highlighter {
-    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
-}
+static FAMILIES: [Family; 9] = [
+    family(
+        "apex bicep c c# c++ cjs cpp cs csharp dart go golang gradle groovy h java javascript js jsx kotlin kt mjs objc php proto scala swift ts tsx typescript",
+        [&[SLASHES], &[QUOTES, r"`[^`]*`?"], &[WORD], &[NUMBER]],
+        KEYWORDS,
+        &["("],
+    ),
+    family(
+        "rs rust zig",
+        [
+            &[SLASHES],
+            &[r#""(?:[^"\\]|\\(?s:.))*"?|'(?:[^'\\]|\\.)'"#],
+            &[WORD],
+            &[NUMBER],
+        ],
+        KEYWORDS,
+        &["(", "!("],
+    ),
+    family(
+        "elixir gql graphql hcl julia perl pl powershell ps1 pwsh py python r rb ruby terraform tf",
+        [
+            &[HASH],
+            &[r#""""(?s:.*?)(?:"""|\z)"#, QUOTES],
+            &[WORD],
+            &[NUMBER],
+        ],
+        KEYWORDS,
+        &["("],
+    ),
+    family(
+        "bash console docker dockerfile make makefile sh shell zsh",
+        [&[HASH], &[QUOTES], &[r"[A-Za-z_./-][0-9A-Za-z_./-]*"], &[]],
+        "case do done elif else esac export fi for function if then while",
+        &["="],
+    ),
+    family(
+        "conf env ini json json5 jsonc jsonl properties toml yaml yml",
+        [
+            &[HASH, r"(?m:^|[ \t])//.*"],
+            &[QUOTES],
+            &[r"[A-Za-z_$][0-9A-Za-z_$./-]*"],
+            &[NUMBER],
+        ],
+        "",
+        &[": ", ":\n", ":\"", ":{", ":[", " = ", "="],
+    ),
+    family(
+        "mysql pgsql plsql postgresql sql tsql",
+        [
+            &[r"--.*|/\*(?s:.*?)(?:\*/|\z)"],
+            &[QUOTES],
+            &[WORD],
+            &[NUMBER],
+        ],
+        "ALTER AND AS BEGIN BY CASE CREATE DELETE DISTINCT DROP ELSE END FROM GROUP HAVING IN INDEX INNER INSERT INTO IS JOIN \
+        KEY LEFT LIMIT NOT ON OR ORDER PRIMARY SELECT SET TABLE THEN UNION UPDATE VALUES VIEW WHEN WHERE WITH",
+        &["("],
+    ),
+    family(
+        "astro html razor svelte svg vue xaml xml",
+        [
+            &[r"<!--(?s:.*?)(?:-->|\z)"],
+            &[r#""[^"\n<]*""#],
+            &[r"</?[A-Za-z][0-9A-Za-z:.-]*"],
+            &[],
+        ],
+        "",
+        &[""],
+    ),
+    family(
+        "css less scss",
+        [
+            &[r"/\*(?s:.*?)(?:\*/|\z)"],
+            &[QUOTES],
+            &[r"[A-Za-z-][0-9A-Za-z-]*"],
+            &[NUMBER, "#[0-9A-Fa-f]{3,8}"],
+        ],
+        "",
+        &[": "],
+    ),
+    family(
+        "diff patch",
+        [&[r"(?m:^)@@.*"], &[r"(?m:^)\+.*"], &[], &[r"(?m:^)-.*"]],
+        "",
+        &[],
+    ),
+];
 
-impl Highlighter {
-    /// The most code that is highlighted on one page. Highlighting runs at about 1 MB/s.
-    pub const PAGE_BYTES: usize = 16 * 1024;
-
-    /// Appends `code` as the content of a `<code>` element. It stays plain if `language`, a name
-    /// or file extension, is unknown, and after the first `budget` bytes.
-    pub fn push(&self, html: &mut String, code: &str, language: &str, budget: usize) {
-        let within = &code.as_bytes()[..code.len().min(budget)];
-        let end = if code.len() <= budget {
-            code.len()
-        } else {
-            memchr::memrchr(b'\n', within).map_or(0, |at| at + 1)
-        };
-        let (head, tail) = code.split_at(end);
-        match syntax(language)
-            .and_then(|syntax| self.remembered(head, &syntax.name, || highlight(head, syntax)))
-        {
-            Some(highlighted) => html.push_str(&highlighted),
-            None => push_text(html, head),
-        }
-        push_text(html, tail);
+const fn family(
+    names: &'static str,
+    patterns: [&'static [&'static str]; 4],
+    keywords: &'static str,
+    after_key: &'static [&'static str],
+) -> Family {
+    Family {
+        names,
+        patterns,
+        keywords,
+        after_key,
+        compiled: OnceLock::new(),
     }
+}
 
-    /// The attributes of the image that shows a diagram.
-    pub(super) fn diagram(&self, source: &str) -> Option<Arc<str>> {
-        self.remembered(source, "mermaid", || {
-            super::diagram::image_attributes(source)
-        })
+/// Appends `code` as the content of a `<code>` element. It stays plain if `language`, a name or a
+/// file extension, is unknown.
+pub fn push_code(html: &mut String, code: &str, language: &str) {
+    let family = FAMILIES.iter().find(|it| {
+        it.names
+            .split(' ')
+            .any(|name| name.eq_ignore_ascii_case(language))
+    });
+    let mut written = 0;
+    for (span, class) in family
+        .into_iter()
+        .flat_map(|it| it.tokens(&code[..code.floor_char_boundary(MOST_BYTES)]))
+    {
+        push_text(html, &code[written..span.start]);
+        html.extend([r#"<span class="hl-"#, class, r#"">"#]);
+        written = span.end;
+        push_text(html, &code[span]);
+        html.push_str("</span>");
     }
-
-    fn remembered(
-        &self,
-        code: &str,
-        kind: &'static str,
-        make: impl FnOnce() -> Option<String>,
-    ) -> Option<Arc<str>> {
-        let done = || self.done.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (xxh3_128(code.as_bytes()), kind);
-        if let Some(known) = done().get(&key) {
-            return Some(Arc::clone(known));
-        }
-        let html: Arc<str> = make()?.into();
-        done().insert(key, Arc::clone(&html));
-        Some(html)
-    }
+    push_text(html, &code[written..]);
 }
 
-fn syntax(language: &str) -> Option<&'static SyntaxReference> {
-    let token = match language.to_ascii_lowercase().as_str() {
-        "" | "text" | "txt" | "plain" | "plaintext" => return None,
-        // The Markdown grammar pulls in every other one, for little colour.
-        "markdown" | "md" | "mdx" | "mermaid" => return None,
-        "shell" | "console" => "sh",
-        "jsonc" | "json5" => "json",
-        "csharp" => "cs",
-        "jsx" => "tsx",
-        "golang" => "go",
-        _ => language,
-    };
-    SYNTAXES.find_syntax_by_token(token)
-}
-
-fn highlight(code: &str, syntax: &SyntaxReference) -> Option<String> {
-    let mut parser = ParseState::new(syntax);
-    let mut scopes = ScopeStack::new();
-    let mut spans = Spans {
-        html: String::with_capacity(code.len() * 2),
-        class: "",
-    };
-    for line in code.split_inclusive('\n') {
-        if line.len() > MAX_LINE_BYTES {
-            return None;
-        }
-        let mut written = 0;
-        for (at, change) in parser.parse_line(line, &SYNTAXES).ok()? {
-            spans.push(line.get(written..at)?, &scopes);
-            written = at;
-            scopes.apply(&change).ok()?;
-        }
-        spans.push(line.get(written..)?, &scopes);
-    }
-    spans.switch("");
-    Some(spans.html)
-}
-
-/// Writes tokens, with one `<span>` for each run of a class.
-struct Spans {
-    html: String,
-    class: &'static str,
-}
-
-impl Spans {
-    fn push(&mut self, token: &str, scopes: &ScopeStack) {
-        if !token.trim().is_empty() {
-            let applies = |prefix: Scope| {
-                scopes
-                    .as_slice()
-                    .iter()
-                    .any(|scope| prefix.is_prefix_of(*scope))
+impl Family {
+    fn tokens(&self, code: &str) -> impl Iterator<Item = (std::ops::Range<usize>, &'static str)> {
+        let (regex, keywords) = self.compiled.get_or_init(|| {
+            let patterns = self.patterns.map(|all| {
+                if all.is_empty() {
+                    r"[^\s\S]".into()
+                } else {
+                    all.join("|")
+                }
+            });
+            (
+                Regex::new_many(&patterns).expect("the patterns are valid"),
+                self.keywords.split_whitespace().collect(),
+            )
+        });
+        let ignores_case = self.keywords.starts_with(char::is_uppercase);
+        regex.find_iter(code).filter_map(move |found| {
+            let (word, rest) = (&code[found.range()], &code[found.end()..]);
+            let class = match found.pattern().as_usize() {
+                0 => "comment",
+                3 => "value",
+                2 if keywords.contains(word)
+                    || (ignores_case && keywords.contains(&*word.to_ascii_uppercase())) =>
+                {
+                    "keyword"
+                }
+                kind if (kind == 2 || self.after_key.contains(&":\""))
+                    && self.after_key.iter().any(|it| rest.starts_with(it)) =>
+                {
+                    "key"
+                }
+                1 => "string",
+                _ if VALUES.contains(&word) => "value",
+                _ => return None,
             };
-            self.switch(
-                CLASSES
-                    .iter()
-                    .find(|(prefix, _)| applies(*prefix))
-                    .map_or("", |(_, class)| class),
-            );
-        }
-        push_text(&mut self.html, token);
-    }
-
-    fn switch(&mut self, class: &'static str) {
-        if class == self.class {
-            return;
-        }
-        if !self.class.is_empty() {
-            self.html.push_str("</span>");
-        }
-        if !class.is_empty() {
-            self.html.extend([r#"<span class=""#, class, r#"">"#]);
-        }
-        self.class = class;
+            Some((found.range(), class))
+        })
     }
 }

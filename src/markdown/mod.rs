@@ -24,9 +24,9 @@ mod tree;
 mod wiki;
 
 pub use anchors::Heading;
-pub use diagram::diagram_error;
+pub use diagram::{Diagrams, diagram_error};
 pub use escape::push_text;
-pub use highlight::Highlighter;
+pub use highlight::push_code;
 pub use outline::{Link, Outline, may_link_locally};
 pub use plain::plain_text;
 pub use render::{Host, Rendered, render};

@@ -40,6 +40,10 @@ pub(super) fn tidy<'a>(arena: &'a Arena<'a>, root: Node<'a>) {
                 unshown.push(node)
             }
             NodeValue::Subtext if node.children().all(is_layout) => unshown.push(node),
+            // With JSX in it, such as `src={require("x.png")}`, a tag is no HTML.
+            NodeValue::Text(tag) if tag.starts_with("<img ") && tag.ends_with("/>") => {
+                read_image(arena, node, &tag)
+            }
             NodeValue::CommentInline(_) | NodeValue::MultilineComment(_) => unshown.push(node),
             NodeValue::Image(image) => read_size(node, &image.url),
             NodeValue::HtmlInline(_) if is_layout(node) => unshown.push(node),

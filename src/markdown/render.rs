@@ -7,8 +7,8 @@ use foldhash::HashSet;
 
 use super::Dialect;
 use super::anchors::{Anchors, Heading};
+use super::diagram::Diagrams;
 use super::escape::{push_attribute, push_text};
-use super::highlight::Highlighter;
 use super::tree::Tree;
 
 /// What the page around a body supplies.
@@ -19,7 +19,7 @@ pub trait Host {
     fn image(&self, url: &str) -> Option<String>;
     /// An interface string: `callout-note` and its kin, `task-done`, `task-open`, `footnote-back`.
     fn label(&self, key: &str) -> Option<&str>;
-    fn highlighter(&self) -> &Highlighter;
+    fn diagrams(&self) -> &Diagrams;
 }
 
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
@@ -47,7 +47,6 @@ pub fn render(body: &str, dialect: Dialect, title: &str, host: &dyn Host) -> Ren
         footnotes: HashSet::default(),
         column: 0,
         link: None,
-        highlight_budget: Highlighter::PAGE_BYTES,
     };
     let mut skipped: Option<Node<'_>> = None;
     for edge in tree.root.traverse() {
@@ -93,7 +92,6 @@ pub(super) struct Writer<'w, 'a> {
     pub column: usize,
     /// The link whose `<a>` is open.
     pub link: Option<Node<'a>>,
-    pub highlight_budget: usize,
 }
 
 impl<'a> Writer<'_, 'a> {

@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 #[derive(Default)]
-struct Page(Highlighter);
+struct Page(Diagrams);
 
 impl Host for Page {
     fn link(&self, url: &str) -> Option<String> {
@@ -16,7 +16,7 @@ impl Host for Page {
     fn label(&self, key: &str) -> Option<&str> {
         (key == "callout-note").then_some("Hinweis")
     }
-    fn highlighter(&self) -> &Highlighter {
+    fn diagrams(&self) -> &Diagrams {
         &self.0
     }
 }
@@ -167,6 +167,20 @@ fn code_is_highlighted() {
         "```json\n{\"a\": 1}\n```",
         r#"<span class="hl-key">"a"</span>"#,
     );
+    shows(
+        "```sql\nselect 'x' -- y\n```",
+        r#"keyword">select</span> <span class="hl-string">'x'</span> <span class="hl-comment">-- y<"#,
+    );
+    for language in ["c", "rust", "py", "sh", "html", "css", "diff"] {
+        let code = "+ż <a b=\"c\"> # /* 1 '";
+        let html = html(&format!("```{language}\n{code}\n```"));
+        let text = regex::Regex::new("<[^>]*>")
+            .unwrap()
+            .replace_all(&html, "")
+            .replace("&lt;", "<")
+            .replace("&gt;", ">");
+        assert!(html.contains("hl-") && text.ends_with(code), "{html}");
+    }
     shows("```yaml\na: 1\n```", r#"<span class="hl-key">a</span>"#);
 }
 

@@ -34,7 +34,7 @@ use crate::catalog::{Audience, Text, View};
 use crate::diagnostic::{self, Diagnostic};
 use crate::language::Language;
 use crate::llm::Counter;
-use crate::markdown::Highlighter;
+use crate::markdown::Diagrams;
 use crate::review::{Report, Reviewer, Snapshot};
 use crate::text::fingerprint::Fingerprint;
 
@@ -52,7 +52,7 @@ pub struct Site {
     /// There is one for each of the project's languages, in their order.
     languages: Vec<LanguageSite>,
     theme: Theme,
-    highlighter: Highlighter,
+    diagrams: Diagrams,
 }
 
 /// The part of the site that is in one language.
@@ -109,7 +109,7 @@ impl Site {
             diagnostics: view.diagnostics(project.diagnostics),
             items,
             theme,
-            highlighter: Highlighter::default(),
+            diagrams: Diagrams::default(),
             view,
         };
         // A misspelt variable shows only on rendering, and `check` renders no page.

@@ -8,7 +8,7 @@ use super::context::{Lazy, PageContext};
 use super::links::Addresses;
 use super::locale::Locale;
 use crate::catalog::{Format, Text};
-use crate::markdown::{self, Dialect, Heading, Highlighter, Host, Outline, push_text};
+use crate::markdown::{self, Diagrams, Dialect, Heading, Host, Outline, push_text};
 use crate::name::ProjectPath;
 use crate::text::csv::Table;
 
@@ -28,7 +28,7 @@ pub struct Body<'a> {
     title: Cow<'a, str>,
     addresses: Addresses,
     locale: &'a Locale,
-    highlighter: &'a Highlighter,
+    diagrams: &'a Diagrams,
 }
 
 #[derive(Default, Serialize)]
@@ -87,7 +87,7 @@ fn new<'a>(
             title,
             addresses,
             locale: page.locale,
-            highlighter: &page.site.highlighter,
+            diagrams: &page.site.diagrams,
         },
         Body::html,
     )
@@ -101,8 +101,7 @@ impl Body<'_> {
             Some(Format::Txt) => r#"<pre class="text-file"><code>"#,
             _ => r#"<pre tabindex="0"><code>"#,
         });
-        self.highlighter
-            .push(&mut html, self.text, self.kind, Highlighter::PAGE_BYTES);
+        markdown::push_code(&mut html, self.text, self.kind);
         Html {
             html: html + "</code></pre>",
             ..Html::default()
@@ -139,8 +138,8 @@ impl Host for Body<'_> {
         self.locale.find(key)
     }
 
-    fn highlighter(&self) -> &Highlighter {
-        self.highlighter
+    fn diagrams(&self) -> &Diagrams {
+        self.diagrams
     }
 }
 

@@ -417,7 +417,7 @@ fn with_very_many_bindings_pages_leave_their_tables_to_the_matrix() {
     }
     project.run(&["build", "--only", "site"]).exits(0);
     let page = project.read("dist/site/en/agents/a99.html");
-    assert_eq!(page.matches("../context/").count(), 10);
+    assert_eq!(page.matches("../context/").count(), 5);
     let matrix = page
         .split("\"../bindings~")
         .nth(1)

@@ -15,7 +15,10 @@ fn written_by_0_1_0() -> Project {
 #[test]
 fn its_project_gives_the_same_prompts_in_its_output_folder() {
     let project = written_by_0_1_0();
-    assert_eq!(project.problems(), [""; 0]);
+    assert_eq!(
+        project.problems(),
+        ["retired-model agents/assistant.yaml:4"]
+    );
     assert_eq!(
         project.diff(&["out/bundles"])["agents"],
         serde_json::json!([])

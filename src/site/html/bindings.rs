@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::pager::{self, BINDINGS, Paging, SAMPLE, Step};
+use super::pager::{self, BINDINGS, CARDS, Paging, SAMPLE, Step};
 use crate::catalog::{Agent, Binding, Carrier, Delivery, Document, FileId, SkillId};
 use crate::language::Language;
 use crate::llm::Tokens;
@@ -85,10 +85,7 @@ pub fn globs(site: &Site, file: FileId) -> &[String] {
 /// How an item's table is cut into pages, and the number of rows that those have together.
 pub fn paging(site: &Site, item: &Item) -> (Paging, usize) {
     match count(site, item) {
-        rows if site.items.is_dense
-            && rows > 2 * SAMPLE.size
-            && !matches!(item, Item::Skill(..)) =>
-        {
+        rows if site.items.is_dense && rows > CARDS.size && !matches!(item, Item::Skill(..)) => {
             (SAMPLE, SAMPLE.size)
         }
         rows => (BINDINGS, rows),
@@ -156,7 +153,14 @@ pub(super) fn first_agents<'a>(
     item: &Item,
     most: usize,
 ) -> (Vec<Carried<'a>>, usize) {
-    let mut all = agents(page.site, item);
+    let (mut all, most) = (
+        agents(page.site, item),
+        if page.site.items.is_dense {
+            most / 2
+        } else {
+            most
+        },
+    );
     all.sort_by_key(|(_, reach)| MODES.iter().position(|mode| *mode == reach.mode));
     let first = all.iter().take(most).map(|&(agent, reach)| Carried {
         agent: page.agent_reference(agent),

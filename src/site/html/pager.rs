@@ -8,7 +8,7 @@ use crate::site::context::PageContext;
 
 pub const CARDS: Paging = Paging { size: 60 };
 pub const BINDINGS: Paging = Paging { size: 200 };
-pub const SAMPLE: Paging = Paging { size: 10 };
+pub const SAMPLE: Paging = Paging { size: 5 };
 pub const TRANSLATIONS: Paging = Paging { size: 300 };
 pub const DIAGNOSTICS: Paging = Paging { size: 100 };
 pub const CHANGES: Paging = Paging { size: 50 };
