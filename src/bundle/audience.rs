@@ -14,6 +14,8 @@ pub struct AudienceBundles {
     view: View,
     /// Sorted by agent.
     bundles: Arc<[Bundle]>,
+    /// This has the places of each agent's bundles.
+    places: Arc<foldhash::HashMap<String, std::ops::Range<usize>>>,
 }
 
 /// A stretch of a prompt.
@@ -27,7 +29,15 @@ pub enum Shown {
 
 impl AudienceBundles {
     pub fn new(view: View, bundles: Arc<[Bundle]>) -> Self {
-        Self { view, bundles }
+        let mut places = foldhash::HashMap::default();
+        for (at, bundle) in bundles.iter().enumerate() {
+            places.entry(bundle.agent.id.clone()).or_insert(at..at).end = at + 1;
+        }
+        Self {
+            view,
+            bundles,
+            places: Arc::new(places),
+        }
     }
 
     /// The cost in each of the agent's languages.
@@ -77,11 +87,6 @@ impl AudienceBundles {
     }
 
     fn of(&self, agent: &Agent) -> &[Bundle] {
-        let start = self
-            .bundles
-            .partition_point(|bundle| bundle.agent.id < agent.id);
-        let rest = &self.bundles[start..];
-        let own = rest.iter().take_while(|it| it.agent.id == agent.id);
-        &rest[..own.count()]
+        &self.bundles[self.places.get(&agent.id).cloned().unwrap_or_default()]
     }
 }

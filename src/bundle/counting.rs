@@ -59,34 +59,6 @@ impl Bundle {
             tokens,
         }));
 
-        let linked = self.linked().map(
-            |Entry {
-                 id, text, paths, ..
-             }| Part {
-                kind: PartKind::File(*id),
-                tokens: if counter.is_for_turns && paths.is_empty() {
-                    Tokens::default()
-                } else {
-                    tokenizer.tokens(text.counts(&tokenizer, counter), &text.language)
-                },
-            },
-        );
-        let skills = self
-            .skills
-            .iter()
-            .filter(|_| !counter.is_for_turns)
-            .map(|(id, skill)| {
-                let texts = skill
-                    .files
-                    .iter()
-                    .map(SkillFile::content)
-                    .chain([skill.delivered(&self.language).body()]);
-                let counts = sum(texts.map(|text| tokenizer.count(&[text], counter)));
-                Part {
-                    kind: PartKind::Skill(*id),
-                    tokens: tokenizer.tokens(counts, &skill.delivered(&self.language).language),
-                }
-            });
         let budget = agent.budget.as_ref().or(settings.budget.as_ref());
         let mut cost = Cost {
             encoding: tokenizer.encoding(),
@@ -95,7 +67,7 @@ impl Bundle {
             budget: budget.map(|budget| budget.value),
             turns_per_month: agent.turns_per_month.get(&self.language).copied(),
             every_turn,
-            on_demand: linked.chain(skills).collect(),
+            on_demand: self.count_on_demand(&tokenizer, counter, !counter.is_for_turns),
             compaction: agent.runtime.compact.as_ref().map(|tokens| tokens.value),
             ..Cost::default()
         };
@@ -117,6 +89,55 @@ impl Bundle {
         }
         cost.from_provider = self.on_file(settings, cost.estimate());
         cost
+    }
+
+    /// All that the model can ask for, also where its cost has left that out.
+    pub fn on_demand(&self, settings: &Settings, counter: &Counter) -> Tokens {
+        let on_demand = self.count_on_demand(&self.agent.tokenizer(settings), counter, true);
+        Cost {
+            on_demand,
+            ..Cost::default()
+        }
+        .on_demand_total()
+    }
+
+    /// Unless it `counts_all`, only the rules for paths are counted, which a tool loads unasked.
+    fn count_on_demand(
+        &self,
+        tokenizer: &Tokenizer,
+        counter: &Counter,
+        counts_all: bool,
+    ) -> Vec<Part> {
+        let linked = self.linked().map(
+            |Entry {
+                 id, text, paths, ..
+             }| {
+                let counts =
+                    (counts_all || !paths.is_empty()).then(|| text.counts(tokenizer, counter));
+                Part {
+                    kind: PartKind::File(*id),
+                    tokens: tokenizer.tokens(counts.unwrap_or_default(), &text.language),
+                }
+            },
+        );
+        let skills = self
+            .skills
+            .iter()
+            .filter(|_| counts_all)
+            .map(|(id, skill)| {
+                let main = skill.delivered(&self.language);
+                let texts = skill
+                    .files
+                    .iter()
+                    .map(SkillFile::content)
+                    .chain([main.body()]);
+                let counts = sum(texts.map(|text| tokenizer.count(&[text], counter)));
+                Part {
+                    kind: PartKind::Skill(*id),
+                    tokens: tokenizer.tokens(counts, &main.language),
+                }
+            });
+        linked.chain(skills).collect()
     }
 
     /// The parts add up to the count of the whole prompt, as the framing is whatever the others leave.

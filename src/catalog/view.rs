@@ -18,6 +18,8 @@ pub struct View {
     audience: Audience,
     /// For each file, the places of the visible agents that bind it, and of their bindings.
     bound_by: Arc<[Vec<(usize, usize)>]>,
+    /// These are the visible agents that have overrides.
+    overriding: Arc<[Arc<Agent>]>,
 }
 
 /// An agent that binds a file.
@@ -37,10 +39,17 @@ impl View {
                 }
             }
         }
+        let overriding = catalog
+            .agents
+            .iter()
+            .filter(|it| !it.variants.is_empty() && it.access.allows(&audience))
+            .cloned()
+            .collect();
         Self {
             catalog,
             audience,
             bound_by: bound_by.into(),
+            overriding,
         }
     }
 
@@ -74,9 +83,7 @@ impl View {
                 .iter()
                 .any(|it| it.file == file && it.delivery.is_on())
         };
-        let agents = self
-            .agents()
-            .filter(move |agent| !agent.variants.is_empty() && !has(agent));
+        let agents = self.overriding.iter().filter(move |agent| !has(agent));
         agents.flat_map(move |agent| {
             agent
                 .variants

@@ -89,7 +89,9 @@ impl Found<'_> {
 
 /// The skills that have been read, by the path of their `SKILL.md`. Several tools share a folder.
 #[derive(Default)]
-pub(super) struct Skills(pub HashMap<ProjectPath, Option<(Arc<Skill>, Arc<File>)>>);
+pub(super) struct Skills(pub HashMap<ProjectPath, Option<WithFile>>);
+
+type WithFile = (Arc<Skill>, Arc<File>);
 
 impl Skills {
     /// Those that the tool takes, sorted by name.

@@ -17,7 +17,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use disk::{is_executable, on_disk};
 use foldhash::HashMap;
-pub use stamps::Stamps;
+pub use stamps::{Stamps, identity_and_change};
 pub use walk::{OUTPUT_MARKER, Shared, Walk};
 
 use crate::diagnostic::{Code, Diagnostic, Location};

@@ -57,9 +57,9 @@ impl Stamp {
     }
 }
 
-/// No program can set this time back, as it can that of the last write.
+/// Which file this is, and when it last changed. No program can set that time back, as it can that of the last write.
 #[cfg(unix)]
-fn identity_and_change(metadata: &Metadata) -> (u64, Duration) {
+pub fn identity_and_change(metadata: &Metadata) -> (u64, Duration) {
     use std::os::unix::fs::MetadataExt;
     (
         metadata.ino(),
@@ -71,7 +71,7 @@ fn identity_and_change(metadata: &Metadata) -> (u64, Duration) {
 }
 
 #[cfg(not(unix))]
-fn identity_and_change(metadata: &Metadata) -> (u64, Duration) {
+pub fn identity_and_change(metadata: &Metadata) -> (u64, Duration) {
     let written = metadata
         .modified()
         .ok()

@@ -91,6 +91,7 @@ impl Counter {
     pub fn successor(&self) -> Self {
         Self {
             earlier: self.used().clone(),
+            is_for_turns: self.is_for_turns,
             ..Self::default()
         }
     }

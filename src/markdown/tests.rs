@@ -171,11 +171,11 @@ fn code_is_highlighted() {
         "```sql\nselect 'x' -- y\n```",
         r#"keyword">select</span> <span class="hl-string">'x'</span> <span class="hl-comment">-- y<"#,
     );
+    let tag = regex::Regex::new("<[^>]*>").unwrap();
     for language in ["c", "rust", "py", "sh", "html", "css", "diff"] {
         let code = "+ż <a b=\"c\"> # /* 1 '";
         let html = html(&format!("```{language}\n{code}\n```"));
-        let text = regex::Regex::new("<[^>]*>")
-            .unwrap()
+        let text = tag
             .replace_all(&html, "")
             .replace("&lt;", "<")
             .replace("&gt;", ">");

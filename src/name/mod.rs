@@ -145,7 +145,13 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         if candidate.len().abs_diff(typed.len()) > 2 * tolerance {
             return usize::MAX;
         }
-        strsim::osa_distance(&typed, &candidate)
+        // Names in one folder share most of their letters, and only the rest has to be compared.
+        let start = typed
+            .char_indices()
+            .zip(candidate.chars())
+            .find(|((_, own), other)| own != other)
+            .map_or(0, |((at, _), _)| at);
+        strsim::osa_distance(&typed[start..], &candidate[start..])
     };
     candidates
         .into_iter()

@@ -137,7 +137,11 @@ impl Folder {
 
     /// Without one, every file is rendered anew.
     pub fn page_cache(&self) -> PageCache {
-        PageCache::from_bytes(&fs::read(self.own.join(PAGE_CACHE)).unwrap_or_default())
+        PageCache::read(&self.own.join(PAGE_CACHE))
+    }
+
+    pub fn finish(&self) {
+        PageCache::seal(&self.own.join(PAGE_CACHE));
     }
 
     pub fn save_caches(&self, counter: &Counter, page_cache: &PageCache) -> Result<(), Error> {

@@ -82,11 +82,16 @@ pub fn publish(
     let is_rebuilt = |path: &str| plan.parts.iter().any(|part| part.holds(path));
     let (obsolete, kept): (Vec<_>, Vec<_>) = (before.files.iter().map(String::as_str))
         .partition(|path| is_rebuilt(path) && !due.contains(path));
-    folder.refuse_links(due.iter().chain(&obsolete).copied())?;
-
-    folder.refuse_strays(&plan.parts, |path| due.contains(path) || before.holds(path))?;
-
-    let page_cache = folder.page_cache();
+    let (strays, (links, page_cache)) = rayon::join(
+        || folder.refuse_strays(&plan.parts, |path| due.contains(path) || before.holds(path)),
+        || {
+            (
+                folder.refuse_links(due.iter().chain(&obsolete).copied()),
+                folder.page_cache(),
+            )
+        },
+    );
+    links.and(strays)?;
     let staging = staging::Staging::new(&folder, &before, &obsolete, &page_cache);
     let staged = plan.artifacts.par_iter().map(|artifact| {
         let is_changed = staging.stage(artifact)?;
@@ -109,6 +114,7 @@ pub fn publish(
         folder.save_file_list(&FileList::new(environment, after.into_iter()))?;
     }
     staging.commit(&changed)?;
+    folder.finish();
     Ok(Outcome {
         written: changed.len(),
         unchanged: plan.artifacts.len() - changed.len(),

@@ -1,51 +1,89 @@
-//! Remembers which input gave which bytes, so that a file that is still right need not be rendered.
+//! Remembers which input gave which bytes, so that a file that is still right is neither rendered nor read.
 //!
-//! An entry is one hash over the program, the path, the input and the bytes. So a damaged page_cache, an
-//! upgrade and an edited output file all come to the same: no entry matches, and the file is made anew.
+//! An entry's key is one hash over the program, the path and the input. So a damaged cache and an
+//! upgrade come to the same: no entry matches, and the file is made anew.
 
+use std::fs::{self, File, Metadata};
+use std::io;
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, SystemTime};
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::files::identity_and_change;
 use crate::text::fingerprint::Fingerprint;
 
 pub(super) struct PageCache {
     /// `None` where the running program cannot be told from another, so nothing is trusted.
     program: Option<Fingerprint>,
-    earlier: HashSet<u128>,
-    current: Mutex<Vec<u128>>,
+    /// This has the hash of the bytes for each key.
+    earlier: HashMap<u128, u128>,
+    /// The earlier build ended then. What has not changed since is as that build left it.
+    sealed: Option<Duration>,
+    current: Mutex<Vec<[u128; 2]>>,
 }
 
 impl PageCache {
-    pub fn from_bytes(bytes: &[u8]) -> Self {
+    /// Without a file at `path`, it knows nothing.
+    pub fn read(path: &Path) -> Self {
         let program = || {
             let file = std::env::current_exe()?.metadata()?;
-            std::io::Result::Ok(Fingerprint::of((
+            io::Result::Ok(Fingerprint::of((
                 env!("CARGO_PKG_VERSION"),
                 file.len(),
                 file.modified()?,
             )))
         };
-        let (entries, _) = bytes.as_chunks();
+        let bytes = fs::read(path).unwrap_or_default();
+        let (entries, _) = bytes.as_chunks().0.as_chunks();
+        let sealed = path
+            .metadata()
+            .ok()
+            .filter(|it| it.modified().is_ok_and(|time| time == seal(it)));
         Self {
             program: program().ok(),
-            earlier: entries.iter().copied().map(u128::from_le_bytes).collect(),
+            earlier: entries
+                .iter()
+                .map(|pair: &[_; 2]| pair.map(u128::from_le_bytes).into())
+                .collect(),
+            sealed: sealed.map(|it| identity_and_change(&it).1),
             current: Mutex::default(),
         }
     }
 
-    /// Whether an earlier build made `bytes` from `input`. If so, that is recorded again.
-    pub fn confirms(&self, path: &str, input: Fingerprint, bytes: &[u8]) -> bool {
+    /// Marks the cache at `path` as that of a build which has just ended. Without that, files are only read more.
+    pub fn seal(path: &Path) {
+        let _ = File::options()
+            .append(true)
+            .open(path)
+            .and_then(|file| file.set_modified(seal(&file.metadata()?)));
+    }
+
+    /// Whether an earlier build made `file` from `input`. If so, that is recorded again.
+    pub fn confirms(
+        &self,
+        path: &str,
+        input: Fingerprint,
+        file: &Metadata,
+        read: impl FnOnce() -> Option<Vec<u8>>,
+    ) -> bool {
+        let is_untouched = self
+            .sealed
+            .is_some_and(|sealed| identity_and_change(file).1 < sealed);
         let known = self
-            .entry(path, input, bytes)
-            .filter(|entry| self.earlier.contains(entry));
+            .key(path, input)
+            .and_then(|key| Some([key, *self.earlier.get(&key)?]));
+        let known = known.filter(|[_, hash]| {
+            is_untouched || read().is_some_and(|bytes| xxh3_128(&bytes) == *hash)
+        });
         self.keep(known);
         known.is_some()
     }
 
     pub fn record(&self, path: &str, input: Fingerprint, bytes: &[u8]) {
-        self.keep(self.entry(path, input, bytes));
+        self.keep(self.key(path, input).map(|key| [key, xxh3_128(bytes)]));
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -53,18 +91,25 @@ impl PageCache {
         entries.sort_unstable();
         entries
             .iter()
-            .flat_map(|entry| entry.to_le_bytes())
+            .flatten()
+            .flat_map(|half| half.to_le_bytes())
             .collect()
     }
 
-    fn entry(&self, path: &str, input: Fingerprint, bytes: &[u8]) -> Option<u128> {
-        Some(Fingerprint::of((self.program?, path, input, xxh3_128(bytes))).0)
+    fn key(&self, path: &str, input: Fingerprint) -> Option<u128> {
+        Some(Fingerprint::of((self.program?, path, input)).0)
     }
 
-    fn keep(&self, entry: Option<u128>) {
+    fn keep(&self, entry: Option<[u128; 2]>) {
         self.current
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .extend(entry);
     }
+}
+
+/// The seal is a date made from the file's identity. A copy or an edit breaks it, and the bytes stay the same on any machine.
+fn seal(file: &Metadata) -> SystemTime {
+    SystemTime::UNIX_EPOCH
+        + Duration::from_secs(1_000_000_000 + identity_and_change(file).0 % 500_000_000)
 }

@@ -43,11 +43,13 @@ impl<'a> Staging<'a> {
     pub fn stage(&self, artifact: &Artifact<'_>) -> Result<bool, Error> {
         let file = &*artifact.path;
         let (existing, input) = (self.existing(file)?, Cell::new(None));
+        let path = || self.folder.path.join(file);
         let is_known = |fingerprint| {
             input.set(Some(fingerprint));
-            existing
-                .as_ref()
-                .is_some_and(|bytes| self.page_cache.confirms(file, fingerprint, bytes))
+            existing.as_ref().is_some_and(|it| {
+                self.page_cache
+                    .confirms(file, fingerprint, it, || fs::read(path()).ok())
+            })
         };
         let Some(bytes) = artifact
             .render_unless(&is_known)
@@ -55,12 +57,20 @@ impl<'a> Staging<'a> {
         else {
             return Ok(false);
         };
+        // What is quick to make has no other input than its bytes.
+        if input.get().is_none() && is_known(Fingerprint::of(&bytes)) {
+            return Ok(false);
+        }
         if let Some(input) = input.get() {
             self.page_cache.record(file, input, &bytes);
         }
-        let path = || self.folder.path.join(file);
         match existing {
-            Some(existing) if existing == bytes => return Ok(false),
+            Some(it)
+                if it.len() == bytes.len() as u64
+                    && fs::read(path()).map_err(Error::io(&path()))? == bytes =>
+            {
+                return Ok(false);
+            }
             Some(_) if !self.before.holds(file) => return Err(Error::InTheWay(path())),
             _ => {}
         }
@@ -105,8 +115,8 @@ impl<'a> Staging<'a> {
         self.new_parts.iter().any(holds)
     }
 
-    /// The bytes that will stand in the place of `file` unless it is replaced.
-    fn existing(&self, file: &str) -> Result<Option<Vec<u8>>, Error> {
+    /// The file that will stand at this path unless it is replaced.
+    fn existing(&self, file: &str) -> Result<Option<fs::Metadata>, Error> {
         let is_obsolete = !self.obsolete.is_empty() && self.obsolete.contains(&file.to_lowercase());
         if self.is_in_new_part(file) || is_obsolete {
             return Ok(None);
@@ -115,7 +125,7 @@ impl<'a> Staging<'a> {
         match path.symlink_metadata() {
             Ok(found) if found.is_symlink() => Err(Error::Link(path)),
             Ok(found) if !found.is_file() => Err(Error::InTheWay(path)),
-            Ok(_) => fs::read(&path).map(Some).map_err(Error::io(&path)),
+            Ok(found) => Ok(Some(found)),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(Error::io(&path)(error)),
         }

@@ -138,9 +138,9 @@ impl<'a> Shipped<'a> {
         }
     }
 
-    pub fn on_demand(self) -> Option<Tokens> {
+    pub fn on_demand(self, catalog: &Catalog, counter: &crate::llm::Counter) -> Option<Tokens> {
         match self {
-            Self::Made(bundle) => Some(bundle.cost.on_demand_total()),
+            Self::Made(bundle) => Some(bundle.on_demand(&catalog.settings, counter)),
             Self::Stored(_) => None,
         }
     }

@@ -11,6 +11,7 @@ use super::side::{Comparison, Pair, Snapshot};
 use super::{AgentSettings, BundleChange, Change, Kind, Rollout, causes, sorted};
 use crate::bundle::{self, Bundle, Spend, totals};
 use crate::catalog::{Agent, Eval, EvalTrigger};
+use crate::llm::Counter;
 use crate::release::{Shipped, Stored};
 use crate::text::credentials;
 
@@ -31,13 +32,17 @@ const TOLD_ELSEWHERE: [&str; 13] = [
     "skills",
 ];
 
-pub(super) fn changed_bundles(comparison: &Comparison, rollout: &[Rollout]) -> Vec<BundleChange> {
+pub(super) fn changed_bundles(
+    comparison: &Comparison,
+    rollout: &[Rollout],
+    counter: &Counter,
+) -> Vec<BundleChange> {
     let named = sorted(comparison.environments(comparison.after));
     let changed: Vec<_> = comparison.changed().collect();
     changed
         .par_iter()
         .map(|pair| {
-            let mut change = change(comparison, pair, &named);
+            let mut change = change(comparison, pair, &named, counter);
             // Such an agent is priced in each of its environments instead.
             if comparison.scope.has_rollout
                 && comparison.catalog_before().is_some()
@@ -100,7 +105,7 @@ pub(super) fn overridden(
                     };
                     BundleChange {
                         environments: vec![name.clone()],
-                        ..change(comparison, &pair, &[])
+                        ..change(comparison, &pair, &[], after.counter)
                     }
                 }),
         );
@@ -131,7 +136,12 @@ fn masked(eval: &Eval) -> Eval {
 }
 
 /// `named` is every environment that an agent names.
-fn change(comparison: &Comparison, pair: &Pair, named: &[String]) -> BundleChange {
+fn change(
+    comparison: &Comparison,
+    pair: &Pair,
+    named: &[String],
+    counter: &Counter,
+) -> BundleChange {
     let (before, after) = (pair.before, pair.after);
     let restricted = !comparison.shows(Kind::Instructions, pair.agent);
     let reasons = (before.zip(after).filter(|_| !restricted))
@@ -165,8 +175,13 @@ fn change(comparison: &Comparison, pair: &Pair, named: &[String]) -> BundleChang
         tokens_after: after.map(Shipped::prompt_tokens),
         turn_before: before.map(Shipped::turn),
         turn_after: after.map(Shipped::turn),
-        on_demand_before: before.and_then(Shipped::on_demand),
-        on_demand_after: after.and_then(Shipped::on_demand),
+        on_demand_before: before.and_then(|it| {
+            it.on_demand(
+                comparison.catalog_before().unwrap_or(comparison.after),
+                counter,
+            )
+        }),
+        on_demand_after: after.and_then(|it| it.on_demand(comparison.after, counter)),
         price_before,
         price_after,
         month_before,

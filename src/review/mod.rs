@@ -80,7 +80,7 @@ pub fn compare(
         ),
         _ => Default::default(),
     };
-    let agents = agents::changed_bundles(&comparison, &rollout);
+    let agents = agents::changed_bundles(&comparison, &rollout, after.counter);
     let (settings, withheld): (Vec<_>, Vec<_>) = (agents::changed_settings(&comparison)
         .into_iter())
     .partition(|changed| comparison.shows(Kind::Instructions, &changed.agent));

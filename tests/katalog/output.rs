@@ -216,3 +216,26 @@ fn a_folder_with_only_a_placeholder_counts_as_empty() {
     project.build();
     assert!(project.has("dist/.gitkeep") && project.has("dist/site/index.html"));
 }
+
+#[test]
+fn an_edit_that_keeps_the_size_and_the_date_is_undone_in_a_copy_too() {
+    let project = Project::with(&[("context/a.md", "Text.")]);
+    project.build();
+    let (page, built) = ("site/en/context/a.html", project.tree("dist/site"));
+    let path = project.path(&format!("dist/{page}"));
+    let written = path.metadata().unwrap().modified().unwrap();
+    project.replace(&format!("dist/{page}"), "Text.", "Tixt.");
+    std::fs::File::options()
+        .append(true)
+        .open(path)
+        .unwrap()
+        .set_modified(written)
+        .unwrap();
+    for (path, bytes) in project.tree("dist").into_iter().rev() {
+        project.write(&format!("copy/{path}"), bytes);
+    }
+    for out in ["dist", "copy"] {
+        project.run(&["build", "--out", out]).exits(0);
+        assert!(project.tree(&format!("{out}/site")) == built);
+    }
+}

@@ -32,6 +32,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let (root, audience) = (folder.root()?, Audience::from(args.audience));
     let mut now = folder.compile_with(Options {
         environment: args.env.clone(),
+        counter: crate::llm::Counter::for_turns(),
         ..Options::default()
     })?;
     if !now.is_readable {
