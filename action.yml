@@ -55,6 +55,7 @@ runs:
       run: |
         failed=0
         katalog check --format github || failed=1
+        if [[ -f katalog.export.json ]]; then katalog export --check || failed=1; fi
         if [[ $GITHUB_EVENT_NAME == pull_request ]]; then
           katalog diff HEAD^ --format markdown > "$RUNNER_TEMP/comment.md" || failed=1
           katalog eval --changed HEAD^ --format markdown >> "$RUNNER_TEMP/comment.md" || failed=1
@@ -70,5 +71,9 @@ runs:
         NUMBER: ${{ github.event.number }}
       run: |
         test -s "$RUNNER_TEMP/comment.md" || exit 0
-        gh pr comment "$NUMBER" --repo "$GITHUB_REPOSITORY" --body-file "$RUNNER_TEMP/comment.md" --edit-last --create-if-none ||
-          echo "::warning::This token may not comment, so the report is only in the job's summary."
+        own='.[] | select(.user.type == "Bot" and (.body | startswith("<!-- katalog diff -->"))) | .id'
+        if id=$(gh api --paginate "repos/$GITHUB_REPOSITORY/issues/$NUMBER/comments" --jq "$own" | tail -n 1) && [[ $id =~ ^[0-9]+$ ]]; then
+          gh api --silent --method PATCH "repos/$GITHUB_REPOSITORY/issues/comments/$id" --field "body=@$RUNNER_TEMP/comment.md"
+        else
+          gh pr comment "$NUMBER" --repo "$GITHUB_REPOSITORY" --body-file "$RUNNER_TEMP/comment.md"
+        fi || echo "::warning::This token may not comment, so the report is only in the job's summary."

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Error;
 use super::writer::Writer;
-use crate::catalog::Settings;
+use crate::catalog::{Agent, Settings};
 use crate::files::git;
 
 const ENVIRONMENTS: &str = "environments:\n  staging: {} # gets every change as it is merged\n  production: {releases: true} # gets only what was promoted\n";
@@ -43,6 +43,18 @@ pub fn add_pipeline(folder: &Path, host: Host) -> Result<(&'static str, bool), E
     );
     let is_ready =
         named.iter().any(|name| *name == "staging") && catalog.settings.has_releases("production");
+    let is_shipped = |agent: &Agent| agent.runs_in("staging") || agent.runs_in("production");
+    if let Some(agent) = catalog
+        .agents
+        .first()
+        .filter(|_| !catalog.agents.iter().any(|it| is_shipped(it)))
+    {
+        let hint = format!("name one of them under `environments` in {}", agent.path);
+        return Err(Error::refused(
+            "no agent runs in `staging` or `production`, so the pipeline would ship nothing",
+            hint,
+        ));
+    }
     // Where environments are in use, turning releases on would change what production ships.
     let is_block =
         |text: &str| !text.contains("environments") && !text.trim_start().starts_with('{');
@@ -63,10 +75,14 @@ pub fn add_pipeline(folder: &Path, host: Host) -> Result<(&'static str, bool), E
             )?;
         }
         _ => {
-            let hint =
-                "write `environments: {staging: {}, production: {releases: true}}` in katalog.yaml";
+            let lacking = if catalog.settings.has_releases("production") {
+                "an environment `staging`"
+            } else {
+                "an environment `production` with releases"
+            };
+            let hint = "write `environments: {staging: {}, production: {releases: true}}` in katalog.yaml, and use these names in the manifests";
             return Err(Error::refused(
-                "the pipeline needs `staging`, and `production` with releases",
+                format!("the pipeline needs {lacking}"),
                 hint,
             ));
         }

@@ -116,21 +116,13 @@ impl<'a> Writer<'_, 'a> {
     /// An empty `title` stands for the name of the callout's kind.
     fn plain_title(&mut self, block: &Block, title: &str) -> Then {
         let (opener, closer, kind) = title_markup(block);
-        let capitalised = || {
-            let mut letters = kind.chars();
-            letters
-                .next()
-                .into_iter()
-                .flat_map(char::to_uppercase)
-                .chain(letters)
-                .collect()
-        };
+
         let title = Some(title)
             .filter(|it| !it.is_empty())
             .or(self.host.label(&format!("callout-{kind}")));
         self.text(
             opener,
-            &title.map_or_else(capitalised, str::to_owned),
+            &title.map_or_else(|| crate::name::capitalised(kind), str::to_owned),
             closer,
         )
     }

@@ -39,6 +39,16 @@ pub fn slug(name: &str) -> String {
     slugs.join("/")
 }
 
+pub fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
+}
+
 /// `intro` for `01-intro`, whose number only gives its place.
 pub fn without_number(name: &str) -> &str {
     let numbered = name

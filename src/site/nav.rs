@@ -10,6 +10,7 @@ use super::locale::Locale;
 use crate::catalog::{Document, NavEntry, NavTarget, View};
 use crate::language::Language;
 use crate::markdown::Target;
+use crate::name;
 
 /// Its entries are in reading order, each group before what it holds.
 #[derive(Default)]
@@ -226,12 +227,5 @@ impl<'a> Builder<'a> {
 
 /// `Getting started` for the folder `01-getting-started`.
 fn in_words(folder: &str) -> String {
-    let words = crate::name::without_number(folder).replace(['-', '_'], " ");
-    let mut letters = words.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
+    name::capitalised(&name::without_number(folder).replace(['-', '_'], " "))
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// The most bytes of only letters, only white space or only punctuation that may follow each
-/// other. The tokenizer takes such a run as one piece and gives up at about a million.
+/// other. A tokenizer takes such a run as one piece, and OpenAI's gives up at about a million.
 pub const LONGEST_RUN: usize = 200_000;
 
 /// The first stretch of `text` that is past [`LONGEST_RUN`].

@@ -38,6 +38,7 @@ class Runner:
             "CI_PROJECT_DIR": str(self.top),
             "CI_PROJECT_URL": str(folder / "origin"),
             "CI_MERGE_REQUEST_DIFF_BASE_SHA": "HEAD^",
+            "CI_SERVER_HOST": "gitlab.com",
             "TARGET": "staging",
         }
         for name in ["GITHUB_ACTOR", "GITLAB_USER_NAME", "GITLAB_USER_EMAIL", "GITLAB_TOKEN"]:
@@ -98,12 +99,14 @@ def test_a_change_gets_a_comment_even_if_it_fails(runner: Runner) -> None:
     assert "+Say thanks." in runner.calls()
     runner.prepare("echo 'evals: [{name: tone, run: exit 1}]' >> ai/agents/assistant.yaml")
     assert not runner.job("review")
-    assert "1 of 1 eval run failed" in runner.calls().replace("1 run", "1 eval run")
+    assert "1 of 1 run failed" in runner.calls()
 
 
 def test_a_merge_ships_and_a_promotion_is_pushed_for_review(runner: Runner) -> None:
     assert runner.job("ship")
     assert "ship staging assistant index.json" in runner.calls()
+    assert runner.job("ship", TARGET="production")
+    assert "ship production" not in runner.calls()
     assert runner.job("promote")
     assert runner.shell("git -C ../origin.git ls-tree -r promote- | grep ai/releases/production/assistant")
 
@@ -112,7 +115,8 @@ def test_nothing_ships_if_the_site_would_be_public(runner: Runner) -> None:
     public, private = ("true", "false")
     if runner.host == "gitlab":
         public, private = (f'{{"pages_access_level":"{it}"}}' for it in ["enabled", "private"])
-    assert not runner.job("ship", PUBLISH_SITE="yes", ANSWER=public)
+    assert not runner.job("ship", PUBLISH_SITE="private", ANSWER=public)
+    assert not runner.job("ship", PUBLISH_SITE="false", ANSWER=private)
     assert "ship staging" not in runner.calls()
     assert runner.job("ship", PUBLISH_SITE="private", ANSWER=private)
     assert runner.job("ship", PUBLISH_SITE="public", ANSWER=public)

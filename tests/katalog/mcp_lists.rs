@@ -37,6 +37,7 @@ fn pages_hold_every_entry_once() {
             .unwrap()
     };
     let mut first = list(json!({}));
+    project.remove("context/f0.md");
     let rest = list(json!({"cursor": first.pop().unwrap()["next_cursor"]}));
     let names = std::collections::BTreeSet::from_iter(
         first.iter().chain(&rest).map(|it| it["name"].to_string()),

@@ -23,6 +23,8 @@ defaults:
 env:
   KATALOG_WHEEL: ${{ vars.KATALOG_WHEEL }}
   PUBLISH_SITE: ${{ vars.PUBLISH_SITE }}
+  # Evals that call a model need its key:
+  # ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
 
 jobs:
   review:
@@ -60,8 +62,12 @@ jobs:
           NUMBER: ${{ github.event.number }}
         run: |
           test -s "$RUNNER_TEMP/comment.md" || exit 0
-          gh pr comment "$NUMBER" --body-file "$RUNNER_TEMP/comment.md" --edit-last --create-if-none ||
-            echo "::warning::This token may not comment, so the report is only in the job's summary."
+          own='.[] | select(.user.type == "Bot" and (.body | startswith("<!-- katalog diff -->"))) | .id'
+          if id=$(gh api --paginate "repos/$GITHUB_REPOSITORY/issues/$NUMBER/comments" --jq "$own" | tail -n 1) && [[ $id =~ ^[0-9]+$ ]]; then
+            gh api --silent --method PATCH "repos/$GITHUB_REPOSITORY/issues/comments/$id" --field "body=@$RUNNER_TEMP/comment.md"
+          else
+            gh pr comment "$NUMBER" --repo "$GITHUB_REPOSITORY" --body-file "$RUNNER_TEMP/comment.md"
+          fi || echo "::warning::This token may not comment, so the report is only in the job's summary."
 
   ship:
     if: github.event_name == 'push' && github.ref_name == github.event.repository.default_branch
@@ -81,6 +87,9 @@ jobs:
         run: |
           if [[ -z $PUBLISH_SITE ]]; then
             echo "::notice::The site is not published, as PUBLISH_SITE is not set. It is among this run's artifacts."
+          elif [[ $PUBLISH_SITE != private && $PUBLISH_SITE != public ]]; then
+            echo "::error::Nothing was shipped. PUBLISH_SITE must be private or public, or else not be set."
+            exit 1
           elif ! is_public=$(gh api "repos/$GITHUB_REPOSITORY/pages" --jq .public); then
             echo "::error::Nothing was shipped. Turn on Pages with GitHub Actions as its source, or remove PUBLISH_SITE."
             exit 1
@@ -98,7 +107,11 @@ jobs:
         run: |
           if [[ -f ship.sh ]]; then
             sh ship.sh staging "$RUNNER_TEMP/out/staging/bundles"
-            sh ship.sh production "$RUNNER_TEMP/out/production/bundles"
+            if [[ -d releases/production ]]; then
+              sh ship.sh production "$RUNNER_TEMP/out/production/bundles"
+            else
+              echo "::notice::Production is left as it is, since nothing has been promoted to it yet."
+            fi
           else
             echo "::notice::The project has no ship.sh, so the bundles are only among this run's artifacts."
           fi

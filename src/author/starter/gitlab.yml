@@ -40,7 +40,8 @@ review:
       env -u GITLAB_TOKEN katalog eval --changed "$base" --format markdown >> "$comment" || failed=1
       cat "$comment"
       if [ -n "$GITLAB_TOKEN" ] && [ -s "$comment" ]; then
-        api "/merge_requests/$CI_MERGE_REQUEST_IID/notes" --data-urlencode "body@$comment" > /dev/null
+        api "/merge_requests/$CI_MERGE_REQUEST_IID/notes" --data-urlencode "body@$comment" > /dev/null ||
+          echo "This token may not comment, so the report is only in this log."
       fi
       exit $failed
 
@@ -52,7 +53,13 @@ build:
     - |
       if [ -z "$PUBLISH_SITE" ]; then
         echo "The site is not published, as PUBLISH_SITE is not set. It is among this job's artifacts."
-      elif [ "$PUBLISH_SITE" != public ] && ! api "" | grep '"pages_access_level": *"private"' > /dev/null; then
+      elif [ "$PUBLISH_SITE" != private ] && [ "$PUBLISH_SITE" != public ]; then
+        echo "Nothing was shipped. PUBLISH_SITE must be private or public, or else not be set."
+        exit 1
+      elif [ "$PUBLISH_SITE" = private ] && [ "$CI_SERVER_HOST" != gitlab.com ] && [ "$PAGES_ACCESS_CONTROL" != on ]; then
+        echo "Nothing was shipped. Without access control, a server shows every site to anyone. Once yours has it, set PAGES_ACCESS_CONTROL to on."
+        exit 1
+      elif [ "$PUBLISH_SITE" = private ] && ! api "" | grep '"pages_access_level": *"private"' > /dev/null; then
         echo "Nothing was shipped, as anyone might read the site. Set GITLAB_TOKEN, and limit Pages to the project's members."
         exit 1
       fi
@@ -75,7 +82,9 @@ ship:
   resource_group: $TARGET
   script:
     - |
-      if [ -f ship.sh ]; then
+      if [ "$TARGET" = production ] && [ ! -d releases/production ]; then
+        echo "Production is left as it is, since nothing has been promoted to it yet."
+      elif [ -f ship.sh ]; then
         sh ship.sh "$TARGET" "$out/$TARGET/bundles"
       else
         echo "The project has no ship.sh, so the bundles are only among the artifacts of the job build."

@@ -10,7 +10,7 @@ use crate::name;
 const PAGE_BYTES: usize = 40_000;
 const CARRIERS_NAMED: usize = 20;
 
-pub(super) fn list_context(view: &View, query: &str, start: usize) -> String {
+pub(super) fn list_context(view: &View, query: &str, start: &str) -> String {
     let query = name::fold(query);
     let matches = |file: &Document| {
         let texts = file
@@ -20,7 +20,9 @@ pub(super) fn list_context(view: &View, query: &str, start: usize) -> String {
         query.trim().is_empty() || holds_all(&all(), &query)
     };
     let files = view.files().filter(|(_, file)| matches(file));
-    list(files, start, |(id, file)| describe(view, id, file))
+    list(files.map(|it| (&*it.1.name, it)), start, |(id, file)| {
+        describe(view, id, file)
+    })
 }
 
 fn holds_all(text: &str, words: &str) -> bool {
@@ -57,8 +59,10 @@ pub(super) fn text<'a>(
     Ok(text.ok_or_else(|| format!("`{}` has no text in `{language}`.", file.name))?)
 }
 
-pub(super) fn list_agents(view: &View, start: usize) -> String {
-    list(view.agents(), start, |agent| summary(view, agent))
+pub(super) fn list_agents(view: &View, start: &str) -> String {
+    list(view.agents().map(|it| (&*it.id, it)), start, |agent| {
+        summary(view, agent)
+    })
 }
 
 pub(super) fn read_agent(view: &View, typed: &str) -> Result<String, String> {
@@ -97,17 +101,21 @@ fn summary(view: &View, agent: &Agent) -> Value {
     })
 }
 
-pub(super) fn list_proposals(view: &View, start: usize) -> String {
-    list(view.proposals(), start, |proposal| {
-        json!({
-            "id": proposal.id,
-            "revision": proposal.revision,
-            "name": proposal.file.ok().and_then(|id| view.file(id)).map(|file| &file.name),
-            "language": proposal.language,
-            "rationale": proposal.rationale,
-            "runs": proposal.runs,
-        })
-    })
+pub(super) fn list_proposals(view: &View, start: &str) -> String {
+    list(
+        view.proposals().map(|it| (&*it.source.path, it)),
+        start,
+        |proposal| {
+            json!({
+                "id": proposal.id,
+                "revision": proposal.revision,
+                "name": proposal.file.ok().and_then(|id| view.file(id)).map(|file| &file.name),
+                "language": proposal.language,
+                "rationale": proposal.rationale,
+                "runs": proposal.runs,
+            })
+        },
+    )
 }
 
 pub(super) fn read_proposal(view: &View, id: &str) -> Result<String, String> {
@@ -117,12 +125,17 @@ pub(super) fn read_proposal(view: &View, id: &str) -> Result<String, String> {
     Ok(proposal.body().to_owned())
 }
 
-/// One page of `items`. Where more follow, its last entry says how to get them.
-fn list<T>(items: impl Iterator<Item = T>, start: usize, describe: impl Fn(T) -> Value) -> String {
+/// The page of `items` from the key `start` on. Where more follow, its last entry has the next key, so an
+/// edit between two pages skips nothing.
+fn list<'a, T>(
+    items: impl Iterator<Item = (&'a str, T)>,
+    start: &str,
+    describe: impl Fn(T) -> Value,
+) -> String {
     let (mut entries, mut bytes) = (Vec::new(), 0);
-    for (at, item) in items.enumerate().skip(start) {
+    for (key, item) in items.skip_while(|(key, _)| *key < start) {
         if bytes > PAGE_BYTES {
-            entries.push(json!({ "next_cursor": at.to_string() }).to_string());
+            entries.push(json!({ "next_cursor": key }).to_string());
             break;
         }
         let entry = describe(item).to_string();

@@ -113,10 +113,7 @@ impl Service for AuthoringService {
 
     fn call(&mut self, tool: &str, arguments: &Arguments) -> Result<String, String> {
         let (view, start) = (self.view()?, arguments.optional_text("cursor")?);
-        let start = start
-            .filter(|it| !it.is_empty())
-            .map_or(Ok(0), str::parse)
-            .or(Err("Give `cursor` as the last answer had it."))?;
+        let start = start.unwrap_or_default();
         match tool {
             Tool::LIST_CONTEXT => {
                 let query = arguments.optional_text("query")?;

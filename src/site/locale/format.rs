@@ -1,5 +1,7 @@
 //! Numbers, prices and alphabetical order, as a language has them.
 
+use std::cell::RefCell;
+
 use icu_collator::Collator;
 use icu_collator::preferences::CollationNumericOrdering;
 use icu_decimal::DecimalFormatter;
@@ -9,7 +11,12 @@ use super::Locale;
 use crate::language::Language;
 use crate::llm::Tokens;
 
-/// The locale to format for. ICU's formatters borrow compiled-in data, and are made when needed.
+thread_local! {
+    /// Threads cannot share one of ICU's formatters.
+    static FORMATTERS: RefCell<Vec<(icu_locale_core::Locale, Option<DecimalFormatter>)>> = RefCell::default();
+}
+
+/// The locale to format for.
 pub(super) struct Digits {
     locale: icu_locale_core::Locale,
     are_ascii: bool,
@@ -40,10 +47,22 @@ impl Digits {
         decimal.multiply_pow10(-places);
         decimal.trim_start();
         decimal.pad_end(-places);
-        match DecimalFormatter::try_new((&self.locale).into(), Default::default()) {
-            Ok(formatter) => formatter.format(&decimal).to_string(),
-            Err(_) => decimal.to_string(),
-        }
+        FORMATTERS.with_borrow_mut(|known| {
+            let at = known
+                .iter()
+                .position(|(locale, _)| *locale == self.locale)
+                .unwrap_or_else(|| {
+                    known.push((
+                        self.locale.clone(),
+                        DecimalFormatter::try_new((&self.locale).into(), Default::default()).ok(),
+                    ));
+                    known.len() - 1
+                });
+            known[at]
+                .1
+                .as_ref()
+                .map_or_else(|| decimal.to_string(), |it| it.format(&decimal).to_string())
+        })
     }
 }
 
