@@ -75,8 +75,13 @@ class Runner:
             folder = self.pipeline["defaults"]["run"]["working-directory"]
             return self.steps(self.pipeline["jobs"][name]["steps"], folder, **variables)
         jobs = ["build", "ship"] if name == "ship" else [name]
-        start, variables = self.pipeline["default"]["before_script"], self.pipeline["variables"] | variables
-        return all(self.shell("\n".join(start + self.pipeline[it]["script"]), **variables) for it in jobs)
+        start, variables = (
+            self.pipeline["default"]["before_script"],
+            self.pipeline["variables"] | variables,
+        )
+        return all(
+            self.shell("\n".join(start + self.pipeline[it]["script"]), **variables) for it in jobs
+        )
 
     def calls(self) -> str:
         file = self.temp / "CALLS"
@@ -90,7 +95,9 @@ def runner(request: pytest.FixtureRequest, tmp_path: Path) -> Runner:
 
 def test_the_hosts_would_take_it(runner: Runner) -> None:
     schema = f"{sys.executable} -m check_jsonschema --builtin-schema"
-    assert runner.shell("actionlint" if runner.host == "github" else f"{schema} gitlab-ci .gitlab-ci.yml")
+    assert runner.shell(
+        "actionlint" if runner.host == "github" else f"{schema} gitlab-ci .gitlab-ci.yml"
+    )
     assert runner.shell(f"{schema} github-actions {REPOSITORY / 'action.yml'}")
 
 
@@ -108,7 +115,9 @@ def test_a_merge_ships_and_a_promotion_is_pushed_for_review(runner: Runner) -> N
     assert runner.job("ship", TARGET="production")
     assert "ship production" not in runner.calls()
     assert runner.job("promote")
-    assert runner.shell("git -C ../origin.git ls-tree -r promote- | grep ai/releases/production/assistant")
+    assert runner.shell(
+        "git -C ../origin.git ls-tree -r promote- | grep ai/releases/production/assistant"
+    )
 
 
 def test_nothing_ships_if_the_site_would_be_public(runner: Runner) -> None:
