@@ -38,6 +38,10 @@ static RENDERER: LazyLock<HeadlessRenderer> = LazyLock::new(|| {
         .with_fixed_local_offset_minutes(Some(0))
 });
 
+static WIDE_BLOCK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)(columns\s+|[\w\])}]:)\d{3,}(\s|$)").expect("the pattern is valid")
+});
+
 /// The library makes up ids for blocks and merges at random.
 static RANDOM_ID: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\b(id)-[0-9a-f]{12}\b|( \d+)-[0-9a-f]{7}\b").expect("the pattern is valid")
@@ -116,7 +120,23 @@ fn guarded<T, E: ToString>(
     source: &str,
     step: impl FnOnce() -> Result<Option<T>, E>,
 ) -> Result<T, String> {
-    let arrows = ["--", "==", "-.", "->", " & "].map(|arrow| source.matches(arrow).count());
+    // `a & b --> c & d` is four arrows.
+    let in_line = |line: &str, arrow| {
+        line.matches(arrow).count() * (line.matches('&').count() / 2 + 1).pow(2)
+    };
+    let arrows = ["--", "==", "-.", "->"].map(|arrow| {
+        source
+            .lines()
+            .map(|line| in_line(line, arrow))
+            .sum::<usize>()
+    });
+    if source
+        .lines()
+        .any(|line| line.trim_start().starts_with("block"))
+        && WIDE_BLOCK.is_match(source)
+    {
+        return Err("it has over 99 columns".into());
+    }
     if source.len() > MOST_BYTES
         || source.lines().count() > MOST_LINES
         || arrows.iter().any(|&count| count > MOST_ARROWS)

@@ -211,13 +211,18 @@ fn a_diagram_is_an_image_with_its_source_or_else_code_with_a_warning() {
             .concat(),
         ),
         ("docs/bad.md", &fenced("flowchart LR\nA --> [")),
+        (
+            "docs/wide.md",
+            &fenced("block-beta\ncolumns 99999999\na space:99999999 b"),
+        ),
         ("docs/huge.md", &fenced(&format!("flowchart LR\n{huge}"))),
     ]);
     assert_eq!(
         project.problems(),
         [
             "broken-diagram docs/bad.md:1",
-            "broken-diagram docs/huge.md:1"
+            "broken-diagram docs/huge.md:1",
+            "broken-diagram docs/wide.md:1"
         ]
     );
     project.build();
