@@ -8,6 +8,7 @@ use crate::catalog::Settings;
 use crate::coding_tools::exported::{self, BEGIN, END};
 use crate::files::git;
 use crate::name;
+use crate::text::line_end;
 
 /// The hosts take the first of these that exists.
 const PLACES: [&str; 4] = [
@@ -64,7 +65,7 @@ impl Workspace {
             .unwrap_or("CODEOWNERS");
         let old = writer.has(path).then(|| writer.read(path)).transpose()?;
         let text = old.as_deref().unwrap_or_default();
-        let end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let end = line_end(text);
         let lines: String = rules
             .iter()
             .map(|(path, reviewers)| format!("{path} {reviewers}{end}"))

@@ -6,6 +6,7 @@ use super::Error;
 use super::writer::Writer;
 use crate::catalog::{Agent, Settings};
 use crate::files::git;
+use crate::text::line_end;
 
 const ENVIRONMENTS: &str = "environments:\n  staging: {} # gets every change as it is merged\n  production: {releases: true} # gets only what was promoted\n";
 
@@ -62,7 +63,7 @@ pub fn add_pipeline(folder: &Path, host: Host) -> Result<(&'static str, bool), E
         _ if is_ready => {}
         None if named.is_empty() => own.create(Settings::FILE, ENVIRONMENTS)?,
         Some(old) if named.is_empty() && is_block(&old) => {
-            let end = if old.contains("\r\n") { "\r\n" } else { "\n" };
+            let end = line_end(&old);
             let gap = if old.is_empty() || old.ends_with('\n') {
                 ""
             } else {

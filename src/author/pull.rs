@@ -11,7 +11,7 @@ use crate::catalog::layout::{InputFolder, is_project_input};
 use crate::catalog::{Audience, Catalog, Package, PackageSource, Settings};
 use crate::diagnostic::Code;
 use crate::files::git::Repository;
-use crate::files::{self, Content, Files};
+use crate::files::{self, Content, Files, StoredJson};
 use crate::load::packages::{FILES, Lock, Locked};
 use crate::name::{self, ProjectPath};
 use crate::text::pretty_json;

@@ -194,14 +194,14 @@ impl Bundle {
             json.tokens = tokens.counted;
         }
         let layout = self.layout();
-        let variables = self.variables().into_iter().map(|(name, variable)| {
+        let variables = self.agent.declared_variables().map(|(name, variable)| {
             let places = layout
                 .places
                 .iter()
                 .filter(|(own, _)| own == name)
                 .map(|(_, place)| place.clone());
             (
-                name.clone(),
+                name.to_owned(),
                 VariableJson {
                     variable: variable.clone(),
                     places: places.collect(),
@@ -266,22 +266,14 @@ impl Bundle {
             );
             let mut json = serde_json::to_vec(&all).expect("texts and numbers serialise");
             // An agent without any of these keeps the digest that 0.1.0 gave it.
-            let (variables, runtime) = (self.variables(), self.runtime_json());
+            let variables = BTreeMap::from_iter(self.agent.declared_variables());
+            let runtime = self.runtime_json();
             let has_suffix = pieces.iter().any(|piece| matches!(piece, Piece::Suffix(_)));
             if has_suffix || !variables.is_empty() || runtime != RuntimeJson::default() {
                 json.extend(serde_json::json!((variables, runtime)).to_string().bytes());
             }
             sha256(json)
         })
-    }
-
-    fn variables(&self) -> BTreeMap<&String, &Variable> {
-        self.agent
-            .variables
-            .iter()
-            .flatten()
-            .map(|(name, it)| (name, &it.value))
-            .collect()
     }
 
     fn runtime_json(&self) -> RuntimeJson {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Bundle, Entry};
 use crate::catalog::{Format, Passage, Sending, Skill, SkillId, placeholders};
 use crate::name::{apply, keywords};
-use crate::text::sha256;
+use crate::text::{replaced, sha256};
 
 pub(super) const TAG: &str = "context-file";
 
@@ -169,14 +169,9 @@ impl Bundle {
         let Some(variables) = &self.agent.variables else {
             return text.into();
         };
-        let (mut filled, mut copied) = (String::new(), 0);
-        for (span, name) in placeholders(text) {
-            if let Some(sample) = variables.get(name).and_then(|it| it.value.sample()) {
-                filled.extend([&text[copied..span.start], sample]);
-                copied = span.end;
-            }
-        }
-        (filled + &text[copied..]).into()
+        let samples = placeholders(text)
+            .filter_map(|(span, name)| Some((span, variables.get(name)?.value.sample()?)));
+        replaced(text, samples).into()
     }
 
     pub(super) fn pieces(&self) -> Vec<Piece<'_>> {

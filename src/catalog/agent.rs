@@ -208,6 +208,11 @@ impl Agent {
             .filter(|_| self.languages.contains(language))
     }
 
+    pub fn declared_variables(&self) -> impl Iterator<Item = (&str, &Variable)> {
+        let all = self.variables.iter().flatten();
+        all.map(|(name, it)| (&**name, &it.value))
+    }
+
     pub fn is_published(&self) -> bool {
         self.status == Status::Published
     }

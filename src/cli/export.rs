@@ -5,7 +5,7 @@ use crate::author;
 use crate::bundle::PartKind;
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::export::{self, Plan};
-use crate::files::Files;
+use crate::files::{Files, StoredJson};
 use crate::project::{Agents, Options, Project};
 use crate::text::numbers::counted;
 use crate::text::table::{Align, Table};

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::console::{self, Format};
 use super::folder::require_environment;
-use super::revision::{self, short};
+use super::revision;
 use super::{Failure, Folder};
-use crate::files::git::Repository;
+use crate::files::git::{Repository, short};
 use crate::name;
 use crate::project::Agents;
 use crate::project::history::{Changed, Entry, History, Subject};

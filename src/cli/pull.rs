@@ -1,9 +1,9 @@
 //! `katalog pull`.
 
-use super::revision::short;
 use super::{Failure, Folder, console};
 use crate::author::{self, Pulled};
 use crate::catalog::Package;
+use crate::files::git::short;
 use crate::text::numbers::counted;
 
 #[derive(Debug, clap::Args)]

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use super::Failure;
 use crate::files::Files;
-use crate::files::git::{self, Repository};
+use crate::files::git::{self, Repository, short};
 use crate::text::is_day;
 
-const SHORT_HASH: usize = 7;
 pub(super) const UNSHALLOW: &str =
     "this clone is shallow: run `git fetch --unshallow`, or check out with `fetch-depth: 0`";
 
@@ -94,10 +93,6 @@ pub(super) fn missing_history(repository: &Repository) -> Option<String> {
 
 pub(super) fn open(root: &Path) -> Result<Arc<Repository>, Failure> {
     Repository::open(root).map(Arc::new).map_err(failed)
-}
-
-pub(super) fn short(hash: &str) -> &str {
-    hash.get(..SHORT_HASH).unwrap_or(hash)
 }
 
 pub(super) fn failed(error: git::Error) -> Failure {

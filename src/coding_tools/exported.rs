@@ -6,8 +6,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::CodingTool;
-use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::files::Files;
+use crate::diagnostic::Code;
+use crate::files::StoredJson;
 use crate::text::source::lines;
 
 pub const BEGIN: &str = "katalog:begin";
@@ -33,31 +33,14 @@ pub struct Written {
     pub sha256: String,
 }
 
-impl Record {
-    pub const FILE: &str = "katalog.export.json";
-    pub const SCHEMA: u32 = 1;
+impl StoredJson for Record {
+    const FILE: &str = "katalog.export.json";
+    const SCHEMA: u32 = 1;
+    const CODE: Code = Code::InvalidExport;
+    const HINT: &str = "restore it with git, from either side of a merge, and run `katalog export`";
 
-    /// It is empty where nothing was exported.
-    pub fn read(files: &Files) -> Result<Self, Diagnostic> {
-        let Some(file) = files.file(Self::FILE) else {
-            return Ok(Self::default());
-        };
-        let source = files.source(&file)?;
-        let invalid =
-            |message: String, place| Diagnostic::new(Code::InvalidExport, message).at(place);
-        match serde_json::from_str::<Self>(&source.text) {
-            Ok(record) if record.schema == Self::SCHEMA => Ok(record),
-            Ok(_) => Err(invalid(
-                "this was written by a newer katalog".to_owned(),
-                Location::file(Self::FILE),
-            )
-            .hint("update katalog")),
-            Err(error) => Err(invalid(
-                format!("this cannot be read: {error}"),
-                Location::line(&source, error.line()),
-            )
-            .hint("restore it with git, from either side of a merge, and run `katalog export`")),
-        }
+    fn schema(&self) -> u32 {
+        self.schema
     }
 }
 

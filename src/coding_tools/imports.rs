@@ -6,6 +6,9 @@ use crate::catalog::Format;
 use crate::markdown::regions;
 use crate::name::ProjectPath;
 
+/// After a path, these end the sentence or the emphasis.
+pub const CLOSING_SIGNS: [char; 9] = ['.', ',', ';', ':', '!', '?', ')', '*', '_'];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
     /// In prose only, with `\ ` for a space, and up to a `#`.
@@ -99,7 +102,7 @@ impl Import {
     /// The path that its author meant: without the end of the sentence, the emphasis or a heading's id.
     pub fn bare_path(&self) -> &str {
         let path = self.path.split('#').next().unwrap_or_default();
-        path.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', '*', '_'])
+        path.trim_end_matches(CLOSING_SIGNS)
     }
 
     /// The path that the tool tries.

@@ -11,7 +11,7 @@ use super::file::File;
 use crate::catalog::layout::{InputFolder, is_image, is_litter, is_project_input, is_yaml};
 use crate::catalog::{Access, Catalog, Settings};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
-use crate::files::{Files, InputFile, under};
+use crate::files::{Files, InputFile, StoredJson, under};
 use crate::name::ProjectPath;
 use crate::text::source::Source;
 

@@ -7,10 +7,10 @@ use crate::catalog::Package;
 use crate::catalog::layout::is_project_input;
 use crate::coding_tools::exported::{self, BEGIN, END, Record, Written};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::files::{self, Content, Files};
+use crate::files::{self, Content, Files, StoredJson};
 use crate::name::ProjectPath;
-use crate::text::pretty_json;
 use crate::text::source::{Source, lines};
+use crate::text::{line_end, pretty_json};
 
 pub struct Change {
     pub path: ProjectPath,
@@ -182,7 +182,7 @@ fn block(
             return Err(refusal(message, at(span.start)).hint(format!("make the change in `{source}` or outside the block, then delete the block and export again")));
         }
     }
-    let end = if old.contains("\r\n") { "\r\n" } else { "\n" };
+    let end = line_end(old);
     let new = match (span, planned.map(|text| text.replace('\n', end))) {
         (None, None) => return Ok(None),
         (Some(span), Some(block)) => [&old[..span.start], &block, &old[span.end..]].concat(),

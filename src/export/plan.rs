@@ -13,6 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::{Content, Files, Kind};
 use crate::language::Language;
 use crate::name::ProjectPath;
+use crate::text::replaced;
 
 /// Its paths have all symbolic links resolved.
 #[derive(Default)]
@@ -383,7 +384,7 @@ impl Planner<'_> {
             }));
             Some((span, default?))
         });
-        rewrite::replaced(text, defaults)
+        replaced(text, defaults)
     }
 }
 

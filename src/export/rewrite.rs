@@ -10,6 +10,7 @@ use crate::catalog::Format;
 use crate::coding_tools::imports::{self, Dialect};
 use crate::markdown::{self, Target, regions};
 use crate::name::ProjectPath;
+use crate::text::replaced;
 
 /// These would end the address of a link.
 const IN_ADDRESS: &AsciiSet = &CONTROLS
@@ -175,7 +176,7 @@ pub(super) fn without_imports(
             it.span.start
                 ..it.span.start
                     + text[it.span]
-                        .trim_end_matches(['.', ',', ';', ':', '!', '?', ')', '*', '_'])
+                        .trim_end_matches(imports::CLOSING_SIGNS)
                         .len()
                         .max(1)
         })
@@ -187,18 +188,6 @@ pub(super) fn without_imports(
             .into_iter()
             .map(|span| (span.clone(), format!("`{}`", &text[span]))),
     )
-}
-
-/// `edits` are in order. One that overlaps an earlier one is dropped.
-pub(super) fn replaced(text: &str, edits: impl Iterator<Item = (Range<usize>, String)>) -> String {
-    let (mut new, mut copied) = (String::new(), 0);
-    for (span, replacement) in edits {
-        if span.start >= copied {
-            new.extend([&text[copied..span.start], &replacement]);
-            copied = span.end;
-        }
-    }
-    new + &text[copied..]
 }
 
 /// `text` on one line and in quotes, which is YAML, and which the tools that read by the line take too.

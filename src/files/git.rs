@@ -304,6 +304,11 @@ pub fn top(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|top| top.join(".git").exists())
 }
 
+/// A commit's hash as people are shown it.
+pub fn short(hash: &str) -> &str {
+    hash.get(..7).unwrap_or(hash)
+}
+
 /// The way from the top of its work tree to `folder`. It is empty, or ends in `/`.
 pub fn prefix(folder: &Path) -> String {
     let inside = top(folder).and_then(|top| folder.strip_prefix(top).ok());

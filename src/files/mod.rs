@@ -7,6 +7,7 @@ mod disk;
 pub mod git;
 mod revision;
 mod stamps;
+mod stored;
 mod walk;
 
 use std::collections::BTreeMap;
@@ -18,6 +19,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub use disk::{is_executable, on_disk};
 use foldhash::HashMap;
 pub use stamps::{Stamps, identity_and_change};
+pub use stored::StoredJson;
 pub use walk::{OUTPUT_MARKER, Shared, Walk};
 
 use crate::diagnostic::{Code, Diagnostic, Location};

@@ -11,7 +11,7 @@ use crate::catalog::{
     Catalog, Document, Origin, Package, PackageSource, Repository, Settings, TranslationLayout,
 };
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
-use crate::files::{self, Files, InputFile, Walk};
+use crate::files::{self, Files, InputFile, StoredJson, Walk};
 use crate::language::Language;
 use crate::name;
 
@@ -41,31 +41,18 @@ pub const FILES: Walk = Walk {
     most: 200_000,
 };
 
-impl Lock {
-    pub const FILE: &str = "katalog.lock";
-    pub const SCHEMA: u32 = 1;
+impl StoredJson for Lock {
+    const FILE: &str = "katalog.lock";
+    const SCHEMA: u32 = 1;
+    const CODE: Code = Code::InvalidPackage;
+    const HINT: &str = "run `katalog pull`, which writes it anew";
 
-    /// It is empty where nothing was pulled.
-    pub fn read(files: &Files) -> Result<Self, Diagnostic> {
-        let Some(file) = files.file(Self::FILE) else {
-            return Ok(Self::default());
-        };
-        let source = files.source(&file)?;
-        match serde_json::from_str::<Self>(&source.text) {
-            Ok(lock) if lock.schema == Self::SCHEMA => Ok(lock),
-            Ok(_) => Err(invalid(
-                "this was written by a newer katalog",
-                Location::file(Self::FILE),
-            )
-            .hint("update katalog")),
-            Err(error) => Err(invalid(
-                &format!("this cannot be read: {error}"),
-                Location::line(&source, error.line()),
-            )
-            .hint("run `katalog pull`, which writes it anew")),
-        }
+    fn schema(&self) -> u32 {
+        self.schema
     }
+}
 
+impl Lock {
     fn listed(&self) -> Vec<Package> {
         let package = |(name, it): (&String, &Locked)| Package {
             name: name.clone(),

@@ -7,7 +7,7 @@ mod reading;
 mod revoked;
 mod shipped;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use reading::{read, read_one};
@@ -132,21 +132,16 @@ impl Release {
 
     /// Whether it ships what `bundles` would.
     pub fn is_current<'a>(&self, bundles: impl IntoIterator<Item = &'a Bundle>) -> bool {
-        let digests = |all: Vec<&str>| {
-            std::collections::BTreeSet::from_iter(all.into_iter().map(str::to_owned))
-        };
-        digests(self.shipped().map(Shipped::digest).collect())
-            == digests(bundles.into_iter().map(Bundle::digest).collect())
+        self.digests() == bundles.into_iter().map(Bundle::digest).collect()
     }
 
     /// Whether it has the same digests and the same request formats.
     pub fn ships_the_same(&self, other: &Self) -> bool {
-        let digests = |release: &Self| {
-            std::collections::BTreeSet::from_iter(
-                release.shipped().map(|it| it.digest().to_owned()),
-            )
-        };
-        self.record.files.keys().eq(other.record.files.keys()) && digests(self) == digests(other)
+        self.record.files.keys().eq(other.record.files.keys()) && self.digests() == other.digests()
+    }
+
+    fn digests(&self) -> BTreeSet<&str> {
+        self.shipped().map(Shipped::digest).collect()
     }
 
     /// Every file of it, by its path in `folder`. The record comes last.

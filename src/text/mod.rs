@@ -12,6 +12,8 @@ pub mod source;
 pub mod spreadsheet;
 pub mod table;
 
+use std::ops::Range;
+
 use sha2::{Digest, Sha256};
 
 /// The SHA-256 of `bytes` in hex, as stored files and bundles give it.
@@ -34,4 +36,24 @@ pub fn pretty_json(value: &impl serde::Serialize) -> Vec<u8> {
     let mut bytes = serde_json::to_vec_pretty(value).expect("our own types have texts for keys");
     bytes.push(b'\n');
     bytes
+}
+
+/// `edits` are in order. One that overlaps an earlier one is dropped.
+pub fn replaced(
+    text: &str,
+    edits: impl Iterator<Item = (Range<usize>, impl AsRef<str>)>,
+) -> String {
+    let (mut new, mut copied) = (String::new(), 0);
+    for (span, replacement) in edits {
+        if span.start >= copied {
+            new.extend([&text[copied..span.start], replacement.as_ref()]);
+            copied = span.end;
+        }
+    }
+    new + &text[copied..]
+}
+
+/// What is added to a user's file ends its lines as that file does.
+pub fn line_end(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
 }

@@ -241,12 +241,7 @@ fn agent_json<'a>(site: &'a Site, agent: &'a Arc<Agent>) -> AgentJson<'a> {
             .collect(),
         knowledge: &agent.knowledge,
         cost: cost.collect(),
-        variables: agent
-            .variables
-            .iter()
-            .flatten()
-            .map(|(name, it)| (&**name, &it.value))
-            .collect(),
+        variables: agent.declared_variables().collect(),
         tools: runtime.tools().map(|(tool, _)| tool).collect(),
         restricted_handoffs: runtime.handoffs.len() - handoffs.len(),
         handoffs,

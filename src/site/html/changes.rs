@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::bindings;
 use super::pager::{self, CHANGES, Step};
-use crate::files::git::Commit;
+use crate::files::git::{Commit, short};
 use crate::site::Site;
 use crate::site::context::{PageContext, Reference, Rendered};
 use crate::site::item::Item;
@@ -91,8 +91,7 @@ fn change<'a>(page: &PageContext<'_>, commit: &'a Commit) -> Change<'a> {
     Change {
         day: commit.date.split('T').next().unwrap_or_default(),
         author: &commit.author,
-
-        commit: commit.hash.get(..7).unwrap_or_default(),
+        commit: short(&commit.hash),
         href: page
             .site
             .view

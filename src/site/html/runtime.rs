@@ -75,12 +75,7 @@ impl<'a> RuntimeData<'a> {
             .iter()
             .map(|(key, it)| (key.into(), it.value.to_string()));
         Self {
-            variables: agent
-                .variables
-                .iter()
-                .flatten()
-                .map(|(name, it)| (&**name, &it.value))
-                .collect(),
+            variables: agent.declared_variables().collect(),
             tool_files: runtime
                 .tool_files
                 .iter()

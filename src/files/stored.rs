@@ -1,0 +1,36 @@
+//! The JSON files that katalog writes into a project, and reads again.
+
+use serde::de::DeserializeOwned;
+
+use super::Files;
+use crate::diagnostic::{Code, Diagnostic, Location};
+
+pub trait StoredJson: Default + DeserializeOwned {
+    const FILE: &str;
+    /// This is the version of the format that katalog writes.
+    const SCHEMA: u32;
+    /// A file that cannot be used is reported with this code.
+    const CODE: Code;
+    /// This says what to do about a damaged file.
+    const HINT: &str;
+
+    fn schema(&self) -> u32;
+
+    /// It is empty where there is no such file.
+    fn read(files: &Files) -> Result<Self, Diagnostic> {
+        let Some(file) = files.file(Self::FILE) else {
+            return Ok(Self::default());
+        };
+        let source = files.source(&file)?;
+        let stored: Self = serde_json::from_str(&source.text).map_err(|error| {
+            Diagnostic::new(Self::CODE, format!("this cannot be read: {error}"))
+                .at(Location::line(&source, error.line()))
+                .hint(Self::HINT)
+        })?;
+        if stored.schema() != Self::SCHEMA {
+            let newer = Diagnostic::new(Self::CODE, "this was written by a newer katalog");
+            return Err(newer.at(Location::file(Self::FILE)).hint("update katalog"));
+        }
+        Ok(stored)
+    }
+}
