@@ -41,7 +41,8 @@ impl Language {
 
     /// `de` for `de-AT`.
     pub fn primary(&self) -> &str {
-        self.0.split('-').next().unwrap_or_default()
+        let end = self.0.bytes().position(|byte| byte == b'-');
+        &self.0[..end.unwrap_or(self.0.len())]
     }
 
     pub fn is_well_known(&self) -> bool {

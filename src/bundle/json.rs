@@ -13,6 +13,7 @@ use super::{Bundle, Entry, Restricted};
 use crate::catalog::{Format, Mode, Variable};
 use crate::language::Language;
 use crate::llm::{Basis, Encoding, Estimate, Parameter, RequestFormat, Tool, Vocabulary};
+use crate::text::fingerprint::Fingerprint;
 use crate::text::sha256;
 
 pub(super) const SCHEMA: u32 = 1;
@@ -184,11 +185,6 @@ impl Index {
 
 impl Bundle {
     pub fn json(&self) -> BundleJson<'_> {
-        let cost = &self.cost;
-        let model = cost.model.as_ref().filter(|model| {
-            !matches!(model.tokenizer.vocabulary, Some(Vocabulary::Openai(_)))
-                || model.tokenizer.is_assumed
-        });
         let mut context: Vec<_> = self.entries.iter().map(Entry::json).collect();
         for (json, tokens) in context.iter_mut().zip(self.entry_tokens()) {
             json.tokens = tokens.counted;
@@ -225,16 +221,37 @@ impl Bundle {
             context,
             skills: self.skills_json(),
             knowledge: (&self.agent.knowledge).into(),
-            tokens: TokensJson {
-                encoding: cost.encoding,
-                prompt: cost.prompt().counted,
-                tools: cost.tools().counted,
-                linked: cost.linked().counted,
-                estimate: model.map(|_| cost.prompt().into()),
-                turn: cost.turn().into(),
-                varying: layout.cache_end.map(|_| cost.varying.into()),
-                basis: cost.turn().basis,
-            },
+            tokens: self.tokens_json(layout.cache_end.is_some()),
+        }
+    }
+
+    /// It changes with any byte of [`Self::json`], which is the digest's content, a version and counts.
+    pub fn fingerprint(&self) -> Fingerprint {
+        let counts = (
+            self.tokens_json(true),
+            Fingerprint::of_each(self.entry_tokens()),
+        );
+        // The digest does not say which of a coding tool's files are the repeated ones.
+        let sendings = self.entries.iter().filter_map(|it| it.sending.as_ref());
+        let sendings = Fingerprint::of_each(sendings.map(|it| (&it.frame, it.repeats)));
+        Fingerprint::of((self.digest(), &self.agent.version, counts, sendings))
+    }
+
+    fn tokens_json(&self, is_varying: bool) -> TokensJson {
+        let cost = &self.cost;
+        let model = cost.model.as_ref().filter(|model| {
+            !matches!(model.tokenizer.vocabulary, Some(Vocabulary::Openai(_)))
+                || model.tokenizer.is_assumed
+        });
+        TokensJson {
+            encoding: cost.encoding,
+            prompt: cost.prompt().counted,
+            tools: cost.tools().counted,
+            linked: cost.linked().counted,
+            estimate: model.map(|_| cost.prompt().into()),
+            turn: cost.turn().into(),
+            varying: is_varying.then(|| cost.varying.into()),
+            basis: cost.turn().basis,
         }
     }
 

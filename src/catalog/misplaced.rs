@@ -113,8 +113,13 @@ pub fn restriction_in_body(source: &Source, start: usize, format: Format) -> Opt
 
 /// The blocks of settings between fences in `text`, from `start` on. Examples in code are left out.
 pub fn blocks(text: &str, start: usize) -> impl Iterator<Item = Block> {
-    let has_fence = lines_in(text, start..text.len())
-        .any(|(_, line)| line.starts_with(['-', '+']) && front_matter::is_fence(line));
+    let starts = memchr::memchr_iter(b'\n', &text.as_bytes()[start..]).map(|at| start + at + 1);
+    let has_fence = [start].into_iter().chain(starts).any(|at| {
+        matches!(
+            text.as_bytes()[at..],
+            [b'-', b'-', b'-', ..] | [b'+', b'+', b'+', ..]
+        )
+    });
     let lines = has_fence
         .then(|| prose_lines(text, start))
         .into_iter()

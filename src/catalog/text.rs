@@ -9,12 +9,10 @@ use crate::language::Language;
 use crate::llm::{Counter, Counts, Encoding, Tokenizer};
 use crate::markdown::{self, Dialect, Link, Local, Outline, Target};
 use crate::name::ProjectPath;
+use crate::text::fingerprint::{Fingerprint, Fingerprinted};
 use crate::text::sha256;
 use crate::text::source::Source;
 use crate::yaml::Spanned;
-
-const EXCERPT_LINES: usize = 8;
-const EXCERPT_CHARACTERS: usize = 320;
 
 /// One file on disk: a document in one language.
 /// It serialises as its settings, which is how `diff` finds those that changed.
@@ -36,6 +34,11 @@ pub struct Text {
     pub visibility: Visibility,
     #[serde(rename = "source_sha")]
     pub pin: Option<Spanned<String>>,
+    /// These two are of the body. They are worked out while it is still in the processor's cache.
+    #[serde(skip)]
+    fingerprint: Fingerprint,
+    #[serde(skip)]
+    may_link_locally: bool,
     #[serde(skip)]
     sha256: OnceLock<String>,
     #[serde(skip)]
@@ -47,9 +50,13 @@ pub struct Text {
 impl Text {
     /// A text without settings, whose body is all of `source` from `start` on.
     pub fn new(language: Language, source: Arc<Source>, start: usize) -> Self {
+        let body_span = source.body_from(start);
+        let body = &source.text[body_span.clone()];
         Self {
             language,
-            body_span: source.body_from(start),
+            fingerprint: Fingerprint::of(body),
+            may_link_locally: markdown::may_link_locally(body),
+            body_span,
             source,
             sidecar: None,
             title: None,
@@ -71,12 +78,12 @@ impl Text {
         let start = text.len();
         let source = Source::new(&self.source.path, format!("{text}{body}\n"));
         Self {
-            body_span: source.body_from(start),
-            source: Arc::new(source),
-            sha256: OnceLock::new(),
-            outline: OnceLock::new(),
-            tokens: Default::default(),
-            ..self.clone()
+            sidecar: self.sidecar.clone(),
+            title: self.title.clone(),
+            description: self.description.clone(),
+            visibility: self.visibility,
+            pin: self.pin.clone(),
+            ..Self::new(self.language.clone(), Arc::new(source), start)
         }
     }
 
@@ -102,16 +109,16 @@ impl Text {
         &self.source.text[self.body_span.clone()]
     }
 
-    pub fn description(&self) -> Option<&str> {
-        self.description.as_ref().map(|text| &*text.value)
+    /// The body, for the data of a page.
+    pub fn fingerprinted(&self) -> Fingerprinted<'_> {
+        Fingerprinted {
+            text: self.body(),
+            fingerprint: self.fingerprint,
+        }
     }
 
-    pub fn excerpt(&self) -> &str {
-        let body = self.body();
-        let end = body.char_indices().nth(EXCERPT_CHARACTERS);
-        let start = &body[..end.map_or(body.len(), |(at, _)| at)];
-        let end = start.match_indices('\n').nth(EXCERPT_LINES - 1);
-        &start[..end.map_or(start.len(), |(at, _)| at)]
+    pub fn description(&self) -> Option<&str> {
+        self.description.as_ref().map(|text| &*text.value)
     }
 
     /// Of the body, in hex.
@@ -146,10 +153,14 @@ impl Text {
         }
     }
 
-    /// The links and images that point into the project. A body that
-    /// cannot hold one is not parsed.
+    /// Gives `None`, without parsing, for a body that cannot hold a link into the project.
+    pub fn outline_if_linking(&self) -> Option<&Outline> {
+        self.may_link_locally.then(|| self.outline())
+    }
+
+    /// The links and images that point into the project.
     pub fn local_links(&self) -> impl Iterator<Item = (&Link, Local)> {
-        let links = markdown::may_link_locally(self.body()).then(|| &self.outline().links);
+        let links = self.outline_if_linking().map(|outline| &outline.links);
         links
             .into_iter()
             .flatten()

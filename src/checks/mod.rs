@@ -20,6 +20,7 @@ use std::collections::HashMap;
 
 pub use copies::pasted_copies;
 pub use models::refused_format;
+use rayon::prelude::*;
 pub use requests::unsupported;
 
 use crate::bundle::Bundle;
@@ -38,23 +39,29 @@ const NOT_OURS_TO_MEND: [Code; 6] = [
 
 /// The diagnostics that need no token count.
 pub fn content(catalog: &Catalog) -> Vec<Diagnostic> {
-    let mut found = text::credentials_and_hidden_characters(catalog);
-    found.extend(damage::damaged_texts(catalog));
-    found.extend(usage::empty_files(catalog));
-    found.extend(translations::stale_and_unpinned(catalog));
-    found.extend(links::links(catalog));
-    found.extend(diagrams::undrawn(catalog));
-    found.extend(heading_ids::differing(catalog));
-    found.extend(descriptions::of_linked_files(catalog));
-    found.extend(usage::unreachable_files(catalog));
-    found.extend(usage::unused_files(catalog));
-    found.extend(
-        catalog
-            .agents
-            .iter()
-            .flat_map(|agent| of_agent(catalog, agent)),
-    );
-    found
+    let checks: [fn(&Catalog) -> Vec<Diagnostic>; _] = [
+        text::credentials_and_hidden_characters,
+        damage::damaged_texts,
+        usage::empty_files,
+        translations::stale_and_unpinned,
+        links::links,
+        diagrams::undrawn,
+        heading_ids::differing,
+        descriptions::of_linked_files,
+        usage::unreachable_files,
+        usage::unused_files,
+        |catalog| {
+            catalog
+                .agents
+                .iter()
+                .flat_map(|agent| of_agent(catalog, agent))
+                .collect()
+        },
+    ];
+    checks
+        .par_iter()
+        .flat_map_iter(|check| check(catalog))
+        .collect()
 }
 
 /// The diagnostics that may differ from one of the agent's environments to the next.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
+use foldhash::HashSet;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::folder::{require_environment, warn_of_unknown_team};
@@ -66,12 +67,13 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     require_environment(&project.catalog, environment)?;
 
     let bundles = project.shipped();
-    let unreleased = project
+    let shipped: HashSet<_> = bundles.iter().map(|it| it.agent()).collect();
+    let published = project
         .published(environment)
         .into_iter()
         .map(|bundle| &bundle.agent.id);
-    let mut unreleased: Vec<_> = unreleased
-        .filter(|id| project.has_releases() && bundles.iter().all(|it| it.agent() != *id))
+    let mut unreleased: Vec<_> = published
+        .filter(|id| !shipped.contains(id.as_str()))
         .collect();
     unreleased.dedup();
     for (id, name) in unreleased
@@ -123,6 +125,9 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         console::tally(&project.diagnostics),
     );
     console::status("Built", summary);
+    // The system takes the memory back at once, which freeing it piece by piece would only delay.
+    std::mem::forget(plan);
+    std::mem::forget((site, project));
     Ok(())
 }
 

@@ -37,7 +37,8 @@ impl Tree for Disk {
             return Ok(None);
         }
         let mut bytes = Vec::with_capacity(size as usize);
-        opened.take(most).read_to_end(&mut bytes)?;
+        // Taking no more than its size spares a second call to find its end.
+        opened.take(size).read_to_end(&mut bytes)?;
         Ok(Some(bytes))
     }
 

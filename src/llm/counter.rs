@@ -1,5 +1,6 @@
 //! Remembers counts by content, within a build and from one build to the next.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{PoisonError, RwLock};
 
 use foldhash::HashMap;
@@ -14,8 +15,9 @@ const ENTRY_BYTES: usize = KEY_BYTES + size_of::<u32>();
 
 #[derive(Debug, Default)]
 pub struct Counter {
-    earlier: HashMap<u128, u32>,
-    used: RwLock<HashMap<u128, u32>>,
+    /// Each count has whether it was asked for again. Threads share these without a lock.
+    earlier: HashMap<u128, (u32, AtomicBool)>,
+    fresh: RwLock<HashMap<u128, u32>>,
     /// What a model has to ask for is not counted, for a caller that only holds turns against their limits.
     pub is_for_turns: bool,
 }
@@ -74,31 +76,31 @@ impl Counter {
 
     fn count_stretch(&self, vocabulary: &Vocabulary, text: &str, edges: Edges) -> usize {
         let key = xxh3_128_with_seed(text.as_bytes(), vocabulary.seed(edges));
-        if let Some(&count) = self.used().get(&key) {
+        if let Some((count, is_used)) = self.earlier.get(&key) {
+            is_used.store(true, Ordering::Relaxed);
+            return *count as usize;
+        }
+        if let Some(&count) = self.fresh().get(&key) {
             return count as usize;
         }
-        let count = match self.earlier.get(&key) {
-            Some(&count) => count,
-            // Files are limited in size, so a count fits.
-            None => vocabulary.count(text, edges) as u32,
-        };
-        let mut used = self.used.write().unwrap_or_else(PoisonError::into_inner);
-        used.insert(key, count);
-        count as usize
+        let count = vocabulary.count(text, edges);
+        let mut fresh = self.fresh.write().unwrap_or_else(PoisonError::into_inner);
+        // Files are limited in size, so a count fits.
+        fresh.insert(key, count as u32);
+        count
     }
 
     /// A counter for the next build. It knows what this one was asked, and forgets the rest.
     pub fn successor(&self) -> Self {
         Self {
-            earlier: self.used().clone(),
             is_for_turns: self.is_for_turns,
-            ..Self::default()
+            ..Self::knowing(self.used())
         }
     }
 
     /// What this counter was asked, sorted and under a checksum.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut entries: Vec<_> = self.used().iter().map(|(key, n)| (*key, *n)).collect();
+        let mut entries = self.used();
         entries.sort_unstable();
         let mut bytes = Vec::with_capacity(entries.len() * ENTRY_BYTES + KEY_BYTES);
         for (key, count) in entries {
@@ -116,19 +118,33 @@ impl Counter {
             .filter(|(entries, checksum)| xxh3_128(entries) == u128::from_le_bytes(**checksum))
             .map_or(&[][..], |(entries, _)| entries);
         let (entries, _) = entries.as_chunks::<ENTRY_BYTES>();
-        let earlier = entries
-            .iter()
-            .map(|&[key @ .., a, b, c, d]| {
-                (u128::from_le_bytes(key), u32::from_le_bytes([a, b, c, d]))
-            })
-            .collect();
+        Self::knowing(entries.iter().map(|&[key @ .., a, b, c, d]| {
+            (u128::from_le_bytes(key), u32::from_le_bytes([a, b, c, d]))
+        }))
+    }
+
+    fn knowing(counts: impl IntoIterator<Item = (u128, u32)>) -> Self {
+        let earlier = counts
+            .into_iter()
+            .map(|(key, count)| (key, (count, AtomicBool::new(false))));
         Self {
-            earlier,
+            earlier: earlier.collect(),
             ..Self::default()
         }
     }
 
-    fn used(&self) -> std::sync::RwLockReadGuard<'_, HashMap<u128, u32>> {
-        self.used.read().unwrap_or_else(PoisonError::into_inner)
+    fn used(&self) -> Vec<(u128, u32)> {
+        let again = self
+            .earlier
+            .iter()
+            .filter(|(_, (_, is_used))| is_used.load(Ordering::Relaxed));
+        let again = again.map(|(&key, &(count, _))| (key, count));
+        again
+            .chain(self.fresh().iter().map(|(&key, &count)| (key, count)))
+            .collect()
+    }
+
+    fn fresh(&self) -> std::sync::RwLockReadGuard<'_, HashMap<u128, u32>> {
+        self.fresh.read().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -59,13 +59,14 @@ impl<'a> Artifact<'a> {
     pub(super) fn render_unless(&self, is_known: &dyn Fn(Fingerprint) -> bool) -> Rendered {
         Ok(match &self.content {
             Content::Page(site, page) => site.render_unless(page, is_known)?,
-            Content::Prompt(bundle) => Some(bundle.prompt().into_bytes()),
+            Content::Prompt(bundle) => {
+                (!is_known(bundle.fingerprint())).then(|| bundle.prompt().into_bytes())
+            }
             Content::Json(bundle) if let Some(text) = bundle.stored(Stored::JSON) => {
                 Some(text.into())
             }
             Content::Json(bundle) => {
-                let json = bundle.json();
-                (!is_known(Fingerprint::of(&json))).then(|| pretty_json(&json))
+                (!is_known(bundle.fingerprint())).then(|| pretty_json(&bundle.json()))
             }
             Content::Request(bundle, format, catalog) => Some(bundle.request(*format, catalog)),
             Content::Index(bundles, environment, formats) => {

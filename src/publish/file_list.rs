@@ -2,7 +2,6 @@
 
 use std::path::{Component, Path};
 
-use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -57,12 +56,6 @@ impl FileList {
         self.files
             .binary_search_by(|file| file.as_str().cmp(path))
             .is_ok()
-    }
-
-    pub fn is_same(&self, environment: Option<&str>, files: &HashSet<&str>) -> bool {
-        self.environment.as_deref() == environment
-            && self.files.len() == files.len()
-            && self.files.iter().all(|file| files.contains(&**file))
     }
 
     fn is_sound(&self) -> bool {

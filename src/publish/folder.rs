@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
+use rayon::prelude::*;
 use regex::Regex;
 
 use super::page_cache::PageCache;
@@ -145,8 +146,11 @@ impl Folder {
     }
 
     pub fn save_caches(&self, counter: &Counter, page_cache: &PageCache) -> Result<(), Error> {
-        self.save(COUNTS, &counter.to_bytes())?;
-        self.save(PAGE_CACHE, &page_cache.to_bytes())
+        let (counts, pages) = rayon::join(
+            || self.save(COUNTS, &counter.to_bytes()),
+            || self.save(PAGE_CACHE, &page_cache.to_bytes()),
+        );
+        counts.and(pages)
     }
 
     fn save(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
@@ -168,29 +172,12 @@ impl Folder {
 
     /// Output that is committed brings other builds' files with each `git pull`. They are on no list
     /// here, so they would stay for good, even once their source is restricted.
-    pub fn refuse_strays(
+    pub fn refuse_strays<'a>(
         &self,
-        parts: &[Part],
-        is_known: impl Fn(&str) -> bool,
+        unlisted: impl ParallelIterator<Item = &'a str>,
     ) -> Result<(), Error> {
-        let mut folders: Vec<_> = parts.iter().map(|part| part.folder().to_owned()).collect();
-        let mut strays = Vec::new();
-        while let Some(folder) = folders.pop() {
-            for entry in fs::read_dir(self.path.join(&folder))
-                .into_iter()
-                .flatten()
-                .flatten()
-            {
-                let path = format!("{folder}/{}", entry.file_name().to_string_lossy());
-                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    folders.extend((!path.contains("/.")).then_some(path));
-                } else if !is_known(&path) && self.looks_like_output(&path) {
-                    strays.push(path);
-                }
-            }
-        }
-        strays
-            .iter()
+        unlisted
+            .filter(|path| self.looks_like_output(path))
             .min()
             .map_or(Ok(()), |stray| Err(Error::Stray(self.path.join(stray))))
     }

@@ -11,6 +11,7 @@ mod file_list;
 mod folder;
 mod page_cache;
 mod staging;
+mod survey;
 
 pub use artifact::Artifact;
 pub use error::Error;
@@ -19,6 +20,7 @@ pub use folder::Destination;
 use folder::Folder;
 use foldhash::HashSet;
 use rayon::prelude::*;
+use survey::Survey;
 
 use crate::llm::Counter;
 
@@ -71,28 +73,36 @@ pub fn publish(
     progress: impl Fn() + Sync,
 ) -> Result<Outcome, Error> {
     let folder = Folder::claim(destination)?;
-    let before = folder.file_list()?;
-    let environment = environment(&before, plan)?;
-
-    let due: HashSet<_> = plan
-        .artifacts
-        .iter()
-        .map(|artifact| &*artifact.path)
-        .collect();
-    let is_rebuilt = |path: &str| plan.parts.iter().any(|part| part.holds(path));
-    let (obsolete, kept): (Vec<_>, Vec<_>) = (before.files.iter().map(String::as_str))
-        .partition(|path| is_rebuilt(path) && !due.contains(path));
-    let (strays, (links, page_cache)) = rayon::join(
-        || folder.refuse_strays(&plan.parts, |path| due.contains(path) || before.holds(path)),
+    let paths = plan.artifacts.iter().map(|artifact| &*artifact.path);
+    let ((before, page_cache), ((due, links), survey)) = rayon::join(
+        || (folder.file_list(), folder.page_cache()),
         || {
-            (
-                folder.refuse_links(due.iter().chain(&obsolete).copied()),
-                folder.page_cache(),
+            rayon::join(
+                || {
+                    (
+                        HashSet::from_iter(paths.clone()),
+                        folder.refuse_links(paths.clone()),
+                    )
+                },
+                || Survey::of(&folder.path, &plan.parts),
             )
         },
     );
-    links.and(strays)?;
-    let staging = staging::Staging::new(&folder, &before, &obsolete, &page_cache);
+    let before = before?;
+    let environment = environment(&before, plan)?;
+
+    let is_rebuilt = |path: &str| plan.parts.iter().any(|part| part.holds(path));
+    let listed = before.files.par_iter().map(String::as_str);
+    let (obsolete, kept): (Vec<_>, Vec<_>) = listed
+        .filter(|path| !due.contains(path))
+        .partition(|path| is_rebuilt(path));
+    links.and(folder.refuse_links(obsolete.iter().copied()))?;
+    folder.refuse_strays(
+        survey
+            .paths()
+            .filter(|path| !due.contains(path) && !before.holds(path)),
+    )?;
+    let staging = staging::Staging::new(&folder, &survey, &before, &obsolete, &page_cache);
     let staged = plan.artifacts.par_iter().map(|artifact| {
         let is_changed = staging.stage(artifact)?;
         progress();
@@ -110,7 +120,11 @@ pub fn publish(
         folder.save_file_list(&FileList::new(environment.clone(), both))?;
         folder.remove(&obsolete)?;
     }
-    if !before.is_same(environment.as_deref(), &after) {
+    // With nothing obsolete, the new list holds all of the old one.
+    if !obsolete.is_empty()
+        || after.len() != before.files.len()
+        || environment != before.environment
+    {
         folder.save_file_list(&FileList::new(environment, after.into_iter()))?;
     }
     staging.commit(&changed)?;

@@ -12,6 +12,7 @@ use std::time::{Duration, SystemTime};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::survey::Stamp;
 use crate::files::identity_and_change;
 use crate::text::fingerprint::Fingerprint;
 
@@ -66,12 +67,10 @@ impl PageCache {
         &self,
         path: &str,
         input: Fingerprint,
-        file: &Metadata,
+        file: Stamp,
         read: impl FnOnce() -> Option<Vec<u8>>,
     ) -> bool {
-        let is_untouched = self
-            .sealed
-            .is_some_and(|sealed| identity_and_change(file).1 < sealed);
+        let is_untouched = self.sealed.is_some_and(|sealed| file.changed < sealed);
         let known = self
             .key(path, input)
             .and_then(|key| Some([key, *self.earlier.get(&key)?]));

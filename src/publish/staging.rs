@@ -9,11 +9,13 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::page_cache::PageCache;
+use super::survey::{Stamp, Survey};
 use super::{Artifact, Error, FileList, Folder, Part};
 use crate::text::fingerprint::Fingerprint;
 
 pub(super) struct Staging<'a> {
     folder: &'a Folder,
+    survey: &'a Survey,
     before: &'a FileList,
     page_cache: &'a PageCache,
     /// In lower case: where letter case does not count, an obsolete file answers to a new name.
@@ -25,6 +27,7 @@ pub(super) struct Staging<'a> {
 impl<'a> Staging<'a> {
     pub fn new(
         folder: &'a Folder,
+        survey: &'a Survey,
         before: &'a FileList,
         obsolete: &[&str],
         page_cache: &'a PageCache,
@@ -32,6 +35,7 @@ impl<'a> Staging<'a> {
         let is_new = |part: &Part| !folder.path.join(part.folder()).exists();
         Self {
             folder,
+            survey,
             before,
             page_cache,
             obsolete: obsolete.iter().map(|path| path.to_lowercase()).collect(),
@@ -46,7 +50,7 @@ impl<'a> Staging<'a> {
         let path = || self.folder.path.join(file);
         let is_known = |fingerprint| {
             input.set(Some(fingerprint));
-            existing.as_ref().is_some_and(|it| {
+            existing.is_some_and(|it| {
                 self.page_cache
                     .confirms(file, fingerprint, it, || fs::read(path()).ok())
             })
@@ -66,7 +70,7 @@ impl<'a> Staging<'a> {
         }
         match existing {
             Some(it)
-                if it.len() == bytes.len() as u64
+                if it.length == bytes.len() as u64
                     && fs::read(path()).map_err(Error::io(&path()))? == bytes =>
             {
                 return Ok(false);
@@ -116,16 +120,20 @@ impl<'a> Staging<'a> {
     }
 
     /// The file that will stand at this path unless it is replaced.
-    fn existing(&self, file: &str) -> Result<Option<fs::Metadata>, Error> {
+    fn existing(&self, file: &str) -> Result<Option<Stamp>, Error> {
         let is_obsolete = !self.obsolete.is_empty() && self.obsolete.contains(&file.to_lowercase());
         if self.is_in_new_part(file) || is_obsolete {
             return Ok(None);
         }
+        if let Some(stamp) = self.survey.file(file) {
+            return Ok(Some(stamp));
+        }
+        // Something else may stand there, or a file whose name differs only in its letter case.
         let path = self.folder.path.join(file);
         match path.symlink_metadata() {
             Ok(found) if found.is_symlink() => Err(Error::Link(path)),
             Ok(found) if !found.is_file() => Err(Error::InTheWay(path)),
-            Ok(found) => Ok(Some(found)),
+            Ok(found) => Ok(Some(Stamp::of(&found))),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(Error::io(&path)(error)),
         }

@@ -8,6 +8,7 @@ use crate::bundle::{Bundle, BundleJson, Index, IndexEntry, Restricted, Spend, Us
 use crate::catalog::Catalog;
 use crate::language::Language;
 use crate::llm::{Model, RequestFormat, Tokens};
+use crate::text::fingerprint::Fingerprint;
 use crate::text::pretty_json;
 
 /// A bundle in a release, or in the output of an earlier build.
@@ -50,6 +51,14 @@ impl<'a> Shipped<'a> {
         match self {
             Self::Made(bundle) => bundle.digest(),
             Self::Stored(stored) => &stored.json.digest,
+        }
+    }
+
+    /// It changes with any byte of its JSON, and so of its prompt.
+    pub fn fingerprint(self) -> Fingerprint {
+        match self {
+            Self::Made(bundle) => bundle.fingerprint(),
+            Self::Stored(stored) => Fingerprint::of(&stored.json),
         }
     }
 

@@ -150,9 +150,7 @@ impl<'a> PageContext<'a> {
             home: &self.home,
             root: format!("{}../", self.home),
         };
-        self.each(template, [Framed { page, data }], |html| {
-            html.concat().into()
-        })
+        self.each(template, [Framed { page, data }], |mut html| html.remove(0))
     }
 
     /// Renders `template` once for each of `all`, without `page`, and has `join` put them together.
@@ -160,7 +158,7 @@ impl<'a> PageContext<'a> {
         &self,
         template: &str,
         all: impl AsRef<[T]>,
-        join: fn(Vec<String>) -> Vec<u8>,
+        join: fn(Vec<Vec<u8>>) -> Vec<u8>,
     ) -> Rendered {
         let (shared, fingerprint) = self.local.shared.get_or_init(|| {
             let shared = self.shared();
@@ -183,7 +181,7 @@ impl<'a> PageContext<'a> {
 
     /// Makes a file that needs no template.
     pub fn file(&self, bytes: Lazy<impl Hash, Vec<u8>>) -> Rendered {
-        Ok((!(self.is_known)(Fingerprint::of(&bytes))).then(|| bytes.1(&bytes.0)))
+        Ok((!(self.is_known)(Fingerprint::of(&bytes))).then(|| bytes.get()))
     }
 
     /// The address from here of `path` in the language's folder.
@@ -365,6 +363,12 @@ impl<'a> PageContext<'a> {
     }
 }
 
+impl<I, O> Lazy<I, O> {
+    pub fn get(&self) -> O {
+        self.1(&self.0)
+    }
+}
+
 impl<I: Hash, O> Hash for Lazy<I, O> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.0.hash(state);
@@ -373,6 +377,6 @@ impl<I: Hash, O> Hash for Lazy<I, O> {
 
 impl<I, O: Serialize> Serialize for Lazy<I, O> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.1(&self.0).serialize(serializer)
+        self.get().serialize(serializer)
     }
 }

@@ -13,6 +13,7 @@ use crate::catalog::{
 use crate::language::{Language, Localized};
 use crate::markdown;
 use crate::name::{ProjectPath, apply, keywords};
+use crate::text::fingerprint::Fingerprinted;
 
 #[apply(keywords)]
 pub enum Section {
@@ -239,12 +240,13 @@ impl Item {
     }
 
     /// Its text, or an agent's instructions.
-    pub fn body(&self, language: &Language) -> Option<(&Language, &str)> {
+    pub fn body(&self, language: &Language) -> Option<(&Language, Fingerprinted<'_>)> {
         match self {
-            Self::Agent(agent) => agent.inline.instructions_for(language),
+            Self::Agent(agent) => (agent.inline.instructions_for(language))
+                .map(|(written, text)| (written, text.into())),
             _ => self
                 .text(language)
-                .map(|text| (&text.language, text.body())),
+                .map(|text| (&text.language, text.fingerprinted())),
         }
     }
 }

@@ -127,7 +127,7 @@ impl Site {
 
     /// The JSON that answers `/api/v1/context`: the files with `search` in their name or description.
     pub fn context_list(&self, search: &str, skip: usize, limit: usize) -> Vec<u8> {
-        data::api::files(self, search, skip, limit)
+        data::api::files(self, search, skip, limit).get()
     }
 
     /// The count of a body in the project's encoding.

@@ -6,7 +6,7 @@
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use super::context::{PageContext, Rendered};
+use super::context::{Lazy, PageContext, Rendered};
 use super::html::pager::{BINDINGS, CARDS, CHANGES, DIAGNOSTICS, PROPOSALS, Paging, TRANSLATIONS};
 use super::item::{Item, Section, skill_file_page};
 use super::{Site, data, folders, html, links};
@@ -221,12 +221,12 @@ impl Site {
             Content::LlmsTxt => plain(data::indexes::llms_txt(self)),
             Content::Sitemap(part) => plain(data::indexes::sitemap(self, *part)),
             Content::BindingsCsv => plain(data::spreadsheet::bindings(self)),
-            Content::ApiFiles => plain(self.context_list("", 0, usize::MAX)),
-            Content::ApiFile(id, file) => plain(data::api::file(self, *id, file)),
+            Content::ApiFiles => context.file(data::api::files(self, "", 0, usize::MAX)),
+            Content::ApiFile(id, file) => context.file(data::api::file(self, *id, file)),
             Content::ApiAgents => plain(data::api::agents(self)),
             Content::List(section, part) => html::list::page(context, *section, *part),
             Content::ListCards(section, part) => html::list::cards(context, *section, *part),
-            Content::ListFacts(section) => plain(data::facets::script(context, *section)),
+            Content::ListFacts(section) => data::facets::script(context, *section),
             Content::Item(item @ Item::File(id, file)) => {
                 html::file::page(context, item, *id, file)
             }
@@ -239,12 +239,12 @@ impl Site {
                 plain(html::prompt::plain(context, agent).into())
             }
             Content::PlainText(item) => {
-                let body = item.body(context.language);
-                plain(
-                    body.map(|(_, body)| [body, "\n"].concat())
+                let body = item.body(context.language).map(|(_, body)| body);
+                context.file(Lazy(body, |body| {
+                    body.map(|body| [body.text, "\n"].concat())
                         .unwrap_or_default()
-                        .into(),
-                )
+                        .into()
+                }))
             }
             Content::MoreBindings(item, part) => html::bindings::page(context, item, *part),
             Content::SkillFile(skill, file) => {

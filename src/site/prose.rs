@@ -11,6 +11,7 @@ use crate::catalog::{Format, Text};
 use crate::markdown::{self, Diagrams, Dialect, Heading, Host, Outline, push_text};
 use crate::name::ProjectPath;
 use crate::text::csv::Table;
+use crate::text::fingerprint::Fingerprinted;
 
 const CONTENTS_DEPTH: usize = 2;
 /// A longer table is cut, and the exact text has the rest.
@@ -21,7 +22,7 @@ pub type Prose<'a> = Lazy<Body<'a>, Html>;
 /// All that the HTML of a body depends on.
 #[derive(Hash)]
 pub struct Body<'a> {
-    text: &'a str,
+    text: Fingerprinted<'a>,
     /// This is a file extension.
     kind: &'a str,
     dialect: Dialect,
@@ -47,11 +48,11 @@ pub fn of_text<'a>(
 ) -> Prose<'a> {
     new(
         page,
-        text.body(),
+        text.fingerprinted(),
         format.into_str(),
         text.dialect(),
         title,
-        || Addresses::of(page, text.path(), text.outline()),
+        || Some(Addresses::of(page, text.path(), text.outline_if_linking()?)),
     )
 }
 
@@ -63,22 +64,22 @@ pub fn of_str<'a>(
     source: &ProjectPath,
     title: Cow<'a, str>,
 ) -> Prose<'a> {
-    new(page, text, kind, Dialect::Prompt, title, || {
-        Addresses::of(page, source, &Outline::of(text, Dialect::Prompt))
+    new(page, text.into(), kind, Dialect::Prompt, title, || {
+        markdown::may_link_locally(text)
+            .then(|| Addresses::of(page, source, &Outline::of(text, Dialect::Prompt)))
     })
 }
 
 fn new<'a>(
     page: &PageContext<'a>,
-    text: &'a str,
+    text: Fingerprinted<'a>,
     kind: &'a str,
     dialect: Dialect,
     title: Cow<'a, str>,
-    addresses: impl Fn() -> Addresses,
+    addresses: impl Fn() -> Option<Addresses>,
 ) -> Prose<'a> {
-    let has_links =
-        Format::from_extension(kind) == Some(Format::Md) && markdown::may_link_locally(text);
-    let addresses = has_links.then(addresses).unwrap_or_default();
+    let is_markdown = Format::from_extension(kind) == Some(Format::Md);
+    let addresses = is_markdown.then(addresses).flatten().unwrap_or_default();
     Lazy(
         Body {
             text,
@@ -97,11 +98,11 @@ impl Body<'_> {
     fn html(&self) -> Html {
         let mut html = String::from(match Format::from_extension(self.kind) {
             Some(Format::Md) => return self.markdown(),
-            Some(Format::Csv) => return table(self.text),
+            Some(Format::Csv) => return table(&self.text),
             Some(Format::Txt) => r#"<pre class="text-file"><code>"#,
             _ => r#"<pre tabindex="0"><code>"#,
         });
-        markdown::push_code(&mut html, self.text, self.kind);
+        markdown::push_code(&mut html, &self.text, self.kind);
         Html {
             html: html + "</code></pre>",
             ..Html::default()
@@ -110,7 +111,7 @@ impl Body<'_> {
 
     fn markdown(&self) -> Html {
         let markdown::Rendered { html, mut headings } =
-            markdown::render(self.text, self.dialect, &self.title, self);
+            markdown::render(&self.text, self.dialect, &self.title, self);
         headings.retain(|heading| heading.depth <= CONTENTS_DEPTH && !heading.text.is_empty());
         let contents = if headings.len() > 1 {
             headings

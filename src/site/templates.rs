@@ -18,6 +18,8 @@ use crate::{files, markdown, name};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
+const USUAL_PAGE_BYTES: usize = 32 * 1024;
+
 /// The filters that write a value in the page's language. docs/themes.md describes each.
 type Filter = fn(&Locale, &Value, &Kwargs) -> TeraResult<String>;
 const FILTERS: [(&str, Filter); 6] = [
@@ -123,10 +125,12 @@ impl Templates {
         !self.own.is_empty()
     }
 
-    pub fn render(&self, name: &str, context: &Context) -> Result<String, Diagnostic> {
+    pub fn render(&self, name: &str, context: &Context) -> Result<Vec<u8>, Diagnostic> {
+        let mut html = Vec::with_capacity(USUAL_PAGE_BYTES);
         self.tera
-            .render(name, context)
-            .map_err(|error| self.diagnostic(&error))
+            .render_to(name, context, &mut html)
+            .map_err(|error| self.diagnostic(&error))?;
+        Ok(html)
     }
 
     fn diagnostic(&self, error: &tera::Error) -> Diagnostic {

@@ -1,6 +1,7 @@
 //! The JSON API.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -17,15 +18,22 @@ use crate::llm::{Parameter, Tool};
 use crate::name;
 use crate::review::Standing;
 use crate::site::Site;
+use crate::site::context::Lazy;
 use crate::site::item::Phrase;
+use crate::text::fingerprint::Fingerprinted;
 
-#[derive(Serialize)]
+const EXCERPT_LINES: usize = 8;
+const EXCERPT_CHARACTERS: usize = 320;
+
+type Json<T> = Lazy<T, Vec<u8>>;
+
+#[derive(Hash, Serialize)]
 struct List<T> {
     items: Vec<T>,
     total: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 struct FileJson<'a> {
     id: Uuid,
     name: &'a str,
@@ -41,15 +49,15 @@ struct FileJson<'a> {
     package: Option<&'a Package>,
     tags: &'a [String],
     size_bytes: usize,
-    excerpt: &'a str,
+    excerpt: Lazy<Fingerprinted<'a>, &'a str>,
     tokens: usize,
     used_by: Vec<CarrierJson<'a>>,
     translations: BTreeMap<&'a Language, TranslationJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    content: Option<&'a str>,
+    content: Option<Fingerprinted<'a>>,
 }
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 struct CarrierJson<'a> {
     id: &'a str,
     name: String,
@@ -58,7 +66,7 @@ struct CarrierJson<'a> {
     role: Option<&'static str>,
 }
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 struct TranslationJson<'a> {
     title: Option<&'a str>,
     description: Option<&'a str>,
@@ -108,7 +116,12 @@ struct BindingJson<'a> {
     paths: &'a [String],
 }
 
-pub fn files(site: &Site, search: &str, skip: usize, limit: usize) -> Vec<u8> {
+pub fn files<'a>(
+    site: &'a Site,
+    search: &str,
+    skip: usize,
+    limit: usize,
+) -> Json<impl Hash + use<'a>> {
     let wanted = name::fold(search.trim());
     let matches = |(_, file): &(FileId, &Arc<Document>)| {
         let mut texts = file
@@ -123,23 +136,21 @@ pub fn files(site: &Site, search: &str, skip: usize, limit: usize) -> Vec<u8> {
         .skip(skip)
         .take(limit)
         .map(|(id, file)| file_json(site, *id, file));
-    json_after(
-        b"",
-        &List {
-            items: items.collect(),
-            total: found.len(),
-        },
-    )
+    json(List {
+        items: items.collect(),
+        total: found.len(),
+    })
 }
 
-pub fn file(site: &Site, id: FileId, file: &Document) -> Vec<u8> {
-    json_after(
-        b"",
-        &FileJson {
-            content: Some(file.original.body()),
-            ..file_json(site, id, file)
-        },
-    )
+pub fn file<'a>(site: &'a Site, id: FileId, file: &'a Document) -> Json<impl Hash> {
+    json(FileJson {
+        content: Some(file.original.fingerprinted()),
+        ..file_json(site, id, file)
+    })
+}
+
+fn json<T: Serialize>(value: T) -> Json<T> {
+    Lazy(value, |value| json_after(b"", value))
 }
 
 pub fn agents(site: &Site) -> Vec<u8> {
@@ -189,12 +200,19 @@ fn file_json<'a>(site: &'a Site, id: FileId, file: &'a Document) -> FileJson<'a>
         package: site.view.package_of(original.path()),
         tags: &file.tags,
         size_bytes: original.body().len(),
-        excerpt: original.excerpt(),
+        excerpt: Lazy(original.fingerprinted(), |body| excerpt(body.text)),
         tokens: site.tokens(original),
         used_by: used_by.collect(),
         translations: translations.collect(),
         content: None,
     }
+}
+
+fn excerpt(body: &str) -> &str {
+    let end = body.char_indices().nth(EXCERPT_CHARACTERS);
+    let start = &body[..end.map_or(body.len(), |(at, _)| at)];
+    let end = start.match_indices('\n').nth(EXCERPT_LINES - 1);
+    &start[..end.map_or(start.len(), |(at, _)| at)]
 }
 
 fn agent_json<'a>(site: &'a Site, agent: &'a Arc<Agent>) -> AgentJson<'a> {

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::site::context::PageContext;
+use crate::site::context::{Lazy, PageContext, Rendered};
 use crate::site::html::bindings::{self, Reach};
 use crate::site::html::pager::CARDS;
 use crate::site::item::{Item, Section};
 
 /// One control of the filter form at one value.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Facet<'a> {
     Mode(&'static str),
     Owner(&'a str),
@@ -80,13 +80,13 @@ impl<'a> Facet<'a> {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Facts {
+struct Facts<'a> {
     per_page: usize,
     /// Text, facets, tokens and carriers.
-    cards: Vec<(String, Vec<String>, usize, usize)>,
+    cards: Vec<(&'a str, Vec<String>, usize, usize)>,
 }
 
-pub fn script(page: &PageContext<'_>, section: Section) -> Vec<u8> {
+pub fn script(page: &PageContext<'_>, section: Section) -> Rendered {
     let cards = page.sorted(section).iter().map(|item| {
         let description = item
             .description(page.language)
@@ -99,15 +99,25 @@ pub fn script(page: &PageContext<'_>, section: Section) -> Vec<u8> {
             &super::search::labels(page, item).join(" "),
         ]
         .join(" ");
-        let facets = Facet::of(page, item)
-            .into_iter()
-            .map(Facet::pair)
-            .map(|(name, value)| format!("{name}={value}"));
         let carriers = bindings::carrier_count(page.site, item).unwrap_or_default();
-        (text, facets.collect(), page.tokens(item).high, carriers)
+        (
+            text,
+            Facet::of(page, item),
+            page.tokens(item).high,
+            carriers,
+        )
     });
-    super::script(&Facts {
-        per_page: CARDS.size,
-        cards: cards.collect(),
-    })
+    page.file(Lazy(cards.collect::<Vec<_>>(), |cards| {
+        let cards = cards.iter().map(|(text, facets, tokens, carriers)| {
+            let facets = facets
+                .iter()
+                .map(|facet| facet.pair())
+                .map(|(name, value)| [name, "=", value].concat());
+            (&**text, facets.collect(), *tokens, *carriers)
+        });
+        super::script(&Facts {
+            per_page: CARDS.size,
+            cards: cards.collect(),
+        })
+    }))
 }

@@ -13,6 +13,7 @@ use super::word_index::{Standing, WordIndex};
 use crate::catalog::Format;
 use crate::site::context::{Lazy, PageContext, Rendered};
 use crate::site::item::{Item, running_text};
+use crate::text::fingerprint::Fingerprinted;
 
 /// All that search knows of an item.
 #[derive(Hash)]
@@ -24,7 +25,7 @@ struct Entry<'a> {
     kind: &'a str,
     description: Option<Cow<'a, str>>,
     labels: Vec<&'a str>,
-    body: &'a str,
+    body: Fingerprinted<'a>,
     format: Format,
 }
 
@@ -47,7 +48,9 @@ fn entry<'a>(page: &PageContext<'a>, item: &'a Item) -> Entry<'a> {
         kind: page.locale.text(&format!("kind-{}", item.section())),
         description: item.description(page.language).map(|it| it.text),
         labels: labels(page, item),
-        body: item.body(page.language).map_or("", |(_, body)| body),
+        body: item
+            .body(page.language)
+            .map_or_else(|| "".into(), |(_, body)| body),
         format: item.format(),
     }
 }
@@ -88,7 +91,7 @@ pub fn segment(page: &PageContext<'_>, number: usize) -> Rendered {
                 for label in &entry.labels {
                     index.add(at, label, Standing::Description);
                 }
-                index.add(at, &running_text(entry.body, entry.format), Standing::Text);
+                index.add(at, &running_text(&entry.body, entry.format), Standing::Text);
             }
             let (words, postings) = index.finish();
             let entries = entries.iter().map(|(text_file, it)| {
@@ -117,7 +120,7 @@ pub fn texts(page: &PageContext<'_>, number: usize) -> Rendered {
             let description = entry.description.as_ref().map(|text| format!("{text}\n"));
             (
                 &entry.path,
-                description.unwrap_or_default() + &running_text(entry.body, entry.format),
+                description.unwrap_or_default() + &running_text(&entry.body, entry.format),
             )
         });
         script(&texts.collect::<BTreeMap<_, _>>())

@@ -42,7 +42,7 @@ impl<'a> Card<'a> {
         let (agents, more_agents) = bindings::first_agents(page, item, AGENTS_SHOWN);
         let (body, excerpt_lang) = item
             .body(page.language)
-            .map_or(("", ""), |(language, body)| (body, language.as_str()));
+            .map_or(("", ""), |(language, body)| (body.text, language.as_str()));
         let (kind, contents, globs) = match item {
             Item::File(id, file) => (
                 (!file.origin.is_named_by_path()).then(|| file.format.into_str()),

@@ -124,7 +124,9 @@ pub fn cards(page: &PageContext<'_>, section: Section, part: usize) -> Rendered 
         card: Card::of(page, item),
     });
     page.each("card.html", cards.collect::<Vec<_>>(), |cards| {
-        data::script(&cards)
+        data::script(&Vec::from_iter(
+            cards.iter().map(|card| String::from_utf8_lossy(card)),
+        ))
     })
 }
 

@@ -8,9 +8,10 @@ use super::{bindings, card};
 use crate::catalog::{Format, Package, TranslationStatus};
 use crate::language::Language;
 use crate::site::context::PageContext;
-use crate::site::item::{Item, Phrase};
+use crate::site::item::Item;
 use crate::site::links;
 use crate::site::prose::{self, Prose};
+use crate::text::fingerprint::Fingerprinted;
 
 /// A longer text is not repeated on its page, which links to the plain file.
 pub const MOST_EXACT_BYTES: usize = 160 * 1024;
@@ -22,7 +23,7 @@ pub struct Reading<'a> {
     pub edit_url: Option<String>,
     pub plain_href: Option<String>,
     /// This is the body as the model gets it, unless it is very long.
-    pub exact: Option<Phrase<'a>>,
+    pub exact: Option<Exact<'a>>,
     /// Its agents all speak other languages than the page, so none gets the text that is shown.
     pub is_undelivered: bool,
     pub translating: Option<Translating<'a>>,
@@ -38,6 +39,12 @@ pub struct Reading<'a> {
     pub tokens: Vec<LanguageTokens<'a>>,
     /// A file beside a `SKILL.md` has the name and the address of its skill here.
     pub parent: Option<(&'a str, String)>,
+}
+
+#[derive(Hash, Serialize)]
+pub struct Exact<'a> {
+    pub text: Fingerprinted<'a>,
+    pub lang: &'a Language,
 }
 
 #[derive(Hash, Serialize)]
@@ -116,8 +123,10 @@ impl<'a> Reading<'a> {
             is_undelivered: delivered.language != own.language,
             translating: status.and_then(|status| editing::translating(page, document, status)),
             plain_href: Some(page.href(&item.path(".txt"))),
-            exact: (is_for_models && delivered.body().len() <= MOST_EXACT_BYTES)
-                .then(|| Phrase::new(delivered.body(), &delivered.language)),
+            exact: (is_for_models && delivered.body().len() <= MOST_EXACT_BYTES).then(|| Exact {
+                text: delivered.fingerprinted(),
+                lang: &delivered.language,
+            }),
             status,
             original_lang: &document.original.language,
             format: Some(item.format()),

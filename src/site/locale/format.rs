@@ -107,7 +107,11 @@ impl Locale {
         let mut preferences = icu_collator::CollatorPreferences::from(&self.digits.locale);
         preferences.numeric_ordering = Some(CollationNumericOrdering::True);
         match Collator::try_new(preferences, Default::default()) {
-            Ok(collator) => values.sort_by(|a, b| collator.compare(text(a), text(b))),
+            Ok(collator) => values.sort_by_cached_key(|value| {
+                let mut key = Vec::new();
+                let Ok(()) = collator.write_sort_key_to(text(value), &mut key);
+                key
+            }),
             Err(_) => values.sort_by(|a, b| text(a).cmp(text(b))),
         }
     }
