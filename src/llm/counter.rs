@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{PoisonError, RwLock};
 
 use foldhash::HashMap;
-use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::encoding::Encoding;
 use super::vocabulary::Vocabulary;
@@ -75,7 +75,7 @@ impl Counter {
     }
 
     fn count_stretch(&self, vocabulary: &Vocabulary, text: &str, edges: Edges) -> usize {
-        let key = xxh3_128_with_seed(text.as_bytes(), vocabulary.seed(edges));
+        let key = xxh3_128(text.as_bytes()) ^ xxh3_128(&vocabulary.seed(edges).to_le_bytes());
         if let Some((count, is_used)) = self.earlier.get(&key) {
             is_used.store(true, Ordering::Relaxed);
             return *count as usize;

@@ -83,11 +83,14 @@ impl Encoding {
 impl Table {
     /// A number that orders the tokens as their ranks do.
     fn rank(&self, bytes: &[u8]) -> Option<u32> {
-        let first = xxh3_64(bytes) as usize % self.slots.len();
-        let slots = (first..).map(|at| u32::from_le_bytes(self.slots[at % self.slots.len()]));
+        // The number of slots is a power of two.
+        let (first, mask) = (xxh3_64(bytes) as usize, self.slots.len() - 1);
+        let slots =
+            (0..).map(|step| u32::from_le_bytes(self.slots[first.wrapping_add(step) & mask]));
         let holds = |slot: &u32| {
             (slot & 0xff) as usize == bytes.len()
-                && self.tokens[(slot >> 8) as usize..].starts_with(bytes)
+                // Tokens are too short to be worth a call of `memcmp`.
+&& std::iter::zip(&self.tokens[(slot >> 8) as usize..], bytes).all(|(a, b)| a == b)
         };
         slots.take_while(|&slot| slot != 0).find(holds)
     }

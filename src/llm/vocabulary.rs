@@ -86,6 +86,28 @@ mod tests {
         }
 
     #[test]
+    fn one_encoding_never_takes_the_count_of_the_other() {
+        let counter = Counter::default();
+        let encodings = [
+            (Encoding::O200kBase, tiktoken_rs::o200k_base_singleton()),
+            (Encoding::Cl100kBase, tiktoken_rs::cl100k_base_singleton()),
+        ];
+        for (first, last) in
+            ('@'..='z').flat_map(|first| ('@'..='z').map(move |last| (first, last)))
+        {
+            for text in [format!("{first}{last}"), format!("{first}ountin{last}")] {
+                for (encoding, peer) in encodings {
+                    assert_eq!(
+                        counter.count(encoding, &text),
+                        peer.count_ordinary(&text),
+                        "{text}"
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
     fn the_longest_allowed_runs_are_counted_exactly() {
         for filler in ["a", " ", "=", "/\n"] {
             let text = filler.repeat(LONGEST_RUN / filler.len() - 1) + "x";

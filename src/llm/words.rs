@@ -1,18 +1,19 @@
 //! Where a text can be cut without changing its count, and a memory of the words between the cuts.
 
-use std::cell::RefCell;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
+
+use crate::text::scan;
 
 /// Longer words seldom come twice.
 const LONGEST_REMEMBERED: usize = 48;
-const MOST_REMEMBERED: usize = 400_000;
+const SETS: usize = 1 << 17;
+const WAYS: usize = 4;
 
-thread_local! {
-    /// A word is known by its hash, as small entries stay in the processor's cache.
-    static KNOWN: RefCell<HashMap<u64, HashMap<[u8; 8], u8>>> = RefCell::default();
-}
+/// All threads share this cache without a lock, as each entry is one number: a word's hash, with its count in the
+/// lowest byte. An empty entry is 0.
+static KNOWN: [[AtomicU64; WAYS]; SETS] = [const { [const { AtomicU64::new(0) }; WAYS] }; SETS];
 
 /// Whether a stretch of text is at the start or the end of the whole.
 #[derive(Debug, Clone, Copy, Default, Hash)]
@@ -27,22 +28,28 @@ pub(super) fn sum<'a>(
     words: impl Iterator<Item = &'a str>,
     count: impl Fn(&str) -> usize,
 ) -> usize {
-    KNOWN.with_borrow_mut(|known| {
-        let known = known.entry(seed).or_default();
-        let counts = words.map(|word| {
-            let key = xxh3_64(word.as_bytes()).to_ne_bytes();
-            if let Some(&count) = known.get(&key) {
-                return usize::from(count);
-            }
-            let count = count(word);
-            if word.len() <= LONGEST_REMEMBERED && known.len() < MOST_REMEMBERED {
-                // A word has no more tokens than bytes, so its count fits.
-                known.insert(key, count as u8);
-            }
-            count
-        });
-        counts.sum()
-    })
+    // XXH3's own seed will not do: under two seeds that are close, two short words can have one hash.
+    let salt = xxh3_64(&seed.to_le_bytes());
+    let counts = words.map(|word| {
+        let hash = xxh3_64(word.as_bytes()) ^ salt;
+        let (set, tag) = (&KNOWN[hash as usize % SETS], hash & !0xff);
+        let entries = set.iter().map(|entry| entry.load(Ordering::Relaxed));
+        if let Some(entry) = entries.clone().find(|entry| entry & !0xff == tag) {
+            return usize::from(entry as u8);
+        }
+        let count = count(word);
+        if word.len() <= LONGEST_REMEMBERED {
+            // The commonest words come first, so a full set gives up its last entry.
+            let way = entries
+                .take_while(|&entry| entry != 0)
+                .count()
+                .min(WAYS - 1);
+            // A word has no more tokens than bytes, so its count fits.
+            set[way].store(tag | count as u64, Ordering::Relaxed);
+        }
+        count
+    });
+    counts.sum()
 }
 
 /// Whether no built-in vocabulary has a token that joins a line end to the start of `line`.
@@ -61,14 +68,16 @@ pub(super) fn line_cuts(text: &str) -> impl DoubleEndedIterator<Item = usize> {
 /// Cuts `text` where neither of OpenAI's encodings lets a token cross: before a space that follows
 /// anything but white space, and before a line that starts afresh.
 pub(super) fn of_openai(text: &str) -> impl Iterator<Item = &str> {
-    let cuts = memchr::memchr2_iter(b' ', b'\n', text.as_bytes()).filter_map(move |at| {
-        if text.as_bytes()[at] == b' ' {
-            return text[..at]
-                .ends_with(|last: char| !last.is_whitespace())
-                .then_some(at);
-        }
-        starts_afresh(&text[at + 1..]).then_some(at + 1)
-    });
+    let cuts = scan::find_all(text.as_bytes(), |byte| (byte == b' ') | (byte == b'\n')).filter_map(
+        move |at| {
+            if text.as_bytes()[at] == b' ' {
+                return text[..at]
+                    .ends_with(|last: char| !last.is_whitespace())
+                    .then_some(at);
+            }
+            starts_afresh(&text[at + 1..]).then_some(at + 1)
+        },
+    );
     let mut start = 0;
     cuts.chain([text.len()])
         .map(move |end| &text[std::mem::replace(&mut start, end)..end])

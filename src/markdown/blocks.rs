@@ -8,6 +8,7 @@ use comrak::nodes::{
 
 use super::render::{Then, Writer};
 use super::tags::unguard;
+use crate::text::source;
 
 const HEADINGS: [(&str, &str); 5] = [
     (r#"<h2 id=""#, "</h2>\n"),
@@ -138,7 +139,9 @@ impl<'a> Writer<'_, 'a> {
     /// GFM drops the cells that a row has beyond those of the header.
     pub(super) fn excess_cells(&mut self, last_cell: Node<'a>) {
         if self.lines.is_empty() {
-            self.lines = self.tree.text.lines().collect();
+            self.lines = source::lines(&self.tree.text)
+                .map(|(_, line)| line.trim_end_matches('\n'))
+                .collect();
         }
         let end = last_cell.data().sourcepos.end;
         let rest = self

@@ -3,14 +3,14 @@
 //! This strips the common markup line by line and parses nothing: it runs over every body of a
 //! build, and a stray `*` in a snippet does no harm.
 
-use crate::text::scan;
+use crate::text::{scan, source};
 
 /// The words of `body`, with a line for each paragraph, heading, item, row and line of code.
 pub fn plain_text(body: &str) -> String {
     let mut text = String::with_capacity(body.len());
     let mut in_code = false;
     let mut in_paragraph = false;
-    for line in body.lines().map(str::trim) {
+    for line in source::lines(body).map(|(_, line)| line.trim()) {
         let was_in_paragraph = std::mem::take(&mut in_paragraph);
         let start = text.len();
         if line.starts_with("```") || line.starts_with("~~~") {
@@ -79,7 +79,12 @@ fn without_block_markers(line: &str) -> &str {
 }
 
 fn push_words(text: &mut String, mut line: &str, is_table_row: bool) {
-    while let Some(at) = scan::find(line.as_bytes(), is_mark) {
+    let length = line.len();
+    for from_start in scan::find_all(line.as_bytes(), is_mark) {
+        // A mark in an address or in a footnote's label has been skipped with it.
+        let Some(at) = from_start.checked_sub(length - line.len()) else {
+            continue;
+        };
         let (words, rest) = line.split_at(at);
         let (mark, mut rest) = rest.split_at(1);
         match mark {

@@ -60,7 +60,7 @@ impl<'a> Tree<'a> {
 
     fn of(arena: &'a Arena<'a>, text: Cow<'a, str>, dialect: Dialect) -> Self {
         let root = comrak::parse_document(arena, &text, &options(dialect));
-        if text.contains(['<', tags::GUARD]) {
+        if text.contains('<') || text.contains(tags::GUARD) {
             tags::restore(root);
         }
         Self {

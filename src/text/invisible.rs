@@ -105,7 +105,10 @@ mod tests {
         let invisible = ('\0'..=char::MAX).filter(|&c| is_invisible(c) && c != '\t' && c != '\n');
         for character in invisible {
             let text = format!("{}{character}", "a".repeat(40));
-            assert_eq!(scan::find(text.as_bytes(), may_start_invisible), Some(40));
+            assert_eq!(
+                scan::find_all(text.as_bytes(), may_start_invisible).next(),
+                Some(40)
+            );
         }
     }
 }

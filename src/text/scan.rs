@@ -1,22 +1,49 @@
-//! Finds rare bytes in long texts, where there are too many kinds of them for `memchr`.
+//! Finds bytes in long texts, where there are too many kinds of them for `memchr`, or they stand too close for it.
 
-const BLOCK: usize = 16;
+const BLOCK: usize = u64::BITS as usize;
 
-/// The offset of the first byte that `is_wanted`. Whole blocks are tested at once, in vector
+/// The offsets of the bytes that are wanted. Whole blocks are tested at once, in vector
 /// instructions, provided that `is_wanted` does not branch: join its comparisons with `|` and `&`.
-pub fn find(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> Option<usize> {
-    let (blocks, _) = bytes.as_chunks::<BLOCK>();
-    let holds_none =
-        |block: &&[u8; BLOCK]| !block.iter().fold(false, |any, &byte| any | is_wanted(byte));
-    let start = blocks.iter().take_while(holds_none).count() * BLOCK;
-    Some(start + bytes[start..].iter().position(|&byte| is_wanted(byte))?)
+pub fn find_all(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> impl Iterator<Item = usize> {
+    let mut blocks = bytes.chunks(BLOCK).enumerate();
+    let (mut start, mut bits) = (0, 0);
+    std::iter::from_fn(move || {
+        while bits == 0 {
+            let (number, block) = blocks.next()?;
+            (start, bits) = (number * BLOCK, wanted(block, &is_wanted));
+        }
+        let at = start + bits.trailing_zeros() as usize;
+        bits &= bits - 1;
+        Some(at)
+    })
 }
 
-/// The offsets of all such bytes.
-pub fn find_all(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> impl Iterator<Item = usize> {
-    let mut start = 0;
-    std::iter::from_fn(move || {
-        start += find(&bytes[start..], &is_wanted)? + 1;
-        Some(start - 1)
+/// Gives one bit for each byte of `block`.
+fn wanted(block: &[u8], is_wanted: impl Fn(u8) -> bool) -> u64 {
+    /// Multiplying by this gathers the lowest bits of eight bytes in the highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut flags = [0; BLOCK];
+    for (flag, &byte) in flags.iter_mut().zip(block) {
+        *flag = u8::from(is_wanted(byte));
+    }
+    let eights = flags.as_chunks().0.iter().rev();
+    eights.fold(0, |bits, &eight| {
+        bits << 8 | u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn it_finds_what_a_plain_loop_does(bytes in prop::collection::vec(any::<u8>(), 0..300), below: u8) {
+            let plain: Vec<_> = (0..bytes.len()).filter(|&at| bytes[at] < below).collect();
+            prop_assert_eq!(super::find_all(&bytes, |byte| byte < below).collect::<Vec<_>>(), plain);
+        }
+    }
 }

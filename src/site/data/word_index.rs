@@ -3,6 +3,8 @@
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::text::scan;
+
 /// Longer runs are hashes and encoded data, unless their script has no spaces.
 const LONGEST_ASCII_WORD: usize = 40;
 const OFTEN: u8 = 3;
@@ -50,9 +52,7 @@ impl WordIndex {
     /// Entries come in rising order.
     pub fn add(&mut self, entry: u32, text: &str, standing: Standing) {
         let text = text.to_ascii_lowercase();
-        let words = text
-            .split(|c| !is_word_character(c))
-            .filter(|word| !word.is_empty());
+        let words = split(&text).filter(|word| !word.is_empty());
         for word in words.filter(|word| word.len() <= LONGEST_ASCII_WORD || !word.is_ascii()) {
             self.add_word(entry, word, standing);
         }
@@ -124,6 +124,22 @@ impl Posting {
             first + (value >> (5 * place)) as u8 % 32
         })
     }
+}
+
+/// Cuts a text in ASCII lower case at each character that is no part of a word.
+fn split(text: &str) -> impl Iterator<Item = &str> {
+    let starts_other =
+        |byte: u8| !(byte.is_ascii_lowercase() | byte.is_ascii_digit()) & (byte & 0xC0 != 0x80);
+    let gaps = scan::find_all(text.as_bytes(), starts_other).filter_map(|at| {
+        let character = text[at..]
+            .chars()
+            .next()
+            .filter(|&it| !is_word_character(it))?;
+        Some(at..at + character.len_utf8())
+    });
+    let mut start = 0;
+    gaps.chain(std::iter::once(text.len()..text.len()))
+        .map(move |gap| &text[std::mem::replace(&mut start, gap.end)..gap.start])
 }
 
 /// Letters, digits and accents. The Latin ranges are spelled out to spare a table look-up.
