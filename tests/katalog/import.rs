@@ -87,6 +87,19 @@ fn keeps_order_modes_and_overrides() {
 }
 
 #[test]
+fn says_that_an_approval_is_not_carried_over() {
+    let files = [file(1, "tone", json!({}))];
+    let project = saved(&files, &[1], "approval: always");
+    import(&project)
+        .exits(0)
+        .says("`approval` is not carried over");
+    let project = saved(&files, &[1], "approval: default");
+    import(&project)
+        .exits(0)
+        .says("1 context file and 1 agent (3 files written)\n");
+}
+
+#[test]
 fn keeps_the_switches_of_the_capability() {
     let files = [
         file(1, "tone", json!({})),

@@ -89,6 +89,13 @@ impl Export {
             );
             return reader.report(&id.span, loss(message, OF_THE_RUNTIME));
         }
+        for (key, value) in node.entries() {
+            match key.as_str() {
+                Some("id" | "enabled" | "config") => {}
+                Some("approval") if value.as_str() == Some("default") => {}
+                _ => report_unless_empty(key, value, reader),
+            }
+        }
         let context = self.context.insert(Context::default());
         let Some(config) = child(node, "config") else {
             return;
