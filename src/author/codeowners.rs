@@ -44,6 +44,10 @@ impl CodeOwners {
 impl Workspace {
     /// Only a marked block of the file is katalog's.
     pub fn code_owners(&self) -> Result<CodeOwners, Error> {
+        // A file that cannot be read would lose its rule.
+        if !self.is_readable {
+            Error::unless_clean(&self.diagnostics)?;
+        }
         let root = &self.writer.root;
         let writer = Writer {
             root: git::top(root).unwrap_or(root).to_owned(),

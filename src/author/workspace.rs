@@ -22,6 +22,7 @@ pub struct Workspace {
     pub(super) catalog: Arc<Catalog>,
     /// An error stops only those edits that it could make wrong: others may be what mends it.
     pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) is_readable: bool,
     _lock: File,
 }
 
@@ -43,6 +44,7 @@ impl Workspace {
             writer,
             catalog: project.catalog,
             diagnostics: project.diagnostics,
+            is_readable: project.is_readable,
             _lock: lock,
         })
     }
@@ -54,6 +56,7 @@ impl Workspace {
 
     pub(super) fn reload(&mut self) {
         let project = self.writer.project();
+        self.is_readable = project.is_readable;
         (self.catalog, self.diagnostics) = (project.catalog, project.diagnostics);
     }
 

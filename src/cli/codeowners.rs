@@ -3,7 +3,7 @@
 use super::{Failure, Folder, console};
 use crate::author::Workspace;
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::project::Agents;
+
 use crate::text::numbers::counted;
 
 #[derive(Debug, clap::Args)]
@@ -14,8 +14,6 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
-    // A file that cannot be read would lose its rule.
-    folder.compile_if_readable(Agents::None)?;
     let file = Workspace::open(&folder.root()?)?.code_owners()?;
     let contents = format!("{} with {}", file.path, counted(file.rules, "rule"));
     if file.is_current() {
