@@ -143,6 +143,9 @@ pub(super) fn contents(catalog: &Catalog) -> String {
     if !catalog.skills.is_empty() {
         parts.push(counted(catalog.skills.len(), "skill"));
     }
+    if !catalog.docs.is_empty() {
+        parts.push(counted(catalog.docs.len(), "docs page"));
+    }
     let tools: Vec<_> = catalog
         .coding_tools()
         .into_iter()
