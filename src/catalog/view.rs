@@ -1,7 +1,9 @@
 //! The part of a catalogue that one audience may see. There is no way from a view to the rest.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::layout::InputFolder;
 use super::{
@@ -191,7 +193,7 @@ impl View {
             return Vec::new();
         }
         let catalog = &*self.catalog;
-        let mut access = HashMap::new();
+        let mut access = HashMap::default();
         access.extend(catalog.inputs().map(|it| (&it.source.path, it.access)));
         access.extend(catalog.overrides.keys().map(|path| (path, Access::ORG)));
         access.extend(catalog.images.iter().map(|(path, it)| (path, &it.access)));

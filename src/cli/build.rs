@@ -7,6 +7,8 @@ use clap::ValueEnum;
 use foldhash::HashSet;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use rayon::prelude::*;
+
 use super::folder::{require_environment, warn_of_unknown_team};
 use super::{Failure, Folder, console};
 use crate::project::Options;
@@ -92,7 +94,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let mut artifacts = Vec::new();
     let mut made = Vec::new();
     if let Some(site) = &site {
-        artifacts.extend(Artifact::of_site(site));
+        artifacts.par_extend(Artifact::of_site(site));
         let pages = artifacts.iter().filter(|page| page.path.ends_with(".html"));
         made.push(counted(pages.count(), "page"));
     }

@@ -18,7 +18,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use disk::{is_executable, on_disk};
 use foldhash::HashMap;
-pub use stamps::{Stamps, identity_and_change};
+pub use stamps::{Stamp, Stamps};
 pub use stored::StoredJson;
 pub use walk::{OUTPUT_MARKER, Shared, Walk};
 

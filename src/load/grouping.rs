@@ -1,6 +1,8 @@
 //! Sorts the files of `context/` or `docs/` by the document that each belongs to, by path alone.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use super::Input;
 use super::file_name::FileName;

@@ -12,8 +12,7 @@ use std::time::{Duration, SystemTime};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::survey::Stamp;
-use crate::files::identity_and_change;
+use crate::files::Stamp;
 use crate::text::fingerprint::Fingerprint;
 
 pub(super) struct PageCache {
@@ -49,7 +48,7 @@ impl PageCache {
                 .iter()
                 .map(|pair: &[_; 2]| pair.map(u128::from_le_bytes).into())
                 .collect(),
-            sealed: sealed.map(|it| identity_and_change(&it).1),
+            sealed: sealed.map(|it| Stamp::of(&it).changed),
             current: Mutex::default(),
         }
     }
@@ -110,5 +109,5 @@ impl PageCache {
 /// The seal is a date made from the file's identity. A copy or an edit breaks it, and the bytes stay the same on any machine.
 fn seal(file: &Metadata) -> SystemTime {
     SystemTime::UNIX_EPOCH
-        + Duration::from_secs(1_000_000_000 + identity_and_change(file).0 % 500_000_000)
+        + Duration::from_secs(1_000_000_000 + Stamp::of(file).identity % 500_000_000)
 }

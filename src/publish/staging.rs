@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::page_cache::PageCache;
-use super::survey::{Stamp, Survey};
+use super::survey::Survey;
 use super::{Artifact, Error, FileList, Folder, Part};
+use crate::files::Stamp;
 use crate::text::fingerprint::Fingerprint;
 
 pub(super) struct Staging<'a> {

@@ -2,22 +2,15 @@
 
 use std::fs::{self, DirEntry, Metadata};
 use std::path::Path;
-use std::time::Duration;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::Part;
-use crate::files::identity_and_change;
+use crate::files::Stamp;
 
 /// It has all but folders, by their paths from the output folder. Only a regular file has a stamp.
 pub(super) struct Survey(HashMap<String, Option<Stamp>>);
-
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Stamp {
-    pub length: u64,
-    pub changed: Duration,
-}
 
 impl Survey {
     /// Follows no link, and leaves out hidden folders and whatever cannot be read.
@@ -34,15 +27,6 @@ impl Survey {
 
     pub fn file(&self, path: &str) -> Option<Stamp> {
         *self.0.get(path)?
-    }
-}
-
-impl Stamp {
-    pub fn of(file: &Metadata) -> Self {
-        Self {
-            length: file.len(),
-            changed: identity_and_change(file).1,
-        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use super::items::{self, Items};
 use super::{Build, Kind, Scope};
@@ -135,7 +136,12 @@ impl<'a> Comparison<'a> {
     pub fn changed(&self) -> impl Iterator<Item = &Pair<'a>> {
         let differs =
             |pair: &&Pair| pair.before.map(Shipped::digest) != pair.after.map(Shipped::digest);
-        self.pairs.iter().filter(differs)
+        // The first call works the digests out, which is worth all cores.
+        self.pairs
+            .par_iter()
+            .filter(differs)
+            .collect::<Vec<_>>()
+            .into_iter()
     }
 
     pub fn catalog_before(&self) -> Option<&'a Catalog> {

@@ -6,6 +6,8 @@
 use std::mem::discriminant;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::context::{Lazy, PageContext, Rendered};
 use super::html::pager::{BINDINGS, CARDS, CHANGES, DIAGNOSTICS, PROPOSALS, Paging, TRANSLATIONS};
 use super::item::{Item, Section, skill_file_page};
@@ -63,16 +65,23 @@ impl Page {
 
 impl Site {
     pub fn pages(&self) -> Vec<Page> {
-        let mut pages = Vec::new();
-        for (language, local) in self.languages.iter().enumerate() {
-            self.pages_in(&local.language, |path: &str, content| {
-                pages.push(Page {
-                    path: [local.language.as_str(), "/", path].concat(),
-                    language,
-                    content,
+        let in_languages =
+            self.languages
+                .par_iter()
+                .enumerate()
+                .flat_map_iter(|(language, local)| {
+                    let mut pages = Vec::new();
+                    self.pages_in(&local.language, |path: &str, content| {
+                        let path = [local.language.as_str(), "/", path].concat();
+                        pages.push(Page {
+                            path,
+                            language,
+                            content,
+                        });
+                    });
+                    pages
                 });
-            });
-        }
+        let mut pages: Vec<_> = in_languages.collect();
         let mut add = |path: &str, content| {
             pages.push(Page {
                 path: path.to_owned(),

@@ -37,6 +37,9 @@ const MANIFESTS: &[&str] = &[
     "owner: x\nmodel: claude-sonnet-4-5\ncontext: {'*': inject, '1*': off}\nbudget: 9000",
     "status: draft\nread_tool: false\ncontext: ['**']",
     "visibility: private\ncontext: ['**']",
+    "instructions: 'On {{day}}.'\ncontext: ['**']",
+    "instructions: 'On {{day}}.'\ncontext: ['**']\nvariables: {day: {example: Monday}}",
+    "instructions: 'On {{day}}.'\ncontext: ['**']\nsuffix: Go.\nparameters: {temperature: 0}",
 ];
 const SETTINGS: &[&str] = &[
     "",
