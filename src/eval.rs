@@ -14,7 +14,7 @@ use crate::catalog::{Eval, EvalTrigger};
 use crate::language::Language;
 use crate::name::{apply, keywords};
 use crate::project::Project;
-use crate::publish::{self, Artifact, Destination, Part, Plan};
+use crate::publish::{self, Artifact, Destination, Output, Part, Plan};
 use crate::release::{Shipped, Stored};
 use crate::text::diff::readable;
 
@@ -61,13 +61,13 @@ impl Runner<'_> {
         let shipped: Vec<_> = bundles.iter().copied().map(Shipped::Made).collect();
         let out = TempDir::new().map_err(publish::Error::io(&std::env::temp_dir()))?;
         let plan = Plan {
-            parts: vec![Part::Bundles],
             environment: None,
             artifacts: Artifact::of_bundles(&shipped, self.environment, &self.project.catalog)
                 .collect(),
             counter: &self.project.counter,
         };
-        publish::publish(&Destination::new(out.path(), self.root)?, &plan, || {})?;
+        Output::open(&Destination::new(out.path(), self.root)?, &[Part::Bundles])?
+            .publish(&plan, || {})?;
         let mut runs = Vec::new();
         for bundle in bundles {
             let json = out

@@ -141,7 +141,10 @@ impl Catalog {
 
     /// Takes a name as a manifest may write it: with its extension, or in another letter case.
     pub fn find_file(&self, typed: &str) -> Option<FileId> {
-        FileIndex::new(&self.files).find(typed)
+        let exact = self.files.iter().position(|file| file.name == typed);
+        exact
+            .map(FileId)
+            .or_else(|| FileIndex::new(&self.files).find(typed))
     }
 
     pub fn agent(&self, id: &str) -> Option<&Arc<Agent>> {

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::folder::{require_environment, warn_of_unknown_team};
 use super::{Failure, Folder, console};
 use crate::project::Options;
-use crate::publish::{self, Artifact, Destination, Outcome, Part, Plan};
+use crate::publish::{Artifact, Destination, Outcome, Output, Part, Plan};
 use crate::text::numbers::{counted, grouped};
 
 #[derive(Debug, clap::Args)]
@@ -52,10 +52,15 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     };
 
     let reading = progress("{spinner} Reading and checking");
-    let mut project = folder.compile_with(Options {
-        counter: destination.counter(),
-        environment: args.env.clone(),
-        ..Options::default()
+    // An earlier build is looked over while the project is read. A new folder is made only for a project that builds.
+    let (open, mut earlier) = (|| Output::open(&destination, &parts), None);
+    let mut project = std::thread::scope(|scope| {
+        scope.spawn(|| earlier = destination.has_earlier_build().then(open));
+        folder.compile_with(Options {
+            counter: destination.counter(),
+            environment: args.env.clone(),
+            ..Options::default()
+        })
     })?;
     let audience = args.audience.into();
     let site = parts
@@ -107,14 +112,15 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         made.push(counted(bundles.len(), "bundle"));
     }
     let plan = Plan {
-        parts,
         environment: args.env.clone(),
         artifacts,
         counter: &project.counter,
     };
     let writing = progress("{spinner} Writing {bar:30} {human_pos} of {human_len}");
     writing.set_length(plan.artifacts.len() as u64);
-    let outcome = publish::publish(&destination, &plan, || writing.inc(1));
+    let outcome = earlier
+        .unwrap_or_else(open)
+        .and_then(|output| output.publish(&plan, || writing.inc(1)));
     writing.finish_and_clear();
 
     let summary = format!(

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::locked;
@@ -46,6 +46,13 @@ impl Stamps {
             .entry(folder)
             .or_default()
             .push((path.to_owned(), seen));
+    }
+
+    /// Takes back one note for each of `paths`. A file that was also read for another end, as through a link, stays.
+    pub fn forget(&self, mut paths: HashSet<PathBuf>) {
+        for noted in locked(&self.0).values_mut() {
+            noted.retain(|(path, _)| !paths.remove(path));
+        }
     }
 
     pub fn are_current(&self) -> bool {

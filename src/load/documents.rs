@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::document_settings::ReadText;
 use super::folders::{Folders, Inherited};
@@ -29,11 +30,22 @@ pub(super) fn read(
         let mut found = Vec::new();
         (document(group, input, folder, settings, &mut found), found)
     };
-    let (documents, found): (Vec<_>, Vec<_>) = groups.par_iter().map(read).unzip();
+    let read_all = || groups.par_iter().map(read).unzip();
+    let (documents, found): (Vec<_>, Vec<_>) = match readers(groups.len()) {
+        Some(pool) => pool.install(read_all),
+        None => read_all(),
+    };
     diagnostics.extend(found.into_iter().flatten());
     let mut documents: Vec<_> = documents.into_iter().flatten().collect();
     super::clashes::separate_slugs(&mut documents, |it| (&it.name, &it.access, &mut it.slug));
     documents.into_iter().map(Arc::new).collect()
+}
+
+/// A thread waits for each file that is not in the system's cache, so many files get more threads than there are cores.
+fn readers(documents: usize) -> Option<ThreadPool> {
+    const MANY: usize = 5000;
+    let threads = (rayon::current_num_threads() * 4).min(32);
+    (documents >= MANY).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok())?
 }
 
 fn document(

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::bundle::BundleJson;
-use crate::files::{Files, Stamps};
+use crate::files::{Files, Stamps, on_disk};
 use crate::language::Language;
 use crate::project::{Agents, Project};
 
@@ -63,6 +63,8 @@ impl BundleSource for ProjectAgent {
             return withdrawn;
         };
         if now.errors_that_concern(agent).is_empty() {
+            let apart = now.texts_apart_from(agent).into_iter();
+            stamps.forget(apart.map(|path| on_disk(&self.root, path)).collect());
             let reload = json(&now).map_or(withdrawn, Reload::Current);
             self.sound = now;
             return reload;

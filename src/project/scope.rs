@@ -4,11 +4,31 @@ use foldhash::HashSet;
 
 use super::Project;
 use crate::catalog::layout::InputFolder;
-use crate::catalog::{Agent, Catalog, Settings, SkillId};
+use crate::catalog::{Agent, AgentOrigin, Catalog, Origin, Settings, SkillId};
 use crate::diagnostic::{self, Code, Diagnostic};
 use crate::name::ProjectPath;
 
 impl Project {
+    /// The texts in which no edit can change what `agent` gets. Any restricted one could, as a pattern
+    /// takes it in once it is opened, and so could any that a release may still hold.
+    pub fn texts_apart_from(&self, agent: &Agent) -> Vec<&ProjectPath> {
+        if agent.origin != AgentOrigin::Manifest || self.has_releases() {
+            return Vec::new();
+        }
+        let own = own_paths(&self.catalog, agent);
+        let open = self
+            .catalog
+            .documents()
+            .filter(|it| it.origin == Origin::Project && !it.access.is_restricted());
+        let sources = open
+            .flat_map(|it| it.texts())
+            .flat_map(|text| text.sources());
+        sources
+            .map(|source| &source.path)
+            .filter(|path| !own.contains(path))
+            .collect()
+    }
+
     /// The errors that leave it unclear what `agent` gets. Those in other agents' manifests, in
     /// pages and proposals, and in files and skills that it does not have are not among them.
     pub fn errors_that_concern(&self, agent: &Agent) -> Vec<Diagnostic> {

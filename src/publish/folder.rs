@@ -57,6 +57,10 @@ impl Destination {
         Ok(Self(real))
     }
 
+    pub fn has_earlier_build(&self) -> bool {
+        self.0.join(OUTPUT_MARKER).join(FILE_LIST).exists()
+    }
+
     /// The counts of the last build. Without them, everything is counted anew.
     pub fn counter(&self) -> Counter {
         Counter::from_bytes(&fs::read(self.0.join(OUTPUT_MARKER).join(COUNTS)).unwrap_or_default())

@@ -19,6 +19,7 @@ use file_list::FileList;
 pub use folder::Destination;
 use folder::Folder;
 use foldhash::HashSet;
+use page_cache::PageCache;
 use rayon::prelude::*;
 use survey::Survey;
 
@@ -30,9 +31,17 @@ pub enum Part {
     Bundles,
 }
 
-pub struct Plan<'a> {
+/// An output folder that this process has claimed, with what it holds.
+pub struct Output {
+    folder: Folder,
     /// The other part is left alone.
-    pub parts: Vec<Part>,
+    parts: Vec<Part>,
+    before: FileList,
+    page_cache: PageCache,
+    survey: Survey,
+}
+
+pub struct Plan<'a> {
     pub environment: Option<String>,
     pub artifacts: Vec<Artifact<'a>>,
     /// What it has counted is kept for the next build.
@@ -66,85 +75,90 @@ impl Part {
     }
 }
 
-/// `progress` is called once for each artifact.
-pub fn publish(
-    destination: &Destination,
-    plan: &Plan<'_>,
-    progress: impl Fn() + Sync,
-) -> Result<Outcome, Error> {
-    let folder = Folder::claim(destination)?;
-    let paths = plan.artifacts.iter().map(|artifact| &*artifact.path);
-    let ((before, page_cache), ((due, links), survey)) = rayon::join(
-        || (folder.file_list(), folder.page_cache()),
-        || {
-            rayon::join(
-                || {
-                    (
-                        HashSet::from_iter(paths.clone()),
-                        folder.refuse_links(paths.clone()),
-                    )
-                },
-                || Survey::of(&folder.path, &plan.parts),
-            )
-        },
-    );
-    let before = before?;
-    let environment = environment(&before, plan)?;
+impl Output {
+    pub fn open(destination: &Destination, parts: &[Part]) -> Result<Self, Error> {
+        let folder = Folder::claim(destination)?;
+        Ok(Self {
+            parts: parts.to_vec(),
+            before: folder.file_list()?,
+            page_cache: folder.page_cache(),
+            survey: Survey::of(&folder.path, parts),
+            folder,
+        })
+    }
 
-    let is_rebuilt = |path: &str| plan.parts.iter().any(|part| part.holds(path));
-    let listed = before.files.par_iter().map(String::as_str);
-    let (obsolete, kept): (Vec<_>, Vec<_>) = listed
-        .filter(|path| !due.contains(path))
-        .partition(|path| is_rebuilt(path));
-    links.and(folder.refuse_links(obsolete.iter().copied()))?;
-    folder.refuse_strays(
-        survey
-            .paths()
-            .filter(|path| !due.contains(path) && !before.holds(path)),
-    )?;
-    let staging = staging::Staging::new(&folder, &survey, &before, &obsolete, &page_cache);
-    // Artifacts differ so much in cost that, in larger shares, one thread would be left to finish alone.
-    let staged = plan.artifacts.par_iter().with_max_len(128).map(|artifact| {
-        let is_changed = staging.stage(artifact)?;
-        progress();
-        Ok(is_changed.then_some(&*artifact.path))
-    });
-    let changed: Vec<_> = staged
-        .filter_map(Result::transpose)
-        .collect::<Result<_, Error>>()?;
+    /// `progress` is called once for each artifact.
+    pub fn publish(self, plan: &Plan<'_>, progress: impl Fn() + Sync) -> Result<Outcome, Error> {
+        let environment = self.environment(plan)?;
+        let Self {
+            folder,
+            parts,
+            before,
+            page_cache,
+            survey,
+        } = self;
+        let paths = plan.artifacts.iter().map(|artifact| &*artifact.path);
+        let (due, links) = rayon::join(
+            || HashSet::from_iter(paths.clone()),
+            || folder.refuse_links(paths.clone()),
+        );
 
-    folder.save_caches(plan.counter, &page_cache)?;
-    let mut after = due;
-    after.extend(kept);
-    if !obsolete.is_empty() {
-        let both = after.iter().chain(&obsolete).copied();
-        folder.save_file_list(&FileList::new(environment.clone(), both))?;
-        folder.remove(&obsolete)?;
-    }
-    // With nothing obsolete, the new list holds all of the old one.
-    if !obsolete.is_empty()
-        || after.len() != before.files.len()
-        || environment != before.environment
-    {
-        folder.save_file_list(&FileList::new(environment, after.into_iter()))?;
-    }
-    staging.commit(&changed)?;
-    folder.finish();
-    Ok(Outcome {
-        written: changed.len(),
-        unchanged: plan.artifacts.len() - changed.len(),
-        removed: obsolete.len(),
-    })
-}
+        let is_rebuilt = |path: &str| parts.iter().any(|part| part.holds(path));
+        let listed = before.files.par_iter().map(String::as_str);
+        let (obsolete, kept): (Vec<_>, Vec<_>) = listed
+            .filter(|path| !due.contains(path))
+            .partition(|path| is_rebuilt(path));
+        links.and(folder.refuse_links(obsolete.iter().copied()))?;
+        folder.refuse_strays(
+            survey
+                .paths()
+                .filter(|path| !due.contains(path) && !before.holds(path)),
+        )?;
+        let staging = staging::Staging::new(&folder, &survey, &before, &obsolete, &page_cache);
+        // Artifacts differ so much in cost that, in larger shares, one thread would be left to finish alone.
+        let staged = plan.artifacts.par_iter().with_max_len(128).map(|artifact| {
+            let is_changed = staging.stage(artifact)?;
+            progress();
+            Ok(is_changed.then_some(&*artifact.path))
+        });
+        let changed: Vec<_> = staged
+            .filter_map(Result::transpose)
+            .collect::<Result<_, Error>>()?;
 
-/// What the bundles in the folder will have been built for.
-fn environment(before: &FileList, plan: &Plan<'_>) -> Result<Option<String>, Error> {
-    if !plan.parts.contains(&Part::Bundles) {
-        return Ok(before.environment.clone());
+        folder.save_caches(plan.counter, &page_cache)?;
+        let mut after = due;
+        after.extend(kept);
+        if !obsolete.is_empty() {
+            let both = after.iter().chain(&obsolete).copied();
+            folder.save_file_list(&FileList::new(environment.clone(), both))?;
+            folder.remove(&obsolete)?;
+        }
+        // With nothing obsolete, the new list holds all of the old one.
+        if !obsolete.is_empty()
+            || after.len() != before.files.len()
+            || environment != before.environment
+        {
+            folder.save_file_list(&FileList::new(environment, after.into_iter()))?;
+        }
+        staging.commit(&changed)?;
+        folder.finish();
+        Ok(Outcome {
+            written: changed.len(),
+            unchanged: plan.artifacts.len() - changed.len(),
+            removed: obsolete.len(),
+        })
     }
-    let has_bundles = before.files.iter().any(|path| Part::Bundles.holds(path));
-    if has_bundles && plan.environment != before.environment {
-        return Err(Error::OtherEnvironment(before.environment.clone()));
+
+    /// What the bundles in the folder will have been built for.
+    fn environment(&self, plan: &Plan<'_>) -> Result<Option<String>, Error> {
+        let before = &self.before;
+        if !self.parts.contains(&Part::Bundles) {
+            return Ok(before.environment.clone());
+        }
+        let has_bundles = before.files.iter().any(|path| Part::Bundles.holds(path));
+        if has_bundles && plan.environment != before.environment {
+            return Err(Error::OtherEnvironment(before.environment.clone()));
+        }
+        Ok(plan.environment.clone())
     }
-    Ok(plan.environment.clone())
 }

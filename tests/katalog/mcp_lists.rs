@@ -83,3 +83,37 @@ fn an_edit_that_keeps_the_size_and_the_date_is_seen() {
         );
     }
 }
+
+/// The server skips the texts that its agent does not get, and must not take these for such.
+#[test]
+fn an_edit_outside_the_bound_files_is_seen_where_it_matters() {
+    let project = Project::with(&[
+        ("katalog.yaml", "languages: [en]"),
+        ("agents/a.yaml", "context: {'open/*': link, kept: link}"),
+        ("context/kept.md", "Kept."),
+        ("context/open/.meta.yaml", "owner: x"),
+        ("context/open/first.md", "First."),
+        (
+            "context/open/later.md",
+            "---\nvisibility: private\n---\nLater.",
+        ),
+        ("context/other/target.md", "Old."),
+    ]);
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("../other/target.md", project.path("context/open/link.md")).unwrap();
+    let mut client = Client::start(&project, &["--agent", "a"]);
+    let mut read = |name: &str| {
+        // A file that has just changed is read again anyway.
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        client.call("read_context", json!({ "name": name }))
+    };
+    assert!(read("open/later").is_err());
+    project.replace("context/open/later.md", "private", "org");
+    assert_eq!(read("open/later").unwrap(), "Later.");
+    if cfg!(unix) {
+        project.replace("context/other/target.md", "Old", "New");
+        assert_eq!(read("open/link").unwrap(), "New.");
+    }
+    project.write("context/open/.meta.yaml", "owner: x\nvisibility: private");
+    assert!(read("open/first").is_err());
+}
