@@ -1,5 +1,6 @@
 //! Where a text can be cut without changing its count, and a memory of the words between the cuts.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -13,7 +14,8 @@ const WAYS: usize = 4;
 
 /// All threads share this cache without a lock, as each entry is one number: a word's hash, with its count in the
 /// lowest byte. An empty entry is 0.
-static KNOWN: [[AtomicU64; WAYS]; SETS] = [const { [const { AtomicU64::new(0) }; WAYS] }; SETS];
+static KNOWN: LazyLock<Vec<[AtomicU64; WAYS]>> =
+    LazyLock::new(|| (0..SETS).map(|_| Default::default()).collect());
 
 /// Whether a stretch of text is at the start or the end of the whole.
 #[derive(Debug, Clone, Copy, Default, Hash)]
@@ -30,9 +32,10 @@ pub(super) fn sum<'a>(
 ) -> usize {
     // XXH3's own seed will not do: under two seeds that are close, two short words can have one hash.
     let salt = xxh3_64(&seed.to_le_bytes());
+    let known = &*KNOWN;
     let counts = words.map(|word| {
         let hash = xxh3_64(word.as_bytes()) ^ salt;
-        let (set, tag) = (&KNOWN[hash as usize % SETS], hash & !0xff);
+        let (set, tag) = (&known[hash as usize % SETS], hash & !0xff);
         let entries = set.iter().map(|entry| entry.load(Ordering::Relaxed));
         if let Some(entry) = entries.clone().find(|entry| entry & !0xff == tag) {
             return usize::from(entry as u8);

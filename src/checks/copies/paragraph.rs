@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::catalog::{Agent, Catalog, Text};
 use crate::coding_tools::exported;
 use crate::diagnostic::Location;
+use crate::text::source::lines;
 
 /// Shorter paragraphs coincide by chance.
 const FEWEST_WORDS: usize = 15;
@@ -79,7 +80,7 @@ pub fn paragraphs(catalog: &Catalog) -> Vec<Paragraph<'_>> {
 fn prose_spans(text: &str) -> Vec<Range<usize>> {
     let mut spans = Vec::new();
     let (mut start, mut end, mut in_code) = (0, 0, false);
-    for line in text.split_inclusive('\n').chain([""]) {
+    for line in lines(text).map(|(_, line)| line).chain([""]) {
         let content = line.trim();
         let is_fence = content.starts_with("```") || content.starts_with("~~~");
         in_code ^= is_fence;
@@ -95,13 +96,18 @@ fn prose_spans(text: &str) -> Vec<Range<usize>> {
 impl<'a> Paragraph<'a> {
     fn new(owner: usize, home: Home<'a>, start: usize, text: &'a str) -> Option<Self> {
         // Tags and addresses are markup, and would make unlike paragraphs look alike.
-        let prose = text
-            .split_whitespace()
-            .filter(|word| !word.contains(['=', '<', '>']) && !word.contains("://"));
+        let is_markup = |word: &str| {
+            let mut signs = word.bytes().enumerate();
+            signs.any(|(at, sign)| {
+                matches!(sign, b'=' | b'<' | b'>') || sign == b':' && word[at..].starts_with("://")
+            })
+        };
+        let lower = text.to_lowercase();
+        let prose = lower.split_whitespace().filter(|word| !is_markup(word));
         let prose: Vec<_> = prose
             .map(|word| word.trim_matches(|letter: char| !letter.is_alphanumeric()))
             .filter(|word| !word.is_empty())
-            .map(|word| xxh3_64(word.to_lowercase().as_bytes()))
+            .map(|word| xxh3_64(word.as_bytes()))
             .collect();
         if prose.len() < FEWEST_WORDS {
             return None;
