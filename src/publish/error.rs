@@ -46,7 +46,9 @@ impl Error {
             Self::Input(_) | Self::NotOurs(_) => {
                 "name a folder that is new or empty, as in `--out katalog-dist`"
             }
-            Self::InTheWay(_) => "move it away; to replace a page, override its template",
+            Self::InTheWay(_) => {
+                "move it away; if it is meant to replace a page, override that page's template instead"
+            }
             Self::Stray(_) => {
                 "nothing was changed; there may be more like it, so move your own files out of the output folder, delete it, and build again"
             }

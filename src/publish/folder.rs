@@ -5,6 +5,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
+use std::time::{Duration, SystemTime};
 
 use rayon::prelude::*;
 use regex::Regex;
@@ -87,6 +88,8 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
 pub(super) struct Folder {
     pub path: PathBuf,
     pub staging: PathBuf,
+    /// The last build ended then, unless that cannot be told.
+    pub sealed: Option<Duration>,
     own: PathBuf,
     _lock: File,
 }
@@ -109,12 +112,17 @@ impl Folder {
             TryLockError::WouldBlock => Error::Busy(path.clone()),
             TryLockError::Error(error) => Error::io(&lock)(error),
         })?;
+        // A `chmod` moves the time of the seal on, but not the time at which its folder was last written.
+        let written = own.metadata().and_then(|it| it.modified()).ok();
+        let written = written.and_then(|it| it.duration_since(SystemTime::UNIX_EPOCH).ok());
+        let sealed = PageCache::sealed(&own.join(PAGE_CACHE)).min(written);
         // A killed run may have left some.
         unless_missing(fs::remove_dir_all(&staging)).map_err(Error::io(&staging))?;
         fs::create_dir(&staging).map_err(Error::io(&staging))?;
         Ok(Self {
             path,
             staging,
+            sealed,
             own,
             _lock: file,
         })

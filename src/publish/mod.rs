@@ -82,7 +82,7 @@ impl Output {
             parts: parts.to_vec(),
             before: folder.file_list()?,
             page_cache: folder.page_cache(),
-            survey: Survey::of(&folder.path, parts),
+            survey: Survey::of(&folder.path, parts, folder.sealed),
             folder,
         })
     }

@@ -12,6 +12,7 @@ use std::time::{Duration, SystemTime};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::survey::Found;
 use crate::files::Stamp;
 use crate::text::fingerprint::Fingerprint;
 
@@ -20,8 +21,7 @@ pub(super) struct PageCache {
     program: Option<Fingerprint>,
     /// This has the hash of the bytes for each key.
     earlier: HashMap<u128, u128>,
-    /// The earlier build ended then. What has not changed since is as that build left it.
-    sealed: Option<Duration>,
+
     current: Mutex<Vec<[u128; 2]>>,
 }
 
@@ -38,17 +38,14 @@ impl PageCache {
         };
         let bytes = fs::read(path).unwrap_or_default();
         let (entries, _) = bytes.as_chunks().0.as_chunks();
-        let sealed = path
-            .metadata()
-            .ok()
-            .filter(|it| it.modified().is_ok_and(|time| time == seal(it)));
+
         Self {
             program: program().ok(),
             earlier: entries
                 .iter()
                 .map(|pair: &[_; 2]| pair.map(u128::from_le_bytes).into())
                 .collect(),
-            sealed: sealed.map(|it| Stamp::of(&it).changed),
+
             current: Mutex::default(),
         }
     }
@@ -61,20 +58,25 @@ impl PageCache {
             .and_then(|file| file.set_modified(seal(&file.metadata()?)));
     }
 
+    /// When the cache at `path` was sealed, if it still is.
+    pub fn sealed(path: &Path) -> Option<Duration> {
+        let file = path.metadata().ok()?;
+        (file.modified().ok()? == seal(&file)).then(|| Stamp::of(&file).changed)
+    }
+
     /// Whether an earlier build made `file` from `input`. If so, that is recorded again.
     pub fn confirms(
         &self,
         path: &str,
         input: Fingerprint,
-        file: Stamp,
+        file: Found,
         read: impl FnOnce() -> Option<Vec<u8>>,
     ) -> bool {
-        let is_untouched = self.sealed.is_some_and(|sealed| file.changed < sealed);
         let known = self
             .key(path, input)
             .and_then(|key| Some([key, *self.earlier.get(&key)?]));
         let known = known.filter(|[_, hash]| {
-            is_untouched || read().is_some_and(|bytes| xxh3_128(&bytes) == *hash)
+            file.is_untouched || read().is_some_and(|bytes| xxh3_128(&bytes) == *hash)
         });
         self.keep(known);
         known.is_some()

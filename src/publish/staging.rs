@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::page_cache::PageCache;
-use super::survey::Survey;
+use super::survey::{Found, Survey};
 use super::{Artifact, Error, FileList, Folder, Part};
-use crate::files::Stamp;
+
 use crate::text::fingerprint::Fingerprint;
 
 pub(super) struct Staging<'a> {
@@ -121,20 +121,20 @@ impl<'a> Staging<'a> {
     }
 
     /// The file that will stand at this path unless it is replaced.
-    fn existing(&self, file: &str) -> Result<Option<Stamp>, Error> {
+    fn existing(&self, file: &str) -> Result<Option<Found>, Error> {
         let is_obsolete = !self.obsolete.is_empty() && self.obsolete.contains(&file.to_lowercase());
         if self.is_in_new_part(file) || is_obsolete {
             return Ok(None);
         }
-        if let Some(stamp) = self.survey.file(file) {
-            return Ok(Some(stamp));
+        if let Some(found) = self.survey.file(file) {
+            return Ok(Some(found));
         }
         // Something else may stand there, or a file whose name differs only in its letter case.
         let path = self.folder.path.join(file);
         match path.symlink_metadata() {
             Ok(found) if found.is_symlink() => Err(Error::Link(path)),
             Ok(found) if !found.is_file() => Err(Error::InTheWay(path)),
-            Ok(found) => Ok(Some(Stamp::of(&found))),
+            Ok(found) => Ok(Some(Found::of(&found, None))),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(Error::io(&path)(error)),
         }

@@ -2,6 +2,7 @@
 
 use std::fs::{self, DirEntry, Metadata};
 use std::path::Path;
+use std::time::Duration;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -9,15 +10,23 @@ use rayon::prelude::*;
 use super::Part;
 use crate::files::Stamp;
 
-/// It has all but folders, by their paths from the output folder. Only a regular file has a stamp.
-pub(super) struct Survey(HashMap<String, Option<Stamp>>);
+/// It has all but folders, by their paths from the output folder. What is no regular file is `None`.
+pub(super) struct Survey(HashMap<String, Option<Found>>);
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Found {
+    pub length: u64,
+    /// It is as the last build left it, and where that left it.
+    pub is_untouched: bool,
+}
 
 impl Survey {
-    /// Follows no link, and leaves out hidden folders and whatever cannot be read.
-    pub fn of(output: &Path, parts: &[Part]) -> Self {
+    /// Follows no link, and leaves out hidden folders and whatever cannot be read. The last build ended at `sealed`.
+    pub fn of(output: &Path, parts: &[Part], sealed: Option<Duration>) -> Self {
+        let sealed = still_sealed(output, sealed);
         let found = parts
             .par_iter()
-            .flat_map(|part| walk(output, part.folder()));
+            .flat_map(|part| walk(output, part.folder(), sealed));
         Self(found.collect())
     }
 
@@ -25,23 +34,41 @@ impl Survey {
         self.0.par_iter().map(|(path, _)| &**path)
     }
 
-    pub fn file(&self, path: &str) -> Option<Stamp> {
+    pub fn file(&self, path: &str) -> Option<Found> {
         *self.0.get(path)?
     }
 }
 
+impl Found {
+    pub fn of(file: &Metadata, sealed: Option<Duration>) -> Self {
+        Self {
+            length: file.len(),
+            is_untouched: sealed.is_some_and(|sealed| Stamp::of(file).changed < sealed),
+        }
+    }
+}
+
+/// Files that are moved in with their folder keep their times, so none is trusted below a folder that has changed.
+/// A build's own last rename may fall on the same tick as its seal.
+fn still_sealed(folder: &Path, sealed: Option<Duration>) -> Option<Duration> {
+    sealed.filter(|&sealed| {
+        folder
+            .metadata()
+            .is_ok_and(|it| Stamp::of(&it).changed <= sealed)
+    })
+}
+
 /// An open folder answers for its entries much sooner than the file system does for whole paths.
-fn walk(output: &Path, folder: &str) -> Vec<(String, Option<Stamp>)> {
+fn walk(output: &Path, folder: &str, sealed: Option<Duration>) -> Vec<(String, Option<Found>)> {
     let path = |entry: &DirEntry| [folder, "/", &entry.file_name().to_string_lossy()].concat();
-    let entries = fs::read_dir(output.join(folder))
-        .into_iter()
-        .flatten()
-        .flatten();
+    let real = output.join(folder);
+    let sealed = still_sealed(&real, sealed);
+    let entries = fs::read_dir(real).into_iter().flatten().flatten();
     let (folders, others): (Vec<_>, Vec<_>) =
         entries.partition(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
     let own = others.into_par_iter().with_min_len(256).map(|entry| {
         let file = entry.metadata().ok().filter(Metadata::is_file);
-        (path(&entry), file.as_ref().map(Stamp::of))
+        (path(&entry), file.map(|file| Found::of(&file, sealed)))
     });
     let folders: Vec<_> = folders
         .into_iter()
@@ -51,7 +78,7 @@ fn walk(output: &Path, folder: &str) -> Vec<(String, Option<Stamp>)> {
     own.chain(
         folders
             .par_iter()
-            .flat_map_iter(|folder| walk(output, folder)),
+            .flat_map_iter(|folder| walk(output, folder, sealed)),
     )
     .collect()
 }

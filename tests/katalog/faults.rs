@@ -167,6 +167,31 @@ mod unix {
     use super::*;
 
     #[test]
+    fn output_that_was_moved_or_edited_is_mended() {
+        let project = Project::with(&[
+            ("agents/a.yaml", "languages: [en, de]\ncontext: [tone]"),
+            ("context/tone.md", "Be kind."),
+        ]);
+        project.build();
+        for change in [
+            "mv dist/site/en x && mv dist/site/de dist/site/en && mv x dist/site/de",
+            "cd dist/bundles/a && mv en x && mv de en && mv x de",
+            "mv dist/bundles kept && echo More. >> context/tone.md && $0 build && rm -r dist/bundles && mv kept dist/bundles",
+            "echo Edited. > dist/bundles/a/en/prompt.md && sleep 0.05 && chmod g+w dist/.katalog/pages.cache",
+        ] {
+            // A change within one tick of the file system's clock cannot be told from the build's own.
+            let script = format!("sleep 0.05 && {change}");
+            let status = Command::new("sh")
+                .args(["-c", &script, env!("CARGO_BIN_EXE_katalog")])
+                .current_dir(project.path(""))
+                .status();
+            assert!(status.unwrap().success());
+            project.build();
+            assert_as_if_clean(&project);
+        }
+    }
+
+    #[test]
     fn a_full_disk_leaves_the_last_output() {
         let project = small();
         // A cap on file size makes writes fail half-way, as a full disk does, and needs no mount.
