@@ -77,7 +77,7 @@ pub(super) fn run(command: Command, folder: Folder) -> Result<(), Failure> {
                 console::status(if visibility { "Restricted" } else { "Pinned" }, path);
             }
             if pinned.is_empty() {
-                console::status("Unchanged", "as there was nothing to write");
+                console::status("Unchanged", "translations: none of them needed this");
             }
             Ok(())
         }
