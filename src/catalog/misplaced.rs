@@ -275,7 +275,7 @@ fn prose_lines(text: &str, start: usize) -> impl Iterator<Item = Line<'_>> {
         };
         in_comment |= content.starts_with("<!--");
         prose_above += usize::from(!in_comment && !content.is_empty());
-        in_comment &= !content.contains("-->");
+        in_comment = in_comment && !content.contains("-->");
         Some(found)
     })
 }

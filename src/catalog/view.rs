@@ -20,6 +20,8 @@ pub struct View {
     audience: Audience,
     /// For each file, the places of the visible agents that bind it, and of their bindings.
     bound_by: Arc<[Vec<(usize, usize)>]>,
+    /// This has whether each file is visible, which pages ask far more often than they read the file.
+    is_visible: Arc<[bool]>,
     /// These are the visible agents that have overrides.
     overriding: Arc<[Arc<Agent>]>,
 }
@@ -48,6 +50,11 @@ impl View {
             .cloned()
             .collect();
         Self {
+            is_visible: catalog
+                .files
+                .iter()
+                .map(|it| it.access.allows(&audience))
+                .collect(),
             catalog,
             audience,
             bound_by: bound_by.into(),
@@ -116,7 +123,7 @@ impl View {
 
     /// `None` for a restricted file.
     pub fn file(&self, id: FileId) -> Option<&Arc<Document>> {
-        Some(self.catalog.file(id)).filter(|file| self.sees(&file.access))
+        self.is_visible[id.0].then(|| self.catalog.file(id))
     }
 
     /// `None` for a restricted skill.
@@ -131,7 +138,7 @@ impl View {
 
     pub fn files(&self) -> impl Iterator<Item = (FileId, &Arc<Document>)> {
         let files = self.catalog.files_with_ids();
-        files.filter(|(_, file)| self.sees(&file.access))
+        files.filter(|(id, _)| self.is_visible[id.0])
     }
 
     pub fn skills(&self) -> impl Iterator<Item = (SkillId, &Arc<Skill>)> {

@@ -152,7 +152,7 @@ fn block(
         .map(|_| files.content(path))
         .transpose()?
         .unwrap_or_else(|| String::new().into());
-    let source = files::decode(path, saved.bytes.clone())?;
+    let source = files::decode(path, &saved.bytes)?;
     let whole = String::from_utf8_lossy(&saved.bytes);
     let (bom, old) = whole.split_at(whole.len() - whole.trim_start_matches('\u{feff}').len());
     let at = |offset: usize| Location::line(&source, old[..offset].matches('\n').count() + 1);

@@ -254,7 +254,7 @@ missing.quoting(typed).hint("write its path from the project's folder, without `
     }
 
     pub fn source(&self, file: &InputFile) -> Result<Source, Diagnostic> {
-        let source = decode(&file.path, self.bytes(file)?)?;
+        let source = decode(&file.path, &self.bytes(file)?)?;
         let Some(run) = overlong_run(&source.text) else {
             return Ok(source);
         };
@@ -367,15 +367,15 @@ pub fn under<'a>(sorted: &'a [InputFile], folder: &str) -> &'a [InputFile] {
 }
 
 /// Turns the bytes of the file at `path` into text.
-pub fn decode(path: &ProjectPath, bytes: Vec<u8>) -> Result<Source, Diagnostic> {
+pub fn decode(path: &ProjectPath, bytes: &[u8]) -> Result<Source, Diagnostic> {
     // UTF-16 without a BOM can be valid UTF-8, with every other byte a NUL.
     let location = match (
-        memchr::memchr(0, &bytes).is_some(),
-        String::from_utf8(bytes),
+        memchr::memchr(0, bytes).is_some(),
+        simdutf8::basic::from_utf8(bytes),
     ) {
-        (false, Ok(text)) => return Ok(Source::new(path, text)),
-        (false, Err(error)) => {
-            let source = Source::new(path, String::from_utf8_lossy(error.as_bytes()).into_owned());
+        (false, Ok(text)) => return Ok(Source::new(path, text.to_owned())),
+        (false, Err(_)) => {
+            let source = Source::new(path, String::from_utf8_lossy(bytes).into_owned());
             let at = source
                 .text
                 .find(char::REPLACEMENT_CHARACTER)

@@ -99,7 +99,7 @@ pub fn read_one(
         let file = files
             .file(path)
             .ok_or_else(|| invalid(path, "is missing"))?;
-        files::decode(path, files.bytes_up_to(&file, LARGEST_BUNDLE)?).map(|source| source.text)
+        files::decode(path, &files.bytes_up_to(&file, LARGEST_BUNDLE)?).map(|source| source.text)
     };
     let path = folder.join(RECORD);
     let languages = files.names_in(&folder, |name| !name.contains('.'));

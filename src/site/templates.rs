@@ -62,7 +62,7 @@ impl Templates {
             .iter()
             .filter(|(path, _)| InputFolder::Templates.holds(path));
         for (path, bytes) in all.clone().filter(|(path, _)| path.extension() == "html") {
-            match files::decode(path, bytes.to_vec()) {
+            match files::decode(path, bytes) {
                 Ok(source) => _ = own.insert(path.below_top().to_owned(), source),
                 Err(unread) => diagnostics.push(unread),
             }

@@ -68,7 +68,7 @@ impl Theme {
                     continue;
                 }
             };
-            match files::decode(&path, bytes.to_vec()) {
+            match files::decode(&path, bytes) {
                 Ok(source) => joined.extend([&source.text, "\n"]),
                 Err(unread) => diagnostics.push(unread),
             }

@@ -105,7 +105,7 @@ fn read(
         let shown = path.to_string_lossy();
         let bytes = fs::read(&path).map_err(|error| unreadable(&path, &error))?;
         let Ok(source) =
-            files::decode(&(*shown).into(), bytes).map_err(|unread| diagnostics.push(unread))
+            files::decode(&(*shown).into(), &bytes).map_err(|unread| diagnostics.push(unread))
         else {
             continue;
         };

@@ -57,7 +57,7 @@ impl Locale {
             let path = InputFolder::Locales.join(&format!("{tag}.ftl"));
             let overriding = overrides
                 .get(&path)
-                .map(|bytes| files::decode(&path, bytes.to_vec()));
+                .map(|bytes| files::decode(&path, bytes));
             let overriding =
                 overriding.and_then(|read| read.map_err(|unread| diagnostics.push(unread)).ok());
             diagnostics.extend(
