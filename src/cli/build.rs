@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use clap::ValueEnum;
 use foldhash::HashSet;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-
 use rayon::prelude::*;
 
 use super::folder::{require_environment, warn_of_unknown_team};

@@ -48,7 +48,7 @@ impl Stamps {
             .push((path.to_owned(), seen));
     }
 
-    /// Takes back one note for each of `paths`. A file that was also read for another end, as through a link, stays.
+    /// Takes back one note for each of `paths`. A file that was read a second time, as through a link, stays noted.
     pub fn forget(&self, mut paths: HashSet<PathBuf>) {
         for noted in locked(&self.0).values_mut() {
             noted.retain(|(path, _)| !paths.remove(path));
@@ -62,7 +62,10 @@ impl Stamps {
             .flat_map(|(folder, all)| all.chunks(FILES_PER_TASK).map(move |some| (folder, some)));
         let are_current = |(folder, some): (&PathBuf, &[(PathBuf, Seen)])| {
             let folder = File::open(folder).ok();
-            some.iter().all(|(path, seen)| matches!(seen, Seen::Settled(then) if *then == Stamp::within(folder.as_ref(), path)))
+            some.iter().all(|(path, seen)| match seen {
+                Seen::Settled(then) => *then == Stamp::within(folder.as_ref(), path),
+                Seen::Unsettled => false,
+            })
         };
         !folders.is_empty() && Vec::from_iter(tasks).into_par_iter().all(are_current)
     }
