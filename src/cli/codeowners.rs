@@ -3,7 +3,6 @@
 use super::{Failure, Folder, console};
 use crate::author::Workspace;
 use crate::diagnostic::{Code, Diagnostic, Location};
-
 use crate::text::numbers::counted;
 
 #[derive(Debug, clap::Args)]

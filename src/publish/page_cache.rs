@@ -21,7 +21,6 @@ pub(super) struct PageCache {
     program: Option<Fingerprint>,
     /// This has the hash of the bytes for each key.
     earlier: HashMap<u128, u128>,
-
     current: Mutex<Vec<[u128; 2]>>,
 }
 
@@ -38,14 +37,12 @@ impl PageCache {
         };
         let bytes = fs::read(path).unwrap_or_default();
         let (entries, _) = bytes.as_chunks().0.as_chunks();
-
         Self {
             program: program().ok(),
             earlier: entries
                 .iter()
                 .map(|pair: &[_; 2]| pair.map(u128::from_le_bytes).into())
                 .collect(),
-
             current: Mutex::default(),
         }
     }

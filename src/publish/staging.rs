@@ -11,7 +11,6 @@ use rayon::prelude::*;
 use super::page_cache::PageCache;
 use super::survey::{Found, Survey};
 use super::{Artifact, Error, FileList, Folder, Part};
-
 use crate::text::fingerprint::Fingerprint;
 
 pub(super) struct Staging<'a> {

@@ -150,7 +150,12 @@ impl<'a> PageContext<'a> {
             home: &self.home,
             root: format!("{}../", self.home),
         };
-        self.each(template, [Framed { page, data }], |mut html| html.remove(0))
+        self.one(template, Framed { page, data })
+    }
+
+    /// Renders `template` without `page`.
+    pub fn one(&self, template: &str, data: impl Hash + Serialize) -> Rendered {
+        self.each(template, [data], |mut html| html.remove(0))
     }
 
     /// Renders `template` once for each of `all`, without `page`, and has `join` put them together.

@@ -29,5 +29,5 @@ pub fn page(page: &PageContext<'_>, template: &str) -> Rendered {
         style_sheet: &page.site.theme.style_sheet,
         messages: messages.collect(),
     };
-    page.each(template, [data], |html| html.concat())
+    page.one(template, data)
 }
