@@ -26,6 +26,9 @@ pub struct Access {
     /// The settings could not be read, which is an error. Until it is mended, nobody sees this.
     #[serde(skip)]
     pub undetermined: bool,
+    /// A docs page that is a draft is shown to nobody, not even to its owner.
+    #[serde(skip)]
+    pub is_draft: bool,
 }
 
 /// Whom a site is built for, or on whose behalf an agent binds.
@@ -42,6 +45,7 @@ impl Access {
         visibility: Visibility::Org,
         grants: Vec::new(),
         undetermined: false,
+        is_draft: false,
     };
 
     pub fn undetermined() -> Self {
@@ -52,17 +56,20 @@ impl Access {
     }
 
     pub fn is_restricted(&self) -> bool {
-        self.visibility != Visibility::Org
+        self.visibility != Visibility::Org || self.is_draft
     }
 
     pub fn allows(&self, audience: &Audience) -> bool {
-        !self.undetermined && (!self.is_restricted() || audience.is_among(self.teams()))
+        !self.undetermined
+            && !self.is_draft
+            && (!self.is_restricted() || audience.is_among(self.teams()))
     }
 
     /// Whether everyone who may see this may see `other` too.
     pub fn is_within(&self, other: &Self) -> bool {
         let allows = |team: &str| other.allows(&Audience::Team(team.to_owned()));
         self.undetermined
+            || self.is_draft
             || other.allows(&Audience::Org)
             || (self.is_restricted() && self.teams().all(allows))
     }
@@ -91,6 +98,7 @@ impl Access {
                 .filter(|team| other.allows(&Audience::Team(team.clone())))
                 .collect(),
             undetermined: false,
+            is_draft: false,
         }
     }
 

@@ -60,6 +60,15 @@ pub fn is_left_behind(path: &ProjectPath) -> bool {
         )
 }
 
+/// Whether the file is one person's own, as `CLAUDE.local.md`, `settings.local.json` and `prod.env` are.
+pub fn is_personal(path: &ProjectPath) -> bool {
+    let name = path.file_name().to_ascii_lowercase();
+    name.contains(".local.")
+        || name.starts_with(".env")
+        || name.ends_with(".env")
+        || name.ends_with(".local")
+}
+
 pub fn is_yaml(path: &ProjectPath) -> bool {
     ["yaml", "yml"]
         .iter()

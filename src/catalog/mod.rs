@@ -48,6 +48,7 @@ pub use variables::{Variable, placeholders};
 pub use view::{Carrier, View};
 
 use crate::diagnostic::{Levels, Location};
+use crate::markdown::Diagrams;
 use crate::name::{self, ProjectPath};
 use crate::text::source::Source;
 
@@ -84,6 +85,7 @@ pub struct Catalog {
     /// The images that texts refer to, by path.
     pub images: BTreeMap<ProjectPath, Image>,
     pub links: Links,
+    pub diagrams: Arc<Diagrams>,
     /// The other paths that texts link to and that exist.
     pub linked_paths: BTreeSet<ProjectPath>,
     /// The files in the project's own `templates/`, `themes/` and `locales/`, by path.
@@ -184,6 +186,15 @@ impl Catalog {
             Some(source) => Location::span(source, span.clone()),
             None => Location::file(path),
         }
+    }
+
+    /// The place of `words` in the manifest at `path`. YAML folds and indents a text, so they are searched for.
+    pub fn quoted_in_manifest(&self, path: &ProjectPath, words: &str) -> Location {
+        let at = self
+            .manifests
+            .get(path)
+            .and_then(|source| source.text.find(words));
+        self.in_manifest(path, &at.map_or(0..0, |at| at..at + words.len()))
     }
 
     /// Every text that has a page and is Markdown, with who may see it.

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::Visibility;
+use super::layout::InputFolder;
 use crate::diagnostic::Location;
 use crate::language::Language;
 use crate::llm::{Counter, Counts, Encoding, Tokenizer};
@@ -39,6 +40,9 @@ pub struct Text {
     fingerprint: Fingerprint,
     #[serde(skip)]
     may_link_locally: bool,
+    /// The body of a docs page that has comments, without them.
+    #[serde(skip)]
+    uncommented: Option<String>,
     #[serde(skip)]
     sha256: OnceLock<String>,
     #[serde(skip)]
@@ -55,6 +59,10 @@ impl Text {
         Self {
             language,
             fingerprint: Fingerprint::of(body),
+            uncommented: InputFolder::Docs
+                .holds(&source.path)
+                .then(|| markdown::without_comments(body))
+                .flatten(),
             may_link_locally: markdown::may_link_locally(body),
             body_span,
             source,
@@ -109,10 +117,14 @@ impl Text {
         &self.source.text[self.body_span.clone()]
     }
 
-    /// The body, for the data of a page.
-    pub fn fingerprinted(&self) -> Fingerprinted<'_> {
+    pub fn has_comments(&self) -> bool {
+        self.uncommented.is_some()
+    }
+
+    /// The body as the site may publish it.
+    pub fn published(&self) -> Fingerprinted<'_> {
         Fingerprinted {
-            text: self.body(),
+            text: self.uncommented.as_deref().unwrap_or(self.body()),
             fingerprint: self.fingerprint,
         }
     }
@@ -146,7 +158,7 @@ impl Text {
     }
 
     pub fn dialect(&self) -> Dialect {
-        if self.path().top() == "docs" {
+        if InputFolder::Docs.holds(self.path()) {
             Dialect::Page
         } else {
             Dialect::Prompt

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::layout::InputFolder;
 use super::{
@@ -212,6 +212,11 @@ impl View {
             None => sees_all && !InputFolder::Proposals.holds(path),
         };
         let is_in_manifest = |place: &Location| catalog.manifests.contains_key(&place.path);
+        let pages = catalog.docs.iter().flat_map(|doc| doc.texts());
+        let commented: HashSet<_> = pages
+            .filter(|text| text.has_comments())
+            .map(|text| text.path())
+            .collect();
         let shown = |found: &Diagnostic| {
             let mut named = found.subjects.paths.iter().chain(found.path());
             // A release outlives its agent, which may have been restricted.
@@ -220,7 +225,12 @@ impl View {
             found.related.retain(|it| sees_path(&it.location.path));
             let names_nothing_known = matches!(
                 found.code,
-                Code::UnknownFile | Code::UnknownAgent | Code::UnknownSkill | Code::EmptyPattern
+                Code::UnknownFile
+                    | Code::UnknownAgent
+                    | Code::UnknownSkill
+                    | Code::EmptyPattern
+                    | Code::BrokenLink
+                    | Code::MissingFile
             );
             if found.code == Code::RevokedRelease
                 || found.location.as_deref().is_some_and(is_in_manifest)
@@ -231,7 +241,7 @@ impl View {
             let related = found.related.iter_mut().map(|it| &mut it.location);
             let places = found.location.as_deref_mut().into_iter().chain(related);
             places
-                .filter(|place| is_in_manifest(place))
+                .filter(|place| is_in_manifest(place) || commented.contains(&place.path))
                 .for_each(Location::withhold_line);
             Some(found)
         };

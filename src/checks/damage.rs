@@ -181,11 +181,7 @@ fn conflict_marker(text: &str, format: Option<Format>) -> Option<usize> {
         .collect();
     if !markers.is_empty() && matches!(format, Some(Format::Md | Format::Txt)) {
         let code = regions::code_blocks(text);
-        markers.retain(|at| {
-            !code
-                .get(code.partition_point(|block| block.end <= *at))
-                .is_some_and(|block| block.contains(at))
-        });
+        markers.retain(|at| !regions::holds(&code, *at));
     }
     markers.into_iter().min()
 }

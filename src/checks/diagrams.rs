@@ -5,7 +5,6 @@ use rayon::prelude::*;
 use super::links::{line_spans, locate};
 use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::markdown;
 
 pub(super) fn undrawn(catalog: &Catalog) -> Vec<Diagnostic> {
     let texts = Vec::from_iter(catalog.markdown_texts().map(|(text, _)| text));
@@ -17,11 +16,7 @@ pub(super) fn undrawn(catalog: &Catalog) -> Vec<Diagnostic> {
             .diagrams
             .iter()
             .filter_map(move |(line, source)| {
-                let why = markdown::diagram_error(source)?;
-                // Some of the library's errors are dumps of a value that has the words inside.
-                let why = why
-                    .split_once("message: \"")
-                    .map_or(&*why, |(_, rest)| rest.split("\" }").next().unwrap_or(rest));
+                let why = catalog.diagrams.draw(source).err()?;
                 let message = format!(
                     "this diagram is shown as code: {}",
                     why.lines().next().unwrap_or_default()

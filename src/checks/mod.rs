@@ -9,6 +9,7 @@ mod handoffs;
 mod heading_ids;
 mod links;
 mod models;
+mod placeholders;
 mod requests;
 mod rule_sets;
 mod text;
@@ -50,6 +51,12 @@ pub fn content(catalog: &Catalog) -> Vec<Diagnostic> {
         descriptions::of_linked_files,
         usage::unreachable_files,
         usage::unused_files,
+        |catalog| {
+            placeholders::unfilled(
+                catalog,
+                &Vec::from_iter(catalog.agents.iter().map(|it| &**it)),
+            )
+        },
         |catalog| {
             catalog
                 .agents

@@ -68,24 +68,16 @@ fn uses<'a>(
         let text = catalog.file(binding.file).delivered(language);
         uses.extend(placeholders(text.body()).map(|(span, name)| (name, text.in_body(span))));
     }
-    let manifest = catalog
-        .manifests
-        .get(&agent.path)
-        .map_or("", |source| &source.text);
     for (_, text) in agent
         .inline
         .instructions_for(language)
         .into_iter()
         .chain(agent.inline.suffix_for(language))
     {
-        for (span, name) in placeholders(text) {
-            // YAML may have folded the text, so the placeholder is searched for.
-            let at = manifest.find(&text[span.clone()]).unwrap_or_default();
-            uses.push((
-                name,
-                catalog.in_manifest(&agent.path, &(at..at + span.len())),
-            ));
-        }
+        uses.extend(
+            placeholders(text)
+                .map(|(span, name)| (name, catalog.quoted_in_manifest(&agent.path, &text[span]))),
+        );
     }
     uses
 }

@@ -179,6 +179,7 @@ fn access(
     };
     let grants = matter.field("grants").into_iter().flat_map(Field::items);
     Access {
+        is_draft: false,
         owner: matter.text("owner").map(|owner| owner.value),
         visibility,
         grants: grants.map(name::normalize).collect(),

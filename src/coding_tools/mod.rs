@@ -37,4 +37,3 @@ pub use repository::{Surroundings, restrictions};
 pub use tools::{is_input, rule_folders, skill_folders};
 
 pub const SKILL_FILE: &str = "SKILL.md";
-pub use repository::is_personal;

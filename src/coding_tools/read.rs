@@ -6,9 +6,10 @@ use strum::VariantArray;
 
 use super::loader::{Loader, When};
 use super::merge::{ToolAgent, ToolFiles};
-use super::repository::{Repository, Surroundings, is_personal, left_out};
+use super::repository::{Repository, Surroundings, left_out};
 use super::tools::{description, is_input};
 use super::{agents, near_misses, repositories};
+use crate::catalog::layout::is_personal;
 use crate::catalog::{Agent, Catalog, CodingTool, Settings};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::files::{Files, Walk, git};

@@ -293,12 +293,3 @@ fn refused_link(link: &InputFile) -> Diagnostic {
         .at(Location::file(&link.path))
         .hint("point it at a file that everyone may see, or list it in `.katalogignore`")
 }
-
-/// `CLAUDE.local.md`, `settings.local.json`, `.env`, `prod.env`.
-pub fn is_personal(path: &ProjectPath) -> bool {
-    let name = path.file_name().to_ascii_lowercase();
-    name.contains(".local.")
-        || name.starts_with(".env")
-        || name.ends_with(".env")
-        || name.ends_with(".local")
-}

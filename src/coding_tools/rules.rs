@@ -61,6 +61,7 @@ impl Loader<'_> {
                     }
                     let hint = "write globs such as `src/**/*.{ts,tsx}` or `**/*.py` for the files that it is for";
                     let empty = Diagnostic::new(Code::EmptyPattern, message)
+                        .with_level(crate::diagnostic::Level::Warning)
                         .hint(hint)
                         .at(rule.at(&field.key));
                     if path_glob(glob).is_ok() {

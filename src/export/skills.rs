@@ -90,10 +90,7 @@ pub(super) fn of_skill(
         .map(|(key, value)| format!("{key}: {value}\n"))
         .collect();
     let mut copies = Vec::new();
-    for (inside, source) in skill
-        .paths()
-        .filter(|(_, path)| !crate::coding_tools::is_personal(path))
-    {
+    for (inside, source) in skill.paths() {
         let is_main = source == *original.path();
         let source = if is_main { text.path().clone() } else { source };
         let path = ProjectPath::from(format!(

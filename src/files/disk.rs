@@ -1,16 +1,25 @@
 //! A folder on disk as a tree of files.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Entry, Kind, Stamps, Tree, git};
 use crate::name::{self, ProjectPath};
 
-/// It holds the folder's canonical path, and where to note what it reads.
-pub(super) struct Disk(pub PathBuf, pub Option<Arc<Stamps>>);
+/// No system takes a longer path as the target of a link.
+const LONGEST_TARGET: usize = 4096;
+
+pub(super) struct Disk {
+    /// The folder's canonical path.
+    root: PathBuf,
+    /// Where to note what is read.
+    stamps: Option<Arc<Stamps>>,
+    /// The hash of each symbolic link that git tracks. Git is asked only once a file looks like one.
+    links: OnceLock<BTreeMap<ProjectPath, String>>,
+}
 
 impl Tree for Disk {
     fn list(&self, folder: &ProjectPath) -> io::Result<Vec<Entry>> {
@@ -47,13 +56,28 @@ impl Tree for Disk {
     }
 
     fn is_executable(&self, file: &ProjectPath) -> bool {
-        on_disk(&self.0, file)
+        on_disk(&self.root, file)
             .metadata()
             .is_ok_and(|it| is_executable(&it))
     }
 
+    fn is_flattened_link(&self, file: &ProjectPath, bytes: &[u8]) -> bool {
+        let links = || {
+            self.links.get_or_init(|| {
+                git::top(&self.root)
+                    .and_then(|_| git::links(&self.root).ok())
+                    .unwrap_or_default()
+            })
+        };
+        (1..=LONGEST_TARGET).contains(&bytes.len())
+            && bytes.last() != Some(&b'\n')
+            && links()
+                .get(file)
+                .is_some_and(|hash| git::is_hash_of(hash, bytes))
+    }
+
     fn retain_committed(&self, paths: &mut Vec<ProjectPath>) {
-        let committed = git::committed(&self.0).unwrap_or_default();
+        let committed = git::committed(&self.root).unwrap_or_default();
         paths.retain(|path| {
             holds(&committed, path) || {
                 let inside = path.join("");
@@ -66,11 +90,11 @@ impl Tree for Disk {
     }
 
     fn unshared(&self, folder: &str) -> Box<dyn Fn(&ProjectPath) -> bool> {
-        let start = on_disk(&self.0, folder);
+        let start = on_disk(&self.root, folder);
         let Some(top) = git::top(&start) else {
             return Box::new(|_| false);
         };
-        if let Some(stamps) = &self.1 {
+        if let Some(stamps) = &self.stamps {
             let above = start
                 .ancestors()
                 .take_while(|it| it.starts_with(top))
@@ -90,7 +114,7 @@ impl Tree for Disk {
                     .build();
                 let shared: BTreeSet<_> = entries
                     .flatten()
-                    .filter_map(|entry| Self(start.clone(), None).inside(entry.path()))
+                    .filter_map(|entry| Self::new(&start, None).inside(entry.path()))
                     .collect();
                 Box::new(move |path| !shared.contains(path))
             }
@@ -99,13 +123,21 @@ impl Tree for Disk {
 }
 
 impl Disk {
+    pub fn new(root: &Path, stamps: Option<Arc<Stamps>>) -> Self {
+        Self {
+            root: root.to_owned(),
+            stamps,
+            links: OnceLock::new(),
+        }
+    }
+
     fn noted(&self, path: &str) -> PathBuf {
-        let path = on_disk(&self.0, path);
-        self.1.iter().for_each(|stamps| stamps.note(&path));
+        let path = on_disk(&self.root, path);
+        self.stamps.iter().for_each(|stamps| stamps.note(&path));
         path
     }
     fn inside(&self, path: &Path) -> Option<ProjectPath> {
-        let inside = path.strip_prefix(&self.0).ok()?.to_string_lossy();
+        let inside = path.strip_prefix(&self.root).ok()?.to_string_lossy();
         Some(inside.replace(std::path::MAIN_SEPARATOR, "/").into())
     }
 }

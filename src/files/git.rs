@@ -1,6 +1,6 @@
 //! Asks git about a repository. Nothing here changes it, runs its filters or copies a file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use foldhash::HashMap;
 use rayon::prelude::*;
 use sha1::{Digest, Sha1};
+use sha2::Sha256;
 
 use crate::name::ProjectPath;
 use crate::text::source::Source;
@@ -120,12 +121,9 @@ impl Repository {
 
     /// Most files of a revision are as they are today, and hashing one is quicker than fetching it.
     pub fn knowing(mut self, sources: Vec<Arc<Source>>) -> Self {
-        let hashed = sources.into_par_iter().map(|source| {
-            let hash = Sha1::new()
-                .chain_update(format!("blob {}\0", source.text.len()))
-                .chain_update(&source.text);
-            (hex::encode(hash.finalize()), source)
-        });
+        let hashed = sources
+            .into_par_iter()
+            .map(|source| (blob_hash::<Sha1>(source.text.as_bytes()), source));
         self.at_hand = hashed.collect();
         self
     }
@@ -329,6 +327,26 @@ pub(super) fn ignored(folder: &Path) -> Result<BTreeSet<ProjectPath>, Error> {
 
 pub(super) fn committed(folder: &Path) -> Result<BTreeSet<ProjectPath>, Error> {
     list_files(folder, &["--cached"])
+}
+
+/// The symbolic links that are tracked in `folder`, each with the hash of its target.
+pub(super) fn links(folder: &Path) -> Result<BTreeMap<ProjectPath, String>, Error> {
+    let entries = stdout(git(folder).args(["ls-files", "-z", "--stage"]))?;
+    let link = |entry: &str| {
+        let (hash, rest) = entry.strip_prefix("120000 ")?.split_once(' ')?;
+        Some((rest.split_once('\t')?.1.into(), hash.to_owned()))
+    };
+    Ok(entries.split('\0').filter_map(link).collect())
+}
+
+/// Whether git names `bytes` by `hash`, in either of its two kinds of hash.
+pub(super) fn is_hash_of(hash: &str, bytes: &[u8]) -> bool {
+    hash == blob_hash::<Sha1>(bytes) || hash == blob_hash::<Sha256>(bytes)
+}
+
+fn blob_hash<D: Digest>(bytes: &[u8]) -> String {
+    let head = format!("blob {}\0", bytes.len());
+    hex::encode(D::new().chain_update(head).chain_update(bytes).finalize())
 }
 
 fn list_files(folder: &Path, options: &[&str]) -> Result<BTreeSet<ProjectPath>, Error> {

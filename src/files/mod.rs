@@ -45,6 +45,11 @@ trait Tree: Send + Sync {
 
     fn is_executable(&self, file: &ProjectPath) -> bool;
 
+    /// Whether `bytes` are the target of a symbolic link, which git has checked out at `file` as a plain file.
+    fn is_flattened_link(&self, _file: &ProjectPath, _bytes: &[u8]) -> bool {
+        false
+    }
+
     /// Keeps those of `paths` that are committed, or that hold a committed file.
     fn retain_committed(&self, _paths: &mut Vec<ProjectPath>) {}
 
@@ -110,10 +115,7 @@ pub struct Files {
 impl Files {
     /// `root` must be a canonical path.
     pub fn on_disk(root: &Path) -> Self {
-        Self::new(
-            Arc::new(disk::Disk(root.to_owned(), None)),
-            Some(root.to_owned()),
-        )
+        Self::new(Arc::new(disk::Disk::new(root, None)), Some(root.to_owned()))
     }
 
     /// The same, with the stamps of all that will be read through it.
@@ -121,7 +123,7 @@ impl Files {
         let stamps = Arc::<Stamps>::default();
         (
             Self::new(
-                Arc::new(disk::Disk(root.to_owned(), Some(stamps.clone()))),
+                Arc::new(disk::Disk::new(root, Some(stamps.clone()))),
                 Some(root.to_owned()),
             ),
             stamps,
@@ -223,7 +225,9 @@ missing.quoting(typed).hint("write its path from the project's folder, without `
             _ => self.tree.read(&real, most).map_err(|error| error.kind()),
         };
         let diagnostic = match self.noted(&file.path, read) {
-            Ok(Some(bytes)) => return Ok(bytes),
+            Ok(Some(bytes)) if !self.tree.is_flattened_link(&real, &bytes) => return Ok(bytes),
+            Ok(Some(_)) => Diagnostic::new(Code::UnsafeLink, "this is a symbolic link in git, but this clone has only the link's path in its place")
+                .hint("clone again with `git clone -c core.symlinks=true`, which on Windows needs Developer Mode, or commit a copy in place of the link"),
             Ok(None) => Diagnostic::new(Code::Limit, format!("the file is over {} MiB", most >> 20))
                 .hint("no prompt holds this much: make it a knowledge collection, or list it in `.katalogignore`"),
             Err(kind) => unreadable(kind),

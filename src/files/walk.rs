@@ -213,7 +213,16 @@ impl Walker<'_> {
                 "move this further up",
             ),
             Ok(Some((Kind::File, real))) => {
-                return self.shared.found.push(InputFile { path, real });
+                let file = InputFile { path, real };
+                // A link to a folder has no extension, so no reader would open it once it is flattened.
+                if file.path.extension().is_empty()
+                    && (self.walk.is_reported)(&file.path)
+                    && let Err(flattened) = self.files.bytes(&file)
+                    && flattened.code == Code::UnsafeLink
+                {
+                    return self.diagnostics.push(flattened);
+                }
+                return self.shared.found.push(file);
             }
             Ok(Some((_, real))) if !self.above.contains(&real) => return self.enter(&path, real),
             Ok(None) => (

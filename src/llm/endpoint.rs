@@ -93,6 +93,7 @@ impl Endpoint {
             .tls_config(
                 TlsConfig::builder()
                     .root_certs(RootCerts::PlatformVerifier)
+                    .unversioned_rustls_crypto_provider(cryptography().into())
                     .build(),
             )
             .build();
@@ -170,4 +171,12 @@ impl Endpoint {
             is_lasting,
         }
     }
+}
+
+#[expect(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but aws-lc adds over a minute to an install"
+)]
+fn cryptography() -> rustls::crypto::CryptoProvider {
+    rustls::crypto::ring::default_provider()
 }

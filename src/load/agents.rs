@@ -10,7 +10,7 @@ use super::manifest::{Environments, EvalSettings, Instructions, Manifest};
 use super::tools::Attachments;
 use super::values::{self, ByLanguage, StatedAccess, Translatable};
 use super::{Input, inline, runtime};
-use crate::catalog::layout::{InputFolder, is_yaml};
+use crate::catalog::layout::{InputFolder, is_yaml, sidecar_owner};
 use crate::catalog::{Access, Agent, Catalog, Eval, Settings};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::InputFile;
@@ -40,10 +40,13 @@ pub(super) fn read(input: &Input<'_>, catalog: &mut Catalog, diagnostics: &mut V
         let agent = agents.read(&input.folders.above(&file.path).access, &mut reader);
         Ok((agent, source, diagnostics))
     };
+    let is_sidecar = |file: &InputFile| {
+        sidecar_owner(&file.path).is_some_and(|owner| input.files.file(owner).is_some())
+    };
     let manifests = input
         .under(InputFolder::Agents)
         .par_iter()
-        .filter(|file| is_yaml(&file.path));
+        .filter(|file| is_yaml(&file.path) && !is_sidecar(file));
     let results: Vec<_> = manifests.map(read).collect();
     let named = agents
         .attachments

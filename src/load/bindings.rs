@@ -8,7 +8,7 @@ use crate::catalog::layout::InputFolder;
 use crate::catalog::{
     Access, Agent, Audience, Binding, Catalog, Delivery, Document, FileId, FileIndex, Mode, SkillId,
 };
-use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::name;
 use crate::yaml::{Reader, Spanned};
 
@@ -70,7 +70,11 @@ impl<'a> Resolver<'a> {
             let files = match by_name {
                 Some(id) => self.named(agent, id, typed, reader).into_iter().collect(),
                 None if typed.value.contains('*') && !as_instructions => {
-                    self.matching(agent, typed, reader)
+                    // A pattern that starts with `*` names no folder that could have moved.
+                    let is_needed = agent.is_published()
+                        && !typed.value.starts_with('*')
+                        && !matches!(mode, Some(Bound::Mode(Mode::Off)));
+                    self.matching(agent, typed, is_needed, reader)
                 }
                 None => {
                     reader.report(&typed.span, self.unknown_file(agent, &typed.value));
@@ -187,6 +191,7 @@ impl<'a> Resolver<'a> {
         &self,
         agent: &Agent,
         pattern: &Spanned<String>,
+        is_needed: bool,
         reader: &mut Reader<'_>,
     ) -> Vec<FileId> {
         let mut matches = self.matches.lock().unwrap_or_else(PoisonError::into_inner);
@@ -203,7 +208,12 @@ impl<'a> Resolver<'a> {
             let empty = Diagnostic::new(Code::EmptyPattern, format!("`{}` matches no file", pattern.value))
                 .hint("`*` stays within one folder and `**` goes deep; both skip what the owner may not see");
             let empty = empty.quoting(&pattern.value).caused_by(&pattern.value);
-            reader.report(&pattern.span, empty);
+            let level = if is_needed {
+                Level::Error
+            } else {
+                Level::Warning
+            };
+            reader.report(&pattern.span, empty.with_level(level));
         }
         allowed
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use uuid::Uuid;
 
 use super::foreign_keys;
-use super::values::{Names, StatedAccess};
+use super::values::{self, Names, StatedAccess};
 use crate::catalog::{Access, Format, Mode, Text, Visibility, misplaced};
 use crate::diagnostic::{self, Code, Diagnostic, Level, Levels, Location};
 use crate::files::{Files, InputFile};
@@ -53,14 +53,15 @@ impl ReadText {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let mut is_whole = true;
-        let mut read = |file: &InputFile| {
-            Arc::new(files.source(file).unwrap_or_else(|diagnostic| {
+        let mut read = |file: &InputFile, source: Result<_, _>| {
+            Arc::new(source.unwrap_or_else(|diagnostic| {
                 diagnostics.push(diagnostic);
                 is_whole = false;
                 Source::new(&file.path, String::new())
             }))
         };
-        let (source, sidecar) = (read(file), sidecar.map(read));
+        let source = read(file, files.source(file));
+        let sidecar = sidecar.map(|file| read(file, values::settings_source(files, file)));
         let folder = if is_whole {
             folder
         } else {
@@ -87,6 +88,10 @@ impl ReadText {
             node.map_err(|invalid| reader.diagnostics.push(invalid))
                 .ok()
         });
+        let is_draft = node
+            .iter()
+            .flat_map(Node::entries)
+            .any(|(key, value)| foreign_keys::marks_draft(&source.path, key, value));
         let settings = node.and_then(|node| DocumentSettings::from_yaml(&node, &mut reader));
         let mut settings = settings.unwrap_or_default();
         let may_be_off = diagnostic::has_errors(reader.diagnostics)
@@ -117,6 +122,7 @@ impl ReadText {
             found.extend(misplaced_settings(&source, body_start, &settings));
         }
         diagnostics.append(&mut found);
+        access.is_draft = is_draft;
 
         let mut text = Text::new(language, source, body_start);
         text.sidecar = sidecar;

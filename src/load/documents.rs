@@ -92,7 +92,8 @@ fn document(
         is_unclear |= translation.access.undetermined
             || translation.access.visibility > original.access.visibility;
         if translations::is_usable(&original, &translation, diagnostics) {
-            texts.push(Arc::new(translation.text));
+            let is_draft = translation.access.is_draft && !original.access.is_draft;
+            texts.extend((!is_draft).then(|| Arc::new(translation.text)));
         }
     }
     for (language, member) in &group.unconfigured {

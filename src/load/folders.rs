@@ -1,4 +1,4 @@
-//! Reads the `.meta.yaml` of a folder, whose settings hold for all below it.
+//! Reads the `.meta.yaml` of a folder, whose settings hold for all below it, and that of a tool or a schema.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -42,7 +42,7 @@ pub(super) struct Folders<'a> {
 
 #[derive(Default)]
 struct State {
-    /// By the folder's path, which is empty or ends in `/`.
+    /// The keys are the paths of files, and those of folders, which are empty or end in `/`.
     known: HashMap<String, Arc<Inherited>>,
     sources: Vec<(Arc<Source>, Access)>,
     diagnostics: Vec<Diagnostic>,
@@ -55,20 +55,25 @@ impl<'a> Folders<'a> {
     }
 
     pub fn above(&self, path: &ProjectPath) -> Arc<Inherited> {
-        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let folders = [""].into_iter().chain(path.folders());
+        folders.fold(Arc::default(), |above, folder| {
+            self.settings_of(folder, above)
+        })
+    }
 
-        let mut inherited = Arc::default();
-        for folder in [""].into_iter().chain(path.folders()) {
-            inherited = match state.known.get(folder) {
-                Some(known) => known.clone(),
-                None => {
-                    let own = state.read(self.files, folder, inherited);
-                    state.known.insert(folder.to_owned(), own.clone());
-                    own
-                }
-            };
+    /// Who may see a file of tools or a schema, by its folders and its own `.meta.yaml`.
+    pub fn access_to(&self, path: &ProjectPath) -> Access {
+        self.settings_of(path, self.above(path)).access.clone()
+    }
+
+    fn settings_of(&self, owner: &str, above: Arc<Inherited>) -> Arc<Inherited> {
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = state.known.get(owner) {
+            return known.clone();
         }
-        inherited
+        let own = state.read(self.files, owner, above);
+        state.known.insert(owner.to_owned(), own.clone());
+        own
     }
 
     /// The files that were read, each with who may see its folder.
@@ -84,8 +89,12 @@ impl<'a> Folders<'a> {
 }
 
 impl State {
-    fn read(&mut self, files: &Files, folder: &str, above: Arc<Inherited>) -> Arc<Inherited> {
-        let names = files.names_in(folder, |name| FILE_NAMES.contains(&name));
+    fn read(&mut self, files: &Files, owner: &str, above: Arc<Inherited>) -> Arc<Inherited> {
+        let (folder, file) = owner.split_at(owner.rfind('/').map_or(0, |slash| slash + 1));
+        let names = files.names_in(folder, |name| {
+            name.strip_prefix(file)
+                .is_some_and(|ending| FILE_NAMES.contains(&ending))
+        });
         let Some(path) = names
             .last()
             .map(|name| ProjectPath::from(format!("{folder}{name}")))
@@ -100,10 +109,10 @@ impl State {
         let source = match files.file(&path) {
             _ if names.len() > 1 => refused(
                 Code::NameClash,
-                "this folder has two files of settings",
-                "keep `.meta.yaml` alone",
+                "the same settings stand in a `.meta.yaml` too",
+                "keep that one alone",
             ),
-            Some(file) => files.source(&file),
+            Some(file) => values::settings_source(files, &file),
             None => refused(
                 Code::UnsafeLink,
                 "this leads to no file in the project",

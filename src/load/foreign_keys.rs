@@ -1,14 +1,21 @@
 //! Keys that are not katalog's. They are welcome, unless their author expects something of them.
 
+use crate::catalog::layout::InputFolder;
 use crate::catalog::misplaced::resembles_visibility;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::name::ProjectPath;
 use crate::yaml::{Node, Reader};
 
+const ON: [&str; 3] = ["true", "yes", "on"];
+const OFF: [&str; 3] = ["false", "no", "off"];
 const SWITCH_OFF: &str = "to keep it from agents, write `enabled: false`; to keep it off the site, `visibility: private`";
 const ON_DEMAND: &str = "to have it read only when it is needed, write `mode: link`";
 
 /// For an unknown key in front matter, or in the `.meta.yaml` of one file.
 pub(super) fn in_file(reader: &mut Reader<'_>, key: &Node, value: &Node, known: &[&str]) {
+    if marks_draft(&reader.source.path, key, value) {
+        return;
+    }
     let typed = key.as_str().unwrap_or_default();
     let value = value.as_str().unwrap_or_default().to_lowercase();
     if let Some(meant) = slip_for(typed, &value, known) {
@@ -27,11 +34,23 @@ pub(super) fn in_file(reader: &mut Reader<'_>, key: &Node, value: &Node, known: 
     }
 }
 
+/// Whether the setting keeps the docs page at `path` off the site, as it does in other site generators.
+pub(super) fn marks_draft(path: &ProjectPath, key: &Node, value: &Node) -> bool {
+    let [key, value] = [key, value].map(|node| node.as_str().unwrap_or_default().to_lowercase());
+    InputFolder::Docs.holds(path)
+        && match &*key {
+            "draft" => ON.contains(&&*value),
+            "publish" | "published" => OFF.contains(&&*value),
+            _ => false,
+        }
+}
+
 /// For an unknown key in the `.meta.yaml` of a folder.
 pub(super) fn in_folder(reader: &mut Reader<'_>, key: &Node, value: &Node, known: &[&str]) {
-    let Some(typed @ ("enabled" | "checks")) = key.as_str() else {
+    let typed = key.as_str().unwrap_or_default();
+    if !matches!(typed, "enabled" | "checks") && !marks_draft(&reader.source.path, key, value) {
         return in_file(reader, key, value, known);
-    };
+    }
     let unknown = Diagnostic::new(Code::UnknownKey, format!("a folder cannot set `{typed}`"));
     reader.report(
         &key.span,
@@ -55,8 +74,7 @@ fn slip_for<'k>(typed: &str, value: &str, known: &[&'k str]) -> Option<&'k str> 
 
 /// How to say in katalog what another tool's setting says, if it would change what is delivered.
 fn counterpart(key: &str, value: &str) -> Option<&'static str> {
-    let is_on = matches!(value, "true" | "yes" | "on");
-    let is_off = matches!(value, "false" | "no" | "off");
+    let (is_on, is_off) = (ON.contains(&value), OFF.contains(&value));
     match key {
         "disabled"
         | "disable"

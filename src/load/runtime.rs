@@ -210,7 +210,7 @@ pub(super) fn attach(
             let paths = [source.path.clone(), real(&source.path)];
             let folders = paths
                 .iter()
-                .map(|path| input.folders.above(path).access.or_owned_by(&agent.access));
+                .map(|path| input.folders.access_to(path).or_owned_by(&agent.access));
             let own = restricted
                 .iter()
                 .filter(|it| paths.contains(&it.source.path))

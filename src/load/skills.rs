@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Input;
 use super::document_settings::ReadText;
-use crate::catalog::layout::InputFolder;
+use crate::catalog::layout::{InputFolder, is_personal};
 use crate::catalog::{Access, Document, Format, Settings, Skill, SkillFile};
 use crate::coding_tools::{SKILL_FILE, skill_rules};
 use crate::diagnostic::{Code, Diagnostic, Location};
@@ -152,7 +152,10 @@ fn skill_folders<'a>(found: &'a [InputFile], settings: &'a Settings) -> Vec<Fold
             _ => others.push(file),
         }
     }
-    for file in others {
+    for file in others
+        .into_iter()
+        .filter(|file| !is_personal(&file.path) && !is_personal(&file.real))
+    {
         let mut parents = file
             .path
             .rmatch_indices('/')

@@ -36,6 +36,21 @@ const TYPES: [&str; 7] = [
     "string", "number", "integer", "boolean", "array", "object", "null",
 ];
 
+/// The keywords of JSON Schema that take a number.
+const NUMBERS: [&str; 9] = [
+    "minimum",
+    "maximum",
+    "exclusiveMinimum",
+    "exclusiveMaximum",
+    "multipleOf",
+    "minLength",
+    "maxLength",
+    "minItems",
+    "maxItems",
+];
+/// The keywords that YAML 1.1 would let one write as `yes` or `no`.
+const SWITCHES: [&str; 3] = ["additionalProperties", "uniqueItems", "nullable"];
+
 /// Many agents name one file, which is read once.
 pub(super) struct Attachments<'a> {
     files: &'a Files,
@@ -308,6 +323,20 @@ fn check(name: &str, schema: &Value, root: &Value, report: &mut Report<'_>) {
             key,
             format!("`{key}` must be a list"),
             "`required` stands beside `properties`, and lists their names",
+        );
+    }
+    for key in NUMBERS.into_iter().filter(|key| schema[key].is_string()) {
+        report(
+            key,
+            format!("`{key}` must be a number"),
+            "write it without quotes, as in `0.5`",
+        );
+    }
+    for key in SWITCHES.into_iter().filter(|key| schema[key].is_string()) {
+        report(
+            key,
+            format!("`{key}` must not be a text"),
+            "write `true` or `false`, without quotes",
         );
     }
     if schema.get("properties").is_some_and(|it| !it.is_object()) {

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::is_hidden;
 use crate::catalog::layout::InputFolder::{self, Agents, Context, Docs, Proposals, Skills};
-use crate::catalog::layout::{is_image, sidecar_owner};
+use crate::catalog::layout::{is_image, is_personal, sidecar_owner};
 use crate::catalog::{Catalog, Format};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::files::{Files, InputFile, Kind};
@@ -76,11 +76,14 @@ fn diagnostic(path: &ProjectPath) -> Option<Diagnostic> {
             "this file is in no format that katalog reads",
             "save it as md, txt, json, yaml or csv",
         ),
+        // A page that is left out is a draft of a translation.
+        Docs if Format::of_path(path) == Some(Format::Md) => return None,
         Docs => (
             is_written && extension != "json",
             "this file is not Markdown, so it makes no page",
             "save it as `.md`",
         ),
+        Skills if is_personal(path) => return None,
         // Code may lie beside the manifests.
         Agents => (
             is_written || name.contains(".yaml.") || name.contains(".yml."),

@@ -8,10 +8,12 @@ use crate::catalog::{
     Access, CodingTool, EvalTrigger, Mode, Status, TranslationLayout, Verdict, Visibility,
     misplaced,
 };
-use crate::diagnostic::{self, Code, Diagnostic};
+use crate::diagnostic::{self, Code, Diagnostic, Location};
+use crate::files::{Files, InputFile};
 use crate::language::{Language, Localized};
 use crate::llm::RequestFormat;
 use crate::name;
+use crate::text::source::Source;
 use crate::yaml::{Entries, FromYaml, List, Node, Reader, Spanned, Value, choice};
 
 /// As a mode. YAML tools write `off` as `false`.
@@ -158,6 +160,7 @@ impl StatedAccess {
                 .map_or(&folder.grants, |grants| &grants.value.0)
                 .clone(),
             undetermined: folder.undetermined,
+            is_draft: false,
         };
         if folder.undetermined || access.is_within(&folder.or_owned_by(&access)) {
             return access;
@@ -239,4 +242,17 @@ impl FromYaml for Visibility {
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         reader.variant(node, "a visibility")
     }
+}
+
+/// Reads a `.meta.yaml`. An empty one may be what a failed save has left of a restriction.
+pub(super) fn settings_source(files: &Files, file: &InputFile) -> Result<Source, Diagnostic> {
+    let source = files.source(file)?;
+    if !source.text.trim().is_empty() {
+        return Ok(source);
+    }
+    Err(
+        Diagnostic::new(Code::UnclearVisibility, "this file of settings is empty")
+            .at(Location::file(&file.path))
+            .hint("restore what it said, or delete it if everyone may see what it stands for"),
+    )
 }

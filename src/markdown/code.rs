@@ -14,7 +14,7 @@ impl Writer<'_, '_> {
             .next()
             .unwrap_or_default();
         let drawn = is_diagram(&code.info)
-            .then(|| self.host.diagrams().image_attributes(&code.literal))
+            .then(|| self.host.diagrams().draw(&code.literal).ok())
             .flatten();
         if let Some(image) = &drawn {
             self.html.extend([

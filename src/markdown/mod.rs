@@ -7,6 +7,7 @@ mod anchors;
 mod blocks;
 mod callout;
 mod code;
+mod comments;
 mod containers;
 mod diagram;
 mod escape;
@@ -24,13 +25,14 @@ mod tree;
 mod wiki;
 
 pub use anchors::Heading;
-pub use diagram::{Diagrams, diagram_error};
+pub use diagram::Diagrams;
 pub use escape::push_text;
 pub use highlight::push_code;
 pub use outline::{Link, Outline, may_link_locally};
 pub use plain::plain_text;
 pub use render::{Host, Rendered, render};
 pub use target::{Local, Target};
+pub use tree::without_comments;
 
 /// Whom a body is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

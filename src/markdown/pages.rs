@@ -24,9 +24,10 @@ const LAYOUT: [&str; 11] = [
     "span",
 ];
 
-/// A comment, or a statement of MDX.
+/// A statement of MDX.
 static UNSHOWN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"^(import (.+ from )?['"][^ ]+['"];?$|export (const|let|function|default) |\{/\*.*\*/\}$|<!--[^>]*-->$)"#).expect("the pattern is valid")
+    Regex::new(r#"^(import (.+ from )?['"][^ ]+['"];?$|export (const|let|function|default) )"#)
+        .expect("the pattern is valid")
 });
 
 pub(super) fn tidy<'a>(arena: &'a Arena<'a>, root: Node<'a>) {
@@ -44,7 +45,6 @@ pub(super) fn tidy<'a>(arena: &'a Arena<'a>, root: Node<'a>) {
             NodeValue::Text(tag) if tag.starts_with("<img ") && tag.ends_with("/>") => {
                 read_image(arena, node, &tag)
             }
-            NodeValue::CommentInline(_) | NodeValue::MultilineComment(_) => unshown.push(node),
             NodeValue::Image(image) => read_size(node, &image.url),
             NodeValue::HtmlInline(_) if is_layout(node) => unshown.push(node),
             NodeValue::HtmlInline(tag) if tag.starts_with("<img") => read_image(arena, node, &tag),
@@ -57,7 +57,7 @@ pub(super) fn tidy<'a>(arena: &'a Arena<'a>, root: Node<'a>) {
 fn starts_like_code(block: Node<'_>) -> bool {
     let starts = |text: &str| {
         text.is_empty()
-            || ["import ", "export ", "{/", "<"]
+            || ["import ", "export "]
                 .iter()
                 .any(|start| text.starts_with(start))
     };

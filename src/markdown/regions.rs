@@ -38,6 +38,12 @@ pub fn outside_fences(text: &str) -> Vec<Range<usize>> {
         .collect()
 }
 
+/// Whether one of `stretches`, which are in order, holds the byte `at`.
+pub fn holds(stretches: &[Range<usize>], at: usize) -> bool {
+    let next = stretches.get(stretches.partition_point(|stretch| stretch.end <= at));
+    next.is_some_and(|stretch| stretch.contains(&at))
+}
+
 /// The bytes of each code block, in order.
 pub fn code_blocks(text: &str) -> Vec<Range<usize>> {
     blocks(text, |value| matches!(value, NodeValue::CodeBlock(_)))

@@ -2,24 +2,38 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use comrak::nodes::NodeValue;
 use comrak::{Arena, Node, Options};
 
 use super::containers::{self, Block};
-use super::{Dialect, pages, tags, wiki};
+use super::{Dialect, comments, pages, tags, wiki};
+use crate::text::source::lines;
 
 pub(super) struct Tree<'a> {
     pub root: Node<'a>,
     /// The text that comrak saw, to which the nodes' positions refer.
     pub text: Cow<'a, str>,
+    /// The bytes of the body that a docs page's comments take up. The tree lacks them.
+    pub comments: Vec<Range<usize>>,
     blocks: BTreeMap<usize, Block>,
     origins: Vec<usize>,
 }
 
 impl<'a> Tree<'a> {
     pub fn parse(arena: &'a Arena<'a>, body: &'a str, dialect: Dialect) -> Self {
-        let tree = Self::with_blocks(arena, body, dialect);
+        let mut tree = Self::with_blocks(arena, body.into(), dialect);
+        if dialect == Dialect::Page && comments::may_have_any(body) {
+            let comments = comments::find(body, &tree.code_blocks(body));
+            if !comments.is_empty() {
+                let rest = comments::removed(body, &comments);
+                tree = Self {
+                    comments,
+                    ..Self::with_blocks(arena, rest.into(), dialect)
+                };
+            }
+        }
         if body.contains("[[") {
             wiki::to_links(tree.root);
         }
@@ -29,11 +43,11 @@ impl<'a> Tree<'a> {
         tree
     }
 
-    fn with_blocks(arena: &'a Arena<'a>, body: &'a str, dialect: Dialect) -> Self {
+    fn with_blocks(arena: &'a Arena<'a>, body: Cow<'a, str>, dialect: Dialect) -> Self {
         // Only the parser knows that a `!!! tip` stood in a code block. Those are put back.
         let mut literal = BTreeSet::new();
         for _ in 0..3 {
-            let Some(rewritten) = containers::rewrite(body, dialect, &literal) else {
+            let Some(rewritten) = containers::rewrite(&body, dialect, &literal) else {
                 break;
             };
             let text = tags::guard(&rewritten.text).into_owned();
@@ -55,7 +69,11 @@ impl<'a> Tree<'a> {
             }
             literal.extend(missed.into_iter().map(|line| tree.body_line(line)));
         }
-        Self::of(arena, tags::guard(body), dialect)
+        let guarded = match body {
+            Cow::Borrowed(body) => tags::guard(body),
+            Cow::Owned(body) => tags::guard(&body).into_owned().into(),
+        };
+        Self::of(arena, guarded, dialect)
     }
 
     fn of(arena: &'a Arena<'a>, text: Cow<'a, str>, dialect: Dialect) -> Self {
@@ -66,6 +84,7 @@ impl<'a> Tree<'a> {
         Self {
             root,
             text,
+            comments: Vec::new(),
             blocks: BTreeMap::new(),
             origins: Vec::new(),
         }
@@ -91,6 +110,26 @@ impl<'a> Tree<'a> {
             .and_then(|parent| self.block(parent))
     }
 
+    /// The whole lines of `body` that each code block takes up, in order.
+    pub fn code_blocks(&self, body: &str) -> Vec<Range<usize>> {
+        let starts: Vec<_> = lines(body).map(|(span, _)| span.start).collect();
+        let start_of = |line: usize| {
+            starts
+                .get(line.saturating_sub(1))
+                .copied()
+                .unwrap_or(body.len())
+        };
+        let code = self
+            .root
+            .descendants()
+            .filter(|node| matches!(node.data().value, NodeValue::CodeBlock(_)));
+        code.map(|node| node.data().sourcepos)
+            .map(|at| {
+                start_of(self.body_line(at.start.line))..start_of(self.body_line(at.end.line) + 1)
+            })
+            .collect()
+    }
+
     /// The line of the body that became `line` of the parsed text.
     pub fn body_line(&self, line: usize) -> usize {
         self.origins.get(line).copied().unwrap_or(line)
@@ -103,7 +142,6 @@ fn options(dialect: Dialect) -> Options<'static> {
     options.extension.link_attributes = dialect == Dialect::Page;
     options.extension.ofm_block_ids = true;
     options.extension.ofm_callouts = true;
-    options.extension.ofm_comments = dialect == Dialect::Page;
     options.extension.wikilinks_title_after_pipe = true;
     options.extension.autolink = true;
     options.extension.footnotes = true;
@@ -113,4 +151,12 @@ fn options(dialect: Dialect) -> Options<'static> {
     options.parse.leave_footnote_definitions = true;
     options.parse.leave_link_reference_definitions = true;
     options
+}
+
+/// The body of a docs page without its comments, or `None` if it has none.
+pub fn without_comments(body: &str) -> Option<String> {
+    let arena = Arena::new();
+    let found =
+        comments::may_have_any(body).then(|| Tree::parse(&arena, body, Dialect::Page).comments)?;
+    (!found.is_empty()).then(|| comments::removed(body, &found).trim().to_owned())
 }

@@ -30,10 +30,7 @@ pub(super) fn answer(request: Request, preview: &Preview) {
         ("Cache-Control", "no-store".to_owned()),
         ("X-Content-Type-Options", "nosniff".to_owned()),
         // Keeps other sites from loading the search index as a script.
-        (
-            "Cross-AgentOrigin-Resource-Policy",
-            "same-origin".to_owned(),
-        ),
+        ("Cross-Origin-Resource-Policy", "same-origin".to_owned()),
     ];
     let mut response = Response::from_data(reply.body)
         .with_status_code(reply.status)
@@ -43,7 +40,7 @@ pub(super) fn answer(request: Request, preview: &Preview) {
             response.add_header(header);
         }
     }
-    // A browser that has moved on is no diagnostic of ours.
+    // A browser that has moved on needs no answer.
     let _ = request.respond(response);
 }
 

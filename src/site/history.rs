@@ -152,7 +152,7 @@ impl History {
         let [before, after] = [&pinned, document].map(|it| {
             [
                 it.original.description().unwrap_or_default(),
-                it.original.body(),
+                it.original.published().text,
             ]
             .join("\n\n")
         });

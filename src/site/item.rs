@@ -72,7 +72,8 @@ impl<'a> Phrase<'a> {
         let own = |text: &'a Text| {
             let heading = || {
                 let line = text
-                    .body()
+                    .published()
+                    .text
                     .lines()
                     .find(|line| !line.is_empty() && !line.starts_with("import "))
                     .filter(|line| line.starts_with("# "))?;
@@ -246,7 +247,7 @@ impl Item {
                 .map(|(written, text)| (written, text.into())),
             _ => self
                 .text(language)
-                .map(|text| (&text.language, text.fingerprinted())),
+                .map(|text| (&text.language, text.published())),
         }
     }
 }

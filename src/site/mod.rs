@@ -52,7 +52,7 @@ pub struct Site {
     /// There is one for each of the project's languages, in their order.
     languages: Vec<LanguageSite>,
     theme: Theme,
-    diagrams: Diagrams,
+    diagrams: Arc<Diagrams>,
 }
 
 /// The part of the site that is in one language.
@@ -109,7 +109,7 @@ impl Site {
             diagnostics: view.diagnostics(project.diagnostics),
             items,
             theme,
-            diagrams: Diagrams::default(),
+            diagrams: project.catalog.diagrams.clone(),
             view,
         };
         // A misspelt variable shows only on rendering, and `check` renders no page.

@@ -48,7 +48,7 @@ pub fn of_text<'a>(
 ) -> Prose<'a> {
     new(
         page,
-        text.fingerprinted(),
+        text.published(),
         format.into_str(),
         text.dialect(),
         title,

@@ -54,16 +54,12 @@ impl Node {
         }
     }
 
-    /// For data that katalog passes on. A plain scalar keeps its type if JSON spells it alike, so
-    /// `0.2` is a number and `007` a text.
+    /// The node as data that katalog passes on.
     pub fn to_json(&self) -> serde_json::Value {
         match &self.value {
             Value::Null => serde_json::Value::Null,
             Value::Scalar(text) => {
-                let typed = self
-                    .is_plain
-                    .then(|| serde_json::from_str(text).ok())
-                    .flatten();
+                let typed = self.is_plain.then(|| boolean_or_number(text)).flatten();
                 typed.unwrap_or_else(|| text.as_str().into())
             }
             Value::List(items) => items.iter().map(Self::to_json).collect(),
@@ -91,6 +87,23 @@ impl Node {
                 .flat_map(|(key, value)| [key, value])
                 .fold((BYTES_PER_NODE, 0), add),
         }
+    }
+}
+
+/// Reads a scalar without quotes by YAML 1.2. Digits after a leading zero stay text, as `007` is no amount.
+fn boolean_or_number(text: &str) -> Option<serde_json::Value> {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let in_base = |digits, base| u64::from_str_radix(digits, base).ok().map(Into::into);
+    match unsigned.as_bytes() {
+        _ if matches!(text, "true" | "True" | "TRUE") => Some(true.into()),
+        _ if matches!(text, "false" | "False" | "FALSE") => Some(false.into()),
+        _ if let Some(digits) = text.strip_prefix("0x") => in_base(digits, 16),
+        _ if let Some(digits) = text.strip_prefix("0o") => in_base(digits, 8),
+        [b'0', b'0'..=b'9', ..] => None,
+        [b'0'..=b'9' | b'.', ..] => serde_json::from_str(text.trim_start_matches('+'))
+            .ok()
+            .or_else(|| serde_json::Number::from_f64(text.parse().ok()?).map(Into::into)),
+        _ => None,
     }
 }
 

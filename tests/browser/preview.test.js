@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { createServer } from "node:http";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { expectTexts, inBrowser } from "./harness.js";
@@ -46,4 +47,24 @@ inBrowser("search works in the preview", async (page) => {
   await page.keyboard.press("/");
   await page.keyboard.type("second");
   await expectTexts(page, ".snippet mark", ["Second"]);
+});
+
+inBrowser("a page of another origin cannot load the preview's texts", async (page, errors) => {
+  const other = createServer((_, response) => response.end("<!doctype html><title>Other</title>"));
+  await once(other.listen(0, "127.0.0.1"), "listening");
+  const loadsTexts = () =>
+    page.addScriptTag({ url: new URL("../data/text-0.js", address).href }).then(
+      () => true,
+      () => false,
+    );
+  try {
+    await page.goto(address);
+    assert.equal(await loadsTexts(), true);
+    const { port } = /** @type {import("node:net").AddressInfo} */ (other.address());
+    await page.goto(`http://127.0.0.1:${port}/`);
+    assert.equal(await loadsTexts(), false);
+    assert.match(errors.splice(0).join(), /ERR_BLOCKED_BY_RESPONSE/);
+  } finally {
+    other.close().closeAllConnections();
+  }
 });

@@ -171,6 +171,7 @@ fn deleted_files_and_agents_and_new_ones_count() {
         .run(&["build", "--only", "bundles", "--out", "../old"])
         .exits(0);
     project.remove("context/spare.md");
+    project.replace("agents/news.yaml", "sp*", "*pare");
     project.replace("agents/shop.yaml", "[en, de]", "[en, pl]");
     project.replace("agents/shop.yaml", "400", "900");
     for base in ["HEAD", "../old"] {

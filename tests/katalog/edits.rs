@@ -76,7 +76,7 @@ fn edit() -> impl Strategy<Value = Edit> {
         4 => (select(&["agents/0.yaml", "agents/1.yaml"][..]), select(MANIFESTS)).prop_map(move |(path, text)| write(path, text)),
         1 => select(SETTINGS).prop_map(move |text| write("katalog.yaml", text)),
         1 => "<svg>[a-b]</svg>".prop_map(move |text| write("i.svg", &text)),
-        1 => select(&["", "owner: x\ntags: [folder]\nmode: link"][..]).prop_map(move |text| write("context/.meta.yaml", text)),
+        1 => select(&["{}", "owner: x\ntags: [folder]\nmode: link"][..]).prop_map(move |text| write("context/.meta.yaml", text)),
         1 => "[a-b],[a-b]\n1,[1-2]".prop_map(move |text| write("context/table.csv", &text)),
         1 => "title: [a-b]".prop_map(move |text| write("context/fixed.txt.meta.yaml", &text)),
         1 => "copy = [a-b]".prop_map(move |text| write("locales/de.ftl", &text)),

@@ -250,7 +250,7 @@ mod unix {
         let before = project.tree("dist");
         // The build has listed `context` when it asks git about an ignored file, and has read nothing.
         project.write(".git/HEAD", "");
-        project.write(".gitignore", "ignored.md");
+        project.write(".gitignore", "ignored.md\n");
         project.write("context/ignored.md", "x");
         project.write(
             "../bin/git",

@@ -41,6 +41,7 @@ mod import;
 mod leaks;
 mod limits;
 mod loading;
+mod losses;
 mod manifests;
 mod markdown;
 mod mcp;

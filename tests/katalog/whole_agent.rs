@@ -136,7 +136,10 @@ fn each_slip_that_only_a_compiler_can_see_is_found() {
             "instructions: [terms]\nvariables: {}",
             &["undeclared-variable context/terms.md:1"],
         ),
-        ("instructions: [terms]", &[]),
+        (
+            "instructions: [terms]",
+            &["unfilled-placeholder context/terms.md:1"],
+        ),
         (
             "instructions: persona.md",
             &["ignored-setting agents/a.yaml:1"],

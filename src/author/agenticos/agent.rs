@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::context::File;
+use super::context::{File, UNKNOWN_OWNER};
 use super::export::Export;
 use super::{Planned, loss};
 use crate::catalog::{Mode, Visibility};
@@ -20,6 +20,7 @@ struct Manifest<'a> {
     description: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     owner: Option<String>,
+    visibility: Visibility,
     #[serde(skip_serializing_if = "Option::is_none")]
     instructions: Option<&'a str>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -70,6 +71,9 @@ pub(super) fn convert(
         };
         owner_of(Visibility::Private).or_else(|| owner_of(Visibility::Team))
     });
+    // Instructions may be as confidential as any file, so an export that is silent opens nothing.
+    let visibility = export.visibility.unwrap_or(Visibility::Private);
+    let owner = owner.or((visibility != Visibility::Org).then(|| UNKNOWN_OWNER.to_owned()));
     let context = bound.into_iter().map(|(at, span)| {
         let file = &mut files[at];
         if let Some(change) = owner.as_deref().and_then(|owner| admit(owner, file)) {
@@ -82,6 +86,7 @@ pub(super) fn convert(
         name: export.name.as_deref(),
         description: export.description.as_deref(),
         owner,
+        visibility,
         instructions: export.instructions.as_deref(),
         parameters: &export.parameters,
         read_tool: (export.context.as_ref()).is_none_or(|context| !context.hides_read_tool),

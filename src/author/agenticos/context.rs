@@ -14,8 +14,8 @@ use crate::language::Language;
 use crate::text::numbers::grouped;
 use crate::{name, yaml};
 
-/// For a restricted file whose owner was deleted: without one, no agent could bind it.
-const UNKNOWN_OWNER: &str = "unknown";
+/// A restricted file or agent needs an owner, so this team stands in where the export names none.
+pub(super) const UNKNOWN_OWNER: &str = "unknown";
 
 pub(super) struct File {
     pub name: String,

@@ -1,9 +1,10 @@
 //! An agent as AgenticOS exports it. Each `spec_version` has more keys.
 
+use strum::VariantArray;
 use uuid::Uuid;
 
 use super::loss;
-use crate::catalog::Mode;
+use crate::catalog::{Mode, Visibility};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::llm::Parameter;
 use crate::text::source::Source;
@@ -14,6 +15,7 @@ pub(super) struct Export {
     pub name: Option<String>,
     pub description: Option<String>,
     pub instructions: Option<String>,
+    pub visibility: Option<Visibility>,
     pub parameters: std::collections::BTreeMap<Parameter, serde_json::Value>,
     /// In prompt order.
     pub context_ids: Vec<Spanned<Uuid>>,
@@ -51,6 +53,12 @@ impl Export {
                 "name" => export.name = reader.field(key, value),
                 "description" => export.description = reader.field(key, value),
                 "instructions" => export.instructions = reader.field(key, value),
+                "visibility" => {
+                    export.visibility = Visibility::VARIANTS
+                        .iter()
+                        .copied()
+                        .find(|it| value.as_str() == Some(it.into_str()))
+                }
                 "model_settings" => export.read_parameters(value, reader),
                 "context_ids" => export.context_ids = items(key, value, reader),
                 "capabilities" => {

@@ -144,7 +144,7 @@ pub fn files<'a>(
 
 pub fn file<'a>(site: &'a Site, id: FileId, file: &'a Document) -> Json<impl Hash> {
     json(FileJson {
-        content: Some(file.original.fingerprinted()),
+        content: Some(file.original.published()),
         ..file_json(site, id, file)
     })
 }
@@ -200,7 +200,7 @@ fn file_json<'a>(site: &'a Site, id: FileId, file: &'a Document) -> FileJson<'a>
         package: site.view.package_of(original.path()),
         tags: &file.tags,
         size_bytes: original.body().len(),
-        excerpt: Lazy(original.fingerprinted(), |body| excerpt(body.text)),
+        excerpt: Lazy(original.published(), |body| excerpt(body.text)),
         tokens: site.tokens(original),
         used_by: used_by.collect(),
         translations: translations.collect(),

@@ -124,7 +124,7 @@ impl<'a> Reading<'a> {
             translating: status.and_then(|status| editing::translating(page, document, status)),
             plain_href: Some(page.href(&item.path(".txt"))),
             exact: (is_for_models && delivered.body().len() <= MOST_EXACT_BYTES).then(|| Exact {
-                text: delivered.fingerprinted(),
+                text: delivered.published(),
                 lang: &delivered.language,
             }),
             status,
