@@ -71,7 +71,9 @@ runs:
         NUMBER: ${{ github.event.number }}
       run: |
         test -s "$RUNNER_TEMP/comment.md" || exit 0
-        own='.[] | select(.user.type == "Bot" and (.body | startswith("<!-- katalog diff -->"))) | .id'
+        # The first two lines name the project, so each in a repository keeps its own comment.
+        MARKER=$(head -n 2 "$RUNNER_TEMP/comment.md") && export MARKER
+        own='.[] | select(.user.type == "Bot" and (.body | startswith(env.MARKER))) | .id'
         if id=$(gh api --paginate "repos/$GITHUB_REPOSITORY/issues/$NUMBER/comments" --jq "$own" | tail -n 1) && [[ $id =~ ^[0-9]+$ ]]; then
           gh api --silent --method PATCH "repos/$GITHUB_REPOSITORY/issues/comments/$id" --field "body=@$RUNNER_TEMP/comment.md"
         else

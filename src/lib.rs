@@ -24,8 +24,11 @@ mod bundle;
 mod catalog;
 mod checks;
 mod cli;
+mod codeowners;
 mod coding_tools;
+mod deployment;
 mod diagnostic;
+mod error;
 mod eval;
 mod export;
 mod files;
@@ -36,6 +39,7 @@ mod markdown;
 mod mcp;
 mod name;
 mod project;
+mod promotion;
 mod publish;
 mod release;
 mod review;
@@ -52,7 +56,7 @@ pub use cli::run;
 pub mod internals {
     pub use crate::catalog::Audience;
     pub use crate::coding_tools::{front_matter as tool_front_matter, imports};
-    pub use crate::diagnostic::{Code, Diagnostic, Location, render};
+    pub use crate::diagnostic::{Code, Diagnostic, Kind, Location, render};
     pub use crate::files::Files;
     pub use crate::load::Manifest;
     pub use crate::markdown::{

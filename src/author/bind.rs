@@ -1,11 +1,13 @@
 //! Binds a file to an agent, in the style that the manifest is written in.
 
-use super::saved::Edit;
+use super::texts;
 use super::yaml_edit::{Yaml, scalar};
-use super::{Error, Workspace};
 use crate::catalog::{Audience, Document, FileIndex, Mode};
-use crate::diagnostic::Code;
-use crate::name::ProjectPath;
+use crate::diagnostic::Kind;
+use crate::error::Error;
+use crate::files::Change;
+use crate::project::Project;
+use crate::text::edit::Edit;
 use crate::text::source::Source;
 use crate::yaml::{Node, Value};
 
@@ -14,75 +16,77 @@ const KEY: &str = "context";
 #[derive(Debug)]
 pub struct Bound {
     pub file: String,
-    /// Of the file's source.
-    pub path: ProjectPath,
     pub agent: String,
     pub mode: Mode,
     /// Otherwise it was bound like this already.
     pub is_new: bool,
 }
 
-impl Workspace {
-    /// Without a `mode`, a binding that is on stays as it is, and any other takes the file's own.
-    pub fn bind(&mut self, file: &str, agent: &str, mode: Option<Mode>) -> Result<Bound, Error> {
-        let (id, agent) = (self.file(file)?, self.agent(agent)?);
-        let file = self.catalog.file(id);
-        self.require_sound(&[&file.original])?;
-        // A name that leads nowhere, or the lack of any, says nothing about the rest of the manifest.
-        Error::unless_clean(self.diagnostics.iter().filter(|found| {
-            found.path() == Some(&agent.path)
-                && !Code::ADJUSTABLE.contains(&found.code)
-                && !matches!(
-                    found.code,
-                    Code::UnknownFile | Code::UnknownSkill | Code::EmptyManifest
-                )
-        }))?;
-        if !file
-            .access
-            .allows(&Audience::from(agent.access.owner.clone()))
-        {
-            return Err(Error::refused(
-                format!(
-                    "`{}` is restricted, and the owner of `{}` may not see it",
-                    file.name, agent.id
-                ),
-                format!(
-                    "its owner can allow it with `visibility: team` and `grants` in {}",
-                    file.original.path()
-                ),
-            ));
-        }
-
-        let binding = agent.bindings.iter().find(|binding| binding.file == id);
-        let current = binding.map(|binding| binding.mode);
-        let wanted = mode
-            .or(current.filter(|mode| *mode != Mode::Off))
-            .unwrap_or(file.mode);
-        let is_new = current != Some(wanted);
-        if is_new {
-            let names = FileIndex::new(&self.catalog.files);
-            let is_it = |name: &str| names.find(name) == Some(id);
-            let manifest = self.catalog.manifests.get(&agent.path);
-            let edit =
-                manifest.and_then(|source| Some((source, edit(source, file, wanted, is_it)?)));
-            let (source, edit) = edit.ok_or_else(|| {
-                let entry = format!("{}: {}", scalar(&file.name), wanted.into_str());
-                Error::cannot_edit(&agent.path, &entry)
-            })?;
-            edit.save(source, &self.writer)?;
-        }
-        let bound = Bound {
+/// Without a `mode`, a binding that is on stays as it is, and any other takes the file's own.
+pub fn bind(
+    project: &Project,
+    file: &str,
+    agent: &str,
+    mode: Option<Mode>,
+) -> Result<(Change, Bound), Error> {
+    let (catalog, id, agent) = (
+        &project.catalog,
+        project.require_file(file)?,
+        texts::agent(project, agent)?,
+    );
+    let file = catalog.file(id);
+    texts::require_readable(project, &[&file.original])?;
+    Error::unless_clean(
+        project
+            .diagnostics
+            .iter()
+            .filter(|found| found.path() == Some(&agent.path) && found.kind == Kind::Input),
+    )?;
+    if !file
+        .access
+        .allows(&Audience::from(agent.access.owner.clone()))
+    {
+        return Err(Error::refused(
+            format!(
+                "`{}` is restricted, and the owner of `{}` may not see it",
+                file.name, agent.id
+            ),
+            format!(
+                "its owner can allow it with `visibility: team` and `grants` in {}",
+                file.original.path()
+            ),
+        ));
+    }
+    let current = agent
+        .bindings
+        .iter()
+        .find(|binding| binding.file == id)
+        .map(|binding| binding.mode);
+    let wanted = mode
+        .or(current.filter(|mode| *mode != Mode::Off))
+        .unwrap_or(file.mode);
+    let (mut change, is_new) = (Change::default(), current != Some(wanted));
+    if is_new {
+        let names = FileIndex::new(&catalog.files);
+        let is_it = |name: &str| names.find(name) == Some(id);
+        let edit = catalog
+            .manifests
+            .get(&agent.path)
+            .and_then(|source| Some((source, edit(source, file, wanted, is_it)?)));
+        let (source, edit) = edit.ok_or_else(|| {
+            Error::cannot_edit(&agent.path, &format!("{}: {wanted}", scalar(&file.name)))
+        })?;
+        change.edit(&project.files, source, vec![edit])?;
+    }
+    Ok((
+        change,
+        Bound {
             file: file.name.clone(),
-            path: file.original.path().to_owned(),
             agent: agent.id.clone(),
             mode: wanted,
             is_new,
-        };
-        if is_new {
-            self.reload();
-        }
-        Ok(bound)
-    }
+        },
+    ))
 }
 
 /// One name or pattern under `context`.
@@ -153,7 +157,7 @@ fn change(yaml: &Yaml, context: &Node, item: Item, mode: &str) -> Edit {
     match item {
         Item::WithMode(entry) => yaml.set(entry, mode),
         Item::Bare(name) => {
-            let entry = format!("{}: {mode}", yaml.typed(name));
+            let entry = format!("{}: {mode}", yaml.written(name));
             let in_block_list = matches!(context.value, Value::List(_)) && !yaml.is_flow(context);
             let text = if in_block_list {
                 entry
@@ -178,7 +182,7 @@ fn add(yaml: &Yaml, context: Option<&(Node, Node)>, name: &str, mode: Option<&st
     };
     match value.value {
         Value::Null => yaml.nest(context, &entry),
-        Value::Scalar(_) => yaml.set(context, &format!("[{}, {flow_item}]", yaml.typed(value))),
+        Value::Scalar(_) => yaml.set(context, &format!("[{}, {flow_item}]", yaml.written(value))),
         Value::List(_) if yaml.is_flow(value) => yaml.append(value, &flow_item),
         Value::List(_) | Value::Map(_) => yaml.append(value, &entry),
     }

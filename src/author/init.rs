@@ -1,12 +1,10 @@
 //! Starts a project.
 
-use std::path::Path;
-
-use super::Error;
-use super::writer::Writer;
 use crate::catalog::{Catalog, Settings};
-use crate::files::Files;
+use crate::error::Error;
+use crate::files::Change;
 use crate::load;
+use crate::project::Project;
 
 const STARTER: [(&str, &str); 5] = [
     (".gitignore", "/dist/\n"),
@@ -29,27 +27,29 @@ pub struct Started {
     pub kept: Vec<&'static str>,
 }
 
-/// Writes a small project into `folder`, which is made if it is missing.
-pub fn init(folder: &Path) -> Result<Started, Error> {
-    let writer = Writer::in_new(folder)?;
-    if load::is_project(&Files::on_disk(&writer.root)) {
+/// Adds a small project to a folder that is none yet.
+pub fn init(Project { files, catalog, .. }: &Project) -> Result<(Change, Started), Error> {
+    if load::is_project(files) {
         return Err(Error::refused(
             "this folder holds a katalog project already",
             "add to it with `katalog new context NAME` or `katalog new agent NAME`",
         ));
     }
-    let sources = sources_setting(&writer.project().catalog);
-    let mut started = Started::default();
+    let (mut change, mut started) = (Change::default(), Started::default());
     for (path, text) in STARTER {
-        if writer.has(path) {
+        if files.has(&path.into()) {
             started.kept.push(path);
         } else {
-            let more = if path == Settings::FILE { &sources } else { "" };
-            writer.create(path, &[text, more].concat())?;
+            let more = if path == Settings::FILE {
+                sources_setting(catalog)
+            } else {
+                String::new()
+            };
+            change.write(files, &path.into(), text.to_owned() + &more)?;
             started.written.push(path);
         }
     }
-    Ok(started)
+    Ok((change, started))
 }
 
 /// Becoming a project must not switch off the coding tools that a folder is read for.

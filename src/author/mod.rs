@@ -1,33 +1,33 @@
-//! The only writer of the user's sources. An edit changes the bytes that it is about and no others.
+//! Edits a project. Each operation gives a [`Change`](crate::files::Change), and only a [`Workspace`] writes one.
+//!
+//! An edit changes the bytes that it is about and no others.
 
 mod agenticos;
 mod bind;
-mod codeowners;
 mod counts;
-mod error;
-mod exports;
+mod fixes;
 mod init;
+mod journal;
+mod moving;
 mod new;
 mod pins;
 mod pipeline;
 mod proposals;
 mod pull;
-mod releases;
-mod saved;
+mod texts;
 mod workspace;
 mod writer;
 mod yaml_edit;
 
 pub use agenticos::import as import_agenticos;
-pub use bind::Bound;
+pub use bind::{Bound, bind};
 pub use counts::record_count;
-pub use error::Error;
-pub use exports::write_export;
-pub use init::init;
-pub use new::{NewAgent, NewFile};
-pub use pins::Selection;
+pub use fixes::fix;
+pub use init::{Started, init};
+pub use moving::{remove, rename};
+pub use new::{NewAgent, NewFile, add_agent, add_file};
+pub use pins::{Selection, accept};
 pub use pipeline::{Host, add_pipeline};
-pub use proposals::{Draft, Proposed, file_of, find_proposal};
+pub use proposals::{Draft, apply, discard, file_of, find_proposal, propose, record};
 pub use pull::{Pulled, pull};
-pub use releases::write_releases;
 pub use workspace::Workspace;

@@ -1,10 +1,12 @@
 //! Adds a context file or an agent.
 
 use super::yaml_edit::scalar;
-use super::{Error, Workspace};
 use crate::catalog::{Catalog, Format};
-use crate::name;
-use crate::project::Agents;
+use crate::error::Error;
+use crate::files::Change;
+use crate::load;
+use crate::name::{self, ProjectPath};
+use crate::project::Project;
 
 #[derive(Debug)]
 pub struct NewFile {
@@ -12,8 +14,6 @@ pub struct NewFile {
     pub name: String,
     pub description: Option<String>,
     pub owner: Option<String>,
-    /// Those that it is about to be bound to. If one is unknown, nothing is written.
-    pub agents: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -24,139 +24,133 @@ pub struct NewAgent {
     pub model: Option<String>,
 }
 
-impl Workspace {
-    /// Gives its path.
-    pub fn add_file(&mut self, new: &NewFile) -> Result<String, Error> {
-        let typed = portable(&new.name, "context/")?;
-        let with_format = typed
-            .rsplit_once('.')
-            .and_then(|(name, extension)| Some((name, Format::from_extension(extension)?)));
-        let (name, format) = with_format.unwrap_or((&typed, Format::Md));
-        let path = format!("context/{name}.{}", format.into_str());
-        if let Some(rival) = self
+/// Gives its path too.
+pub fn add_file(project: &Project, new: &NewFile) -> Result<(Change, String), Error> {
+    let typed = portable(&new.name, "context/")?;
+    let with_format = typed
+        .rsplit_once('.')
+        .and_then(|(name, extension)| Some((name, Format::from_extension(extension)?)));
+    let (name, format) = with_format.unwrap_or((&typed, Format::Md));
+    let path = format!("context/{name}.{}", format.into_str());
+    if let Some(rival) = project
+        .catalog
+        .files
+        .iter()
+        .find(|file| name::fold(&file.name) == name::fold(name))
+    {
+        return Err(taken(rival.original.path()));
+    }
+    if let Some((source, tag)) = name.rsplit_once('.')
+        && project
             .catalog
-            .files
+            .settings
+            .languages
             .iter()
-            .find(|file| name::fold(&file.name) == name::fold(name))
-        {
-            return Err(taken(rival.original.path()));
-        }
-        if let Some((source, tag)) = name.rsplit_once('.')
-            && self
-                .catalog
-                .settings
-                .languages
-                .iter()
-                .any(|known| known.as_str().eq_ignore_ascii_case(tag))
-        {
-            return Err(Error::refused(
-                format!("`{path}` would be a translation of `{source}`"),
-                format!(
-                    "save the translated text there, then run `katalog translations accept \"{path}\"`"
-                ),
-            ));
-        }
-        for agent in &new.agents {
-            self.agent(agent)?;
-        }
-
-        let title = title(name);
-        let settings = [
-            setting("title", Some(&title), ""),
-            setting(
-                "description",
-                new.description.as_deref(),
-                "when to read it: a model picks a linked file by this",
+            .any(|known| known.as_str().eq_ignore_ascii_case(tag))
+    {
+        return Err(Error::refused(
+            format!("`{path}` would be a translation of `{source}`"),
+            format!(
+                "save the translated text there, then run `katalog translations accept \"{path}\"`"
             ),
-            setting(
-                "owner",
-                new.owner.as_deref(),
-                "the team that answers for it",
-            ),
-        ]
-        .concat();
-        let files = match format {
-            Format::Md => vec![(path.clone(), format!("---\n{settings}---\n\n# {title}\n"))],
-            _ => vec![
-                (path.clone(), String::new()),
-                (format!("{path}.meta.yaml"), settings),
-            ],
-        };
-        self.add(&files, |catalog| catalog.find_file(name).is_some())?;
-        Ok(path)
+        ));
     }
 
-    /// Gives the path of its manifest.
-    pub fn add_agent(&mut self, new: &NewAgent) -> Result<String, Error> {
-        let typed = portable(&new.id, "agents/")?;
-        let id = typed.trim_end_matches(".yaml").trim_end_matches(".yml");
-        if id.contains('/') {
-            return Err(invalid_name(&new.id, "an agent's id has no `/`"));
-        }
-        if let Some(rival) = self
-            .catalog
-            .agents
-            .iter()
-            .find(|agent| name::slug(&agent.id) == name::slug(id))
-        {
-            return Err(taken(&rival.path));
-        }
-        let manifest = [
-            setting("name", Some(&title(id)), ""),
-            setting(
-                "description",
-                new.description.as_deref(),
-                "what it does, for the site",
-            ),
-            setting(
-                "owner",
-                new.owner.as_deref(),
-                "the team that answers for it",
-            ),
-            setting(
-                "model",
-                new.model.as_deref(),
-                "such as gpt-5.6-terra, for its window and its prices",
-            ),
-            "status: draft # it gets no bundle until you remove this line\n".to_owned(),
-            "instructions: |\n  You are a helpful assistant.\n".to_owned(),
-            "context: # in prompt order, each as `name: inject` or `name: link`\n".to_owned(),
-        ];
-        let path = format!("agents/{id}.yaml");
-        self.add(&[(path.clone(), manifest.concat())], |catalog| {
-            catalog.find_agent(id).is_some()
-        })?;
-        Ok(path)
-    }
+    let title = title(name);
+    let settings = [
+        setting("title", Some(&title), ""),
+        setting(
+            "description",
+            new.description.as_deref(),
+            "when to read it: a model picks a linked file by this",
+        ),
+        setting(
+            "owner",
+            new.owner.as_deref(),
+            "the team that answers for it",
+        ),
+    ]
+    .concat();
+    let files = match format {
+        Format::Md => vec![(path.clone(), format!("---\n{settings}---\n\n# {title}\n"))],
+        _ => vec![
+            (path.clone(), String::new()),
+            (format!("{path}.meta.yaml"), settings),
+        ],
+    };
+    Ok((
+        add(project, files, |catalog| catalog.find_file(name).is_some())?,
+        path,
+    ))
+}
 
-    /// Writes `files`, provided that they would be read.
-    fn add(
-        &mut self,
-        files: &[(String, String)],
-        is_read: impl Fn(&Catalog) -> bool,
-    ) -> Result<(), Error> {
-        if let Some((path, _)) = files.iter().find(|(path, _)| self.writer.has(path)) {
-            return Err(taken(path));
-        }
-        let edits = files
-            .iter()
-            .map(|(path, text)| (path.as_str().into(), Some(text.clone())));
-        if !is_read(&self.preview(edits, Agents::None).catalog) {
-            files
-                .iter()
-                .try_for_each(|(path, _)| self.writer.nearest_folder(path).map(drop))?;
-            let hint = "choose another, or take it out of `.gitignore` and `.katalogignore`";
-            return Err(Error::refused(
-                "katalog would not read a file of this name",
-                hint,
-            ));
-        }
-        for (path, text) in files {
-            self.writer.create(path, text)?;
-        }
-        self.reload();
-        Ok(())
+/// Gives the path of its manifest.
+pub fn add_agent(project: &Project, new: &NewAgent) -> Result<(Change, String), Error> {
+    let typed = portable(&new.id, "agents/")?;
+    let id = typed.trim_end_matches(".yaml").trim_end_matches(".yml");
+    if id.contains('/') {
+        return Err(invalid_name(&new.id, "an agent's id has no `/`"));
     }
+    if let Some(rival) = project
+        .catalog
+        .agents
+        .iter()
+        .find(|agent| name::slug(&agent.id) == name::slug(id))
+    {
+        return Err(taken(&rival.path));
+    }
+    let manifest = [
+        setting("name", Some(&title(id)), ""),
+        setting(
+            "description",
+            new.description.as_deref(),
+            "what it does, for the site",
+        ),
+        setting(
+            "owner",
+            new.owner.as_deref(),
+            "the team that answers for it",
+        ),
+        setting(
+            "model",
+            new.model.as_deref(),
+            "such as gpt-5.6-terra, for its window and its prices",
+        ),
+        "status: draft # it gets no bundle until you remove this line\n".to_owned(),
+        "instructions: |\n  You are a helpful assistant.\n".to_owned(),
+        "context: # in prompt order, each as `name: inject` or `name: link`\n".to_owned(),
+    ];
+    let path = format!("agents/{id}.yaml");
+    let files = vec![(path.clone(), manifest.concat())];
+    Ok((
+        add(project, files, |catalog| catalog.find_agent(id).is_some())?,
+        path,
+    ))
+}
+
+/// Creates `files`, provided that they would be read.
+fn add(
+    project: &Project,
+    files: Vec<(String, String)>,
+    is_read: impl Fn(&Catalog) -> bool,
+) -> Result<Change, Error> {
+    let files = Vec::from_iter(
+        files
+            .into_iter()
+            .map(|(path, text)| (ProjectPath::from(path), Some(text))),
+    );
+    if let Some((path, _)) = files.iter().find(|(path, _)| project.files.has(path)) {
+        return Err(taken(path));
+    }
+    let change = Change::of(&project.files, files)?;
+    if !is_read(&load::load(&project.files.with(&change)).0) {
+        let hint = "choose another, or take it out of `.gitignore` and `.katalogignore`";
+        return Err(Error::refused(
+            "katalog would not read a file of this name",
+            hint,
+        ));
+    }
+    Ok(change)
 }
 
 /// `typed` without `folder` in front, if it is a path that every system can check out.

@@ -1,17 +1,16 @@
 //! Pins translations to their sources.
 
-use std::collections::BTreeMap;
-
-use super::saved::Edit;
-use super::workspace::text_at;
-use super::yaml_edit::{Yaml, with_setting};
-use super::{Error, Workspace};
+use super::texts::{self, text_at};
+use super::yaml_edit::Yaml;
 use crate::catalog::layout::InputFolder;
-use crate::catalog::{Agent, Document, Format, Text, TranslationStatus};
+use crate::catalog::{Agent, Catalog, Document, Text, TranslationStatus};
+use crate::error::Error;
+use crate::files::Change;
 use crate::language::Language;
 use crate::name;
+use crate::project::Project;
+use crate::text::edit::Edit;
 use crate::text::source::Source;
-use crate::yaml::front_matter::{self, FrontMatter};
 use crate::yaml::{Node, Value};
 
 /// The translations to pin.
@@ -28,147 +27,131 @@ pub struct Selection {
 
 type Translation<'a> = (&'a Document, &'a Text);
 
-enum Write<'a> {
-    Edit(&'a Source, Edit),
-    NewSidecar { path: String, text: String },
+/// Each step of the change is a translation that needed it.
+pub fn accept(project: &Project, selection: &Selection) -> Result<Change, Error> {
+    let (catalog, language) = (&*project.catalog, selection.language.as_ref());
+    let (mut chosen, mut agents) = (Vec::new(), Vec::new());
+    for typed in &selection.names {
+        let agent = texts::agent(project, typed)
+            .ok()
+            .filter(|it| it.inline.translations().next().is_some());
+        match (translations_of(catalog, typed, language), agent) {
+            (Ok(_), Some(agent)) => {
+                let hint = format!(
+                    "name the path of the file's translation, or `{}`",
+                    agent.path
+                );
+                return Err(Error::refused(
+                    format!("`{typed}` is both a file and an agent"),
+                    hint,
+                ));
+            }
+            (Err(_), Some(agent)) => agents.push(agent),
+            (found, None) => chosen.extend(found?),
+        }
+    }
+    if selection.names.is_empty() {
+        agents.extend(&catalog.agents);
+        chosen.extend(documents(catalog).flat_map(translations));
+    }
+    let mut change = Change::default();
+    for (document, text) in chosen.into_iter().filter(|(_, text)| is_in(text, language)) {
+        let is_due = match document.status_of(text) {
+            _ if selection.visibility_only => false,
+            TranslationStatus::Unpinned => true,
+            TranslationStatus::Stale => !selection.unpinned,
+            _ => false,
+        };
+        let visibility = document.original.visibility;
+        let mut settings = Vec::from_iter(is_due.then(|| ("source_sha", document.source_sha())));
+        settings
+            .extend((text.visibility < visibility).then(|| ("visibility", visibility.to_string())));
+        if !settings.is_empty() {
+            texts::require_readable(project, &[&document.original, text])?;
+            texts::set(&mut change, &project.files, text, &settings)?;
+        }
+    }
+    for agent in agents.into_iter().filter(|_| !selection.visibility_only) {
+        if let Some(source) = catalog
+            .manifests
+            .get(&agent.path)
+            .filter(|_| agent.inline.translations().next().is_some())
+        {
+            change.edit(
+                &project.files,
+                source,
+                vec![pin_inline(source, agent, selection)?],
+            )?;
+        }
+    }
+    Ok(change)
 }
 
-impl Workspace {
-    /// Gives the paths of the translations that were changed. If one cannot be pinned, none is.
-    pub fn accept(&self, selection: &Selection) -> Result<Vec<String>, Error> {
-        let (mut chosen, mut agents) = (Vec::new(), Vec::new());
-        for typed in &selection.names {
-            let agent = self
-                .agent(typed)
-                .ok()
-                .filter(|it| it.inline.translations().next().is_some());
-            match (
-                self.translations_of(typed, selection.language.as_ref()),
-                agent,
-            ) {
-                (Ok(_), Some(agent)) => {
-                    let hint = format!(
-                        "name the path of the file's translation, or `{}`",
-                        agent.path
-                    );
-                    return Err(Error::refused(
-                        format!("`{typed}` is both a file and an agent"),
-                        hint,
-                    ));
-                }
-                (Err(_), Some(agent)) => agents.push(agent),
-                (found, None) => chosen.extend(found?),
-            }
-        }
-        if selection.names.is_empty() {
-            agents.extend(&self.catalog.agents);
-            chosen.extend(self.documents().flat_map(translations));
-        }
-        let mut writes = BTreeMap::new();
-        for (document, text) in chosen {
-            let is_due = !selection.visibility_only
-                && match document.status_of(text) {
-                    TranslationStatus::Unpinned => true,
-                    TranslationStatus::Stale => !selection.unpinned,
-                    _ => false,
-                };
-            let visibility = document.original.visibility;
-            let mut settings = Vec::new();
-            settings.extend(is_due.then(|| ("source_sha", document.source_sha())));
-            settings.extend(
-                (text.visibility < visibility)
-                    .then(|| ("visibility", visibility.into_str().to_owned())),
-            );
-            if !settings.is_empty() && is_in(text, selection.language.as_ref()) {
-                self.require_sound(&[&document.original, text])?;
-                writes.insert(text.path(), write(document, text, &settings)?);
-            }
-        }
-        for agent in agents.into_iter().filter(|_| !selection.visibility_only) {
-            writes.extend(
-                self.pin_inline(agent, selection)?
-                    .map(|write| (&agent.path, write)),
-            );
-        }
-        for write in writes.values() {
-            match write {
-                Write::Edit(source, edit) => edit.save(source, &self.writer)?,
-                Write::NewSidecar { path, text } => self.writer.create(path, text)?,
-            }
-        }
-        Ok(writes.into_keys().map(ToString::to_string).collect())
+/// The edit that pins the translations in an agent's manifest.
+fn pin_inline(source: &Source, agent: &Agent, selection: &Selection) -> Result<Edit, Error> {
+    let (hash, pins) = (agent.inline.source_sha(), &agent.inline.pins);
+    let is_due = |language: &&Language| {
+        selection
+            .language
+            .as_ref()
+            .is_none_or(|only| only == *language)
+            && pins
+                .get(language)
+                .is_none_or(|pin| pin.value != hash && !selection.unpinned)
+    };
+    let mut text = source.text.clone();
+    for language in agent.inline.translations().filter(is_due) {
+        let entry = format!("source_sha: {{{language}: \"{hash}\"}}");
+        text = with_pin(&text, language, &hash)
+            .ok_or_else(|| Error::cannot_edit(&agent.path, &entry))?;
     }
+    Ok(Edit::between(source, 0..source.text.len(), &text))
+}
 
-    /// The edit that pins the translations in an agent's manifest, if one is due.
-    fn pin_inline(&self, agent: &Agent, selection: &Selection) -> Result<Option<Write<'_>>, Error> {
-        let (hash, pins) = (agent.inline.source_sha(), &agent.inline.pins);
-        let is_due = |language: &&Language| {
-            selection
-                .language
-                .as_ref()
-                .is_none_or(|only| only == *language)
-                && pins
-                    .get(language)
-                    .is_none_or(|pin| pin.value != hash && !selection.unpinned)
-        };
-        let Some(source) = self.catalog.manifests.get(&agent.path) else {
-            return Ok(None);
-        };
-        let mut text = source.text.clone();
-        for language in agent.inline.translations().filter(is_due) {
-            let entry = format!("source_sha: {{{language}: \"{hash}\"}}");
-            text = with_pin(&text, language, &hash)
-                .ok_or_else(|| Error::cannot_edit(&agent.path, &entry))?;
-        }
-        Ok((text != source.text)
-            .then(|| Write::Edit(source, Edit::between(source, 0..source.text.len(), &text))))
-    }
+fn documents(catalog: &Catalog) -> impl Iterator<Item = &Document> + Clone {
+    catalog
+        .documents_and_skills()
+        .filter(|document| document.origin.is_ours())
+}
 
-    fn documents(&self) -> impl Iterator<Item = &Document> {
-        self.catalog
-            .documents_and_skills()
-            .filter(|document| document.origin.is_ours())
+fn translations_of<'a>(
+    catalog: &'a Catalog,
+    typed: &str,
+    language: Option<&Language>,
+) -> Result<Vec<Translation<'a>>, Error> {
+    let is_named = |document: &Document| {
+        let short = typed
+            .strip_prefix("docs/")
+            .filter(|_| InputFolder::Docs.holds(document.original.path()));
+        name::fold(&document.name) == name::fold(short.unwrap_or(typed))
+    };
+    let mut found = documents(catalog)
+        .find_map(|document| match text_at(document, typed) {
+            Some(text) if text.language != document.original.language => {
+                Some(vec![(document, &**text)])
+            }
+            original => {
+                (original.is_some() || is_named(document)).then(|| translations(document).collect())
+            }
+        })
+        .ok_or_else(|| {
+            let names = documents(catalog).map(|document| &*document.name);
+            Error::refused(
+                format!("there is no file `{typed}`"),
+                name::suggestion(typed, names),
+            )
+        })?;
+    found.retain(|(_, text)| is_in(text, language));
+    if found.is_empty() {
+        let which = language
+            .map(|language| format!(" in `{language}`"))
+            .unwrap_or_default();
+        return Err(Error::refused(
+            format!("`{typed}` has no translation{which}"),
+            "`katalog translations status` lists those that there are",
+        ));
     }
-
-    fn translations_of(
-        &self,
-        typed: &str,
-        language: Option<&Language>,
-    ) -> Result<Vec<Translation<'_>>, Error> {
-        let is_named = |document: &Document| {
-            let short = typed
-                .strip_prefix("docs/")
-                .filter(|_| InputFolder::Docs.holds(document.original.path()));
-            name::fold(&document.name) == name::fold(short.unwrap_or(typed))
-        };
-        let mut found = self
-            .documents()
-            .find_map(|document| match text_at(document, typed) {
-                Some(text) if text.language != document.original.language => {
-                    Some(vec![(document, &**text)])
-                }
-                original => (original.is_some() || is_named(document))
-                    .then(|| translations(document).collect()),
-            })
-            .ok_or_else(|| {
-                let names = self.documents().map(|document| &*document.name);
-                Error::refused(
-                    format!("there is no file `{typed}`"),
-                    name::suggestion(typed, names),
-                )
-            })?;
-        found.retain(|(_, text)| is_in(text, language));
-        if found.is_empty() {
-            let which = language
-                .map(|language| format!(" in `{language}`"))
-                .unwrap_or_default();
-            return Err(Error::refused(
-                format!("`{typed}` has no translation{which}"),
-                "`katalog translations status` lists those that there are",
-            ));
-        }
-        Ok(found)
-    }
+    Ok(found)
 }
 
 fn translations(document: &Document) -> impl Iterator<Item = Translation<'_>> {
@@ -209,43 +192,4 @@ fn with_pin(manifest: &str, language: &Language, hash: &str) -> Option<String> {
 
 fn is_in(text: &Text, language: Option<&Language>) -> bool {
     language.is_none_or(|language| text.language == *language)
-}
-
-fn write<'a>(
-    document: &Document,
-    text: &'a Text,
-    settings: &[(&str, String)],
-) -> Result<Write<'a>, Error> {
-    let source = text.sidecar.as_ref().unwrap_or(&text.source);
-    let edited = |old: &str, is_toml| {
-        settings
-            .iter()
-            .try_fold(old.to_owned(), |old, (key, value)| {
-                with_setting(&old, is_toml, key, value)
-                    .ok_or_else(|| Error::cannot_edit(&source.path, &format!("{key}: \"{value}\"")))
-            })
-    };
-    let head = &text.source.text[..text.body_span.start];
-    let range = match front_matter::split_yaml_or_toml(head, |_| true) {
-        _ if text.sidecar.is_some() => 0..source.text.len(),
-        _ if document.format != Format::Md => {
-            let path = format!("{}.meta.yaml", text.path());
-            return Ok(Write::NewSidecar {
-                path,
-                text: edited("", false)?,
-            });
-        }
-        FrontMatter::Closed { settings, .. } => settings,
-        _ => {
-            return Ok(Write::Edit(
-                source,
-                Edit::insert(0, format!("---\n{}---\n\n", edited("", false)?)),
-            ));
-        }
-    };
-    let new = edited(
-        &source.text[range.clone()],
-        front_matter::is_toml(source, range.start),
-    )?;
-    Ok(Write::Edit(source, Edit::between(source, range, &new)))
 }

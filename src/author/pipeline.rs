@@ -1,12 +1,10 @@
 //! Writes a pipeline for GitHub or GitLab.
 
-use std::path::Path;
-
-use super::Error;
-use super::writer::Writer;
 use crate::catalog::{Agent, Settings};
-use crate::files::git;
-use crate::text::line_end;
+use crate::error::Error;
+use crate::files::{Change, git};
+use crate::project::Project;
+use crate::text::edit::Edit;
 
 const ENVIRONMENTS: &str = "environments:\n  staging: {} # gets every change as it is merged\n  production: {releases: true} # gets only what was promoted\n";
 
@@ -17,11 +15,11 @@ pub enum Host {
 }
 
 /// Gives the pipeline's path from the top of the repository, and whether the project got its environments too.
-pub fn add_pipeline(folder: &Path, host: Host) -> Result<(&'static str, bool), Error> {
-    let own = Writer::in_new(folder)?;
-    let top = Writer {
-        root: git::top(&own.root).unwrap_or(&own.root).to_owned(),
-    };
+pub fn add_pipeline(
+    Project { files, catalog, .. }: &Project,
+    host: Host,
+) -> Result<(Change, &'static str, bool), Error> {
+    let prefix = files.root().map(git::prefix).unwrap_or_default();
     let (path, template) = match host {
         Host::Github => (
             ".github/workflows/katalog.yml",
@@ -29,19 +27,14 @@ pub fn add_pipeline(folder: &Path, host: Host) -> Result<(&'static str, bool), E
         ),
         Host::Gitlab => (".gitlab-ci.yml", include_str!("starter/gitlab.yml")),
     };
-    if top.has(path) {
+    let way = git::way_to_top(&prefix, path);
+    if files.content_if_any(&way)?.is_some() {
         return Err(Error::refused(
             format!("`{path}` exists already"),
             "move it away, run this again, and merge the two",
         ));
     }
-    let catalog = own.project().catalog;
-    let (named, settings) = (
-        catalog.environments(),
-        own.has(Settings::FILE)
-            .then(|| own.read(Settings::FILE))
-            .transpose()?,
-    );
+    let (named, mut change) = (catalog.environments(), Change::default());
     let is_ready =
         named.iter().any(|name| *name == "staging") && catalog.settings.has_releases("production");
     let is_shipped = |agent: &Agent| agent.runs_in("staging") || agent.runs_in("production");
@@ -59,20 +52,21 @@ pub fn add_pipeline(folder: &Path, host: Host) -> Result<(&'static str, bool), E
     // Where environments are in use, turning releases on would change what production ships.
     let is_block =
         |text: &str| !text.contains("environments") && !text.trim_start().starts_with('{');
-    match settings {
+    match catalog.manifests.get(Settings::FILE) {
         _ if is_ready => {}
-        None if named.is_empty() => own.create(Settings::FILE, ENVIRONMENTS)?,
-        Some(old) if named.is_empty() && is_block(&old) => {
-            let end = line_end(&old);
-            let gap = if old.is_empty() || old.ends_with('\n') {
+        None if named.is_empty() && !files.has(&Settings::FILE.into()) => {
+            change.write(files, &Settings::FILE.into(), ENVIRONMENTS.to_owned())?
+        }
+        Some(old) if named.is_empty() && is_block(&old.text) => {
+            let gap = if old.text.is_empty() || old.text.ends_with('\n') {
                 ""
             } else {
-                end
+                "\n"
             };
-            own.replace(
-                Settings::FILE,
-                &old,
-                &[&old, gap, &ENVIRONMENTS.replace('\n', end)].concat(),
+            change.edit(
+                files,
+                old,
+                vec![Edit::insert(old.text.len(), [gap, ENVIRONMENTS].concat())],
             )?;
         }
         _ => {
@@ -88,7 +82,11 @@ pub fn add_pipeline(folder: &Path, host: Host) -> Result<(&'static str, bool), E
             ));
         }
     }
-    let quoted = serde_json::Value::from(format!("./{}", git::prefix(&own.root)));
-    top.create(path, &template.replacen("\".\"", &quoted.to_string(), 1))?;
-    Ok((path, !is_ready))
+    let quoted = serde_json::Value::from(format!("./{prefix}"));
+    change.write(
+        files,
+        &way,
+        template.replacen("\".\"", &quoted.to_string(), 1),
+    )?;
+    Ok((change, path, !is_ready))
 }

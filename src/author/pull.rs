@@ -4,16 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Error;
-use super::workspace::lock;
-use super::writer::Writer;
 use crate::catalog::layout::{InputFolder, is_project_input};
 use crate::catalog::{Audience, Catalog, Package, PackageSource, Settings};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Kind};
+use crate::error::Error;
 use crate::files::git::Repository;
-use crate::files::{self, Content, Files, StoredJson};
+use crate::files::{self, Change, Content, Files, StoredJson};
 use crate::load::packages::{FILES, Lock, Locked};
 use crate::name::{self, ProjectPath};
+use crate::project::Project;
 use crate::text::pretty_json;
 use crate::{checks, load};
 
@@ -28,23 +27,27 @@ pub struct Pulled {
 
 type Contents = BTreeMap<ProjectPath, Content>;
 
-/// Pulls the package `only`, or all. If one fails, nothing is changed.
+/// Pulls the package `only`, or all.
 pub fn pull(
-    root: &Path,
+    project: &Project,
     only: Option<&str>,
     announce: impl Fn(&str, &PackageSource),
-) -> Result<Vec<Pulled>, Error> {
-    let _lock = lock(root).map_err(Error::io("."))?;
-    let files = Files::on_disk(root);
-    let (catalog, found) = load::load(&files);
+) -> Result<(Change, Vec<Pulled>), Error> {
+    let Project {
+        files,
+        catalog,
+        diagnostics: found,
+        ..
+    } = project;
+    let root = files.root().unwrap_or(Path::new("."));
     // The other errors may be just what the pull mends.
     let in_settings = found
         .iter()
         .filter(|it| it.path().is_some_and(|path| &**path == Settings::FILE));
     Error::unless_clean(
-        in_settings.filter(|it| !matches!(it.code, Code::InvalidPackage | Code::UnknownAgent)),
+        in_settings.filter(|it| it.kind == Kind::Input && it.code != Code::InvalidPackage),
     )?;
-    let mut lock = match Lock::read(&files) {
+    let mut lock = match Lock::read(files) {
         // A merge has left it unreadable, and it can be made again.
         Err(error)
             if only.is_none()
@@ -91,7 +94,7 @@ pub fn pull(
             .unzip();
         let (before, contents) = (lock.packages.remove(&name), contents.unwrap_or_default());
         let kept = replace(
-            &files,
+            files,
             &Package::folder(&name),
             before.as_ref(),
             contents,
@@ -112,11 +115,7 @@ pub fn pull(
         is_executable: false,
     });
     edits.push((Lock::FILE.into(), text));
-    Writer {
-        root: root.to_owned(),
-    }
-    .apply(&edits)?;
-    Ok(pulled)
+    Ok((Change::of(files, edits)?, pulled))
 }
 
 /// Adds the edits that leave just `contents` in `folder`, and gives the paths at which edits by hand are kept.
@@ -206,7 +205,7 @@ fn fetch(name: &str, source: &PackageSource, root: &Path) -> Result<(Locked, Con
         }) && it.code != Code::UnknownAgent
     });
     found.extend(
-        checks::content(&catalog)
+        checks::of_texts(&catalog)
             .into_iter()
             .filter(|it| it.path().is_some_and(|path| paths.contains(path))),
     );

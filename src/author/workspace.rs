@@ -3,132 +3,181 @@
 use std::fs::File;
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
 
-use super::Error;
-use super::writer::Writer;
-use crate::catalog::{Agent, Catalog, Document, FileId, Text};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::files::Files;
+use foldhash::HashMap;
+
+use super::writer;
+use crate::diagnostic::{Code, Diagnostic, Fix, Kind, Level};
+use crate::error::Error;
+use crate::files::{Change, Files};
+use crate::load;
 use crate::name::ProjectPath;
-use crate::project::{Agents, Options, Project};
-use crate::{load, name};
+use crate::project::{Options, Project, Session};
 
 /// While it lives, no other katalog process edits the project. So of two decisions made at once,
 /// the second sees what the first has done.
-#[derive(Debug)]
 pub struct Workspace {
-    pub(super) writer: Writer,
-    pub(super) catalog: Arc<Catalog>,
-    /// An error stops only those edits that it could make wrong: others may be what mends it.
-    pub(super) diagnostics: Vec<Diagnostic>,
-    pub(super) is_readable: bool,
+    session: Session,
+    /// The findings about the files on disk.
+    known: Vec<Diagnostic>,
     _lock: File,
 }
 
+/// A change that brings no new error, and so may be written.
+pub struct Commit {
+    workspace: Workspace,
+    /// The warnings that it brings, and the errors that were to be tolerated.
+    pub findings: Vec<Diagnostic>,
+}
+
 impl Workspace {
-    /// Waits for other editors, then reads the project in `root`, a canonical path.
-    pub fn open(root: &Path) -> Result<Self, Error> {
-        if !load::is_project(&Files::on_disk(root)) {
+    /// Waits for other editors, then reads the project in `root`, a canonical path. A change is checked
+    /// with the same `options`, so they must cover every agent that it can reach.
+    pub fn open(root: &Path, options: Options) -> Result<Self, Error> {
+        let files = Files::on_disk(root);
+        if !load::is_project(&files) {
             return Err(Error::refused(
                 "this folder holds no katalog project",
                 "run `katalog init` to start one, or name its folder with `-C`",
             ));
         }
+        let workspace = Self::in_any_folder(root, options)?;
+        Error::unless_clean(
+            workspace
+                .known
+                .iter()
+                .filter(|it| it.code == Code::UnfinishedChange),
+        )?;
+        Ok(workspace)
+    }
+
+    /// The same for a folder that need not be a project yet, or be in one piece.
+    pub fn in_any_folder(root: &Path, options: Options) -> Result<Self, Error> {
         let lock = lock(root).map_err(Error::io("."))?;
-        let writer = Writer {
-            root: root.to_owned(),
-        };
-        let project = writer.project();
+        let session = Session::open(root, options);
         Ok(Self {
-            writer,
-            catalog: project.catalog,
-            diagnostics: project.diagnostics,
-            is_readable: project.is_readable,
+            known: session.project().diagnostics.clone(),
+            session,
             _lock: lock,
         })
     }
 
-    /// As it was when the workspace was opened, or a file was last added or bound.
-    pub fn catalog(&self) -> &Catalog {
-        &self.catalog
+    /// The project with all that has been staged.
+    pub fn project(&self) -> &Project {
+        self.session.project()
     }
 
-    pub(super) fn reload(&mut self) {
-        let project = self.writer.project();
-        self.is_readable = project.is_readable;
-        (self.catalog, self.diagnostics) = (project.catalog, project.diagnostics);
+    /// Lays `change` over the project. Nothing is written yet.
+    pub fn stage(&mut self, change: Change) {
+        if !change.is_empty() {
+            self.session.edit(change);
+        }
     }
 
-    /// The project as it would be with `edits`, so that none is written that katalog would not read.
-    pub(super) fn preview(
-        &self,
-        edits: impl IntoIterator<Item = (ProjectPath, Option<String>)>,
-        agents: Agents,
-    ) -> Project {
-        let files = Files::on_disk(&self.writer.root).with_edits(edits);
-        Project::compile(&files, Options::of(agents))
+    pub fn staged(&self) -> &Change {
+        self.session.unsaved()
     }
 
-    /// One that has a manifest.
-    pub(super) fn agent(&self, typed: &str) -> Result<&Arc<Agent>, Error> {
-        let agents = self.catalog.agents.iter();
-        let by_path = || agents.clone().find(|agent| *agent.path == *typed);
-        let Some(agent) = self.catalog.find_agent(typed).or_else(by_path) else {
-            let hint = name::suggestion(typed, agents.map(|agent| &*agent.id));
-            return Err(Error::refused(format!("there is no agent `{typed}`"), hint));
+    /// Stages a new export and a new `CODEOWNERS`, where only what has been staged leaves them out of date.
+    pub fn renew_generated(&mut self) -> Result<(), Error> {
+        let is_due = |it: &&Diagnostic| {
+            matches!(it.details.fix, Some(Fix::Export | Fix::Codeowners))
+                && self.known.iter().all(|known| known.code != it.code)
         };
-        let Some(tool) = agent.origin.tool().map(|tool| tool.name()) else {
-            return Ok(agent);
-        };
-        let id = &agent.id;
-        let message = format!("`{id}` has no manifest: it is read from the files of {tool}");
-        Err(Error::refused(message, "edit those files"))
+        let (change, _) = super::fix(
+            self.project(),
+            self.project().diagnostics.iter().filter(is_due),
+        )?;
+        self.stage(change);
+        Ok(())
     }
 
-    pub(super) fn file(&self, typed: &str) -> Result<FileId, Error> {
-        let names = self.catalog.files.iter().map(|file| &*file.name);
-        (self.catalog.find_file(typed)).ok_or_else(|| unknown_file(typed, names))
+    /// Takes what is wrong with the staged project as known, so that none of it stops the commit.
+    pub fn accept_findings(&mut self) {
+        self.known = self.project().diagnostics.clone();
     }
 
-    /// Fails with the errors that leave the settings of `texts` unclear.
-    pub(super) fn require_sound(&self, texts: &[&Text]) -> Result<(), Error> {
-        let is_theirs = |found: &&Diagnostic| {
-            let mut sources = texts.iter().flat_map(|text| text.sources());
-            // An edit may be what mends these, and none is made wrong by them.
-            found.code != Code::MissingVisibility
-                && !Code::ADJUSTABLE.contains(&found.code)
-                && sources.any(|source| found.path() == Some(&source.path))
+    /// Refuses what has been staged if that brings an error of another kind than those `tolerated`.
+    /// An error that was there before stops nothing, since the change may be one step towards mending it.
+    pub fn check(self, tolerated: &[Kind]) -> Result<Commit, Error> {
+        let moved: HashMap<_, _> = self
+            .session
+            .unsaved()
+            .steps()
+            .filter_map(|(path, step)| Some((step.moved_from.as_ref()?, path)))
+            .collect();
+        let mut known = HashMap::<_, usize>::default();
+        for found in &self.known {
+            places(found).for_each(|path| {
+                *known
+                    .entry((
+                        found.code,
+                        found.level,
+                        path.map(|it| moved.get(it).copied().unwrap_or(it)),
+                    ))
+                    .or_default() += 1
+            });
+        }
+        let mut is_new = |found: &'_ Diagnostic, path| {
+            let left = known.entry((found.code, found.level, path)).or_default();
+            std::mem::replace(left, left.saturating_sub(1)) == 0
         };
-        Error::unless_clean(self.diagnostics.iter().filter(is_theirs))
+        // A finding that is worded as before is the old one, and so is counted off first.
+        let messages: foldhash::HashSet<_> = self.known.iter().map(|it| &it.message).collect();
+        let (same, others): (Vec<_>, Vec<_>) = self
+            .project()
+            .diagnostics
+            .iter()
+            .partition(|it| messages.contains(&it.message));
+        let new = same.into_iter().chain(others).filter(|found| {
+            found.level >= Level::Warning
+                && places(found).filter(|&path| is_new(found, path)).count() > 0
+        });
+        let (refused, findings): (Vec<_>, Vec<_>) = new
+            .cloned()
+            .partition(|it| it.is_error() && !tolerated.contains(&it.kind));
+        if refused.is_empty() {
+            Ok(Commit {
+                workspace: self,
+                findings,
+            })
+        } else {
+            Err(Error::WouldBreak(refused))
+        }
+    }
+
+    pub fn commit(mut self, change: Change) -> Result<(), Error> {
+        self.stage(change);
+        self.check(&[])?.write()
     }
 }
 
-pub(super) fn unknown_file<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Error {
-    let message = format!("there is no context file `{typed}`");
-    Error::refused(message, name::suggestion(typed, names))
+impl Commit {
+    pub fn change(&self) -> &Change {
+        self.workspace.session.unsaved()
+    }
+
+    /// The project as it is afterwards.
+    pub fn project(&self) -> &Project {
+        self.workspace.project()
+    }
+
+    /// Writes all of it or nothing.
+    pub fn write(&self) -> Result<(), Error> {
+        writer::write(self.workspace.session.root(), self.change())
+    }
 }
 
-/// The text of `document` whose path, or that of its settings, is `typed`. The top folder and the
-/// extension may be left out.
-pub(super) fn text_at<'a>(document: &'a Document, typed: &str) -> Option<&'a Arc<Text>> {
-    let typed = name::fold(typed.trim()).replace('\\', "/");
-    let typed = typed.trim_start_matches("./");
-    let is_meant = |path: &str| {
-        let inside = path.split_once('/').map_or(path, |(_, inside)| inside);
-        let stem = inside.rsplit_once('.').map_or(inside, |(stem, _)| stem);
-        [path, inside, stem].contains(&typed)
-    };
-    let mut texts = document.texts();
-    texts.find(|text| {
-        text.sources()
-            .any(|source| is_meant(&name::fold(&source.path)))
-    })
+fn places(found: &Diagnostic) -> impl Iterator<Item = Option<&ProjectPath>> {
+    found
+        .locations()
+        .map(|it| Some(&it.path))
+        .chain(found.location.is_none().then_some(None))
 }
 
 /// The system lets go of it when the process ends, however it ends. Where a folder can be locked,
 /// no file is left behind.
-pub(super) fn lock(root: &Path) -> io::Result<File> {
+fn lock(root: &Path) -> io::Result<File> {
     let file = if cfg!(unix) {
         File::open(root)?
     } else {

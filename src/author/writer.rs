@@ -1,217 +1,263 @@
-//! Atomic, durable writes that never leave the project.
+//! Puts a change on disk: all of it or nothing, durably, and never outside the repository.
+//!
+//! The new contents are written to a staging folder first, so a full disk changes nothing. They are
+//! then renamed into place under a journal, from which `check --fix` can finish a run that was killed.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::{NamedTempFile, TempPath};
-
-use super::Error;
-use crate::files::{Content, Files, is_executable};
+use super::journal::Journal;
+use crate::error::Error;
+use crate::files::{self, Change, Content, Files, Step, git, is_executable};
 use crate::name::ProjectPath;
-use crate::project::{Agents, Options, Project};
+use crate::text::pretty_json;
 
-/// The files under one folder, by their paths with `/`.
-#[derive(Debug)]
-pub(super) struct Writer {
-    /// Canonical.
-    pub root: PathBuf,
+/// With more files than this, flushing the whole file system once is quicker than flushing each.
+const MOST_FLUSHED_SINGLY: usize = if cfg!(target_os = "linux") {
+    32
+} else {
+    usize::MAX
+};
+
+/// `root` is a canonical path.
+pub(super) fn write(root: &Path, change: &Change) -> Result<(), Error> {
+    let (own, mut steps): (Vec<_>, Vec<_>) = change
+        .steps()
+        .partition(|(path, _)| path.top() == Change::STAGING);
+    if own.is_empty() && steps.is_empty() {
+        return Ok(());
+    }
+    // Removals come first, as a file may give way to a folder, or to the same name in another letter case.
+    steps.sort_by_key(|(_, step)| step.after.is_some());
+    let targets = steps
+        .iter()
+        .map(|(path, step)| target(root, path, step))
+        .collect::<Result<Vec<_>, _>>()?;
+    let (staging, journal) = (root.join(Change::STAGING), root.join(Change::JOURNAL));
+    if staging.is_symlink() {
+        return Err(leads_out(Change::STAGING));
+    }
+    let written = Transaction {
+        root,
+        steps: &steps,
+        targets: &targets,
+    }
+    .run(&staging, &journal);
+    // Without a journal, nothing in there is needed any more.
+    if !journal.exists() {
+        let _ = fs::remove_dir_all(&staging);
+    }
+    written
 }
 
-impl Writer {
-    /// Makes `folder` if it is missing.
-    pub fn in_new(folder: &Path) -> Result<Self, Error> {
-        let root = fs::create_dir_all(folder).and_then(|()| folder.canonicalize());
-        Ok(Self {
-            root: root.map_err(Error::io(&folder.to_string_lossy()))?,
-        })
-    }
+struct Transaction<'a> {
+    root: &'a Path,
+    steps: &'a [(&'a ProjectPath, &'a Step)],
+    /// Where each step's file is on disk.
+    targets: &'a [PathBuf],
+}
 
-    /// The project as it is on disk now. No edit needs its tokens counted.
-    pub fn project(&self) -> Project {
-        Project::compile(&Files::on_disk(&self.root), Options::of(Agents::None))
-    }
-    pub fn read(&self, path: &str) -> Result<String, Error> {
-        fs::read_to_string(self.real(path)?).map_err(Error::io(path))
-    }
-
-    /// True also of a link that leads nowhere.
-    pub fn has(&self, path: &str) -> bool {
-        self.on_disk(path).symlink_metadata().is_ok()
-    }
-
-    /// Fails if the file is there.
-    pub fn create(&self, path: &str, text: &str) -> Result<(), Error> {
-        let target = self.on_disk(path);
-        let folder = target.parent().unwrap_or(&self.root);
-        let existing = &self.nearest_folder(path)?;
-        let write = || {
-            fs::create_dir_all(folder)?;
-            staged(folder, text.as_bytes(), None)?.persist_noclobber(&target)?;
-            let changed = folder
-                .ancestors()
-                .take_while(|folder| folder.starts_with(existing));
-            changed.into_iter().try_for_each(sync_folder)
-        };
-        write().map_err(|error| match error.kind() {
-            ErrorKind::AlreadyExists if self.has(path) => {
-                Error::refused(format!("`{path}` exists already"), "choose another name")
-            }
-            _ => Error::io(path)(error),
-        })
-    }
-
-    /// The last folder on the way to `path` that exists. Fails if that is outside the project.
-    pub fn nearest_folder(&self, path: &str) -> Result<PathBuf, Error> {
-        let target = self.on_disk(path);
-        let existing = target
-            .ancestors()
-            .skip(1)
-            .find(|folder| folder.symlink_metadata().is_ok());
-        let existing = existing.unwrap_or(&self.root);
-        self.inside(existing, path).map(|_| existing.to_owned())
-    }
-
-    /// Fails unless the file still holds `old`. A link stays, and the file behind it is replaced.
-    pub fn replace(&self, path: &str, old: &str, new: &str) -> Result<(), Error> {
-        let target = self.real(path)?;
-        let folder = target.parent().unwrap_or(&self.root);
-        let staged = (target.metadata())
-            .and_then(|like| staged(folder, new.as_bytes(), Some(&like)))
-            .map_err(Error::io(path))?;
+impl Transaction<'_> {
+    fn run(&self, staging: &Path, journal: &Path) -> Result<(), Error> {
+        let failed = Error::io(Change::STAGING);
+        let folder = self.stage(staging)?;
         // Editors do not take our lock, so this comes as late as it can.
-        if self.read(path)? != old {
-            return Err(changed_meanwhile(path));
+        let now = Files::on_disk(self.root);
+        for (path, step) in self.steps {
+            if now.content_if_any(path)? != step.before {
+                return Err(files::changed_meanwhile(path).into());
+            }
         }
-        let put_in_place = || {
-            staged.persist(&target)?;
-            sync_folder(folder)
-        };
-        put_in_place().map_err(Error::io(path))
+        let is_resumed = journal.exists();
+        if let ([(path, Step { after: Some(_), .. })], [target], false) =
+            (self.steps, self.targets, is_resumed)
+        {
+            return put(&folder.join("0"), target)
+                .and_then(|()| self.flush(self.folders()))
+                .map_err(Error::io(path));
+        }
+        fs::rename(folder.join("journal"), journal)
+            .and_then(|()| self.flush([staging, self.root]))
+            .map_err(&failed)?;
+        let mut done = Vec::new();
+        if let Err(error) = self.swap(&folder, &mut done) {
+            if done.iter().rev().all(|(from, to)| put(to, from).is_ok()) && !is_resumed {
+                self.targets.iter().for_each(|target| self.prune(target));
+                fs::remove_file(journal).map_err(&failed)?;
+            }
+            return Err(error);
+        }
+        self.flush(self.folders())
+            .and_then(|()| fs::remove_file(journal))
+            .map_err(&failed)
     }
 
-    /// Writes each file in turn, or removes it where it has no content. All are written out before the first
-    /// is put in place, and a failure after that puts back what was there.
-    pub fn apply(&self, edits: &[(ProjectPath, Option<Content>)]) -> Result<(), Error> {
-        let mut steps = Vec::new();
-        for (path, content) in edits {
-            let target = if self.has(path) && content.is_some() {
-                self.real(path)?
-            } else {
-                self.on_disk(path)
-            };
-            let (folder, like) = (self.nearest_folder(path)?, target.metadata().ok());
-            let stage = |content: &Content| {
-                let file = staged(&folder, &content.bytes, like.as_ref())?;
-                set_executable(file.as_file(), content.is_executable)
-                    .map(|()| file.into_temp_path())
-            };
-            let old = like.as_ref().map(|like| {
-                io::Result::Ok(Content {
-                    bytes: fs::read(&target)?,
-                    is_executable: is_executable(like),
-                })
-            });
-            let old = old.transpose().map_err(Error::io(path))?;
-            if old != *content {
-                let [old, new] = [&old, content]
-                    .map(|it| it.as_ref().map(stage).transpose().map_err(Error::io(path)));
-                steps.push((path, target, old?, new?));
-            }
-        }
-        let put = |target: &Path, file: Option<TempPath>| {
-            let folder = target.parent().unwrap_or(&self.root);
-            let Some(file) = file else {
-                return fs::remove_file(target);
-            };
-            fs::create_dir_all(folder)?;
-            Ok(file.persist(target)?)
+    /// Writes the new contents and the journal into a new folder in `staging`, and gives that folder.
+    fn stage(&self, staging: &Path) -> Result<PathBuf, Error> {
+        let failed = Error::io(Change::STAGING);
+        fs::create_dir_all(staging).map_err(&failed)?;
+        let folder = tempfile::Builder::new()
+            .prefix("new-")
+            .tempdir_in(staging)
+            .map_err(&failed)?
+            .keep();
+        let name = folder
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        let journal = Content {
+            bytes: pretty_json(&Journal::new(name, self.steps)),
+            is_executable: false,
         };
-        let mut done = Vec::new();
-        let mut emptied = Vec::new();
-        for (path, target, old, new) in steps {
-            emptied.extend(new.is_none().then(|| target.clone()));
-            if let Err(error) = put(&target, new) {
-                for (target, old) in done.into_iter().rev() {
-                    let _ = put(PathBuf::as_path(&target), old);
-                }
-                return Err(Error::io(path)(error));
-            }
-            done.push((target, old));
+        // The journal itself is not ignored, so a commit of half a change fails in every clone.
+        self.create(&folder.join(".gitignore"), &"*\n".to_owned().into(), None)
+            .map_err(&failed)?;
+        self.create(&folder.join("journal"), &journal, None)
+            .map_err(&failed)?;
+        for (at, ((path, step), target)) in self.steps.iter().zip(self.targets).enumerate() {
+            let like = step
+                .moved_from
+                .as_ref()
+                .map_or(target.clone(), |from| files::on_disk(self.root, from))
+                .metadata()
+                .ok()
+                .filter(fs::Metadata::is_file);
+            let create =
+                |content| self.create(&folder.join(at.to_string()), content, like.as_ref());
+            step.after
+                .as_ref()
+                .map_or(Ok(()), create)
+                .map_err(Error::io(path))?;
         }
-        let folders: BTreeSet<_> = done
-            .iter()
-            .filter_map(|(target, _)| target.parent())
-            .collect();
-        folders
-            .into_iter()
-            .try_for_each(sync_folder)
-            .map_err(Error::io("."))?;
-        drop(done);
-        for folder in emptied.iter().filter_map(|file| file.parent()) {
-            // Only an empty folder can be removed like this.
-            let _ = folder
-                .ancestors()
-                .take_while(|it| *it != self.root)
-                .try_for_each(fs::remove_dir);
+        self.flush([&*folder]).map_err(&failed)?;
+        Ok(folder)
+    }
+
+    /// Moves each old file aside and each new one in, and notes every rename in `done`.
+    fn swap(&self, folder: &Path, done: &mut Vec<(PathBuf, PathBuf)>) -> Result<(), Error> {
+        for (at, ((path, step), target)) in self.steps.iter().zip(self.targets).enumerate() {
+            let aside = step
+                .before
+                .as_ref()
+                .map(|_| (target.clone(), folder.join(format!("{at}.old"))));
+            let new = step
+                .after
+                .as_ref()
+                .map(|_| (folder.join(at.to_string()), target.clone()));
+            for (from, to) in aside.into_iter().chain(new) {
+                put(&from, &to).map_err(Error::io(path))?;
+                done.push((from, to));
+            }
+            if step.after.is_none() {
+                self.prune(target);
+            }
         }
         Ok(())
     }
 
-    /// Of a link, removes the link.
-    pub fn remove(&self, path: &str) -> Result<(), Error> {
-        let target = self.on_disk(path);
-        let folder = self.inside(target.parent().unwrap_or(&self.root), path)?;
-        (fs::remove_file(&target).and_then(|()| sync_folder(&folder))).map_err(Error::io(path))
+    /// Removes the folders above `file` that are empty.
+    fn prune(&self, file: &Path) {
+        let _ = file
+            .ancestors()
+            .skip(1)
+            .take_while(|it| !self.root.starts_with(it))
+            .try_for_each(fs::remove_dir);
     }
 
-    fn real(&self, path: &str) -> Result<PathBuf, Error> {
-        self.inside(&self.on_disk(path), path)
+    /// The folders whose entries may have changed.
+    fn folders(&self) -> BTreeSet<&Path> {
+        let above = self.targets.iter().flat_map(|target| {
+            target
+                .ancestors()
+                .skip(1)
+                .take_while(|it| !self.root.starts_with(it))
+        });
+        above.filter(|it| it.exists()).chain([self.root]).collect()
     }
 
-    fn inside(&self, disk: &Path, path: &str) -> Result<PathBuf, Error> {
-        let real = disk.canonicalize().map_err(Error::io(path))?;
-        if real.starts_with(&self.root) {
-            Ok(real)
+    /// A new file has the permissions of `like`, or else the usual ones.
+    fn create(
+        &self,
+        path: &Path,
+        content: &Content,
+        like: Option<&fs::Metadata>,
+    ) -> io::Result<()> {
+        let mut file = File::create_new(path)?;
+        if let Some(like) = like {
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                // Only root may give a file away. For others it becomes theirs, as with any editor.
+                let _ = fchown(&file, Some(like.uid()), Some(like.gid()))
+                    .or_else(|_| fchown(&file, None, Some(like.gid())));
+            }
+            file.set_permissions(like.permissions())?;
+        }
+        set_executable(&file, content.is_executable)?;
+        file.write_all(&content.bytes)?;
+        if self.steps.len() > MOST_FLUSHED_SINGLY {
+            Ok(())
         } else {
-            Err(Error::refused(
-                format!("a symbolic link leads `{path}` out of the project"),
-                "remove the link: katalog writes nothing outside the project",
-            ))
+            file.sync_all()
         }
     }
 
-    fn on_disk(&self, path: &str) -> PathBuf {
-        crate::files::on_disk(&self.root, path)
+    /// Makes what was done in `folders` last through a power cut. Windows cannot open a folder for this.
+    fn flush<'p>(&self, folders: impl IntoIterator<Item = &'p Path>) -> io::Result<()> {
+        #[cfg(target_os = "linux")]
+        if self.steps.len() > MOST_FLUSHED_SINGLY {
+            return Ok(rustix::fs::syncfs(File::open(self.root)?)?);
+        }
+        folders
+            .into_iter()
+            .filter(|_| cfg!(unix))
+            .try_for_each(|folder| File::open(folder)?.sync_all())
     }
 }
 
-pub(super) fn changed_meanwhile(path: &str) -> Error {
+fn put(from: &Path, to: &Path) -> io::Result<()> {
+    to.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::rename(from, to)
+}
+
+/// Where the file at `path` is on disk. It fails if a link leads from there out of the project.
+fn target(root: &Path, path: &ProjectPath, step: &Step) -> Result<PathBuf, Error> {
+    let inside = path.trim_start_matches("../");
+    let start = root
+        .ancestors()
+        .nth((path.len() - inside.len()) / "../".len())
+        .filter(|it| it.starts_with(git::top(root).unwrap_or(root)));
+    let start = start.filter(|_| {
+        !inside
+            .split(['/', '\\'])
+            .any(|part| part == ".." || part.eq_ignore_ascii_case(".git"))
+    });
+    let start =
+        start.ok_or_else(|| Error::refused(format!("`{path}` is outside the project"), ""))?;
+    let target = files::on_disk(start, inside);
+    let nearest = target
+        .ancestors()
+        .skip(1)
+        .find(|folder| folder.symlink_metadata().is_ok())
+        .unwrap_or(start);
+    let is_inside = nearest
+        .canonicalize()
+        .is_ok_and(|real| real.starts_with(start));
+    // A change names the file behind a link, so a link that is left is one that could not be followed.
+    if !is_inside || step.after.is_some() && target.is_symlink() {
+        return Err(leads_out(path));
+    }
+    Ok(target)
+}
+
+fn leads_out(path: &str) -> Error {
     Error::refused(
-        format!("`{path}` was changed while this command ran"),
-        "run the command again",
+        format!("a symbolic link leads `{path}` out of the project"),
+        "remove the link: katalog writes nothing outside the project",
     )
-}
-
-/// A hidden file in `folder` that holds `bytes`, with the permissions of `like` or else the usual ones.
-fn staged(folder: &Path, bytes: &[u8], like: Option<&fs::Metadata>) -> io::Result<NamedTempFile> {
-    let mut file = tempfile::Builder::new()
-        .prefix(".katalog-")
-        .make_in(folder, |path| File::create_new(path))?;
-    if let Some(like) = like {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may give a file away. For others it becomes theirs, as with any editor.
-            let _ = fchown(file.as_file(), Some(like.uid()), Some(like.gid()))
-                .or_else(|_| fchown(file.as_file(), None, Some(like.gid())));
-        }
-        file.as_file().set_permissions(like.permissions())?;
-    }
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    Ok(file)
 }
 
 fn set_executable(file: &File, is_due: bool) -> io::Result<()> {
@@ -229,13 +275,4 @@ fn set_executable(file: &File, is_due: bool) -> io::Result<()> {
         file.set_permissions(fs::Permissions::from_mode(mode))?;
     }
     Ok(())
-}
-
-/// Makes a rename last through a power cut. Windows cannot open a folder for this.
-fn sync_folder(folder: &Path) -> io::Result<()> {
-    if cfg!(unix) {
-        File::open(folder)?.sync_all()
-    } else {
-        Ok(())
-    }
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::saved::Edit;
+use crate::text::edit::Edit;
 use crate::text::source::Source;
 use crate::yaml::{self, Node, Value};
 
@@ -136,6 +136,66 @@ impl<'a> Yaml<'a> {
         }
     }
 
+    /// Takes out the entry of a list or a map that has the scalar at `span` as its key or its value.
+    pub fn remove(&self, span: &Range<usize>) -> Option<Edit> {
+        let mut expected = self.root.clone();
+        let edit = self.without(&mut expected, span)?;
+        let edited = edit.preview(self.source);
+        let after = Yaml::parse(
+            &edited,
+            self.range.start..self.range.end + edited.text.len() - self.source.text.len(),
+        )?;
+        is_same(&expected, &after.root).then_some(edit)
+    }
+
+    /// Does the same to `node`, so that the edit's result can be held against that.
+    fn without(&self, node: &mut Node, span: &Range<usize>) -> Option<Edit> {
+        let is_it = |node: &Node| node.span == *span && node.as_str().is_some();
+        let (is_flow, items): (_, Vec<_>) = (self.is_flow(node), match &node.value {
+Value::List(items) => items.iter().map(|it| (it.span.start..self.end(it), is_it(it) || matches!(it.entries(), [(key, value)] if is_it(key) || is_it(value)))).collect(),
+Value::Map(entries) => entries.iter().map(|(key, value)| (key.span.start..if self.is_left_out(value) { self.after_colon(key) } else { self.end(value) }, is_it(key) || is_it(value))).collect(),
+_ => return None,
+});
+        let Some(at) = items.iter().position(|(_, is_it)| *is_it) else {
+            return match &mut node.value {
+                Value::List(items) => items.iter_mut().find_map(|item| self.without(item, span)),
+                Value::Map(entries) => entries
+                    .iter_mut()
+                    .find_map(|(_, value)| self.without(value, span)),
+                _ => None,
+            };
+        };
+        match &mut node.value {
+            _ if items.len() == 1 && !is_flow => node.value = Value::Null,
+            Value::List(items) => drop(items.remove(at)),
+            Value::Map(entries) => drop(entries.remove(at)),
+            _ => {}
+        }
+        let own = &items[at].0;
+        let line_start = self.text()[..own.start]
+            .rfind('\n')
+            .map_or(0, |end| end + 1);
+        let line_end = self.next_line(own.end.saturating_sub(1));
+        let has_own_lines = self.text()[line_start..own.start]
+            .trim_matches([' ', '-'])
+            .is_empty()
+            && self.text()[own.end..line_end]
+                .split('#')
+                .next()
+                .is_some_and(|rest| rest.trim_matches([' ', ',', '\n']).is_empty());
+        let gone = match (items.get(at + 1), at.checked_sub(1)) {
+            _ if !is_flow || has_own_lines => line_start..line_end,
+            (Some((next, _)), _) => own.start..next.start,
+            (None, Some(previous)) => items[previous].0.end..own.end,
+            (None, None) => own.clone(),
+        };
+        Some(Edit::replace(gone, ""))
+    }
+
+    fn after_colon(&self, key: &Node) -> usize {
+        key.span.end + usize::from(self.text()[key.span.end..].starts_with(':'))
+    }
+
     pub fn is_flow(&self, node: &Node) -> bool {
         let opens = |bracket| self.text()[node.span.start..].starts_with(bracket);
         match node.value {
@@ -146,7 +206,7 @@ impl<'a> Yaml<'a> {
     }
 
     /// A scalar with its quotes.
-    pub fn typed(&self, scalar: &Node) -> &str {
+    pub fn written(&self, scalar: &Node) -> &str {
         &self.text()[scalar.span.clone()]
     }
 
@@ -167,9 +227,7 @@ impl<'a> Yaml<'a> {
     fn end_of_items(&self, collection: &Node) -> usize {
         match (&collection.value, collection.entries().last()) {
             (Value::List(items), _) if let Some(last) = items.last() => self.end(last),
-            (_, Some((key, value))) if self.is_left_out(value) => {
-                key.span.end + usize::from(self.text()[key.span.end..].starts_with(':'))
-            }
+            (_, Some((key, value))) if self.is_left_out(value) => self.after_colon(key),
             (_, Some((_, value))) => self.end(value),
             _ => self.text().ceil_char_boundary(collection.span.start + 1),
         }

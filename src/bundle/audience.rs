@@ -3,19 +3,18 @@
 use std::sync::Arc;
 
 use super::prompt::Piece;
-use super::{Bundle, Cost, Spend};
-use crate::catalog::{Agent, View};
+use super::{Bundle, Cost, Entry, Spend};
+use crate::catalog::{Agent, FileId, SkillId, Text, View};
 use crate::language::Language;
 use crate::llm::Tokens;
+use crate::text::fingerprint::Fingerprint;
 
-/// Cheap to clone.
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub struct AudienceBundles {
     view: View,
-    /// Sorted by agent.
-    bundles: Arc<[Bundle]>,
-    /// This has the places of each agent's bundles.
-    places: Arc<foldhash::HashMap<String, std::ops::Range<usize>>>,
+    by_agent: foldhash::HashMap<String, Vec<Arc<Bundle>>>,
+    /// An old export may hold a text that has been restricted since.
+    is_export_outdated: bool,
 }
 
 /// A stretch of a prompt.
@@ -23,20 +22,36 @@ pub struct AudienceBundles {
 #[serde(rename_all = "lowercase")]
 pub enum Shown {
     Text(String),
-    /// This stands in for a restricted file or skill.
+    /// Stands in for a restricted file or skill.
     Withheld(Tokens),
+    /// Stands in for what an export wrote that is out of date.
+    Outdated,
+}
+
+/// A context file or a skill.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Carried {
+    File(FileId),
+    Skill(SkillId),
 }
 
 impl AudienceBundles {
-    pub fn new(view: View, bundles: Arc<[Bundle]>) -> Self {
-        let mut places = foldhash::HashMap::default();
-        for (at, bundle) in bundles.iter().enumerate() {
-            places.entry(bundle.agent.id.clone()).or_insert(at..at).end = at + 1;
-        }
+    pub fn new<'a>(
+        view: View,
+        bundles: impl Iterator<Item = &'a Arc<Bundle>>,
+        is_export_outdated: bool,
+    ) -> Self {
+        let mut by_agent = foldhash::HashMap::<_, Vec<_>>::default();
+        bundles.for_each(|bundle| {
+            by_agent
+                .entry(bundle.agent.id.clone())
+                .or_default()
+                .push(bundle.clone())
+        });
         Self {
             view,
-            bundles,
-            places: Arc::new(places),
+            by_agent,
+            is_export_outdated,
         }
     }
 
@@ -51,17 +66,23 @@ impl AudienceBundles {
         Spend::total(self.costs(agent).filter_map(|(_, cost)| cost.per_month()))
     }
 
-    /// `None` where the agent has no bundle in `language`.
+    /// The cost of the bundle that is shown to a reader of `language`.
     pub fn cost(&self, agent: &Agent, language: &Language) -> Option<&Cost> {
         self.bundle(agent, language).map(|bundle| &bundle.cost)
     }
 
-    /// `None` where the agent has no bundle in `language`.
+    /// The prompt of the bundle that is shown to a reader of `language`.
     pub fn prompt(&self, agent: &Agent, language: &Language) -> Option<Vec<Shown>> {
         let bundle = self.bundle(agent, language)?;
         let shown = bundle.pieces().into_iter().map(|piece| match piece {
             Piece::Instructions(text) | Piece::Suffix(text) | Piece::Frame(text) => {
                 Shown::Text(text)
+            }
+            Piece::Passage(it) if it.is_exported && self.is_export_outdated => Shown::Outdated,
+            Piece::Sent(_, it) | Piece::Repeated(_, it)
+                if it.has_export && self.is_export_outdated =>
+            {
+                Shown::Outdated
             }
             Piece::Passage(it) if self.view.sees(&it.access) => Shown::Text(it.text.clone()),
             Piece::Passage(_) => Shown::Withheld(Tokens::default()),
@@ -72,21 +93,88 @@ impl AudienceBundles {
             Piece::Block(entry)
             | Piece::Opening(entry)
             | Piece::Sent(entry, _)
-            | Piece::Repeated(entry, _) => match self.view.file(entry.id) {
-                Some(_) => Shown::Text(piece.stretches().concat()),
-                None => Shown::Withheld(bundle.cost.of_file(entry.id).unwrap_or_default()),
-            },
+            | Piece::Repeated(entry, _) => {
+                if self.sees(entry) {
+                    Shown::Text(piece.stretches().concat())
+                } else {
+                    Shown::Withheld(bundle.cost.of_file(entry.id).unwrap_or_default())
+                }
+            }
         });
         Some(shown.collect())
     }
 
-    fn bundle(&self, agent: &Agent, language: &Language) -> Option<&Bundle> {
-        self.of(agent)
-            .iter()
-            .find(|bundle| bundle.language == *language)
+    /// The version of a file or skill that the agent's release holds. The outer `None` stands for a bundle that is made
+    /// from the sources, and the inner one for a version that the audience may not see.
+    pub fn released_text(
+        &self,
+        agent: &Agent,
+        language: &Language,
+        carried: Carried,
+    ) -> Option<Option<&Text>> {
+        let bundle = self
+            .bundle(agent, language)
+            .filter(|it| it.frozen.is_some())?;
+        Some(match carried {
+            Carried::File(id) => bundle
+                .entry(id)
+                .filter(|entry| self.sees(entry))
+                .map(|entry| &*entry.text),
+            Carried::Skill(id) => {
+                let skill = bundle
+                    .skills
+                    .iter()
+                    .find(|(own, skill)| *own == id && self.view.sees(&skill.access));
+                skill.map(|(_, skill)| &**skill.delivered(&bundle.language))
+            }
+        })
     }
 
-    fn of(&self, agent: &Agent) -> &[Bundle] {
-        &self.bundles[self.places.get(&agent.id).cloned().unwrap_or_default()]
+    /// A fingerprint of what the agent's bundles hold, and one for each of their files and skills.
+    pub fn fingerprints(
+        &self,
+        agent: &Agent,
+        mut of_part: impl FnMut(Carried, Fingerprint),
+    ) -> Fingerprint {
+        for bundle in self.of(agent) {
+            let files = bundle
+                .entries
+                .iter()
+                .map(|it| (Carried::File(it.id), &it.text));
+            let skills = bundle
+                .skills
+                .iter()
+                .map(|(id, skill)| (Carried::Skill(*id), skill.delivered(&bundle.language)));
+            for (carried, text) in files.chain(skills) {
+                of_part(
+                    carried,
+                    Fingerprint::of((
+                        &agent.id,
+                        &bundle.language,
+                        agent.typed_model(),
+                        &agent.turns_per_month,
+                        text.published().fingerprint,
+                    )),
+                );
+            }
+        }
+        Fingerprint::of_each(self.of(agent).iter().map(|it| it.digest()))
+    }
+
+    /// A released text may be more narrowly restricted than its source is today.
+    fn sees(&self, entry: &Entry) -> bool {
+        self.view.file(entry.id).is_some() && self.view.sees(&entry.file.access)
+    }
+
+    fn bundle(&self, agent: &Agent, language: &Language) -> Option<&Bundle> {
+        let own = self.of(agent);
+        own.iter()
+            .find(|bundle| bundle.language == *language)
+            .or(own.first())
+            .map(|it| &**it)
+    }
+
+    fn of(&self, agent: &Agent) -> &[Arc<Bundle>] {
+        self.by_agent.get(&agent.id).map_or(&[], Vec::as_slice)
     }
 }

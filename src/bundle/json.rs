@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::prompt::{Piece, PromptPart, PromptPartKind};
-use super::{Bundle, Entry, Restricted};
+use super::{Bundle, Entry};
 use crate::catalog::{Format, Mode, Variable};
 use crate::language::Language;
-use crate::llm::{Basis, Encoding, Estimate, Parameter, RequestFormat, Tool, Vocabulary};
+use crate::llm::{Basis, Encoding, Estimate, Parameter, Tool, Vocabulary};
 use crate::text::fingerprint::Fingerprint;
 use crate::text::sha256;
 
@@ -144,47 +144,15 @@ pub struct TokensJson {
     pub basis: Basis,
 }
 
-/// `bundles/index.json`.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Index {
-    pub schema: u32,
-    /// Where the folder was built with `--env`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub environment: Option<String>,
-    /// The request bodies beside each `bundle.json`. An index of 0.1.0 does not say.
-    pub formats: Option<Vec<RequestFormat>>,
-    pub bundles: Vec<IndexEntry>,
-    /// Without it, `diff` shows only what the current project makes visible.
-    pub restricted: Option<Restricted>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct IndexEntry {
-    pub agent: String,
-    pub language: Language,
-    /// Of its `bundle.json`, from the folder of the index.
-    pub path: String,
-    pub version: String,
-    pub digest: String,
-    /// The exact count of its prompt.
-    pub tokens: usize,
-}
-
-impl Index {
-    /// An index with no bundles yet.
-    pub fn new(environment: Option<String>, formats: &[RequestFormat]) -> Self {
-        Self {
-            schema: SCHEMA,
-            environment,
-            formats: Some(formats.to_vec()),
-            bundles: Vec::new(),
-            restricted: None,
-        }
-    }
-}
-
 impl Bundle {
     pub fn json(&self) -> BundleJson<'_> {
+        self.frozen
+            .as_ref()
+            .map_or_else(|| self.described(), |frozen| frozen.json())
+    }
+
+    /// The JSON that today's katalog makes of its parts. That of a release lacks what has been revoked.
+    pub fn described(&self) -> BundleJson<'_> {
         let mut context: Vec<_> = self.entries.iter().map(Entry::json).collect();
         for (json, tokens) in context.iter_mut().zip(self.entry_tokens()) {
             json.tokens = tokens.counted;
@@ -227,6 +195,9 @@ impl Bundle {
 
     /// It changes with any byte of [`Self::json`], which is the digest's content, a version and counts.
     pub fn fingerprint(&self) -> Fingerprint {
+        if let Some(frozen) = &self.frozen {
+            return frozen.fingerprint();
+        }
         let counts = (
             self.tokens_json(true),
             Fingerprint::of_each(self.entry_tokens()),
@@ -256,6 +227,9 @@ impl Bundle {
     }
 
     pub fn digest(&self) -> &str {
+        if let Some(frozen) = &self.frozen {
+            return frozen.skeleton.word("digest");
+        }
         self.digest.get_or_init(|| {
             // A body goes in as its hash, which is made once for all the agents that share it.
             let context: Vec<_> = (self.entries.iter())

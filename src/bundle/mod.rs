@@ -5,6 +5,8 @@ mod audience;
 mod cost;
 mod counting;
 mod filling;
+pub mod frozen;
+mod index;
 mod json;
 mod prompt;
 mod rendering;
@@ -18,21 +20,25 @@ mod wording;
 
 use std::sync::{Arc, OnceLock};
 
-pub use audience::{AudienceBundles, Shown};
+pub use audience::{AudienceBundles, Carried, Shown};
 pub use cost::{Cost, Gauge, Part, PartKind, Summary, Zone};
-pub use json::{BundleJson, ContextJson, Index, IndexEntry, SkillJson};
-use rayon::prelude::*;
+use frozen::Frozen;
+pub use index::{Index, IndexEntry};
+pub use json::{BundleJson, ContextJson, SkillJson};
+pub use prompt::PromptPartKind;
 pub use request::{CountedRequest, compaction};
-pub use restricted::Restricted;
+pub use restricted::{Restricted, narrowed};
 pub use spend::{Spend, Usage, totals};
 use wording::Wording;
 
-use crate::catalog::{Agent, Catalog, Delivery, Document, FileId, Sending, Skill, SkillId, Text};
+use crate::catalog::{
+    Agent, Catalog, Delivery, Document, FileId, Sending, Settings, Skill, SkillId, Text,
+};
 use crate::language::Language;
 use crate::llm::{Counter, Tokens};
 
 /// It shares its texts with the catalogue; the prompt and the JSON are made when asked for.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Bundle {
     pub agent: Arc<Agent>,
     pub language: Language,
@@ -42,6 +48,8 @@ pub struct Bundle {
     /// The skills that are in the prompt whole.
     pub preloaded: Vec<(SkillId, Arc<Skill>)>,
     pub cost: Cost,
+    /// What a released bundle ships. The other fields then describe that, for pages and reports.
+    pub frozen: Option<Frozen>,
     digest: OnceLock<String>,
 }
 
@@ -59,17 +67,9 @@ pub struct Entry {
     pub sending: Option<Arc<Sending>>,
 }
 
-/// The bundles that ship: those of published agents, in one environment or in all.
-pub fn published<'a>(
-    bundles: &'a [Bundle],
-    environment: Option<&str>,
-) -> impl Iterator<Item = &'a Bundle> {
-    bundles.iter().filter(move |Bundle { agent, .. }| {
-        agent.is_published() && environment.is_none_or(|name| agent.runs_in(name))
-    })
-}
-
 impl Bundle {
+    pub const JSON: &str = "bundle.json";
+
     /// Counts only the texts that this agent gets.
     pub fn assemble(
         catalog: &Catalog,
@@ -77,21 +77,6 @@ impl Bundle {
         language: &Language,
         counter: &Counter,
     ) -> Self {
-        let mut bundle = Self::uncounted(catalog, agent, language);
-        bundle.cost = bundle.count(&catalog.settings, counter);
-        bundle
-    }
-
-    /// The agent's bundles with no cost, for when only their content matters.
-    pub fn all_uncounted(catalog: &Catalog, agent: &Arc<Agent>) -> Vec<Self> {
-        agent
-            .languages
-            .iter()
-            .map(|language| Self::uncounted(catalog, agent, language))
-            .collect()
-    }
-
-    fn uncounted(catalog: &Catalog, agent: &Arc<Agent>, language: &Language) -> Self {
         let delivered = agent.delivered();
         let entries = delivered.map(|binding| {
             let file = catalog.file(binding.file);
@@ -112,29 +97,75 @@ impl Bundle {
         });
         let skill = |&id| (id, catalog.skill(id).clone());
         Self {
+            preloaded: agent.preloaded.iter().map(skill).collect(),
+            ..Self::new(
+                agent,
+                language,
+                entries.collect(),
+                agent.skills.iter().map(skill).collect(),
+            )
+        }
+        .counted(&catalog.settings, counter)
+    }
+
+    /// A bundle of just these parts. It has no cost until it is [`counted`](Self::counted).
+    pub fn new(
+        agent: &Arc<Agent>,
+        language: &Language,
+        entries: Vec<Entry>,
+        skills: Vec<(SkillId, Arc<Skill>)>,
+    ) -> Self {
+        Self {
             agent: agent.clone(),
             language: language.clone(),
-            entries: entries.collect(),
-            skills: agent.skills.iter().map(skill).collect(),
-            preloaded: agent.preloaded.iter().map(skill).collect(),
+            entries,
+            skills,
+            preloaded: Vec::new(),
             cost: Cost::default(),
+            frozen: None,
             digest: OnceLock::new(),
         }
     }
 
-    /// One for each agent and each of its languages, sorted by agent. Drafts are among them, since
-    /// the site shows what they would cost.
-    pub fn assemble_all(catalog: &Catalog, agents: &[Arc<Agent>], counter: &Counter) -> Vec<Self> {
-        let bundles = agents.par_iter().flat_map_iter(|agent| {
-            let languages = agent.languages.iter();
-            languages.map(move |language| Self::assemble(catalog, agent, language, counter))
-        });
-        bundles.collect()
+    pub fn counted(mut self, settings: &Settings, counter: &Counter) -> Self {
+        self.cost = self.count(settings, counter);
+        self
     }
 
-    /// Its folder under `bundles/`.
-    pub fn path(&self) -> String {
-        format!("{}/{}", self.agent.slug, self.language)
+    /// The id that runtimes know it by. A release keeps that when its manifest is renamed.
+    pub fn shipped_id(&self) -> &str {
+        self.frozen
+            .as_ref()
+            .map_or(&self.agent.id, |it| it.skeleton.word("agent"))
+    }
+
+    /// The path of one of its files, from the `bundles` folder.
+    pub fn path(&self, name: &str) -> String {
+        let slug = self.frozen.as_ref().map_or(&self.agent.slug, |it| &it.slug);
+        format!("{slug}/{}/{name}", self.language)
+    }
+
+    /// The exact count of its prompt, as its `bundle.json` states it.
+    pub fn prompt_tokens(&self) -> usize {
+        let stated = self
+            .frozen
+            .as_ref()
+            .and_then(|it| it.skeleton.bundle.get("tokens")?["prompt"].as_u64());
+        stated.map_or_else(|| self.cost.prompt().counted, |tokens| tokens as usize)
+    }
+
+    /// The sources of its files, and then of its skills.
+    pub fn documents<'a>(&'a self, catalog: &'a Catalog) -> impl Iterator<Item = &'a Document> {
+        let files = self.entries.iter().map(|entry| &**catalog.file(entry.id));
+        files.chain(
+            self.skills
+                .iter()
+                .map(|(id, _)| &catalog.skill(*id).document),
+        )
+    }
+
+    pub fn entry(&self, file: FileId) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.id == file)
     }
 
     pub fn injected(&self) -> impl Iterator<Item = &Entry> {

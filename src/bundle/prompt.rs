@@ -118,7 +118,10 @@ pub(super) struct Layout<'a> {
 
 impl Bundle {
     pub fn prompt(&self) -> String {
-        self.pieces().iter().flat_map(Piece::stretches).collect()
+        match &self.frozen {
+            Some(frozen) => frozen.json().prompt,
+            None => self.pieces().iter().flat_map(Piece::stretches).collect(),
+        }
     }
 
     pub(super) fn layout(&self) -> Layout<'_> {

@@ -22,8 +22,7 @@ pub struct Question {
     pub model: Option<String>,
     /// A coding tool is taken to work on this file or folder.
     pub path: Option<String>,
-    /// Only the agents that run here are listed.
-    pub environment: Option<String>,
+
     pub lists_files: bool,
 }
 
@@ -152,17 +151,17 @@ impl Serialize for Count {
 }
 
 impl<'a> Report<'a> {
+    /// Each of `bundles` is what the sources give, with the release that ships in its place.
     pub fn new(
         question: Question,
         catalog: &'a Catalog,
-        bundles: &[Bundle],
+        bundles: &[(&Bundle, Option<&Bundle>)],
         counter: &Counter,
     ) -> Self {
         let Question {
             language,
             model,
             path,
-            environment,
             lists_files,
         } = question;
         let models = &catalog.settings.models;
@@ -173,17 +172,12 @@ impl<'a> Report<'a> {
                 .map(|model| model.tokenizer.clone())
                 .unwrap_or_default(),
         };
-        let bundles = bundles.par_iter().filter(|bundle| {
+        let bundles = bundles.par_iter().filter(|(bundle, _)| {
             language
                 .as_ref()
                 .is_none_or(|only| bundle.language == *only)
         });
-        let bundles = bundles.filter(|bundle| {
-            environment
-                .as_ref()
-                .is_none_or(|name| bundle.agent.runs_in(name))
-        });
-        let agents = bundles.map(|bundle| {
+        let agents = bundles.map(|&(bundle, released)| {
             let agent = model
                 .as_ref()
                 .map(|typed| bundle.agent.with_model(typed, models));
@@ -195,6 +189,11 @@ impl<'a> Report<'a> {
             });
             let shown = changed.as_ref().unwrap_or(bundle);
             let mut cost = AgentCost::of(shown, catalog);
+            cost.released = released.map(|it| Released {
+                turn: Count(it.cost.turn()),
+                usd_per_1000_turns: it.cost.price(),
+                usd_per_month: it.cost.per_month(),
+            });
             if path.is_some() {
                 cost.drop_scoped_offers();
             }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Bundle, BundleJson};
-use crate::catalog::AgentOrigin;
+use crate::catalog::{AgentOrigin, Settings};
 use crate::llm::{Model, Parameter, Provider, RequestFormat, Tool, is_strict};
 
 /// Anthropic requires a limit. Every Claude model takes this one, also without streaming.
@@ -132,12 +132,17 @@ impl BundleJson<'_> {
         body
     }
 
-    /// The prompt as blocks of text, with `mark` on the one that can be cached.
-    fn blocks(&self, kind: &str, key: &str, mark: Value) -> Value {
+    /// The part of the prompt that can be cached, and the rest.
+    pub fn cut_for_cache(&self) -> (&str, &str) {
         let cut = self
             .cache_end
             .and_then(|end| self.prompt.split_at_checked(end));
-        let (fixed, rest) = cut.unwrap_or((&self.prompt, ""));
+        cut.unwrap_or((&self.prompt, ""))
+    }
+
+    /// The prompt as blocks of text, with `mark` on the one that can be cached.
+    fn blocks(&self, kind: &str, key: &str, mark: Value) -> Value {
+        let (fixed, rest) = self.cut_for_cache();
         let blocks = [
             json!({"type": kind, "text": fixed, key: mark}),
             json!({"type": kind, "text": rest}),
@@ -150,6 +155,26 @@ impl BundleJson<'_> {
 }
 
 impl Bundle {
+    /// The request bodies that a build writes beside its `bundle.json`.
+    pub fn formats(&self, settings: &Settings) -> Vec<RequestFormat> {
+        match &self.frozen {
+            Some(frozen) => frozen.skeleton.requests.keys().copied().collect(),
+            None => settings.formats.clone(),
+        }
+    }
+
+    /// The request body for `json`, which is this bundle's own, with or without its variables filled.
+    pub fn request(&self, json: &BundleJson<'_>, format: RequestFormat) -> Value {
+        match self
+            .frozen
+            .as_ref()
+            .and_then(|it| it.skeleton.requests.get(&format))
+        {
+            Some(released) => released.filled(json),
+            None => json.request(format, self.agent.model.as_deref()),
+        }
+    }
+
     /// The request for the provider's counting endpoint, with a question of one token. There is none for a
     /// model that is called through a cloud or a gateway, as its maker is not meant to see the prompt.
     pub fn counted_request(&self) -> Option<CountedRequest> {

@@ -43,6 +43,9 @@ pub struct Agent {
     /// In prompt order, each file once.
     pub bindings: Vec<Binding>,
     pub skills: Vec<SkillId>,
+    /// The names and patterns of files as its manifest writes them, whether or not they lead anywhere.
+    pub written_files: Vec<Spanned<String>>,
+    pub written_skills: Vec<Spanned<String>>,
     /// Skills whose whole text is in the prompt. None of them is among `skills`.
     pub preloaded: Vec<SkillId>,
     /// Only a coding tool has any.
@@ -53,8 +56,8 @@ pub struct Agent {
     pub status: Status,
     /// Empty for an agent that is in all of them.
     pub environments: Vec<String>,
-    /// Where the manifest has overrides, this is the agent in each of its environments.
-    pub variants: Arc<BTreeMap<String, Self>>,
+    /// The agent in each environment for which its manifest has overrides.
+    pub variants: BTreeMap<String, Arc<Self>>,
     pub evals: Vec<Eval>,
     pub levels: Levels,
     /// Its manifest is not YAML, which is an error. Every setting has its default.
@@ -181,24 +184,21 @@ impl Agent {
         self.settings = settings;
     }
 
-    pub fn in_environment(self: &Arc<Self>, environment: &str) -> Arc<Self> {
-        self.variants.get(environment).map_or_else(
-            || self.clone(),
-            |variant| {
-                Arc::new(Self {
-                    variants: self.variants.clone(),
-                    has_slip: self.has_slip,
-                    ..variant.clone()
-                })
-            },
-        )
+    /// The agent with its overrides for `environment`. `None` stands for the manifest without any.
+    pub fn in_environment<'a>(self: &'a Arc<Self>, environment: Option<&str>) -> &'a Arc<Self> {
+        environment
+            .and_then(|name| self.variants.get(name))
+            .unwrap_or(self)
+    }
+
+    /// The agent itself, and then as each of its overrides makes it.
+    pub fn with_variants(self: &Arc<Self>) -> impl Iterator<Item = &Arc<Self>> + Clone {
+        [self].into_iter().chain(self.variants.values())
     }
 
     pub fn edit_in_all_environments(&mut self, edit: impl Fn(&mut Self)) {
         edit(self);
-        Arc::make_mut(&mut self.variants)
-            .values_mut()
-            .for_each(edit);
+        self.variants.values_mut().map(Arc::make_mut).for_each(edit);
     }
 
     /// How far the texts in its manifest are translated into one of its languages.

@@ -126,15 +126,19 @@ impl Document {
     }
 
     pub fn status_of(&self, text: &Text) -> TranslationStatus {
-        let whole_file = || short_hash(&[&self.original.source.text]);
         match text.pin.as_ref().map(|pin| &pin.value) {
             _ if text.language == self.original.language => TranslationStatus::Original,
             None => TranslationStatus::Unpinned,
-            Some(pin) if *pin == self.source_sha() || *pin == whole_file() => {
+            Some(pin) if *pin == self.source_sha() || *pin == self.whole_file_sha() => {
                 TranslationStatus::Current
             }
             Some(_) => TranslationStatus::Stale,
         }
+    }
+
+    /// A pin may also be the hash of the original's whole file, which any tool can work out.
+    pub fn whole_file_sha(&self) -> String {
+        short_hash(&[&self.original.source.text])
     }
 
     /// What a translation of the original, as it is now, pins. Other settings are left out of it,

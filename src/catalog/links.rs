@@ -1,11 +1,11 @@
-//! Which files a link may mean. Loading, the check of links and the site all ask here.
+//! Which file a link means. Loading, checks, the site, exports and `mv` all ask here.
 
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
 use super::layout::InputFolder;
-use super::{Settings, TranslationLayout};
+use super::{Catalog, Settings, TranslationLayout};
 use crate::language::Language;
 use crate::markdown::Local;
 use crate::name::{self, ProjectPath};
@@ -28,6 +28,33 @@ pub struct Links {
     paths: Vec<ProjectPath>,
     /// These are the same paths, by their folded file names with and without the extension.
     by_name: OnceLock<HashMap<String, Vec<ProjectPath>>>,
+    /// The paths of the catalogue's texts.
+    texts: OnceLock<foldhash::HashSet<ProjectPath>>,
+}
+
+impl Catalog {
+    /// The file that `link` in the file `from` leads to. One of the catalogue's texts beats any other file.
+    pub fn target_of(
+        &self,
+        from: &ProjectPath,
+        link: &Local,
+        is_image: bool,
+    ) -> Option<ProjectPath> {
+        let texts = self
+            .links
+            .texts
+            .get_or_init(|| self.inputs().map(|it| it.source.path.clone()).collect());
+        let text = self
+            .links
+            .candidates(from, link)
+            .take_while(|_| !is_image)
+            .find(|path| texts.contains(path));
+        text.or_else(|| {
+            self.links
+                .candidates(from, link)
+                .find(|path| self.images.contains_key(path) || self.linked_paths.contains(path))
+        })
+    }
 }
 
 impl Links {
@@ -37,7 +64,7 @@ impl Links {
             languages: settings.languages.clone(),
             has_language_folders: settings.translation_layout == Some(TranslationLayout::Folders),
             paths,
-            by_name: OnceLock::new(),
+            ..Self::default()
         }
     }
 

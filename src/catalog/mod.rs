@@ -10,6 +10,7 @@ pub mod layout;
 mod links;
 pub mod misplaced;
 mod proposal;
+mod references;
 mod repository;
 mod revoked;
 mod runtime;
@@ -34,12 +35,13 @@ pub use forge::Forge;
 pub use inline::InlineTexts;
 pub use links::Links;
 pub use proposal::{Outdated, Proposal, Verdict};
+pub use references::{Form, Reference};
 pub use repository::{Package, Repository};
 pub use runtime::{Attachment, Runtime, SchemaFile, ToolFile};
 pub use scope::path_glob;
 pub use sending::{Extras, Passage, PassageKind, Sending};
 pub use settings::{
-    Export, Labels, NavEntry, NavTarget, PackageSource, Settings, TranslationLayout,
+    Export, Gate, Labels, NavEntry, NavTarget, PackageSource, Settings, TranslationLayout,
 };
 pub use skill::{Skill, SkillFile};
 pub use text::Text;
@@ -143,10 +145,23 @@ impl Catalog {
 
     /// Takes a name as a manifest may write it: with its extension, or in another letter case.
     pub fn find_file(&self, typed: &str) -> Option<FileId> {
-        let exact = self.files.iter().position(|file| file.name == typed);
-        exact
-            .map(FileId)
+        self.file_named(typed)
             .or_else(|| FileIndex::new(&self.files).find(typed))
+    }
+
+    /// The context file that has exactly this name.
+    pub fn file_named(&self, name: &str) -> Option<FileId> {
+        self.files
+            .binary_search_by(|file| (*file.name).cmp(name))
+            .ok()
+            .map(FileId)
+    }
+
+    pub fn skill_named(&self, name: &str) -> Option<SkillId> {
+        self.skills
+            .binary_search_by(|skill| (*skill.name).cmp(name))
+            .ok()
+            .map(SkillId)
     }
 
     pub fn agent(&self, id: &str) -> Option<&Arc<Agent>> {
@@ -161,17 +176,15 @@ impl Catalog {
             .find(|agent| name::fold(&agent.id) == typed)
     }
 
-    /// Has each agent take on its overrides for `environment`.
-    pub fn enter(&mut self, environment: &str) {
-        for agent in &mut self.agents {
-            *agent = agent.in_environment(environment);
-        }
-    }
-
-    /// Those that the settings or some agent name.
+    /// The environments that the settings or some agent name.
     pub fn environments(&self) -> BTreeSet<&String> {
         let named = self.agents.iter().flat_map(|agent| &agent.environments);
         named.chain(self.settings.environments.keys()).collect()
+    }
+
+    /// Every agent, and then again for each environment that it has overrides for.
+    pub fn agents_and_variants(&self) -> impl Iterator<Item = &Arc<Agent>> + Clone {
+        self.agents.iter().flat_map(Agent::with_variants)
     }
 
     /// The coding tools whose files were read.

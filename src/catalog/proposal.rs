@@ -18,6 +18,9 @@ pub struct Proposal {
     pub revision: usize,
     #[serde(rename = "file")]
     pub file_name: String,
+    /// Where that name stands in `source`.
+    #[serde(skip)]
+    pub file_span: Range<usize>,
     /// It replaces the text in this language.
     pub language: Language,
     #[serde(skip)]

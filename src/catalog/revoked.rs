@@ -7,7 +7,7 @@ use super::{Access, Agent, Audience, Binding, Catalog, Document, Skill, SkillId,
 use crate::name;
 
 impl Catalog {
-    /// This catalogue, which was sound, without all that `now` has switched off, restricted or
+    /// This catalogue, which had no error, without all that `now` has switched off, restricted or
     /// deleted. `now` has errors, so it is trusted only to take away, and never to add.
     pub fn without_revoked(&self, now: &Self) -> Self {
         let mut kept = self.clone();
@@ -24,7 +24,15 @@ impl Catalog {
         }
         let agents = self.agents.iter().filter_map(|agent| {
             let current = now.agents.iter().find(|it| it.id == agent.id)?;
-            Some(Arc::new(kept.revoke_bindings(agent, current, now)))
+            let mut revoked = kept.revoke_bindings(agent, current, now);
+            for (name, variant) in &mut revoked.variants {
+                *variant = Arc::new(kept.revoke_bindings(
+                    variant,
+                    current.in_environment(Some(name)),
+                    now,
+                ));
+            }
+            Some(Arc::new(revoked))
         });
         kept.agents = agents.collect();
         kept.proposals

@@ -14,6 +14,8 @@ pub struct Sending {
     pub frame: [String; 2],
     /// It sends the file so many more times.
     pub repeats: usize,
+    /// Part of the file was written by `katalog export`.
+    pub has_export: bool,
     /// These globs say in katalog's dialect what the rule's own mean to the tool.
     pub globs: Vec<String>,
 }
@@ -34,6 +36,8 @@ pub struct Passage {
     pub text: String,
     /// This is the access of the file that it tells of.
     pub access: Access,
+    /// That file was written by `katalog export`.
+    pub is_exported: bool,
     /// With any, it is sent only for work on a path that they match.
     pub globs: Vec<String>,
 }
@@ -42,7 +46,7 @@ pub struct Passage {
 pub enum PassageKind {
     /// An entry in a list of skills, commands, agents or rules.
     Listed,
-    /// A file that `katalog export` wrote. Its source is in the catalogue, so it is not.
+    /// A file that `katalog export` wrote. The catalogue lists its sources in its place.
     Exported,
     /// The same once more.
     Repeated,

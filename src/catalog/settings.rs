@@ -45,11 +45,19 @@ pub struct Settings {
     pub sources: Vec<CodingTool>,
     pub packages: BTreeMap<String, Spanned<PackageSource>>,
     pub export: Option<Export>,
-    /// Each environment that it names has whether it ships only what was promoted.
-    pub environments: BTreeMap<String, bool>,
+    pub environments: BTreeMap<String, Gate>,
     pub levels: Levels,
     /// Paths that may hold what looks like a credential.
     pub allow_credentials: Vec<GlobMatcher>,
+}
+
+/// What a change has to pass before it reaches an environment.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Gate {
+    /// The environment ships only what was promoted.
+    pub releases: bool,
+    /// Only an agent whose evals have passed can be promoted.
+    pub require_evals: bool,
 }
 
 /// What pages call each tag, team and group of pages, in each language.
@@ -121,7 +129,9 @@ impl Settings {
     }
 
     pub fn has_releases(&self, environment: &str) -> bool {
-        self.environments.get(environment) == Some(&true)
+        self.environments
+            .get(environment)
+            .is_some_and(|gate| gate.releases)
     }
 
     /// The environments that ship only what was promoted.

@@ -13,6 +13,7 @@ use crate::name::ProjectPath;
 use crate::text::fingerprint::{Fingerprint, Fingerprinted};
 use crate::text::sha256;
 use crate::text::source::Source;
+use crate::text::source::lines;
 use crate::yaml::Spanned;
 
 /// One file on disk: a document in one language.
@@ -48,6 +49,8 @@ pub struct Text {
     #[serde(skip)]
     outline: OnceLock<Outline>,
     #[serde(skip)]
+    heading: OnceLock<Option<String>>,
+    #[serde(skip)]
     tokens: [OnceLock<usize>; 2],
 }
 
@@ -73,6 +76,7 @@ impl Text {
             pin: None,
             sha256: OnceLock::new(),
             outline: OnceLock::new(),
+            heading: OnceLock::new(),
             tokens: Default::default(),
         }
     }
@@ -157,6 +161,13 @@ impl Text {
             .get_or_init(|| Outline::of(self.body(), self.dialect()))
     }
 
+    /// The top-level heading that the body starts with, read as Markdown.
+    pub fn heading(&self) -> Option<&str> {
+        self.heading
+            .get_or_init(|| markdown::opening_heading(self.published().text, self.dialect()))
+            .as_deref()
+    }
+
     pub fn dialect(&self) -> Dialect {
         if InputFolder::Docs.holds(self.path()) {
             Dialect::Page
@@ -191,6 +202,17 @@ impl Text {
     pub fn in_body(&self, span: Range<usize>) -> Location {
         let start = self.body_span.start;
         Location::span(&self.source, start + span.start..start + span.end)
+    }
+
+    /// The place of the last `words` in a line of the body, which counts from 1, or else of that whole line.
+    pub fn in_line(&self, line: usize, words: &str) -> Location {
+        let (span, text) = lines(self.body())
+            .nth(line.saturating_sub(1))
+            .unwrap_or_default();
+        let found = text
+            .rfind(words)
+            .map(|at| span.start + at..span.start + at + words.len());
+        self.in_body(found.unwrap_or(span.start..span.start + text.trim_end().len()))
     }
 
     /// The bytes `span` of the file that holds the settings.

@@ -10,7 +10,9 @@ use super::{
     Access, Agent, Audience, Binding, Catalog, Document, FileId, Package, Proposal, Repository,
     Settings, Skill, SkillId,
 };
-use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::diagnostic::{Code, Diagnostic, Kind, Location};
+use crate::language::Language;
+use crate::markdown::Local;
 use crate::name::ProjectPath;
 
 /// Cheap to clone.
@@ -18,12 +20,12 @@ use crate::name::ProjectPath;
 pub struct View {
     catalog: Arc<Catalog>,
     audience: Audience,
-    /// For each file, the places of the visible agents that bind it, and of their bindings.
+    /// The visible agents, sorted by id.
+    agents: Arc<[Arc<Agent>]>,
+    /// For each file, the places of the agents that bind it, and of their bindings.
     bound_by: Arc<[Vec<(usize, usize)>]>,
-    /// This has whether each file is visible, which pages ask far more often than they read the file.
+    /// Whether each file is visible, which pages ask far more often than they read the file.
     is_visible: Arc<[bool]>,
-    /// These are the visible agents that have overrides.
-    overriding: Arc<[Arc<Agent>]>,
 }
 
 /// An agent that binds a file.
@@ -34,31 +36,39 @@ pub struct Carrier<'a> {
 }
 
 impl View {
+    /// The agents are as their manifests have them without overrides.
     pub fn new(catalog: Arc<Catalog>, audience: Audience) -> Self {
-        let mut bound_by = vec![Vec::new(); catalog.files.len()];
-        for (agent_at, agent) in catalog.agents.iter().enumerate() {
-            if agent.access.allows(&audience) {
-                for (binding_at, binding) in agent.bindings.iter().enumerate() {
-                    bound_by[binding.file.0].push((agent_at, binding_at));
-                }
-            }
-        }
-        let overriding = catalog
-            .agents
+        let is_visible = catalog
+            .files
             .iter()
-            .filter(|it| !it.variants.is_empty() && it.access.allows(&audience))
+            .map(|it| it.access.allows(&audience))
+            .collect();
+        let empty = Self {
+            catalog: catalog.clone(),
+            audience,
+            agents: Arc::default(),
+            bound_by: Arc::default(),
+            is_visible,
+        };
+        empty.with_agents(catalog.agents.iter())
+    }
+
+    /// The same view of other `agents`, such as those of one environment. They must be sorted by id.
+    pub fn with_agents<'a>(&self, agents: impl Iterator<Item = &'a Arc<Agent>>) -> Self {
+        let agents: Arc<[_]> = agents
+            .filter(|agent| self.sees(&agent.access))
             .cloned()
             .collect();
+        let mut bound_by = vec![Vec::new(); self.catalog.files.len()];
+        for (agent_at, agent) in agents.iter().enumerate() {
+            for (binding_at, binding) in agent.bindings.iter().enumerate() {
+                bound_by[binding.file.0].push((agent_at, binding_at));
+            }
+        }
         Self {
-            is_visible: catalog
-                .files
-                .iter()
-                .map(|it| it.access.allows(&audience))
-                .collect(),
-            catalog,
-            audience,
+            agents,
             bound_by: bound_by.into(),
-            overriding,
+            ..self.clone()
         }
     }
 
@@ -75,31 +85,32 @@ impl View {
         self.catalog.repository_of(path)
     }
 
-    /// It gives only paths, each of which is then looked up among what is visible.
-    pub fn links(&self) -> &super::Links {
-        &self.catalog.links
+    /// It gives only a path, which is then looked up among what is visible.
+    pub fn target_of(
+        &self,
+        from: &ProjectPath,
+        link: &Local,
+        is_image: bool,
+    ) -> Option<ProjectPath> {
+        self.catalog.target_of(from, link, is_image)
+    }
+
+    /// The image at `path` as a reader of `language` is shown it, with the path of that version.
+    pub fn image_in(
+        &self,
+        path: ProjectPath,
+        language: &Language,
+    ) -> Option<(&Arc<[u8]>, ProjectPath)> {
+        self.image(&path)?;
+        self.catalog
+            .links
+            .translations(&path, language)
+            .chain([path])
+            .find_map(|path| Some((self.image(&path)?, path)))
     }
 
     pub fn package_of(&self, path: &str) -> Option<&Package> {
         self.catalog.package_of(path)
-    }
-
-    /// The visible agents that get the file only through an override, each with that environment.
-    pub fn carriers_by_override(&self, file: FileId) -> impl Iterator<Item = (&Arc<Agent>, &str)> {
-        let has = move |agent: &Agent| {
-            agent
-                .bindings
-                .iter()
-                .any(|it| it.file == file && it.delivery.is_on())
-        };
-        let agents = self.overriding.iter().filter(move |agent| !has(agent));
-        agents.flat_map(move |agent| {
-            agent
-                .variants
-                .iter()
-                .filter(move |(_, it)| has(it))
-                .map(move |(name, _)| (agent, &**name))
-        })
     }
 
     pub fn overrides(&self) -> &BTreeMap<ProjectPath, Arc<[u8]>> {
@@ -147,14 +158,13 @@ impl View {
     }
 
     pub fn agents(&self) -> impl Iterator<Item = &Arc<Agent>> {
-        (self.catalog.agents.iter()).filter(|agent| self.sees(&agent.access))
+        self.agents.iter()
     }
 
     /// Gives `None` for a restricted agent.
     pub fn agent(&self, id: &str) -> Option<&Arc<Agent>> {
-        self.catalog
-            .agent(id)
-            .filter(|agent| self.sees(&agent.access))
+        let at = self.agents.binary_search_by(|agent| (*agent.id).cmp(id));
+        Some(&self.agents[at.ok()?])
     }
 
     pub fn docs(&self) -> impl Iterator<Item = &Arc<Document>> {
@@ -169,7 +179,7 @@ impl View {
     /// Every visible agent that binds the file, also with `off`, sorted by id.
     pub fn bindings_of(&self, file: FileId) -> impl Iterator<Item = Carrier<'_>> {
         self.bound_by[file.0].iter().map(|&(agent, binding)| {
-            let agent = &self.catalog.agents[agent];
+            let agent = &self.agents[agent];
             let binding = &agent.bindings[binding];
             Carrier { agent, binding }
         })
@@ -195,19 +205,30 @@ impl View {
 
     /// The diagnostics whose places and subjects the audience may see. No line of a manifest is among
     /// them: it may name a restricted file, even one that has been deleted since.
-    pub fn diagnostics(&self, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
+    ///
+    /// Where an error leaves a file's access unclear, `last_good` may vouch for its path.
+    pub fn diagnostics(
+        &self,
+        diagnostics: &[Diagnostic],
+        last_good: Option<&Catalog>,
+    ) -> Vec<Diagnostic> {
         if diagnostics.is_empty() {
             return Vec::new();
         }
         let catalog = &*self.catalog;
-        let mut access = HashMap::default();
-        access.extend(catalog.inputs().map(|it| (&it.source.path, it.access)));
-        access.extend(catalog.overrides.keys().map(|path| (path, Access::ORG)));
-        access.extend(catalog.images.iter().map(|(path, it)| (path, &it.access)));
+        let (access, earlier) = (
+            access_by_path(catalog),
+            last_good.map(access_by_path).unwrap_or_default(),
+        );
         let sees_all = access.values().all(|access| self.sees(access));
+        let is_vouched_for = |path: &ProjectPath| {
+            access.get(path).is_none_or(|it| it.undetermined)
+                && earlier.get(path).is_some_and(|it| self.sees(it))
+        };
         // A file that did not become part of the catalogue may have been meant as restricted, and a
         // proposal may outlive the restricted file that it was for.
         let sees_path = |path: &ProjectPath| match access.get(path) {
+            _ if is_vouched_for(path) => true,
             Some(access) => self.sees(access),
             None => sees_all && !InputFolder::Proposals.holds(path),
         };
@@ -218,33 +239,49 @@ impl View {
             .map(|text| text.path())
             .collect();
         let shown = |found: &Diagnostic| {
-            let mut named = found.subjects.paths.iter().chain(found.path());
-            // A release outlives its agent, which may have been restricted.
-            let is_shown = named.all(sees_path) && found.code != Code::UnusedRelease;
+            let is_shown = match found.code {
+                // A release outlives its sources, which may have been restricted when they went.
+                Code::InvalidRelease | Code::RevokedRelease | Code::UnusedRelease => false,
+                // These name no file of the project.
+                Code::OutdatedExport | Code::OldReleaseFormat | Code::UnfinishedChange => true,
+                Code::OutdatedCodeowners if found.details.fix.is_some() => true,
+                _ => found
+                    .details
+                    .paths
+                    .iter()
+                    .chain(found.path())
+                    .all(sees_path),
+            };
             let mut found = is_shown.then(|| found.clone())?;
             found.related.retain(|it| sees_path(&it.location.path));
-            let names_nothing_known = matches!(
-                found.code,
-                Code::UnknownFile
-                    | Code::UnknownAgent
-                    | Code::UnknownSkill
-                    | Code::EmptyPattern
-                    | Code::BrokenLink
-                    | Code::MissingFile
-            );
-            if found.code == Code::RevokedRelease
-                || found.location.as_deref().is_some_and(is_in_manifest)
-                    && (names_nothing_known || !sees_all)
+            if found.location.as_deref().is_some_and(is_in_manifest)
+                && (found.kind == Kind::Reference || !sees_all)
             {
                 found.withhold_quote();
             }
             let related = found.related.iter_mut().map(|it| &mut it.location);
             let places = found.location.as_deref_mut().into_iter().chain(related);
+            let may_be_restricted = |path: &ProjectPath| {
+                is_vouched_for(path) && access.get(path).map_or(!sees_all, |it| it.undetermined)
+            };
             places
-                .filter(|place| is_in_manifest(place) || commented.contains(&place.path))
+                .filter(|place| {
+                    is_in_manifest(place)
+                        || commented.contains(&place.path)
+                        || may_be_restricted(&place.path)
+                })
                 .for_each(Location::withhold_line);
             Some(found)
         };
         diagnostics.iter().filter_map(shown).collect()
     }
+}
+
+fn access_by_path(catalog: &Catalog) -> HashMap<&ProjectPath, &Access> {
+    let inputs = catalog.inputs().map(|it| (&it.source.path, it.access));
+    let overrides = catalog.overrides.keys().map(|path| (path, Access::ORG));
+    inputs
+        .chain(overrides)
+        .chain(catalog.images.iter().map(|(path, it)| (path, &it.access)))
+        .collect()
 }

@@ -24,7 +24,7 @@ struct Limit {
 /// At most one diagnostic for the bundles of one agent, about its dearest language.
 pub(super) fn check(
     catalog: &Catalog,
-    bundles: &[Bundle],
+    bundles: &[&Bundle],
     counter: &Counter,
 ) -> Option<Diagnostic> {
     let dearest = bundles

@@ -2,7 +2,6 @@
 
 use rayon::prelude::*;
 
-use super::links::{line_spans, locate};
 use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic};
 
@@ -24,7 +23,7 @@ pub(super) fn undrawn(catalog: &Catalog) -> Vec<Diagnostic> {
                 let hint = "mend or split it; if it is only a template, fence it as `text`";
                 Some(
                     Diagnostic::new(Code::BrokenDiagram, message)
-                        .at(locate(text, &line_spans(text.body()), *line, "mermaid"))
+                        .at(text.in_line(*line, "mermaid"))
                         .hint(hint),
                 )
             })

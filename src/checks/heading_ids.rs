@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::links::{line_spans, locate, markdown_documents};
+use super::links::markdown_documents;
 use crate::catalog::{Catalog, Text};
 use crate::diagnostic::{Code, Diagnostic, Location};
 
@@ -51,7 +51,7 @@ fn differing_pins(original: &Text, expected: &BTreeSet<&str>, text: &Text) -> Op
         .iter()
         .find(|heading| !expected.contains(&*heading.id));
     let place = odd.map_or(Location::file(text.path()), |odd| {
-        locate(text, &line_spans(text.body()), odd.line, &odd.id)
+        text.in_line(odd.line, &odd.id)
     });
     let message = format!(
         "compared with `{}`, this translation {}",

@@ -1,14 +1,13 @@
 //! Links that lead nowhere or into something restricted.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use foldhash::HashSet;
 use rayon::prelude::*;
 
 use crate::catalog::{Access, Catalog, Document, Format, Text};
-use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::markdown::{Link, Local};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::markdown::{self, Link, Local};
 use crate::name::{self, ProjectPath};
 
 const HINT_NEIGHBOURS: usize = 100;
@@ -63,15 +62,23 @@ impl Project<'_> {
         let mut seen = HashSet::default();
         let mut found = Vec::new();
         for text in document.texts() {
-            let mut lines = None;
+            let spans = std::cell::LazyCell::new(|| {
+                let addresses = markdown::addresses(text.body(), text.dialect())
+                    .into_iter()
+                    .rev();
+                foldhash::HashMap::from_iter(addresses.map(|it| (it.url, it.span)))
+            });
             // In other tools' files, double brackets are mostly placeholders.
             let links = text
                 .local_links()
                 .filter(|(_, to)| !to.is_wiki || document.origin.is_ours());
             for (link, to) in links.filter(|(link, _)| seen.insert(&link.url)) {
                 if let Some(diagnostic) = self.diagnostic(text, &document.access, link, &to) {
-                    let lines = lines.get_or_insert_with(|| line_spans(text.body()));
-                    found.push(diagnostic.at(locate(text, lines, link.line, &link.url)));
+                    let place = spans.get(&link.url).map_or_else(
+                        || text.in_line(link.line, &link.url),
+                        |span| text.in_body(span.clone()),
+                    );
+                    found.push(diagnostic.at(place));
                 }
             }
         }
@@ -85,14 +92,13 @@ impl Project<'_> {
         link: &Link,
         to: &Local,
     ) -> Option<Diagnostic> {
-        let candidates = self
-            .catalog
-            .links
-            .candidates(text.path(), to)
-            .filter(|_| !link.is_image);
-        let mut found = candidates.filter_map(|path| self.destinations.get_key_value(&*path));
-        let Some((target, destination)) = found.next() else {
-            return self.unknown(text, access, link, to);
+        let existing = self.catalog.target_of(text.path(), to, link.is_image);
+        let page = existing
+            .as_ref()
+            .filter(|_| !link.is_image)
+            .and_then(|path| self.destinations.get_key_value(&**path));
+        let Some((target, destination)) = page else {
+            return self.unknown(text, access, link, to, existing);
         };
         if !access.is_within(destination.access) && !destination.access.undetermined {
             return Some(restricted(target));
@@ -119,12 +125,15 @@ impl Project<'_> {
     }
 
     /// What is wrong with a link that leads to no page.
-    fn unknown(&self, text: &Text, access: &Access, link: &Link, to: &Local) -> Option<Diagnostic> {
-        let (catalog, path) = (self.catalog, &*to.path);
-        let exists = |path: &ProjectPath| {
-            catalog.images.contains_key(path) || catalog.linked_paths.contains(path)
-        };
-        let existing = catalog.links.candidates(text.path(), to).find(exists);
+    fn unknown(
+        &self,
+        text: &Text,
+        access: &Access,
+        link: &Link,
+        to: &Local,
+        existing: Option<ProjectPath>,
+    ) -> Option<Diagnostic> {
+        let path = &*to.path;
         if existing.is_none() && to.is_wiki {
             let hint = "name a file of this project; if the brackets are meant as text, put them in backticks";
             return Some(
@@ -235,25 +244,4 @@ fn restricted(target: &str) -> Diagnostic {
 pub(super) fn markdown_documents(catalog: &Catalog) -> impl Iterator<Item = &Document> {
     let documents = catalog.documents_and_skills();
     documents.filter(|document| document.format == Format::Md)
-}
-
-pub(super) fn line_spans(body: &str) -> Vec<Range<usize>> {
-    let span = |start: &mut usize, line: &str| {
-        let span = *start..*start + line.len();
-        *start = span.end + 1;
-        Some(span)
-    };
-    body.split('\n').scan(0, span).collect()
-}
-
-/// The place of `part` in a line of the body, or else of the whole line.
-pub(super) fn locate(text: &Text, lines: &[Range<usize>], line: usize, part: &str) -> Location {
-    let span = lines
-        .get(line.saturating_sub(1))
-        .cloned()
-        .unwrap_or_default();
-    let found = text.body()[span.clone()]
-        .rfind(part)
-        .map(|at| span.start + at);
-    text.in_body(found.map_or(span, |start| start..start + part.len()))
 }

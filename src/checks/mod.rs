@@ -1,15 +1,18 @@
-//! What only a tool that sees all files and agents can find.
+//! What only a tool that sees all files and agents can find. Every command runs this one list.
 
 mod budgets;
 mod copies;
 mod damage;
 mod descriptions;
 mod diagrams;
+mod environments;
+mod generated;
 mod handoffs;
 mod heading_ids;
 mod links;
 mod models;
 mod placeholders;
+mod releases;
 mod requests;
 mod rule_sets;
 mod text;
@@ -19,60 +22,134 @@ mod variables;
 
 use std::collections::HashMap;
 
-pub use copies::pasted_copies;
+pub use generated::is_export_outdated;
 pub use models::refused_format;
 use rayon::prelude::*;
 pub use requests::unsupported;
 
 use crate::bundle::Bundle;
 use crate::catalog::{Agent, Catalog, Package};
-use crate::diagnostic::{Code, Diagnostic, Level};
+use crate::deployment::Deployments;
+use crate::diagnostic::{Code, Diagnostic, Kind, Level};
+use crate::files::Files;
+use crate::llm::Counter;
+use crate::load;
+use crate::release::Releases;
 
-/// In a package, these are only notes.
-const NOT_OURS_TO_MEND: [Code; 6] = [
-    Code::BrokenDiagram,
-    Code::BrokenLink,
-    Code::HeadingIdsDiffer,
-    Code::MissingDescription,
-    Code::StaleTranslation,
-    Code::ThinDescription,
+/// What the checks look at.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub catalog: &'a Catalog,
+    pub deployments: &'a Deployments,
+    pub releases: &'a Releases,
+    pub files: &'a Files,
+    pub counter: &'a Counter,
+}
+
+/// Which findings a command has a use for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Findings {
+    #[default]
+    All,
+    /// A check that can find no error need not run.
+    Errors,
+}
+
+struct Check {
+    run: fn(Subject<'_>) -> Vec<Diagnostic>,
+    /// The codes of a check that by default only warns.
+    warns_of: &'static [Code],
+}
+
+const fn fails(run: fn(Subject<'_>) -> Vec<Diagnostic>) -> Check {
+    Check { run, warns_of: &[] }
+}
+
+const fn warns(run: fn(Subject<'_>) -> Vec<Diagnostic>, warns_of: &'static [Code]) -> Check {
+    Check { run, warns_of }
+}
+
+const CHECKS: &[Check] = &[
+    warns(|it| copies::pasted_copies(it.catalog), &[Code::PastedCopy]),
+    fails(|it| of_texts(it.catalog)),
+    fails(|it| environments::of_agents(it.catalog, of_agent)),
+    fails(|it| environments::of_bundles(it, of_bundles)),
+    fails(damaged_tokenizers),
+    fails(releases::revoked),
+    warns(releases::mixed_versions, &[Code::MixedVersions]),
+    warns(releases::retired_models, &[Code::RetiredModel]),
+    warns(|it| usage::empty_files(it.catalog), &[Code::EmptyText]),
+    warns(
+        |it| usage::unreachable_files(it.catalog),
+        &[Code::UnreachableFile],
+    ),
+    warns(|it| usage::unused_files(it.catalog), &[Code::UnusedFile]),
+    warns(
+        |it| usage::long_injected_files(it.deployments),
+        &[Code::LongInjectedFile],
+    ),
+    warns(
+        |it| translations::stale_and_unpinned(it.catalog),
+        &[Code::StaleTranslation, Code::UnpinnedTranslations],
+    ),
+    warns(
+        |it| links::links(it.catalog),
+        &[Code::BrokenLink, Code::RestrictedLink],
+    ),
+    warns(|it| diagrams::undrawn(it.catalog), &[Code::BrokenDiagram]),
+    warns(
+        |it| heading_ids::differing(it.catalog),
+        &[Code::HeadingIdsDiffer],
+    ),
+    warns(
+        |it| descriptions::of_linked_files(it.catalog),
+        &[
+            Code::MissingDescription,
+            Code::ThinDescription,
+            Code::SameDescription,
+        ],
+    ),
+    warns(
+        |it| placeholders::unfilled(it.catalog),
+        &[Code::UnfilledPlaceholder],
+    ),
+    warns(generated::outdated_export, &[Code::OutdatedExport]),
+    warns(generated::outdated_code_owners, &[Code::OutdatedCodeowners]),
 ];
 
-/// The diagnostics that need no token count.
-pub fn content(catalog: &Catalog) -> Vec<Diagnostic> {
-    let checks: [fn(&Catalog) -> Vec<Diagnostic>; _] = [
-        text::credentials_and_hidden_characters,
-        damage::damaged_texts,
-        usage::empty_files,
-        translations::stale_and_unpinned,
-        links::links,
-        diagrams::undrawn,
-        heading_ids::differing,
-        descriptions::of_linked_files,
-        usage::unreachable_files,
-        usage::unused_files,
-        |catalog| {
-            placeholders::unfilled(
-                catalog,
-                &Vec::from_iter(catalog.agents.iter().map(|it| &**it)),
-            )
-        },
-        |catalog| {
-            catalog
-                .agents
-                .iter()
-                .flat_map(|agent| of_agent(catalog, agent))
-                .collect()
-        },
-    ];
-    checks
+pub fn run(subject: Subject<'_>, findings: Findings) -> Vec<Diagnostic> {
+    let levels = subject
+        .catalog
+        .inputs()
+        .flat_map(|input| input.levels)
+        .chain(&subject.catalog.settings.levels);
+    let raised: foldhash::HashSet<_> = levels
+        .filter(|(_, level)| **level == Level::Error)
+        .map(|(code, _)| code)
+        .collect();
+    let is_due = |check: &&Check| {
+        findings == Findings::All
+            || check.warns_of.is_empty()
+            || check.warns_of.iter().any(|code| raised.contains(code))
+    };
+    CHECKS
         .par_iter()
-        .flat_map_iter(|check| check(catalog))
+        .filter(is_due)
+        .flat_map_iter(|check| (check.run)(subject))
         .collect()
 }
 
-/// The diagnostics that may differ from one of the agent's environments to the next.
-pub fn of_agent(catalog: &Catalog, agent: &Agent) -> Vec<Diagnostic> {
+/// What is wrong with each text by itself, wherever it is used.
+pub fn of_texts(catalog: &Catalog) -> Vec<Diagnostic> {
+    let (mut found, damaged) = rayon::join(
+        || text::credentials_and_hidden_characters(catalog),
+        || damage::damaged_texts(catalog),
+    );
+    found.extend(damaged);
+    found
+}
+
+fn of_agent(catalog: &Catalog, agent: &Agent) -> Vec<Diagnostic> {
     let mut found = Vec::from_iter(models::of_agent(catalog, agent));
     found.extend(variables::of_agent(catalog, agent));
     found.extend(handoffs::of_agent(catalog, agent));
@@ -80,35 +157,40 @@ pub fn of_agent(catalog: &Catalog, agent: &Agent) -> Vec<Diagnostic> {
     found
 }
 
-/// The diagnostics about what `bundles`, sorted by agent, cost.
-pub fn cost(
-    catalog: &Catalog,
-    bundles: &[Bundle],
-    counter: &crate::llm::Counter,
+/// `bundles` are those of one agent.
+fn of_bundles(
+    Subject {
+        catalog, counter, ..
+    }: Subject<'_>,
+    bundles: &[&Bundle],
 ) -> Vec<Diagnostic> {
-    let agents = bundles.chunk_by(|a, b| a.agent.id == b.agent.id);
-    let over = agents.flat_map(|own| {
-        budgets::check(catalog, own, counter)
-            .into_iter()
-            .chain(variables::early(catalog, own))
-    });
-    let rule_sets = bundles.iter().filter_map(rule_sets::too_large_for_any_path);
-    let written = |bundle| {
-        catalog
+    let mut found = Vec::from_iter(budgets::check(catalog, bundles, counter));
+    found.extend(variables::early(catalog, bundles));
+    for bundle in bundles {
+        found.extend(rule_sets::too_large_for_any_path(bundle));
+        let written = catalog
             .settings
             .formats
             .iter()
-            .filter_map(move |format| refused_format(catalog, bundle, *format))
-    };
-    over.chain(rule_sets)
-        .chain(
-            bundles
-                .iter()
-                .filter(|it| it.agent.is_published())
-                .flat_map(written),
-        )
-        .chain(usage::long_injected_files(bundles))
-        .collect()
+            .filter(|_| bundle.agent.is_published());
+        found.extend(written.filter_map(|format| refused_format(catalog, bundle, *format)));
+    }
+    found
+}
+
+/// Parsing a tokenizer takes time, so only those are checked that something was counted with.
+fn damaged_tokenizers(
+    Subject {
+        catalog,
+        deployments,
+        ..
+    }: Subject<'_>,
+) -> Vec<Diagnostic> {
+    load::damaged_tokenizers(catalog, |name| {
+        deployments
+            .distinct_sources()
+            .any(|(_, bundle)| bundle.cost.tokenizer == name)
+    })
 }
 
 /// Gives each diagnostic the level that its file, or else the project, sets.
@@ -125,18 +207,23 @@ pub fn set_levels(catalog: &Catalog, diagnostics: &mut [Diagnostic]) {
         if let Some(level) = levels.find_map(|levels| levels.get(&diagnostic.code)) {
             diagnostic.level = *level;
         }
-        if NOT_OURS_TO_MEND.contains(&diagnostic.code)
-            && diagnostic
-                .path()
-                .is_some_and(|path| path.top() == Package::FOLDER)
-        {
+        if is_advice_for_a_package(diagnostic) {
             diagnostic.level = diagnostic.level.min(Level::Note);
-            let hint = if diagnostic.code == Code::BrokenLink {
-                "its target is not in the package as it was pulled: widen `include`, or tell the package's owners"
-            } else {
-                "only the package's own project can mend this"
-            };
-            diagnostic.hint = Some(hint.into());
+            diagnostic.hint = Some(String::from(match diagnostic.kind {
+                Kind::Reference => {
+                    "its target is not in the package as it was pulled: widen `include`, or tell the package's owners"
+                }
+                _ => "only the package's own project can mend this",
+            }));
         }
     }
+}
+
+fn is_advice_for_a_package(found: &Diagnostic) -> bool {
+    matches!(found.kind, Kind::Reference | Kind::Text)
+        && found.code.default_level() < Level::Error
+        && found.location.is_some()
+        && found
+            .locations()
+            .all(|place| place.path.top() == Package::FOLDER)
 }

@@ -3,7 +3,7 @@
 use crate::bundle::Bundle;
 use crate::catalog::{Agent, AgentOrigin, Catalog};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::llm::{ChatSupport, Parameter, RequestFormat};
+use crate::llm::{ChatSupport, Model, Parameter, RequestFormat};
 
 pub(super) fn of_agent(catalog: &Catalog, agent: &Agent) -> Option<Diagnostic> {
     match &agent.model_name {
@@ -16,7 +16,6 @@ pub(super) fn of_agent(catalog: &Catalog, agent: &Agent) -> Option<Diagnostic> {
     }
 }
 
-/// A build has no clock, so a day is past if the model table is younger.
 fn unknown_or_retired(catalog: &Catalog, agent: &Agent, typed: &str) -> Option<Diagnostic> {
     let table = &catalog.settings.models;
     let Some(model) = &agent.model else {
@@ -25,7 +24,12 @@ fn unknown_or_retired(catalog: &Catalog, agent: &Agent, typed: &str) -> Option<D
         );
         return Some(Diagnostic::new(Code::UnknownModel, message).hint(table.hint_for(typed)));
     };
-    let day = model.shutdown.as_ref()?;
+    retired(catalog, model)
+}
+
+/// A build has no clock, so a day is past if the model table is younger.
+pub(super) fn retired(catalog: &Catalog, model: &Model) -> Option<Diagnostic> {
+    let (table, day) = (&catalog.settings.models, model.shutdown.as_ref()?);
     let fate = if *day <= table.date {
         "was retired"
     } else {

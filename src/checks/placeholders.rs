@@ -17,11 +17,11 @@ static STATEMENT: LazyLock<Regex> =
 static ROLE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^(system|developer):[ \t]*$").expect("the pattern is valid"));
 
-pub(super) fn unfilled(catalog: &Catalog, agents: &[&Agent]) -> Vec<Diagnostic> {
+pub(super) fn unfilled(catalog: &Catalog) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let mut seen = HashSet::default();
-    for agent in agents
-        .iter()
+    for agent in catalog
+        .agents_and_variants()
         .filter(|it| it.origin == AgentOrigin::Manifest)
     {
         for (_, text) in agent

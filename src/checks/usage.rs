@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::bundle::Bundle;
 use crate::catalog::{AgentOrigin, Catalog, Delivery, Text};
+use crate::deployment::Deployments;
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::text::numbers::{counted, grouped};
 
@@ -13,7 +13,7 @@ const LONG_INJECTED_TOKENS: usize = 4000;
 
 pub(super) fn unreachable_files(catalog: &Catalog) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    for agent in &catalog.agents {
+    for agent in catalog.agents_and_variants() {
         let unreachable = agent
             .bindings
             .iter()
@@ -40,11 +40,10 @@ pub(super) fn unreachable_files(catalog: &Catalog) -> Vec<Diagnostic> {
 
 pub(super) fn unused_files(catalog: &Catalog) -> Vec<Diagnostic> {
     let mut is_carried = vec![catalog.agents.is_empty(); catalog.files.len()];
-    let agents = catalog
-        .agents
-        .iter()
-        .flat_map(|agent| agent.variants.values().chain([&**agent]));
-    for binding in agents.flat_map(|agent| &agent.bindings) {
+    for binding in catalog
+        .agents_and_variants()
+        .flat_map(|agent| &agent.bindings)
+    {
         is_carried[binding.file.0] |= binding.delivery.is_on();
     }
     let files = catalog.files.iter().zip(is_carried);
@@ -78,9 +77,9 @@ pub(super) fn empty_files(catalog: &Catalog) -> Vec<Diagnostic> {
     texts.map(empty).collect()
 }
 
-pub(super) fn long_injected_files(bundles: &[Bundle]) -> Vec<Diagnostic> {
+pub(super) fn long_injected_files(deployments: &Deployments) -> Vec<Diagnostic> {
     let mut longest = BTreeMap::new();
-    for bundle in bundles {
+    for (_, bundle) in deployments.distinct_sources() {
         for (entry, tokens) in bundle.entries.iter().zip(bundle.entry_tokens()) {
             let most = longest
                 .get(&entry.id)

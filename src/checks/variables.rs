@@ -83,7 +83,7 @@ fn uses<'a>(
 }
 
 /// A provider's cache ends at the first variable, so all that follows is paid in full on every turn.
-pub(super) fn early(catalog: &Catalog, bundles: &[Bundle]) -> Option<Diagnostic> {
+pub(super) fn early(catalog: &Catalog, bundles: &[&Bundle]) -> Option<Diagnostic> {
     let bundle = bundles
         .iter()
         .max_by_key(|bundle| bundle.cost.lost_to_variables.high)?;

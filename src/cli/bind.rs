@@ -1,10 +1,9 @@
 //! `katalog bind`.
 
-use super::{Failure, Folder, console};
-use crate::author::{Bound, Workspace};
+use super::{Failure, Folder, Saving, console};
+use crate::author::{self, Bound};
 use crate::catalog::Mode;
-use crate::diagnostic::{self, Diagnostic};
-use crate::project::Agents;
+use crate::project::{Agents, Options};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -15,38 +14,30 @@ pub(super) struct Args {
     /// How the file reaches the model [default: the file's own mode]
     #[arg(long, value_enum, ignore_case = true)]
     mode: Option<Mode>,
+    #[command(flatten)]
+    saving: Saving,
 }
 
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
-    let root = folder.root()?;
-    let bound = Workspace::open(&root)?.bind(&args.file, &args.agent, args.mode)?;
-    announce(&folder, &[bound])
+    let workspace = folder.edit(Options::of(Agents::Only(args.agent.clone())))?;
+    let (change, bound) = author::bind(workspace.project(), &args.file, &args.agent, args.mode)?;
+    args.saving.save(workspace, change, || announce(&bound))
 }
 
-/// Says what was bound, and what now needs attention there, such as a budget or a description.
-pub(super) fn announce(folder: &Folder, bindings: &[Bound]) -> Result<(), Failure> {
-    let mut found = Vec::new();
-    for bound in bindings {
-        let Bound {
-            file, agent, mode, ..
-        } = bound;
-        if !bound.is_new {
-            console::status(
-                "Unchanged",
-                format!("`{agent}` has `{file}` as {mode} already"),
-            );
-            continue;
-        }
+pub(super) fn announce(
+    Bound {
+        file,
+        agent,
+        mode,
+        is_new,
+    }: &Bound,
+) {
+    if *is_new {
         console::status("Bound", format!("`{file}` to `{agent}` as {mode}"));
-        let project = folder.compile(Agents::Only(agent.clone()))?;
-        let manifest = project.catalog.find_agent(agent).map(|agent| &agent.path);
-        let is_related = |found: &&Diagnostic| {
-            found
-                .path()
-                .is_some_and(|at| Some(at) == manifest || *at == bound.path)
-        };
-        found.extend(project.diagnostics.iter().filter(is_related).cloned());
+    } else {
+        console::status(
+            "Unchanged",
+            format!("`{agent}` has `{file}` as {mode} already"),
+        );
     }
-    diagnostic::tidy(&mut found);
-    console::report(&found)
 }

@@ -4,13 +4,15 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
-use foldhash::HashSet;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 
-use super::folder::{require_environment, warn_of_unknown_team};
+use super::folder::warn_of_unknown_team;
 use super::{Failure, Folder, console};
-use crate::project::Options;
+use crate::deployment::{Environment, Standing};
+use crate::diagnostic;
+use crate::name::shell_word;
+use crate::project::{Options, Project};
 use crate::publish::{Artifact, Destination, Outcome, Output, Part, Plan};
 use crate::text::numbers::{counted, grouped};
 
@@ -44,7 +46,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let root = folder.root()?;
     let out = args.out.unwrap_or_else(|| folder.shown(&root).join("dist"));
     let destination = Destination::new(&out, &root)?;
-    let parts = match args.only {
+    let mut parts = match args.only {
         Some(Only::Site) => vec![Part::Site],
         Some(Only::Bundles) => vec![Part::Bundles],
         None => Part::ALL.to_vec(),
@@ -52,49 +54,57 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
 
     let reading = progress("{spinner} Reading and checking");
     // An earlier build is looked over while the project is read. A new folder is made only for a project that builds.
-    let (open, mut earlier) = (|| Output::open(&destination, &parts), None);
+    let mut earlier = None;
     let mut project = std::thread::scope(|scope| {
-        scope.spawn(|| earlier = destination.has_earlier_build().then(open));
+        scope.spawn(|| {
+            earlier = destination
+                .has_earlier_build()
+                .then(|| Output::open(&destination, &parts))
+        });
         folder.compile_with(Options {
-            counter: destination.counter(),
-            environment: args.env.clone(),
+            counter: destination.counter().into(),
             ..Options::default()
         })
     })?;
-    let audience = args.audience.into();
+    let (audience, environment) = (args.audience.into(), args.env.as_deref());
     let site = parts
         .contains(&Part::Site)
-        .then(|| project.site(&audience))
+        .then(|| project.site(&audience, environment))
         .flatten();
     reading.finish_and_clear();
-    console::report(&project.diagnostics)?;
-    warn_of_unknown_team(&project.catalog, &audience);
-    let environment = args.env.as_deref();
-    require_environment(&project.catalog, environment)?;
-
-    let bundles = project.shipped();
-    let shipped: HashSet<_> = bundles.iter().map(|it| it.agent()).collect();
-    let published = project
-        .published(environment)
-        .into_iter()
-        .map(|bundle| &bundle.agent.id);
-    let mut unreleased: Vec<_> = published
-        .filter(|id| !shipped.contains(id.as_str()))
-        .collect();
-    unreleased.dedup();
-    for (id, name) in unreleased
-        .into_iter()
-        .filter_map(|id| Some((id, environment?)))
+    let mut found = environment.map_or_else(
+        || project.diagnostics.clone(),
+        |_| project.diagnostics_in(environment),
+    );
+    if project.environment(environment).is_gated
+        && parts.contains(&Part::Bundles)
+        && project.errors_that_stop(environment).is_empty()
     {
-        let hint = format!(
-            "run `katalog promote {} --to {name}`",
-            crate::name::shell_word(id)
-        );
-        console::warning(
-            &format!("`{id}` has no release in `{name}`, and is left out"),
-            &hint,
-        );
+        if site.is_none() && parts.contains(&Part::Site) {
+            parts.retain(|part| *part != Part::Site);
+            earlier = None;
+            console::warning(
+                "the site is left as it was, since the project has errors",
+                "`katalog check` lists them",
+            );
+        } else if diagnostic::has_errors(&found) {
+            console::warning(
+                "the project has errors, but none in what the releases hold",
+                "`katalog check` lists them",
+            );
+        }
+        found.retain(|it| !it.is_error());
+    } else if parts.contains(&Part::Site) && site.is_none() {
+        found = project.diagnostics.clone();
     }
+    console::report(&found)?;
+    warn_of_unknown_team(&project.catalog, &audience);
+    project.require_environment(environment)?;
+    if parts.contains(&Part::Bundles) {
+        require_releases(&project, project.environment(environment))?;
+    }
+
+    let bundles = project.environment(environment).live();
     let mut artifacts = Vec::new();
     let mut made = Vec::new();
     if let Some(site) = &site {
@@ -106,7 +116,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         artifacts.extend(Artifact::of_bundles(
             &bundles,
             environment,
-            &project.catalog,
+            &project.catalog.settings,
         ));
         made.push(counted(bundles.len(), "bundle"));
     }
@@ -118,7 +128,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let writing = progress("{spinner} Writing {bar:30} {human_pos} of {human_len}");
     writing.set_length(plan.artifacts.len() as u64);
     let outcome = earlier
-        .unwrap_or_else(open)
+        .unwrap_or_else(|| Output::open(&destination, &parts))
         .and_then(|output| output.publish(&plan, || writing.inc(1)));
     writing.finish_and_clear();
 
@@ -129,12 +139,44 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         out.display(),
         started.elapsed().as_secs_f64(),
         changes(outcome?),
-        console::tally(&project.diagnostics),
+        console::tally(&found),
     );
     console::status("Built", summary);
     // The system takes the memory back at once, which freeing it piece by piece would only delay.
     std::mem::forget(plan);
     std::mem::forget((site, project));
+    Ok(())
+}
+
+/// A checkout that lacks the releases must not pass for an environment without agents.
+fn require_releases(project: &Project, environment: &Environment) -> Result<(), Failure> {
+    let Some((name, released)) = environment
+        .name
+        .as_ref()
+        .and_then(|name| project.releases.get_key_value(name))
+    else {
+        return Ok(());
+    };
+    if !released.is_in_use {
+        let hint = format!(
+            "run `katalog promote --all --to {name}`; if that was done, `.gitignore` or a sparse checkout keeps {} out of this clone",
+            released.folder()
+        );
+        return Err(Failure::usage(
+            format!("`{name}` has no releases here, so it would ship nothing"),
+            hint,
+        ));
+    }
+    for id in environment
+        .agents()
+        .map(|own| &own[0].agent.id)
+        .filter(|id| environment.standing(id) == Some(Standing::Unreleased))
+    {
+        console::warning(
+            &format!("`{id}` has no release in `{name}`, and is left out"),
+            &format!("run `katalog promote {} --to {name}`", shell_word(id)),
+        );
+    }
     Ok(())
 }
 

@@ -1,20 +1,17 @@
 //! `katalog bundle`.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use clap::ValueEnum;
 
-use super::folder::{require_agent, shipped_bundle};
-use super::revision::Revision;
 use super::{Failure, Folder, console};
 use crate::catalog::Agent;
 use crate::checks;
 use crate::files::Files;
 use crate::language::Language;
 use crate::llm::{Provider, RequestFormat};
+use crate::project::digests::{self, Shipment};
+use crate::project::history::Subject;
+use crate::project::revision::{self, Revision};
 use crate::project::{Agents, Options, Project};
-use crate::release::{Shipped, Stored};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -29,8 +26,8 @@ pub(super) struct Args {
     /// The bundle that this environment ships
     #[arg(long, value_name = "NAME")]
     env: Option<String>,
-    /// The bundle of this git revision, or of the end of this day
-    #[arg(long, value_name = "REV|DATE")]
+    /// The bundle of this git revision, of the end of this day, or with this digest
+    #[arg(long, value_name = "REV|DATE|DIGEST")]
     at: Option<String>,
     /// Fill a variable; the others take their defaults
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
@@ -56,67 +53,49 @@ enum Format {
     Gemini,
 }
 
-pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
-    let root = folder.root()?;
-    let files = match &args.at {
-        Some(when) => Revision::find(&root, when)?.files,
-        None => Files::on_disk(&root),
-    };
+pub(super) fn run(mut args: Args, folder: Folder) -> Result<(), Failure> {
     let options = Options {
         model: args.model.clone(),
-        environment: args.env,
         ..Options::of(Agents::Only(args.agent.clone()))
     };
-    let mut project = Project::compile(&files, options);
-    let agent = &require_agent(&project, &args.agent)?.clone();
-    if args.at.is_some() {
-        // What has to be mended in the past is of no use, unless it leaves the bundle unclear.
-        project.diagnostics = project.errors_that_concern(agent);
-    }
+    let mut project = Project::compile(&files(&mut args, &folder)?, options);
+    let (agent, environment) = (
+        &project.require_agent(&args.agent)?.clone(),
+        args.env.as_deref(),
+    );
+    let is_released = project.environment(environment).is_gated;
+    // What has to be mended in the past, or in sources that a release does not hold, is of no use here.
+    project.diagnostics = if args.at.is_some() || is_released {
+        project.errors_that_concern(agent, environment)
+    } else {
+        project.diagnostics_in(environment)
+    };
     console::report(&project.diagnostics)?;
-    if project.has_releases() && args.model.is_some() {
+    if is_released && args.model.is_some() {
         return Err(Failure::usage(
             "a release is for the model that it was promoted with",
             "leave out `--model` or `--env`",
         ));
     }
-    let mut stored = shipped_bundle(&project, agent, args.lang)?.to_stored();
+    let bundle = project.require_bundle(agent, environment, args.lang)?;
+    let mut json = bundle.json();
     if !args.set.is_empty() {
-        let json = stored
-            .json
-            .clone()
-            .with_values(&args.set.into_iter().collect());
-        let json =
-            json.map_err(|error| Failure::usage(error, "give each as `--set NAME=VALUE`"))?;
-        stored = Arc::new(Stored {
-            json,
-            files: BTreeMap::new(),
-            folder: stored.folder.clone(),
-            restricted: stored.restricted.clone(),
-        });
+        json = json
+            .with_values(&args.set.into_iter().collect())
+            .map_err(|error| Failure::usage(error, "give each as `--set NAME=VALUE`"))?;
     }
-    let bundle = Shipped::Stored(&stored);
     let format = match args.format {
-        Format::Prompt => return console::data(bundle.prompt()),
-        Format::Json => {
-            return bundle
-                .stored(Stored::JSON)
-                .map_or_else(|| console::json(&stored.json), console::data);
-        }
+        Format::Prompt => return console::data(json.prompt),
+        Format::Json => return console::json(&json),
         Format::Anthropic => RequestFormat::Anthropic,
         Format::Openai => RequestFormat::Openai,
         Format::OpenaiChat => RequestFormat::OpenaiChat,
         Format::Gemini => RequestFormat::Gemini,
     };
-    if !project.has_releases() {
-        warn_of_model(agent, format);
-        let mut found = checks::unsupported(&project.catalog, agent, format);
-        found.extend(
-            project
-                .bundles
-                .first()
-                .and_then(|it| checks::refused_format(&project.catalog, it, format)),
-        );
+    if !is_released {
+        warn_of_model(&bundle.agent, format);
+        let mut found = checks::unsupported(&project.catalog, &bundle.agent, format);
+        found.extend(checks::refused_format(&project.catalog, bundle, format));
         checks::set_levels(&project.catalog, &mut found);
         found.retain(|it| {
             project
@@ -127,7 +106,41 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         crate::diagnostic::tidy(&mut found);
         console::report(&found)?;
     }
-    console::data(bundle.request(format, &project.catalog))
+    console::json(&bundle.request(&json, format))
+}
+
+/// The files of the time that `--at` names. A digest also says which agent, language and environment are meant.
+fn files(args: &mut Args, folder: &Folder) -> Result<Files, Failure> {
+    let root = folder.root()?;
+    let Some(when) = &args.at else {
+        return Ok(Files::on_disk(&root));
+    };
+    let found = Revision::find(&root, when);
+    if found.is_ok() || !digests::is_digest(when) {
+        return Ok(found?.files);
+    }
+    let (now, repository) = (
+        folder.compile(Agents::Only(args.agent.clone()))?,
+        revision::open(&root)?,
+    );
+    let subject = Subject::Agent(
+        now.find_agent(&args.agent)
+            .map_or(&args.agent, |it| &it.id)
+            .clone(),
+    );
+    let shipments = digests::shipments(&now, &repository, subject, args.env.as_deref(), when)?;
+    let Shipment {
+        agent,
+        language,
+        environment,
+        since,
+        ..
+    } = shipments
+        .into_iter()
+        .next()
+        .ok_or_else(|| digests::unknown(when, &repository))?;
+    (args.agent, args.lang, args.env) = (agent, Some(language), environment);
+    Ok(Files::at_commit(&repository, &since.hash))
 }
 
 fn assignment(typed: &str) -> Result<(String, String), &'static str> {

@@ -5,13 +5,16 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use super::{Failure, Folder, console};
+use super::{Failure, Folder, Saving, console};
+use crate::author::{self, Workspace};
 use crate::catalog::Audience;
-use crate::checks;
-use crate::diagnostic::{Diagnostic, Level, render};
-use crate::files::git;
+use crate::diagnostic::{Code, Diagnostic, Level, render};
+use crate::files::{Change, git};
 use crate::llm::Counter;
+use crate::name;
 use crate::project::Options;
+use crate::text::numbers::counted;
+use strum::VariantArray;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -20,6 +23,18 @@ pub(super) struct Args {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+    /// Only the findings that hold for this environment
+    #[arg(long, value_name = "NAME")]
+    env: Option<String>,
+    /// Apply the fixes that cannot be wrong, and report the rest
+    #[arg(long)]
+    fix: bool,
+    /// With --fix, print the change as a diff, and write nothing
+    #[arg(long, requires = "fix")]
+    dry_run: bool,
+    /// Say what this code means, and check nothing
+    #[arg(long, value_name = "CODE", exclusive = true)]
+    explain: Option<String>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
@@ -43,17 +58,30 @@ struct Report<'a> {
 }
 
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
-    let folder = folder.at(args.folder);
-    let mut project = folder.compile_with(Options {
-        counter: Counter::for_turns(),
-        ..Options::default()
-    })?;
-    project.check_environments();
-    project.site(&Audience::Org);
-    project.add_diagnostics(checks::pasted_copies(&project.catalog));
-    project.add_diagnostics(crate::load::damaged_tokenizers(&project.catalog, |_| true));
+    if let Some(typed) = &args.explain {
+        return explain(typed);
+    }
+    let (folder, environment) = (folder.at(args.folder), args.env.as_deref());
+    if args.fix {
+        fix(
+            &folder,
+            environment,
+            Saving {
+                dry_run: args.dry_run,
+            },
+        )?;
+    }
+    if args.dry_run {
+        return Ok(());
+    }
+    let mut project = folder.compile_with(options())?;
+    project.require_environment(environment)?;
+    project.site(&Audience::Org, None);
 
-    let diagnostics = &project.diagnostics;
+    let diagnostics = &environment.map_or_else(
+        || project.diagnostics.clone(),
+        |_| project.diagnostics_in(environment),
+    );
     let count = |level| {
         diagnostics
             .iter()
@@ -87,4 +115,59 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         console::contents(&project.catalog) + &console::tally(diagnostics),
     );
     printed
+}
+
+fn options() -> Options {
+    Options {
+        counter: Counter::for_turns().into(),
+        ..Options::default()
+    }
+}
+
+fn fix(folder: &Folder, environment: Option<&str>, saving: Saving) -> Result<(), Failure> {
+    let (mut workspace, mut mended) = (
+        Workspace::in_any_folder(&folder.root()?, options())?,
+        Vec::<Diagnostic>::new(),
+    );
+    workspace.project().require_environment(environment)?;
+    loop {
+        let project = workspace.project();
+        let due = project.diagnostics.iter().filter(|it| {
+            (environment.is_none() || it.holds_in(environment)) && !mended.contains(it)
+        });
+        let (change, found) = author::fix(project, due)?;
+        if found.is_empty() {
+            break;
+        }
+        mended.extend(found.into_iter().cloned());
+        workspace.stage(change);
+    }
+    // An error that a fix brings to light was there before, and the check that follows reports it.
+    workspace.accept_findings();
+    saving.save(workspace, Change::default(), || {
+        for same in mended.chunk_by(|a, b| a.code == b.code) {
+            let place = same[0]
+                .path()
+                .filter(|_| same.len() == 1)
+                .map_or(counted(same.len(), "place"), ToString::to_string);
+            console::status("Fixed", format!("{} in {place}", same[0].code));
+        }
+    })
+}
+
+fn explain(typed: &str) -> Result<(), Failure> {
+    let names = Code::VARIANTS.iter().map(|code| code.into_str());
+    let code = Code::VARIANTS.iter().find(|code| code.into_str() == typed);
+    let code = code.ok_or_else(|| {
+        Failure::usage(
+            format!("there is no code `{typed}`"),
+            name::suggestion(typed, names),
+        )
+    })?;
+    let level = code
+        .adjustable_level()
+        .map_or("It is always an error.".to_owned(), |level| {
+            format!("Its level is `{level}`, which `checks` can change.")
+        });
+    console::data(format!("{code}\n\n{}\n\n{level}\n", code.explanation()))
 }

@@ -110,6 +110,14 @@ pub(super) fn exit(failure: Failure) -> ExitCode {
             diagnostics(&found);
             exit(failed(&found))
         }
+        Failure::WouldBreak { errors, hint } => {
+            diagnostics(&errors);
+            error(
+                "nothing was written, as the project would then have the errors above",
+                hint,
+            );
+            ExitCode::from(1)
+        }
         Failure::Usage { message, hint } => {
             error(&message, &hint);
             ExitCode::from(2)

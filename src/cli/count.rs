@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::folder::require_agent;
 use super::{Failure, Folder, console};
 use crate::author;
 use crate::bundle::{Bundle, CountedRequest};
 use crate::catalog::AgentOrigin;
+use crate::diagnostic::Kind;
 use crate::llm::Provider;
 use crate::llm::counts::{self, Count};
 use crate::llm::endpoint::Endpoint;
-use crate::project::{Options, Project};
+use crate::project::{Agents, Options, Project};
 use crate::text::numbers::{counted, grouped};
 
 #[derive(Debug, clap::Args)]
@@ -24,38 +24,35 @@ pub(super) struct Args {
     /// Ask again for requests that are on file
     #[arg(long)]
     again: bool,
+    /// Say what would be sent to whom, and send nothing
+    #[arg(long)]
+    dry_run: bool,
 }
 
 type Due<'a> = Vec<(&'a Bundle, CountedRequest)>;
 
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
-    let project = folder.compile_with(Options {
-        environment: args.env.clone(),
-        ..Options::default()
-    })?;
-    super::folder::require_environment(&project.catalog, args.env.as_deref())?;
+    let (project, environment) = (folder.compile(Agents::All)?, args.env.as_deref());
+    project.require_environment(environment)?;
     let named = args
         .agents
         .iter()
-        .map(|typed| Ok(&require_agent(&project, typed)?.id));
+        .map(|typed| Ok(&project.require_agent(typed)?.id));
     let named = named.collect::<Result<Vec<_>, Failure>>()?;
     // A prompt with a credential in it must not leave the machine.
-    console::errors(&project.errors_but_for_limits())?;
+    console::errors(&project.errors_in(environment, &[Kind::Cost, Kind::Release]))?;
 
     let mut is_complete = true;
     let mut due = BTreeMap::<Provider, Due>::new();
-    for bundles in project.bundles.chunk_by(|a, b| a.agent.id == b.agent.id) {
-        let agent = &bundles[0].agent;
+    for own in project.environment(environment).agents() {
+        let agent = &own[0].agent;
         let is_named = named.contains(&&agent.id);
-        if args.env.as_ref().is_some_and(|name| !agent.runs_in(name))
-            || !(is_named
-                || (named.is_empty()
-                    && agent.is_published()
-                    && agent.origin == AgentOrigin::Manifest))
+        if !(is_named
+            || named.is_empty() && agent.is_published() && agent.origin == AgentOrigin::Manifest)
         {
             continue;
         }
-        for bundle in bundles {
+        for bundle in own.iter().filter_map(|it| it.source.as_deref()) {
             let Some(request) = bundle.counted_request() else {
                 let why = "only a manifest's model on the own API of Anthropic, OpenAI or Google can be counted";
                 console::status("Skipped", format!("`{}`: {why}", agent.id));
@@ -88,7 +85,11 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
             Ok(endpoint) => {
                 let prompts = counted(due.len(), "prompt");
                 console::status(
-                    "Sending",
+                    if args.dry_run {
+                        "Would send"
+                    } else {
+                        "Sending"
+                    },
                     format!("{prompts} of {} to {}", agents.join(", "), endpoint.host),
                 );
                 announced.push((endpoint, due));
@@ -102,7 +103,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
             }
         }
     }
-    for (endpoint, due) in announced {
+    for (endpoint, due) in announced.into_iter().filter(|_| !args.dry_run) {
         is_complete &= ask(&folder, &project, &endpoint, due)?;
     }
     if is_complete {
@@ -119,7 +120,11 @@ fn ask(
     endpoint: &Endpoint,
     due: Due<'_>,
 ) -> Result<bool, Failure> {
-    let (current, mut is_complete) = (project.counted_requests(), true);
+    let current = project
+        .deployments
+        .distinct_sources()
+        .filter_map(|(_, it)| Some(it.counted_request()?.hash()));
+    let (current, mut is_complete) = (foldhash::HashSet::from_iter(current), true);
     for (bundle, request) in due {
         let which = format!("`{}` in {}", bundle.agent.id, bundle.language);
         match endpoint.count(&request.model, &request.body) {
@@ -133,7 +138,11 @@ fn ask(
                     tokens,
                     estimate: [estimate.low, estimate.high].map(|it| it as u32),
                 };
-                author::record_count(&folder.root()?, count, |hash| current.contains(hash))?;
+                let workspace = folder.edit(Options::for_errors(Agents::None))?;
+                let change = author::record_count(&workspace.project().files, count, |hash| {
+                    current.contains(hash)
+                })?;
+                workspace.commit(change)?;
                 console::status(
                     "Counted",
                     format!(

@@ -1,16 +1,14 @@
 //! `katalog eval`.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::num::NonZeroUsize;
 
 use super::console::{self, ReportFormat};
-use super::diff::State;
-use super::folder::{require_agent, require_environment};
 use super::{Failure, Folder};
-use crate::bundle::Bundle;
-use crate::catalog::Audience;
-use crate::eval::{Outcome, Run, Runner};
-use crate::project::{Options, Project};
+use crate::catalog::{Audience, Eval};
+use crate::diagnostic::Kind;
+use crate::eval::{Outcome, Run, Runner, Suite};
+use crate::project::state::Finder;
+use crate::project::{Agents, Options, Project};
 use crate::review::render::markdown_code;
 use crate::text::credentials;
 use crate::text::diff::readable;
@@ -34,6 +32,11 @@ pub(super) struct Args {
     /// Test the bundles that the sources give for this environment
     #[arg(long, value_name = "NAME")]
     env: Option<String>,
+    /// Test what the environment ships, in place of what the sources give for it
+    #[arg(long, requires = "env")]
+    released: bool,
+    #[command(flatten)]
+    jobs: Jobs,
     /// In Markdown, also name the agents that this team owns or was granted
     #[arg(long, value_name = "TEAM")]
     audience: Option<String>,
@@ -41,56 +44,62 @@ pub(super) struct Args {
     format: ReportFormat,
 }
 
+#[derive(Debug, Clone, Copy, clap::Args)]
+pub(super) struct Jobs {
+    /// Run so many evals side by side
+    #[arg(long, short, value_name = "N", default_value = "1")]
+    jobs: NonZeroUsize,
+}
+
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
-    let root = folder.root()?;
+    let project = folder.compile_with(Options::for_errors(Agents::All))?;
+    let finder = Finder {
+        now: &project,
+        environment: args.env.as_deref(),
+        is_against_now: true,
+    };
     let base = args
         .changed
         .as_deref()
-        .map(|base| State::read(base, &root, args.env.as_deref(), None))
+        .map(|base| finder.find(base))
         .transpose()?;
     let environment = args
         .env
-        .clone()
-        .or_else(|| base.as_ref()?.environment.clone());
-    let project = folder.compile_with(Options {
-        environment: environment.clone(),
-        ..Options::default()
-    })?;
+        .as_deref()
+        .or_else(|| base.as_ref()?.environment.as_deref());
     let named = args
         .agents
         .iter()
-        .map(|typed| Ok(&require_agent(&project, typed)?.id));
+        .map(|typed| Ok(&project.require_agent(typed)?.id));
     let named = named.collect::<Result<Vec<_>, Failure>>()?;
-    console::errors(&project.errors_in_sources())?;
-    require_environment(&project.catalog, environment.as_deref())?;
+    let released = environment.filter(|_| args.released);
+    console::errors(&released.map_or_else(
+        || project.errors_in(environment, &[Kind::Release]),
+        |_| project.errors_that_stop(environment),
+    ))?;
+    project.require_environment(environment)?;
 
-    let known: HashSet<_> = base.iter().flat_map(State::digests).collect();
-    let is_due = |bundle: &&Bundle| {
-        let is_chosen = if named.is_empty() {
-            bundle.agent.is_published()
-        } else {
-            named.contains(&&bundle.agent.id)
-        };
-        is_chosen
-            && environment
-                .as_ref()
-                .is_none_or(|name| bundle.agent.runs_in(name))
-            && !known.contains(bundle.digest())
-    };
-    let due: Vec<_> = project.bundles.iter().filter(is_due).collect();
-    let mut runs = runner(&root, &project, environment.as_deref(), args.promotion).run(&due)?;
-    if base.is_some() && environment.is_none() {
-        // A change may be in an environment's overrides alone.
-        for (name, bundles) in project.overridden() {
-            let is_new = |bundle: &&Bundle| {
-                is_due(bundle) && due.iter().all(|it| it.agent.id != bundle.agent.id)
-            };
-            runs.extend(
-                runner(&root, &project, Some(name), args.promotion)
-                    .run(&Vec::from_iter(bundles.iter().filter(is_new)))?,
-            );
-        }
+    let mut suites = released.map_or_else(
+        || Suite::of_sources(&project, environment),
+        |name| vec![Suite::of_live(&project, name)],
+    );
+    let known = base.as_ref().map(|base| {
+        base.side(&project, released)
+            .digests(environment)
+            .into_iter()
+            .collect()
+    });
+    for suite in &mut suites {
+        suite.due.retain(|it| {
+            if named.is_empty() {
+                it.agent.is_published()
+            } else {
+                named.contains(&&it.agent.id)
+            }
+        });
+        known.iter().for_each(|known| suite.keep_changed(known));
     }
+    let runs = args.jobs.run(&folder, &project, &suites, args.promotion)?;
     match args.format {
         ReportFormat::Human => console::styled(table(&runs))?,
         ReportFormat::Markdown => console::data(markdown(&runs, &project, &args.audience.into()))?,
@@ -98,32 +107,43 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
             &serde_json::json!({"schema": 1, "passed": !runs.iter().any(Run::has_failed), "runs": runs}),
         )?,
     }
-    verdict(&runs, &format!("on {}", counted(due.len(), "bundle")))
+    verdict(
+        &runs,
+        &format!("on {}", counted(bundles(&suites), "bundle")),
+    )
 }
 
-pub(super) fn runner<'a>(
-    root: &'a Path,
-    project: &'a Project,
-    environment: Option<&'a str>,
-    is_promotion: bool,
-) -> Runner<'a> {
-    let announce = |run: &Run, eval: &crate::catalog::Eval| {
-        console::status(
-            "Running",
-            format!(
-                "{}: {}",
-                run.label(),
-                credentials::mask(&readable(eval.run.trim()))
-            ),
-        );
-    };
-    Runner {
-        root,
-        project,
-        environment,
-        is_promotion,
-        announce,
+impl Jobs {
+    pub fn run(
+        self,
+        folder: &Folder,
+        project: &Project,
+        suites: &[Suite<'_>],
+        is_promotion: bool,
+    ) -> Result<Vec<Run>, Failure> {
+        let announce = |run: &Run, eval: &Eval| {
+            console::status(
+                "Running",
+                format!(
+                    "{}: {}",
+                    run.label(),
+                    credentials::mask(&readable(eval.run.trim()))
+                ),
+            )
+        };
+        Ok(Runner {
+            root: &folder.root()?,
+            project,
+            is_promotion,
+            jobs: self.jobs,
+            announce,
+        }
+        .run(suites)?)
     }
+}
+
+pub(super) fn bundles(suites: &[Suite<'_>]) -> usize {
+    suites.iter().map(|it| it.due.len()).sum()
 }
 
 /// Sums the runs up, and fails if one did. `which` says what they were for.

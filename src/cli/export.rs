@@ -1,9 +1,10 @@
 //! `katalog export`.
 
-use super::{Failure, Folder, console};
-use crate::author;
+use super::{Failure, Folder, Saving, console};
+use crate::author::Workspace;
 use crate::bundle::PartKind;
-use crate::diagnostic::{Code, Diagnostic, Level, Location};
+use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::error::Error;
 use crate::export::{self, Plan};
 use crate::files::{Files, StoredJson};
 use crate::project::{Agents, Options, Project};
@@ -15,54 +16,25 @@ pub(super) struct Args {
     /// Fail if the tools' files are not what an export would leave; write nothing
     #[arg(long)]
     check: bool,
+    #[command(flatten)]
+    saving: Saving,
 }
 
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
-    let root = folder.root()?;
-    let files = Files::on_disk(&root);
-
-    let mut project = Project::compile(&files, Options::of(Agents::None));
-    let plan = Plan::new(&project.catalog, &files);
-    let exported = project
-        .catalog
-        .settings
-        .export
-        .as_ref()
-        .and_then(|it| project.catalog.find_agent(&it.agent.value))
-        .map(|it| it.path.clone());
-    let is_lost_rule = |it: &Diagnostic| {
-        it.code == Code::EmptyPattern
-            && it.level >= Level::Warning
-            && it.path() == exported.as_ref()
-    };
-    // A package that is not there explains every name that is missing.
-    let is_unpulled = project
-        .diagnostics
-        .iter()
-        .any(|it| it.code == Code::InvalidPackage && it.is_error());
-    project.diagnostics.retain(|it| {
-        if is_unpulled {
-            it.code == Code::InvalidPackage
-        } else {
-            it.is_error()
-                || (it.code == Code::BrokenLink
-                    && it.path().is_some_and(|path| plan.has_source(path)))
-                || is_lost_rule(it)
-        }
-    });
-    for found in &mut project.diagnostics {
-        // A slip in a pattern would take rules out of every tool.
-        found.level = if found.code == Code::EmptyPattern {
-            Level::Error
-        } else {
-            found.level
-        };
-    }
-    console::report(&project.diagnostics)?;
-    project.diagnostics.clear();
-    project.add_diagnostics(plan.diagnostics.clone());
-    console::report(&project.diagnostics)?;
-    if project.catalog.settings.export.is_none()
+    let workspace = Workspace::in_any_folder(&folder.root()?, Options::of(Agents::None))?;
+    let Project {
+        files,
+        catalog,
+        diagnostics,
+        ..
+    } = workspace.project();
+    let plan = Plan::new(catalog, files);
+    console::report(&plan.findings_among(diagnostics, catalog))?;
+    let mut own = plan.diagnostics.clone();
+    crate::checks::set_levels(catalog, &mut own);
+    crate::diagnostic::tidy(&mut own);
+    console::report(&own)?;
+    if catalog.settings.export.is_none()
         && files
             .file(crate::coding_tools::exported::Record::FILE)
             .is_none()
@@ -73,48 +45,49 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         ));
     }
     if args.check {
-        return check(&plan, &files);
+        return check(&plan, files);
     }
-    match author::write_export(&root, &plan)? {
-        [0, 0] => console::status("Unchanged", "as the tools' files are current"),
-        [written, 0] => console::status(
+    let change = export::change(&plan, files).map_err(Error::Invalid)?;
+    let written = change
+        .steps()
+        .filter(|(_, step)| step.after.is_some())
+        .count();
+    let (verb, summary) = match (written, change.steps().count() - written) {
+        (0, 0) => ("Unchanged", "as the tools' files are current".to_owned()),
+        (written, 0) => (
             "Exported",
             format!("{}; commit them", counted(written, "file")),
         ),
-        [written, removed] => console::status(
+        (written, removed) => (
             "Exported",
             format!(
                 "{} and removed {removed}; commit that",
                 counted(written, "file")
             ),
         ),
-    }
-    if plan.tools.is_empty() {
-        return Ok(());
-    }
-    summarise(
-        &plan,
-        &Project::of_tools(&Files::on_disk(&root), &plan.tools),
-    )
+    };
+    args.saving.save_despite(workspace, change, &[], |after| {
+        console::status(verb, summary);
+        if plan.tools.is_empty() {
+            Ok(())
+        } else {
+            summarise(&plan, &Project::of_tools(&after.files, &plan.tools))
+        }
+    })
 }
 
 fn check(plan: &Plan, files: &Files) -> Result<(), Failure> {
-    let drifted = export::changes(plan, files).map_or_else(
-        |refused| refused,
-        |changes| {
-            let drift = changes.into_iter().map(|change| {
-                let message = match (&change.content, files.file(&change.path)) {
-                    (None, _) => "this is no longer exported",
-                    (Some(_), None) => "this has not been exported",
-                    (Some(_), Some(_)) => "this is not what its sources give",
-                };
-                Diagnostic::new(Code::InvalidExport, message)
-                    .at(Location::file(change.path))
-                    .hint("run `katalog export`")
-            });
-            drift.collect()
-        },
-    );
+    let change = export::change(plan, files).map_err(Error::Invalid)?;
+    let drifted = Vec::from_iter(change.steps().map(|(path, step)| {
+        let message = match (&step.before, &step.after) {
+            (_, None) => "this is no longer exported",
+            (None, Some(_)) => "this has not been exported",
+            (Some(_), Some(_)) => "this is not what its sources give",
+        };
+        Diagnostic::new(Code::InvalidExport, message)
+            .at(Location::file(path))
+            .hint("run `katalog export`")
+    }));
     console::errors(&drifted)?;
     console::status("Checked", "that the tools' files are current");
     Ok(())
@@ -133,7 +106,12 @@ fn summarise(plan: &Plan, read: &Project) -> Result<(), Failure> {
     ))?;
     let mut table = Table::new([Align::Left, Align::Right, Align::Left]);
     table.heading(["Tool", "Tokens at the start", ""]);
-    for bundle in read.bundles.iter() {
+    for bundle in read
+        .environment(None)
+        .deployments
+        .iter()
+        .filter_map(|it| it.source.as_ref())
+    {
         let Some(tool) = bundle.agent.origin.tool() else {
             continue;
         };

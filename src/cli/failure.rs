@@ -3,12 +3,21 @@
 use std::io;
 
 use crate::diagnostic::Diagnostic;
-use crate::{author, publish};
+use crate::error::Error;
+use crate::{eval, publish};
+
+/// The status with which a shell reports Ctrl-C.
+const INTERRUPTED: u8 = 130;
 
 #[derive(Debug)]
 pub(super) enum Failure {
     /// The project has errors, which are among these diagnostics.
     Invalid(Vec<Diagnostic>),
+    /// A change would bring these errors.
+    WouldBreak {
+        errors: Vec<Diagnostic>,
+        hint: &'static str,
+    },
     /// The command has said what is wrong, and ends with this status.
     Reported(u8),
     /// Wrong usage, or an I/O failure.
@@ -24,6 +33,14 @@ impl Failure {
             hint: hint.to_string(),
         }
     }
+
+    /// Tells the way round a change that was refused for its errors.
+    pub fn or_forced(self, hint: &'static str) -> Self {
+        match self {
+            Self::WouldBreak { errors, .. } => Self::WouldBreak { errors, hint },
+            other => other,
+        }
+    }
 }
 
 impl From<io::Error> for Failure {
@@ -35,10 +52,11 @@ impl From<io::Error> for Failure {
     }
 }
 
-impl From<author::Error> for Failure {
-    fn from(error: author::Error) -> Self {
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
         match error {
-            author::Error::Invalid(found) => Self::Invalid(found),
+            Error::Invalid(found) => Self::Invalid(found),
+            Error::WouldBreak(errors) => Self::WouldBreak { errors, hint: "" },
             other => Self::usage(&other, other.hint()),
         }
     }
@@ -49,6 +67,16 @@ impl From<publish::Error> for Failure {
         match error {
             publish::Error::Render(diagnostic) => Self::Invalid(vec![*diagnostic]),
             other => Self::usage(&other, other.hint()),
+        }
+    }
+}
+
+impl From<eval::Error> for Failure {
+    fn from(error: eval::Error) -> Self {
+        match error {
+            eval::Error::Bundles(error) => error.into(),
+            eval::Error::Interrupted => Self::Reported(INTERRUPTED),
+            other => Self::usage(other, ""),
         }
     }
 }

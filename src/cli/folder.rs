@@ -1,16 +1,14 @@
-//! Finds the project that a command is about, and the agent in it.
+//! Finds the project that a command is about.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::{Component, Path, PathBuf};
 
 use super::{Failure, console};
-use crate::catalog::{Agent, AgentOrigin, Audience, Catalog};
+use crate::author::Workspace;
+use crate::catalog::{Audience, Catalog};
 use crate::files::Files;
-use crate::language::Language;
 use crate::name;
 use crate::project::{self, Agents, Options, Project};
-use crate::release::Shipped;
 
 /// The project's folder, if the command line names one.
 #[derive(Debug, Clone)]
@@ -55,6 +53,42 @@ impl Folder {
         })
     }
 
+    /// `typed` as a path from the project's folder, which ends in `/` for a folder. As with git, it starts from
+    /// the folder of `-C`, or else from the current one. It need not exist.
+    pub fn path_of(&self, typed: &Path) -> Result<String, Failure> {
+        let (root, from) = (
+            self.root()?,
+            self.named().unwrap_or(Path::new(".")).canonicalize()?,
+        );
+        let mut real = PathBuf::new();
+        for part in from.join(typed).components() {
+            match part {
+                Component::ParentDir => drop(real.pop()),
+                _ => real.push(part),
+            }
+            // The way to the project may lead through links. Inside it, globs see the path as typed.
+            if !real.starts_with(&root) {
+                real = real.canonicalize().unwrap_or(real);
+            }
+        }
+        let inside = real.strip_prefix(&root).map_err(|_| {
+            let message = format!("`{}` is outside the project", typed.display());
+            Failure::usage(message, "name a file or folder in it")
+        })?;
+        let parts: Vec<_> = inside.iter().map(|part| part.to_string_lossy()).collect();
+        let is_folder = real.is_dir() || typed.to_string_lossy().ends_with(std::path::is_separator);
+        let end = if is_folder && !parts.is_empty() {
+            "/"
+        } else {
+            ""
+        };
+        Ok(name::normalize(&(parts.join("/") + end)))
+    }
+
+    pub fn edit(&self, options: Options) -> Result<Workspace, Failure> {
+        Ok(Workspace::open(&self.root()?, options)?)
+    }
+
     pub fn compile(&self, agents: Agents) -> Result<Project, Failure> {
         self.compile_with(Options::of(agents))
     }
@@ -73,59 +107,6 @@ impl Folder {
     }
 }
 
-/// An agent may be missing because of an error in the project, which is then printed instead.
-pub(super) fn require_agent<'a>(
-    project: &'a Project,
-    typed: &str,
-) -> Result<&'a Arc<Agent>, Failure> {
-    let agent = project.catalog.find_agent(typed);
-    if agent.is_none() && !project.is_readable {
-        console::errors(&project.diagnostics)?;
-    }
-    agent.ok_or_else(|| {
-        let ids = project.catalog.agents.iter().map(|agent| agent.id.as_str());
-        Failure::usage(
-            format!("there is no agent `{typed}`"),
-            name::suggestion(typed, ids),
-        )
-    })
-}
-
-pub(super) fn require_language(
-    catalog: &Catalog,
-    language: Option<&Language>,
-) -> Result<(), Failure> {
-    let known = &catalog.settings.languages;
-    language
-        .filter(|language| !known.contains(language))
-        .map_or(Ok(()), |language| {
-            let hint = name::suggestion("", known.iter().map(Language::as_str));
-            Err(Failure::usage(
-                format!("`{language}` is not a language of this project"),
-                hint,
-            ))
-        })
-}
-
-/// A slip would otherwise ship just the agents that are in every environment.
-pub(super) fn require_environment(
-    catalog: &Catalog,
-    environment: Option<&str>,
-) -> Result<(), Failure> {
-    let Some(environment) = environment else {
-        return Ok(());
-    };
-    let named = catalog.environments().into_iter().map(String::as_str);
-    let named: Vec<_> = named.collect();
-    if named.contains(&environment) {
-        return Ok(());
-    }
-    Err(Failure::usage(
-        format!("no agent names the environment `{environment}`"),
-        name::suggestion(environment, named),
-    ))
-}
-
 /// A slip in `--audience` would otherwise give the whole organisation's view without a word.
 pub(super) fn warn_of_unknown_team(catalog: &Catalog, audience: &Audience) {
     let teams = || catalog.inputs().flat_map(|input| input.access.teams());
@@ -138,59 +119,4 @@ pub(super) fn warn_of_unknown_team(catalog: &Catalog, audience: &Audience) {
             &hint,
         );
     }
-}
-
-/// The language that was asked for, if the agent has it, or else the agent's first.
-pub(super) fn language_of(agent: &Agent, asked: Option<Language>) -> Result<Language, Failure> {
-    match asked {
-        None => Ok(agent.languages[0].clone()),
-        Some(language) if agent.languages.contains(&language) => Ok(language),
-        Some(language) => {
-            let own: Vec<_> = agent.languages.iter().map(Language::as_str).collect();
-            let mut hint = format!("its languages are {}", own.join(", "));
-            if agent.origin == AgentOrigin::Manifest {
-                hint = format!("{hint}; add more under `languages` in {}", agent.path);
-            }
-            Err(Failure::usage(
-                format!("`{}` has no bundle in `{language}`", agent.id),
-                hint,
-            ))
-        }
-    }
-}
-
-/// The bundle of `agent` that ships, in the language that was asked for, or else in its first.
-pub(super) fn shipped_bundle<'a>(
-    project: &'a Project,
-    agent: &Agent,
-    asked: Option<Language>,
-) -> Result<Shipped<'a>, Failure> {
-    require_environment(&project.catalog, project.environment.as_deref())?;
-    let mut own = project.shipped();
-    own.retain(|bundle| bundle.agent() == agent.id);
-    let wanted = asked.as_ref().unwrap_or(&agent.languages[0]);
-    // A release may have other languages than its agent has by now.
-    if let Some(bundle) = own
-        .iter()
-        .find(|it| it.language() == wanted)
-        .or(own.first().filter(|_| asked.is_none()))
-    {
-        return Ok(*bundle);
-    }
-    let (id, language) = (&agent.id, language_of(agent, asked)?);
-    let (message, hint) = match &project.environment {
-        Some(name) if !agent.runs_in(name) => (
-            format!("`{id}` does not run in `{name}`"),
-            format!("add it to `environments` in {}", agent.path),
-        ),
-        Some(name) if agent.is_published() => (
-            format!("`{id}` has no release in `{name}` for `{language}`"),
-            format!("run `katalog promote {} --to {name}`", name::shell_word(id)),
-        ),
-        _ => (
-            format!("`{id}` is a draft, and has no bundle"),
-            format!("set `status: published` in {}", agent.path),
-        ),
-    };
-    Err(Failure::usage(message, hint))
 }

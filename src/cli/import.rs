@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::{Failure, Folder, console};
+use super::{Failure, Folder, Saving, console};
 use crate::author;
-use crate::project::Agents;
+use crate::diagnostic::Kind;
+use crate::project::{Agents, Options};
 use crate::text::numbers::counted;
+use strum::VariantArray;
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
@@ -17,16 +19,28 @@ pub(super) enum Command {
         /// The team that owns every file and agent [default: the id of each file's owner]
         #[arg(long, value_name = "TEAM", value_parser = clap::builder::NonEmptyStringValueParser::new())]
         owner: Option<String>,
+        /// Write the files even if the project then has errors
+        #[arg(long)]
+        force: bool,
+        #[command(flatten)]
+        saving: Saving,
     },
 }
 
 pub(super) fn run(command: Command, folder: Folder) -> Result<(), Failure> {
-    let Command::Agenticos { inputs, owner } = command;
+    let Command::Agenticos {
+        inputs,
+        owner,
+        force,
+        saving,
+    } = command;
     let target = match folder.named() {
         Some(named) => named.to_owned(),
         None => folder.root()?,
     };
-    let imported = author::import_agenticos(&inputs, &target, owner.as_deref())?;
+    let (workspace, _stand_in) = saving.start_in(&target, Options::for_errors(Agents::All))?;
+    let (change, imported) =
+        author::import_agenticos(workspace.project(), &inputs, owner.as_deref())?;
     // One at a time, so that none is summed up: no later command could list them.
     imported.losses.chunks(1).for_each(console::diagnostics);
     let summary = format!(
@@ -36,8 +50,16 @@ pub(super) fn run(command: Command, folder: Folder) -> Result<(), Failure> {
         counted(imported.written, "file"),
         console::tally(&imported.losses),
     );
-    console::status("Imported", summary);
-
-    // A credential in a text, say, is better heard of now than after the commit.
-    console::errors(&folder.compile(Agents::All)?.diagnostics)
+    let saved = saving.save_despite(
+        workspace,
+        change,
+        if force { Kind::VARIANTS } else { &[] },
+        |_| {
+            console::status("Imported", summary);
+            Ok(())
+        },
+    );
+    saved.map_err(|failure| {
+        failure.or_forced("to import it all the same and mend it here, pass `--force`")
+    })
 }

@@ -2,8 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Failure, Folder, console};
-use crate::author;
+use super::{Failure, Folder, Saving, console};
+use crate::author::{self, Started};
+use crate::files::Change;
+use crate::load;
+use crate::project::{Agents, Options};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -12,36 +15,47 @@ pub(super) struct Args {
     /// Also write a pipeline for this host. In a project that exists, write only that
     #[arg(long, value_enum, value_name = "HOST")]
     ci: Option<author::Host>,
+    #[command(flatten)]
+    saving: Saving,
 }
 
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let folder = folder.at(args.folder);
-    let root = folder.named().unwrap_or(Path::new("."));
-    let is_project = || {
-        root.canonicalize()
-            .is_ok_and(|root| crate::load::is_project(&crate::files::Files::on_disk(&root)))
-    };
-    if args.ci.is_none() || !is_project() {
-        start(&folder)?;
+    let (mut workspace, _stand_in) = args.saving.start_in(
+        folder.named().unwrap_or(Path::new(".")),
+        Options::for_errors(Agents::All),
+    )?;
+    let (mut started, mut pipeline) = (None, None);
+    if args.ci.is_none() || !load::is_project(&workspace.project().files) {
+        let (change, files) = author::init(workspace.project())?;
+        workspace.stage(change);
+        started = Some(files);
     }
     if let Some(host) = args.ci {
-        let (path, has_new_environments) = author::add_pipeline(root, host)?;
-        if has_new_environments {
+        let (change, path, has_new_environments) = author::add_pipeline(workspace.project(), host)?;
+        workspace.stage(change);
+        pipeline = Some((path, has_new_environments));
+    }
+    args.saving.save(workspace, Change::default(), || {
+        started
+            .into_iter()
+            .for_each(|started| announce(started, &folder));
+        if let Some((path, has_new_environments)) = pipeline {
+            if has_new_environments {
+                console::status(
+                    "Added",
+                    "the environments `staging` and `production` to katalog.yaml",
+                );
+            }
             console::status(
-                "Added",
-                "the environments `staging` and `production` to katalog.yaml",
+                "Created",
+                format!("{path}; its first lines list the variables to set"),
             );
         }
-        console::status(
-            "Created",
-            format!("{path}; its first lines list the variables to set"),
-        );
-    }
-    Ok(())
+    })
 }
 
-fn start(folder: &Folder) -> Result<(), Failure> {
-    let started = author::init(folder.named().unwrap_or(Path::new(".")))?;
+fn announce(started: Started, folder: &Folder) {
     let shown = folder.named().unwrap_or(Path::new(""));
     for path in started.written {
         console::status("Created", shown.join(path).display());
@@ -64,5 +78,4 @@ fn start(folder: &Folder) -> Result<(), Failure> {
         "Next{}: `katalog serve` shows the site, and `katalog bundle assistant` the prompt.",
         place.unwrap_or_default()
     ));
-    Ok(())
 }

@@ -3,23 +3,20 @@
 use std::sync::Arc;
 
 use super::console::{self, Format};
-use super::folder::require_environment;
-use super::revision;
 use super::{Failure, Folder};
-use crate::files::git::{Repository, short};
+use crate::files::git::{Commit, Repository, short};
 use crate::name;
-use crate::project::Agents;
+use crate::project::digests::{self, Shipment};
 use crate::project::history::{Changed, Entry, History, Subject};
+use crate::project::{Agents, revision};
 use crate::review::render;
 use crate::text::diff::readable;
 use crate::text::table::{Align, HEADING, Table};
 
-const DIGEST_DIGITS: usize = 12;
-
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// An agent, or a context file by its name or path
-    #[arg(value_name = "AGENT|FILE")]
+    /// An agent, a context file by its name or path, or twelve or more digits of a bundle's digest
+    #[arg(value_name = "AGENT|FILE|DIGEST")]
     subject: String,
     /// Follow what this environment shipped
     #[arg(long, value_name = "NAME")]
@@ -29,8 +26,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
-    let (catalog, typed) = (folder.compile(Agents::None)?.catalog, &args.subject);
-    require_environment(&catalog, args.env.as_deref())?;
+    let (project, typed) = (folder.compile(Agents::None)?, &args.subject);
+    let (catalog, environment) = (&project.catalog, args.env.as_deref());
+    project.require_environment(environment)?;
     let repository = &Arc::new(
         Repository::open(&folder.root()?)
             .map_err(revision::failed)?
@@ -44,6 +42,24 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
             catalog.file(catalog.find_file(typed)?).name.clone(),
         ))
     });
+    if known.is_none() && digests::is_digest(typed) {
+        let shipments = digests::shipments(
+            &folder.compile(Agents::All)?,
+            repository,
+            Subject::All,
+            environment,
+            typed,
+        )?;
+        return match args.format {
+            _ if shipments.is_empty() => Err(digests::unknown(typed, repository).into()),
+            Format::Json => console::json(
+                &serde_json::json!({"schema": 1, "complete": revision::missing_history(repository).is_none(), "shipments": shipments}),
+            ),
+            Format::Human => {
+                console::styled(Vec::from_iter(shipments.iter().map(shipment)).join("\n"))
+            }
+        };
+    }
     // One that was deleted is known only to the history.
     let subjects = known.clone().map_or_else(
         || vec![Subject::Agent(typed.clone()), Subject::File(typed.clone())],
@@ -51,12 +67,14 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     );
     let mut entries = Vec::new();
     for subject in subjects {
-        let history = History {
-            repository,
-            subject,
-            environment: args.env.as_deref(),
-        };
-        entries.extend(history.entries().map_err(revision::failed)?);
+        entries.extend(
+            History {
+                repository,
+                environment,
+                counter: project.counter.clone(),
+            }
+            .entries(subject)?,
+        );
     }
     let missing = revision::missing_history(repository);
     if entries.is_empty() && known.is_none() {
@@ -99,11 +117,12 @@ fn in_words(Entry { commit, changes }: &Entry) -> String {
         change,
         digest,
         reasons,
+        ..
     } in changes
     {
         let digest = digest
             .as_deref()
-            .and_then(|digest| digest.get(..DIGEST_DIGITS))
+            .and_then(|digest| digest.get(..digests::SHORT))
             .unwrap_or("–");
         let cause = if reasons.is_empty() {
             change.to_string()
@@ -117,9 +136,39 @@ fn in_words(Entry { commit, changes }: &Entry) -> String {
             cause,
         ]);
     }
+    format!("{}\n{table}", headline(commit))
+}
+
+fn shipment(
+    Shipment {
+        agent,
+        language,
+        digest,
+        environment,
+        since,
+        until,
+    }: &Shipment,
+) -> String {
+    let place = environment
+        .as_ref()
+        .map(|name| format!(" in {name}"))
+        .unwrap_or_default();
+    let until = until
+        .as_ref()
+        .map_or("and still ships".to_owned(), |commit| {
+            format!("until {}", headline(commit))
+        });
+    format!(
+        "{HEADING}{agent} ({language}){place}{HEADING:#}  {}\n  from  {}\n  {until}\n",
+        &digest[..digests::SHORT],
+        headline(since)
+    )
+}
+
+fn headline(commit: &Commit) -> String {
     let about = readable(&format!("{}  {}", commit.author, commit.subject));
     format!(
-        "{HEADING}{}  {}{HEADING:#}  {about}\n{table}",
+        "{HEADING}{}  {}{HEADING:#}  {about}",
         commit.date.replacen('T', " ", 1),
         short(&commit.hash)
     )

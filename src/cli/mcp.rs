@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::folder::{require_agent, shipped_bundle, warn_of_unknown_team};
+use super::folder::warn_of_unknown_team;
 use super::{Failure, Folder, console};
-use crate::author::Workspace;
 use crate::bundle::BundleJson;
 use crate::catalog::Audience;
 use crate::language::Language;
 use crate::mcp::{self, AgentService, AuthoringService, BundleFile, BundleSource, ProjectAgent};
-use crate::project::{Agents, Options};
+use crate::project::{Agents, Options, Session};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -51,12 +50,18 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
 fn serve_authoring(audience: Audience, folder: &Folder) -> Result<(), Failure> {
     let root = folder.root()?;
     // Fails where there is no project. Its diagnostics stay out of the log that the client keeps.
-    warn_of_unknown_team(Workspace::open(&root)?.catalog(), &audience);
+    warn_of_unknown_team(
+        &folder
+            .edit(Options::for_errors(Agents::None))?
+            .project()
+            .catalog,
+        &audience,
+    );
     console::status(
         "Serving",
         "the catalogue over MCP on standard input and output",
     );
-    Ok(mcp::serve(AuthoringService::new(root, audience))?)
+    Ok(mcp::serve(AuthoringService::new(&root, audience))?)
 }
 
 fn serve_agent(
@@ -65,35 +70,35 @@ fn serve_agent(
     environment: Option<String>,
     folder: &Folder,
 ) -> Result<(), Failure> {
-    let mut project = folder.compile_with(Options {
-        environment,
-        ..Options::of(Agents::Only(typed.to_owned()))
-    })?;
-    let agent = require_agent(&project, typed)?.clone();
-    let errors = project.errors_that_concern(&agent);
-    project
-        .diagnostics
-        .retain(|found| !found.is_error() || errors.contains(found));
-    console::report(&project.diagnostics)?;
-    let first = shipped_bundle(&project, &agent, language)?
-        .to_stored()
-        .json
-        .clone();
+    let session = Session::open(&folder.root()?, Options::of(Agents::Only(typed.to_owned())));
+    let (project, name) = (session.project().clone(), environment.as_deref());
+    let agent = project.require_agent(typed)?.clone();
+    let (errors, mut found) = (
+        project.errors_that_concern(&agent, name),
+        project.diagnostics_in(name),
+    );
+    found.retain(|found| !found.is_error() || errors.contains(found));
+    console::report(&found)?;
+    let first = project
+        .require_bundle(&agent, name, language)?
+        .json()
+        .into_owned();
     let language = first.language.clone();
     serve(
         first,
         ProjectAgent {
-            root: folder.root()?,
+            session,
             agent: agent.id.clone(),
             language,
-            sound: project,
+            environment,
+            last_good: project,
         },
     )
 }
 
 fn serve_file(path: PathBuf) -> Result<(), Failure> {
     let hint = "name a file that `katalog build` wrote, such as dist/bundles/AGENT/en/bundle.json";
-    let file = BundleFile(path);
+    let file = BundleFile::new(path);
     let first = file.read().map_err(|why| Failure::usage(why, hint))?;
     serve(first, file)
 }

@@ -13,15 +13,17 @@ mod eval;
 mod export;
 mod failure;
 mod folder;
+mod help;
 mod import;
 mod init;
 mod log;
 mod mcp;
+mod moving;
 mod new;
 mod promote;
 mod proposal;
 mod pull;
-mod revision;
+mod saving;
 mod schema;
 mod serve;
 mod tokens;
@@ -30,9 +32,10 @@ mod translations;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use failure::Failure;
 use folder::Folder;
+use saving::Saving;
 
 /// Compiles context files and agent manifests into a catalogue site and prompt bundles.
 #[derive(Debug, Parser)]
@@ -53,7 +56,7 @@ enum Command {
     Build(build::Args),
     /// Preview the site, reloading on each change
     Serve(serve::Args),
-    /// Report all that a build would, and look for pasted copies; write nothing
+    /// Report all that is wrong; with --fix, mend what is safe to mend
     Check(check::Args),
     /// Print the bundle of one agent
     Bundle(bundle::Args),
@@ -67,9 +70,11 @@ enum Command {
     Diff(diff::Args),
     /// Run the agents' evals on today's bundles
     Eval(eval::Args),
-    /// Run an agent's evals, then write its release for an environment
+    /// Run the evals, then release agents or one file to an environment
     Promote(promote::Args),
-    /// List the commits that changed what an agent or a file ships
+    /// Take agents out of an environment that has releases
+    Withdraw(promote::WithdrawArgs),
+    /// List the commits that changed what an agent or a file ships, or look up a digest
     Log(log::Args),
     /// Copy the packages that katalog.yaml names into the project
     Pull(pull::Args),
@@ -85,6 +90,10 @@ enum Command {
     New(new::Command),
     /// Bind a context file to an agent, keeping the manifest's comments and layout
     Bind(bind::Args),
+    /// Move or rename something, and have every reference follow
+    Mv(moving::MoveArgs),
+    /// Delete something, with its translations and its bindings
+    Rm(moving::RemoveArgs),
     /// List translations, or pin them to their sources
     #[command(subcommand)]
     Translations(translations::Command),
@@ -98,7 +107,8 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::from_arg_matches(&help::grouped(Cli::command()).get_matches())
+        .unwrap_or_else(|error| error.exit());
     let folder = Folder(cli.project);
     let result = match cli.command {
         Command::Init(args) => init::run(args, folder),
@@ -112,6 +122,9 @@ pub fn run() -> ExitCode {
         Command::Diff(args) => diff::run(args, folder),
         Command::Eval(args) => eval::run(args, folder),
         Command::Promote(args) => promote::run(args, folder),
+        Command::Withdraw(args) => promote::withdraw(args, folder),
+        Command::Mv(args) => moving::rename(args, folder),
+        Command::Rm(args) => moving::remove(args, folder),
         Command::Pull(args) => pull::run(args, folder),
         Command::Export(args) => export::run(args, folder),
         Command::Codeowners(args) => codeowners::run(args, folder),

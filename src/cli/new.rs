@@ -1,8 +1,9 @@
 //! `katalog new`.
 
-use super::{Failure, Folder, bind, console};
-use crate::author::{NewAgent, NewFile, Workspace};
+use super::{Failure, Folder, Saving, bind, console};
+use crate::author::{self, NewAgent, NewFile};
 use crate::catalog::Mode;
+use crate::project::Options;
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
@@ -39,45 +40,68 @@ pub(super) struct About {
     /// The team that answers for it
     #[arg(long, value_name = "TEAM")]
     owner: Option<String>,
+    #[command(flatten)]
+    saving: Saving,
 }
 
 pub(super) fn run(command: Command, folder: Folder) -> Result<(), Failure> {
-    let root = folder.root()?;
-    let mut workspace = Workspace::open(&root)?;
-    let created = |path: &str| console::status("Created", folder.shown(&root).join(path).display());
+    let (shown, mut workspace) = (
+        folder.shown(&folder.root()?),
+        folder.edit(Options::default())?,
+    );
+    let created = |path: &str| console::status("Created", shown.join(path).display());
     match command {
         Command::Context {
             name,
             agents,
             mode,
-            about: About { description, owner },
+            about:
+                About {
+                    description,
+                    owner,
+                    saving,
+                },
         } => {
-            let new = NewFile {
-                name,
-                description,
-                owner,
-                agents,
-            };
-            let path = workspace.add_file(&new)?;
-            created(&path);
-            let bindings = new
-                .agents
-                .iter()
-                .map(|agent| workspace.bind(&path, agent, mode));
-            bind::announce(&folder, &bindings.collect::<Result<Vec<_>, _>>()?)
+            let (mut change, path) = author::add_file(
+                workspace.project(),
+                &NewFile {
+                    name,
+                    description,
+                    owner,
+                },
+            )?;
+            let mut bindings = Vec::new();
+            for agent in agents {
+                workspace.stage(change);
+                let bound;
+                (change, bound) = author::bind(workspace.project(), &path, &agent, mode)?;
+                bindings.push(bound);
+            }
+            saving.save(workspace, change, || {
+                created(&path);
+                bindings.iter().for_each(bind::announce);
+            })
         }
         Command::Agent {
             name: id,
             model,
-            about: About { description, owner },
+            about:
+                About {
+                    description,
+                    owner,
+                    saving,
+                },
         } => {
-            created(&workspace.add_agent(&NewAgent {
-                id,
-                description,
-                owner,
-                model,
-            })?);
-            Ok(())
+            let (change, path) = author::add_agent(
+                workspace.project(),
+                &NewAgent {
+                    id,
+                    description,
+                    owner,
+                    model,
+                },
+            )?;
+            saving.save(workspace, change, || created(&path))
         }
     }
 }

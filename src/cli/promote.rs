@@ -1,177 +1,191 @@
-//! `katalog promote`.
+//! `katalog promote` and `katalog withdraw`.
 
-use std::sync::Arc;
+use super::eval::{self, Jobs};
+use super::{Failure, Folder, Saving, console};
+use crate::eval::Suite;
+use crate::files::git::short;
+use crate::name::shell_word;
+use crate::project::{Agents, Options, Project};
+use crate::promotion::{self, Promotion, Request, Source};
+use crate::review::render;
+use crate::text::diff::readable;
+use crate::text::numbers::{counted, listed};
 
-use super::folder::require_agent;
-use super::revision::Revision;
-use super::{Failure, Folder, console, eval};
-use crate::catalog::{Agent, AgentOrigin};
-use crate::project::{Options, Project};
-use crate::release::{self, Release};
-use crate::text::numbers::counted;
-use crate::{author, name};
+const COMMITS_SHOWN: usize = 5;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
     /// The agents to release
-    #[arg(value_name = "AGENT", required_unless_present = "all")]
+    #[arg(value_name = "AGENT", required_unless_present_any = ["all", "files"])]
     agents: Vec<String>,
     /// Every published agent that runs in the environment
-    #[arg(long, conflicts_with_all = ["agents", "at"])]
+    #[arg(long, conflicts_with_all = ["agents", "files"])]
     all: bool,
+    /// Ship only this context file, to every agent that has it there; may be repeated
+    #[arg(long = "file", value_name = "NAME", conflicts_with_all = ["from", "at"])]
+    files: Vec<String>,
     /// An environment with `releases: true`
     #[arg(long, value_name = "ENV")]
     to: String,
+    /// Ship what this other environment has released, byte for byte
+    #[arg(long, value_name = "ENV", conflicts_with = "at")]
+    from: Option<String>,
     /// Restore the release of this git revision or day: a rollback, which runs no eval
     #[arg(long, value_name = "REV")]
     at: Option<String>,
-    /// Release without running the evals
+    /// Leave this agent, or those that match this pattern, as they are; may be repeated
+    #[arg(long, value_name = "AGENT")]
+    without: Vec<String>,
+    /// Ship edits that are not committed
+    #[arg(long)]
+    allow_dirty: bool,
+    /// Ship a text whose translations have fallen behind
+    #[arg(long)]
+    allow_stale: bool,
+    /// Release without running the evals; the release records that
     #[arg(long)]
     skip_evals: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    saving: Saving,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct WithdrawArgs {
+    /// The agents to take out
+    #[arg(value_name = "AGENT", required = true)]
+    agents: Vec<String>,
+    /// An environment with `releases: true`
+    #[arg(long, value_name = "ENV")]
+    from: String,
+    #[command(flatten)]
+    saving: Saving,
 }
 
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
-    let (root, to) = (folder.root()?, &*args.to);
-    let project = folder.compile_with(Options {
-        environment: Some(args.to.clone()),
-        ..Options::default()
-    })?;
-    // A rollback is often needed just when the sources are broken.
-    if args.at.is_none() || !project.is_readable {
-        console::errors(&project.errors_in_sources())?;
-    }
-    let agents = chosen(&args, &project)?;
-    let mut due = Vec::new();
-    let then = args
-        .at
-        .as_deref()
-        .map(|when| Revision::find(&root, when))
-        .transpose()?;
-    for agent in agents {
-        let release = match &then {
-            Some(then) => earlier(then, agent, to, &project)?,
-            None => Release::new(
-                agent,
-                &project.bundles_of(agent),
-                &project.catalog.settings.formats,
-            ),
-        };
-        if project
-            .releases
-            .of(to, &agent.id)
-            .is_some_and(|now| now.ships_the_same(&release))
-        {
-            console::status("Unchanged", format!("`{}` is current in `{to}`", agent.id));
-        } else {
-            due.push((agent, release));
-        }
-    }
-    require_targets(&due, to, &project)?;
-    if !args.skip_evals && then.is_none() && !due.is_empty() {
-        let bundles: Vec<_> = due
-            .iter()
-            .flat_map(|(agent, _)| project.bundles_of(agent))
-            .collect();
-        let runs = eval::runner(&root, &project, Some(to), true).run(&bundles)?;
-        let nothing = |_: &Failure| console::message("Nothing was promoted.");
-        eval::verdict(&runs, &format!("on {}", counted(bundles.len(), "bundle")))
-            .inspect_err(nothing)?;
-    }
-    author::write_releases(
-        &root,
-        due.iter()
-            .map(|(agent, release)| (release::folder(to, &agent.slug), release)),
-    )?;
-    for (agent, _) in &due {
-        let (id, folder) = (&agent.id, release::folder(to, &agent.slug));
-        match &then {
-            Some(then) => console::status(
-                "Restored",
-                format!("`{id}` in `{to}` as of {}; commit {folder}", then.label),
-            ),
-            None => console::status("Promoted", format!("`{id}` to `{to}`; commit {folder}")),
-        }
-    }
-    Ok(())
-}
-
-fn chosen<'a>(args: &Args, project: &'a Project) -> Result<Vec<&'a Arc<Agent>>, Failure> {
-    let (settings, to) = (&project.catalog.settings, &args.to);
-    if !settings.has_releases(to) {
-        let hint = match name::closest(to, settings.released().map(String::as_str)) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!(
-                "it follows the sources until katalog.yaml has `environments: {{{to}: {{releases: true}}}}`"
-            ),
-        };
-        return Err(Failure::usage(format!("`{to}` has no releases"), hint));
-    }
-    let ships = |agent: &Agent| agent.is_published() && agent.runs_in(to);
-    let mut agents: Vec<_> = (project.catalog.agents.iter())
-        .filter(|agent| args.all && ships(agent) && agent.origin == AgentOrigin::Manifest)
-        .collect();
-    for typed in &args.agents {
-        let agent = require_agent(project, typed)?;
-        if !ships(agent) {
-            let hint = format!("look at `status` and `environments` in {}", agent.path);
-            return Err(Failure::usage(
-                format!("`{}` is a draft, or does not run in `{to}`", agent.id),
-                hint,
-            ));
-        }
-        agents.extend(agents.iter().all(|it| it.id != agent.id).then_some(agent));
-    }
-    Ok(agents)
-}
-
-fn earlier(
-    then: &Revision,
-    agent: &Agent,
-    environment: &str,
-    now: &Project,
-) -> Result<Release, Failure> {
-    let release = release::read_one(&then.files, environment, &agent.id)
-        .map_err(|found| Failure::Invalid(vec![found]))?;
-    let release = release.ok_or_else(|| {
-        let hint = format!(
-            "`katalog log {} --env {environment}` lists its releases",
-            name::shell_word(&agent.id)
-        );
-        Failure::usage(
-            format!(
-                "`{}` had no release in `{environment}` at {}",
-                agent.id, then.label
-            ),
-            hint,
-        )
-    })?;
-    console::errors(&release::revoked(
-        &release,
-        agent,
-        environment,
-        &now.catalog,
-    ))?;
-    Ok(release)
-}
-
-/// A conversation cannot be handed to an agent that is not there.
-fn require_targets(
-    due: &[(&Arc<Agent>, Release)],
-    environment: &str,
-    project: &Project,
-) -> Result<(), Failure> {
-    let release_of = |id: &str| {
-        (due.iter().find(|(it, _)| it.id == id).map(|(_, it)| it))
-            .or(project.releases.of(environment, id))
+    let Args {
+        agents,
+        files,
+        to,
+        from,
+        at,
+        without,
+        allow_dirty,
+        allow_stale,
+        skip_evals,
+        jobs,
+        saving,
+        ..
+    } = args;
+    let of_sources = if files.is_empty() {
+        Source::Sources
+    } else {
+        Source::Files(files)
     };
-    for (agent, release) in due {
-        if let Some((target, language)) = release.broken_handoff(release_of) {
-            let message = format!(
-                "`{}` hands off to `{target}`, which has no release in `{environment}` for `{language}`",
-                agent.id
-            );
-            return Err(Failure::usage(message, "promote the two together"));
-        }
+    let source = from
+        .map(Source::Environment)
+        .or(at.map(Source::Revision))
+        .unwrap_or(of_sources);
+    let request = Request {
+        to,
+        source,
+        agents,
+        without,
+        allow_dirty,
+        allow_stale,
+        skip_evals,
+    };
+    // Evals may take long, so the project is locked only once they are through.
+    let project = folder.compile_with(Options::for_errors(Agents::All))?;
+    let (mut promotion, after) = Promotion::plan(&project, &request)?;
+    announce(&promotion, &project, &after);
+    let mut runs = Vec::new();
+    if !skip_evals && !saving.dry_run && promotion.restored.is_none() && !promotion.due.is_empty() {
+        let mut suites = [Suite::of_live(&after, &request.to)];
+        suites[0].keep(|reached| {
+            reached.iter().any(|it| {
+                promotion
+                    .due
+                    .binary_search_by(|due| due.source.cmp(&it.agent.id))
+                    .is_ok()
+            })
+        });
+        runs = jobs.run(&folder, &after, &suites, true)?;
+        eval::verdict(
+            &runs,
+            &format!("on {}", counted(eval::bundles(&suites), "bundle")),
+        )
+        .inspect_err(|_| console::message("Nothing was promoted."))?;
     }
-    Ok(())
+    promotion.record(&runs, &project);
+    let workspace = folder.edit(Options::default().with_counts_of(&after))?;
+    let (change, to) = (promotion.change(workspace.project())?, &request.to);
+    saving.save(workspace, change, || {
+        for id in promotion.due.iter().map(|it| &it.source) {
+            match &promotion.restored {
+                Some(label) => {
+                    console::status("Restored", format!("`{id}` in `{to}` as of {label}"))
+                }
+                None => console::status("Promoted", format!("`{id}` to `{to}`")),
+            }
+        }
+        if !promotion.due.is_empty() {
+            console::message(format!("Commit releases/{to} to ship that."));
+        }
+    })
+}
+
+fn announce(promotion: &Promotion, project: &Project, after: &Project) {
+    let to = &promotion.environment;
+    for id in &promotion.unchanged {
+        console::status("Unchanged", format!("`{id}` is current in `{to}`"));
+    }
+    for id in &promotion.held_back {
+        let hint = format!(
+            "mend the text, or name the agent: `katalog promote {} --to {to}`",
+            shell_word(id)
+        );
+        console::warning(
+            &format!("`{id}` is left as it is, since this would undo its rollback"),
+            &hint,
+        );
+    }
+    let (report, commits) = promotion.preview(project, after);
+    let texts = render::human_texts(&report, |file| {
+        let own = commits.of(file);
+        let lines = own.iter().take(COMMITS_SHOWN).map(|it| {
+            readable(&format!(
+                "{} {}, {}",
+                short(&it.hash),
+                it.subject,
+                it.author
+            ))
+        });
+        lines
+            .chain((own.len() > COMMITS_SHOWN).then(|| {
+                format!(
+                    "and {}",
+                    counted(own.len() - COMMITS_SHOWN, "earlier commit")
+                )
+            }))
+            .collect()
+    });
+    if !texts.is_empty() {
+        console::status("Changes", format!("in `{to}`:\n{}", texts.trim_end()));
+    }
+}
+
+pub(super) fn withdraw(args: WithdrawArgs, folder: Folder) -> Result<(), Failure> {
+    let (workspace, from) = (folder.edit(Options::for_errors(Agents::All))?, &args.from);
+    let (change, ids) = promotion::withdraw(workspace.project(), &args.agents, from)?;
+    args.saving.save(workspace, change, || {
+        console::status(
+            "Withdrew",
+            format!(
+                "{} from `{from}`; commit releases/{from}",
+                listed(ids.iter().map(|id| format!("`{id}`")))
+            ),
+        );
+    })
 }

@@ -3,12 +3,11 @@
 use serde::Serialize;
 
 use super::console::Format;
-use super::folder::require_language;
-use super::{Failure, Folder, console};
-use crate::author::{Selection, Workspace};
+use super::{Failure, Folder, Saving, console};
+use crate::author::{self, Selection};
 use crate::catalog::{Catalog, Document, TranslationStatus};
 use crate::language::Language;
-use crate::project::Agents;
+use crate::project::{Agents, Options};
 use crate::text::numbers::grouped;
 use crate::text::table::{Align, Table};
 
@@ -36,6 +35,8 @@ pub(super) enum Command {
         /// Only write the source's `visibility` into those that lack it, and change no pin
         #[arg(long, conflicts_with = "unpinned")]
         visibility: bool,
+        #[command(flatten)]
+        saving: Saving,
     },
 }
 
@@ -52,7 +53,7 @@ pub(super) fn run(command: Command, folder: Folder) -> Result<(), Failure> {
     match command {
         Command::Status { lang, format } => {
             let project = folder.compile_if_readable(Agents::None)?;
-            require_language(&project.catalog, lang.as_ref())?;
+            project.require_language(lang.as_ref())?;
             let rows = rows(&project.catalog, lang.as_ref());
             match format {
                 Format::Human => status(&rows),
@@ -64,22 +65,32 @@ pub(super) fn run(command: Command, folder: Folder) -> Result<(), Failure> {
             lang,
             unpinned,
             visibility,
+            saving,
         } => {
-            let workspace = Workspace::open(&folder.root()?)?;
-            require_language(workspace.catalog(), lang.as_ref())?;
-            let pinned = workspace.accept(&Selection {
-                names,
-                unpinned,
-                visibility_only: visibility,
-                language: lang,
-            })?;
-            for path in &pinned {
-                console::status(if visibility { "Restricted" } else { "Pinned" }, path);
-            }
-            if pinned.is_empty() {
-                console::status("Unchanged", "translations: none of them needed this");
-            }
-            Ok(())
+            let workspace = folder.edit(Options::for_errors(Agents::All))?;
+            workspace.project().require_language(lang.as_ref())?;
+            let change = author::accept(
+                workspace.project(),
+                &Selection {
+                    names,
+                    unpinned,
+                    visibility_only: visibility,
+                    language: lang,
+                },
+            )?;
+            let pinned = Vec::from_iter(
+                change
+                    .steps()
+                    .map(|(path, _)| path.trim_end_matches(".meta.yaml").to_owned()),
+            );
+            saving.save(workspace, change, || {
+                pinned.iter().for_each(|path| {
+                    console::status(if visibility { "Restricted" } else { "Pinned" }, path)
+                });
+                if pinned.is_empty() {
+                    console::status("Unchanged", "translations: none of them needed this");
+                }
+            })
         }
     }
 }

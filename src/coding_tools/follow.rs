@@ -155,7 +155,7 @@ impl Loader<'_> {
             let is_told = |it: &Diagnostic| {
                 it.location.as_deref().is_some_and(|at| {
                     at.path == place.path && at.line_and_column() == place.line_and_column()
-                }) && it.subjects.tool == Some(self.tool.into_str())
+                }) && it.details.tool == Some(self.tool.into_str())
             };
             let found = imports::resolve(importer.path(), import.bare_path())
                 .and_then(|path| self.repository.find(&path));

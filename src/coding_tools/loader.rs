@@ -173,13 +173,14 @@ impl<'a> Loader<'a> {
             kind: PassageKind::Listed,
             text,
             access: file.access.clone(),
+            is_exported: file.handwritten.is_none(),
             globs: Vec::from_iter((!folder.is_empty()).then(|| globs::all_in(folder))),
         });
     }
 
     /// For what holds only for this tool.
     pub fn report(&mut self, mut diagnostic: Diagnostic) {
-        diagnostic.subjects.tool = Some(self.tool.into_str());
+        diagnostic.details.tool = Some(self.tool.into_str());
         self.diagnostics.push(diagnostic);
     }
 }

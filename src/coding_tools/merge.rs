@@ -142,6 +142,7 @@ impl ToolAgent {
                     kind,
                     text: text.clone(),
                     access: load.file.access.clone(),
+                    is_exported: true,
                     globs: globs.clone(),
                 }));
                 continue;
@@ -154,6 +155,7 @@ impl ToolAgent {
                 text: is_other.then(|| Arc::new(text.within(folder))),
                 frame,
                 repeats: load.repeats,
+                has_export: !Arc::ptr_eq(handwritten, &load.file.text),
                 globs,
             };
             bindings.push(Binding {

@@ -198,7 +198,7 @@ fn misnamed(repository: &Repository<'_>, tools: &[CodingTool], all: &ToolFiles) 
                     .hint(
                         "rename it, or list it in `.katalogignore` if it is not meant for the tool",
                     );
-                missed.subjects.tool = Some(tool.into_str());
+                missed.details.tool = Some(tool.into_str());
                 found.entry(path).or_insert(missed);
             }
         }

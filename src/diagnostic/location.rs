@@ -28,11 +28,19 @@ pub struct Position {
     pub line: usize,
     /// From 1, in characters.
     pub column: usize,
+    /// The bytes that it marks, in the file's text without a BOM and with LF for each line end.
+    pub range: ByteRange,
     /// The line with credentials masked; of a long line, the part around the marked text.
     pub source_line: String,
     /// The start and end of the marked bytes in `source_line`.
     #[serde(skip)]
     pub(super) marked: (usize, usize),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct ByteRange {
+    pub start: usize,
+    pub end: usize,
 }
 
 impl Location {
@@ -80,6 +88,10 @@ impl Location {
             position: Some(Position {
                 line: memchr::memchr_iter(b'\n', &text.as_bytes()[..start]).count() + 1,
                 column: text[line_start..start].chars().count() + 1,
+                range: ByteRange {
+                    start,
+                    end: text.floor_char_boundary(span.end.max(start)),
+                },
                 source_line: masked[shown.start - searched.start..shown.end - searched.start]
                     .to_owned(),
                 marked: (start - shown.start, end - shown.start),

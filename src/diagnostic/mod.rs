@@ -1,39 +1,53 @@
 //! Diagnostics as values. Any layer makes them; only the outermost prints them.
 
 mod code;
+mod fix;
 mod location;
 pub mod render;
 
-pub use code::{Code, Level, Levels};
+pub use code::{Code, Kind, Level, Levels};
+pub use fix::Fix;
 pub use location::Location;
 use serde::Serialize;
 
-use crate::name::ProjectPath;
+use crate::name::{self, ProjectPath};
 use crate::text::credentials;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Diagnostic {
     pub level: Level,
     pub code: Code,
+    pub kind: Kind,
     pub message: String,
     #[serde(flatten)]
     pub location: Option<Box<Location>>,
     pub hint: Option<String>,
     pub related: Vec<Related>,
-    #[serde(skip)]
-    pub subjects: Box<Subjects>,
+    #[serde(flatten)]
+    pub details: Box<Details>,
 }
 
-/// What a diagnostic is about besides its places. A view decides by this who may read it.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Subjects {
-    /// The paths of the other files, skills and agents that its words name.
+/// The rest of a diagnostic. It is boxed, since a `Result` carries the whole.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct Details {
+    #[serde(serialize_with = "Fix::to_json")]
+    pub fix: Option<Fix>,
+    /// The one environment in which it holds.
+    pub environment: Option<String>,
+    /// The environments whose overrides mend it.
+    #[serde(skip)]
+    pub mended_in: Vec<String>,
+    /// The other files, skills and agents that its words name. A view decides by these who may read it.
+    #[serde(skip)]
     pub paths: Vec<ProjectPath>,
     /// Text from a manifest that its words repeat, which may be the name of something restricted.
+    #[serde(skip)]
     pub quoted: Option<String>,
     /// Diagnostics of one code with the same cause are told as one.
+    #[serde(skip)]
     pub cause: Option<String>,
-    /// It holds only for the coding tool with this id.
+    /// The id of the one coding tool for which it holds.
+    #[serde(skip)]
     pub tool: Option<&'static str>,
 }
 
@@ -51,11 +65,12 @@ impl Diagnostic {
         Self {
             level: code.default_level(),
             code,
+            kind: code.kind(),
             message: masked(message),
             location: None,
             hint: None,
             related: Vec::new(),
-            subjects: Box::default(),
+            details: Box::default(),
         }
     }
 
@@ -69,6 +84,43 @@ impl Diagnostic {
         self
     }
 
+    pub fn fix(mut self, fix: Fix) -> Self {
+        self.details.fix = Some(fix);
+        self
+    }
+
+    /// Offers `meant` in place of the name that the diagnostic marks.
+    pub fn did_you_mean(self, meant: &str) -> Self {
+        self.hint(format!("did you mean `{meant}`?"))
+            .fix(Fix::Replace {
+                text: meant.to_owned(),
+            })
+    }
+
+    /// Offers the one of `known` that `typed` is a slip for, or else lists them.
+    pub fn suggesting<'a>(self, typed: &str, known: impl Iterator<Item = &'a str> + Clone) -> Self {
+        match name::closest(typed, known.clone()) {
+            Some(meant) => self.did_you_mean(meant),
+            None => self.hint(name::suggestion(typed, known)),
+        }
+    }
+
+    pub fn only_in(mut self, environment: &str) -> Self {
+        self.details.environment = Some(environment.to_owned());
+        self
+    }
+
+    /// Whether it holds for what `environment` gets. `None` stands for the manifests without their overrides.
+    pub fn holds_in(&self, environment: Option<&str>) -> bool {
+        let Details {
+            environment: only,
+            mended_in,
+            ..
+        } = &*self.details;
+        only.as_deref().is_none_or(|only| Some(only) == environment)
+            && !mended_in.iter().any(|name| Some(&**name) == environment)
+    }
+
     pub fn also(mut self, location: Location, message: impl AsRef<str>) -> Self {
         let message = masked(message);
         self.related.push(Related { message, location });
@@ -77,19 +129,19 @@ impl Diagnostic {
 
     /// Records that its words name the file, skill or agent at `path`.
     pub fn about(mut self, path: impl Into<ProjectPath>) -> Self {
-        self.subjects.paths.push(path.into());
+        self.details.paths.push(path.into());
         self
     }
 
     /// Records that its words repeat `text` from the file that it is in.
     pub fn quoting(mut self, text: &str) -> Self {
-        self.subjects.quoted = Some(masked(text));
+        self.details.quoted = Some(masked(text));
         self
     }
 
     /// Takes what it quotes out of its words.
     pub fn withhold_quote(&mut self) {
-        if let Some(quoted) = self.subjects.quoted.take() {
+        if let Some(quoted) = self.details.quoted.take() {
             for words in self.hint.iter_mut().chain([&mut self.message]) {
                 *words = words.replace(&format!("`{quoted}`"), "`…`");
             }
@@ -97,7 +149,7 @@ impl Diagnostic {
     }
 
     pub fn caused_by(mut self, cause: impl Into<String>) -> Self {
-        self.subjects.cause = Some(cause.into());
+        self.details.cause = Some(cause.into());
         self
     }
 
@@ -110,10 +162,7 @@ impl Diagnostic {
     pub fn within(mut self, folder: &str) -> Self {
         let related = self.related.iter_mut().map(|it| &mut it.location);
         let places = self.location.as_deref_mut().into_iter().chain(related);
-        for path in places
-            .map(|it| &mut it.path)
-            .chain(&mut self.subjects.paths)
-        {
+        for path in places.map(|it| &mut it.path).chain(&mut self.details.paths) {
             *path = path.within(folder);
         }
         self
@@ -146,11 +195,15 @@ pub fn tidy(diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.dedup();
     let mut first_with = foldhash::HashMap::<_, usize>::default();
     for found in std::mem::take(diagnostics) {
-        let cause = found
-            .subjects
-            .cause
-            .clone()
-            .map(|cause| (found.code, found.level, cause));
+        let cause = found.details.cause.clone().map(|cause| {
+            (
+                found.code,
+                found.level,
+                cause,
+                found.details.environment.clone(),
+                found.details.mended_in.clone(),
+            )
+        });
         let first = cause.map(|cause| *first_with.entry(cause).or_insert(diagnostics.len()));
         match (
             first.and_then(|at| diagnostics.get_mut(at)),

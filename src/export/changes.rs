@@ -7,19 +7,19 @@ use crate::catalog::Package;
 use crate::catalog::layout::is_project_input;
 use crate::coding_tools::exported::{self, BEGIN, END, Record, Written};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::files::{self, Content, Files, StoredJson};
+use crate::files::{self, Change, Content, Files, StoredJson};
 use crate::name::ProjectPath;
 use crate::text::source::{Source, lines};
 use crate::text::{line_end, pretty_json};
 
-pub struct Change {
-    pub path: ProjectPath,
+struct Due {
+    path: ProjectPath,
     /// Without any, the file is removed.
-    pub content: Option<Content>,
+    content: Option<Content>,
 }
 
-/// The record comes last, so that a run that is killed can be run again. It fails with all that stands in the way.
-pub fn changes(plan: &Plan, files: &Files) -> Result<Vec<Change>, Vec<Diagnostic>> {
+/// What makes the tools' files current. It fails with all that stands in the way.
+pub fn change(plan: &Plan, files: &Files) -> Result<Change, Vec<Diagnostic>> {
     let old = Record::read(files).map_err(|found| vec![found])?;
     let mut new = Record {
         schema: Record::SCHEMA,
@@ -74,7 +74,7 @@ pub fn changes(plan: &Plan, files: &Files) -> Result<Vec<Change>, Vec<Diagnostic
     });
     let is_needed = !new.tools.is_empty();
     if (is_needed && new != old) || (!is_needed && old.schema != 0) {
-        changes.push(Change {
+        changes.push(Due {
             path: Record::FILE.into(),
             content: is_needed.then(|| Content {
                 bytes: pretty_json(&new),
@@ -83,7 +83,11 @@ pub fn changes(plan: &Plan, files: &Files) -> Result<Vec<Change>, Vec<Diagnostic
         });
     }
     if refused.is_empty() {
-        Ok(changes)
+        Change::of(
+            files,
+            changes.into_iter().map(|due| (due.path, due.content)),
+        )
+        .map_err(|unread| vec![unread])
     } else {
         Err(refused)
     }
@@ -104,7 +108,7 @@ fn file(
     planned: Option<&Content>,
     written: Option<&Written>,
     files: &Files,
-) -> Result<Option<Change>, Diagnostic> {
+) -> Result<Option<Due>, Diagnostic> {
     if is_project_input(path) || [Package::FOLDER, ".git"].contains(&path.top()) {
         return Err(refusal(
             "a symbolic link leads the export to here, among its own sources",
@@ -112,7 +116,7 @@ fn file(
         )
         .hint("remove the link to this folder"));
     }
-    let change = Some(Change {
+    let change = Some(Due {
         path: path.clone(),
         content: planned.cloned(),
     });
@@ -146,7 +150,7 @@ fn block(
     planned: Option<String>,
     written: Option<&Written>,
     files: &Files,
-) -> Result<Option<Change>, Diagnostic> {
+) -> Result<Option<Due>, Diagnostic> {
     let saved = files
         .file(path)
         .map(|_| files.content(path))
@@ -202,7 +206,7 @@ fn block(
         bytes: [bom, &new].concat().into_bytes(),
         ..saved
     });
-    Ok(Some(Change {
+    Ok(Some(Due {
         path: path.clone(),
         content,
     }))

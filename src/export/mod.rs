@@ -6,5 +6,5 @@ mod plan;
 mod rewrite;
 mod skills;
 
-pub use changes::changes;
+pub use changes::change;
 pub use plan::Plan;

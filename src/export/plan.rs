@@ -9,6 +9,7 @@ use crate::catalog::{
     Access, Agent, Binding, Catalog, CodingTool, Delivery, Document, Origin, Text, placeholders,
 };
 use crate::coding_tools::{codex, exported, portable_glob};
+use crate::diagnostic::Level;
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::{Content, Files, Kind};
 use crate::language::Language;
@@ -37,6 +38,7 @@ pub struct Overlap {
 struct Planner<'a> {
     plan: Plan,
     layout: Layout,
+    catalog: &'a Catalog,
     agent: &'a Agent,
     files: &'a Files,
     /// These are the names of the skills so far.
@@ -47,7 +49,40 @@ struct Planner<'a> {
 }
 
 impl Plan {
-    pub fn has_source(&self, path: &ProjectPath) -> bool {
+    /// Those of a project's `diagnostics` that stop this export, or that are about its texts.
+    pub fn findings_among(&self, diagnostics: &[Diagnostic], catalog: &Catalog) -> Vec<Diagnostic> {
+        // A package that is not there explains every name that is missing.
+        if diagnostics
+            .iter()
+            .any(|it| it.code == Code::InvalidPackage && it.is_error())
+        {
+            return diagnostics
+                .iter()
+                .filter(|it| it.code == Code::InvalidPackage)
+                .cloned()
+                .collect();
+        }
+        let manifest = catalog
+            .settings
+            .export
+            .as_ref()
+            .and_then(|it| catalog.find_agent(&it.agent.value))
+            .map(|it| &it.path);
+        let relevant = diagnostics.iter().filter_map(|it| match it.code {
+            // A slip in a pattern would take rules out of every tool.
+            Code::EmptyPattern if it.level >= Level::Warning && it.path() == manifest => {
+                Some(it.clone().with_level(Level::Error))
+            }
+            Code::BrokenLink if it.path().is_some_and(|path| self.has_source(path)) => {
+                Some(it.clone())
+            }
+            Code::OutdatedExport => None,
+            _ => it.is_error().then(|| it.clone()),
+        });
+        relevant.collect()
+    }
+
+    fn has_source(&self, path: &ProjectPath) -> bool {
         let in_blocks = self.blocks.values().flatten().map(|(source, _)| source);
         self.files
             .values()
@@ -73,6 +108,7 @@ impl Plan {
                 ..Self::default()
             },
             layout: Layout::new(&export.tools, files),
+            catalog,
             agent,
             files,
             names: HashSet::new(),
@@ -102,6 +138,7 @@ impl Planner<'_> {
             );
             for home in self.layout.skill_folders.clone() {
                 match skills::of_skill(
+                    catalog,
                     skill,
                     skill.delivered(language),
                     &name,
@@ -175,13 +212,13 @@ impl Planner<'_> {
             };
             self.guide.push((
                 text.path().clone(),
-                rewrite::moved(&body, file.format, [text.path(), &guide], None),
+                rewrite::moved(self.catalog, &body, file.format, text.path(), &guide, None),
             ));
         } else if binding.paths.is_empty() {
             let name = skills::free_name(&file.name, &mut self.names);
             self.listed += &format!("- {name}: {}\n", file.description(text).unwrap_or_default());
             for home in self.layout.skill_folders.clone() {
-                self.add_file(skills::of_file(file, text, &name, home));
+                self.add_file(skills::of_file(self.catalog, file, text, &name, home));
             }
         } else {
             self.add_rule(&binding.paths, file, text);
@@ -222,7 +259,14 @@ impl Planner<'_> {
             };
             let path = ProjectPath::from(format!("{home}katalog/{}{ending}", file.slug));
             let body = self.without_imports(
-                &rewrite::moved(text.body(), file.format, [text.path(), &path], None),
+                &rewrite::moved(
+                    self.catalog,
+                    text.body(),
+                    file.format,
+                    text.path(),
+                    &path,
+                    None,
+                ),
                 &path,
                 false,
             );

@@ -1,14 +1,10 @@
 //! Changes a text just so far that it means the same in another file.
 
-use std::ops::Range;
-use std::sync::LazyLock;
-
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use regex::Regex;
 
-use crate::catalog::Format;
+use crate::catalog::{Catalog, Format};
 use crate::coding_tools::imports::{self, Dialect};
-use crate::markdown::{self, Target, regions};
+use crate::markdown::{self, regions};
 use crate::name::ProjectPath;
 use crate::text::replaced;
 
@@ -25,9 +21,11 @@ const IN_ADDRESS: &AsciiSet = &CONTROLS
 
 /// `body` of the file at `from`, as Markdown for the file at `to`. Links to paths in `carried` stay, as that folder moves along.
 pub(super) fn moved(
+    catalog: &Catalog,
     body: &str,
     format: Format,
-    [from, to]: [&ProjectPath; 2],
+    from: &ProjectPath,
+    to: &ProjectPath,
     carried: Option<&str>,
 ) -> String {
     match format {
@@ -48,95 +46,36 @@ pub(super) fn moved(
             );
         }
     }
-    let code = regions::code_blocks(body);
-    let addresses = regions::outside_fences(body)
-        .into_iter()
-        .flat_map(|stretch| {
-            let mut spans = Vec::from_iter(
-                addresses(body, stretch.clone()).chain(addresses_in_html(body, stretch)),
-            );
-            spans.sort_by_key(|span| span.start);
-            spans
-        });
+    let addresses = markdown::addresses(body, markdown::Dialect::Prompt).into_iter();
     let edits = addresses
-        .filter(|span| !code.iter().any(|block| block.contains(&span.start)))
-        .filter_map(|span| {
-            let typed = &body[span.clone()];
-            let Target::Local(markdown::Local {
-                path,
-                is_wiki: false,
-                ..
-            }) = Target::of(typed)
-            else {
-                return None;
-            };
-            let target = from
-                .resolve(&path)
-                .filter(|_| !path.is_empty() && !path.starts_with('/'))?;
-            let end = &typed[typed.find(['#', '?']).unwrap_or(typed.len())..];
-            let slash = if path.ends_with('/') { "/" } else { "" };
+        .filter(|it| !it.target.is_wiki && !it.target.path.is_empty())
+        .filter_map(|address| {
+            let path = &address.target.path;
+            let literal = from.resolve(path).filter(|_| !path.starts_with('/'));
+            // A coding tool knows none of the short forms that the site takes.
+            let target = catalog
+                .target_of(from, &address.target, address.is_image)
+                .or(literal.clone())?;
+            let is_literal = literal.as_ref() == Some(&target);
             let is_carried = carried.is_some_and(|folder| target.join("").starts_with(folder));
-            (!is_carried).then(|| {
+            let slash = if is_literal && path.ends_with('/') {
+                "/"
+            } else {
+                ""
+            };
+            let way = if is_carried {
+                from.way_to(&target)
+            } else {
+                to.way_to(&target)
+            };
+            (!is_carried || !is_literal).then(|| {
                 (
-                    span,
-                    format!(
-                        "{}{slash}{end}",
-                        utf8_percent_encode(&to.way_to(&target), IN_ADDRESS)
-                    ),
+                    address.path_span(body),
+                    utf8_percent_encode(&(way + slash), IN_ADDRESS).to_string(),
                 )
             })
         });
     replaced(body, edits)
-}
-
-/// The bytes of each address that a link or the definition of one has in `stretch`.
-fn addresses(body: &str, stretch: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    let text = &body[stretch.clone()];
-    text.match_indices(']').filter_map(move |(at, _)| {
-        let line = body[..stretch.start + at]
-            .rsplit('\n')
-            .next()
-            .unwrap_or_default()
-            .trim_start();
-        let is_definition = line.starts_with('[') && !line.starts_with("[^") && !line.contains(']');
-        let rest = text[at + 1..]
-            .strip_prefix('(')
-            .or(text[at + 1..].strip_prefix(':').filter(|_| is_definition))?
-            .trim_start_matches(' ');
-        let (rest, length) = match rest.strip_prefix('<') {
-            Some(rest) => (rest, rest.find('>')?),
-            None => {
-                let mut depth = 0;
-                let ends = |letter: char| {
-                    depth += i32::from(letter == '(') - i32::from(letter == ')');
-                    depth < 0 || letter.is_whitespace()
-                };
-                (rest, rest.find(ends).unwrap_or(rest.len()))
-            }
-        };
-        // A definition has nothing but a title after its address.
-        let after = rest[length..]
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .trim_start_matches([' ', '>']);
-        let is_link = text[at + 1..].starts_with('(')
-            || after.is_empty()
-            || after.starts_with(['"', '\'', '(']);
-        let start = stretch.end - rest.len();
-        is_link.then_some(start..start + length)
-    })
-}
-
-fn addresses_in_html(body: &str, stretch: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"<(?:img|a)\s(?:[^<>]*\s)?(?:src|href)=["']([^"'<>]+)"#)
-            .expect("the pattern is valid")
-    });
-    let found = ADDRESS
-        .captures_iter(&body[stretch.clone()])
-        .filter_map(|it| it.get(1));
-    found.map(move |it| stretch.start + it.start()..stretch.start + it.end())
 }
 
 /// A code block that is left open would run on into the next text.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::rewrite::{self, quoted};
+use crate::catalog::Catalog;
 use crate::catalog::{Document, Format, Skill, Text};
 use crate::coding_tools::skill_rules::{LONGEST_DESCRIPTION, LONGEST_NAME};
 use crate::coding_tools::{SKILL_FILE, codex, exported, front_matter};
@@ -54,13 +55,19 @@ pub(super) fn free_name(wanted: &str, taken: &mut HashSet<String>) -> String {
     )
 }
 
-pub(super) fn of_file(file: &Document, text: &Text, name: &str, home: &str) -> Copy {
+pub(super) fn of_file(
+    catalog: &Catalog,
+    file: &Document,
+    text: &Text,
+    name: &str,
+    home: &str,
+) -> Copy {
     let path = ProjectPath::from(format!("{home}{name}/{SKILL_FILE}"));
     let description = file
         .description(text)
         .or(text.title.as_deref())
         .unwrap_or(&file.name);
-    let body = rewrite::moved(text.body(), file.format, [text.path(), &path], None);
+    let body = rewrite::moved(catalog, text.body(), file.format, text.path(), &path, None);
     (
         path,
         text.path().clone(),
@@ -69,6 +76,7 @@ pub(super) fn of_file(file: &Document, text: &Text, name: &str, home: &str) -> C
 }
 
 pub(super) fn of_skill(
+    catalog: &Catalog,
     skill: &Skill,
     text: &Text,
     name: &str,
@@ -97,7 +105,7 @@ pub(super) fn of_skill(
             "{home}{name}/{}",
             if is_main { SKILL_FILE } else { inside }
         ));
-        let moved = |body| rewrite::moved(body, Format::Md, [&source, &path], Some(folder));
+        let moved = |body| rewrite::moved(catalog, body, Format::Md, &source, &path, Some(folder));
         let content = match skill.files.iter().find(|file| file.name == inside) {
             _ if is_main => main(
                 name,

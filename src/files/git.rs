@@ -1,4 +1,4 @@
-//! Asks git about a repository. Nothing here changes it, runs its filters or copies a file.
+//! Asks git about a repository. Nothing here changes it or copies a file.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -120,7 +120,7 @@ impl Repository {
     }
 
     /// Most files of a revision are as they are today, and hashing one is quicker than fetching it.
-    pub fn knowing(mut self, sources: Vec<Arc<Source>>) -> Self {
+    pub fn with_texts_at_hand(mut self, sources: Vec<Arc<Source>>) -> Self {
         let hashed = sources
             .into_par_iter()
             .map(|source| (blob_hash::<Sha1>(source.text.as_bytes()), source));
@@ -142,7 +142,7 @@ impl Repository {
         let renames = stdout(git(&self.folder).args([
             "show",
             "--first-parent",
-            "-m",
+            "--diff-merges=first-parent",
             "--format=",
             "--find-renames",
             "--diff-filter=R",
@@ -160,7 +160,14 @@ impl Repository {
     /// The commits of this branch that changed the folder, the newest first. A merge stands for all that
     /// it brought in, since only then did that ship.
     pub fn log(&self) -> Result<Vec<Commit>, Error> {
-        self.commits(&["--first-parent", "-m", "--no-renames"], "%cI")
+        self.commits(
+            &[
+                "--first-parent",
+                "--diff-merges=first-parent",
+                "--no-renames",
+            ],
+            "%cI",
+        )
     }
 
     /// The commits that changed the folder as their authors made them, the newest first, with renames.
@@ -176,6 +183,7 @@ impl Repository {
                 "--root",
                 "--no-show-signature",
                 "--name-status",
+                "--ignore-submodules=none",
                 "--relative",
                 "-z",
             ])
@@ -315,6 +323,65 @@ pub fn prefix(folder: &Path) -> String {
         .flatten()
         .map(|part| format!("{}/", part.display()))
         .collect()
+}
+
+/// The way from the folder `prefix` to `path`, both of which start from the top of the work tree.
+pub fn way_to_top(prefix: &str, path: &str) -> ProjectPath {
+    ProjectPath::from(prefix).way_to(path).into()
+}
+
+/// Those of `paths` in `folder` that a commit would leave out, as git ignores them or the checkout is sparse.
+pub fn left_out(
+    folder: &Path,
+    within: &str,
+    paths: &[&ProjectPath],
+) -> Result<Vec<ProjectPath>, Error> {
+    let mut command = git(folder);
+    command
+        .args(["check-ignore", "-z", "--stdin"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
+    let mut child = command.spawn()?;
+    let (input, list) = (
+        child.stdin.take(),
+        String::from_iter(paths.iter().map(|path| format!("{path}\0"))),
+    );
+    // Git answers while it reads, so either pipe would fill up if one thread served both.
+    let output = std::thread::scope(|scope| {
+        scope.spawn(move || input.map(|mut input| input.write_all(list.as_bytes())));
+        child.wait_with_output()
+    })?;
+    let tracked = stdout(git(folder).args(["ls-files", "-z", "-t", "--", within]))?;
+    let skipped = tracked
+        .split('\0')
+        .filter_map(|entry| entry.strip_prefix("S "));
+    Ok(String::from_utf8_lossy(&output.stdout)
+        .split_terminator('\0')
+        .chain(skipped)
+        .map(ProjectPath::from)
+        .collect())
+}
+
+/// The files in `folder` that differ from the last commit, or that it lacks.
+pub fn uncommitted(folder: &Path) -> Result<BTreeSet<ProjectPath>, Error> {
+    let mut command = git(folder);
+    command.args([
+        "--no-optional-locks",
+        "status",
+        "--porcelain",
+        "-z",
+        "--no-renames",
+        "--untracked-files=all",
+        "--",
+        ".",
+    ]);
+    let (status, prefix) = (stdout(&mut command)?, prefix(folder));
+    Ok(status
+        .split_terminator('\0')
+        .filter_map(|entry| entry.get(3..)?.strip_prefix(&prefix))
+        .map(ProjectPath::from)
+        .collect())
 }
 
 /// The untracked files in `folder` that git ignores, by any rule. A folder's path ends in `/`.

@@ -3,6 +3,7 @@
 //! A [`Tree`] only lists folders and hands out bytes. Symbolic links, limits and ignore rules are
 //! handled once, above it, so a revision is read exactly as its checkout would be.
 
+mod change;
 mod disk;
 pub mod git;
 mod revision;
@@ -16,8 +17,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+pub use change::{Change, Step, changed_meanwhile};
 pub use disk::{is_executable, on_disk};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 pub use stamps::{Stamp, Stamps};
 pub use stored::StoredJson;
 pub use walk::{OUTPUT_MARKER, Shared, Walk};
@@ -106,8 +108,10 @@ pub struct Files {
     root: Option<PathBuf>,
     /// Paths start from this folder of the tree. It is empty, or ends in `/`.
     base: String,
-    /// The new text of each edited file, or `None` for one that is deleted.
-    edits: Arc<BTreeMap<ProjectPath, Option<String>>>,
+    /// The new content of each edited file, or `None` for one that is deleted.
+    edits: Arc<BTreeMap<ProjectPath, Option<Content>>>,
+    /// The real paths of the files that were read.
+    read: Arc<Mutex<HashSet<ProjectPath>>>,
     listings: Arc<Mutex<HashMap<ProjectPath, Listing>>>,
     answers: Arc<Mutex<Fingerprint>>,
 }
@@ -135,14 +139,10 @@ impl Files {
         Self::new(Arc::new(revision::Revision::new(repository, commit)), None)
     }
 
-    /// The same tree with `edits` laid over it. Nothing is written.
-    pub fn with_edits(
-        &self,
-        edits: impl IntoIterator<Item = (ProjectPath, Option<String>)>,
-    ) -> Self {
-        let edits = edits
-            .into_iter()
-            .map(|(path, text)| (self.in_tree(&path), text));
+    /// The same tree with `change` laid over it. Nothing is written.
+    pub fn with(&self, change: &Change) -> Self {
+        let inside = change.steps().filter(|(path, _)| !path.starts_with("../"));
+        let edits = inside.map(|(path, step)| (self.in_tree(path), step.after.clone()));
         Self {
             edits: Arc::new((*self.edits).clone().into_iter().chain(edits).collect()),
             base: self.base.clone(),
@@ -171,6 +171,7 @@ impl Files {
             root,
             base: String::new(),
             edits: Arc::default(),
+            read: Arc::default(),
             listings: Arc::default(),
             answers: Arc::new(Mutex::new(Fingerprint(0))),
         }
@@ -192,13 +193,25 @@ impl Files {
         (kind == Kind::File).then_some(InputFile { path, real })
     }
 
+    /// Whether anything stands at `path`, be it a link that leads nowhere.
+    pub fn has(&self, path: &ProjectPath) -> bool {
+        !self
+            .names_in(path.folder(), |name| name == path.file_name())
+            .is_empty()
+    }
+
     /// The file that a setting names by its path from the root, whether or not git ignores it.
     pub fn named(&self, typed: &str) -> Result<InputFile, Diagnostic> {
         let path = crate::name::normalize(typed.trim()).replace('\\', "/");
-        self.file(path.trim_start_matches("./")).ok_or_else(|| {
-let missing = Diagnostic::new(Code::MissingFile, format!("there is no file `{typed}` in the project"));
-missing.quoting(typed).hint("write its path from the project's folder, without `..`; a link must not lead out of it")
-})
+        let hint = "write its path from the project's folder, without `..`; a link must not lead out of it";
+        let missing = || {
+            Diagnostic::new(
+                Code::MissingFile,
+                format!("there is no file `{typed}` in the project"),
+            )
+        };
+        self.file(path.trim_start_matches("./"))
+            .ok_or_else(|| missing().quoting(typed).hint(hint))
     }
 
     /// The names in `folder`. A link is among them wherever it leads.
@@ -220,8 +233,11 @@ missing.quoting(typed).hint("write its path from the project's folder, without `
 
     pub fn bytes_up_to(&self, file: &InputFile, most: u64) -> Result<Vec<u8>, Diagnostic> {
         let real = self.in_tree(&file.real);
+        locked(&self.read).insert(real.clone());
         let read = match self.edits.get(&real) {
-            Some(Some(text)) => Ok((text.len() as u64 <= most).then(|| text.clone().into_bytes())),
+            Some(Some(Content { bytes, .. })) => {
+                Ok((bytes.len() as u64 <= most).then(|| bytes.clone()))
+            }
             _ => self.tree.read(&real, most).map_err(|error| error.kind()),
         };
         let diagnostic = match self.noted(&file.path, read) {
@@ -239,10 +255,57 @@ missing.quoting(typed).hint("write its path from the project's folder, without `
         let file = self
             .file(path)
             .ok_or_else(|| unreadable(io::ErrorKind::NotFound).at(Location::file(path)))?;
+        self.content_up_to(&file, LARGEST_FILE)
+    }
+
+    /// The content at `path` whatever its size, if a file is there. The path may lead up into the repository.
+    pub fn content_if_any(&self, path: &ProjectPath) -> Result<Option<Content>, Diagnostic> {
+        if let Some((above, rest)) = self
+            .root()
+            .and_then(Path::parent)
+            .zip(path.strip_prefix("../"))
+        {
+            return Self::on_disk(above).content_if_any(&rest.into());
+        }
+        self.file(path)
+            .map(|file| self.content_up_to(&file, u64::MAX))
+            .transpose()
+    }
+
+    fn content_up_to(&self, file: &InputFile, most: u64) -> Result<Content, Diagnostic> {
+        let real = self.in_tree(&file.real);
+        let edited = self.edits.get(&real).and_then(Option::as_ref);
         Ok(Content {
-            bytes: self.bytes(&file)?,
-            is_executable: self.tree.is_executable(&self.in_tree(&file.real)),
+            bytes: self.bytes_up_to(file, most)?,
+            is_executable: edited
+                .map_or_else(|| self.tree.is_executable(&real), |it| it.is_executable),
         })
+    }
+
+    /// Every file and symbolic link at any depth of `folder`, hidden and ignored ones too. No link is followed.
+    pub fn all_under(&self, folder: &ProjectPath) -> Vec<ProjectPath> {
+        let (mut folders, mut found) = (vec![folder.clone()], Vec::new());
+        while let Some(folder) = folders.pop() {
+            for entry in self
+                .list(&self.real_path(&folder))
+                .unwrap_or_default()
+                .iter()
+            {
+                let list = if entry.kind == Kind::Folder {
+                    &mut folders
+                } else {
+                    &mut found
+                };
+                list.push(folder.join(&entry.name));
+            }
+        }
+        found.sort();
+        self.noted(folder, found)
+    }
+
+    /// Whether the file or folder at the real path `path` has been read or listed through this look.
+    pub fn has_read(&self, path: &ProjectPath) -> bool {
+        locked(&self.read).contains(path) || locked(&self.listings).contains_key(path)
     }
 
     /// Where a file at `path` is, or would be, once the links on the way are resolved.
@@ -337,23 +400,31 @@ missing.quoting(typed).hint("write its path from the project's folder, without `
         }
         let mut entries = self.tree.list(folder).map_err(|error| error.kind());
         let start = folder.join("");
-        for (path, text) in self.edits.iter() {
-            let Some(inside) = path.strip_prefix(&*start) else {
-                continue;
-            };
-            let (name, kind) = inside
-                .split_once('/')
-                .map_or((inside, Kind::File), |(name, _)| (name, Kind::Folder));
-            let mut edited = entries.unwrap_or_default();
-            if text.is_none() {
-                edited.retain(|entry| entry.name != inside);
-            } else if edited.iter().all(|entry| entry.name != name) {
-                edited.push(Entry {
-                    name: name.to_owned(),
-                    kind,
-                });
+        let mut edited = BTreeMap::new();
+        for (path, content) in self
+            .edits
+            .range(start.clone()..)
+            .take_while(|(path, _)| path.starts_with(&*start))
+        {
+            let inside = &path[start.len()..];
+            match inside.split_once('/') {
+                None if content.is_none() => _ = edited.entry(inside).or_insert(None),
+                None => _ = edited.insert(inside, Some(Kind::File)),
+                Some((name, _)) => {
+                    edited.extend(content.as_ref().map(|_| (name, Some(Kind::Folder))))
+                }
             }
-            entries = Ok(edited);
+        }
+        if !edited.is_empty() {
+            let mut all = entries.unwrap_or_default();
+            all.retain(|entry| !edited.contains_key(&*entry.name));
+            all.extend(edited.into_iter().filter_map(|(name, kind)| {
+                Some(Entry {
+                    name: name.to_owned(),
+                    kind: kind?,
+                })
+            }));
+            entries = Ok(all);
         }
         let listing = entries.map(|mut entries| {
             entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
@@ -388,10 +459,15 @@ pub fn decode(path: &ProjectPath, bytes: &[u8]) -> Result<Source, Diagnostic> {
         }
         (true, _) => Location::file(path),
     };
+    let hint = if path.extension().eq_ignore_ascii_case("csv") {
+        "save it as UTF-8; in Excel, choose \"CSV UTF-8\""
+    } else {
+        "save it as UTF-8"
+    };
     Err(
         Diagnostic::new(Code::NotUtf8, format!("`{path}` is not UTF-8 text"))
             .at(location)
-            .hint("save it as UTF-8"),
+            .hint(hint),
     )
 }
 

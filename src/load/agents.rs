@@ -115,16 +115,20 @@ impl Agents<'_> {
         if let Some(Environments::Overrides(overrides)) =
             manifest.environments.as_ref().map(|it| &it.value)
         {
-            let variants = overrides.0.iter().map(|(name, changes)| {
-                let changed = manifest.overridden(changes.clone().unwrap_or_default(), |name| {
-                    self.resolver.canonical(name).to_owned()
-                });
-                (
-                    name::normalize(name.trim()),
-                    self.resolve(changed, written, &access, reader),
-                )
+            let changes = overrides
+                .0
+                .iter()
+                .filter_map(|(name, changes)| Some((name, changes.clone()?)));
+            let variants = changes.map(|(name, changes)| {
+                let changed =
+                    manifest.overridden(changes, |name| self.resolver.canonical(name).to_owned());
+                let variant = Agent {
+                    has_slip: agent.has_slip,
+                    ..self.resolve(changed, written, &access, reader)
+                };
+                (name::normalize(name.trim()), Arc::new(variant))
             });
-            agent.variants = Arc::new(variants.collect());
+            agent.variants = variants.collect();
         }
         agent
     }
@@ -204,6 +208,13 @@ impl Agents<'_> {
         let skills = manifest.skills.unwrap_or_default().0;
         agent.bindings = self.resolver.bindings(&agent, &opening, &context, reader);
         agent.skills = self.resolver.skills(&agent, &skills, reader);
+
+        agent.written_files = opening
+            .iter()
+            .chain(context.0.iter().map(|(name, _)| name))
+            .cloned()
+            .collect();
+        agent.written_skills = skills.clone();
 
         let canonical = |name: &Spanned<String>| self.resolver.canonical(&name.value).to_owned();
         let opening = (!opening.is_empty())

@@ -141,7 +141,7 @@ impl<'a> Resolver<'a> {
         let unknown = unknown.quoting(typed).caused_by(&folded);
         match allowed.find(|skill| Some(&*skill.name) == meant) {
             Some(meant) => unknown
-                .hint(format!("did you mean `{}`?", meant.name))
+                .did_you_mean(&meant.name)
                 .about(meant.original.path()),
             None => unknown.hint("a skill is a folder under `skills/` with a `SKILL.md`"),
         }
@@ -289,7 +289,7 @@ impl<'a> Resolver<'a> {
             unknown.message += ", nor any other in its folder";
         }
         match meant {
-            Some(meant) => unknown.hint(format!("did you mean `{}`?", meant.name)).about(meant.original.path()),
+            Some(meant) => unknown.did_you_mean(&meant.name).about(meant.original.path()),
             None => unknown.hint("a name is a path under `context/`, without language and extension; what `.gitignore` or `.katalogignore` lists is not read"),
         }
     }

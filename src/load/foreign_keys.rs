@@ -24,7 +24,7 @@ pub(super) fn in_file(reader: &mut Reader<'_>, key: &Node, value: &Node, known: 
             _ => Code::IgnoredSetting,
         };
         let slip = Diagnostic::new(code, format!("unknown key `{typed}`"));
-        reader.report(&key.span, slip.hint(format!("did you mean `{meant}`?")));
+        reader.report(&key.span, slip.did_you_mean(meant));
     } else if let Some(hint) = counterpart(&typed.to_lowercase(), &value) {
         let message = format!("`{typed}` is another tool's setting, which katalog does not follow");
         reader.report(

@@ -37,8 +37,8 @@ pub use values::OTHER_WORDS_FOR_OFF;
 use crate::catalog::layout::{self, InputFolder};
 use crate::catalog::{Access, Catalog, Document, Links, Settings};
 use crate::coding_tools;
-use crate::diagnostic::{self, Code, Diagnostic, Location};
-use crate::files::{self, Files, InputFile, Kind, Walk};
+use crate::diagnostic::{self, Code, Diagnostic, Fix, Location};
+use crate::files::{self, Change, Files, InputFile, Kind, Walk};
 use crate::name::ProjectPath;
 
 /// Hidden files are listed too, so that they can be reported.
@@ -104,6 +104,7 @@ pub fn load_as(files: &Files, adjust: impl FnOnce(&mut Settings)) -> (Catalog, V
         listed = files.walk(&INPUT, diagnostics);
         diagnostics.extend(unread::misnamed_folders(files));
     }
+    diagnostics.extend(unfinished_change(files));
     let input = Input::new(files, &listed);
     let mut catalog = settings::read(&input, diagnostics);
     adjust(Arc::make_mut(&mut catalog.settings));
@@ -206,6 +207,36 @@ pub fn original_in(
         Document::new(document.name.clone(), document.format, read.text),
         read.access,
     ))
+}
+
+/// Who may see the file of tools or the schema at `path`, if there is one. No manifest need name it.
+pub fn access_to(files: &Files, catalog: &Catalog, path: &ProjectPath) -> Option<Access> {
+    let (file, folders) = (files.file(path)?, Folders::new(files));
+    let paths = [&file.path, &file.real];
+    let may_be_text = paths.iter().any(|path| InputFolder::of(path).is_some());
+    let as_text = catalog
+        .documents_and_skills()
+        .take_while(|_| may_be_text)
+        .filter(|it| it.texts().any(|text| paths.contains(&text.path())));
+    let limits = paths
+        .iter()
+        .map(|path| folders.access_to(path))
+        .chain(as_text.map(|it| it.access.clone()));
+    limits.reduce(|all, next| all.shared_with(&next))
+}
+
+pub fn unfinished_change(files: &Files) -> Option<Diagnostic> {
+    let journal = files.file(Change::JOURNAL)?;
+    let unfinished = Diagnostic::new(
+        Code::UnfinishedChange,
+        "a command was stopped before it had written all its files",
+    );
+    Some(
+        unfinished
+            .at(Location::file(journal.path))
+            .hint("run `katalog check --fix`, which writes the rest")
+            .fix(Fix::Finish),
+    )
 }
 
 /// A folder that is no project is read only for the files of coding tools.

@@ -115,6 +115,7 @@ fn parse(
             None => Err(Outdated::Gone),
         },
         file_name: name.value,
+        file_span: name.span.clone(),
         language,
         revision,
         base: base.value,

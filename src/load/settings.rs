@@ -7,6 +7,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use super::package_settings::{self, PackageSettings};
 use super::values::Translatable;
 use super::{Input, tokenizers};
+use crate::catalog::Gate;
 use crate::catalog::{
     Agent, AgentOrigin, Catalog, CodingTool, Export, Labels, NavEntry, Settings, TranslationLayout,
 };
@@ -71,6 +72,8 @@ record! {
     pub struct EnvironmentSettings {
         /// It ships only what `katalog promote` has written to `releases/`.
         releases: bool,
+        /// Only an agent that has evals can be promoted, and `--skip-evals` is refused.
+        require_evals: Spanned<bool>,
     } else Reader::reject_key
 }
 
@@ -274,7 +277,7 @@ fn environment(
     name: Spanned<String>,
     settings: Option<EnvironmentSettings>,
     reader: &mut Reader<'_>,
-) -> Option<(String, bool)> {
+) -> Option<(String, Gate)> {
     let is_plain = |letter: char| letter.is_ascii_alphanumeric() || letter == '-' || letter == '_';
     if name.value.is_empty() || !name.value.chars().all(is_plain) {
         let invalid = Diagnostic::new(
@@ -287,9 +290,27 @@ fn environment(
         );
         return None;
     }
+    let EnvironmentSettings {
+        releases,
+        require_evals,
+    } = settings.unwrap_or_default();
+    let (releases, require_evals) = (
+        releases.unwrap_or_default(),
+        require_evals.filter(|it| it.value),
+    );
+    if let Some(idle) = require_evals.as_ref().filter(|_| !releases) {
+        let message = "without releases, this environment gets every change whatever the evals say";
+        reader.report(
+            &idle.span,
+            Diagnostic::new(Code::InvalidValue, message).hint("add `releases: true`"),
+        );
+    }
     Some((
         name.value,
-        settings.and_then(|it| it.releases) == Some(true),
+        Gate {
+            releases,
+            require_evals: require_evals.is_some(),
+        },
     ))
 }
 

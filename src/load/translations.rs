@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::document_settings::ReadText;
 use super::file_name::in_language_folder;
 use crate::catalog::{Catalog, Document};
-use crate::diagnostic::{Code, Diagnostic, Level, Location};
+use crate::diagnostic::{Code, Diagnostic, Fix, Level, Location};
 use crate::text::numbers::counted;
 
 /// Reports a pin on what would be the original: its source was deleted, or renamed without it.
@@ -39,8 +39,7 @@ pub(super) fn is_usable(
         );
         return false;
     }
-    let hint = "`katalog translations accept --visibility` writes that into every translation that lacks it";
-    diagnostics.extend(other_visibility(original, translation, hint));
+    diagnostics.extend(other_visibility(original, translation));
 
     let (source, own) = (&original.settings, &translation.settings);
     let differing = [
@@ -96,7 +95,7 @@ pub(super) fn is_usable(
 /// The diagnostic for a translation into a language that the project does not have.
 pub(super) fn unconfigured(original: &ReadText, translation: &ReadText) -> Diagnostic {
     let language = &translation.text.language;
-    other_visibility(original, translation, "add that line to its settings").unwrap_or_else(|| {
+    other_visibility(original, translation).unwrap_or_else(|| {
         let message = format!("left out, as `{language}` is not a language of this project");
         Diagnostic::new(Code::UnconfiguredLanguage, message)
             .at(Location::file(translation.text.path()))
@@ -107,7 +106,7 @@ pub(super) fn unconfigured(original: &ReadText, translation: &ReadText) -> Diagn
 }
 
 /// A translation states its own visibility, so that it stays restricted when its source is gone.
-fn other_visibility(original: &ReadText, translation: &ReadText, hint: &str) -> Option<Diagnostic> {
+fn other_visibility(original: &ReadText, translation: &ReadText) -> Option<Diagnostic> {
     let (due, own) = (original.access.visibility, translation.text.visibility);
     if own == due || original.access.undetermined || translation.access.undetermined {
         return None;
@@ -121,7 +120,14 @@ fn other_visibility(original: &ReadText, translation: &ReadText, hint: &str) -> 
             "a translation of a restricted file must state `visibility: {}` itself, or it would be published once its source is gone",
             due.into_str()
         );
-        Diagnostic::new(Code::MissingVisibility, message).hint(hint)
+        let fix = Fix::Set {
+            file: translation.text.path().clone(),
+            key: "visibility",
+            value: due.to_string(),
+        };
+        Diagnostic::new(Code::MissingVisibility, message)
+            .hint("`katalog check --fix` or `katalog translations accept --visibility` writes that into every translation that lacks it")
+            .fix(fix)
     } else {
         let message = format!(
             "`visibility` differs from that of the source, `{}`",

@@ -3,6 +3,7 @@
 //! One rule shapes the output: a model reads every character of a body, so a reader must be able to
 //! as well. Raw HTML, comments, unused definitions and invisible characters are all shown.
 
+mod addresses;
 mod anchors;
 mod blocks;
 mod callout;
@@ -24,11 +25,12 @@ mod target;
 mod tree;
 mod wiki;
 
+pub use addresses::{Address, addresses};
 pub use anchors::Heading;
 pub use diagram::Diagrams;
 pub use escape::push_text;
 pub use highlight::push_code;
-pub use outline::{Link, Outline, may_link_locally};
+pub use outline::{Link, Outline, may_link_locally, opening_heading};
 pub use plain::plain_text;
 pub use render::{Host, Rendered, render};
 pub use target::{Local, Target};

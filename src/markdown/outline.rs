@@ -145,3 +145,24 @@ pub fn may_link_locally(body: &str) -> bool {
         _ => false,
     })
 }
+
+/// The text of the top-level heading that `body` starts with. Only that block is parsed.
+pub fn opening_heading(body: &str, dialect: Dialect) -> Option<String> {
+    let mut lines = body
+        .lines()
+        .skip_while(|line| line.trim().is_empty() || line.starts_with("import "));
+    let first = lines.next()?;
+    let block = match lines.next().filter(|rule| rule.starts_with('=')) {
+        Some(rule) => format!("{first}\n{rule}"),
+        None => first
+            .trim_start()
+            .starts_with('#')
+            .then(|| first.to_owned())?,
+    };
+    let arena = Arena::new();
+    let node = Tree::parse(&arena, &block, dialect).root.first_child()?;
+    let is_top = matches!(&node.data().value, NodeValue::Heading(heading) if heading.level == 1);
+    is_top
+        .then(|| Anchors::default().heading(node, 1, 1).text)
+        .filter(|text| !text.is_empty())
+}

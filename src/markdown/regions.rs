@@ -26,10 +26,7 @@ pub fn prose(text: &str) -> Vec<Range<usize>> {
 
 /// The stretches that are neither fenced code nor between backticks, in order.
 pub fn outside_fences(text: &str) -> Vec<Range<usize>> {
-    let fences = blocks(
-        text,
-        |value| matches!(value, NodeValue::CodeBlock(code) if code.fenced),
-    );
+    let fences = fenced_blocks(text);
     let starts = [0].into_iter().chain(fences.iter().map(|it| it.end));
     let ends = fences.iter().map(|it| it.start).chain([text.len()]);
     starts
@@ -47,6 +44,14 @@ pub fn holds(stretches: &[Range<usize>], at: usize) -> bool {
 /// The bytes of each code block, in order.
 pub fn code_blocks(text: &str) -> Vec<Range<usize>> {
     blocks(text, |value| matches!(value, NodeValue::CodeBlock(_)))
+}
+
+/// The bytes of each code block that has fences, in order.
+pub fn fenced_blocks(text: &str) -> Vec<Range<usize>> {
+    blocks(
+        text,
+        |value| matches!(value, NodeValue::CodeBlock(code) if code.fenced),
+    )
 }
 
 /// `text` without the HTML comments that start a block. Those in code or in a sentence stay.

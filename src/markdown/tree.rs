@@ -77,6 +77,12 @@ impl<'a> Tree<'a> {
     }
 
     fn of(arena: &'a Arena<'a>, text: Cow<'a, str>, dialect: Dialect) -> Self {
+        // comrak misses a definition such as `[a]: <b>` at the very end of its input.
+        let text = if text.ends_with('>') {
+            format!("{text}\n").into()
+        } else {
+            text
+        };
         let root = comrak::parse_document(arena, &text, &options(dialect));
         if text.contains('<') || text.contains(tags::GUARD) {
             tags::restore(root);

@@ -15,7 +15,7 @@ const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
 
 pub struct AgentService<S> {
     source: S,
-    stamps: std::sync::Arc<crate::files::Stamps>,
+
     /// The last good state. There is none while the agent is withdrawn.
     bundle: Option<BundleJson<'static>>,
     /// What the operator was last told, so that it is not said again at every request.
@@ -27,7 +27,7 @@ impl<S: BundleSource> AgentService<S> {
     pub fn new(first: BundleJson<'static>, source: S, tell_operator: fn(&str)) -> Self {
         Self {
             source,
-            stamps: Default::default(),
+
             bundle: Some(first),
             trouble: None,
             tell_operator,
@@ -44,10 +44,10 @@ impl<S: BundleSource> Service for AgentService<S> {
     }
 
     fn refresh(&mut self) {
-        if self.stamps.are_current() {
+        let Some(reload) = self.source.reload() else {
             return;
-        }
-        let trouble = match self.source.reload(&mut self.stamps) {
+        };
+        let trouble = match reload {
             Reload::Current(bundle) => {
                 self.bundle = Some(*bundle);
                 None

@@ -7,13 +7,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::bundle::BundleJson;
-use crate::files::{Files, Stamps, on_disk};
+use crate::files::Stamps;
 use crate::language::Language;
-use crate::project::{Agents, Project};
+use crate::project::{Project, Session};
 
 pub trait BundleSource: Send + 'static {
-    /// It notes in `stamps` all that it reads.
-    fn reload(&mut self, stamps: &mut Arc<Stamps>) -> Reload;
+    /// Gives `None` where nothing has changed since the last call.
+    fn reload(&mut self) -> Option<Reload>;
 }
 
 /// A reason goes to a log that the client keeps, so it names none of the project's files.
@@ -29,73 +29,101 @@ pub enum Reload {
 }
 
 /// One agent of a project.
-#[derive(Debug)]
 pub struct ProjectAgent {
-    /// A canonical path.
-    pub root: PathBuf,
+    /// It compiles this agent alone.
+    pub session: Session,
     pub agent: String,
     pub language: Language,
-
+    pub environment: Option<String>,
     /// The last project with no error that concerns this agent.
-    pub sound: Project,
+    pub last_good: Project,
 }
 
 /// A built `bundle.json`.
-#[derive(Debug)]
-pub struct BundleFile(pub PathBuf);
+pub struct BundleFile {
+    path: PathBuf,
+    stamps: Arc<Stamps>,
+}
 
 impl BundleSource for ProjectAgent {
-    fn reload(&mut self, stamps: &mut Arc<Stamps>) -> Reload {
-        let (id, language) = (&self.agent, &self.language);
-        let only = || Agents::Only(id.clone());
+    fn reload(&mut self) -> Option<Reload> {
+        let is_another = self.session.refresh();
+        self.overlook_other_texts();
+        if !is_another {
+            return None;
+        }
+        let (id, language, environment) =
+            (&self.agent, &self.language, self.environment.as_deref());
         let json = |project: &Project| {
-            let bundle = project
-                .shipped()
-                .into_iter()
-                .find(|it| it.language() == language);
-            bundle.map(|bundle| Box::new(bundle.to_stored().json.clone()))
+            let own = project
+                .environment(environment)
+                .deployments
+                .iter()
+                .find(|it| it.language == *language)?;
+            Some(Box::new(own.live.as_ref()?.json().into_owned()))
         };
-        let withdrawn = Reload::Withdrawn(format!("`{id}` has no bundle in `{language}` now"));
-        let files;
-        (files, *stamps) = Files::stamped(&self.root);
-        let now = Project::compile(&files, self.sound.again(only()));
-        let Some(agent) = now.catalog.find_agent(id) else {
-            return withdrawn;
+        let (now, withdrawn) = (
+            self.session.project(),
+            Reload::Withdrawn(format!("`{id}` has no bundle in `{language}` now")),
+        );
+        let Some(agent) = now.find_agent(id) else {
+            return Some(withdrawn);
         };
-        if now.errors_that_concern(agent).is_empty() {
-            let apart = now.texts_apart_from(agent).into_iter();
-            stamps.forget(apart.map(|path| on_disk(&self.root, path)).collect());
-            let reload = json(&now).map_or(withdrawn, Reload::Current);
-            self.sound = now;
-            return reload;
+        if now.errors_that_concern(agent, environment).is_empty() {
+            self.last_good = now.clone();
+            return Some(json(now).map_or(withdrawn, Reload::Current));
         }
-        if self.sound.has_releases() {
+        if self.last_good.environment(environment).is_gated {
             let why = "the project has errors, so it cannot be told what is revoked; `katalog check` lists them";
-            return Reload::Withdrawn(why.to_owned());
+            return Some(Reload::Withdrawn(why.to_owned()));
         }
-        let kept = json(&now.falling_back_on(&self.sound.catalog, only()));
+        let kept = json(&now.falling_back_on(&self.last_good, self.session.agents().clone()));
         let why = "the project has errors, which `katalog check` lists";
-        kept.map_or(withdrawn, |bundle| Reload::Reduced(bundle, why.to_owned()))
+        Some(kept.map_or(withdrawn, |bundle| Reload::Reduced(bundle, why.to_owned())))
+    }
+}
+
+impl ProjectAgent {
+    fn overlook_other_texts(&mut self) {
+        let environment = self.environment.as_deref();
+        self.session.overlook(|project| {
+            let agent = project
+                .find_agent(&self.agent)
+                .filter(|it| project.errors_that_concern(it, environment).is_empty());
+            agent
+                .map(|it| project.texts_apart_from(it, environment))
+                .unwrap_or_default()
+        });
     }
 }
 
 impl BundleFile {
+    pub fn new(path: PathBuf) -> Self {
+        Self {
+            path,
+            stamps: Arc::default(),
+        }
+    }
+
     pub fn read(&self) -> Result<BundleJson<'static>, String> {
         let failed =
-            |why: &dyn std::error::Error| format!("cannot read `{}`: {why}", self.0.display());
-        let json = fs::read_to_string(&self.0).map_err(|error| failed(&error))?;
+            |why: &dyn std::error::Error| format!("cannot read `{}`: {why}", self.path.display());
+        let json = fs::read_to_string(&self.path).map_err(|error| failed(&error))?;
         BundleJson::parse(&json).map_err(|error| failed(&error))
     }
 }
 
 impl BundleSource for BundleFile {
-    fn reload(&mut self, stamps: &mut Arc<Stamps>) -> Reload {
-        *stamps = Arc::default();
-        stamps.note(&self.0);
-        match self.read() {
-            Ok(bundle) => Reload::Current(Box::new(bundle)),
-            Err(why) if !self.0.exists() => Reload::Withdrawn(why),
-            Err(why) => Reload::Broken(why),
+    fn reload(&mut self) -> Option<Reload> {
+        if self.stamps.are_current() {
+            return None;
         }
+        self.stamps = Arc::default();
+        self.stamps.note(&self.path);
+        Some(match self.read() {
+            Ok(bundle) => Reload::Current(Box::new(bundle)),
+            Err(why) if !self.path.exists() => Reload::Withdrawn(why),
+            Err(why) => Reload::Broken(why),
+        })
     }
 }

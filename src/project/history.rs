@@ -1,4 +1,4 @@
-//! What an agent or a file shipped at each commit.
+//! What an agent or a file shipped at each commit. It is what `bundle --at` gives for that commit.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -7,26 +7,29 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::scope::own_paths;
+use super::{Agents, Options, Project, paths_of, revision};
 use crate::bundle::Bundle;
 use crate::catalog::layout::InputFolder;
-use crate::catalog::{Agent, AgentOrigin, Catalog, Settings};
-use crate::diagnostic::{self, Code};
+use crate::catalog::{Package, Settings};
+use crate::diagnostic::Code;
+use crate::error::Error;
 use crate::files::Files;
 use crate::files::git::{self, Commit, Repository};
 use crate::language::Language;
+use crate::llm::Counter;
 use crate::name::ProjectPath;
-use crate::release::{self, Shipped, Stored};
-use crate::review::{self, Change, Reason};
-use crate::{checks, load};
+use crate::release;
+use crate::review::{self, Change, Kind, Reason};
 
-/// So many commits are loaded side by side, on the guess that each will be needed.
+/// So many commits are compiled side by side, on the guess that each will be needed.
 const LOOKAHEAD: usize = 16;
 
 #[derive(Debug, Clone)]
 pub enum Subject {
     Agent(String),
     File(String),
+    /// Every bundle.
+    All,
 }
 
 #[derive(Debug, Serialize)]
@@ -39,72 +42,87 @@ pub struct Entry {
 /// One bundle, or one language of a file.
 #[derive(Debug, Serialize)]
 pub struct Changed {
-    /// It is absent for a file that is not followed into an environment.
+    /// Absent for a file that is not followed into an environment.
     pub agent: Option<String>,
     pub language: Language,
     pub change: Change,
-    /// This is the bundle's digest, or the hash of the file's body.
+    /// The bundle's digest, or the hash of the file's body.
     pub digest: Option<String>,
+    #[serde(skip)]
+    pub digest_before: Option<String>,
     pub reasons: Vec<Reason>,
 }
 
 /// The subject at one commit.
-#[derive(Default)]
 struct State {
-    catalog: Arc<Catalog>,
-    shipped: BTreeMap<(Option<String>, Language), (String, Option<Held>)>,
-    /// An edit to one of these could change the subject.
-    inputs: HashSet<ProjectPath>,
-    reads_repository: bool,
-}
-
-/// A bundle is turned into JSON only when it has to be explained.
-enum Held {
-    Made(Box<Bundle>),
-    Stored(Arc<Stored>),
+    /// There is none before the first commit.
+    project: Option<Project>,
+    subject: Subject,
+    shipped: BTreeMap<(Option<String>, Language), (String, Option<Arc<Bundle>>)>,
+    /// No edit to one of these can change the subject.
+    apart: HashSet<ProjectPath>,
 }
 
 pub struct History<'a> {
     pub repository: &'a Arc<Repository>,
-    pub subject: Subject,
     pub environment: Option<&'a str>,
+    pub counter: Arc<Counter>,
 }
 
 impl History<'_> {
-    /// The commits that changed what the subject ships, the newest first. A commit that did not build
-    /// shipped nothing, so its change is told with the one that mended it.
-    pub fn entries(&self) -> Result<Vec<Entry>, git::Error> {
-        let commits = self.repository.log()?;
-        let mut loaded = BTreeMap::new();
-        let mut sound_from = |start: usize, guide: Option<&State>| {
+    /// The commits that changed what the subject ships, the newest first. A commit at which it did not
+    /// build shipped nothing, so its change is told with the one that mended it. A rename is followed.
+    pub fn entries(&self, subject: Subject) -> Result<Vec<Entry>, Error> {
+        let commits = self.repository.log().map_err(revision::failed)?;
+        let mut compiled = BTreeMap::new();
+        let mut built_from = |start: usize, subject: &Subject, later: Option<&State>| {
             for at in start..commits.len() {
-                if !loaded.contains_key(&at) {
+                if !compiled.contains_key(&at) {
                     let is_likely = |&next: &usize| {
-                        next == at || guide.is_some_and(|it| it.depends_on(&commits[next - 1]))
+                        next == at || later.is_some_and(|it| it.depends_on(&commits[next - 1]))
                     };
                     let batch: Vec<_> = (at..commits.len())
                         .filter(is_likely)
                         .take(LOOKAHEAD)
                         .collect();
-                    loaded = batch
+                    compiled = batch
                         .into_par_iter()
-                        .map(|at| (at, self.state(&commits[at].hash)))
+                        .map(|at| (at, self.compile(&commits[at], subject)))
                         .collect();
                 }
-                if let Some(state) = loaded.remove(&at).flatten() {
-                    return (at, state);
+                let Some(project) = compiled.remove(&at) else {
+                    continue;
+                };
+                let former = later.and_then(|it| it.former_subject(&project));
+                let state = match &former {
+                    Some(former) => {
+                        compiled.clear();
+                        self.state(self.compile(&commits[at], former), former, &commits[at])?
+                    }
+                    None => self.state(project, subject, &commits[at])?,
+                };
+                if let Some(state) = state {
+                    return Ok((at, state));
                 }
             }
-            (commits.len(), State::default())
+            Ok::<_, Error>((
+                commits.len(),
+                State {
+                    project: None,
+                    subject: subject.clone(),
+                    shipped: BTreeMap::new(),
+                    apart: HashSet::default(),
+                },
+            ))
         };
         let mut entries = Vec::new();
-        let (mut at, mut state) = sound_from(0, None);
+        let (mut at, mut state) = built_from(0, &subject, None)?;
         while let Some(commit) = commits.get(at) {
             if !state.depends_on(commit) {
                 at += 1;
                 continue;
             }
-            let (earlier_at, earlier) = sound_from(at + 1, Some(&state));
+            let (earlier_at, earlier) = built_from(at + 1, &state.subject, Some(&state))?;
             let changes = state.changes_since(&earlier);
             entries.extend((!changes.is_empty()).then(|| Entry {
                 commit: commit.clone(),
@@ -115,157 +133,208 @@ impl History<'_> {
         Ok(entries)
     }
 
-    /// Gives `None` for a commit that cannot be loaded.
-    fn state(&self, commit: &str) -> Option<State> {
-        let files = Files::at_commit(self.repository, commit);
-        let (mut catalog, mut diagnostics) = load::load(&files);
-        checks::set_levels(&catalog, &mut diagnostics);
-        diagnostics.retain(|found| found.code != Code::NothingToBuild);
-        if diagnostic::has_errors(&diagnostics) {
-            return None;
-        }
-        self.environment.inspect(|name| catalog.enter(name));
-        let mut state = State {
-            reads_repository: !catalog.coding_tools().is_empty(),
-            ..State::default()
+    fn compile(&self, commit: &Commit, subject: &Subject) -> Project {
+        let agents = match subject {
+            Subject::Agent(id) => Agents::Only(id.clone()),
+            Subject::File(_) if self.environment.is_none() => Agents::None,
+            Subject::File(_) | Subject::All => Agents::All,
         };
-        // A restricted file may have been open, and matched by a pattern, before it was edited.
-        let restricted = catalog
-            .inputs()
-            .filter(|input| input.access.is_restricted());
-        state
-            .inputs
-            .extend(restricted.map(|input| input.source.path.clone()));
-        match (&self.subject, self.environment) {
-            (Subject::File(name), None) => {
-                let texts = catalog
-                    .find_file(name)
-                    .into_iter()
-                    .flat_map(|id| catalog.file(id).texts());
-                for text in texts {
-                    state
-                        .inputs
-                        .extend(text.sources().map(|source| source.path.clone()));
-                    state.shipped.insert(
-                        (None, text.language.clone()),
-                        (text.sha256().to_owned(), None),
-                    );
-                }
-            }
-            (Subject::File(_), Some(_)) => catalog
-                .agents
-                .iter()
-                .try_for_each(|agent| self.add(agent, &catalog, &files, &mut state))?,
-            (Subject::Agent(id), _) => catalog.find_agent(id).map_or(Some(()), |agent| {
-                self.add(agent, &catalog, &files, &mut state)
-            })?,
-        }
-        state.catalog = Arc::new(catalog);
-        Some(state)
+        let options = Options {
+            counter: self.counter.clone(),
+            ..Options::for_errors(agents)
+        };
+        Project::compile(&Files::at_commit(self.repository, &commit.hash), options)
     }
 
-    fn add(
+    /// Gives `None` for a commit at which the subject did not build.
+    fn state(
         &self,
-        agent: &Arc<Agent>,
-        catalog: &Catalog,
-        files: &Files,
-        state: &mut State,
-    ) -> Option<()> {
-        state.inputs.insert(agent.path.clone());
-        if !agent.is_published() || self.environment.is_some_and(|name| !agent.runs_in(name)) {
-            return Some(());
-        }
-        let bundles: Vec<_> = match self
-            .environment
-            .filter(|name| catalog.settings.has_releases(name))
+        project: Project,
+        subject: &Subject,
+        commit: &Commit,
+    ) -> Result<Option<State>, Error> {
+        if let Some(unread) = project
+            .diagnostics
+            .iter()
+            .find(|it| it.code == Code::Unreadable)
         {
-            Some(name) => {
-                let release = release::read_one(files, name, &agent.id).ok()?;
-                let files = release
+            let place = unread
+                .path()
+                .map(|path| format!("`{path}` in "))
+                .unwrap_or_default();
+            let hint = "if this is a partial clone, run the command where git can reach its remote, or clone without `--filter`";
+            return Err(Error::refused(
+                format!(
+                    "git cannot give {place}the commit {}",
+                    git::short(&commit.hash)
+                ),
+                hint,
+            ));
+        }
+        let (catalog, environment) = (&*project.catalog, project.environment(self.environment));
+        let live = environment
+            .deployments
+            .iter()
+            .filter_map(|it| it.live.as_ref());
+        let key = |bundle: &Bundle| {
+            (
+                Some(bundle.shipped_id().to_owned()),
+                bundle.language.clone(),
+            )
+        };
+        let mut apart = Vec::new();
+        let (mut errors, shipped): (_, BTreeMap<_, _>) = match subject {
+            Subject::File(name) if self.environment.is_none() => {
+                let file = catalog.find_file(name).map(|id| catalog.file(id));
+                let own: HashSet<_> = file.into_iter().flat_map(|it| paths_of(it)).collect();
+                let real: HashSet<_> = own
                     .iter()
-                    .flat_map(|it| it.files(&release::folder(name, &agent.slug)));
-                state.inputs.extend(files.map(|(path, _)| path));
-                release
-                    .into_iter()
-                    .flat_map(|it| it.bundles)
-                    .map(Held::Stored)
-                    .collect()
+                    .map(|path| project.files.real_path(path))
+                    .collect();
+                apart.extend(catalog.inputs().map(|it| &it.source.path).filter(|path| {
+                    !own.contains(path) && !real.contains(*path) && !is_shared(path)
+                }));
+                let texts = file.into_iter().flat_map(|it| it.texts());
+                (
+                    project.errors_about(&own, None),
+                    texts
+                        .map(|text| {
+                            (
+                                (None, text.language.clone()),
+                                (text.sha256().to_owned(), None),
+                            )
+                        })
+                        .collect(),
+                )
             }
-            None => {
-                state
-                    .inputs
-                    .extend(own_paths(catalog, agent).into_iter().cloned());
-                state.reads_repository |= agent.origin != AgentOrigin::Manifest;
-                Bundle::all_uncounted(catalog, agent)
-                    .into_iter()
-                    .map(|it| Held::Made(it.into()))
-                    .collect()
+            Subject::File(name) => {
+                let file = catalog.find_file(name);
+                let texts = live.filter_map(|bundle| {
+                    Some((
+                        key(bundle),
+                        (bundle.entry(file?)?.text.sha256().to_owned(), None),
+                    ))
+                });
+                (project.errors_that_stop(self.environment), texts.collect())
+            }
+            Subject::Agent(_) | Subject::All => {
+                let agent = if let Subject::Agent(id) = subject {
+                    project.find_agent(id)
+                } else {
+                    None
+                };
+                apart.extend(
+                    agent
+                        .into_iter()
+                        .flat_map(|agent| project.texts_apart_from(agent, self.environment)),
+                );
+                let errors = match (subject, agent) {
+                    (_, Some(agent)) => project.errors_that_concern(agent, self.environment),
+                    (Subject::Agent(_), None) if !environment.is_gated => {
+                        project.errors_about(&HashSet::default(), self.environment)
+                    }
+                    _ => project.errors_that_stop(self.environment),
+                };
+                (
+                    errors,
+                    live.map(|bundle| {
+                        (
+                            key(bundle),
+                            (bundle.digest().to_owned(), Some(bundle.clone())),
+                        )
+                    })
+                    .collect(),
+                )
             }
         };
-        for held in bundles {
-            let (bundle, agent) = (held.shipped(), Some(agent.id.clone()));
-            let key = (agent, bundle.language().clone());
-            let value = match &self.subject {
-                Subject::Agent(_) => Some((bundle.digest().to_owned(), Some(held))),
-                Subject::File(name) => bundle
-                    .json()
-                    .context
-                    .iter()
-                    .find(|it| it.name == *name)
-                    .map(|it| (it.sha256.to_string(), None)),
-            };
-            state.shipped.extend(value.map(|value| (key, value)));
-        }
-        Some(())
+        errors.retain(|found| found.code != Code::NothingToBuild);
+        let apart = apart.into_iter().cloned().collect();
+        Ok(errors.is_empty().then(|| State {
+            project: Some(project),
+            subject: subject.clone(),
+            shipped,
+            apart,
+        }))
     }
 }
 
 impl State {
     /// Whether the subject may have been different before `commit`.
     fn depends_on(&self, commit: &Commit) -> bool {
+        let Some(Project { files, catalog, .. }) = &self.project else {
+            return true;
+        };
         commit
             .paths
             .iter()
-            .any(|git::ChangedPath { path, is_edit, .. }| {
-                let may_be_input = self.reads_repository
-                    || path.top() == release::FOLDER
-                    || matches!(
-                        InputFolder::of(path),
-                        Some(InputFolder::Agents | InputFolder::Context | InputFolder::Skills)
-                    );
-                // A hidden file may hold a folder's settings, or the rules for what is ignored.
-                let is_shared = &**path == Settings::FILE || path.file_name().starts_with('.');
-                is_shared
-                    || self.inputs.contains(path)
-                    || (may_be_input && (!is_edit || self.reads_repository))
-            })
+            .any(
+                |git::ChangedPath { path, is_edit, .. }| match InputFolder::of(path) {
+                    _ if *is_edit => files.has_read(path) && !self.apart.contains(path),
+                    Some(InputFolder::Agents | InputFolder::Context | InputFolder::Skills) => true,
+                    _ => {
+                        is_shared(path)
+                    || files.has_read(path)
+                    || [release::FOLDER, Package::FOLDER].contains(&path.top())
+                    || !catalog.coding_tools().is_empty()
+                    // A symbolic link may lead to a folder anywhere in the project.
+                    || InputFolder::of(path).is_none() && files.has_read(&path.top().into())
+                    }
+                },
+            )
+    }
+
+    /// The subject under the name that it had in `earlier`, if that was another.
+    fn former_subject(&self, earlier: &Project) -> Option<Subject> {
+        let (now, then) = (&self.project.as_ref()?.catalog, &earlier.catalog);
+        let former = |kind, name| {
+            review::renames(then, now)
+                .get(&(kind, name))
+                .map(|&old| old.to_owned())
+        };
+        match &self.subject {
+            Subject::File(name) if then.find_file(name).is_none() => {
+                former(Kind::Context, name).map(Subject::File)
+            }
+            Subject::Agent(id) if earlier.find_agent(id).is_none() => {
+                former(Kind::Instructions, id).map(Subject::Agent)
+            }
+            _ => None,
+        }
     }
 
     fn changes_since(&self, earlier: &Self) -> Vec<Changed> {
         let keys: BTreeSet<_> = self.shipped.keys().chain(earlier.shipped.keys()).collect();
+        let renamed = match (&earlier.subject, &self.subject) {
+            (Subject::File(old), Subject::File(new)) if old != new => Some(Reason::Renamed {
+                file: new.clone(),
+                before: old.clone(),
+            }),
+            _ => None,
+        };
+        let reasons = earlier
+            .project
+            .as_ref()
+            .zip(self.project.as_ref())
+            .map(|(old, new)| review::reasons(old.snapshot(), new.snapshot()));
         let changed = |key: &(Option<String>, Language)| {
             let [before, after] = [earlier, self].map(|state| state.shipped.get(key));
             let [old, new] = [before, after].map(|side| side.map(|(digest, _)| digest));
-            let bundles = || Some((before?.1.as_ref()?.shipped(), after?.1.as_ref()?.shipped()));
-            (old != new).then(|| Changed {
+            let renamed = renamed.clone().filter(|_| key.0.is_none());
+            let reasons = || Some(reasons.as_ref()?(before?.1.as_ref()?, after?.1.as_ref()?));
+            (old != new || renamed.is_some()).then(|| Changed {
                 agent: key.0.clone(),
                 language: key.1.clone(),
                 change: Change::of(&old, &new),
                 digest: new.cloned(),
-                reasons: bundles()
-                    .map(|(old, new)| review::reasons(&self.catalog, old, new))
-                    .unwrap_or_default(),
+                digest_before: old.cloned(),
+                reasons: reasons().unwrap_or_else(|| Vec::from_iter(renamed)),
             })
         };
         keys.into_iter().filter_map(changed).collect()
     }
 }
 
-impl Held {
-    fn shipped(&self) -> Shipped<'_> {
-        match self {
-            Self::Made(bundle) => Shipped::Made(bundle),
-            Self::Stored(stored) => Shipped::Stored(stored),
-        }
-    }
+/// A hidden file may hold a folder's settings, or the rules for what is ignored.
+fn is_shared(path: &ProjectPath) -> bool {
+    &**path == Settings::FILE || path.file_name().starts_with('.')
 }

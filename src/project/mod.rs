@@ -1,50 +1,61 @@
 //! The one way in for every command: a tree of files is loaded, assembled and checked.
 
+pub mod digests;
 pub mod history;
+mod names;
+pub mod revision;
 mod scope;
+mod session;
+pub mod state;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use foldhash::HashSet;
+pub use names::language_of;
+pub use scope::{own_paths, paths_of};
+pub use session::Session;
 
-use crate::bundle::{self, Bundle};
 use crate::catalog::{Agent, Audience, Catalog, CodingTool, Proposal, Settings, View};
-use crate::diagnostic::{self, Code, Diagnostic};
-use crate::files::Files;
+pub use crate::checks::Findings;
+use crate::checks::{self, Subject};
+use crate::deployment::{Deployments, Environment};
+use crate::diagnostic::{self, Code, Diagnostic, Kind};
+use crate::files::{Change, Files};
 use crate::llm::Counter;
-use crate::release::{self, Releases, Shipped};
+use crate::load;
+use crate::release::{self, Releases};
+use crate::review::Side;
+use crate::review::{Report, Reviewer};
 use crate::review::{Snapshot, VisibleErrors};
 use crate::site::Site;
-use crate::{checks, load};
+use crate::text::fingerprint::Fingerprint;
 
-/// A project with its bundles and diagnostics. With an error among those, nothing of it may ship.
-#[derive(Debug)]
+/// A project with what each of its environments gets. With an error among its diagnostics, only releases may ship.
+#[derive(Clone)]
 pub struct Project {
+    /// The look at the files that it was read through.
+    pub files: Files,
     pub catalog: Arc<Catalog>,
-    /// These are sorted by agent, and drafts are among them.
-    pub bundles: Arc<[Bundle]>,
-    /// The agents have taken on their overrides for this environment.
-    pub environment: Option<String>,
     pub releases: Arc<Releases>,
+    pub deployments: Arc<Deployments>,
     pub counter: Arc<Counter>,
-    /// These are sorted by place.
+    /// The findings for all environments, sorted by place.
     pub diagnostics: Vec<Diagnostic>,
     /// Loading found no error, so the catalogue is what its authors wrote, even if a check fails.
     pub is_readable: bool,
-    /// This is its folder, if it was read from the disk.
-    root: Option<std::path::PathBuf>,
+    /// Two projects with the same fingerprint were compiled from the same input.
+    fingerprint: Fingerprint,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Options {
     pub agents: Agents,
-    /// This model stands in for each agent's own.
+    pub findings: Findings,
+    /// A model that stands in for each agent's own.
     pub model: Option<String>,
-    pub environment: Option<String>,
-    /// It may know the counts of an earlier build.
-    pub counter: Counter,
+    /// The counter may know the counts of an earlier build.
+    pub counter: Arc<Counter>,
 }
 
 /// Whose bundles to assemble. Counting tokens is the slowest step, and most commands need less.
@@ -57,16 +68,6 @@ pub enum Agents {
     None,
 }
 
-impl Agents {
-    fn among<'a>(&self, catalog: &'a Catalog) -> &'a [Arc<Agent>] {
-        match self {
-            Self::All => &catalog.agents,
-            Self::Only(typed) => catalog.find_agent(typed).map_or(&[], std::slice::from_ref),
-            Self::None => &[],
-        }
-    }
-}
-
 impl Options {
     pub fn of(agents: Agents) -> Self {
         Self {
@@ -74,137 +75,149 @@ impl Options {
             ..Self::default()
         }
     }
+
+    /// For a command that shows no warnings.
+    pub fn for_errors(agents: Agents) -> Self {
+        Self {
+            findings: Findings::Errors,
+            ..Self::of(agents)
+        }
+    }
+
+    /// The same options, with the counts that `project` has made.
+    pub fn with_counts_of(self, project: &Project) -> Self {
+        Self {
+            counter: Arc::new(project.counter.successor()),
+            ..self
+        }
+    }
 }
 
 impl Project {
     pub fn compile(files: &Files, options: Options) -> Self {
-        let (catalog, diagnostics) = load::load(files);
-        let agents = options.agents.clone();
-        let mut project = Self::of(catalog, diagnostics, options);
-        project.root = files.root().map(Path::to_owned);
-        // One agent's bundle from the sources does not depend on any release.
-        if agents == Agents::All || project.has_releases() {
-            let mut found = Vec::new();
-            project.releases = Arc::new(release::read(
-                files,
-                &project.catalog,
-                agents.among(&project.catalog),
-                &mut found,
-            ));
-            project.add_diagnostics(found);
-        }
+        let (catalog, mut diagnostics) = load::load(files);
+        checks::set_levels(&catalog, &mut diagnostics);
+        let is_readable = !diagnostic::has_errors(&diagnostics);
+        let releases = match &options.agents {
+            Agents::All => release::read(files, &catalog, None, &mut diagnostics),
+            Agents::Only(agent) => release::read(files, &catalog, Some(agent), &mut diagnostics),
+            Agents::None => Releases::default(),
+        };
+        let mut project = Self {
+            is_readable,
+            ..Self::of(files, catalog, Arc::new(releases), &options)
+        };
+        project.check(diagnostics, &options);
+        project.fingerprint = files.fingerprint();
         project
     }
 
     /// Just the coding tools `tools`, as they find the top of the folder. Nothing is checked but how they read it.
     pub fn of_tools(files: &Files, tools: &BTreeSet<CodingTool>) -> Self {
-        let (catalog, mut diagnostics) = load::load_as(files, |settings| {
+        let (mut catalog, diagnostics) = load::load_as(files, |settings| {
             settings.sources = tools.iter().copied().collect()
         });
-        checks::set_levels(&catalog, &mut diagnostics);
-        diagnostic::tidy(&mut diagnostics);
         let is_at_top = |agent: &&Arc<Agent>| {
             agent.origin.is_tool()
                 && catalog
                     .repository_of(&agent.path)
                     .is_some_and(|it| it.folder.is_empty())
         };
-        let counter = Counter::default();
-        let bundles = Bundle::assemble_all(
-            &catalog,
-            &Vec::from_iter(catalog.agents.iter().filter(is_at_top).cloned()),
-            &counter,
-        );
-        Self {
-            catalog: Arc::new(catalog),
-            bundles: bundles.into(),
-            environment: None,
-            releases: Arc::default(),
-            root: None,
-            counter: Arc::new(counter),
-            is_readable: !diagnostic::has_errors(&diagnostics),
-            diagnostics,
-        }
+        catalog.agents = catalog.agents.iter().filter(is_at_top).cloned().collect();
+        let mut project = Self::of(files, catalog, Arc::default(), &Options::default());
+        project.add_diagnostics(diagnostics);
+        project
     }
 
-    /// Compiles a catalogue that was derived from a loaded one.
-    pub fn of(mut catalog: Catalog, mut diagnostics: Vec<Diagnostic>, options: Options) -> Self {
-        let Options {
-            agents,
-            model,
-            environment,
-            counter,
-        } = options;
-        environment.iter().for_each(|name| catalog.enter(name));
-        if let Some(model) = model {
-            for agent in &mut catalog.agents {
-                *agent = Arc::new(agent.with_model(&model, &catalog.settings.models));
-            }
-        }
-        checks::set_levels(&catalog, &mut diagnostics);
-        let is_readable = !diagnostic::has_errors(&diagnostics);
-
-        diagnostics.extend(checks::content(&catalog));
-        let chosen = agents.among(&catalog);
-        let is_used = |name: &str| {
-            chosen
-                .iter()
-                .any(|it| it.tokenizer(&catalog.settings).name == name)
-        };
-        diagnostics.extend(load::damaged_tokenizers(&catalog, is_used));
-        let bundles = Bundle::assemble_all(&catalog, chosen, &counter);
-        diagnostics.extend(checks::cost(&catalog, &bundles, &counter));
-        checks::set_levels(&catalog, &mut diagnostics);
-        if let (Agents::Only(_), [agent]) = (agents, chosen) {
-            let own = scope::own_paths(&catalog, agent);
-            diagnostics.retain(|found| {
-                found.is_error() || found.path().is_some_and(|path| own.contains(path))
-            });
-        }
-        diagnostic::tidy(&mut diagnostics);
-        Self {
-            catalog: Arc::new(catalog),
-            bundles: bundles.into(),
-            environment,
-            releases: Arc::default(),
-            root: None,
-            counter: Arc::new(counter),
-            diagnostics,
-            is_readable,
-        }
-    }
-
-    /// Options under which another state of the project reuses this one's counts.
-    pub fn again(&self, agents: Agents) -> Options {
-        Options {
-            agents,
-            model: None,
-            environment: self.environment.clone(),
-            counter: self.counter.successor(),
-        }
+    /// The project as it would be after `change`. Nothing is written.
+    pub fn with_change(&self, change: &Change, options: Options) -> Self {
+        Self::compile(&self.files.with(change), options.with_counts_of(self))
     }
 
     /// The project as it would be with `proposal` applied. What loading has found is not repeated.
     pub fn with_proposal(&self, proposal: &Proposal) -> Self {
-        Self::of(
+        let options = Options::for_errors(Agents::All).with_counts_of(self);
+        let mut project = Self::of(
+            &self.files,
             self.catalog.with_proposal(proposal),
-            Vec::new(),
-            self.again(Agents::All),
+            self.releases.clone(),
+            &options,
+        );
+        project.check(Vec::new(), &options);
+        project
+    }
+
+    /// The project as it was when it was `last_good`, without what this one has revoked since. It is
+    /// not checked, since nobody could mend a project that is half old and half new.
+    pub fn falling_back_on(&self, last_good: &Self, agents: Agents) -> Self {
+        let are_releases_intact = !self
+            .diagnostics
+            .iter()
+            .any(|it| it.code == Code::InvalidRelease)
+            && self.releases.keys().eq(last_good.releases.keys());
+        let releases = if are_releases_intact {
+            &self.releases
+        } else {
+            &last_good.releases
+        };
+        Self::of(
+            &self.files,
+            last_good.catalog.without_revoked(&self.catalog),
+            releases.clone(),
+            &Options::of(agents).with_counts_of(self),
         )
     }
 
-    /// The project as `sound` had it, without what this one has revoked since.
-    pub fn falling_back_on(&self, sound: &Catalog, agents: Agents) -> Self {
-        let kept = Self::of(
-            sound.without_revoked(&self.catalog),
-            Vec::new(),
-            self.again(agents),
-        );
-        // They would be about a project that never was.
-        Self {
-            diagnostics: Vec::new(),
-            ..kept
+    fn of(files: &Files, mut catalog: Catalog, releases: Arc<Releases>, options: &Options) -> Self {
+        if let Some(model) = &options.model {
+            let models = &catalog.settings.models;
+            for agent in &mut catalog.agents {
+                Arc::make_mut(agent)
+                    .edit_in_all_environments(|it| *it = it.with_model(model, models));
+            }
         }
+        let agents = match &options.agents {
+            Agents::All => &catalog.agents,
+            Agents::Only(typed) => {
+                names::find_agent(&catalog, &releases, typed).map_or(&[][..], std::slice::from_ref)
+            }
+            Agents::None => &[],
+        };
+        Self {
+            files: files.clone(),
+            deployments: Arc::new(Deployments::of(
+                &catalog,
+                agents,
+                &releases,
+                &options.counter,
+            )),
+            catalog: Arc::new(catalog),
+            releases,
+            counter: options.counter.clone(),
+            diagnostics: Vec::new(),
+            is_readable: true,
+            fingerprint: files.fingerprint(),
+        }
+    }
+
+    fn check(&mut self, mut found: Vec<Diagnostic>, options: &Options) {
+        let subject = Subject {
+            catalog: &self.catalog,
+            deployments: &self.deployments,
+            releases: &self.releases,
+            files: &self.files,
+            counter: &self.counter,
+        };
+        found.extend(checks::run(subject, options.findings));
+        checks::set_levels(&self.catalog, &mut found);
+        if let Agents::Only(typed) = &options.agents
+            && let Some(agent) = self.find_agent(typed)
+        {
+            let own = scope::own_paths(&self.catalog, agent.with_variants());
+            found.retain(|it| it.is_error() || it.path().is_some_and(|path| own.contains(path)));
+        }
+        diagnostic::tidy(&mut found);
+        self.diagnostics = found;
     }
 
     pub fn add_diagnostics(&mut self, mut found: Vec<Diagnostic>) {
@@ -213,105 +226,52 @@ impl Project {
         diagnostic::tidy(&mut self.diagnostics);
     }
 
+    /// `None` stands for the manifests without their overrides.
+    pub fn environment(&self, name: Option<&str>) -> &Environment {
+        self.deployments.get(name)
+    }
+
+    /// The findings that hold for one environment.
+    pub fn diagnostics_in(&self, environment: Option<&str>) -> Vec<Diagnostic> {
+        self.diagnostics
+            .iter()
+            .filter(|it| it.holds_in(environment))
+            .cloned()
+            .collect()
+    }
+
+    /// The errors in one environment, but for those of the kinds `despite`.
+    pub fn errors_in(&self, environment: Option<&str>, despite: &[Kind]) -> Vec<Diagnostic> {
+        diagnostic::errors(
+            self.diagnostics
+                .iter()
+                .filter(|it| it.holds_in(environment) && !despite.contains(&it.kind)),
+        )
+    }
+
+    /// The errors that keep an environment from shipping. A gated one ships finished bundles, so an
+    /// error in the sources matters only where it revokes one of them.
+    pub fn errors_that_stop(&self, environment: Option<&str>) -> Vec<Diagnostic> {
+        let mut errors = self.errors_in(environment, &[]);
+        if self.environment(environment).is_gated {
+            errors.retain(|it| {
+                it.code == Code::UnfinishedChange
+                    || it.path().is_some_and(|path| path.top() == release::FOLDER)
+                    || it.kind == Kind::Release
+            });
+        }
+        errors
+    }
+
     pub fn has_errors(&self) -> bool {
         diagnostic::has_errors(&self.diagnostics)
     }
 
-    /// Being over a limit leaves the counts right, and is when they are needed most.
-    pub fn errors_but_for_limits(&self) -> Vec<Diagnostic> {
-        let limits = [Code::OverBudget, Code::OverWindow, Code::OverEffectiveLimit];
-        diagnostic::errors(
-            self.diagnostics
-                .iter()
-                .filter(|found| !limits.contains(&found.code)),
-        )
-    }
-
-    /// A promotion is what mends an error in a release, so none of those may stop it.
-    pub fn errors_in_sources(&self) -> Vec<Diagnostic> {
-        let of_releases = [Code::InvalidRelease, Code::RevokedRelease];
-        diagnostic::errors(
-            self.diagnostics
-                .iter()
-                .filter(|found| !of_releases.contains(&found.code)),
-        )
-    }
-
-    /// For each environment, the bundles of the agents that have overrides.
-    pub fn overridden(&self) -> Vec<(&str, Vec<Bundle>)> {
-        let of = |name: &str| {
-            let agents = self
-                .catalog
-                .agents
-                .iter()
-                .filter(|agent| agent.variants.contains_key(name));
-            let agents: Vec<_> = agents.map(|agent| agent.in_environment(name)).collect();
-            Bundle::assemble_all(&self.catalog, &agents, &self.counter)
-        };
-        let all = self
-            .catalog
-            .environments()
-            .into_iter()
-            .map(|name| (&**name, of(name)));
-        all.filter(|(_, bundles)| !bundles.is_empty()).collect()
-    }
-
-    /// Adds what is wrong only under some environment's overrides.
-    pub fn check_environments(&mut self) {
-        let mut found = Vec::new();
-        for (name, bundles) in self.overridden() {
-            let agents = bundles
-                .iter()
-                .flat_map(|bundle| checks::of_agent(&self.catalog, &bundle.agent));
-            let is_known = |it: &Diagnostic| {
-                (self.diagnostics.iter())
-                    .any(|known| known.code == it.code && known.message == it.message)
-            };
-            let own = agents
-                .chain(checks::cost(&self.catalog, &bundles, &self.counter))
-                .filter(|it| !is_known(it));
-            found.extend(own.map(|it| Diagnostic {
-                message: format!("in `{name}`, {}", it.message),
-                ..it
-            }));
-        }
-        self.add_diagnostics(found);
-    }
-
-    /// Whether its environment ships only what was promoted.
-    pub fn has_releases(&self) -> bool {
-        self.environment
-            .as_ref()
-            .is_some_and(|name| self.catalog.settings.has_releases(name))
-    }
-
-    /// What its environment ships, or without one all that is published.
-    pub fn shipped(&self) -> Vec<Shipped<'_>> {
-        self.releases
-            .shipped(&self.catalog, &self.bundles, self.environment.as_deref())
-    }
-
-    pub fn bundles_of(&self, agent: &Agent) -> Vec<&Bundle> {
-        self.bundles
-            .iter()
-            .filter(|bundle| bundle.agent.id == agent.id)
-            .collect()
-    }
-
-    /// The hashes of the requests that `count` would send for all bundles.
-    pub fn counted_requests(&self) -> HashSet<String> {
-        let overridden = self.overridden();
-        (self
-            .bundles
-            .iter()
-            .chain(overridden.iter().flat_map(|(_, bundles)| bundles)))
-        .filter_map(|it| Some(it.counted_request()?.hash()))
-        .collect()
-    }
-
-    pub fn errors_for(&self, audience: &Audience) -> VisibleErrors {
+    pub fn errors_for(&self, audience: &Audience, last_good: Option<&Self>) -> VisibleErrors {
         let errors = diagnostic::errors(&self.diagnostics);
-        let shown = self.view(audience).diagnostics(&errors);
+        let shown = self
+            .view(audience)
+            .diagnostics(&errors, last_good.map(|it| &*it.catalog));
         VisibleErrors {
             withheld: errors.len() - shown.len(),
             shown,
@@ -322,23 +282,57 @@ impl Project {
         View::new(self.catalog.clone(), audience.clone())
     }
 
-    /// The site for `audience`, unless the project has an error. What is wrong with its templates,
-    /// theme or locales joins the diagnostics.
-    pub fn site(&mut self, audience: &Audience) -> Option<Site> {
+    /// The site for `audience`, whose pages start with `environment` if one is named. There is none
+    /// while that has an error. What is wrong with the templates, theme or locales joins the diagnostics.
+    pub fn site(&mut self, audience: &Audience, environment: Option<&str>) -> Option<Site> {
         let mut found = Vec::new();
-        let site = Site::new(self.snapshot(), self.root.as_deref(), audience, &mut found);
+        let site = Site::new(
+            self.snapshot(),
+            &self.files,
+            audience,
+            environment,
+            &mut found,
+        );
         self.add_diagnostics(found);
-        site.filter(|_| !self.has_errors())
+        let is_in_the_way = |it: &Diagnostic| {
+            it.is_error()
+                && (environment.is_none() || it.holds_in(environment) || it.kind == Kind::Release)
+        };
+        site.filter(|_| !self.diagnostics.iter().any(is_in_the_way))
     }
 
-    pub fn published(&self, environment: Option<&str>) -> Vec<&Bundle> {
-        bundle::published(&self.bundles, environment).collect()
+    /// What `diff` would say once `proposal` is applied.
+    pub fn review(&self, proposal: &Proposal, audience: Option<&Audience>) -> Report {
+        // A project that was compiled without its agents has not read its releases.
+        let releases = Arc::new(release::read(
+            &self.files,
+            &self.catalog,
+            None,
+            &mut Vec::new(),
+        ));
+        Reviewer::new(
+            Snapshot {
+                releases: &releases,
+                ..self.snapshot()
+            },
+            audience,
+        )
+        .review(proposal)
+    }
+
+    /// The sources, or what `environment` ships if that has releases.
+    pub fn side(&self, environment: Option<&str>) -> Side<'_> {
+        if self.environment(environment).is_gated {
+            Side::Shipped(self.snapshot())
+        } else {
+            Side::Sources(self.snapshot())
+        }
     }
 
     pub fn snapshot(&self) -> Snapshot<'_> {
         Snapshot {
             catalog: &self.catalog,
-            bundles: &self.bundles,
+            deployments: &self.deployments,
             releases: &self.releases,
             counter: &self.counter,
             diagnostics: &self.diagnostics,

@@ -1,58 +1,108 @@
-//! What concerns one agent, and what does not.
+//! What concerns one agent or one file, and what does not.
+
+use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use super::Project;
 use crate::catalog::layout::InputFolder;
-use crate::catalog::{Agent, AgentOrigin, Catalog, Origin, Settings, SkillId};
+use crate::catalog::{Agent, AgentOrigin, Catalog, Document, Origin, Settings, SkillId, Text};
 use crate::diagnostic::{self, Code, Diagnostic};
 use crate::name::ProjectPath;
+use crate::release;
 
 impl Project {
-    /// The texts in which no edit can change what `agent` gets. Any restricted one could, as a pattern
-    /// takes it in once it is opened, and so could any that a release may still hold.
-    pub fn texts_apart_from(&self, agent: &Agent) -> Vec<&ProjectPath> {
-        if agent.origin != AgentOrigin::Manifest || self.has_releases() {
+    /// The texts in which no edit can change what `agent` gets in `environment`. Any restricted one could,
+    /// as a pattern takes it in once it is opened, and so could any that a symbolic link leads to.
+    pub fn texts_apart_from(
+        &self,
+        agent: &Arc<Agent>,
+        environment: Option<&str>,
+    ) -> Vec<&ProjectPath> {
+        if agent.origin != AgentOrigin::Manifest {
             return Vec::new();
         }
-        let own = own_paths(&self.catalog, agent);
-        let open = self
-            .catalog
-            .documents()
-            .filter(|it| it.origin == Origin::Project && !it.access.is_restricted());
-        let sources = open
-            .flat_map(|it| it.texts())
-            .flat_map(|text| text.sources());
-        sources
-            .map(|source| &source.path)
-            .filter(|path| !own.contains(path))
+        let catalog = &*self.catalog;
+        let mut own = own_paths(catalog, [agent.in_environment(environment)]);
+        let live = self
+            .environment(environment)
+            .of(&agent.id)
+            .iter()
+            .filter_map(|it| it.live.as_ref());
+        own.extend(live.flat_map(|it| it.documents(catalog)).flat_map(paths_of));
+        let real: HashSet<_> = own.iter().map(|path| self.files.real_path(path)).collect();
+        let open = catalog.documents().filter(|it| {
+            it.origin == Origin::Project
+                && !it.access.is_restricted()
+                && !it.access.undetermined
+                && it.enabled
+        });
+        open.flat_map(|it| paths_of(it))
+            .filter(|path| !own.contains(path) && !real.contains(*path))
             .collect()
     }
 
-    /// The errors that leave it unclear what `agent` gets. Those in other agents' manifests, in
-    /// pages and proposals, and in files and skills that it does not have are not among them.
-    pub fn errors_that_concern(&self, agent: &Agent) -> Vec<Diagnostic> {
-        let catalog = &*self.catalog;
-        let own = own_paths(catalog, agent);
-        let is_settled = |input: &crate::catalog::Input| !input.access.undetermined;
-        let others: HashSet<_> = catalog
+    /// The errors that leave it unclear what the sources give for `agent`. Those in other agents' manifests,
+    /// in pages, proposals and releases, and in files and skills that it does not have are not among them.
+    pub fn errors_in_sources_of(
+        &self,
+        agent: &Arc<Agent>,
+        environment: Option<&str>,
+    ) -> Vec<Diagnostic> {
+        self.errors_about(
+            &own_paths(&self.catalog, [agent.in_environment(environment)]),
+            environment,
+        )
+    }
+
+    /// The errors that keep `agent` from shipping in `environment`. The project must be compiled for that agent alone.
+    pub fn errors_that_concern(
+        &self,
+        agent: &Arc<Agent>,
+        environment: Option<&str>,
+    ) -> Vec<Diagnostic> {
+        if self.environment(environment).is_gated {
+            self.errors_that_stop(environment)
+        } else {
+            self.errors_in_sources_of(agent, environment)
+        }
+    }
+
+    /// The errors in the files at the paths `own`, and in the settings that all files share.
+    pub fn errors_about(
+        &self,
+        own: &HashSet<&ProjectPath>,
+        environment: Option<&str>,
+    ) -> Vec<Diagnostic> {
+        let mut errors = diagnostic::errors(
+            self.diagnostics
+                .iter()
+                .filter(|it| it.holds_in(environment)),
+        );
+        if errors.is_empty() {
+            return errors;
+        }
+        let settled = self
+            .catalog
             .inputs()
-            .filter(is_settled)
-            .map(|input| &input.source.path)
-            .collect();
+            .filter(|input| !input.access.undetermined);
+        let settled: HashSet<_> = settled.map(|input| &input.source.path).collect();
         let is_elsewhere = |path: &ProjectPath| {
             let is_shared = &**path == Settings::FILE || path.stem() == ".meta";
-            let is_apart = path.top() == crate::release::FOLDER
-                && !path.contains(&format!("/{}/", agent.slug))
-                || matches!(
-                    InputFolder::of(path),
-                    Some(InputFolder::Agents | InputFolder::Docs | InputFolder::Proposals)
-                );
-            !own.contains(path) && !is_shared && (is_apart || others.contains(path))
+            let is_apart = match InputFolder::of(path) {
+                Some(InputFolder::Agents | InputFolder::Docs | InputFolder::Proposals) => true,
+                // The environment's own releases must not be taken for sources, or its gate would be open.
+                _ => {
+                    path.top() == release::FOLDER
+                        && environment
+                            .is_none_or(|name| !path.below_top().eq_ignore_ascii_case(name))
+                }
+            };
+            !own.contains(path) && !is_shared && (is_apart || settled.contains(path))
         };
-        diagnostic::errors(self.diagnostics.iter().filter(|found| {
+        errors.retain(|found| {
             let clashing = found
-                .subjects
+                .details
                 .paths
                 .iter()
                 .filter(|_| found.code == Code::NameClash);
@@ -60,30 +110,41 @@ impl Project {
             found.location.is_none()
                 || found.code == Code::UnclearLayout
                 || !paths.all(is_elsewhere)
-        }))
+        });
+        errors
     }
 }
 
-/// The paths of all that `agent` is made of.
-pub(super) fn own_paths<'a>(catalog: &'a Catalog, agent: &'a Agent) -> HashSet<&'a ProjectPath> {
-    let texts = agent
-        .bindings
-        .iter()
-        .flat_map(|binding| catalog.file(binding.file).texts());
+/// The paths of all that `agents` are made of.
+pub fn own_paths<'a>(
+    catalog: &'a Catalog,
+    agents: impl IntoIterator<Item = &'a Arc<Agent>>,
+) -> HashSet<&'a ProjectPath> {
     let of_skill = |id: SkillId| {
         let skill = catalog.skill(id);
         skill
             .files
             .iter()
-            .map(|file| &*file.source)
-            .chain(skill.texts().flat_map(|text| text.sources()))
+            .map(|file| &file.source.path)
+            .chain(paths_of(skill))
     };
-    let sources = texts
-        .flat_map(|text| text.sources())
-        .chain(agent.all_skills().flat_map(of_skill));
-    sources
+    let of_agent = |agent: &'a Arc<Agent>| {
+        let files = agent
+            .bindings
+            .iter()
+            .flat_map(|binding| paths_of(catalog.file(binding.file)));
+        files
+            .chain(agent.all_skills().flat_map(of_skill))
+            .chain(agent.runtime.sources().map(|it| &it.value.path))
+            .chain([&agent.path])
+    };
+    agents.into_iter().flat_map(of_agent).collect()
+}
+
+/// The paths of a document's texts, and of their settings.
+pub fn paths_of(document: &Document) -> impl Iterator<Item = &ProjectPath> {
+    document
+        .texts()
+        .flat_map(|text| Text::sources(text))
         .map(|source| &source.path)
-        .chain(agent.runtime.sources().map(|it| &it.value.path))
-        .chain([&agent.path])
-        .collect()
 }

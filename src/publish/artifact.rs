@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use super::Part;
-use crate::catalog::Catalog;
+use crate::bundle::{Bundle, Index};
+use crate::catalog::Settings;
 use crate::llm::RequestFormat;
-use crate::release::{self, Shipped, Stored};
 use crate::site::{Page, Rendered, Site};
 use crate::text::fingerprint::Fingerprint;
 use crate::text::pretty_json;
@@ -18,10 +18,10 @@ pub struct Artifact<'a> {
 
 enum Content<'a> {
     Page(&'a Site, Page),
-    Prompt(Shipped<'a>),
-    Json(Shipped<'a>),
-    Request(Shipped<'a>, RequestFormat, &'a Catalog),
-    Index(&'a [Shipped<'a>], Option<&'a str>, &'a [RequestFormat]),
+    Prompt(&'a Bundle),
+    Json(&'a Bundle),
+    Request(&'a Bundle, RequestFormat),
+    Index(&'a [&'a Bundle], Option<&'a str>, &'a Settings),
 }
 
 impl<'a> Artifact<'a> {
@@ -33,27 +33,27 @@ impl<'a> Artifact<'a> {
     }
 
     pub fn of_bundles(
-        bundles: &'a [Shipped<'a>],
+        bundles: &'a [&'a Bundle],
         environment: Option<&'a str>,
-        catalog: &'a Catalog,
+        settings: &'a Settings,
     ) -> impl Iterator<Item = Self> {
-        let formats = &catalog.settings.formats;
         let files = bundles.iter().flat_map(move |&bundle| {
             let file = move |name: &str, content| Self {
                 path: Part::Bundles.path(&bundle.path(name)),
                 content,
             };
-            let requests = formats
-                .iter()
-                .map(move |&it| file(&format!("{it}.json"), Content::Request(bundle, it, catalog)));
+            let requests = bundle
+                .formats(settings)
+                .into_iter()
+                .map(move |it| file(&format!("{it}.json"), Content::Request(bundle, it)));
             requests.chain([
                 file("prompt.md", Content::Prompt(bundle)),
-                file(Stored::JSON, Content::Json(bundle)),
+                file(Bundle::JSON, Content::Json(bundle)),
             ])
         });
         files.chain([Self {
-            path: Part::Bundles.path("index.json"),
-            content: Content::Index(bundles, environment, formats),
+            path: Part::Bundles.path(Index::FILE),
+            content: Content::Index(bundles, environment, settings),
         }])
     }
 
@@ -64,15 +64,14 @@ impl<'a> Artifact<'a> {
             Content::Prompt(bundle) => {
                 (!is_known(bundle.fingerprint())).then(|| bundle.prompt().into_bytes())
             }
-            Content::Json(bundle) if let Some(text) = bundle.stored(Stored::JSON) => {
-                Some(text.into())
-            }
             Content::Json(bundle) => {
                 (!is_known(bundle.fingerprint())).then(|| pretty_json(&bundle.json()))
             }
-            Content::Request(bundle, format, catalog) => Some(bundle.request(*format, catalog)),
-            Content::Index(bundles, environment, formats) => {
-                Some(pretty_json(&release::index(bundles, *environment, formats)))
+            Content::Request(bundle, format) => {
+                Some(pretty_json(&bundle.request(&bundle.json(), *format)))
+            }
+            Content::Index(bundles, environment, settings) => {
+                Some(pretty_json(&Index::of(bundles, *environment, settings)))
             }
         })
     }

@@ -1,173 +1,167 @@
-//! What an environment ships: bundles that are made from the sources, or releases that were promoted.
+//! What a gated environment ships: finished bundles, which name their sources.
 //!
-//! A release is a folder of finished files, with their hashes. Nothing in it is made again, so neither an
-//! edit nor a newer katalog changes what it ships.
+//! ```text
+//! releases/production/environment.json           lists the agents, with a checksum of each record
+//! releases/production/support/release.json       the record: the bundles without their texts
+//! releases/production/context/returns.md.txt     a text, once for all agents
+//! ```
+//!
+//! Nothing in a release is made again, so neither an edit nor a newer katalog changes what it ships.
 
+mod freezing;
+mod reader;
 mod reading;
-mod revoked;
-mod shipped;
+mod record;
+mod renaming;
+mod sources;
+mod store;
+mod thawing;
+mod version_1;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub use reading::{read, read_one};
-pub use revoked::revoked;
-use serde::{Deserialize, Serialize};
-pub use shipped::{Shipped, Stored, index};
+pub use freezing::Replacement;
+pub use reading::{read, read_environment};
+pub use record::{Evals, Record};
+pub use renaming::Renamed;
+pub use sources::revoked;
 
-use crate::bundle::{Bundle, Restricted};
-use crate::catalog::{Agent, Catalog};
+use crate::bundle::frozen::{Frozen, KeptTexts};
+use crate::catalog::Access;
 use crate::language::Language;
-use crate::llm::RequestFormat;
-use crate::name::ProjectPath;
-use crate::text::{pretty_json, sha256};
+use crate::name::{self, ProjectPath};
 
 pub const FOLDER: &str = "releases";
-const RECORD: &str = "release.json";
-const SCHEMA: u32 = 1;
 
-/// The sound releases of the agents that still run in their environments, by environment and agent.
-#[derive(Debug, Default)]
-pub struct Releases(BTreeMap<(String, String), Release>);
+/// The releases of each gated environment, by its name.
+pub type Releases = BTreeMap<String, Released>;
+
+/// The releases of one environment.
+#[derive(Debug, Clone, Default)]
+pub struct Released {
+    pub environment: String,
+    /// The intact releases, by the ids under which they ship.
+    pub agents: BTreeMap<String, Arc<Release>>,
+    /// The ids of the releases that cannot be read.
+    pub damaged: BTreeSet<String>,
+    /// Something has been promoted to the environment, even if it was withdrawn since.
+    pub is_in_use: bool,
+    /// All of them were read, and not just one agent's.
+    pub is_whole: bool,
+    /// The version of each text that is stored under the text's own name.
+    newest: BTreeMap<String, String>,
+}
 
 /// One agent in one environment.
 #[derive(Debug, Clone)]
 pub struct Release {
-    record: Record,
-    pub bundles: Vec<Arc<Stored>>,
+    /// The id of its manifest today, which `mv` keeps up to date.
+    pub source: String,
+    pub record: Record,
+    pub texts: Arc<KeptTexts>,
+    /// Who may see each file of tools and each schema that it holds. One that is gone has no entry.
+    attachments: BTreeMap<String, Access>,
 }
 
-/// `release.json`.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-struct Record {
-    schema: u32,
-    agent: String,
-    /// This says who could see its parts when it was promoted.
-    restricted: Arc<Restricted>,
-    /// The SHA-256 of each of its files, by the path from here.
-    files: BTreeMap<String, String>,
-}
-
-impl Releases {
-    pub fn of(&self, environment: &str, agent: &str) -> Option<&Release> {
-        self.0.get(&(environment.to_owned(), agent.to_owned()))
+impl Released {
+    pub fn folder(&self) -> ProjectPath {
+        ProjectPath::from(FOLDER).join(&self.environment)
     }
 
-    /// What `environment` ships, sorted by agent. `bundles` are those that the sources give for it.
-    pub fn shipped<'a>(
-        &'a self,
-        catalog: &Catalog,
-        bundles: &'a [Bundle],
-        environment: Option<&str>,
-    ) -> Vec<Shipped<'a>> {
-        let Some(name) = environment.filter(|name| catalog.settings.has_releases(name)) else {
-            return crate::bundle::published(bundles, environment)
-                .map(Shipped::Made)
-                .collect();
+    /// The release that was made from the manifest of `agent`.
+    pub fn of(&self, agent: &str) -> Option<&Arc<Release>> {
+        let namesake = self.agents.get(agent).filter(|it| it.source == agent);
+        namesake.or_else(|| self.agents.values().find(|it| it.source == agent))
+    }
+
+    /// Puts `release` in place of the one from the same manifest.
+    pub fn insert(&mut self, mut release: Release) {
+        let earlier = self.of(&release.source).cloned();
+        earlier.iter().for_each(|earlier| release.succeed(earlier));
+        let is_new = |(path, hash): &(&String, &String)| {
+            earlier
+                .as_ref()
+                .is_none_or(|it| it.record.texts.get(*path) != Some(hash))
         };
-        let releases = self.0.iter().filter(|((own, _), _)| own == name);
-        releases
-            .flat_map(|(_, release)| release.shipped())
-            .collect()
+        self.newest.extend(
+            release
+                .record
+                .texts
+                .iter()
+                .filter(is_new)
+                .map(|(path, hash)| (path.clone(), hash.clone())),
+        );
+        self.remove(earlier.as_ref().map_or(release.id(), |it| it.id()));
+        self.agents
+            .insert(release.id().to_owned(), Arc::new(release));
+    }
+
+    pub fn remove(&mut self, id: &str) {
+        self.agents.remove(id);
+        self.damaged.remove(id);
+    }
+
+    /// Each hand-off to an agent that is not released in that language, with the release that has it.
+    pub fn broken_handoffs(&self) -> impl Iterator<Item = (&Release, &str, &Language)> {
+        self.agents.values().flat_map(move |release| {
+            release
+                .record
+                .bundles
+                .iter()
+                .flat_map(move |(language, skeleton)| {
+                    let targets = skeleton.bundle.get("handoffs").and_then(|it| it.as_array());
+                    let is_missing = move |id: &&str| {
+                        !self.damaged.contains(*id)
+                            && self
+                                .agents
+                                .get(*id)
+                                .is_none_or(|it| !it.record.bundles.contains_key(language))
+                    };
+                    targets
+                        .into_iter()
+                        .flatten()
+                        .filter_map(|id| id.as_str())
+                        .filter(is_missing)
+                        .map(move |id| (&**release, id, language))
+                })
+        })
     }
 }
 
 impl Release {
-    /// `bundles` are those of one agent, in all its languages.
-    pub fn new(agent: &Agent, bundles: &[&Bundle], formats: &[RequestFormat]) -> Self {
-        let restricted = Arc::new(Restricted::of(bundles.iter().copied()));
-        let stored = |bundle: &&Bundle| {
-            let json = bundle.json().into_owned();
-            let requests = formats.iter().map(|&it| {
-                (
-                    format!("{it}.json"),
-                    pretty_json(&json.request(it, agent.model.as_deref())),
-                )
-            });
-            let files = requests.chain([(Stored::JSON.to_owned(), pretty_json(&json))]);
-            let files = files
-                .map(|(name, bytes)| (name, String::from_utf8_lossy(&bytes).into_owned()))
-                .collect();
-            Arc::new(Stored {
-                folder: bundle.path(),
-                json,
-                files,
-                restricted: restricted.clone(),
-            })
-        };
-        let bundles: Vec<_> = bundles.iter().map(stored).collect();
-        let files = texts(&bundles)
-            .map(|(path, text)| (path, sha256(text)))
-            .collect();
-        let record = Record {
-            schema: SCHEMA,
-            agent: agent.id.clone(),
-            restricted,
-            files,
-        };
-        Self { record, bundles }
+    /// The id under which it ships.
+    pub fn id(&self) -> &str {
+        &self.record.agent
     }
 
-    pub fn shipped(&self) -> impl Iterator<Item = Shipped<'_>> {
-        self.bundles.iter().map(Shipped::Stored)
-    }
-
-    /// The first hand-off to an agent that `release_of` does not ship in that language.
-    pub fn broken_handoff<'a>(
-        &self,
-        release_of: impl Fn(&str) -> Option<&'a Self>,
-    ) -> Option<(&str, &Language)> {
-        self.bundles.iter().find_map(|stored| {
-            let json = &stored.json;
-            let is_there = |id: &&String| {
-                release_of(id)
-                    .is_some_and(|it| it.shipped().any(|it| *it.language() == json.language))
+    pub fn frozen(&self) -> impl Iterator<Item = (&Language, Frozen)> {
+        self.record.bundles.iter().map(|(language, skeleton)| {
+            let frozen = Frozen {
+                slug: name::portable(self.id()),
+                skeleton: skeleton.clone(),
+                texts: self.texts.clone(),
+                restricted: self.record.restricted.clone(),
             };
-            Some((
-                &**json.runtime.handoffs.iter().find(|id| !is_there(id))?,
-                &json.language,
-            ))
+            (language, frozen)
         })
     }
 
-    /// Whether it ships what `bundles` would.
-    pub fn is_current<'a>(&self, bundles: impl IntoIterator<Item = &'a Bundle>) -> bool {
-        self.digests() == bundles.into_iter().map(Bundle::digest).collect()
-    }
-
-    /// Whether it has the same digests and the same request formats.
-    pub fn ships_the_same(&self, other: &Self) -> bool {
-        self.record.files.keys().eq(other.record.files.keys()) && self.digests() == other.digests()
-    }
-
-    fn digests(&self) -> BTreeSet<&str> {
-        self.shipped().map(Shipped::digest).collect()
-    }
-
-    /// Every file of it, by its path in `folder`. The record comes last.
-    pub fn files(&self, folder: &ProjectPath) -> Vec<(ProjectPath, String)> {
-        let record = (
-            RECORD.to_owned(),
-            String::from_utf8_lossy(&pretty_json(&self.record)).into_owned(),
-        );
-        let files = texts(&self.bundles)
-            .map(|(path, text)| (path, text.clone()))
-            .chain([record]);
-        files
-            .map(|(path, text)| (folder.join(&path), text))
+    pub fn digests(&self) -> BTreeSet<&str> {
+        self.record
+            .bundles
+            .values()
+            .map(|it| it.word("digest"))
             .collect()
     }
 }
 
-/// The folder of the release of the agent with this slug.
-pub fn folder(environment: &str, slug: &str) -> ProjectPath {
-    ProjectPath::from(FOLDER).join(environment).join(slug)
-}
-
-fn texts(bundles: &[Arc<Stored>]) -> impl Iterator<Item = (String, &String)> {
-    bundles.iter().flat_map(|it| {
-        it.files
-            .iter()
-            .map(|(name, text)| (format!("{}/{name}", it.json.language), text))
-    })
+/// The path of the record of the agent that ships as `id`.
+pub fn record_path(environment: &str, id: &str) -> ProjectPath {
+    format!(
+        "{FOLDER}/{environment}/{}/{}",
+        name::portable(id),
+        Record::FILE
+    )
+    .into()
 }

@@ -1,154 +1,183 @@
-//! Reads `releases/`, and refuses what is not as `katalog promote` wrote it.
+//! Reads `releases/`, and refuses what is not as katalog wrote it.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{FOLDER, RECORD, Record, Release, Releases, SCHEMA, Stored, folder, revoked};
-use crate::bundle::BundleJson;
-use crate::catalog::{Agent, Catalog};
-use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::files::{self, Files};
-use crate::name::{self, ProjectPath};
-use crate::text::sha256;
+use super::reader::{Reader, invalid};
+use super::record::{Record, Roster, SCHEMA};
+use super::store::{self, TEXT_ENDING};
+use super::{FOLDER, Released, Releases, record_path, version_1};
+use crate::catalog::Catalog;
+use crate::diagnostic::{Code, Diagnostic, Fix, Location};
+use crate::files::Files;
+use crate::name;
 
-/// A bundle holds all the files of its agent.
-const LARGEST_BUNDLE: u64 = 512 << 20;
-
-/// Reads the releases of `agents`. Where those are all of them, releases that no agent owns are reported.
+/// Reads the releases of every gated environment, or with `only`, those of that one agent.
 pub fn read(
     files: &Files,
     catalog: &Catalog,
-    agents: &[Arc<Agent>],
+    only: Option<&str>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Releases {
-    let mut releases = BTreeMap::new();
-    for environment in catalog.settings.released() {
-        let running = agents
-            .par_iter()
-            .filter(|it| it.is_published() && it.runs_in(environment));
-        let read: Vec<_> = running
-            .map(|agent| (agent, read_one(files, environment, &agent.id)))
-            .collect();
-        if agents.len() == catalog.agents.len() {
-            let slugs = foldhash::HashSet::from_iter(read.iter().map(|(agent, _)| &*agent.slug));
-            let unused = files.names_in(&format!("{FOLDER}/{environment}"), |slug| {
-                !slugs.contains(slug) && !slug.contains('.')
+    diagnostics.extend(ungated(files, catalog));
+    let read = |name: &String| {
+        let mut found = Vec::new();
+        let released = read_environment(files, catalog, name, only, &mut found);
+        diagnostics.extend(found.into_iter().map(|it| it.only_in(name)));
+        (name.clone(), released)
+    };
+    catalog.settings.released().map(read).collect()
+}
+
+/// `catalog` only tells where the parts of a release in version 1 come from.
+pub fn read_environment(
+    files: &Files,
+    catalog: &Catalog,
+    environment: &str,
+    only: Option<&str>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Released {
+    let mut released = Released {
+        environment: environment.to_owned(),
+        is_whole: only.is_none(),
+        ..Released::default()
+    };
+    let reader = Reader::new(files, environment);
+    let (roster_path, slugs) = (reader.folder.join(Roster::FILE), reader.slugs());
+    let is_wanted = |ids: [&str; 2]| {
+        only.is_none_or(|only| ids.iter().any(|id| name::fold(id) == name::fold(only)))
+    };
+    let roster = files
+        .file(&roster_path)
+        .map(|_| reader.json::<Roster>(&roster_path, SCHEMA));
+    released.is_in_use = roster.is_some() || !slugs.is_empty();
+    let read: Vec<_> = match &roster {
+        Some(Ok(roster)) => {
+            let listed: BTreeSet<_> = roster.agents.keys().map(|id| name::portable(id)).collect();
+            let added = slugs
+                .iter()
+                .filter(|slug| !listed.contains(*slug) && is_wanted([slug, slug]));
+            let added = added.map(|slug| {
+                (
+                    slug.clone(),
+                    Err(invalid(
+                        &record_path(environment, slug),
+                        "was added by hand, or by a merge",
+                    )),
+                )
             });
-            diagnostics.extend(unused.iter().map(|slug| {
-                let message = format!("this release is not shipped, as its agent is gone, is a draft or has left `{environment}`");
-                let unused = Diagnostic::new(Code::UnusedRelease, message).hint("delete its folder, or bring the agent back");
-                unused.at(Location::file(folder(environment, slug).join(RECORD)))
-            }));
+            let wanted = roster
+                .agents
+                .par_iter()
+                .filter(|(id, it)| is_wanted([id, &it.source]));
+            let read = wanted.map(|(id, listed)| {
+                (
+                    id.clone(),
+                    reader.release(&record_path(environment, id), listed),
+                )
+            });
+            read.collect::<Vec<_>>().into_iter().chain(added).collect()
         }
-        for (agent, release) in read {
-            match release {
-                Ok(Some(release)) => {
-                    diagnostics.extend(revoked(&release, agent, environment, catalog));
-                    releases.insert((environment.clone(), agent.id.clone()), release);
-                }
-                Ok(None) => {}
-                Err(invalid) => diagnostics.push(invalid.about(&agent.path)),
+        Some(Err(damage)) => {
+            diagnostics.push(damage.clone().hint(format!("restore `{}` with git, from one side if a merge left it so, and promote again what that side lacks", reader.folder)));
+            released.damaged = slugs.into_iter().collect();
+            Vec::new()
+        }
+        None => {
+            let wanted = slugs.par_iter().filter(|slug| {
+                only.is_none_or(|only| name::portable(only).eq_ignore_ascii_case(slug))
+            });
+            wanted
+                .map(|slug| (slug.clone(), version_1::read(&reader, slug, catalog)))
+                .collect()
+        }
+    };
+    for (id, release) in read {
+        match release {
+            Ok(mut release) => {
+                release.look_up_attachments(files, catalog);
+                released
+                    .agents
+                    .insert(release.id().to_owned(), Arc::new(release));
+            }
+            Err(damage) => {
+                let hint = format!(
+                    "restore `{}` with git, or run `katalog promote {} --to {environment}`",
+                    reader.folder,
+                    name::shell_word(&id)
+                );
+                diagnostics.push(damage.hint(hint));
+                released.damaged.insert(id);
             }
         }
     }
-    let releases = Releases(releases);
-    if agents.len() == catalog.agents.len()
-        && !diagnostics.iter().any(|it| it.code == Code::InvalidRelease)
-    {
-        diagnostics.extend(broken_handoffs(&releases, catalog));
-    }
-    releases
-}
-
-fn broken_handoffs<'a>(
-    releases: &'a Releases,
-    catalog: &'a Catalog,
-) -> impl Iterator<Item = Diagnostic> + 'a {
-    releases.0.iter().filter_map(|((environment, id), release)| {
-let (target, language) = release.broken_handoff(|id| releases.of(environment, id))?;
-let agent = catalog.agent(id)?;
-let message = format!("the release of `{id}` hands off to `{target}`, which `{environment}` does not ship in `{language}`");
-let hint = format!("run `katalog promote {} --to {environment}`, or bring that agent back", name::shell_word(id));
-Some(Diagnostic::new(Code::RevokedRelease, message).at(Location::file(folder(environment, &agent.slug).join(RECORD))).about(&agent.path).quoting(target).hint(hint))
-})
-}
-
-/// Gives `None` for an agent that was never promoted.
-pub fn read_one(
-    files: &Files,
-    environment: &str,
-    agent: &str,
-) -> Result<Option<Release>, Diagnostic> {
-    let folder = folder(environment, &name::portable(agent));
-    let invalid = |path: &ProjectPath, what: &str| {
-        let hint = format!(
-            "restore it with git, or run `katalog promote {} --to {environment}`",
-            name::shell_word(agent)
-        );
-        Diagnostic::new(
-            Code::InvalidRelease,
-            format!("this file of a release {what}"),
-        )
-        .at(Location::file(path))
-        .hint(hint)
-    };
-    // Reading it as text undoes a checkout's CRLF, so the bytes are those that were promoted.
-    let text = |path: &ProjectPath| {
-        let file = files
-            .file(path)
-            .ok_or_else(|| invalid(path, "is missing"))?;
-        files::decode(path, &files.bytes_up_to(&file, LARGEST_BUNDLE)?).map(|source| source.text)
-    };
-    let path = folder.join(RECORD);
-    let languages = files.names_in(&folder, |name| !name.contains('.'));
-    let bundle_in = |language: &String| files.file(folder.join(language).join(Stored::JSON));
-    if files.file(&path).is_none() && !languages.iter().any(|it| bundle_in(it).is_some()) {
-        return Ok(None);
-    }
-    let record: Record = serde_json::from_str(&text(&path)?)
-        .map_err(|error| invalid(&path, &format!("cannot be read: {error}")))?;
-    if record.schema != SCHEMA {
-        return Err(invalid(&path, "was written by a newer katalog"));
-    }
-    let is_listed = |language: &&String| {
-        record
-            .files
-            .contains_key(&format!("{language}/{}", Stored::JSON))
-    };
-    if let Some(added) = languages
-        .iter()
-        .filter(|it| !is_listed(it))
-        .find_map(bundle_in)
-    {
-        return Err(invalid(&added.path, "was added by hand"));
-    }
-    let mut by_language = BTreeMap::<_, BTreeMap<_, _>>::new();
-    for (inside, hash) in &record.files {
-        let path = folder.join(inside);
-        let text = Some(text(&path)?).filter(|text| sha256(text) == *hash);
-        let (language, name) = inside.split_once('/').unwrap_or_default();
-        by_language.entry(language).or_default().insert(
-            name.to_owned(),
-            text.ok_or_else(|| invalid(&path, "was edited by hand"))?,
+    for release in released.agents.values() {
+        let is_newest = |(path, hash): &(&String, &String)| {
+            reader
+                .known(&store::text_path(&reader.folder, path, None))
+                .is_some_and(|(own, _)| own == **hash)
+        };
+        released.newest.extend(
+            release
+                .record
+                .texts
+                .iter()
+                .filter(is_newest)
+                .map(|(path, hash)| (path.clone(), hash.clone())),
         );
     }
-    let bundles = by_language.into_iter().map(|(language, files)| {
-        let path = folder.join(language).join(Stored::JSON);
-        let json = BundleJson::parse(files.get(Stored::JSON).map_or("", |text| text));
-        let json = json.map_err(|error| invalid(&path, &format!("cannot be read: {error}")))?;
-        if json.agent != agent || json.language.as_str() != language {
-            return Err(invalid(&path, "is for another agent or language"));
-        }
-        let folder = format!("{}/{language}", folder.file_name());
-        Ok(Arc::new(Stored {
-            folder,
-            json,
-            files,
-            restricted: record.restricted.clone(),
-        }))
-    });
-    let bundles = bundles.collect::<Result<_, _>>()?;
-    Ok(Some(Release { record, bundles }))
+    if only.is_none() && released.damaged.is_empty() {
+        let repack = Fix::Repack {
+            environment: environment.to_owned(),
+        };
+        let untidy = match roster {
+            None if released.is_in_use => vec![Diagnostic::new(Code::OldReleaseFormat, format!("the releases of `{environment}` are in an old format, which repeats each text")).at(Location::file(&reader.folder))],
+            None => Vec::new(),
+            Some(_) => unused_texts(files, &released),
+        };
+        diagnostics.extend(untidy.into_iter().map(|it| {
+            it.hint("run `katalog check --fix`, which changes nothing that ships")
+                .fix(repack.clone())
+        }));
+    }
+    released
+}
+
+fn unused_texts(files: &Files, released: &Released) -> Vec<Diagnostic> {
+    let used = released.texts();
+    let stored = store::stored_in(files, &released.folder()).into_iter();
+    let unused = stored.filter(|path| path.ends_with(TEXT_ENDING) && !used.contains_key(path));
+    unused
+        .map(|path| {
+            Diagnostic::new(Code::UnusedRelease, "no release holds this text")
+                .at(Location::file(path))
+        })
+        .collect()
+}
+
+/// A slip in an environment's name would open its gate, and ship every edit.
+fn ungated(files: &Files, catalog: &Catalog) -> Vec<Diagnostic> {
+    let names = files.names_in(FOLDER, |name| !catalog.settings.has_releases(name));
+    let has_releases = |name: &String| {
+        let reader = Reader::new(files, name);
+        let record = |slug: &String| {
+            reader.json::<serde_json::Value>(&reader.folder.join(slug).join(Record::FILE), 1)
+        };
+        reader
+            .json::<Roster>(&reader.folder.join(Roster::FILE), SCHEMA)
+            .is_ok()
+            || reader.slugs().iter().any(|slug| record(slug).is_ok())
+    };
+    let ungated = |name: String| {
+        Diagnostic::new(Code::InvalidRelease, format!("`{name}` has releases, but katalog.yaml does not hold it to them"))
+            .at(Location::file(format!("{FOLDER}/{name}")))
+            .hint(format!("write `{name}: {{releases: true}}` under `environments`; to have it follow the sources, delete this folder"))
+    };
+    names
+        .into_iter()
+        .filter(has_releases)
+        .map(ungated)
+        .collect()
 }

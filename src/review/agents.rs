@@ -1,18 +1,17 @@
 //! The bundles that differ, and the agents' settings that are in no bundle.
 
+use foldhash::HashSet;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::rollout::{by_agent, differing};
+use super::comparison::{Comparison, Pair};
 use super::settings::Settings;
-use super::side::{Comparison, Pair, Snapshot};
-use super::{AgentSettings, BundleChange, Change, Kind, Rollout, causes, sorted};
-use crate::bundle::{self, Bundle, Spend, totals};
+use super::shipped::Shipped;
+use super::{AgentSettings, BundleChange, Change, Kind, Rollout, Side, causes, sorted};
+use crate::bundle::{Spend, totals};
 use crate::catalog::{Agent, Eval, EvalTrigger};
-use crate::llm::Counter;
-use crate::release::{Shipped, Stored};
 use crate::text::credentials;
 
 /// A change to one of these shows as a changed bundle, which withholds the names of restricted files.
@@ -32,83 +31,63 @@ const TOLD_ELSEWHERE: [&str; 13] = [
     "skills",
 ];
 
-pub(super) fn changed_bundles(
-    comparison: &Comparison,
-    rollout: &[Rollout],
-    counter: &Counter,
-) -> Vec<BundleChange> {
-    let named = sorted(comparison.environments(comparison.after));
-    let changed: Vec<_> = comparison.changed().collect();
-    changed
-        .par_iter()
-        .map(|pair| {
-            let mut change = change(comparison, pair, &named, counter);
-            // Such an agent is priced in each of its environments instead.
-            if comparison.scope.has_rollout
-                && comparison.catalog_before().is_some()
-                && has_overrides(comparison, pair.agent)
-            {
-                (change.month_before, change.month_after) = (None, None);
-            }
-            let is_held_back = |it: &Rollout| {
-                it.has_releases && it.on_merge.iter().all(|it| it.agent != pair.agent)
-            };
-            (change.environments).retain(|name| {
-                !rollout
-                    .iter()
-                    .any(|it| it.environment == *name && is_held_back(it))
-            });
-            change
+pub(super) fn changed_bundles(comparison: &Comparison, rollout: &[Rollout]) -> Vec<BundleChange> {
+    let named = sorted(comparison.environments(comparison.catalog_after()));
+    let gated = rollout.iter().filter(|it| it.has_releases);
+    let on_merge: BTreeMap<_, HashSet<_>> = gated
+        .map(|it| {
+            (
+                &it.environment,
+                it.on_merge.iter().map(|it| &*it.agent).collect(),
+            )
         })
-        .collect()
+        .collect();
+    let changed: Vec<_> = comparison.changed().collect();
+    let changes = changed.par_iter().map(|pair| {
+        let mut change = change(comparison, pair, &named);
+        // Such an agent is priced in each of its environments instead.
+        if has_overrides(comparison, pair.agent) {
+            (change.month_before, change.month_after) = (None, None);
+        }
+        change.environments.retain(|name| {
+            on_merge
+                .get(name)
+                .is_none_or(|agents| agents.contains(pair.agent))
+        });
+        change
+    });
+    changes.collect()
 }
 
 /// Where one environment is compared, its overrides have been applied.
 fn has_overrides(comparison: &Comparison, agent: &str) -> bool {
-    let mut sides = comparison.agents(agent).into_iter().flatten();
-    comparison.scope.environment.is_none() && sides.any(|it| !it.variants.is_empty())
+    let sides = comparison
+        .sources()
+        .filter(|_| comparison.scope.environment.is_none());
+    sides.is_some_and(|sides| {
+        <[_; 2]>::from(sides)
+            .iter()
+            .filter_map(|side| side.agent(agent))
+            .any(|it| !it.variants.is_empty())
+    })
 }
 
 /// What the sources give in each environment for the agents that have overrides, where that differs.
-pub(super) fn overridden(
-    comparison: &Comparison,
-    before: Snapshot<'_>,
-    after: Snapshot<'_>,
+pub(super) fn overridden<'a>(
+    comparison: &Comparison<'a>,
+    environments: &[&'a str],
 ) -> Vec<BundleChange> {
     let mut changes = Vec::new();
-    for name in sorted(
-        [before, after]
+    for name in environments
+        .iter()
+        .filter(|_| matches!(comparison.before, Side::Sources(_)))
+    {
+        let there = comparison.narrowed(comparison.before, comparison.after, name);
+        let pairs = there
+            .pairs
             .iter()
-            .flat_map(|side| comparison.environments(side.catalog)),
-    ) {
-        let made = [before, after].map(|side| {
-            let agents = side
-                .catalog
-                .agents
-                .iter()
-                .filter(|it| has_overrides(comparison, &it.id));
-            let agents: Vec<_> = agents.map(|agent| agent.in_environment(&name)).collect();
-            Bundle::assemble_all(side.catalog, &agents, side.counter)
-        });
-        let [old, new] = made
-            .each_ref()
-            .map(|it| by_agent(bundle::published(it, Some(&name)).map(Shipped::Made)));
-        changes.extend(
-            differing(&old, &new)
-                .into_iter()
-                .map(|key @ (agent, language)| {
-                    let pair = Pair {
-                        agent,
-                        language,
-                        before: old.get(&key).copied(),
-                        after: new.get(&key).copied(),
-                    };
-                    BundleChange {
-                        environments: vec![name.clone()],
-                        ..change(comparison, &pair, &[], after.counter)
-                    }
-                }),
-        );
+            .filter(|pair| has_overrides(comparison, pair.agent) && pair.differs());
+        changes.extend(pairs.map(|pair| change(&there, pair, &[])));
     }
     changes.sort_by(|a, b| a.agent.cmp(&b.agent));
     changes
@@ -136,73 +115,61 @@ fn masked(eval: &Eval) -> Eval {
 }
 
 /// `named` is every environment that an agent names.
-fn change(
-    comparison: &Comparison,
-    pair: &Pair,
-    named: &[String],
-    counter: &Counter,
-) -> BundleChange {
-    let (before, after) = (pair.before, pair.after);
-    let restricted = !comparison.shows(Kind::Instructions, pair.agent);
-    let reasons = (before.zip(after).filter(|_| !restricted))
+fn change<'a>(comparison: &Comparison<'a>, pair: &Pair<'a>, named: &[String]) -> BundleChange {
+    let (before, after, scope) = (pair.before, pair.after, comparison.scope);
+    let restricted = !comparison.shows_agent(pair);
+    let reasons = before
+        .zip(after)
+        .filter(|_| !restricted)
         .map(|(before, after)| causes::between(comparison, before, after));
     // A bundle goes to where its agent is, and leaves where it was.
-    let environments = match (comparison.scope.environment, after.or(before)) {
+    let environments = match (scope.environment, after.or(before).and_then(Shipped::made)) {
         (Some(environment), _) => vec![environment.to_owned()],
-        (None, Some(Shipped::Made(bundle))) if !bundle.agent.environments.is_empty() => {
+        (None, Some(bundle)) if !bundle.agent.environments.is_empty() => {
             sorted(&bundle.agent.environments)
         }
         (None, _) => named.to_vec(),
     };
-    let evals = after
-        .and(comparison.agents(pair.agent)[1])
+    let agent = after.and(comparison.catalog_after().agent(pair.source()));
+    let evals = agent
         .into_iter()
-        .flat_map(|agent| &agent.evals);
-    let [[price_before, month_before], [price_after, month_after]] =
-        [before, after].map(|side| side.map_or([None; 2], |it| it.spend(comparison.after)));
+        .flat_map(|agent| &agent.in_environment(scope.environment).evals);
+    let [old, new] = [before, after].map(|side| {
+        side.map(|it| it.prices(comparison.catalog_after(), scope.environment))
+            .unwrap_or_default()
+    });
     BundleChange {
         agent: pair.agent.to_owned(),
         language: pair.language.clone(),
         change: Change::of(&before, &after),
         restricted,
-        path: after
-            .or(before)
-            .map(|it| it.path(Stored::JSON))
-            .unwrap_or_default(),
+        path: after.or(before).map(Shipped::path).unwrap_or_default(),
         digest_before: before.map(|bundle| bundle.digest().to_owned()),
         digest_after: after.map(|bundle| bundle.digest().to_owned()),
         tokens_before: before.map(Shipped::prompt_tokens),
         tokens_after: after.map(Shipped::prompt_tokens),
         turn_before: before.map(Shipped::turn),
         turn_after: after.map(Shipped::turn),
-        on_demand_before: before.and_then(|it| {
-            it.on_demand(
-                comparison.catalog_before().unwrap_or(comparison.after),
-                counter,
-            )
-        }),
-        on_demand_after: after.and_then(|it| it.on_demand(comparison.after, counter)),
-        price_before,
-        price_after,
-        month_before,
-        month_after,
+        on_demand_before: before.and_then(|it| it.on_demand(scope.counter)),
+        on_demand_after: after.and_then(|it| it.on_demand(scope.counter)),
+        price_before: old.per_1000_turns,
+        price_after: new.per_1000_turns,
+        month_before: old.per_month,
+        month_after: new.per_month,
         reasons: reasons.unwrap_or_default(),
         environments,
-        owners: comparison.owners(Kind::Instructions, pair.agent),
+        owners: comparison.owners(Kind::Instructions, pair.source()),
         evals: evals.map(masked).collect(),
     }
 }
 
 /// Also of agents that the audience may not see.
-pub(super) fn changed_settings(comparison: &Comparison) -> Vec<AgentSettings> {
-    let catalogs = comparison
-        .catalog_before()
-        .into_iter()
-        .chain([comparison.after]);
-    let named = sorted(catalogs.flat_map(|catalog| comparison.environments(catalog)));
-    let changed = |after: &Arc<Agent>| {
-        let [before, _] = comparison.agents(&after.id);
-        let before = before?;
+pub(super) fn changed_settings<'a>(
+    comparison: &Comparison<'a>,
+    named: &[&str],
+) -> Vec<AgentSettings> {
+    let changed = |after: &'a Arc<Agent>| {
+        let before = comparison.agent_before(after)?;
         let settings = settings(before).changes_to(&settings(after));
         if settings.is_empty() {
             return None;
@@ -210,8 +177,10 @@ pub(super) fn changed_settings(comparison: &Comparison) -> Vec<AgentSettings> {
         // Within one environment, or with a change of status, bundles are added or removed instead.
         let may_move =
             comparison.scope.environment.is_none() && before.is_published() && after.is_published();
-        let moved = |name: &&String| may_move && before.runs_in(name) != after.runs_in(name);
-        let environments = sorted(named.iter().filter(moved));
+        let moved = named
+            .iter()
+            .filter(|name| may_move && before.runs_in(name) != after.runs_in(name));
+        let environments = Vec::from_iter(moved.map(|&name| name.to_owned()));
         let enters_all =
             may_move && after.environments.is_empty() && !before.environments.is_empty();
         let is_promoted = enters_all || environments.iter().any(|name| after.runs_in(name));
@@ -224,7 +193,12 @@ pub(super) fn changed_settings(comparison: &Comparison) -> Vec<AgentSettings> {
             evals: after.evals.iter().filter(is_due).map(masked).collect(),
         })
     };
-    comparison.after.agents.iter().filter_map(changed).collect()
+    comparison
+        .catalog_after()
+        .agents
+        .iter()
+        .filter_map(changed)
+        .collect()
 }
 
 fn settings(agent: &Agent) -> Settings {

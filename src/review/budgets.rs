@@ -1,32 +1,54 @@
 //! The budgets that a change crosses, in either direction.
 
-use super::side::{Comparison, Pair};
-use super::{BudgetCrossing, Kind};
-use crate::release::Shipped;
+use super::BudgetCrossing;
+use super::comparison::{Comparison, Pair};
+use super::shipped::Shipped;
 
 /// Unchanged bundles count too: their budget may be what has moved.
-pub(super) fn crossed(comparison: &Comparison) -> Vec<BudgetCrossing> {
+pub(super) fn crossed<'a>(
+    comparison: &Comparison<'a>,
+    environments: &[&'a str],
+) -> Vec<BudgetCrossing> {
+    let mut all = crossed_in(comparison);
+    let has_overrides = comparison
+        .catalog_after()
+        .agents
+        .iter()
+        .any(|it| !it.variants.is_empty());
+    for name in environments.iter().filter(|_| {
+        has_overrides && comparison.scope.environment.is_none() && comparison.sources().is_some()
+    }) {
+        let mut own = crossed_in(&comparison.narrowed(comparison.before, comparison.after, name));
+        own.retain(|it| {
+            !all.iter().any(|known| {
+                known.environment.is_none()
+                    && (&known.agent, &known.language, known.over, known.budget)
+                        == (&it.agent, &it.language, it.over, it.budget)
+            })
+        });
+        all.extend(own.into_iter().map(|it| BudgetCrossing {
+            environment: Some((*name).to_owned()),
+            ..it
+        }));
+    }
+    all
+}
+
+fn crossed_in(comparison: &Comparison) -> Vec<BudgetCrossing> {
     let crossing = |pair: &Pair| {
-        let Shipped::Made(crate::bundle::Bundle { cost, .. }) = pair.after? else {
-            return None;
-        };
-        let is_over = |shipped: Shipped| match shipped {
-            Shipped::Made(bundle) => {
-                (bundle.cost.budget).is_some_and(|budget| shipped.turn().high > budget)
-            }
-            Shipped::Stored(_) => false,
-        };
-        let over = is_over(pair.after?);
+        let cost = &pair.after?.made()?.cost;
         // What was over its budget was never built.
         let was_over = comparison
-            .catalog_before()
+            .sources()
             .and(pair.before)
-            .is_some_and(is_over);
-        (over != was_over).then(|| BudgetCrossing {
+            .and_then(Shipped::made)
+            .is_some_and(|it| it.cost.is_over_budget());
+        (cost.is_over_budget() != was_over).then(|| BudgetCrossing {
+            environment: None,
             agent: pair.agent.to_owned(),
             language: pair.language.clone(),
-            restricted: !comparison.shows(Kind::Instructions, pair.agent),
-            over,
+            restricted: !comparison.shows_agent(pair),
+            over: !was_over,
             budget: cost.budget,
             turn: cost.turn(),
         })

@@ -1,65 +1,63 @@
-//! Bundles that were written earlier: the output of a build, or an environment's releases.
+//! The bundles that an earlier build has written.
 
-use std::collections::HashSet;
-use std::sync::Arc;
+use foldhash::{HashMap, HashSet};
 
-use crate::bundle::{Index, IndexEntry};
+use super::shipped::Shipped;
+use crate::bundle::{BundleJson, Index, IndexEntry};
 use crate::catalog::Mode;
-use crate::llm::RequestFormat;
-use crate::release::{self, Shipped, Stored};
-use crate::text::fingerprint::Fingerprint;
 
 #[derive(Debug)]
 pub struct Build {
-    pub(super) index: Index,
+    pub index: Index,
     /// For each entry of the index, its bundle unless the other side has the same.
-    pub(super) changed: Vec<Option<Arc<Stored>>>,
+    read: Vec<Option<BundleJson<'static>>>,
+    /// The body of each linked file, by its hash. Hundreds of agents may link the same one.
+    linked: HashMap<String, String>,
 }
 
 impl Build {
-    /// `read` is asked only for the bundles that are not among `others`.
+    /// `read` is asked only for the bundles whose digests are not among `known`.
     pub fn new<E>(
         index: Index,
-        others: &[Shipped<'_>],
-        read: impl Fn(&IndexEntry) -> Result<Stored, E>,
+        known: &HashSet<&str>,
+        read: impl Fn(&IndexEntry) -> Result<BundleJson<'static>, E>,
     ) -> Result<Self, E> {
-        let known: HashSet<_> = others.iter().map(|bundle| bundle.digest()).collect();
-        let mut seen = HashSet::new();
-        let read = |entry: &IndexEntry| {
-            let stored = (!known.contains(&*entry.digest))
-                .then(|| read(entry))
-                .transpose()?;
-            Ok(stored.map(|mut stored| {
-                // Hundreds of agents may link one file, and a comparison needs its text once.
-                for file in stored
-                    .json
-                    .context
-                    .iter_mut()
-                    .filter(|it| it.mode == Mode::Link)
-                {
-                    if !seen.insert(Fingerprint::of((&file.name, &file.language, &file.sha256))) {
-                        file.content = None;
-                    }
-                }
-                Arc::new(stored)
-            }))
+        let mut linked = HashMap::default();
+        let mut read = |entry: &IndexEntry| {
+            let mut json = read(entry)?;
+            for file in json.context.iter_mut().filter(|it| it.mode == Mode::Link) {
+                linked.extend(
+                    file.content
+                        .take()
+                        .map(|body| (file.sha256.to_string(), body.into_owned())),
+                );
+            }
+            Ok(json)
         };
-        let changed = index.bundles.iter().map(read).collect::<Result<_, _>>()?;
-        Ok(Self { index, changed })
+        let read = index.bundles.iter().map(|entry| {
+            (!known.contains(&*entry.digest))
+                .then(|| read(entry))
+                .transpose()
+        });
+        Ok(Self {
+            read: read.collect::<Result<_, E>>()?,
+            index,
+            linked,
+        })
     }
 
-    pub fn of(bundles: &[Shipped<'_>], formats: &[RequestFormat]) -> Self {
-        let changed = bundles
-            .iter()
-            .map(|bundle| Some(bundle.to_stored()))
-            .collect();
-        Self {
-            index: release::index(bundles, None, formats),
-            changed,
-        }
+    pub(super) fn bundles(&self) -> impl Iterator<Item = Shipped<'_>> {
+        self.entries().filter_map(|(_, bundle)| bundle)
     }
 
-    pub fn shipped(&self) -> impl Iterator<Item = Shipped<'_>> {
-        self.changed.iter().flatten().map(Shipped::Stored)
+    pub(super) fn entries(&self) -> impl Iterator<Item = (&IndexEntry, Option<Shipped<'_>>)> {
+        let both = self.index.bundles.iter().zip(&self.read);
+        both.map(|(entry, json)| {
+            (
+                entry,
+                json.as_ref()
+                    .map(|json| Shipped::Stored(entry, json, &self.linked)),
+            )
+        })
     }
 }

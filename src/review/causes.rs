@@ -2,14 +2,18 @@
 
 use foldhash::HashMap;
 
+use super::comparison::Comparison;
 use super::settings::Settings;
-use super::side::Comparison;
+use super::shipped::{Origin, Shipped};
 use super::{Change, Kind, Reason};
 use crate::bundle::{ContextJson, SkillJson};
-use crate::release::Shipped;
 
 /// Never empty.
-pub(super) fn between(comparison: &Comparison, before: Shipped, after: Shipped) -> Vec<Reason> {
+pub(super) fn between<'a>(
+    comparison: &Comparison<'a>,
+    before: Shipped<'a>,
+    after: Shipped<'a>,
+) -> Vec<Reason> {
     let (old, new) = (before.json(), after.json());
     let mut reasons = Vec::new();
     if old.model != new.model {
@@ -21,31 +25,75 @@ pub(super) fn between(comparison: &Comparison, before: Shipped, after: Shipped) 
         Some(before) => before != instructions,
         None => old.version != new.version && !old.prompt.starts_with(&format!("{instructions}\n")),
     };
-    if is_edited {
-        reasons.push(Reason::Instructions);
-    }
+    reasons.extend(is_edited.then_some(Reason::Instructions));
 
-    let files = paired(&old.context, &new.context, |file| &file.name);
-    let skills = paired(&old.skills, &new.skills, |skill| &skill.name);
-    let of_files = (files.iter())
-        .map(|&(name, old, new)| (Kind::Context, name, of_file(comparison, name, old, new)));
-    let of_skills =
-        (skills.iter()).map(|&(name, old, new)| (Kind::Skill, name, of_skill(name, old, new)));
+    let (old_origins, new_origins) = (before.origins(), after.origins());
+    let origins = |kind, old: Option<&str>, new: Option<&str>| {
+        let origins = [(&old_origins, old), (&new_origins, new)].into_iter();
+        origins
+            .filter_map(|(all, name)| all.get(&(kind, name?)).copied())
+            .collect::<Vec<Origin<'_>>>()
+    };
+    // Parts are paired by their sources, as a name may have changed on the way.
+    let old_source = |kind, name: &str| old_origins.get(&(kind, name)).map_or("", |it| it.name);
+    let new_source = |kind, name: &str| {
+        new_origins
+            .get(&(kind, name))
+            .map_or("", |it| comparison.former_name(kind, it.name))
+    };
+    let files = Pairing::of(
+        &old.context,
+        |it| old_source(Kind::Context, &it.name),
+        &new.context,
+        |it| new_source(Kind::Context, &it.name),
+    );
+    let skills = Pairing::of(
+        &old.skills,
+        |it| old_source(Kind::Skill, &it.name),
+        &new.skills,
+        |it| new_source(Kind::Skill, &it.name),
+    );
+    let of_files = files.pairs.iter().map(|&(source, old, new)| {
+        (
+            Kind::Context,
+            old.map(|it| &*it.name),
+            new.map(|it| &*it.name),
+            of_file(comparison.exists_now(Kind::Context, source), old, new),
+        )
+    });
+    let of_skills = skills.pairs.iter().map(|&(_, old, new)| {
+        (
+            Kind::Skill,
+            old.map(|it| &*it.name),
+            new.map(|it| &*it.name),
+            of_skill(old, new),
+        )
+    });
     let mut is_restricted = false;
-    for (kind, name, found) in of_files.chain(of_skills) {
-        if comparison.shows_in([before, after].map(Some), kind, name) {
-            reasons.extend(found)
+    for (kind, old, new, found) in of_files
+        .chain(of_skills)
+        .filter(|(.., found)| !found.is_empty())
+    {
+        if origins(kind, old, new)
+            .into_iter()
+            .all(|part| comparison.shows_part(kind, part))
+        {
+            reasons.extend(found);
         } else {
-            is_restricted |= !found.is_empty()
+            is_restricted = true;
         }
     }
+    reasons.extend(before.holds_revoked().then_some(Reason::Revoked));
     reasons.extend(is_restricted.then_some(Reason::Restricted));
-    if is_reordered(&old.context, &new.context, |file| &file.name)
-        || is_reordered(&old.skills, &new.skills, |skill| &skill.name)
-    {
-        reasons.push(Reason::Order);
-    }
-    let tools = paired(&old.tools, &new.tools, |tool| &tool.name).into_iter();
+    reasons.extend((files.is_reordered || skills.is_reordered).then_some(Reason::Order));
+    let tools = Pairing::of(
+        &old.tools,
+        |tool| &*tool.name,
+        &new.tools,
+        |tool| &*tool.name,
+    )
+    .pairs
+    .into_iter();
     let tools =
         tools.filter(|(name, old, new)| old != new && !crate::llm::Tool::BUILT_IN.contains(name));
     reasons.extend(tools.map(|(name, old, new)| Reason::Tool {
@@ -77,13 +125,12 @@ pub(super) fn between(comparison: &Comparison, before: Shipped, after: Shipped) 
     reasons
 }
 
-fn of_file(
-    comparison: &Comparison,
-    name: &str,
-    old: Option<&ContextJson>,
-    new: Option<&ContextJson>,
-) -> Vec<Reason> {
-    let file = || name.to_owned();
+fn of_file(exists_now: bool, old: Option<&ContextJson>, new: Option<&ContextJson>) -> Vec<Reason> {
+    let file = || {
+        new.or(old)
+            .map(|it| it.name.to_string())
+            .unwrap_or_default()
+    };
     let (old, new) = match (old, new) {
         (Some(old), Some(new)) => (old, new),
         (None, Some(new)) => {
@@ -92,12 +139,13 @@ fn of_file(
                 mode: new.mode,
             }];
         }
-        _ if comparison.exists_now(Kind::Context, name) => {
-            return vec![Reason::Unbound { file: file() }];
-        }
+        _ if exists_now => return vec![Reason::Unbound { file: file() }],
         _ => return vec![Reason::Deleted { file: file() }],
     };
-    let mut reasons = Vec::new();
+    let mut reasons = Vec::from_iter((old.name != new.name).then(|| Reason::Renamed {
+        file: file(),
+        before: old.name.to_string(),
+    }));
     if old.language != new.language {
         let (before, after) = (old.language.clone(), new.language.clone());
         reasons.push(Reason::Language {
@@ -126,35 +174,48 @@ fn of_file(
     reasons
 }
 
-fn of_skill<'a>(
-    name: &str,
-    old: Option<&SkillJson<'a>>,
-    new: Option<&SkillJson<'a>>,
-) -> Vec<Reason> {
-    let reason = || Reason::Skill {
-        skill: name.to_owned(),
+fn of_skill<'a>(old: Option<&SkillJson<'a>>, new: Option<&SkillJson<'a>>) -> Vec<Reason> {
+    let skill = new.or(old).filter(|_| old != new);
+    Vec::from_iter(skill.map(|it| Reason::Skill {
+        skill: it.name.to_string(),
         change: Change::of(&old, &new),
-    };
-    (old != new).then(reason).into_iter().collect()
+    }))
 }
 
-type Paired<'a, T> = (&'a str, Option<&'a T>, Option<&'a T>);
-
-/// In the new order, and then those that are gone.
-fn paired<'a, T>(old: &'a [T], new: &'a [T], name: fn(&T) -> &str) -> Vec<Paired<'a, T>> {
-    let mut unmatched: HashMap<_, _> = old.iter().map(|item| (name(item), item)).collect();
-    let mut pairs: Vec<_> = (new.iter())
-        .map(|item| (name(item), unmatched.remove(name(item)), Some(item)))
-        .collect();
-    let gone = old.iter().filter(|item| unmatched.contains_key(name(item)));
-    pairs.extend(gone.map(|item| (name(item), Some(item), None)));
-    pairs
+struct Pairing<'a, T> {
+    /// Each name with what has it on either side: in the new order, and then those that are gone.
+    pairs: Vec<(&'a str, Option<&'a T>, Option<&'a T>)>,
+    /// Those that are on both sides stand in another order.
+    is_reordered: bool,
 }
 
-/// Whether those that are on both sides stand in another order.
-fn is_reordered<T>(old: &[T], new: &[T], name: fn(&T) -> &str) -> bool {
-    let places: HashMap<_, _> = old.iter().map(name).zip(0..).collect();
-    !new.iter()
-        .filter_map(|item| places.get(name(item)))
-        .is_sorted()
+impl<'a, T> Pairing<'a, T> {
+    fn of(
+        old: &'a [T],
+        old_name: impl Fn(&'a T) -> &'a str,
+        new: &'a [T],
+        new_name: impl Fn(&'a T) -> &'a str,
+    ) -> Self {
+        let mut places: HashMap<_, _> = old.iter().map(&old_name).zip(0..).collect();
+        let is_reordered = !new
+            .iter()
+            .filter_map(|item| places.get(new_name(item)))
+            .is_sorted();
+        let mut pairs = Vec::from_iter(new.iter().map(|item| {
+            (
+                new_name(item),
+                places.remove(new_name(item)).map(|at: usize| &old[at]),
+                Some(item),
+            )
+        }));
+        pairs.extend(
+            old.iter()
+                .filter(|item| places.contains_key(old_name(item)))
+                .map(|item| (old_name(item), Some(item), None)),
+        );
+        Self {
+            pairs,
+            is_reordered,
+        }
+    }
 }

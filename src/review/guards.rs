@@ -2,64 +2,100 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::items::Item;
-use super::side::Comparison;
-use super::{Guard, Kind, LoweredGuard};
-use crate::catalog::{Catalog, Document, Settings, Text, TranslationStatus};
+use super::comparison::Comparison;
+use super::{Guard, Kind, LoweredGuard, Rollout};
+use crate::catalog::{Agent, Catalog, Document, Settings, Text, TranslationStatus};
 use crate::diagnostic::{Code, Levels};
+use crate::release::record_path;
 
-pub(super) fn lowered(comparison: &Comparison) -> Vec<LoweredGuard> {
-    // A build keeps no settings.
-    let Some(before) = comparison.catalog_before() else {
-        return Vec::new();
-    };
-    let (old_settings, settings) = (&before.settings, &comparison.after.settings);
-    let in_settings = lowered_levels([&old_settings.levels; 2], [&settings.levels; 2])
-        .chain(allowed_credentials(before, comparison));
-    let mut lowered: Vec<_> = in_settings
-        .map(|guard| LoweredGuard {
+pub(super) fn lowered(comparison: &Comparison, rollout: &[Rollout]) -> Vec<LoweredGuard> {
+    let mut lowered = Vec::new();
+    // Bundles keep no settings.
+    if let Some((before, after)) = comparison.sources() {
+        let in_settings = lowered_levels([&before.settings.levels; 2], [&after.settings.levels; 2])
+            .chain(allowed_credentials(before, after, comparison))
+            .chain(opened_gates(&before.settings, &after.settings));
+        lowered.extend(in_settings.map(|guard| LoweredGuard {
             path: Some(Settings::FILE.to_owned()),
             guard,
-        })
-        .collect();
-    let none = Levels::new();
-    let gone: BTreeMap<_, _> = BTreeMap::from_iter(&comparison.items_before)
-        .into_iter()
-        .filter(|((kind, name), _)| !comparison.exists_now(*kind, name))
-        .flat_map(|(_, item)| translation_hashes(item).map(move |hash| (hash, item)))
-        .collect();
-    for (&(kind, name), item) in BTreeMap::from_iter(&comparison.items_after) {
-        if kind == Kind::Attachment {
-            continue;
+        }));
+        lowered.extend(of_items(comparison, before, after));
+    }
+    for Rollout {
+        environment,
+        promotions,
+        ..
+    } in rollout
+    {
+        for promotion in promotions {
+            let guards = [
+                (!promotion.evals.skipped.is_empty(), Guard::EvalsSkipped),
+                (promotion.uncommitted, Guard::Uncommitted),
+            ];
+            let path = || Some(record_path(environment, &promotion.agent).to_string());
+            lowered.extend(
+                guards
+                    .into_iter()
+                    .filter(|(holds, _)| *holds)
+                    .map(|(_, guard)| LoweredGuard {
+                        path: path(),
+                        guard,
+                    }),
+            );
         }
-        let old = comparison.items_before.get(&(kind, name));
+    }
+    lowered
+}
+
+fn of_items(comparison: &Comparison, before: &Catalog, after: &Catalog) -> Vec<LoweredGuard> {
+    let (known, none, mut lowered) = (&comparison.known, Levels::new(), Vec::new());
+    for (&(kind, name), item) in BTreeMap::from_iter(
+        known
+            .after
+            .iter()
+            .filter(|((kind, _), _)| *kind != Kind::Attachment),
+    ) {
+        let former = known.renames.get(&(kind, name)).copied().unwrap_or(name);
+        let old = known.before.get(&(kind, former));
         let mut add = |path: &str, guard| {
             lowered.push(LoweredGuard {
                 path: comparison.shows(kind, name).then(|| path.to_owned()),
                 guard,
-            });
+            })
         };
-        // The project's levels are the same on both sides here, as a change to them is told above.
+        // The project's levels are the same on both sides here, as a change to them is told on its own.
         let old_levels = old.map_or(&none, |old| old.levels);
         lowered_levels(
-            [old_levels, &settings.levels],
-            [item.levels, &settings.levels],
+            [old_levels, &after.settings.levels],
+            [item.levels, &after.settings.levels],
         )
         .for_each(|guard| add(item.path, guard));
-        // A renamed document is known by a translation that has stayed the same.
-        let former = || translation_hashes(item).find_map(|hash| gone.get(hash).copied());
-        if let Some((old, document)) = old
-            .or_else(former)
-            .and_then(|old| old.document)
-            .zip(item.document)
-        {
-            for text in &document.translations {
-                if let Some(guard) = loosened_pin(old, document, text) {
-                    add(text.path(), guard);
-                }
-            }
-        }
         let Some(old) = old else { continue };
+        if let Some((old, document)) = old.document.zip(item.document) {
+            let loosened = document
+                .translations
+                .iter()
+                .filter_map(|text| Some((text.path(), loosened_pin(old, document, text)?)));
+            loosened.for_each(|(path, guard)| add(path, guard));
+        }
+        if let Some((old, new)) = before
+            .agent(former)
+            .zip(after.agent(name))
+            .filter(|_| kind == Kind::Instructions)
+        {
+            let mut removed = removed_evals(old, new);
+            removed.extend(after.environments().into_iter().flat_map(|it| {
+                removed_evals(old.in_environment(Some(it)), new.in_environment(Some(it)))
+            }));
+            removed.into_iter().for_each(|eval| {
+                add(
+                    item.path,
+                    Guard::EvalRemoved {
+                        eval: comparison.shows(kind, name).then(|| eval.to_owned()),
+                    },
+                )
+            });
+        }
         let is_disclosed = comparison.sees(item.access) && !comparison.sees(old.access);
         if !is_disclosed && !old.access.undetermined && !item.access.is_within(old.access) {
             add(item.path, Guard::Access);
@@ -68,9 +104,26 @@ pub(super) fn lowered(comparison: &Comparison) -> Vec<LoweredGuard> {
     lowered
 }
 
-fn translation_hashes<'a>(item: &Item<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
-    let translations = item.document.into_iter().flat_map(|it| &it.translations);
-    translations.map(|text| text.sha256())
+fn removed_evals<'a>(before: &'a Agent, after: &Agent) -> BTreeSet<&'a str> {
+    let names = before.evals.iter().map(|eval| &*eval.name);
+    names
+        .filter(|name| after.evals.iter().all(|eval| eval.name != *name))
+        .collect()
+}
+
+fn opened_gates(before: &Settings, after: &Settings) -> impl Iterator<Item = Guard> {
+    before
+        .released()
+        .filter_map(|name| match after.environments.get(name) {
+            Some(now) if now.releases => (before.environments[name].require_evals
+                && !now.require_evals)
+                .then(|| Guard::EvalsOptional {
+                    environment: name.clone(),
+                }),
+            _ => Some(Guard::GateOpened {
+                environment: name.clone(),
+            }),
+        })
 }
 
 /// On each side, the first list that has a level for a code decides.
@@ -92,20 +145,23 @@ fn lowered_levels(before: [&Levels; 2], after: [&Levels; 2]) -> impl Iterator<It
     })
 }
 
-fn allowed_credentials(before: &Catalog, comparison: &Comparison) -> impl Iterator<Item = Guard> {
+fn allowed_credentials(
+    before: &Catalog,
+    after: &Catalog,
+    comparison: &Comparison,
+) -> impl Iterator<Item = Guard> {
     let old = &before.settings.allow_credentials;
-    let sees_all = [before, comparison.after]
+    let sees_all = [before, after]
         .into_iter()
         .flat_map(Catalog::inputs)
         .all(|input| comparison.sees(input.access));
-    let new = comparison
-        .after
+    let new = after
         .settings
         .allow_credentials
         .iter()
         .filter(|glob| !old.iter().any(|it| it.glob() == glob.glob()));
     new.map(move |glob| {
-        let is_open_file = comparison.after.inputs().any(|input| {
+        let is_open_file = after.inputs().any(|input| {
             *input.source.path == *glob.glob().glob() && comparison.sees(input.access)
         });
         Guard::Credentials {

@@ -1,6 +1,6 @@
 //! Finds the manifests in which one language was edited, and the others were not.
 
-use super::side::Comparison;
+use super::comparison::Comparison;
 use super::{Kind, StaleTranslation, UnevenEdit};
 use crate::catalog::{Agent, TranslationStatus};
 use crate::language::Language;
@@ -50,9 +50,9 @@ pub(super) fn made_stale<'a>(
 
 fn on_both_sides<'a>(comparison: &'a Comparison) -> impl Iterator<Item = (&'a Agent, &'a Agent)> {
     let shown = comparison
-        .after
+        .catalog_after()
         .agents
         .iter()
         .filter(|it| comparison.shows(Kind::Instructions, &it.id));
-    shown.filter_map(|after| Some((comparison.agents(&after.id)[0]?, &**after)))
+    shown.filter_map(|after| Some((comparison.agent_before(after)?, &**after)))
 }

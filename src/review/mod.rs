@@ -4,31 +4,38 @@ mod agents;
 mod budgets;
 mod build;
 mod causes;
+mod comparison;
+mod edits;
 mod files;
 mod guards;
 mod inline;
 mod items;
 mod moves;
 mod project;
+mod renames;
 pub mod render;
 mod report;
 mod reviewer;
 mod rollout;
 mod settings;
+mod shipped;
 mod side;
 mod texts;
 
 use std::collections::BTreeSet;
 
 pub use build::Build;
+use comparison::Comparison;
+pub use renames::renames;
 pub use report::*;
-pub use reviewer::{Reviewer, Standing};
-use side::Comparison;
+pub use reviewer::Reviewer;
+use shipped::Shipped;
 pub use side::{Side, Snapshot};
 
+use crate::bundle::Bundle;
 use crate::catalog::{Audience, Catalog};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::release::Shipped;
+use crate::diagnostic::Diagnostic;
+use crate::llm::Counter;
 
 /// The errors that keep a project from building, as one audience is told of them.
 #[derive(Debug, Default)]
@@ -38,63 +45,73 @@ pub struct VisibleErrors {
 }
 
 /// Who reads the report, and which bundles it is about.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 pub struct Scope<'a> {
     /// `None` withholds nothing.
     pub audience: Option<&'a Audience>,
     /// `None` for the bundles of all environments.
     pub environment: Option<&'a str>,
-    /// The report says what the change does in each environment.
-    pub has_rollout: bool,
-    /// Where neither side is the project as it is today, what that restricts is withheld too.
-    pub current: Option<&'a Catalog>,
+    /// The environment of the second side, where that may be another one.
+    pub other_environment: Option<&'a str>,
+    /// The project as it is today. What it restricts is withheld, whichever two sides are compared.
+    pub current: &'a Catalog,
+    pub counter: &'a Counter,
+}
+
+impl<'a> Scope<'a> {
+    /// All environments of `current`, with nothing withheld.
+    pub fn of(current: Snapshot<'a>) -> Self {
+        Self {
+            audience: None,
+            environment: None,
+            other_environment: None,
+            current: current.catalog,
+            counter: current.counter,
+        }
+    }
 }
 
 /// What the audience may not see on one side is withheld on both.
-/// With `finished`, those bundles take the place of the ones that `after` makes.
-pub fn compare(
-    before: Side<'_>,
-    after: Snapshot<'_>,
-    finished: Option<&Build>,
-    scope: Scope<'_>,
-) -> Report {
-    let bundles = match finished {
-        Some(build) => build.shipped().collect(),
-        None => crate::bundle::published(after.bundles, scope.environment)
-            .map(Shipped::Made)
-            .collect(),
-    };
-    let mut comparison = Comparison::new(before, after.catalog, bundles, scope);
-    comparison.finished = finished;
-    // A second side that did not build may lack the very settings that restricted something.
-    comparison.is_after_unreliable = scope.current.is_some()
-        && Side::Project(after)
-            .errors()
-            .any(|it| it.code != Code::OverBudget);
+pub fn compare<'a>(before: Side<'a>, after: Side<'a>, scope: Scope<'a>) -> Report {
+    let mut comparison = Comparison::new(before, after, scope);
     // This comes first, since it finds the files that are withheld under another name.
     let (files, restricted_files) = files::changed(&mut comparison);
-    let (rollout, overridden) = match before {
-        Side::Project(before) if scope.has_rollout => (
-            rollout::of(&comparison, before, after),
-            agents::overridden(&comparison, before, after),
-        ),
-        _ => Default::default(),
-    };
-    let agents = agents::changed_bundles(&comparison, &rollout, after.counter);
-    let (settings, withheld): (Vec<_>, Vec<_>) = (agents::changed_settings(&comparison)
-        .into_iter())
-    .partition(|changed| comparison.shows(Kind::Instructions, &changed.agent));
-    let restricted = agents.iter().filter(|bundle| bundle.restricted);
-    let restricted = (restricted.map(|bundle| &bundle.agent))
-        .chain(withheld.iter().map(|changed| &changed.agent));
+    let catalogs = [before, after].into_iter().filter_map(Side::catalog);
+    let named = Vec::from_iter(BTreeSet::from_iter(
+        catalogs
+            .flat_map(|it| comparison.environments(it))
+            .map(String::as_str),
+    ));
+    let (rollout, overridden) = (
+        rollout::of(&comparison, &named),
+        agents::overridden(&comparison, &named),
+    );
+    let agents = agents::changed_bundles(&comparison, &rollout);
+    let settings = agents::changed_settings(&comparison, &named).into_iter();
+    let (settings, withheld): (Vec<_>, Vec<_>) =
+        settings.partition(|changed| comparison.shows(Kind::Instructions, &changed.agent));
+    let restricted = agents
+        .iter()
+        .filter(|bundle| bundle.restricted)
+        .map(|bundle| &bundle.agent);
+    let restricted = restricted.chain(withheld.iter().map(|changed| &changed.agent));
 
     let visible = agents
         .iter()
         .chain(&overridden)
         .filter(|agent| !agent.restricted);
+    let promoted = rollout.iter().flat_map(|it| &it.promotions);
+    let promoted =
+        Vec::from_iter(promoted.flat_map(|it| comparison.owners(Kind::Instructions, &it.agent)));
     let owners = (visible.clone().flat_map(|agent| &agent.owners))
-        .chain(files.iter().flat_map(|file| &file.owners))
-        .chain(settings.iter().flat_map(|agent| &agent.owners));
+        .chain(
+            files
+                .iter()
+                .chain(rollout.iter().flat_map(|it| &it.files))
+                .flat_map(|file| &file.owners),
+        )
+        .chain(settings.iter().flat_map(|agent| &agent.owners))
+        .chain(&promoted);
     let environments = (agents.iter().flat_map(|agent| &agent.environments))
         .chain(settings.iter().flat_map(|agent| &agent.environments))
         .filter(|_| rollout.is_empty())
@@ -109,10 +126,13 @@ pub fn compare(
         usd_per_month: agents::monthly_total(visible),
         schema: Report::SCHEMA,
         environment: scope.environment.map(str::to_owned),
-        base_errors: before.errors().count(),
+        base_errors: before
+            .errors()
+            .filter(|_| matches!(before, Side::Sources(_)))
+            .count(),
         owners: sorted(owners),
         environments: sorted(environments),
-        budgets: budgets::crossed(&comparison),
+        budgets: budgets::crossed(&comparison, &named),
         stale_translations: files::made_stale(&comparison)
             .into_iter()
             .chain(inline::made_stale(&comparison))
@@ -120,7 +140,7 @@ pub fn compare(
         uneven: inline::uneven(&comparison),
         restricted_agents: sorted(restricted).len(),
         disclosed: comparison.disclosed(),
-        guards: guards::lowered(&comparison),
+        guards: guards::lowered(&comparison, &rollout),
         project_settings: project::changed_settings(&comparison),
         rollout,
         agents,
@@ -131,13 +151,24 @@ pub fn compare(
     }
 }
 
-/// Why one agent's bundles differ. `catalog` is that of the second, and nothing is withheld.
-pub fn reasons(catalog: &Catalog, before: Shipped<'_>, after: Shipped<'_>) -> Vec<Reason> {
-    causes::between(
-        &Comparison::new(Side::Nothing, catalog, Vec::new(), Scope::default()),
-        before,
-        after,
-    )
+/// For two projects, a function that tells why a bundle of the first differs from one of the second.
+/// It withholds nothing.
+pub fn reasons<'a>(
+    before: Snapshot<'a>,
+    after: Snapshot<'a>,
+) -> impl Fn(&'a Bundle, &'a Bundle) -> Vec<Reason> {
+    let comparison = Comparison::new(
+        Side::Shipped(before),
+        Side::Shipped(after),
+        Scope::of(after),
+    );
+    move |old, new| {
+        causes::between(
+            &comparison,
+            Shipped::Made(old, before.catalog),
+            Shipped::Made(new, after.catalog),
+        )
+    }
 }
 
 /// Each once.

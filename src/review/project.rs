@@ -1,26 +1,25 @@
 //! The settings of `katalog.yaml` that differ. Their values may name restricted files, so only
 //! their keys are told.
 
-use super::side::{Comparison, Side};
+use super::Side;
+use super::comparison::Comparison;
 use crate::catalog::{Catalog, Settings};
 use crate::yaml::{self, Node};
 
 pub(super) fn changed_settings(comparison: &Comparison) -> Vec<String> {
-    if comparison.finished.is_some() {
-        return Vec::new();
-    }
-    if let Side::Build(build) = comparison.before {
-        let differing = build
-            .index
-            .formats
-            .iter()
-            .filter(|built| **built != comparison.after.settings.formats);
-        return differing.map(|_| "formats".to_owned()).collect();
-    }
-    let Some(before) = comparison.catalog_before().map(entries) else {
-        return Vec::new();
+    let Some((before, after)) = comparison
+        .sources()
+        .map(|(before, after)| (entries(before), entries(after)))
+    else {
+        let [before, after] = [comparison.before, comparison.after]
+            .map(|side: Side<'_>| side.formats(comparison.scope.environment));
+        return Vec::from_iter(
+            before
+                .zip(after)
+                .filter(|(before, after)| before != after)
+                .map(|_| "formats".to_owned()),
+        );
     };
-    let after = entries(comparison.after);
     let only_in = |own: &[(Node, Node)], other: &[(Node, Node)]| -> Vec<String> {
         let differing = own.iter().filter(|entry| !other.contains(entry));
         differing

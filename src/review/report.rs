@@ -8,6 +8,7 @@ use crate::diagnostic::{Code, Level};
 use crate::language::Language;
 use crate::llm::Tokens;
 use crate::name::{apply, keywords};
+use crate::release::Evals;
 use crate::text::diff::TextDiff;
 
 /// It holds no restricted text, and no name of a restricted file or skill.
@@ -60,10 +61,24 @@ pub struct Rollout {
     pub environment: String,
     pub has_releases: bool,
     pub on_merge: Vec<Shipment>,
+    /// The released texts that change on merge.
+    pub files: Vec<FileChange>,
+    pub promotions: Vec<Promotion>,
     /// The change reaches these agents here only once they are promoted.
     pub waiting: Vec<String>,
     /// So many more agents change here on merge.
     pub restricted_agents: usize,
+    pub restricted_files: usize,
+}
+
+/// What the record of a new release says.
+#[derive(Debug, Serialize)]
+pub struct Promotion {
+    pub agent: String,
+    /// The commit whose sources were promoted.
+    pub commit: Option<String>,
+    pub uncommitted: bool,
+    pub evals: Evals,
 }
 
 #[derive(Debug, Serialize)]
@@ -140,6 +155,10 @@ pub enum Reason {
     Deleted {
         file: String,
     },
+    Renamed {
+        file: String,
+        before: String,
+    },
     Mode {
         file: String,
         before: Mode,
@@ -171,6 +190,8 @@ pub enum Reason {
     Knowledge,
     /// Any of the above, of a file or a skill that the audience may not see.
     Restricted,
+    /// The old release holds something whose source is gone, switched off or hidden from its agent.
+    Revoked,
     /// None of the above: the sentences and tools that katalog adds, or a preloaded skill.
     Other,
 }
@@ -195,8 +216,12 @@ pub struct FileChange {
     pub language: Option<Language>,
     /// A `bundles` folder does not keep the paths of files that are gone, so there it is the name.
     pub path: String,
+    /// The path that it had, where it was renamed.
+    pub renamed_from: Option<String>,
     pub change: Change,
     pub owners: Vec<String>,
+    /// Where finished bundles are compared, the agents that get this very edit.
+    pub agents: Vec<String>,
     pub settings: Vec<SettingChange>,
     /// Some of its lines stand, or may stand, in a restricted text on the other side.
     pub text_withheld: bool,
@@ -230,6 +255,22 @@ pub enum Guard {
     /// A translation that the source has left behind counts as current again.
     PinnedAgain,
     PinRemoved,
+    /// The name is `None` for a restricted agent.
+    EvalRemoved {
+        eval: Option<String>,
+    },
+    /// The environment has no releases any more, and gets every edit.
+    GateOpened {
+        environment: String,
+    },
+    /// The environment no longer has `require_evals`.
+    EvalsOptional {
+        environment: String,
+    },
+    /// An agent was promoted without running its evals.
+    EvalsSkipped,
+    /// An agent was promoted from sources that no commit has.
+    Uncommitted,
 }
 
 /// What changed in a manifest without being part of a bundle.
@@ -245,7 +286,7 @@ pub struct AgentSettings {
 }
 
 /// An empty text stands for a setting that is not set.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct SettingChange {
     pub key: String,
     pub before: String,
@@ -254,6 +295,8 @@ pub struct SettingChange {
 
 #[derive(Debug, Serialize)]
 pub struct BudgetCrossing {
+    /// The environment whose overrides make it cross.
+    pub environment: Option<String>,
     pub agent: String,
     pub language: Language,
     pub restricted: bool,
@@ -297,7 +340,7 @@ impl BundleChange {
 
 impl Kind {
     /// A suffix belongs to its agent, which is of the kind `Instructions`.
-    pub(super) fn of_item(self) -> Self {
+    pub fn of_item(self) -> Self {
         if self == Self::Suffix {
             Self::Instructions
         } else {

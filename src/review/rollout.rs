@@ -1,111 +1,108 @@
 //! Tells what reaches each environment on merge from what waits there for a promotion.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::side::{Comparison, Snapshot};
-use super::{Change, Kind, Rollout, Shipment, causes, sorted};
-use crate::bundle::Bundle;
-use crate::language::Language;
-use crate::release::Shipped;
-
-pub(super) type ByAgent<'a> = BTreeMap<(&'a str, &'a Language), Shipped<'a>>;
+use super::comparison::Comparison;
+use super::{Change, Promotion, Rollout, Shipment, Side, Snapshot, causes, files};
+use crate::files::git;
 
 /// It is empty for a project in which every environment simply gets the same bundles.
-pub(super) fn of(
-    comparison: &Comparison,
-    before: Snapshot<'_>,
-    after: Snapshot<'_>,
-) -> Vec<Rollout> {
-    let differs = |side: &Snapshot<'_>| {
+pub(super) fn of<'a>(comparison: &Comparison<'a>, environments: &[&'a str]) -> Vec<Rollout> {
+    let (before, after) = match (comparison.before, comparison.after) {
+        (Side::Sources(before), Side::Sources(after))
+        | (Side::Shipped(before), Side::Shipped(after)) => (before, after),
+        _ => return Vec::new(),
+    };
+    let differs = |side: Snapshot<'_>| {
         side.catalog.settings.released().next().is_some()
             || side.catalog.agents.iter().any(|it| !it.variants.is_empty())
     };
-    let sides = [before, after];
-    if !sides.iter().any(differs) {
-        return Vec::new();
-    }
-    let named = sides
-        .iter()
-        .flat_map(|side| comparison.environments(side.catalog));
-    let mut environments = sorted(named);
-    environments.retain(|name| comparison.scope.environment.is_none_or(|only| only == name));
+    let is_wanted = |name: &&&str| {
+        (differs(before) || differs(after))
+            && comparison
+                .scope
+                .environment
+                .is_none_or(|only| only == **name)
+    };
     environments
-        .into_iter()
-        .map(|name| one(comparison, sides, name))
+        .iter()
+        .filter(is_wanted)
+        .map(|name| one(comparison, before, after, name))
         .collect()
 }
 
-fn one(comparison: &Comparison, sides: [Snapshot<'_>; 2], environment: String) -> Rollout {
-    let name = Some(&*environment);
-    let made = sides.map(|side| {
-        let agents = side.catalog.agents.iter();
-        Vec::from_iter(agents.flat_map(|agent| {
-            Bundle::all_uncounted(side.catalog, &agent.in_environment(&environment))
-        }))
+fn one<'a>(
+    comparison: &Comparison<'a>,
+    before: Snapshot<'a>,
+    after: Snapshot<'a>,
+    name: &'a str,
+) -> Rollout {
+    let environment = after.deployments.get(Some(name));
+    let mut live = comparison.narrowed(Side::Shipped(before), Side::Shipped(after), name);
+    let (files, restricted_files) = if environment.is_gated {
+        files::changed(&mut live)
+    } else {
+        Default::default()
+    };
+    let (shown, withheld): (Vec<_>, Vec<_>) =
+        live.changed().partition(|pair| live.shows_agent(pair));
+    let on_merge = shown.iter().map(|pair| Shipment {
+        agent: pair.agent.to_owned(),
+        language: pair.language.clone(),
+        change: Change::of(&pair.before, &pair.after),
+        reasons: pair
+            .before
+            .zip(pair.after)
+            .map(|(old, new)| causes::between(&live, old, new))
+            .unwrap_or_default(),
     });
-    let [old, new] = [0, 1].map(|at| {
-        by_agent(
-            sides[at]
-                .releases
-                .shipped(sides[at].catalog, &made[at], name),
-        )
-    });
-    let [old_source, new_source] =
-        [0, 1].map(|at| by_agent(crate::bundle::published(&made[at], name).map(Shipped::Made)));
-    let shows = |agent: &str| comparison.shows(Kind::Instructions, agent);
-    let mut restricted = BTreeSet::new();
-    let mut on_merge = Vec::new();
-    for key @ (agent, language) in differing(&old, &new) {
-        let (before, after) = (old.get(&key).copied(), new.get(&key).copied());
-        if !comparison.shows_in([before, after], Kind::Instructions, agent) {
-            restricted.insert(agent);
-            continue;
-        }
-        on_merge.push(Shipment {
-            agent: agent.to_owned(),
-            language: language.clone(),
-            change: Change::of(&before, &after),
-            reasons: before
-                .zip(after)
-                .map(|(old, new)| causes::between(comparison, old, new))
-                .unwrap_or_default(),
-        });
-    }
-    let (edited, behind) = (
-        differing(&old_source, &new_source),
-        differing(&new, &new_source),
+    let promoted = BTreeSet::from_iter(
+        shown
+            .iter()
+            .filter(|pair| pair.after.is_some())
+            .map(|pair| pair.source()),
     );
-    let waiting = edited
-        .intersection(&behind)
-        .map(|(agent, _)| *agent)
-        .filter(|agent| shows(agent));
+    let promotions = promoted.into_iter().filter_map(|id| {
+        let record = &after.releases.get(name)?.of(id)?.record;
+        let is_new = before
+            .releases
+            .get(name)
+            .and_then(|it| it.of(id))
+            .is_none_or(|it| it.record != *record);
+        is_new.then(|| Promotion {
+            agent: id.to_owned(),
+            commit: record
+                .commit
+                .as_deref()
+                .map(|commit| git::short(commit).to_owned()),
+            uncommitted: record.uncommitted,
+            evals: record.evals.clone(),
+        })
+    });
+    let sources = comparison.narrowed(Side::Sources(before), Side::Sources(after), name);
+    let is_behind = |id: &&str| {
+        environment.is_gated
+            && environment
+                .of(id)
+                .iter()
+                .any(|it| it.agent.is_published() && !it.is_current())
+    };
+    let waiting = sources
+        .changed()
+        .filter(|pair| sources.shows_agent(pair))
+        .map(|pair| pair.agent)
+        .filter(is_behind);
     Rollout {
-        has_releases: sides[1].catalog.settings.has_releases(&environment),
+        environment: name.to_owned(),
+        has_releases: environment.is_gated,
+        on_merge: on_merge.collect(),
+        files,
+        promotions: promotions.collect(),
         waiting: BTreeSet::from_iter(waiting)
             .into_iter()
             .map(str::to_owned)
             .collect(),
-        restricted_agents: restricted.len(),
-        on_merge,
-        environment: environment.clone(),
+        restricted_agents: BTreeSet::from_iter(withheld.iter().map(|pair| pair.agent)).len(),
+        restricted_files,
     }
-}
-
-pub(super) fn by_agent<'a>(bundles: impl IntoIterator<Item = Shipped<'a>>) -> ByAgent<'a> {
-    bundles
-        .into_iter()
-        .map(|it| ((it.agent(), it.language()), it))
-        .collect()
-}
-
-pub(super) fn differing<'a>(
-    old: &ByAgent<'a>,
-    new: &ByAgent<'a>,
-) -> BTreeSet<(&'a str, &'a Language)> {
-    let digest = |side: &ByAgent<'a>, key| side.get(key).map(|it| it.digest());
-    old.keys()
-        .chain(new.keys())
-        .filter(|key| digest(old, key) != digest(new, key))
-        .copied()
-        .collect()
 }

@@ -1,4 +1,4 @@
-//! The texts of one side, in a shape that a project and a `bundles` folder can both give.
+//! The texts of one side, in a shape that a project and a single bundle can both give.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -7,14 +7,15 @@ use serde_json::json;
 
 use super::report::{Kind, SettingChange};
 use super::settings::Settings;
-use crate::bundle::BundleJson;
-use crate::catalog::{Catalog, Document, Text};
+use super::shipped::Shipped;
+use crate::bundle::{Bundle, BundleJson};
+use crate::catalog::{Access, Catalog, Document, Text};
 use crate::coding_tools::SKILL_FILE;
 use crate::language::Language;
 
 pub(super) type Texts<'a> = BTreeMap<Key<'a>, Version<'a>>;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Key<'a> {
     pub kind: Kind,
     pub name: &'a str,
@@ -25,58 +26,56 @@ pub(super) struct Key<'a> {
 
 #[derive(Debug, Clone)]
 pub(super) struct Version<'a> {
+    /// A `bundles` folder keeps no paths.
     pub path: Option<&'a str>,
     /// `None` for an injected file in a bundle that does not say where it stands.
     pub body: Option<Cow<'a, str>>,
-    /// This is the hash that a bundle states for a context file.
+    /// The hash that a bundle states for a context file.
     pub sha256: Option<&'a str>,
-    pub owner: Owner<'a>,
+    pub settings: SettingsOf<'a>,
+    /// Who may see this version, on top of what its source says.
+    pub access: &'a Access,
 }
 
 /// What a text's settings belong to. They are worked out only for a comparison.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Owner<'a> {
+pub(super) enum SettingsOf<'a> {
     Nothing,
     Document(&'a Document, &'a Text),
-
     /// A bundle keeps only the description.
     Bundle(Option<&'a str>),
 }
 
-impl Owner<'_> {
-    /// Whether the two have the same settings, where that shows without spelling them out.
-    pub fn is_plainly(self, other: Self) -> bool {
-        let (Self::Document(own, own_text), Self::Document(other, other_text)) = (self, other)
-        else {
-            return false;
-        };
-        let of_folders = |it: &'_ Document| (it.mode, it.access.clone(), it.tags.clone());
-        own_text.sources().eq(other_text.sources())
-            && own.original.language == other.original.language
-            && of_folders(own) == of_folders(other)
-    }
-
-    /// Against a bundle, only what a bundle keeps is compared.
+impl SettingsOf<'_> {
     pub fn changes_to(self, after: Self) -> Vec<SettingChange> {
-        let is_built = matches!(self, Self::Bundle(_));
-        let [before, after] = [self, after].map(|owner| {
-            let all = Settings::default();
-            let description =
-                |text: Option<&str>| Settings::default().and(&json!({ "description": text }));
-            match owner {
-                Self::Nothing => all,
-                Self::Bundle(text) => description(text),
-
-                Self::Document(document, text) if is_built => {
-                    description(document.description(text))
-                }
-                Self::Document(document, text) if text.language == document.original.language => {
-                    all.and(document).and(text)
-                }
-                Self::Document(_, text) => all.and(text),
+        if self.is_plainly(after) {
+            return Vec::new();
+        }
+        let [before, after] = [self, after].map(|of| match of {
+            Self::Nothing => Settings::default(),
+            Self::Bundle(description) => {
+                Settings::default().and(&json!({ "description": description }))
             }
+            Self::Document(document, text) if text.language == document.original.language => {
+                Settings::default().and(document).and(text)
+            }
+            Self::Document(_, text) => Settings::default().and(text),
         });
         before.changes_to(&after)
+    }
+
+    /// Whether the two have the same settings, where that shows without spelling them out.
+    fn is_plainly(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Document(own, own_text), Self::Document(other, other_text)) => {
+                own_text.sources().eq(other_text.sources())
+                    && own.original.language == other.original.language
+                    && (own.mode, &own.access, &own.tags)
+                        == (other.mode, &other.access, &other.tags)
+            }
+            (Self::Bundle(own), Self::Bundle(other)) => own == other,
+            _ => false,
+        }
     }
 }
 
@@ -90,45 +89,58 @@ impl<'a> Key<'a> {
         }
     }
 
-    pub fn in_skill(name: &'a str, inner: Option<&'a str>) -> Self {
+    fn attachment(path: &'a str) -> Self {
+        Self {
+            kind: Kind::Attachment,
+            name: path,
+            language: None,
+            inner: "",
+        }
+    }
+
+    /// The `language` of a skill is that of its translation.
+    fn in_skill(name: &'a str, inner: &'a str, language: Option<&'a Language>) -> Self {
         Self {
             kind: Kind::Skill,
             name,
-            language: None,
-            inner: inner.unwrap_or(SKILL_FILE),
+            language,
+            inner,
+        }
+    }
+
+    pub fn of_text(kind: Kind, document: &'a Document, text: &'a Text) -> Self {
+        match kind {
+            Kind::Skill => Self::in_skill(
+                &document.name,
+                SKILL_FILE,
+                (text.language != document.original.language).then_some(&text.language),
+            ),
+            _ => Self::new(kind, &document.name, &text.language),
         }
     }
 }
 
 impl<'a> Version<'a> {
-    fn at(path: &'a str, body: &'a str, owner: Owner<'a>) -> Self {
+    fn new(path: Option<&'a str>, body: impl Into<Cow<'a, str>>) -> Self {
         Self {
-            path: Some(path),
-            ..Self::in_bundle(body, owner)
+            path,
+            body: Some(body.into()),
+            sha256: None,
+            settings: SettingsOf::Nothing,
+            access: Access::ORG,
         }
     }
 
     pub fn has_body_of(&self, other: &Version<'_>) -> bool {
-        let stated = self.sha256.or(other.sha256);
-        match stated.and_then(|_| self.hash().zip(other.hash())) {
-            Some((own, other)) => own == other,
-            None => self.body == other.body,
-        }
+        self.sha256
+            .zip(other.sha256)
+            .map_or_else(|| self.body == other.body, |(own, other)| own == other)
     }
 
     pub fn hash(&self) -> Option<&'a str> {
-        match self.owner {
-            Owner::Document(_, text) => self.sha256.or_else(|| Some(text.sha256())),
+        match self.settings {
+            SettingsOf::Document(_, text) => Some(text.sha256()),
             _ => self.sha256,
-        }
-    }
-
-    fn in_bundle(body: &'a str, owner: Owner<'a>) -> Self {
-        Self {
-            path: None,
-            body: Some(body.into()),
-            sha256: None,
-            owner,
         }
     }
 }
@@ -137,94 +149,154 @@ pub(super) fn of_catalog(catalog: &Catalog) -> Texts<'_> {
     let mut texts = Texts::new();
     for (kind, document) in super::items::documents(catalog) {
         for text in document.texts() {
-            let version = Version::at(text.path(), text.body(), Owner::Document(document, text));
-            texts.insert(Key::new(kind, &document.name, &text.language), version);
+            let version = Version {
+                settings: SettingsOf::Document(document, text),
+                ..Version::new(Some(text.path()), text.body())
+            };
+            texts.insert(Key::of_text(kind, document, text), version);
         }
     }
     for skill in &catalog.skills {
-        for text in skill.texts() {
-            let version = Version::at(text.path(), text.body(), Owner::Document(skill, text));
-            let language = (text.language != skill.original.language).then_some(&text.language);
-            texts.insert(
-                Key {
-                    language,
-                    ..Key::in_skill(&skill.name, None)
-                },
-                version,
-            );
-        }
-        for file in &skill.files {
-            let version = Version::at(&file.source.path, file.content(), Owner::Nothing);
-            texts.insert(Key::in_skill(&skill.name, Some(&file.name)), version);
-        }
+        texts.extend(skill.files.iter().map(|file| {
+            (
+                Key::in_skill(&skill.name, &file.name, None),
+                Version::new(Some(&file.source.path), file.content()),
+            )
+        }));
     }
     for agent in &catalog.agents {
         for (kind, own) in [Kind::Instructions, Kind::Suffix]
             .into_iter()
             .zip(agent.inline.both())
         {
-            for (language, text) in own.iter() {
-                texts.insert(
+            texts.extend(own.iter().map(|(language, text)| {
+                (
                     Key::new(kind, &agent.id, language),
-                    Version::at(&agent.path, text, Owner::Nothing),
-                );
-            }
+                    Version::new(Some(&agent.path), text),
+                )
+            }));
         }
     }
-    for (path, it) in &catalog.attachments {
-        let key = Key {
-            kind: Kind::Attachment,
-            name: path,
-            language: None,
-            inner: "",
+    texts.extend(catalog.attachments.iter().map(|(path, it)| {
+        (
+            Key::attachment(path),
+            Version::new(Some(path), &it.source.text),
+        )
+    }));
+    texts
+}
+
+/// The texts that one bundle ships, under the names of their sources.
+pub(super) fn of_bundle(shipped: Shipped<'_>) -> Texts<'_> {
+    let mut texts = match shipped {
+        Shipped::Made(bundle, catalog) => of_made(bundle, catalog),
+        Shipped::Stored(_, json, linked) => of_stored(json, |hash| linked.get(hash).map(Cow::from)),
+    };
+    let (agent, path) = (shipped.agent(), shipped.made().map(|it| &*it.agent.path));
+    for (kind, text) in [
+        (Kind::Instructions, shipped.instructions()),
+        (Kind::Suffix, Some(shipped.suffix())),
+    ] {
+        let version = Version {
+            body: text.map(Cow::from),
+            access: agent.access,
+            ..Version::new(path, "")
         };
-        texts.insert(key, Version::at(path, &it.source.text, Owner::Nothing));
+        texts.extend(
+            (text != Some("")).then_some((Key::new(kind, agent.name, shipped.key().1), version)),
+        );
     }
     texts
 }
 
-/// Its files and skills. A bundle does not say which language its instructions were written in.
-pub(super) fn add_bundle<'a>(texts: &mut Texts<'a>, bundle: &'a BundleJson) {
-    for (file, body) in bundle.bodies() {
-        let key = Key::new(Kind::Context, &file.name, &file.language);
-        // Of the bundles that share a text, only one may have kept it.
-        if body.is_none()
-            && texts
-                .get(&key)
-                .is_some_and(|it| it.sha256 == Some(&file.sha256))
-        {
-            continue;
-        }
-        let owner = Owner::Bundle(file.description.as_deref());
-        texts.insert(
-            key,
-            Version {
-                path: None,
-                body,
-                sha256: Some(&file.sha256),
-                owner,
-            },
-        );
+fn of_made<'a>(bundle: &'a Bundle, catalog: &'a Catalog) -> Texts<'a> {
+    let mut texts = Texts::new();
+    let version = |source: &'a Document, shipped: &'a Document, text: &'a Text| Version {
+        settings: SettingsOf::Bundle(shipped.description(text)),
+        access: &shipped.access,
+        ..Version::new(Some(source.shown(&text.language).path()), text.body())
+    };
+    for entry in &bundle.entries {
+        let source = catalog.file(entry.id);
+        let version = Version {
+            sha256: Some(entry.text.sha256()),
+            ..version(source, &entry.file, &entry.text)
+        };
+        texts.insert(Key::of_text(Kind::Context, source, &entry.text), version);
     }
-    for skill in &bundle.skills {
-        let version =
-            Version::in_bundle(&skill.content, Owner::Bundle(skill.description.as_deref()));
+    for (id, skill) in &bundle.skills {
+        let (source, text) = (catalog.skill(*id), skill.delivered(&bundle.language));
         texts.insert(
-            Key {
-                language: skill.translated_into.as_ref(),
-                ..Key::in_skill(&skill.name, None)
-            },
-            version,
+            Key::of_text(Kind::Skill, source, text),
+            version(source, skill, text),
         );
         for file in &skill.files {
-            let version = Version::in_bundle(&file.content, Owner::Nothing);
-            texts.insert(Key::in_skill(&skill.name, Some(&file.path)), version);
+            let path = source
+                .files
+                .iter()
+                .find(|it| it.name == file.name)
+                .map(|it| &*it.source.path);
+            texts.insert(
+                Key::in_skill(&source.name, &file.name, None),
+                Version {
+                    access: &skill.access,
+                    ..Version::new(path, file.content())
+                },
+            );
         }
     }
+    // A release keeps the definitions, and not the files as they were written.
+    let runtime = &bundle.agent.runtime;
+    let tools = runtime.tool_files.iter().map(|it| {
+        (
+            &it.value.source,
+            json!(Vec::from_iter(it.value.tools.iter().map(|(tool, _)| tool))),
+        )
+    });
+    for (source, value) in tools.chain(
+        runtime
+            .output_schema
+            .iter()
+            .map(|it| (&it.value.source, it.value.schema.clone())),
+    ) {
+        let version = Version {
+            access: &bundle.agent.access,
+            ..Version::new(Some(&source.path), format!("{value:#}"))
+        };
+        texts.insert(Key::attachment(&source.path), version);
+    }
+    texts
 }
 
-pub(super) fn add_instructions<'a>(texts: &mut Texts<'a>, key: Key<'a>, instructions: &'a str) {
-    if !instructions.is_empty() {
-        texts.insert(key, Version::in_bundle(instructions, Owner::Nothing));
+fn of_stored<'a>(
+    bundle: &'a BundleJson<'_>,
+    linked: impl Fn(&str) -> Option<Cow<'a, str>>,
+) -> Texts<'a> {
+    let mut texts = Texts::new();
+    for (file, body) in bundle.bodies() {
+        let version = Version {
+            body: body.or_else(|| linked(&file.sha256)),
+            sha256: Some(&file.sha256),
+            settings: SettingsOf::Bundle(file.description.as_deref()),
+            ..Version::new(None, "")
+        };
+        texts.insert(Key::new(Kind::Context, &file.name, &file.language), version);
     }
+    for skill in &bundle.skills {
+        let version = Version {
+            settings: SettingsOf::Bundle(skill.description.as_deref()),
+            ..Version::new(None, &*skill.content)
+        };
+        texts.insert(
+            Key::in_skill(&skill.name, SKILL_FILE, skill.translated_into.as_ref()),
+            version,
+        );
+        texts.extend(skill.files.iter().map(|file| {
+            (
+                Key::in_skill(&skill.name, &file.path, None),
+                Version::new(None, &*file.content),
+            )
+        }));
+    }
+    texts
 }

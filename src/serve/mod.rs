@@ -56,8 +56,8 @@ impl Server {
 
     /// Serves until the process ends. `on_build` is told of each build once it is being served.
     pub fn run(self, mut on_build: impl FnMut(&Project)) -> io::Result<()> {
-        let mut watcher = Watcher::new(self.root)?;
-        let mut project = watcher.next_build(None)?;
+        let mut watcher = Watcher::new(&self.root)?;
+        let mut project = watcher.project().clone();
         let mut preview = Arc::new(Preview::new(&mut project, &self.audience, None));
         let current = Current::new(RwLock::new(preview.clone()));
 
@@ -78,7 +78,8 @@ impl Server {
         }
         loop {
             on_build(&project);
-            project = watcher.next_build(Some(&project))?;
+            watcher.wait_for_another_project()?;
+            project = watcher.project().clone();
             let next = Arc::new(Preview::new(&mut project, &self.audience, Some(&preview)));
             *current.write().unwrap_or_else(PoisonError::into_inner) = next.clone();
             preview = next;

@@ -1,10 +1,9 @@
 //! What the preview serves between two changes.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::catalog::{Audience, Catalog};
+use crate::catalog::Audience;
 use crate::diagnostic::render;
 use crate::project::{Agents, Project};
 use crate::review::VisibleErrors;
@@ -15,8 +14,8 @@ pub(super) struct Preview {
     /// Differs for each build, also across restarts. Browsers poll it.
     pub id: u128,
     /// The last project that had no error.
-    sound: Option<Arc<Catalog>>,
-    /// The site of `sound`, without what has been revoked since.
+    last_good: Option<Project>,
+    /// The site of `last_good`, without what has been revoked since.
     pub site: Option<Pages>,
     /// Why `site` is not the current one, as text.
     pub errors: Vec<String>,
@@ -37,23 +36,25 @@ impl Preview {
                 .as_millis()
         };
         let id = last.map_or_else(now, |last| last.id + 1);
-        if let Some(site) = project.site(audience) {
+        if let Some(site) = project.site(audience, None) {
             return Self {
                 id,
-                sound: Some(project.catalog.clone()),
+                last_good: Some(project.clone()),
                 site: Some(Pages::of(site)),
                 errors: Vec::new(),
             };
         }
-        let sound = last.and_then(|last| last.sound.clone());
-        let site = sound
-            .as_ref()
-            .and_then(|sound| project.falling_back_on(sound, Agents::All).site(audience));
+        let last_good = last.and_then(|last| last.last_good.clone());
+        let site = last_good.as_ref().and_then(|it| {
+            project
+                .falling_back_on(it, Agents::All)
+                .site(audience, None)
+        });
         Self {
             id,
-            sound,
             site: site.map(Pages::of),
-            errors: in_words(&project.errors_for(audience)),
+            errors: in_words(&project.errors_for(audience, last_good.as_ref())),
+            last_good,
         }
     }
 }

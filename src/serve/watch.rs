@@ -2,15 +2,13 @@
 
 use std::collections::HashSet;
 use std::io;
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::files::Files;
-use crate::project::{Agents, Project};
-use crate::text::fingerprint::Fingerprint;
+use crate::project::{Options, Project, Session};
 
 /// An editor saves in several steps. They count as one change if no more than this lies between them.
 const QUIET: Duration = Duration::from_millis(15);
@@ -18,44 +16,43 @@ const QUIET: Duration = Duration::from_millis(15);
 const LONGEST_WAIT: Duration = Duration::from_millis(500);
 
 pub(super) struct Watcher {
-    root: PathBuf,
+    session: Session,
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<notify::Event>>,
     /// A folder was read before it was watched, so a change in it may have gone unseen.
     must_look_again: bool,
-    fingerprint: Option<Fingerprint>,
 }
 
 impl Watcher {
-    pub fn new(root: PathBuf) -> io::Result<Self> {
+    pub fn new(root: &Path) -> io::Result<Self> {
         let (sender, events) = mpsc::channel();
         // Our own reading must not count as a change.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        Ok(Self {
-            root,
-            watcher: RecommendedWatcher::new(sender, config).map_err(io::Error::other)?,
+        let watcher = RecommendedWatcher::new(sender, config).map_err(io::Error::other)?;
+        let mut watcher = Self {
+            session: Session::open(root, Options::default()),
+            watcher,
             events,
             must_look_again: true,
-            fingerprint: None,
-        })
+        };
+        watcher.watch_new_folders()?;
+        Ok(watcher)
+    }
+
+    pub fn project(&self) -> &Project {
+        self.session.project()
     }
 
     /// Blocks until the input differs from that of the last build.
-    pub fn next_build(&mut self, last: Option<&Project>) -> io::Result<Project> {
+    pub fn wait_for_another_project(&mut self) -> io::Result<()> {
         loop {
             if !self.must_look_again {
                 self.wait_for_a_change()?;
             }
-            let files = Files::on_disk(&self.root);
-            let project = Project::compile(
-                &files,
-                last.map(|last| last.again(Agents::All)).unwrap_or_default(),
-            );
-            self.must_look_again = self.watch_new_folders(&files)?;
-            // A touched file, or a build into `dist`, leaves the fingerprint as it is.
-            let fingerprint = Some(files.fingerprint());
-            if std::mem::replace(&mut self.fingerprint, fingerprint) != fingerprint {
-                return Ok(project);
+            let is_another = self.session.refresh();
+            self.must_look_again = self.watch_new_folders()?;
+            if is_another {
+                return Ok(());
             }
         }
     }
@@ -69,11 +66,13 @@ impl Watcher {
     }
 
     /// Watches the folders that loading has looked into, and says whether any of them is new.
-    fn watch_new_folders(&mut self, files: &Files) -> io::Result<bool> {
+    fn watch_new_folders(&mut self) -> io::Result<bool> {
         let watched = self.watcher.watched_paths().map_err(io::Error::other)?;
         let watched: HashSet<_> = watched.iter().map(|watch| watch.path.as_path()).collect();
         let mut any = false;
-        for folder in files
+        for folder in self
+            .project()
+            .files
             .folders_read()
             .iter()
             .filter(|folder| !watched.contains(folder.as_path()))

@@ -11,6 +11,7 @@ use serde::{Serialize, Serializer};
 use tera::Context;
 
 use super::item::{Item, Phrase, Section};
+use super::lens::{Groups, Lens};
 use super::locale::Locale;
 use super::nav::Nav;
 use super::{LanguageSite, Site};
@@ -29,6 +30,9 @@ pub struct PageContext<'a> {
     pub site: &'a Site,
     pub language: &'a Language,
     pub locale: &'a Locale,
+    pub lens: &'a Lens,
+    /// The place of `lens` among the site's.
+    pub lens_at: usize,
     /// This is its path within the language's folder.
     pub path: String,
     /// The way from here to the language's folder is empty, or ends in `/`.
@@ -50,6 +54,16 @@ pub struct Head<'a> {
     pub title: Phrase<'a>,
     pub description: Option<Phrase<'a>>,
     pub name: Option<&'a str>,
+    /// Empty where the page holds for every environment, or the project's environments are alike.
+    pub environments: Vec<Choice<'a>>,
+}
+
+/// One environment that a page is for, or that has a page of its own.
+#[derive(Hash, Serialize)]
+pub struct Choice<'a> {
+    pub name: &'a str,
+    pub href: String,
+    pub current: bool,
 }
 
 /// A link to an item.
@@ -116,6 +130,7 @@ impl<'a> PageContext<'a> {
     pub(super) fn new(
         site: &'a Site,
         language: usize,
+        lens_at: usize,
         path: String,
         is_known: &'a dyn Fn(Fingerprint) -> bool,
     ) -> Self {
@@ -125,6 +140,8 @@ impl<'a> PageContext<'a> {
             site,
             language: &local.language,
             locale: &local.locale,
+            lens: &site.lenses.all[lens_at],
+            lens_at,
             path,
             home,
             local,
@@ -200,6 +217,13 @@ impl<'a> PageContext<'a> {
             title: item.title(self.language),
             description: item.description(self.language),
             name: Some(item.name()),
+            environments: match item {
+                Item::Doc(_) => Vec::new(),
+                _ => self.choices(
+                    &item.path(""),
+                    self.site.lenses.groups(item.section(), item.slug()),
+                ),
+            },
         }
     }
 
@@ -212,37 +236,98 @@ impl<'a> PageContext<'a> {
             title: phrase("title"),
             description: Some(phrase("lead")),
             name: None,
+            environments: Vec::new(),
         }
     }
 
+    /// The page at `stem` for each environment.
+    pub fn choices(&self, stem: &str, groups: &Groups) -> Vec<Choice<'a>> {
+        let lenses = &self.site.lenses;
+        let shown = lenses
+            .all
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| lenses.are_named() && groups[*at].is_some());
+        let choice = |(at, lens)| Choice {
+            name: self.name_of(lens),
+            href: self.href(&format!("{stem}{}.html", lenses.mark(groups, at))),
+            current: groups[at] == groups[self.lens_at],
+        };
+        shown.map(choice).collect()
+    }
+
+    pub fn name_of(&self, lens: &'a Lens) -> &'a str {
+        lens.environment
+            .as_deref()
+            .unwrap_or(self.locale.text("the-sources"))
+    }
+
+    /// The path of this environment's matrix, without `.html`.
+    pub fn matrix_stem(&self) -> String {
+        let lenses = &self.site.lenses;
+        format!("bindings{}", lenses.mark(&lenses.matrix, self.lens_at))
+    }
+
+    /// The path of an item's page for this environment, without `.html`.
+    pub fn stem(&self, section: Section, slug: &str) -> String {
+        let lenses = &self.site.lenses;
+        let mark = if self.lens_at == 0 {
+            ""
+        } else {
+            lenses.mark(lenses.groups(section, slug), self.lens_at)
+        };
+        [section.into_str(), "/", slug, mark].concat()
+    }
+
     pub fn reference(&self, item: &'a Item) -> Reference<'a> {
-        self.link(item.path(".html"), item.title(self.language), item.name())
+        self.link(
+            item.section(),
+            item.slug(),
+            item.title(self.language),
+            item.name(),
+        )
     }
 
     pub fn agent_reference(&self, agent: &'a Agent) -> Reference<'a> {
         let title = Phrase::agent(agent, self.language);
-        self.link(Section::Agents.page(&agent.slug), title, &agent.id)
+        self.link(Section::Agents, &agent.slug, title, &agent.id)
     }
 
     pub fn file_reference(&self, file: &'a Document) -> Reference<'a> {
         let title = Phrase::document(file, self.language);
-        self.link(Section::Context.page(&file.slug), title, &file.name)
+        self.link(Section::Context, &file.slug, title, &file.name)
     }
 
     pub fn skill_reference(&self, skill: &'a Skill) -> Reference<'a> {
         let title = Phrase::skill(skill, self.language);
-        self.link(Section::Skills.page(&skill.slug), title, &skill.name)
+        self.link(Section::Skills, &skill.slug, title, &skill.name)
     }
 
-    fn link(&self, path: String, title: Phrase<'a>, name: &'a str) -> Reference<'a> {
-        let href = self.href(&path);
+    fn link(
+        &self,
+        section: Section,
+        slug: &str,
+        title: Phrase<'a>,
+        name: &'a str,
+    ) -> Reference<'a> {
+        let href = [&self.home, &self.stem(section, slug), ".html"].concat();
         Reference { title, name, href }
     }
 
     /// The cost of the agent's bundle that this language's pages describe.
     pub fn cost(&self, agent: &Agent) -> Option<&'a Cost> {
-        let language = agent.language_for(self.language);
-        self.site.bundles.cost(agent, language)
+        let elsewhere = || {
+            self.site
+                .lenses
+                .showing(agent, self.lens_at)?
+                .0
+                .bundles
+                .cost(agent, self.language)
+        };
+        self.lens
+            .bundles
+            .cost(agent, self.language)
+            .or_else(elsewhere)
     }
 
     /// What a text counts, or what each of an agent's turns starts with.

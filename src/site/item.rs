@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::bundle::Carried;
 use crate::catalog::{
     Access, Agent, AgentOrigin, Document, FileId, Format, Skill, SkillFile, SkillId, Text,
     TranslationStatus,
@@ -70,18 +71,10 @@ impl<'a> Phrase<'a> {
     /// A document's title, or else the heading that it starts with, or else its name.
     pub fn document(document: &'a Document, language: &Language) -> Self {
         let own = |text: &'a Text| {
-            let heading = || {
-                let line = text
-                    .published()
-                    .text
-                    .lines()
-                    .find(|line| !line.is_empty() && !line.starts_with("import "))
-                    .filter(|line| line.starts_with("# "))?;
-                let heading = markdown::plain_text(line);
-                (document.format == Format::Md && !heading.is_empty())
-                    .then_some(Cow::Owned(heading))
-            };
-            let title = text.title.as_deref().map(Cow::Borrowed).or_else(heading)?;
+            let title = text
+                .title
+                .as_deref()
+                .or_else(|| text.heading().filter(|_| document.format == Format::Md))?;
             Some(Self::new(title, &text.language))
         };
         let original = &document.original;
@@ -137,14 +130,25 @@ impl Item {
         }
     }
 
-    /// Its path within a language's folder, with `ending` after the slug.
-    pub fn path(&self, ending: &str) -> String {
-        let slug = match self {
+    pub fn slug(&self) -> &str {
+        match self {
             Self::File(_, document) | Self::Doc(document) => &document.slug,
             Self::Agent(agent) => &agent.slug,
             Self::Skill(_, skill) => &skill.slug,
-        };
-        [self.section().into_str(), "/", slug, ending].concat()
+        }
+    }
+
+    /// Its path within a language's folder, with `ending` after the slug.
+    pub fn path(&self, ending: &str) -> String {
+        [self.section().into_str(), "/", self.slug(), ending].concat()
+    }
+
+    pub fn carried(&self) -> Option<Carried> {
+        match self {
+            Self::File(id, _) => Some(Carried::File(*id)),
+            Self::Skill(id, _) => Some(Carried::Skill(*id)),
+            Self::Agent(_) | Self::Doc(_) => None,
+        }
     }
 
     /// The path of its main file.

@@ -3,15 +3,14 @@
 //! Pages render on rayon's threads, so no initialiser here may use rayon: it would deadlock.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::folders::{self, Folders};
 use super::item::{Item, Section};
-use super::matrix_pages::MatrixPage;
-use crate::catalog::{Agent, SkillId, TranslationStatus, View};
+use crate::catalog::{TranslationStatus, View};
 use crate::language::Language;
 use crate::name::ProjectPath;
 
@@ -25,29 +24,19 @@ const MOST_BINDINGS_LISTED: usize = 50_000;
 pub struct Items {
     /// For each section, sorted by name.
     items: [Vec<Item>; 4],
-    pub matrix_pages: Vec<MatrixPage>,
+
     /// With so many bindings that no page lists all of its own, the matrix alone does.
     pub is_dense: bool,
     /// Where nothing is translated, the site does not dwell on what is missing.
     pub has_translations: bool,
-    /// These are the environments that the settings or a visible agent name.
-    pub environments: Vec<String>,
 
     /// For each section, the values of each control of its filter form.
     pub choices: [OnceLock<BTreeMap<&'static str, BTreeSet<String>>>; 4],
     by_need: OnceLock<(Vec<Item>, Vec<Shortfall>)>,
     by_source: OnceLock<HashMap<ProjectPath, Item>>,
-    users: OnceLock<Users>,
+
     folders: OnceLock<Folders>,
     text_files: OnceLock<Vec<Vec<Item>>>,
-}
-
-/// The visible agents that have something in common.
-#[derive(Default)]
-pub struct Users {
-    of_skill: HashMap<SkillId, Vec<Arc<Agent>>>,
-    pub of_tool_file: HashMap<ProjectPath, Vec<Arc<Agent>>>,
-    pub handing_to: HashMap<String, Vec<Arc<Agent>>>,
 }
 
 /// How many documents need work in one language.
@@ -60,8 +49,6 @@ pub struct Shortfall {
 
 impl Items {
     pub fn new(view: &View) -> Self {
-        let named = view.agents().flat_map(|agent| &agent.environments);
-        let environments = named.chain(view.settings().environments.keys());
         let mut documents = view
             .files()
             .map(|(_, file)| &**file)
@@ -78,7 +65,7 @@ impl Items {
                     .collect(),
                 view.docs().cloned().map(Item::Doc).collect(),
             ],
-            matrix_pages: MatrixPage::all(view),
+
             is_dense: view
                 .agents()
                 .map(|agent| view.bound_by(agent).count())
@@ -89,12 +76,8 @@ impl Items {
             choices: Default::default(),
             by_need: OnceLock::new(),
             by_source: OnceLock::new(),
-            users: OnceLock::new(),
+
             folders: OnceLock::new(),
-            environments: BTreeSet::from_iter(environments)
-                .into_iter()
-                .cloned()
-                .collect(),
             text_files: OnceLock::new(),
         }
     }
@@ -162,39 +145,6 @@ impl Items {
             entries.collect()
         });
         index.get(path)
-    }
-
-    pub fn users_of(&self, skill: SkillId, view: &View) -> &[Arc<Agent>] {
-        self.users(view)
-            .of_skill
-            .get(&skill)
-            .map_or(&[], Vec::as_slice)
-    }
-
-    pub fn users(&self, view: &View) -> &Users {
-        self.users.get_or_init(|| {
-            let mut users = Users::default();
-            for agent in view.agents() {
-                for skill in agent.all_skills() {
-                    users.of_skill.entry(skill).or_default().push(agent.clone());
-                }
-                for file in &agent.runtime.tool_files {
-                    users
-                        .of_tool_file
-                        .entry(file.value.source.path.clone())
-                        .or_default()
-                        .push(agent.clone());
-                }
-                for target in &agent.runtime.handoffs {
-                    users
-                        .handing_to
-                        .entry(target.value.clone())
-                        .or_default()
-                        .push(agent.clone());
-                }
-            }
-            users
-        })
     }
 
     /// Both counts are powers of two and items are spread by hash, so a new item moves no other.

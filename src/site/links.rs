@@ -67,9 +67,8 @@ impl Resolver<'_> {
             .page
             .site
             .view
-            .links()
-            .candidates(self.source, to)
-            .find_map(|path| Some((items.by_source(&path)?, path)));
+            .target_of(self.source, to, false)
+            .and_then(|path| Some((items.by_source(&path)?, path)));
         let Some((item, source)) = found else {
             return self
                 .image(to)
@@ -111,13 +110,8 @@ impl Resolver<'_> {
 
     fn image(&self, to: &Local) -> Option<String> {
         let view = &self.page.site.view;
-        let found = |path: ProjectPath| Some((view.image(&path)?, path));
-        let original = view.links().candidates(self.source, to).find_map(found)?;
-        let (bytes, source) = view
-            .links()
-            .translations(&original.1, self.page.language)
-            .find_map(found)
-            .unwrap_or(original);
+        let (bytes, source) =
+            view.image_in(view.target_of(self.source, to, true)?, self.page.language)?;
         Some(match image_path(&source) {
             Some(path) => format!("{}../{path}", self.page.home),
             None => format!("data:image/svg+xml,{}", percent_encode(bytes, PATH)),

@@ -10,6 +10,7 @@ mod history;
 mod html;
 mod item;
 mod items;
+mod lens;
 mod links;
 mod locale;
 mod matrix_pages;
@@ -24,14 +25,16 @@ use std::sync::{Arc, OnceLock};
 pub use context::Rendered;
 use item::Item;
 use items::Items;
+use lens::Lenses;
 use locale::Locale;
 pub use page::Page;
 use templates::Templates;
 use theme::Theme;
 
-use crate::bundle::AudienceBundles;
 use crate::catalog::{Audience, Text, View};
+use crate::checks;
 use crate::diagnostic::{self, Diagnostic};
+use crate::files::Files;
 use crate::language::Language;
 use crate::llm::Counter;
 use crate::markdown::Diagrams;
@@ -40,8 +43,9 @@ use crate::text::fingerprint::Fingerprint;
 
 /// It keeps no way to the catalogue itself, so no page can show what its audience may not see.
 pub struct Site {
+    /// Its agents are as their manifests have them without overrides.
     view: View,
-    bundles: AudienceBundles,
+    lenses: Lenses,
     /// There is one for each of the view's proposals.
     reviews: Vec<OnceLock<Report>>,
     reviewer: Reviewer,
@@ -72,8 +76,9 @@ impl Site {
     /// Gives `None` if the project's own templates, theme or locales have an error.
     pub fn new(
         project: Snapshot<'_>,
-        root: Option<&std::path::Path>,
+        files: &Files,
         audience: &Audience,
+        environment: Option<&str>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let view = View::new(project.catalog.clone(), audience.clone());
@@ -95,18 +100,32 @@ impl Site {
         });
         let languages = languages.collect();
         let items = Items::new(&view);
-        let history = root.filter(|_| view.settings().history).and_then(|root| {
-            let read = history::History::read(root, &view, |path| items.by_source(path).is_some());
-            read.map_err(|missing| diagnostics.push(missing)).ok()
-        });
+        let history = files
+            .root()
+            .filter(|_| view.settings().history)
+            .and_then(|root| {
+                let read =
+                    history::History::read(root, &view, |path| items.by_source(path).is_some());
+                read.map_err(|missing| diagnostics.push(missing)).ok()
+            });
+        let is_export_outdated = !project.catalog.coding_tools().is_empty()
+            && checks::is_export_outdated(project.catalog, files);
+        let known = project
+            .diagnostics
+            .iter()
+            .filter(|it| environment.is_none() || it.holds_in(environment));
+        let mut findings = diagnostics.clone();
+        checks::set_levels(project.catalog, &mut findings);
+        findings.extend(known.cloned());
+        findings.retain(|it| it.level != diagnostic::Level::Off);
         let site = Self {
             history,
             languages,
-            bundles: AudienceBundles::new(view.clone(), project.bundles.clone()),
+            lenses: Lenses::new(&view, project.deployments, environment, is_export_outdated),
             reviews: view.proposals().map(|_| OnceLock::new()).collect(),
             reviewer: Reviewer::new(project, Some(audience)),
             counter: project.counter.clone(),
-            diagnostics: view.diagnostics(project.diagnostics),
+            diagnostics: view.diagnostics(&findings, None),
             items,
             theme,
             diagrams: project.catalog.diagrams.clone(),

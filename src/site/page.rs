@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::context::{Lazy, PageContext, Rendered};
 use super::html::pager::{BINDINGS, CARDS, CHANGES, DIAGNOSTICS, PROPOSALS, Paging, TRANSLATIONS};
 use super::item::{Item, Section, skill_file_page};
-use super::{Site, data, folders, html, links};
+use super::{Site, data, folders, html, lens, links};
 use crate::catalog::{Document, FileId, Skill};
 use crate::language::Language;
 use crate::text::fingerprint::Fingerprint;
@@ -21,6 +21,8 @@ pub struct Page {
     path: String,
     /// This is the place of its language among the site's. A page outside their folders takes the first.
     language: usize,
+    /// The place of its lens among the site's.
+    lens: usize,
     content: Content,
 }
 
@@ -71,21 +73,37 @@ impl Site {
                 .enumerate()
                 .flat_map_iter(|(language, local)| {
                     let mut pages = Vec::new();
-                    self.pages_in(&local.language, |path: &str, content| {
+                    self.pages_in(&local.language, |path: &str, lens, content| {
                         let path = [local.language.as_str(), "/", path].concat();
                         pages.push(Page {
                             path,
                             language,
+                            lens,
                             content,
                         });
                     });
                     pages
                 });
         let mut pages: Vec<_> = in_languages.collect();
+        for (lens, own) in self
+            .lenses
+            .all
+            .iter()
+            .enumerate()
+            .filter(|_| self.lenses.are_named())
+        {
+            pages.push(Page {
+                path: format!("bindings{}.csv", own.mark),
+                language: 0,
+                lens,
+                content: Content::BindingsCsv,
+            });
+        }
         let mut add = |path: &str, content| {
             pages.push(Page {
                 path: path.to_owned(),
                 language: 0,
+                lens: 0,
                 content,
             })
         };
@@ -115,8 +133,45 @@ impl Site {
         pages
     }
 
-    fn pages_in(&self, language: &Language, mut add: impl FnMut(&str, Content)) {
-        let items = &self.items;
+    fn pages_in(&self, language: &Language, mut add_through: impl FnMut(&str, usize, Content)) {
+        let (items, lenses) = (&self.items, &self.lenses);
+        for item in items.all() {
+            for (at, lens) in lenses.pages_of(item).enumerate() {
+                let own = &lenses.all[lens];
+                let stem = item.path(if at == 0 { "" } else { &own.mark });
+                // An agent's page describes it as this environment has it.
+                let (item, has_text) = match item {
+                    Item::Agent(agent) => (
+                        Item::Agent(own.view.agent(&agent.id).unwrap_or(agent).clone()),
+                        html::prompt::is_long(own, agent, language),
+                    ),
+                    _ => (item.clone(), at == 0),
+                };
+                let (paging, rows) = html::bindings::paging(self, own, &item);
+                for part in paging.parts(rows).skip(1) {
+                    add_through(
+                        &Paging::path(&stem, part),
+                        lens,
+                        Content::MoreBindings(item.clone(), part),
+                    );
+                }
+                if has_text {
+                    add_through(
+                        &format!("{stem}.txt"),
+                        lens,
+                        Content::PlainText(item.clone()),
+                    );
+                }
+                add_through(&Paging::path(&stem, 0), lens, Content::Item(item));
+            }
+        }
+        for lens in lens::firsts(&lenses.matrix) {
+            let stem = format!("bindings{}", lenses.mark(&lenses.matrix, lens));
+            (0..lenses.all[lens].matrix_pages.len()).for_each(|part| {
+                add_through(&Paging::path(&stem, part), lens, Content::Matrix(part))
+            });
+        }
+        let mut add = |path: &str, content| add_through(path, 0, content);
         for part in 0..items.segment_count() {
             add(
                 &format!("data/search-{part}.js"),
@@ -147,26 +202,12 @@ impl Site {
                 );
             }
         }
-        for item in items.all() {
-            add(&item.path(".html"), Content::Item(item.clone()));
-            if !matches!(item, Item::Agent(agent) if !html::prompt::is_long(self, agent, language))
-            {
-                add(&item.path(".txt"), Content::PlainText(item.clone()));
-            }
-            let (paging, rows) = html::bindings::paging(self, item);
-            for part in paging.parts(rows).skip(1) {
+        for (_, skill) in self.view.skills() {
+            for (at, file) in skill.files.iter().enumerate() {
                 add(
-                    &Paging::path(&item.path(""), part),
-                    Content::MoreBindings(item.clone(), part),
+                    &skill_file_page(skill, file),
+                    Content::SkillFile(skill.clone(), at),
                 );
-            }
-            if let Item::Skill(_, skill) = item {
-                for (at, file) in skill.files.iter().enumerate() {
-                    add(
-                        &skill_file_page(skill, file),
-                        Content::SkillFile(skill.clone(), at),
-                    );
-                }
             }
         }
         let mut list = |stem, parts: std::ops::Range<usize>, content: fn(usize) -> Content| {
@@ -179,7 +220,7 @@ impl Site {
                 Content::Changes,
             );
         }
-        list("bindings", 0..items.matrix_pages.len(), Content::Matrix);
+
         list(
             "health",
             DIAGNOSTICS.parts(self.diagnostics.len()),
@@ -221,7 +262,7 @@ impl Site {
     /// A page that is slow to make first asks `is_known` about the fingerprint of all that it is made from.
     pub fn render_unless(&self, page: &Page, is_known: &dyn Fn(Fingerprint) -> bool) -> Rendered {
         let (_, path) = page.path.split_once('/').unwrap_or_default();
-        let context = &PageContext::new(self, page.language, path.to_owned(), is_known);
+        let context = &PageContext::new(self, page.language, page.lens, path.to_owned(), is_known);
         let plain = |bytes| Ok(Some(bytes));
         match &page.content {
             Content::Front => html::landing::page(context, "front.html"),
@@ -229,7 +270,7 @@ impl Site {
             Content::Bytes(bytes) => plain(bytes.to_vec()),
             Content::LlmsTxt => plain(data::indexes::llms_txt(self)),
             Content::Sitemap(part) => plain(data::indexes::sitemap(self, *part)),
-            Content::BindingsCsv => plain(data::spreadsheet::bindings(self)),
+            Content::BindingsCsv => plain(data::spreadsheet::bindings(self, context.lens)),
             Content::ApiFiles => context.file(data::api::files(self, "", 0, usize::MAX)),
             Content::ApiFile(id, file) => context.file(data::api::file(self, *id, file)),
             Content::ApiAgents => plain(data::api::agents(self)),

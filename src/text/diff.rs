@@ -10,6 +10,8 @@ use super::{credentials, invisible};
 use crate::name::{apply, keywords};
 
 const CONTEXT_LINES: usize = 2;
+const CONTEXT_WORDS: usize = 3;
+const LONGEST_PHRASE: usize = 20;
 /// Comparing word by word takes quadratic time, so a longer change is marked as a whole.
 const MOST_BYTES_BY_WORD: usize = 8_000;
 
@@ -69,6 +71,43 @@ impl TextDiff {
 
     pub fn count(&self, kind: LineKind) -> usize {
         self.lines.iter().filter(|line| line.kind == kind).count()
+    }
+
+    /// Each changed phrase with a few words around it, before and after. It is empty unless that tells the whole change.
+    pub fn replaced_words(&self) -> Vec<(String, String)> {
+        let is_change = |line: &Line| matches!(line.kind, LineKind::Removed | LineKind::Added);
+        let mut phrases = Vec::new();
+        for run in self
+            .lines
+            .chunk_by(|a, b| is_change(a) && is_change(b))
+            .filter(|run| is_change(&run[0]))
+        {
+            let (removed, added) =
+                run.split_at(run.partition_point(|line| line.kind == LineKind::Removed));
+            let [old, new] = [removed, added].map(|lines| {
+                Vec::from_iter(lines.iter().flat_map(|line| line.text.split_whitespace()))
+            });
+            if old.is_empty()
+                || new.is_empty()
+                || run.iter().map(|line| line.text.len()).sum::<usize>() > MOST_BYTES_BY_WORD
+            {
+                return Vec::new();
+            }
+            for group in similar::group_diff_ops(
+                similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new),
+                CONTEXT_WORDS,
+            ) {
+                let before =
+                    Vec::from_iter(group.iter().flat_map(|it| &old[it.old_range()]).copied());
+                let after =
+                    Vec::from_iter(group.iter().flat_map(|it| &new[it.new_range()]).copied());
+                if before.len().max(after.len()) > LONGEST_PHRASE {
+                    return Vec::new();
+                }
+                phrases.push((before.join(" "), after.join(" ")));
+            }
+        }
+        phrases
     }
 
     /// Each line in stretches. Where as many lines were added as removed, each pair is compared by word.

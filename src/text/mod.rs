@@ -3,6 +3,7 @@
 pub mod credentials;
 pub mod csv;
 pub mod diff;
+pub mod edit;
 pub mod fingerprint;
 pub mod invisible;
 pub mod numbers;

@@ -24,3 +24,14 @@ pub fn dollars(amount: f64) -> String {
         cents => format!("${}.{:02}", grouped(cents / 100), cents % 100),
     }
 }
+
+/// The first few of `items` with commas between them, and a count of the rest.
+pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+    const MOST_NAMED: usize = 8;
+    let mut items = items.into_iter();
+    let first = Vec::from_iter(items.by_ref().take(MOST_NAMED).map(|it| it.to_string())).join(", ");
+    match items.count() {
+        0 => first,
+        rest => format!("{first} and {} more", grouped(rest)),
+    }
+}

@@ -8,7 +8,7 @@ use memchr::memchr;
 use crate::name::ProjectPath;
 
 /// A file's text has no BOM and only LF line ends here, however it was saved.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Source {
     pub path: ProjectPath,
     pub text: String,

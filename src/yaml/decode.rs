@@ -139,7 +139,7 @@ impl Reader<'_> {
         let typed = key.as_str().unwrap_or_default();
         let unknown = Diagnostic::new(Code::UnknownKey, format!("unknown key `{typed}`"))
             .quoting(typed)
-            .hint(name::suggestion(typed, known.iter().copied()));
+            .suggesting(typed, known.iter().copied());
         self.report(&key.span, unknown);
     }
 }

@@ -86,7 +86,7 @@ super::choice! { Level: "a level", }
 
 impl FromYaml for Code {
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let choices = Self::ADJUSTABLE.iter().map(|&code| (code.into_str(), code));
+        let choices = Self::adjustable().map(|code| (code.into_str(), code));
         let choices: Vec<_> = choices.collect();
         reader.choice(node, "a check whose level can be set", &choices)
     }
@@ -104,6 +104,6 @@ impl JsonSchema for Code {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": "string", "enum": Self::ADJUSTABLE })
+        json_schema!({ "type": "string", "enum": Vec::from_iter(Self::adjustable()) })
     }
 }

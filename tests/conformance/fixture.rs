@@ -7,6 +7,10 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+#[cfg(unix)]
+use std::os::unix::fs::symlink;
+#[cfg(windows)]
+use std::os::windows::fs::symlink_file as symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -90,7 +94,7 @@ impl Fixture {
                 match (target, &*text) {
                     ("", "") => fs::write(root.join(&path), format!("«{path}»\n"))?,
                     ("", _) => fs::write(root.join(&path), filled(&text, &path) + "\n")?,
-                    _ => std::os::unix::fs::symlink(target, root.join(&path))?,
+                    _ => symlink(target, root.join(&path))?,
                 }
             }
         }

@@ -1,10 +1,14 @@
 """The pipelines of `init --ci`, and the action: linted, and run with stand-ins for the hosts."""
 
+import base64
 import hashlib
+import json
 import os
 import subprocess
 import sys
 import tarfile
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -75,13 +79,11 @@ class Runner:
             folder = self.pipeline["defaults"]["run"]["working-directory"]
             return self.steps(self.pipeline["jobs"][name]["steps"], folder, **variables)
         jobs = ["build", "ship"] if name == "ship" else [name]
-        start, variables = (
-            self.pipeline["default"]["before_script"],
-            self.pipeline["variables"] | variables,
-        )
-        return all(
-            self.shell("\n".join(start + self.pipeline[it]["script"]), **variables) for it in jobs
-        )
+        return all(self.gitlab_job(it, **variables) for it in jobs)
+
+    def gitlab_job(self, name: str, **variables: str) -> bool:
+        script = self.pipeline["default"]["before_script"] + self.pipeline[name]["script"]
+        return self.shell("\n".join(script), **self.pipeline["variables"] | variables)
 
     def calls(self) -> str:
         file = self.temp / "CALLS"
@@ -118,6 +120,69 @@ def test_a_merge_ships_and_a_promotion_is_pushed_for_review(runner: Runner) -> N
     assert runner.shell(
         "git -C ../origin.git ls-tree -r promote- | grep ai/releases/production/assistant"
     )
+
+
+def test_the_job_promotes_one_file_rolls_back_and_withdraws(runner: Runner) -> None:
+    runner.prepare(
+        "katalog -C ai promote --all --to production; git add -A; git commit -qm Release",
+        "echo 'Say goodbye.' >> ai/context/tone.md; echo 'Not yet.' >> ai/context/returns.md",
+        "git commit -qam Edit",
+    )
+    bundle = "katalog -C ai bundle assistant --env production --format json"
+    for run, (inputs, check) in enumerate(
+        [
+            ({"FILE": "tone"}, f"{bundle} | grep goodbye && ! {bundle} | grep 'Not yet'"),
+            ({"AT": "HEAD^", "AGENTS": "assistant"}, f"! {bundle} | grep goodbye"),
+            ({"WITHDRAW": "true", "AGENTS": "assistant"}, f"! {bundle}"),
+        ]
+    ):
+        assert runner.job("promote", GITHUB_RUN_ID=str(run), CI_JOB_ID=str(run), **inputs)
+        assert runner.shell(check)
+
+
+def test_production_ships_while_the_sources_are_broken(runner: Runner) -> None:
+    runner.prepare(
+        "katalog -C ai promote --all --to production", "echo 'context: [' > ai/agents/draft.yaml"
+    )
+    if runner.host == "github":
+        assert not runner.job("ship")
+    else:
+        assert runner.pipeline["ship"]["needs"] == []
+        assert runner.gitlab_job("ship", TARGET="production")
+    assert "ship production assistant index.json" in runner.calls()
+
+
+def test_gitlab_keeps_one_note_for_each_project_and_takes_the_merged_base(tmp_path: Path) -> None:
+    runner = Runner(tmp_path, "gitlab")
+    notes = [
+        {"id": number, "body": f"<!-- katalog diff -->\n<!-- project: /{folder} -->\nOld"}
+        for number, folder in [(7, "other%2F"), (8, "ai%2F")]
+    ]
+    assert runner.job("review", ANSWER=json.dumps(notes), CI_MERGE_REQUEST_TARGET_BRANCH_SHA="HEAD")
+    assert "notes/8" in runner.calls() and "PUT" in runner.calls()
+    assert "No bundle changes" in runner.calls()
+
+
+def test_gitlab_pushes_with_its_own_token_whatever_the_runner_has_set_up(tmp_path: Path) -> None:
+    runner, seen = Runner(tmp_path, "gitlab"), []
+
+    class Host(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            seen.append(self.headers.get("Authorization", ""))
+            self.send_response(403 if seen[-1] else 401)
+            self.send_header("WWW-Authenticate", "Basic")
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Host) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        host = f"127.0.0.1:{server.server_port}"
+        runner.prepare(
+            f"git config --global url.http://job:job@{host}.insteadOf http://{host}",
+            "git config --global credential.helper '!f() { echo password=job; }; f'",
+        )
+        assert not runner.job("promote", CI_PROJECT_URL=f"http://{host}/ai")
+        server.shutdown()
+    assert {it for it in seen if it} == {"Basic " + base64.b64encode(b"katalog:test").decode()}
 
 
 def test_nothing_ships_if_the_site_would_be_public(runner: Runner) -> None:

@@ -167,13 +167,14 @@ fn what_cannot_be_bound_leaves_the_manifest_alone() {
 }
 
 #[test]
-fn a_budget_that_the_binding_breaks_is_reported() {
+fn a_binding_that_breaks_a_budget_is_refused() {
     let project = project("budget: 10\n");
     project
         .run(&["bind", "a", "bot"])
         .exits(1)
-        .says("Bound")
+        .says("nothing was written")
         .says("over-budget");
+    assert_eq!(project.read("agents/bot.yaml"), "budget: 10\n");
 }
 
 #[test]

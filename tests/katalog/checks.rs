@@ -40,7 +40,7 @@ fn pasted_copies_show_where_they_drifted() {
         .says("agents/a.yaml:5:47")
         .says("says `14` in place of `30`")
         .says("agents/b.yaml:2:3");
-    assert!(!project.build().stderr.contains("pasted-copy"));
+    project.build().says("pasted-copy");
 
     project.replace("agents/a.yaml", "14", "**30**");
     project.replace("context/returns.md", "Customers", "- Customers");
@@ -250,17 +250,33 @@ fn many_findings_of_one_kind_are_summarised() {
     assert_eq!(project.findings().len(), 30);
 }
 
+/// With `UPDATE_DOCS=1`, it writes the section anew.
 #[test]
-fn every_code_is_in_the_manual() {
-    use katalog::internals::Code;
-    let manual = include_str!("../../docs/checks.md");
-    for code in Code::FIXED {
-        assert!(manual.contains(&format!("| `{code}` |")), "{code}");
-    }
-    for code in Code::ADJUSTABLE {
-        assert!(
-            manual.contains(&format!("| `{code}` | {} |", code.default_level())),
-            "{code}"
+fn the_manual_has_the_explanation_of_every_code() {
+    use katalog::internals::{Code, Kind};
+    use strum::VariantArray;
+    let mut expected = String::new();
+    for kind in Kind::VARIANTS {
+        expected += &format!(
+            "\n### {}\n\nThe `kind` of these is `{kind}`.\n\n| code | level | what it finds, and why that matters |\n|---|---|---|\n",
+            kind.heading()
         );
+        for code in Code::VARIANTS.iter().filter(|code| code.kind() == *kind) {
+            let level = code
+                .adjustable_level()
+                .map_or("always error".to_owned(), |level| level.to_string());
+            expected += &format!("| `{code}` | {level} | {} |\n", code.explanation());
+        }
+    }
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/checks.md");
+    let manual = std::fs::read_to_string(path).unwrap();
+    let (start, end) = (
+        manual.find("\n### ").unwrap(),
+        manual.find("\n## Credentials").unwrap(),
+    );
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(path, [&manual[..start], &expected, &manual[end..]].concat()).unwrap();
+    } else {
+        assert_eq!(manual[start..end], expected);
     }
 }

@@ -141,7 +141,7 @@ proptest! {
         for edit in &edits {
             apply(&project, edit);
             let files = Files::on_disk(&project.root().canonicalize().unwrap());
-            let site = Compiled::compile(&files, Options::default()).site(&Audience::Org).unwrap();
+            let site = Compiled::compile(&files, Options::default()).site(&Audience::Org, None).unwrap();
             for page in site.pages() {
                 let fingerprint = std::cell::Cell::new(None);
                 let bytes = site.render_unless(&page, &|own| fingerprint.replace(Some(own)).is_some()).unwrap();

@@ -138,7 +138,7 @@ fn a_project_with_errors_gets_a_comment_that_gives_them() {
         .run(&["diff", "--format", "markdown"])
         .exits(1)
         .stdout;
-    assert!(comment.contains("`merge-conflict`") && comment.contains("Changed files"));
+    assert!(comment.contains("`merge-conflict`") && comment.contains("Changed texts"));
 }
 
 #[test]
@@ -188,7 +188,9 @@ fn a_proposal_whose_evals_failed_is_applied_only_by_force() {
             .contains("evals failed")
     );
 
-    project.propose("a", "Within 30 days.", &[]).exits(0);
+    project
+        .propose("a", "Within 30 days.", &["--replaces", "1"])
+        .exits(0);
     project.run(&["proposal", "check", &id]).exits(0);
     project.build();
     assert!(
@@ -197,7 +199,9 @@ fn a_proposal_whose_evals_failed_is_applied_only_by_force() {
             .contains("evals passed")
     );
 
-    project.propose("a", "Never.", &[]).exits(0);
+    project
+        .propose("a", "Never.", &["--replaces", "2"])
+        .exits(0);
     project.run(&["proposal", "check", &id]).exits(1);
     project
         .run(&["proposal", "apply", &id, "--revision", "3", "--force"])

@@ -6,6 +6,7 @@
 mod mcp_client;
 mod preview;
 mod support;
+mod world;
 
 mod architecture;
 mod authoring;
@@ -28,9 +29,13 @@ mod diff_digests;
 mod diff_safety;
 mod diff_settings;
 mod edits;
+mod environments;
+#[cfg(unix)]
+mod evals;
 mod export;
 mod faults;
 mod figures;
+mod fixes;
 mod fuzzed;
 mod guards;
 #[cfg(unix)]
@@ -49,11 +54,14 @@ mod mcp_authoring;
 mod mcp_lists;
 mod models;
 mod money;
+mod moving;
 mod near_misses;
 mod output;
 mod packages;
 mod pins;
 mod private_text;
+mod promotions;
+mod properties;
 mod proposal_checks;
 mod proposals;
 mod released;

@@ -62,9 +62,15 @@ fn an_assistant_reads_and_proposes_but_cannot_apply() {
         answer.starts_with("Revision 1") && answer.contains("`quotes`"),
         "{answer}"
     );
-    client
-        .call("propose_change", change("returns", "15 days."))
-        .unwrap();
+    let mut second = change("returns", "15 days.");
+    assert!(
+        client
+            .call("propose_change", second.clone())
+            .unwrap_err()
+            .contains("`replaces 1`")
+    );
+    second["replaces"] = 1.into();
+    client.call("propose_change", second).unwrap();
     let refusal = client
         .call("propose_change", change("returns", "30 days."))
         .unwrap_err();
@@ -132,7 +138,10 @@ fn what_is_restricted_is_there_for_its_audience_alone() {
         ("read_agent", json!({"name": "quotes"})),
         ("list_proposals", json!({})),
         ("read_proposal", json!({"id": id})),
-        ("propose_change", change("margins", "None.")),
+        (
+            "propose_change",
+            json!({"name": "margins", "text": "None.", "rationale": "It was wrong.", "replaces": 1}),
+        ),
     ];
     let is_leak = |answer: &str| answer.contains("SECRET") || answer.contains("margins");
     for (arguments, may_see) in [
@@ -140,10 +149,11 @@ fn what_is_restricted_is_there_for_its_audience_alone() {
         (&["--authoring", "--audience", "sales"], true),
     ] {
         let mut client = Client::start(&project, arguments);
-        let impact = (
+        let mut impact = (
             "propose_change",
             change("returns", &format!("{may_see} days.")),
         );
+        impact.1["replaces"] = json!(may_see.then_some(1));
         for (tool, arguments) in calls.iter().chain([&impact]) {
             let answer = format!("{:?}", client.call(tool, arguments.clone()));
             assert_eq!(is_leak(&answer), may_see, "{tool}: {answer}");

@@ -67,7 +67,18 @@ fn a_proposal_is_one_file_that_changes_nothing_until_it_is_applied() {
 fn a_decision_holds_only_for_the_revision_that_was_read() {
     let project = project();
     let id = project.propose("returns", "14 days.", &[]).stdout;
-    assert_eq!(project.propose("returns", "60 days.", &[]).stdout, id);
+    for unread in [&[][..], &["--replaces", "2"]] {
+        project
+            .propose("returns", "60 days.", unread)
+            .exits(2)
+            .says("--replaces 1");
+    }
+    assert_eq!(
+        project
+            .propose("returns", "60 days.", &["--replaces", "1"])
+            .stdout,
+        id
+    );
     assert_eq!(listed(&project), ["returns en 2 false"]);
     for decision in ["apply", "discard"] {
         decide(&project, decision, &id, "1")
@@ -132,7 +143,9 @@ fn an_edit_is_never_overwritten() {
     );
     project.build();
 
-    project.propose("returns", "14 days.", &[]).exits(0);
+    project
+        .propose("returns", "14 days.", &["--replaces", "1"])
+        .exits(0);
     assert_eq!(listed(&project), ["returns en 2 false"]);
 }
 
@@ -194,23 +207,26 @@ fn translations_and_data_files_take_proposals_of_their_own() {
 fn any_rationale_is_kept_as_it_was_typed() {
     let project = project();
     project.write("../draft", "14 days.");
-    for rationale in [
+    for (revision, rationale) in [
         "a\n---\nrevision: 9\n...\n b",
         "null",
         "# \"x\": [",
         &"long  words ".repeat(30)[..359],
-    ] {
-        project
-            .run(&[
-                "proposal",
-                "new",
-                "returns",
-                "--from",
-                "../draft",
-                "--rationale",
-                rationale,
-            ])
-            .exits(0);
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let mut new = project.command(&[
+            "proposal",
+            "new",
+            "returns",
+            "--from",
+            "../draft",
+            "--rationale",
+            rationale,
+        ]);
+        new.args((revision > 0).then(|| format!("--replaces={revision}")));
+        crate::support::Run::of(&mut new).exits(0);
         let list = project
             .run(&["proposal", "list", "--format", "json"])
             .json();

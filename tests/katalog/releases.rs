@@ -23,7 +23,7 @@ fn project() -> Project {
 }
 
 fn promote(project: &Project, more: &[&str]) -> Run {
-    project.run(&[&["promote", "--to", "production"], more].concat())
+    project.run(&[&["promote", "--to", "production", "--allow-dirty"], more].concat())
 }
 
 fn shipped(project: &Project, environment: &str) -> String {
@@ -82,14 +82,17 @@ fn an_edit_waits_in_staging_is_promoted_and_is_rolled_back() {
     let project = project();
     project
         .run(&["build", "--env", "production"])
-        .exits(0)
-        .says("`a` has no release in `production`");
+        .exits(2)
+        .says("`production` has no releases here");
     promote(&project, &["a"]).exits(0);
     let (first, thirty) = (
         commit_on(&project, "2037-03-01"),
         shipped(&project, "production"),
     );
-    assert_eq!(thirty, project.read("releases/production/a/en/bundle.json"));
+    assert_eq!(
+        project.read("releases/production/context/terms.md.txt"),
+        "Return within 30 days.\n"
+    );
 
     project.replace("context/terms.md", "30", "14");
     let rollout = &project.diff(&[])["rollout"];
@@ -251,11 +254,11 @@ fn eval_runs_what_a_change_affects() {
 fn a_release_that_is_edited_or_holds_what_is_revoked_is_an_error_that_promote_mends() {
     let changes: [(fn(&Project), _); 5] = [
         (
-            |it| it.replace("releases/production/a/en/bundle.json", "30", "31"),
+            |it| it.replace("releases/production/context/terms.md.txt", "30", "31"),
             "invalid-release",
         ),
         (
-            |it| it.replace("releases/production/a/en/openai.json", "30", "31"),
+            |it| it.replace("releases/production/a/release.json", "gpt-5.5", "gpt-5.4"),
             "invalid-release",
         ),
         (
@@ -291,33 +294,11 @@ fn a_release_that_is_edited_or_holds_what_is_revoked_is_an_error_that_promote_me
             .run(&["build", "--env", "production"])
             .exits(1)
             .says(code)
-            .says("katalog promote a --to production");
+            .says("--to production`");
         promote(&project, &["a", "--at", "HEAD"]).exits(i32::from(code == "revoked-release"));
         promote(&project, &["a", "--skip-evals"]).exits(0);
         project.run(&["check"]).exits(0);
     }
-}
-
-#[test]
-fn a_hand_off_needs_its_target_released_and_a_withdrawn_agent_is_not_shipped() {
-    let project = project();
-    project.write("agents/b.yaml", "model: gpt-5.5\nhandoffs: [a]");
-    promote(&project, &["b"])
-        .exits(2)
-        .says("promote the two together");
-    promote(&project, &["b", "a"]).exits(0);
-    project.remove("agents/b.yaml");
-    project
-        .run(&["build", "--env", "production"])
-        .exits(0)
-        .says("unused-release");
-    assert_eq!(
-        rows(
-            &project.json("dist/bundles/index.json")["bundles"],
-            &["agent"]
-        ),
-        ["a"]
-    );
 }
 
 #[test]
@@ -341,7 +322,6 @@ fn a_release_keeps_withheld_what_was_restricted_and_has_been_deleted() {
     let comment = |sides: &[&str]| {
         project
             .run(&[&["diff", "--format", "markdown"], sides].concat())
-            .exits(0)
             .stdout
     };
     let mut shown = vec![
@@ -350,42 +330,33 @@ fn a_release_keeps_withheld_what_was_restricted_and_has_been_deleted() {
         comment(&["production"]),
     ];
     project
-        .run(&["build", "--only", "site"])
-        .exits(0)
-        .says("unused-release");
+        .katalog("build --only site")
+        .exits(1)
+        .says("revoked-release");
+    project
+        .katalog("withdraw zz-layoffs --from production")
+        .exits(0);
+    promote(&project, &["a"]).exits(0);
+    shown.extend([comment(&[]), comment(&["--env", "production"])]);
+    assert!(
+        shown
+            .iter()
+            .all(|it| it.starts_with("<!-- katalog diff -->"))
+    );
+    project.build();
     shown.extend(
         project
-            .tree("dist")
+            .tree("dist/site")
             .into_values()
             .map(|it| String::from_utf8_lossy(&it).into_owned()),
     );
-    promote(&project, &["a"]).exits(0);
-    shown.extend([comment(&[]), comment(&["--env", "production"])]);
     project.commit();
-    promote(&project, &["a", "--at", "HEAD^"]).exits(0);
-    shown.extend([comment(&[]), comment(&["--env", "production"])]);
+    promote(&project, &["a", "--at", "HEAD^"])
+        .exits(1)
+        .says("which is gone");
     for text in shown {
         assert!(!text.contains("zz-"), "{text}");
     }
-}
-
-#[test]
-fn a_release_cannot_hand_off_to_an_agent_that_is_gone() {
-    let project = project();
-    project.write(
-        "agents/b.yaml",
-        "model: gpt-5.5\ninstructions: Hi\nhandoffs: [a]",
-    );
-    promote(&project, &["--all"]).exits(0);
-    project.replace("agents/b.yaml", "handoffs: [a]", "");
-    project.remove("agents/a.yaml");
-    assert!(
-        project
-            .problems()
-            .contains(&"revoked-release releases/production/b/release.json".to_owned())
-    );
-    promote(&project, &["b"]).exits(0);
-    project.run(&["check"]).exits(0);
 }
 
 #[test]

@@ -49,8 +49,13 @@ impl Project {
 
     /// A copy of `example-org`.
     pub fn example() -> Self {
+        Self::copy_of("example-org")
+    }
+
+    /// A copy of a folder of this repository.
+    pub fn copy_of(folder: &str) -> Self {
         let project = Self::empty();
-        let files = tree(&Path::new(env!("CARGO_MANIFEST_DIR")).join("example-org"));
+        let files = tree(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
         for (path, bytes) in files.iter().filter(|(path, _)| !path.starts_with("dist/")) {
             project.write(path, bytes);
         }
@@ -112,6 +117,30 @@ impl Project {
 
     pub fn run(&self, arguments: &[&str]) -> Run {
         Run::of(&mut self.command(arguments))
+    }
+
+    /// Runs a command line whose words hold no spaces.
+    pub fn katalog(&self, line: &str) -> Run {
+        self.run(&Vec::from_iter(line.split_whitespace()))
+    }
+
+    /// Every file of the project, without git's own and those of a build.
+    pub fn sources(&self) -> Tree {
+        let mut files = self.tree("");
+        files.retain(|path, _| !path.starts_with(".git/") && !path.starts_with("dist"));
+        files
+    }
+
+    /// The `bundles` folder that a build for `environment` writes, unless that fails.
+    pub fn shipped(&self, environment: &str) -> Result<Tree, Run> {
+        let run = self.katalog(&format!(
+            "build --only bundles --env {environment} --out dist-{environment}"
+        ));
+        if run.code == Some(0) {
+            Ok(self.tree(&format!("dist-{environment}/bundles")))
+        } else {
+            Err(run)
+        }
     }
 
     /// Runs `subcommand` after `setup` has set the shell's limits.

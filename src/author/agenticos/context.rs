@@ -129,7 +129,6 @@ impl File {
         }
     }
 
-    /// Settings come first, so that a run that is cut short leaves no restricted text open.
     pub fn planned(&self) -> Vec<Planned> {
         let path = format!("context/{}.{}", self.name, self.format.into_str());
         let settings = yaml::to_string(&self.settings);

@@ -11,14 +11,15 @@ use std::path::{Path, PathBuf};
 
 use export::Export;
 
-use super::Error;
 use super::init::sources_setting;
-use super::writer::Writer;
 use crate::catalog::{Catalog, FileIndex, Settings};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::error::Error;
+use crate::files::{Change, Files};
+use crate::project::Project;
 use crate::text::source::Source;
 use crate::yaml::Reader;
-use crate::{files, name};
+use crate::{files, load, name};
 
 #[derive(Debug, Default)]
 pub struct Imported {
@@ -36,9 +37,12 @@ struct Planned {
     text: String,
 }
 
-/// Imports `inputs`, which are files or folders of them, into `folder`, which is made if it is
-/// missing. `owner` stands in for all owners. Where a file would be overwritten, none is written.
-pub fn import(inputs: &[PathBuf], folder: &Path, owner: Option<&str>) -> Result<Imported, Error> {
+/// Imports `inputs`, which are files or folders of them. `owner` stands in for all owners. No file is overwritten.
+pub fn import(
+    project: &Project,
+    inputs: &[PathBuf],
+    owner: Option<&str>,
+) -> Result<(Change, Imported), Error> {
     let mut diagnostics = Vec::new();
     let (exports, saved) = read(inputs, &mut diagnostics)?;
     Error::unless_clean(&diagnostics)?;
@@ -60,23 +64,24 @@ pub fn import(inputs: &[PathBuf], folder: &Path, owner: Option<&str>) -> Result<
         })
         .collect();
 
-    let target = Writer::in_new(folder)?;
-    let existing = target.project().catalog;
+    let (target, existing) = (&project.files, &project.catalog);
     let mut plan: Vec<_> = files.iter().flat_map(context::File::planned).collect();
     plan.extend(manifests);
-    refuse_rivals(&plan, &existing, &target)?;
+    refuse_rivals(&plan, existing, target)?;
     plan.push(Planned {
         path: Settings::FILE.to_owned(),
         text: format!(
             "# Every setting has a default.\n{}",
-            sources_setting(&existing)
+            sources_setting(existing)
         ),
     });
-    plan.retain(|planned| !target.has(&planned.path));
-    for Planned { path, text } in &plan {
-        target.create(path, text)?;
-    }
-    let read_back = FileIndex::new(&target.project().catalog.files);
+    plan.retain(|planned| !target.has(&planned.path.as_str().into()));
+    let written = plan.len();
+    let change = Change::of(
+        target,
+        plan.into_iter().map(|it| (it.path.into(), Some(it.text))),
+    )?;
+    let read_back = FileIndex::new(&load::load(&target.with(&change)).0.files);
     for file in files
         .iter()
         .filter(|file| read_back.find(&file.name).is_none())
@@ -87,12 +92,15 @@ pub fn import(inputs: &[PathBuf], folder: &Path, owner: Option<&str>) -> Result<
             "rename it, or mend `.gitignore` or `.katalogignore`",
         ));
     }
-    Ok(Imported {
-        files: files.len(),
-        agents: exports.len(),
-        written: plan.len(),
-        losses: diagnostics,
-    })
+    Ok((
+        change,
+        Imported {
+            files: files.len(),
+            agents: exports.len(),
+            written,
+            losses: diagnostics,
+        },
+    ))
 }
 
 fn read(
@@ -157,14 +165,17 @@ fn unreadable(path: &Path, error: &dyn std::error::Error) -> Error {
 }
 
 /// A file that holds just what would be written is no rival, so an import can be run again.
-fn refuse_rivals(plan: &[Planned], existing: &Catalog, target: &Writer) -> Result<(), Error> {
+fn refuse_rivals(plan: &[Planned], existing: &Catalog, target: &Files) -> Result<(), Error> {
     let key = |path: &str| name::slug(path.rsplit_once('.').map_or(path, |(stem, _)| stem));
     let files = existing.files.iter().map(|file| &**file.original.path());
     let paths = files.chain(existing.agents.iter().map(|agent| &*agent.path));
     let by_key: HashMap<_, _> = paths.map(|path| (key(path), path)).collect();
     let rivals = plan.iter().filter_map(|Planned { path, text }| {
-        if target.has(path) {
-            (target.read(path).ok().as_ref() != Some(text)).then_some(&**path)
+        if target.has(&path.into()) {
+            target
+                .content(&path.into())
+                .map_or(true, |it| it.bytes != text.as_bytes())
+                .then_some(&**path)
         } else {
             by_key.get(&key(path)).copied()
         }

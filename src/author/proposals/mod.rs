@@ -5,19 +5,23 @@ mod propose;
 
 use std::sync::Arc;
 
-pub use propose::{Draft, Proposed};
+pub use decide::{apply, discard, record};
+pub use propose::{Draft, propose};
 
-use super::Error;
-use super::saved::Edit;
 use crate::catalog::layout::InputFolder;
 use crate::catalog::{Catalog, Document, Outdated, Proposal, Text};
-use crate::diagnostic::Diagnostic;
+use crate::error::Error;
 use crate::name;
+use crate::project::Project;
+use crate::text::edit::Edit;
 
 /// The proposal whose id or path is `typed`, or else the only one for the file of that name.
 pub fn find_proposal<'a>(
-    catalog: &'a Catalog,
-    diagnostics: &[Diagnostic],
+    Project {
+        catalog,
+        diagnostics,
+        ..
+    }: &'a Project,
     typed: &str,
 ) -> Result<&'a Arc<Proposal>, Error> {
     let all = &catalog.proposals;

@@ -5,14 +5,17 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{require_body, rewrite, sets_front_matter};
-use crate::author::saved::Edit;
-use crate::author::workspace::{text_at, unknown_file};
-use crate::author::{Error, Workspace};
+use crate::author::texts::{self, text_at};
+use crate::catalog::Catalog;
 use crate::catalog::layout::InputFolder;
 use crate::catalog::{Audience, Document, Format, Proposal, Text, Verdict};
+use crate::error::Error;
+use crate::files::Change;
 use crate::language::Language;
-use crate::name::ProjectPath;
-use crate::project::Agents;
+use crate::load;
+use crate::name::{self, ProjectPath};
+use crate::project::{Agents, Options, Project};
+use crate::text::edit::Edit;
 use crate::text::sha256;
 use crate::text::source::Source;
 use crate::yaml;
@@ -32,9 +35,11 @@ pub struct Draft {
     pub runs: Vec<String>,
     /// The SHA-256 of the body that its author read. Default: the body as it is now.
     pub base: Option<String>,
+    /// The revision that it takes the place of, where a proposal for the same text is waiting.
+    pub replaces: Option<usize>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Proposed {
     pub id: String,
     pub revision: usize,
@@ -57,134 +62,157 @@ struct Settings<'a> {
     checked: Option<String>,
 }
 
-impl Workspace {
-    /// With an `audience`, a file that it may not see is treated like one that does not exist.
-    pub fn propose(&self, draft: &Draft, audience: Option<&Audience>) -> Result<Proposed, Error> {
-        let (file, text) = self.target(draft, audience)?;
-        self.require_sound(&[text])?;
-        let body = new_body(draft, file, text)?;
-        let applied = self.preview([rewrite(text, &body).overlay(&text.source)], Agents::None);
-        Error::unless_clean(
-            applied
-                .diagnostics
-                .iter()
-                .filter(|found| found.path() == Some(text.path())),
-        )?;
-        require_body(&applied.catalog, file, text, &body)?;
-        let rationale = Source::new("", draft.rationale.clone()).text;
-        let rationale = rationale.trim();
-        if rationale.is_empty() {
-            return Err(Error::refused(
-                "the rationale is empty",
-                "say what is wrong with the text as it is",
-            ));
-        }
-
-        let id = self.catalog.find_file(&file.name);
-        let mut proposals = self.catalog.proposals.iter();
-        let earlier = proposals
-            .find(|it| it.language == text.language && self.catalog.find_file(&it.file_name) == id);
-        if let Some(earlier) = &earlier
-            && (earlier.body(), &*earlier.base) == (&*body, text.sha256())
-            && (&*earlier.rationale, &earlier.runs) == (rationale, &draft.runs)
-        {
-            let message = format!("this changes nothing: `{}` proposes just that", earlier.id);
-            return Err(Error::refused(message, ""));
-        }
-        // A new rationale does not undo what the evals said of the same text.
-        let verdict = earlier
-            .as_ref()
-            .filter(|it| (it.body(), &*it.base) == (&*body, text.sha256()))
-            .and_then(|it| it.verdict);
-        let settings = yaml::to_string(&Settings {
-            schema: Proposal::SCHEMA,
-            file: &file.name,
-            language: &text.language,
-            revision: earlier.as_ref().map_or(1, |earlier| earlier.revision + 1),
-            base: text.sha256(),
-            rationale,
-            runs: &draft.runs,
-            verdict,
-            checked: verdict.map(|_| sha256(&body)),
-        });
-        let written = format!("---\n{settings}---\n\n{body}\n");
-        let path = earlier.as_ref().map_or_else(
-            || new_path(file, text, &written),
-            |earlier| earlier.source.path.clone(),
-        );
-        // A proposal is input like any other, so one with an error in it would stop every build.
-        let after = self.preview([(path.clone(), Some(written.clone()))], Agents::None);
-        Error::unless_clean(
-            after
-                .diagnostics
-                .iter()
-                .filter(|found| found.path() == Some(&path)),
-        )?;
-        let proposal = after
-            .catalog
-            .proposals
+/// With an `audience`, a file that it may not see is treated like one that does not exist.
+pub fn propose(
+    project: &Project,
+    draft: &Draft,
+    audience: Option<&Audience>,
+) -> Result<(Change, Proposed), Error> {
+    let Project { files, catalog, .. } = project;
+    let (file, text) = target(catalog, draft, audience)?;
+    texts::require_readable(project, &[text])?;
+    let (body, mut applying) = (new_body(draft, file, text)?, Change::default());
+    applying.edit(files, &text.source, vec![rewrite(text, &body)])?;
+    let applied = project.with_change(&applying, Options::for_errors(Agents::None));
+    Error::unless_clean(
+        applied
+            .diagnostics
             .iter()
-            .find(|it| it.source.path == path)
-            .ok_or_else(|| {
-                Error::refused(
-                    format!("katalog would not read `{path}`"),
-                    "take `proposals/` out of `.gitignore` and `.katalogignore`",
-                )
-            })?;
-        match earlier.map(|earlier| &earlier.source) {
-            Some(source) => {
-                Edit::replace(0..source.text.len(), written).save(source, &self.writer)?
-            }
-            None => self.writer.create(&path, &written)?,
-        }
-        Ok(Proposed {
+            .filter(|found| found.path() == Some(text.path())),
+    )?;
+    require_body(&applied.catalog, file, text, &body)?;
+    let rationale = Source::new("", draft.rationale.clone()).text;
+    let rationale = rationale.trim();
+    if rationale.is_empty() {
+        return Err(Error::refused(
+            "the rationale is empty",
+            "say what is wrong with the text as it is",
+        ));
+    }
+
+    let id = catalog.find_file(&file.name);
+    let mut proposals = catalog.proposals.iter();
+    let earlier =
+        proposals.find(|it| it.language == text.language && catalog.find_file(&it.file_name) == id);
+    if let Some(earlier) = &earlier
+        && (earlier.body(), &*earlier.base) == (&*body, text.sha256())
+        && (&*earlier.rationale, &earlier.runs) == (rationale, &draft.runs)
+    {
+        let message = format!("this changes nothing: `{}` proposes just that", earlier.id);
+        return Err(Error::refused(message, ""));
+    }
+    require_replaced(earlier.map(|it| &**it), draft.replaces)?;
+    // A new rationale does not undo what the evals said of the same text.
+    let verdict = earlier
+        .as_ref()
+        .filter(|it| (it.body(), &*it.base) == (&*body, text.sha256()))
+        .and_then(|it| it.verdict);
+    let settings = yaml::to_string(&Settings {
+        schema: Proposal::SCHEMA,
+        file: &file.name,
+        language: &text.language,
+        revision: earlier.as_ref().map_or(1, |earlier| earlier.revision + 1),
+        base: text.sha256(),
+        rationale,
+        runs: &draft.runs,
+        verdict,
+        checked: verdict.map(|_| sha256(&body)),
+    });
+    let written = format!("---\n{settings}---\n\n{body}\n");
+    let path = earlier.as_ref().map_or_else(
+        || new_path(file, text, &written),
+        |earlier| earlier.source.path.clone(),
+    );
+    let mut change = Change::default();
+    match earlier {
+        Some(earlier) => change.edit(
+            files,
+            &earlier.source,
+            vec![Edit::replace(0..earlier.source.text.len(), written)],
+        )?,
+        None => change.write(files, &path, written)?,
+    }
+    let (after, found) = load::load(&files.with(&change));
+    Error::unless_clean(found.iter().filter(|found| found.path() == Some(&path)))?;
+    let proposal = after
+        .proposals
+        .iter()
+        .find(|it| it.source.path == path)
+        .ok_or_else(|| {
+            Error::refused(
+                format!("katalog would not read `{path}`"),
+                "take `proposals/` out of `.gitignore` and `.katalogignore`",
+            )
+        })?;
+    Ok((
+        change,
+        Proposed {
             id: proposal.id.clone(),
             revision: proposal.revision,
             path,
-        })
-    }
+        },
+    ))
+}
 
-    fn target(
-        &self,
-        draft: &Draft,
-        audience: Option<&Audience>,
-    ) -> Result<(&Document, &Text), Error> {
-        let is_visible =
-            |file: &&Arc<Document>| audience.is_none_or(|audience| file.access.allows(audience));
-        let visible = || self.catalog.files.iter().filter(is_visible);
-        let by_name = self
-            .catalog
-            .find_file(&draft.file)
-            .map(|id| self.catalog.file(id));
-        let (file, named) = (by_name
-            .filter(is_visible)
-            .map(|file| (file, &file.original)))
-        .or_else(|| visible().find_map(|file| Some((file, text_at(file, &draft.file)?))))
-        .ok_or_else(|| unknown_file(&draft.file, visible().map(|file| &*file.name)))?;
-        if !file.origin.is_ours() {
-            let message = format!("`{}` belongs to a coding tool or to a package", file.name);
-            return Err(Error::refused(
-                message,
-                "proposals are for the files in `context/`",
-            ));
-        }
-        let language = draft.language.as_ref().unwrap_or(&named.language);
-        let text = file.text_in(language).ok_or_else(|| {
-            let message = format!("`{}` has no text in `{language}`", file.name);
-            Error::refused(message, "a proposal changes a text that exists")
-        })?;
-        if draft
-            .base
-            .as_ref()
-            .is_some_and(|base| base != text.sha256())
-        {
-            return Err(Error::refused(
-                format!("`{}` was edited after you read it", file.name),
-                "read it again, and make the change to the new text",
-            ));
-        }
-        Ok((file, text))
+/// The proposal that waits may be someone else's work, so only one who has read it can replace it.
+fn require_replaced(earlier: Option<&Proposal>, replaces: Option<usize>) -> Result<(), Error> {
+    match earlier {
+        Some(Proposal { id, revision, .. }) if replaces != Some(*revision) => Err(Error::refused(
+            format!("revision {revision} of `{id}` is waiting for the same text"),
+            format!(
+                "read it, keep what is good in it, and say that yours replaces it with `--replaces {revision}`"
+            ),
+        )),
+        None if replaces.is_some() => Err(Error::refused(
+            "no proposal is waiting for this text, so it has been decided on",
+            "read the text again, and leave out `--replaces`",
+        )),
+        _ => Ok(()),
     }
+}
+
+fn target<'a>(
+    catalog: &'a Catalog,
+    draft: &Draft,
+    audience: Option<&Audience>,
+) -> Result<(&'a Document, &'a Text), Error> {
+    let is_visible =
+        |file: &&Arc<Document>| audience.is_none_or(|audience| file.access.allows(audience));
+    let visible = || catalog.files.iter().filter(is_visible);
+    let by_name = catalog.find_file(&draft.file).map(|id| catalog.file(id));
+    let (file, named) = (by_name
+        .filter(is_visible)
+        .map(|file| (file, &file.original)))
+    .or_else(|| visible().find_map(|file| Some((file, text_at(file, &draft.file)?))))
+    .ok_or_else(|| {
+        Error::refused(
+            format!("there is no context file `{}`", draft.file),
+            name::suggestion(&draft.file, visible().map(|file| &*file.name)),
+        )
+    })?;
+    if !file.origin.is_ours() {
+        let message = format!("`{}` belongs to a coding tool or to a package", file.name);
+        return Err(Error::refused(
+            message,
+            "proposals are for the files in `context/`",
+        ));
+    }
+    let language = draft.language.as_ref().unwrap_or(&named.language);
+    let text = file.text_in(language).ok_or_else(|| {
+        let message = format!("`{}` has no text in `{language}`", file.name);
+        Error::refused(message, "a proposal changes a text that exists")
+    })?;
+    if draft
+        .base
+        .as_ref()
+        .is_some_and(|base| base != text.sha256())
+    {
+        return Err(Error::refused(
+            format!("`{}` was edited after you read it", file.name),
+            "read it again, and make the change to the new text",
+        ));
+    }
+    Ok((file, text))
 }
 
 /// People edit a copy of the whole file, so its own front matter is taken off.

@@ -10,7 +10,16 @@ on:
   workflow_dispatch:
     inputs:
       agents:
-        description: The agents to promote to production, with spaces between them. Leave it empty for all.
+        description: The agents, with spaces between them. Leave it empty for all.
+      file:
+        description: Promote only this context file.
+      from:
+        description: Promote what this environment has released.
+      at:
+        description: Roll back to this revision or day.
+      withdraw:
+        description: Take the agents out of production.
+        type: boolean
 
 permissions:
   contents: read
@@ -62,7 +71,9 @@ jobs:
           NUMBER: ${{ github.event.number }}
         run: |
           test -s "$RUNNER_TEMP/comment.md" || exit 0
-          own='.[] | select(.user.type == "Bot" and (.body | startswith("<!-- katalog diff -->"))) | .id'
+          # The first two lines name the project, so each in a repository keeps its own comment.
+          MARKER=$(head -n 2 "$RUNNER_TEMP/comment.md") && export MARKER
+          own='.[] | select(.user.type == "Bot" and (.body | startswith(env.MARKER))) | .id'
           if id=$(gh api --paginate "repos/$GITHUB_REPOSITORY/issues/$NUMBER/comments" --jq "$own" | tail -n 1) && [[ $id =~ ^[0-9]+$ ]]; then
             gh api --silent --method PATCH "repos/$GITHUB_REPOSITORY/issues/comments/$id" --field "body=@$RUNNER_TEMP/comment.md"
           else
@@ -98,24 +109,25 @@ jobs:
             exit 1
           fi
       - *install
-      - name: Build
-        run: |
-          katalog build --only site --out "$RUNNER_TEMP/out/catalogue"
-          katalog build --only bundles --env staging --out "$RUNNER_TEMP/out/staging"
-          katalog build --only bundles --env production --out "$RUNNER_TEMP/out/production"
       - name: Ship the bundles
+        # Production comes first and needs only its releases, so an error in the sources holds up no rollback.
         run: |
-          if [[ -f ship.sh ]]; then
-            sh ship.sh staging "$RUNNER_TEMP/out/staging/bundles"
-            if [[ -d releases/production ]]; then
-              sh ship.sh production "$RUNNER_TEMP/out/production/bundles"
-            else
+          for target in production staging; do
+            if [[ $target == production && ! -d releases/production ]]; then
               echo "::notice::Production is left as it is, since nothing has been promoted to it yet."
+              continue
             fi
-          else
-            echo "::notice::The project has no ship.sh, so the bundles are only among this run's artifacts."
-          fi
-      - uses: actions/upload-artifact@v7
+            katalog build --only bundles --env $target --out "$RUNNER_TEMP/out/$target"
+            if [[ -f ship.sh ]]; then
+              sh ship.sh $target "$RUNNER_TEMP/out/$target/bundles"
+            else
+              echo "::notice::The project has no ship.sh, so the bundles for $target are only among this run's artifacts."
+            fi
+          done
+      - name: Build the site
+        run: katalog build --only site --out "$RUNNER_TEMP/out/catalogue"
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v7
         with: { name: katalog, path: "${{ runner.temp }}/out", retention-days: 7 }
       - if: env.PUBLISH_SITE != ''
         uses: actions/upload-pages-artifact@v5
@@ -145,14 +157,20 @@ jobs:
       - name: Run the evals and write the releases
         env:
           AGENTS: ${{ inputs.agents }}
+          FILE: ${{ inputs.file }}
+          FROM: ${{ inputs.from }}
+          AT: ${{ inputs.at }}
+          WITHDRAW: ${{ inputs.withdraw }}
         run: |
           read -ra agents <<< "$AGENTS"
-          if ((${#agents[@]})); then
-            katalog promote --to production -- "${agents[@]}"
+          if [[ $WITHDRAW == true ]]; then
+            katalog withdraw --from production -- "${agents[@]}"
           else
-            katalog promote --to production --all
+            all=$([[ -n $AGENTS$FILE ]] || echo --all)
+            katalog promote --to production ${all:+"$all"} ${FILE:+"--file=$FILE"} ${FROM:+"--from=$FROM"} ${AT:+"--at=$AT"} -- "${agents[@]}"
           fi
-          katalog diff --format markdown > "$RUNNER_TEMP/comment.md"
+          # An error in the sources goes into the report, and must not hold up a rollback.
+          katalog diff --format markdown > "$RUNNER_TEMP/comment.md" || test -s "$RUNNER_TEMP/comment.md"
       - name: Open a pull request
         env:
           GH_TOKEN: ${{ github.token }}

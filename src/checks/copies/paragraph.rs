@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::catalog::{Agent, Catalog, Text};
 use crate::coding_tools::exported;
 use crate::diagnostic::Location;
+use crate::markdown::regions;
 use crate::text::source::lines;
 
 /// Shorter paragraphs coincide by chance.
@@ -78,13 +79,16 @@ pub fn paragraphs(catalog: &Catalog) -> Vec<Paragraph<'_>> {
 
 /// The stretches between blank lines, headings and code, which is alike by nature.
 fn prose_spans(text: &str) -> Vec<Range<usize>> {
-    let mut spans = Vec::new();
-    let (mut start, mut end, mut in_code) = (0, 0, false);
+    let has_fences = text.contains("```") || text.contains("~~~");
+    let code = if has_fences {
+        regions::fenced_blocks(text)
+    } else {
+        Vec::new()
+    };
+    let (mut spans, mut start, mut end) = (Vec::new(), 0, 0);
     for line in lines(text).map(|(_, line)| line).chain([""]) {
         let content = line.trim();
-        let is_fence = content.starts_with("```") || content.starts_with("~~~");
-        in_code ^= is_fence;
-        if in_code || is_fence || content.is_empty() || content.starts_with('#') {
+        if content.is_empty() || content.starts_with('#') || regions::holds(&code, end) {
             spans.extend((start < end).then_some(start..end));
             start = end + line.len();
         }

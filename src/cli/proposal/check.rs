@@ -1,10 +1,13 @@
 //! `katalog proposal check`.
 
-use crate::author::{self, Workspace};
+use crate::author;
 use crate::catalog::{EvalTrigger, Verdict};
-use crate::cli::{Failure, Folder, console, eval};
-use crate::eval::Outcome;
-use crate::project::Agents;
+use crate::cli::eval::{self, Jobs};
+use crate::cli::{Failure, Folder, Saving, console};
+use crate::diagnostic::Kind;
+use crate::eval::{Outcome, Suite};
+use crate::project::{Agents, Options};
+use crate::review::Side;
 use crate::text::numbers::counted;
 
 #[derive(Debug, clap::Args)]
@@ -14,23 +17,37 @@ pub struct Args {
     /// Also run the evals that wait for promotion
     #[arg(long)]
     promotion: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    saving: Saving,
 }
 
 pub(super) fn run(args: &Args, folder: &Folder) -> Result<(), Failure> {
-    let root = folder.root()?;
     let now = folder.compile_if_readable(Agents::All)?;
-    let proposal = author::find_proposal(&now.catalog, &now.diagnostics, &args.id)?;
+    let proposal = author::find_proposal(&now, &args.id)?;
     author::file_of(proposal, &now.catalog)?;
     let after = now.with_proposal(proposal);
-    console::errors(&after.diagnostics)?;
+    console::errors(&Vec::from_iter(
+        after
+            .diagnostics
+            .iter()
+            .filter(|it| it.kind != Kind::Release)
+            .cloned(),
+    ))?;
 
-    // A new text adds no bundle and removes none, so the two lists match.
-    let pairs = now.published(None).into_iter().zip(after.published(None));
-    let changed: Vec<_> = pairs
-        .filter(|(old, new)| old.digest() != new.digest())
-        .map(|(_, new)| new)
-        .collect();
-    let runs = eval::runner(&root, &after, None, args.promotion).run(&changed)?;
+    let (known, mut suites) = (
+        Side::Sources(now.snapshot())
+            .digests(None)
+            .into_iter()
+            .collect(),
+        Suite::of_sources(&after, None),
+    );
+    for suite in &mut suites {
+        suite.due.retain(|it| it.agent.is_published());
+        suite.keep_changed(&known);
+    }
+    let runs = args.jobs.run(folder, &after, &suites, args.promotion)?;
     let verdict = match runs
         .iter()
         .filter(|run| run.has_failed())
@@ -47,9 +64,11 @@ pub(super) fn run(args: &Args, folder: &Folder) -> Result<(), Failure> {
         .count();
     let is_overruled = proposal.verdict == Some(Verdict::FailedPromotion) && waiting > 0;
     if (waiting < runs.len() || proposal.verdict.is_some()) && !is_overruled {
-        Workspace::open(&root)?.record(proposal, verdict)?;
+        let workspace = folder.edit(Options::for_errors(Agents::None))?;
+        let change = author::record(workspace.project(), proposal, verdict)?;
+        args.saving.save(workspace, change, || {})?;
     }
-    let bundles = counted(changed.len(), "changed bundle");
+    let bundles = counted(eval::bundles(&suites), "changed bundle");
     eval::verdict(
         &runs,
         &format!(

@@ -6,14 +6,14 @@ mod read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::{Failure, Folder, console};
-use crate::author::{Draft, Workspace};
-use crate::diagnostic::Code;
+use super::{Failure, Folder, Saving, console};
+use crate::author::{self, Draft};
 use crate::language::Language;
+use crate::project::{Agents, Options};
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
-    /// Propose a new text for a context file, or revise the proposal that waits for it
+    /// Propose a new text for a context file, or with --replaces, revise the proposal that waits for it
     New(New),
     /// List the proposals
     List {
@@ -57,6 +57,11 @@ pub(super) struct New {
     /// Change this translation, not the source
     #[arg(long, value_name = "L")]
     lang: Option<Language>,
+    /// The revision of the waiting proposal that this one replaces
+    #[arg(long, value_name = "N")]
+    replaces: Option<usize>,
+    #[command(flatten)]
+    saving: Saving,
 }
 
 #[derive(Debug, clap::Args)]
@@ -66,25 +71,31 @@ pub(super) struct Decision {
     /// The revision that you read; if there is a newer one, nothing happens
     #[arg(long, value_name = "N")]
     revision: usize,
+    #[command(flatten)]
+    saving: Saving,
 }
 
 pub(super) fn run(command: Command, folder: Folder) -> Result<(), Failure> {
     match command {
-        Command::New(args) => propose(args, &folder.root()?),
+        Command::New(args) => propose(args, &folder),
         Command::List { format } => read::list(&folder, format),
         Command::Show { id, format } => read::show(&folder, &id, format),
         Command::Check(args) => check::run(&args, &folder),
-        Command::Apply { decision, force } => apply(&decision, force, &folder.root()?),
-        Command::Discard(Decision { id, revision }) => {
-            let workspace = Workspace::open(&folder.root()?)?;
-            let gone = workspace.discard(&id, revision)?;
-            console::status("Discarded", format!("revision {revision} of `{}`", gone.id));
-            Ok(())
+        Command::Apply { decision, force } => apply(&decision, force, &folder),
+        Command::Discard(Decision {
+            id,
+            revision,
+            saving,
+        }) => {
+            let workspace = folder.edit(Options::for_errors(Agents::None))?;
+            let (change, gone) = author::discard(workspace.project(), &id, revision)?;
+            let what = format!("revision {revision} of `{}`", gone.id);
+            saving.save(workspace, change, || console::status("Discarded", what))
         }
     }
 }
 
-fn propose(args: New, root: &Path) -> Result<(), Failure> {
+fn propose(args: New, folder: &Folder) -> Result<(), Failure> {
     let draft = Draft {
         file: args.file,
         language: args.lang,
@@ -92,13 +103,17 @@ fn propose(args: New, root: &Path) -> Result<(), Failure> {
         rationale: args.rationale,
         runs: args.runs,
         base: None,
+        replaces: args.replaces,
     };
-    let proposed = Workspace::open(root)?.propose(&draft, None)?;
-    console::status(
-        "Proposed",
-        format!("revision {} in {}", proposed.revision, proposed.path),
-    );
-    console::data(proposed.id + "\n")
+    let workspace = folder.edit(Options::for_errors(Agents::None))?;
+    let (change, proposed) = author::propose(workspace.project(), &draft, None)?;
+    args.saving.save_despite(workspace, change, &[], |_| {
+        console::status(
+            "Proposed",
+            format!("revision {} in {}", proposed.revision, proposed.path),
+        );
+        console::data(proposed.id + "\n")
+    })
 }
 
 fn read_text(from: &Path) -> Result<String, Failure> {
@@ -125,20 +140,17 @@ fn read_text(from: &Path) -> Result<String, Failure> {
     })
 }
 
-fn apply(Decision { id, revision }: &Decision, force: bool, root: &Path) -> Result<(), Failure> {
-    let workspace = Workspace::open(root)?;
-    let (proposal, file, mut after) = workspace.apply(id, *revision, force)?;
-    let path = file.shown(&proposal.language).path();
-    console::status(
-        "Applied",
-        format!("revision {revision} of `{}` to {path}", proposal.id),
-    );
-    after.diagnostics.retain(|found| {
-        found.code == Code::StaleTranslation
-            && file
-                .texts()
-                .flat_map(|text| text.sources())
-                .any(|source| found.path() == Some(&source.path))
-    });
-    console::report(&after.diagnostics)
+fn apply(
+    Decision {
+        id,
+        revision,
+        saving,
+    }: &Decision,
+    force: bool,
+    folder: &Folder,
+) -> Result<(), Failure> {
+    let workspace = folder.edit(Options::default())?;
+    let (change, proposal, path) = author::apply(workspace.project(), id, *revision, force)?;
+    let what = format!("revision {revision} of `{}` to {path}", proposal.id);
+    saving.save(workspace, change, || console::status("Applied", what))
 }

@@ -7,7 +7,7 @@ use crate::catalog::{Proposal, Verdict};
 use crate::cli::console::Format;
 use crate::cli::{Failure, Folder, console};
 use crate::project::Agents;
-use crate::review::{Report, Reviewer, render};
+use crate::review::{Report, render};
 use crate::text::diff::readable;
 use crate::text::numbers::counted;
 
@@ -82,11 +82,9 @@ pub(super) fn list(folder: &Folder, format: Format) -> Result<(), Failure> {
 
 pub(super) fn show(folder: &Folder, id: &str, format: Format) -> Result<(), Failure> {
     let now = folder.compile_if_readable(Agents::None)?;
-    let proposal = author::find_proposal(&now.catalog, &now.diagnostics, id)?;
+    let proposal = author::find_proposal(&now, id)?;
     let waiting = author::file_of(proposal, &now.catalog);
-    let impact = waiting
-        .is_ok()
-        .then(|| Reviewer::new(now.snapshot(), None).review(proposal));
+    let impact = waiting.is_ok().then(|| now.review(proposal, None));
     let summary = Summary::new(proposal);
     if let Format::Json = format {
         return console::json(&Details {

@@ -3,18 +3,17 @@
 mod breakdown;
 mod gauge;
 mod overview;
-mod path;
 mod spreadsheet;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::folder::{language_of, require_agent, require_language};
 use super::{Failure, Folder, console};
-use crate::bundle::report::{Count, Question, Released, Report};
+use crate::bundle::report::{Question, Report};
+use crate::diagnostic::Kind;
 use crate::language::Language;
-use crate::project::{Agents, Options};
+use crate::project::{Agents, language_of};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -51,19 +50,19 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let path = args
         .path
         .as_deref()
-        .map(|typed| path_in(&folder, typed))
+        .map(|typed| folder.path_of(typed))
         .transpose()?;
-    let mut project = folder.compile_with(Options {
-        environment: args.env.clone(),
-        ..Options::of(args.agent.clone().map_or(Agents::All, Agents::Only))
-    })?;
-    super::folder::require_environment(&project.catalog, args.env.as_deref())?;
+    let (mut project, environment) = (
+        folder.compile(args.agent.clone().map_or(Agents::All, Agents::Only))?,
+        args.env.as_deref(),
+    );
+    project.require_environment(environment)?;
     match &args.agent {
         Some(typed) => drop(language_of(
-            require_agent(&project, typed)?,
+            project.require_agent(typed)?,
             args.lang.clone(),
         )?),
-        None => require_language(&project.catalog, args.lang.as_ref())?,
+        None => project.require_language(args.lang.as_ref())?,
     }
     if let Some(model) = args
         .model
@@ -74,8 +73,13 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
             name == model.tokenizer.name
         }));
     }
-    if !project.errors_but_for_limits().is_empty() {
-        return console::report(&project.diagnostics);
+    let found = project.diagnostics_in(environment);
+    // Being over a limit leaves the counts right, and is when they are needed most.
+    if !project
+        .errors_in(environment, &[Kind::Cost, Kind::Release])
+        .is_empty()
+    {
+        return console::report(&found);
     }
 
     let models = &project.catalog.settings.models;
@@ -93,45 +97,22 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         language: args.lang,
         model: args.model,
         path,
-        environment: args.env,
+
         lists_files: args.agent.is_none(),
     };
-    let mut report = Report::new(
-        question,
-        &project.catalog,
-        &project.bundles,
-        &project.counter,
-    );
-    for release in project
-        .shipped()
-        .into_iter()
-        .filter(|_| project.has_releases())
-    {
-        let [usd_per_1000_turns, usd_per_month] = release.spend(&project.catalog);
-        let own = report
-            .agents
-            .iter_mut()
-            .find(|it| it.agent == release.agent() && it.language == *release.language());
-        own.into_iter().for_each(|it| {
-            it.released = Some(Released {
-                turn: Count(release.turn()),
-                usd_per_1000_turns,
-                usd_per_month,
-            })
-        });
-    }
+    let deployments = project.environment(environment);
+    let sources = Vec::from_iter(deployments.deployments.iter().filter_map(|it| {
+        Some((
+            it.source.as_deref()?,
+            it.live.as_deref().filter(|_| deployments.is_gated),
+        ))
+    }));
+    let report = Report::new(question, &project.catalog, &sources, &project.counter);
     let printed = match (args.format, &args.agent) {
         (Format::Json, _) => console::json(&report),
         (Format::Csv, _) => console::data(spreadsheet::render(&report)),
         (Format::Human, None) => console::styled(overview::render(&report)),
         (Format::Human, Some(_)) => console::styled(breakdown::render(&report)),
     };
-    console::report(&project.diagnostics).and(printed)
-}
-
-/// As with git, a path starts from the folder of `-C`, or else from the current one.
-fn path_in(folder: &Folder, typed: &Path) -> Result<String, Failure> {
-    let root = folder.root()?;
-    let from = folder.named().unwrap_or(Path::new(".")).canonicalize()?;
-    path::in_project(typed, &from, &root)
+    console::report(&found).and(printed)
 }

@@ -4,59 +4,49 @@ mod answers;
 mod tools;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::Path;
 
 use super::{Arguments, Service};
-use crate::author::{self, Draft, Proposed, Workspace};
+use crate::author::{self, Draft, Workspace};
 use crate::catalog::{Audience, View};
-use crate::files::{Files, Stamps};
+use crate::error::Error;
 use crate::language::Language;
 use crate::llm::Tool;
 use crate::name::ProjectPath;
-use crate::project::{Agents, Options, Project};
-use crate::review::{Reviewer, VisibleErrors, render};
+use crate::project::{Agents, Options, Session};
+use crate::review::{VisibleErrors, render};
 
 pub struct AuthoringService {
-    /// A canonical path.
-    root: PathBuf,
+    session: Session,
     audience: Audience,
-    /// This is the last view, which holds while its stamps do. There is none of a project with errors.
-    view: (Option<View>, Arc<Stamps>),
+    /// The view of the session's project. There is none of a project with errors.
+    view: Option<View>,
     /// By path, the hash of each text as the assistant last read it. A proposal is written against
     /// that, so it cannot undo an edit that was made while the assistant was thinking.
     read: HashMap<ProjectPath, String>,
 }
 
 impl AuthoringService {
-    pub fn new(root: PathBuf, audience: Audience) -> Self {
+    /// `root` must be a canonical path.
+    pub fn new(root: &Path, audience: Audience) -> Self {
         Self {
-            root,
+            session: Session::open(root, Options::for_errors(Agents::None)),
             audience,
-            view: Default::default(),
+            view: None,
             read: HashMap::new(),
         }
     }
 
     /// No earlier state stands in for a broken one: the slip may be in a new restriction.
     fn view(&mut self) -> Result<View, String> {
-        if !self.view.1.are_current() {
-            let (files, stamps) = Files::stamped(&self.root);
-            let project = Project::compile(&files, Options::of(Agents::None));
-            self.view = (
-                (!project.has_errors()).then(|| project.view(&self.audience)),
-                stamps,
-            );
+        if self.session.refresh() || self.view.is_none() {
+            let project = self.session.project();
+            self.view = (!project.has_errors()).then(|| project.view(&self.audience));
         }
         Ok(self
             .view
-            .0
             .clone()
             .ok_or("The project has errors. A person can list them with `katalog check`.")?)
-    }
-
-    fn project(&self) -> Project {
-        Project::compile(&Files::on_disk(&self.root), Options::of(Agents::None))
     }
 
     fn propose(&self, view: &View, arguments: &Arguments) -> Result<String, String> {
@@ -69,28 +59,36 @@ impl AuthoringService {
             rationale: arguments.text("rationale")?.to_owned(),
             runs: arguments.texts("runs")?,
             base: self.read.get(text.path()).cloned(),
+            replaces: arguments
+                .all()
+                .get("replaces")
+                .map(|it| it.parse())
+                .transpose()
+                .map_err(|_| "The argument `replaces` must be a whole number.")?,
         };
-        let Proposed { id, revision, .. } = Workspace::open(&self.root)
-            .and_then(|workspace| workspace.propose(&draft, Some(&self.audience)))
-            .map_err(|error| refusal(&error))?;
-        let impact = self.impact(&id).unwrap_or_default();
-        Ok(format!(
-            "Revision {revision} of `{id}` waits for a person's decision.\n\n{impact}"
-        ))
+        self.write(&draft).map_err(|error| refusal(&error))
     }
 
-    fn impact(&self, id: &str) -> Option<String> {
-        let now = self.project();
-        let proposal = now
+    fn write(&self, draft: &Draft) -> Result<String, Error> {
+        let mut workspace =
+            Workspace::open(self.session.root(), Options::for_errors(Agents::None))?;
+        let (change, proposed) = author::propose(workspace.project(), draft, Some(&self.audience))?;
+        workspace.stage(change);
+        let commit = workspace.check(&[])?;
+        commit.write()?;
+        let (id, project) = (&proposed.id, commit.project());
+        let report = project
             .catalog
             .proposals
             .iter()
-            .find(|proposal| proposal.id == id)?;
-        let report = Reviewer::new(now.snapshot(), Some(&self.audience)).review(proposal);
-        Some(render::markdown(
-            &report,
-            "the catalogue as it is",
-            &VisibleErrors::default(),
+            .find(|it| it.id == *id)
+            .map(|it| project.review(it, Some(&self.audience)));
+        let impact = report
+            .map(|it| render::markdown(&it, "the catalogue as it is", &VisibleErrors::default()));
+        Ok(format!(
+            "Revision {} of `{id}` waits for a person's decision.\n\n{}",
+            proposed.revision,
+            impact.unwrap_or_default()
         ))
     }
 }
@@ -153,14 +151,17 @@ fn language(arguments: &Arguments) -> Result<Option<Language>, String> {
 }
 
 /// The diagnostics of a refused proposal are about its own text, so the assistant may see them.
-fn refusal(error: &author::Error) -> String {
+fn refusal(error: &Error) -> String {
     let why = match (error, error.hint()) {
-        (author::Error::Invalid(found), _) => {
+        (Error::Invalid(found) | Error::WouldBreak(found), _) => {
             let messages: Vec<_> = found.iter().map(|found| &*found.message).collect();
             messages.join("; ")
         }
         (_, "") => error.to_string(),
         (_, hint) => format!("{error}; {hint}"),
     };
-    format!("Nothing was proposed: {why}.")
+    format!(
+        "Nothing was proposed: {}.",
+        why.replace("`--replaces", "`replaces")
+    )
 }

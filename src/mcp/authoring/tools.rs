@@ -59,8 +59,8 @@ pub(super) fn all() -> Vec<Tool> {
         ),
         Tool::new(
             PROPOSE_CHANGE,
-            "Proposes a new text for a context file, and tells which agents it would change. It \
-             replaces a proposal that waits for the same file, so keep what is good in that one.",
+            "Proposes a new text for a context file, and tells which agents it would change. If \
+             a proposal waits for the same text, read it, keep what is good in it, and set `replaces`.",
             json!({
                 "name": name,
                 "text": text("The whole new text, not a diff, and without front matter."),
@@ -71,6 +71,10 @@ pub(super) fn all() -> Vec<Tool> {
                     "description": "Ids of, or links to, the runs that show the need.",
                 },
                 "language": language,
+                "replaces": {
+                    "type": "integer",
+                    "description": "The revision of the waiting proposal that this one replaces.",
+                },
             }),
             &["name", "text", "rationale"],
         ),

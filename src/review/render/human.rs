@@ -2,8 +2,9 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::wording::{COLUMNS, Wording};
-use crate::review::Report;
+use super::costs::COLUMNS;
+use super::wording::{Section, Text, Wording, sections};
+use crate::review::{FileChange, Report};
 use crate::text::diff::{LineKind, TextDiff};
 use crate::text::table::{Align, HEADING as BOLD, Table};
 
@@ -12,34 +13,60 @@ pub fn human(report: &Report) -> String {
         report,
         mark: str::to_owned,
     };
-    let mut blocks = Vec::new();
-    for file in &report.files {
-        let settings = file
-            .settings
-            .iter()
-            .map(|change| format!("  {}\n", wording.setting(change)));
-        let settings: String = settings.collect();
-        blocks.push(format!(
-            "{BOLD}{}{BOLD:#}\n{settings}{}",
-            wording.file(file),
-            diff(&file.text)
-        ));
-    }
-    // What matters most comes last, where a terminal leaves it in view.
-    blocks.push(format!(
-        "{BOLD}{}{BOLD:#}\n{}",
-        wording.headline(),
-        table(wording.rows())
-    ));
-    for section in wording.sections() {
-        let lines: String = section
-            .lines
-            .iter()
-            .map(|line| format!("  {line}\n"))
-            .collect();
-        blocks.push(format!("{BOLD}{}{BOLD:#}\n{lines}", section.title));
-    }
+    let mut blocks = Vec::from_iter(wording.texts().into_iter().map(|it| text(&wording, it)));
+    blocks.push(format!("{BOLD}{}{BOLD:#}\n", wording.headline()));
+    blocks.extend(
+        wording
+            .reach()
+            .into_iter()
+            .chain(wording.risks())
+            .map(section),
+    );
+    blocks.extend(
+        Some(wording.rows())
+            .filter(|rows| !rows.is_empty())
+            .map(|rows| format!("{BOLD}Tokens and prices{BOLD:#}\n{}", table(rows))),
+    );
+    blocks.extend(
+        sections([("Cost per month", wording.months())])
+            .into_iter()
+            .map(section),
+    );
     blocks.join("\n")
+}
+
+/// Only a line for each changed text, and under it the lines that `about` gives.
+pub fn human_texts(report: &Report, about: impl Fn(&FileChange) -> Vec<String>) -> String {
+    let wording = Wording {
+        report,
+        mark: str::to_owned,
+    };
+    let lines = |file| format!("{}\n{}", wording.file((file, None)), indented(about(file)));
+    report.files.iter().map(lines).collect()
+}
+
+fn text(wording: &Wording, text @ (file, _): Text<'_>) -> String {
+    let settings = indented(file.settings.iter().map(|change| wording.setting(change)));
+    format!(
+        "{BOLD}{}{BOLD:#}\n{settings}{}",
+        wording.file(text),
+        diff(&file.text)
+    )
+}
+
+fn section(section: Section) -> String {
+    format!(
+        "{BOLD}{}{BOLD:#}\n{}",
+        section.title,
+        indented(section.lines)
+    )
+}
+
+fn indented(lines: impl IntoIterator<Item = String>) -> String {
+    lines
+        .into_iter()
+        .map(|line| format!("  {line}\n"))
+        .collect()
 }
 
 fn diff(text: &TextDiff) -> String {
@@ -58,9 +85,7 @@ fn diff(text: &TextDiff) -> String {
 fn table(rows: Vec<[String; 5]>) -> Table {
     // The empty first column indents the others.
     let mut table = Table::new([Align::Left; 6]);
-    if !rows.is_empty() {
-        table.heading([""].into_iter().chain(COLUMNS));
-    }
+    table.heading([""].into_iter().chain(COLUMNS));
     rows.into_iter()
         .for_each(|row| table.row([String::new()].into_iter().chain(row)));
     table

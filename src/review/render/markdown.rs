@@ -1,22 +1,29 @@
 //! A report as a comment on a pull request. Users' text stands only in code, where no markup, link
 //! or mention takes effect.
 
+use super::costs::COLUMNS;
 use super::reasons::quote;
-use super::wording::{COLUMNS, Wording};
-use crate::review::{FileChange, Report, VisibleErrors};
+use super::wording::{Section, Text, Wording, sections};
+use crate::review::{Report, VisibleErrors};
 use crate::text::numbers::{counted, grouped};
 
 /// GitHub takes 65,536 characters. These are bytes, and leave room for a pipeline's own lines.
 const LONGEST_COMMENT: usize = 60_000;
-const LONGEST_TABLE: usize = 20_000;
+const LONGEST_TABLE: usize = 10_000;
 const LONGEST_ERRORS: usize = 6_000;
-const LONGEST_SECTION: usize = 2_500;
+const LONGEST_SECTION: usize = 2_000;
 /// With many files, each diff still gets this much, and the last files get none.
 const SHORTEST_DIFF: usize = 1_500;
+/// More changed phrases than this are better read in the diff.
+const MOST_PHRASES: usize = 6;
 /// A longer diff is folded.
 const MOST_OPEN_LINES: usize = 30;
-/// A pipeline finds its earlier comment by this.
-const MARKER: &str = "<!-- katalog diff -->";
+
+/// The first lines of a comment, by which a pipeline finds its earlier one. `folder` is the project's in the repository.
+pub fn marker(folder: &str) -> String {
+    let folder = percent_encoding::utf8_percent_encode(folder, percent_encoding::NON_ALPHANUMERIC);
+    format!("<!-- katalog diff -->\n<!-- project: /{folder} -->\n")
+}
 
 /// A user's text as code, on one line.
 pub fn markdown_code(text: &str) -> String {
@@ -26,7 +33,7 @@ pub fn markdown_code(text: &str) -> String {
 /// The comment on a project that cannot be compared.
 pub fn markdown_of_errors(errors: &VisibleErrors) -> String {
     format!(
-        "{MARKER}\n## This change cannot be reviewed yet\n{}",
+        "## This change cannot be reviewed yet\n{}",
         errors.section()
     )
 }
@@ -71,47 +78,74 @@ impl VisibleErrors {
 /// `base` says what the project was compared with.
 pub fn markdown(report: &Report, base: &str, errors: &VisibleErrors) -> String {
     let wording = Wording { report, mark: code };
+    let verdict = if errors.shown.len() + errors.withheld > 0 {
+        " **It has errors**, which are listed below."
+    } else {
+        ""
+    };
     let mut comment = format!(
-        "{MARKER}\n## {}\n\nCompared with {}.\n",
+        "## {}\n\nCompared with {}.{verdict}\n",
         wording.headline(),
         wording.quote(base)
     );
-    comment += &errors.section();
-    let rows = wording.rows();
-    if !rows.is_empty() {
-        let row = |cells: &[String; 5]| {
-            format!(
-                "| {} |\n",
-                cells
-                    .each_ref()
-                    .map(|cell| cell.replace('|', "\\|"))
-                    .join(" | ")
-            )
-        };
-        comment += &format!("\n| {} |\n|---|---|--:|--:|---|\n", COLUMNS.join(" | "));
-        comment += &fitting(rows.iter().map(row), LONGEST_TABLE);
-    }
-    for section in wording.sections() {
-        let items = section.lines.iter().map(|line| format!("- {line}\n"));
-        comment += &format!(
-            "\n### {}\n\n{}",
-            section.title,
-            fitting(items, LONGEST_SECTION)
-        );
-    }
-    if !report.files.is_empty() {
-        comment += "\n### Changed files\n";
-        let room = LONGEST_COMMENT.saturating_sub(comment.len());
-        let share = (room / report.files.len() * 3 / 4).max(SHORTEST_DIFF);
+    let rest = [
+        listed(wording.reach()),
+        errors.section(),
+        listed(wording.risks()),
+        costs(&wording),
+    ]
+    .concat();
+    let texts = wording.texts();
+    if !texts.is_empty() {
+        comment += "\n### Changed texts\n";
+        let room = LONGEST_COMMENT.saturating_sub(comment.len() + rest.len());
+        let share = (room / texts.len() * 3 / 4).max(SHORTEST_DIFF);
         comment += &fitting(
-            report
-                .files
-                .iter()
-                .map(|change| file(&wording, change, share)),
+            texts.into_iter().map(|text| file(&wording, text, share)),
             room,
         );
     }
-    comment
+    comment + &rest
+}
+
+fn listed(sections: Vec<Section>) -> String {
+    let list = |Section { title, lines }| {
+        format!(
+            "\n### {title}\n\n{}",
+            fitting(
+                lines.iter().map(|line| format!("- {line}\n")),
+                LONGEST_SECTION
+            )
+        )
+    };
+    sections.into_iter().map(list).collect()
+}
+
+fn costs(wording: &Wording) -> String {
+    let rows = wording.rows();
+    if rows.is_empty() {
+        return String::new();
+    }
+    let row = |cells: &[String; 5]| {
+        format!(
+            "| {} |\n",
+            cells
+                .each_ref()
+                .map(|cell| cell.replace('|', "\\|"))
+                .join(" | ")
+        )
+    };
+    let table = format!(
+        "| {} |\n|---|---|--:|--:|---|\n{}",
+        COLUMNS.join(" | "),
+        fitting(rows.iter().map(row), LONGEST_TABLE)
+    );
+    let months = listed(sections([("Cost per month", wording.months())]));
+    if wording.do_costs_matter() {
+        format!("\n### Tokens and prices\n\n{table}{months}")
+    } else {
+        format!("\n<details><summary>Tokens and prices</summary>\n\n{table}{months}\n</details>\n")
+    }
 }
 
 /// The first `items` that fit into `room` bytes, and a line that counts the others.
@@ -127,14 +161,23 @@ fn fitting(items: impl ExactSizeIterator<Item = String>, room: usize) -> String 
     text
 }
 
-fn file(wording: &Wording, file: &FileChange, room: usize) -> String {
-    let mut text = format!("\n{}\n", wording.file(file));
+fn file(wording: &Wording, changed @ (file, _): Text<'_>, room: usize) -> String {
+    let mut text = format!("\n{}\n", wording.file(changed));
     for change in &file.settings {
         text += &format!("- {}\n", wording.setting(change));
     }
     let whole = file.text.to_string();
     if whole.is_empty() {
         return text;
+    }
+    // A paragraph is one long line, in which a reader would have to hunt for the one word that differs.
+    let words = file.text.replaced_words();
+    if (1..=MOST_PHRASES).contains(&words.len()) {
+        text.extend(
+            words
+                .iter()
+                .map(|(old, new)| format!("- {} → {}\n", wording.quote(old), wording.quote(new))),
+        );
     }
     let shown = &whole[..whole.floor_char_boundary(room)];
     let fence = "`".repeat(longest_backticks(shown).max(2) + 1);

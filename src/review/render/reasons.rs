@@ -43,6 +43,10 @@ fn reason(reason: &Reason, mark: Mark) -> String {
         Reason::Description { file } => of(file, "has a new description"),
         Reason::Bound { file, mode } => of(file, &format!("added as {}", mode.into_str())),
         Reason::Unbound { file } => of(file, "no longer delivered"),
+        Reason::Renamed { file, before } => {
+            of(file, &format!("renamed from {}", quote(before, mark)))
+        }
+        Reason::Revoked => "something that may no longer ship is taken out".to_owned(),
         Reason::Deleted { file } => of(file, "deleted"),
         Reason::Mode {
             file,

@@ -13,13 +13,14 @@ use crate::bundle::Summary;
 use crate::catalog::{
     Agent, Delivery, Document, FileId, Format, Mode, Package, Status, Variable, Visibility,
 };
+use crate::deployment::Standing;
 use crate::language::Language;
 use crate::llm::{Parameter, Tool};
 use crate::name;
-use crate::review::Standing;
 use crate::site::Site;
 use crate::site::context::Lazy;
 use crate::site::item::Phrase;
+use crate::site::lens::Lens;
 use crate::text::fingerprint::Fingerprinted;
 
 const EXCERPT_LINES: usize = 8;
@@ -102,6 +103,18 @@ struct AgentJson<'a> {
     metadata: Option<&'a Value>,
     /// How it stands in each environment that it runs in.
     standing: BTreeMap<&'a str, Standing>,
+    /// What each environment ships, where environments differ.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    shipped: BTreeMap<&'a str, ShippedJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ShippedJson<'a> {
+    model: Option<&'a str>,
+    context: Vec<BindingJson<'a>>,
+    restricted_files: usize,
+    skills: Vec<&'a str>,
+    cost: BTreeMap<&'a Language, Summary>,
 }
 
 #[derive(Serialize)]
@@ -222,28 +235,27 @@ fn agent_json<'a>(site: &'a Site, agent: &'a Arc<Agent>) -> AgentJson<'a> {
         .iter()
         .filter_map(|id| Some(&*view.agent(&id.value)?.id))
         .collect();
-    let environments = site.items.environments.iter();
-    let context = agent.bindings.iter().filter_map(|binding| {
-        let file = view.file(binding.file)?;
-        Some(BindingJson {
-            id: file.id,
-            name: &file.name,
-            mode: binding.mode,
-            role: binding.as_instructions.then_some("instructions"),
-            delivery: binding.delivery,
-            paths: &binding.paths,
-        })
+    let environments = site.lenses.environments.iter();
+
+    let shipped = site.lenses.all.iter().filter_map(|lens| {
+        Some((
+            lens.environment.as_deref()?,
+            shipped_json(site, lens, lens.view.agent(&agent.id)?),
+        ))
     });
-    let cost = site
-        .bundles
-        .costs(agent)
-        .map(|(language, cost)| (language, cost.summary()));
+    let ShippedJson {
+        model,
+        context,
+        restricted_files,
+        skills,
+        cost,
+    } = shipped_json(site, site.lenses.sources(), agent);
     AgentJson {
         id: &agent.id,
         name: agent_name(site, agent),
         description: agent.description.get(view.settings().source_language()),
         owner: agent.access.owner.as_deref(),
-        model: agent.typed_model(),
+        model,
         repository: view
             .repository_of(&agent.path)
             .map(|it| it.name())
@@ -251,14 +263,12 @@ fn agent_json<'a>(site: &'a Site, agent: &'a Arc<Agent>) -> AgentJson<'a> {
         status: agent.status,
         languages: &agent.languages,
         environments: &agent.environments,
-        context: context.collect(),
-        restricted_files: crate::site::html::bindings::restricted_files(site, agent),
-        skills: agent
-            .all_skills()
-            .filter_map(|id| Some(&*view.skill(id)?.name))
-            .collect(),
+        context,
+        restricted_files,
+        skills,
         knowledge: &agent.knowledge,
-        cost: cost.collect(),
+        cost,
+        shipped: shipped.collect(),
         variables: agent.declared_variables().collect(),
         tools: runtime.tools().map(|(tool, _)| tool).collect(),
         restricted_handoffs: runtime.handoffs.len() - handoffs.len(),
@@ -272,7 +282,35 @@ fn agent_json<'a>(site: &'a Site, agent: &'a Arc<Agent>) -> AgentJson<'a> {
         compact: runtime.compact.as_ref().map(|it| it.value),
         metadata: runtime.metadata.as_ref(),
         standing: environments
-            .filter_map(|name| Some((&**name, site.reviewer.standing(agent, name)?)))
+            .filter_map(|name| Some((&**name, site.reviewer.standing(&agent.id, name)?)))
+            .collect(),
+    }
+}
+
+fn shipped_json<'a>(site: &'a Site, lens: &'a Lens, agent: &'a Agent) -> ShippedJson<'a> {
+    let context = site
+        .view
+        .bound_by(agent)
+        .map(|(binding, file)| BindingJson {
+            id: file.id,
+            name: &file.name,
+            mode: binding.mode,
+            role: binding.as_instructions.then_some("instructions"),
+            delivery: binding.delivery,
+            paths: &binding.paths,
+        });
+    ShippedJson {
+        model: agent.typed_model(),
+        context: context.collect(),
+        restricted_files: crate::site::html::bindings::restricted_files(site, agent),
+        skills: agent
+            .all_skills()
+            .filter_map(|id| Some(&*site.view.skill(id)?.name))
+            .collect(),
+        cost: lens
+            .bundles
+            .costs(agent)
+            .map(|(language, cost)| (language, cost.summary()))
             .collect(),
     }
 }

@@ -37,21 +37,22 @@ impl<'a> Facet<'a> {
             Item::File(id, file) => {
                 facets.insert(Self::Format(file.format.into_str()));
                 facets.extend(
-                    page.site
+                    page.lens
                         .view
                         .bindings_of(*id)
                         .map(|carrier| Self::Mode(Reach::of(carrier.binding).mode)),
                 );
             }
             Item::Agent(agent) => facets.extend(
-                agent
-                    .model_name
-                    .as_ref()
-                    .map(|name| Self::Model(&name.value)),
+                page.site
+                    .lenses
+                    .showing(agent, page.lens_at)
+                    .and_then(|(_, it)| it.typed_model())
+                    .map(Self::Model),
             ),
             Item::Skill(..) | Item::Doc(_) => {}
         }
-        if bindings::carrier_count(page.site, item) == Some(0) {
+        if bindings::is_unused(page.site, item) {
             facets.insert(Self::Unused);
         }
         if item
@@ -99,7 +100,7 @@ pub fn script(page: &PageContext<'_>, section: Section) -> Rendered {
             &super::search::labels(page, item).join(" "),
         ]
         .join(" ");
-        let carriers = bindings::carrier_count(page.site, item).unwrap_or_default();
+        let carriers = bindings::carrier_count(page.lens, item).unwrap_or_default();
         (
             text,
             Facet::of(page, item),

@@ -2,10 +2,11 @@
 
 use crate::site::Site;
 use crate::site::html::bindings::{Reach, restricted_files};
+use crate::site::lens::Lens;
 use crate::text::spreadsheet::{BYTE_ORDER_MARK, cell};
 
-pub fn bindings(site: &Site) -> Vec<u8> {
-    let view = &site.view;
+pub fn bindings(site: &Site, lens: &Lens) -> Vec<u8> {
+    let view = &lens.view;
     let agents: Vec<_> = view.agents().map(|agent| &*agent.id).collect();
     let mut csv = format!("{BYTE_ORDER_MARK}file,tokens");
     for agent in view.agents() {

@@ -48,6 +48,8 @@ struct AgentPage<'a> {
     instructions: Option<(Prose<'a>, &'a Language)>,
     prompt: Prompt,
     is_stale: bool,
+    /// Its release holds lines that have moved into a restricted file since.
+    has_withheld_text: bool,
     runtime: RuntimeData<'a>,
     standings: Vec<Environment<'a>>,
 }
@@ -62,7 +64,7 @@ struct SkillRow<'a> {
 }
 
 pub fn page(page: &PageContext<'_>, item: &Item, agent: &Arc<Agent>) -> Rendered {
-    let reports = environments::reports(page, agent);
+    let has_withheld_text = environments::has_withheld_text(page, agent);
     let (language, cost) = (agent.language_for(page.language), page.cost(agent));
     let mut skills: Vec<_> = agent
         .all_skills()
@@ -72,8 +74,11 @@ pub fn page(page: &PageContext<'_>, item: &Item, agent: &Arc<Agent>) -> Rendered
     let more_skills = skills.split_off(skills.len().min(SKILLS_SHOWN)).len();
     let title = item.title(page.language).text;
     let prose = |text| prose::of_str(page, text, "md", &agent.path, title);
-    let instructions =
-        (agent.inline.instructions_for(language)).map(|(tag, text)| (prose(text), tag));
+    let instructions = agent
+        .inline
+        .instructions_for(language)
+        .filter(|_| !has_withheld_text)
+        .map(|(tag, text)| (prose(text), tag));
     let restricted = agent
         .bindings
         .iter()
@@ -111,7 +116,8 @@ pub fn page(page: &PageContext<'_>, item: &Item, agent: &Arc<Agent>) -> Rendered
         prompt: Prompt::of(page, item, agent),
         is_stale: agent.status_in(language) == Some(TranslationStatus::Stale),
         runtime: RuntimeData::of(page, agent),
-        standings: environments::of_agent(page, agent, &reports),
+        standings: environments::of_agent(page, &agent.id),
+        has_withheld_text,
     };
     page.html("agent.html", page.item_head(item), data)
 }

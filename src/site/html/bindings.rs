@@ -3,12 +3,15 @@
 use serde::Serialize;
 
 use super::pager::{self, BINDINGS, CARDS, Paging, SAMPLE, Step};
+use crate::bundle;
+use crate::catalog::Text;
 use crate::catalog::{Agent, Binding, Carrier, Delivery, Document, FileId, SkillId};
 use crate::language::Language;
 use crate::llm::Tokens;
 use crate::site::Site;
 use crate::site::context::{PageContext, Reference, Rendered};
 use crate::site::item::Item;
+use crate::site::lens::Lens;
 use crate::site::matrix_pages::MatrixPage;
 
 /// The kinds of delivery that pages tell apart, from the dearest to the cheapest.
@@ -77,14 +80,14 @@ struct Row<'a> {
 }
 
 /// The globs of a path-scoped rule, as the first tool that carries it has them.
-pub fn globs(site: &Site, file: FileId) -> &[String] {
-    let mut globs = site.view.carriers(file).map(|it| &*it.binding.paths);
+pub fn globs(lens: &Lens, file: FileId) -> &[String] {
+    let mut globs = lens.view.carriers(file).map(|it| &*it.binding.paths);
     globs.find(|globs| !globs.is_empty()).unwrap_or_default()
 }
 
 /// How an item's table is cut into pages, and the number of rows that those have together.
-pub fn paging(site: &Site, item: &Item) -> (Paging, usize) {
-    match count(site, item) {
+pub fn paging(site: &Site, lens: &Lens, item: &Item) -> (Paging, usize) {
+    match count(lens, item) {
         rows if site.items.is_dense && rows > CARDS.size && !matches!(item, Item::Skill(..)) => {
             (SAMPLE, SAMPLE.size)
         }
@@ -92,35 +95,39 @@ pub fn paging(site: &Site, item: &Item) -> (Paging, usize) {
     }
 }
 
-fn count(site: &Site, item: &Item) -> usize {
+fn count(lens: &Lens, item: &Item) -> usize {
     match item {
-        Item::File(id, _) => site.view.bindings_of(*id).count(),
-        Item::Agent(agent) => site.view.bound_by(agent).count(),
-        Item::Skill(..) | Item::Doc(_) => carrier_count(site, item).unwrap_or_default(),
+        Item::File(id, _) => lens.view.bindings_of(*id).count(),
+        Item::Agent(agent) => lens.view.bound_by(agent).count(),
+        Item::Skill(..) | Item::Doc(_) => carrier_count(lens, item).unwrap_or_default(),
     }
 }
 
 /// Gives `None` for what no agent can carry.
-pub fn carrier_count(site: &Site, item: &Item) -> Option<usize> {
-    match item {
-        Item::File(id, _) => Some(match site.view.carriers(*id).count() {
-            0 => site.view.carriers_by_override(*id).take(1).count(),
-            count => count,
-        }),
-        Item::Skill(id, _) => Some(site.items.users_of(*id, &site.view).len()),
-        Item::Agent(_) | Item::Doc(_) => None,
-    }
+pub fn carrier_count(lens: &Lens, item: &Item) -> Option<usize> {
+    Some(match item.carried()? {
+        bundle::Carried::File(id) => lens.view.carriers(id).count(),
+        bundle::Carried::Skill(id) => lens.users_of(id).len(),
+    })
+}
+
+/// Whether no agent gets it, in any environment.
+pub fn is_unused(site: &Site, item: &Item) -> bool {
+    site.lenses
+        .all
+        .iter()
+        .all(|lens| carrier_count(lens, item) == Some(0))
 }
 
 /// The agents that bind a file or skill, and how.
-fn agents<'a>(site: &'a Site, item: &Item) -> Vec<(&'a Agent, Reach)> {
+fn agents<'a>(lens: &'a Lens, item: &Item) -> Vec<(&'a Agent, Reach)> {
     match item {
         Item::File(id, _) => {
-            let all = site.view.bindings_of(*id);
+            let all = lens.view.bindings_of(*id);
             all.map(|it| (&**it.agent, Reach::of(it.binding))).collect()
         }
         Item::Skill(id, _) => {
-            let all = site.items.users_of(*id, &site.view).iter();
+            let all = lens.users_of(*id).iter();
             all.map(|it| (&**it, Reach::of_skill(it, *id))).collect()
         }
         Item::Agent(_) | Item::Doc(_) => Vec::new(),
@@ -129,10 +136,10 @@ fn agents<'a>(site: &'a Site, item: &Item) -> Vec<(&'a Agent, Reach)> {
 
 /// The agents whose models get a file or skill.
 pub(super) fn reached<'a>(
-    site: &'a Site,
+    lens: &'a Lens,
     item: &Item,
 ) -> impl Iterator<Item = &'a Agent> + use<'a> {
-    agents(site, item)
+    agents(lens, item)
         .into_iter()
         .filter(|(_, reach)| reach.mode != "off")
         .map(|(agent, _)| agent)
@@ -154,7 +161,7 @@ pub(super) fn first_agents<'a>(
     most: usize,
 ) -> (Vec<Carried<'a>>, usize) {
     let (mut all, most) = (
-        agents(page.site, item),
+        agents(page.lens, item),
         if page.site.items.is_dense {
             most / 2
         } else {
@@ -171,7 +178,7 @@ pub(super) fn first_agents<'a>(
 }
 
 pub(super) fn table<'a>(page: &PageContext<'a>, item: &'a Item, part: usize) -> Table<'a> {
-    let (view, (paging, listed)) = (&page.site.view, paging(page.site, item));
+    let (view, (paging, listed)) = (&page.lens.view, paging(page.site, page.lens, item));
     let rows: Vec<_> = match item {
         Item::File(id, file) => paging
             .part(view.bindings_of(*id), part)
@@ -185,13 +192,14 @@ pub(super) fn table<'a>(page: &PageContext<'a>, item: &'a Item, part: usize) -> 
             .map(|(binding, file)| row(page, page.file_reference(file), agent, binding, file))
             .collect(),
         Item::Skill(id, skill) => paging
-            .part(page.site.items.users_of(*id, view), part)
+            .part(page.lens.users_of(*id), part)
             .map(|agent| Row {
                 to: page.agent_reference(agent),
                 reach: Reach::of_skill(agent, *id),
                 globs: &[],
                 draft: !agent.is_published(),
-                language: Some(&skill.delivered(agent.language_for(page.language)).language),
+                language: text_for(page, agent, bundle::Carried::Skill(*id), skill)
+                    .map(|it| &it.language),
                 tokens: page.cost(agent).and_then(|cost| cost.of_skill(*id)),
             })
             .collect(),
@@ -200,16 +208,15 @@ pub(super) fn table<'a>(page: &PageContext<'a>, item: &'a Item, part: usize) -> 
     let is_used = |mode: &&str| {
         !matches!(item, Item::Skill(..)) && rows.iter().any(|row| row.reach.mode == *mode)
     };
-    let (parts, rest) = (paging.parts(listed), count(page.site, item) - listed);
+    let (parts, rest) = (paging.parts(listed), count(page.lens, item) - listed);
     let holds = |part: &MatrixPage| match item {
         Item::File(id, _) => part.files.contains(id),
         _ => part.agents.iter().any(|agent| agent.id == item.name()),
     };
     let matrix = || {
         Paging::path(
-            "bindings",
-            page.site
-                .items
+            &page.matrix_stem(),
+            page.lens
                 .matrix_pages
                 .iter()
                 .position(holds)
@@ -221,7 +228,7 @@ pub(super) fn table<'a>(page: &PageContext<'a>, item: &'a Item, part: usize) -> 
         lists_files: matches!(item, Item::Agent(_)),
         modes: MODES.into_iter().filter(is_used).collect(),
         rows,
-        pager: pager::steps(page, &item.path(""), part, parts),
+        pager: pager::steps(page, &page.stem(item.section(), item.slug()), part, parts),
     }
 }
 
@@ -238,12 +245,33 @@ fn row<'a>(
         reach: Reach::of(binding),
         globs: &binding.paths,
         draft: false,
-        language: is_delivered.then(|| &file.delivered(agent.language_for(page.language)).language),
+        language: Some(binding.file)
+            .filter(|_| is_delivered)
+            .and_then(|id| Some(&text_for(page, agent, bundle::Carried::File(id), file)?.language)),
         tokens: page
             .cost(agent)
             .filter(|_| is_delivered)
             .and_then(|cost| cost.of_file(binding.file)),
     }
+}
+
+/// The text of `document` that `agent` gets here, unless that is a released one which the audience may not see.
+pub(super) fn text_for<'a>(
+    page: &PageContext<'a>,
+    agent: &Agent,
+    carried: bundle::Carried,
+    document: &'a Document,
+) -> Option<&'a Text> {
+    let released = page
+        .lens
+        .is_gated
+        .then(|| {
+            page.lens
+                .bundles
+                .released_text(agent, page.language, carried)
+        })
+        .flatten();
+    released.unwrap_or_else(|| Some(document.delivered(agent.language_for(page.language))))
 }
 
 /// A later part of an item's table.

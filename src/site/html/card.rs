@@ -35,6 +35,8 @@ pub struct Card<'a> {
     globs: &'a [String],
     languages: Vec<State<'a>>,
     flags: Vec<&'static str>,
+    /// The figures of an agent that does not run in the list's environment are for this one.
+    environment: Option<&'a str>,
 }
 
 impl<'a> Card<'a> {
@@ -43,18 +45,23 @@ impl<'a> Card<'a> {
         let (body, excerpt_lang) = item
             .body(page.language)
             .map_or(("", ""), |(language, body)| (body.text, language.as_str()));
+        let shown = if let Item::Agent(agent) = item {
+            page.site.lenses.showing(agent, page.lens_at)
+        } else {
+            None
+        };
         let (kind, contents, globs) = match item {
             Item::File(id, file) => (
                 (!file.origin.is_named_by_path()).then(|| file.format.into_str()),
                 None,
-                bindings::globs(page.site, *id),
+                bindings::globs(page.lens, *id),
             ),
-            Item::Agent(agent) => (
+            Item::Agent(_) if let Some((_, agent)) = shown => (
                 agent.typed_model(),
                 Some([agent.delivered().count(), agent.all_skills().count()]),
                 &[][..],
             ),
-            Item::Skill(..) | Item::Doc(_) => (None, None, &[][..]),
+            _ => (None, None, &[][..]),
         };
         let document = item.document().filter(|_| page.site.items.has_translations);
         Self {
@@ -80,6 +87,9 @@ impl<'a> Card<'a> {
                 .map(|_| translations::states(page.site, item))
                 .unwrap_or_default(),
             flags: flags(page, item),
+            environment: shown
+                .filter(|(lens, _)| lens.environment != page.lens.environment)
+                .map(|(lens, _)| page.name_of(lens)),
         }
     }
 }
@@ -98,10 +108,7 @@ pub fn flags(page: &PageContext<'_>, item: &Item) -> Vec<&'static str> {
     let flags = [
         ("flag_restricted", item.access().is_restricted()),
         ("flag_disabled", is_off),
-        (
-            "flag_unused",
-            bindings::carrier_count(page.site, item) == Some(0),
-        ),
+        ("flag_unused", bindings::is_unused(page.site, item)),
         (
             "flag_draft",
             agent.is_some_and(|agent| !agent.is_published()),

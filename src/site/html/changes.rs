@@ -64,7 +64,7 @@ pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
         let items: BTreeMap<_, _> = items.map(|item| (item.home(), item)).collect();
         let reached = items.values().flat_map(|item| match item {
             Item::Agent(agent) => vec![&**agent],
-            _ => bindings::reached(page.site, item).collect(),
+            _ => bindings::reached(page.site.lenses.sources(), item).collect(),
         });
         let agents: BTreeMap<_, _> = reached.map(|agent| (&agent.id, agent)).collect();
         Row {

@@ -42,7 +42,7 @@ struct Slice<'a> {
 
 impl<'a> CostData<'a> {
     pub fn of(page: &PageContext<'a>, agent: &'a Agent, cost: &'a Cost) -> Self {
-        let costs = page.site.bundles.costs(agent);
+        let costs = page.lens.bundles.costs(agent);
         Self {
             shown: cost.summary(),
             languages: costs.map(|(tag, cost)| (tag, cost.summary())).collect(),
@@ -53,7 +53,7 @@ impl<'a> CostData<'a> {
             tokenizer: &cost.tokenizer,
             prices_date: &page.site.view.settings().models.date,
             announced: Announced::of(cost),
-            month: page.site.bundles.per_month(agent),
+            month: page.lens.bundles.per_month(agent),
             slices: slices(page, cost),
         }
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::language::Language;
-use crate::review::{FileChange, Report};
+use crate::review::FileChange;
 use crate::text::diff::{LineKind, TextDiff, Words};
 
 /// All the diffs of one report share this much of a page.
@@ -37,7 +37,7 @@ impl<'a> Diff<'a> {
     }
 
     /// Each text that has a diff, with its path.
-    pub fn of_each(report: &'a Report) -> Vec<(&'a str, Self)> {
+    pub fn of_each(files: impl Iterator<Item = &'a FileChange>) -> Vec<(&'a str, Self)> {
         let mut bytes = 0;
         let diff = |file: &'a FileChange| {
             (
@@ -45,9 +45,7 @@ impl<'a> Diff<'a> {
                 Self::within(&file.text, file.language.as_ref(), &mut bytes),
             )
         };
-        report
-            .files
-            .iter()
+        files
             .filter(|file| !file.text.lines.is_empty())
             .map(diff)
             .collect()

@@ -1,24 +1,27 @@
 //! How each agent stands in each environment, and what a promotion would change.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
 use super::diff::Diff;
+use super::overrides::{self, Difference};
 use super::pager::{self, BINDINGS, Step};
 use crate::catalog::Agent;
+use crate::deployment::Standing;
 use crate::language::Language;
 use crate::llm::Tokens;
 use crate::name;
-use crate::review::{Change, Reason, Report, Standing};
+use crate::review::{Change, FileChange, Kind, Reason, Report};
 use crate::site::context::{PageContext, Reference, Rendered};
+use crate::site::item::Item;
+use crate::text::numbers::listed;
 
 #[derive(Hash, Serialize)]
 pub struct Environment<'a> {
     name: &'a str,
     standing: Standing,
     /// It is given where it is not the agent's usual one.
-    model: Option<String>,
+    model: Option<&'a str>,
+    overrides: Vec<Difference<'a>>,
     promotion: Option<Promotion<'a>>,
 }
 
@@ -38,64 +41,128 @@ struct BundleData<'a> {
     reasons: Vec<(Option<&'static str>, &'a str, Change)>,
 }
 
-/// The environments that are worth a word: none, unless some have releases or this agent has overrides.
-fn names<'a>(page: &PageContext<'a>, agent: &Agent) -> &'a [String] {
-    let has_releases = page.site.view.settings().released().next().is_some();
-    if has_releases || !agent.variants.is_empty() {
-        &page.site.items.environments
-    } else {
-        &[]
-    }
+/// An older version of a text that a gated environment still ships.
+#[derive(Hash, Serialize)]
+pub struct Waiting<'a> {
+    pub environment: &'a str,
+    agents: String,
+    diff: Diff<'a>,
+    pub is_withheld: bool,
 }
 
-/// The report for each environment in which the agent is behind.
-pub fn reports(page: &PageContext<'_>, agent: &Arc<Agent>) -> Vec<(Standing, Option<Report>)> {
-    let reviewer = &page.site.reviewer;
-    let standings = names(page, agent)
-        .iter()
-        .filter_map(|name| Some((name, reviewer.standing(agent, name)?)));
-    standings
-        .map(|(name, it)| {
-            (
-                it,
-                (it == Standing::Behind).then(|| reviewer.promotion(agent, name)),
-            )
+/// The environments that are worth a word: none, unless some have releases or this agent has overrides.
+pub fn of_agent<'a>(page: &PageContext<'a>, id: &str) -> Vec<Environment<'a>> {
+    let site = page.site;
+    let Some(agent) = site
+        .view
+        .agent(id)
+        .filter(|it| site.view.settings().released().next().is_some() || !it.variants.is_empty())
+    else {
+        return Vec::new();
+    };
+    let environment = |name: &'a String| {
+        let (standing, there) = (
+            site.reviewer.standing(id, name)?,
+            agent.in_environment(Some(name)),
+        );
+        Some(Environment {
+            name,
+            standing,
+            model: there
+                .typed_model()
+                .filter(|it| Some(*it) != agent.typed_model()),
+            overrides: overrides::between(page, agent, there),
+            promotion: (standing == Standing::Behind)
+                .then(|| site.reviewer.promotion(name))
+                .flatten()
+                .map(|report| promotion(report, id, name)),
         })
+    };
+    site.lenses
+        .environments
+        .iter()
+        .filter_map(environment)
         .collect()
 }
 
-pub fn of_agent<'a>(
-    page: &PageContext<'a>,
-    agent: &Arc<Agent>,
-    reports: &'a [(Standing, Option<Report>)],
-) -> Vec<Environment<'a>> {
-    let own = names(page, agent).iter().filter(|name| agent.runs_in(name));
-    let environment =
-        |(name, (standing, report)): (&'a String, &'a (Standing, Option<Report>))| Environment {
-            name,
-            standing: *standing,
-            model: agent
-                .in_environment(name)
-                .typed_model()
-                .filter(|it| Some(*it) != agent.typed_model())
-                .map(str::to_owned),
-            promotion: report.as_ref().map(|report| Promotion {
-                bundles: (report.agents.iter())
-                    .map(|it| BundleData {
-                        language: &it.language,
-                        change: it.change,
-                        turn: [it.turn_before, it.turn_after],
-                        reasons: it.reasons.iter().map(reason).collect(),
-                    })
-                    .collect(),
-                diffs: Diff::of_each(report),
-                command: format!(
-                    "katalog promote {} --to {name}",
-                    name::shell_word(&agent.id)
-                ),
-            }),
+fn promotion<'a>(report: &'a Report, id: &str, environment: &str) -> Promotion<'a> {
+    let rest = &report.agents[report.agents.partition_point(|it| *it.agent < *id)..];
+    let bundles = rest
+        .iter()
+        .take_while(|it| it.agent == id)
+        .map(|it| BundleData {
+            language: &it.language,
+            change: it.change,
+            turn: [it.turn_before, it.turn_after],
+            reasons: it.reasons.iter().map(reason).collect(),
+        });
+    Promotion {
+        bundles: bundles.collect(),
+        diffs: Diff::of_each(report.files.iter().filter(|file| reaches(file, id))),
+        command: format!(
+            "katalog promote {} --to {environment}",
+            name::shell_word(id)
+        ),
+    }
+}
+
+fn reaches(file: &FileChange, agent: &str) -> bool {
+    file.agents.binary_search_by(|id| (**id).cmp(agent)).is_ok()
+}
+
+/// Whether what this environment ships for `agent` has lines that stand in a restricted text by now.
+pub fn has_withheld_text(page: &PageContext<'_>, agent: &Agent) -> bool {
+    let report = page
+        .lens
+        .environment
+        .as_deref()
+        .and_then(|name| page.site.reviewer.promotion(name));
+    report.is_some_and(|it| {
+        it.files
+            .iter()
+            .any(|file| file.text_withheld && reaches(file, &agent.id))
+    })
+}
+
+/// What each gated environment has in place of the text that the page of `item` shows.
+pub fn waiting_texts<'a>(page: &PageContext<'a>, item: &Item) -> Vec<Waiting<'a>> {
+    let kind = match item {
+        Item::File(..) => Kind::Context,
+        Item::Skill(..) => Kind::Skill,
+        Item::Agent(_) | Item::Doc(_) => return Vec::new(),
+    };
+    let reports = page
+        .site
+        .view
+        .settings()
+        .released()
+        .filter_map(|name| Some((name, page.site.reviewer.promotion(name)?)));
+    let waiting = reports.flat_map(|(environment, report)| {
+        let rest = &report.files[report
+            .files
+            .partition_point(|it| (it.kind, &*it.name) < (kind, item.name()))..];
+        let own = rest
+            .iter()
+            .take_while(|it| (it.kind, &*it.name) == (kind, item.name()))
+            .filter(|it| it.change == Change::Modified && !it.agents.is_empty());
+        let is_shown = |it: &&FileChange| {
+            it.text_withheld
+                || !it.text.lines.is_empty()
+                    && item
+                        .text(page.language)
+                        .is_some_and(|text| **text.path() == it.path)
         };
-    own.zip(reports).map(environment).collect()
+        own.filter(is_shown).map(move |it| Waiting {
+            environment,
+            agents: listed(&it.agents),
+            diff: Diff::of_each([it].into_iter())
+                .pop()
+                .map(|(_, diff)| diff)
+                .unwrap_or_default(),
+            is_withheld: it.text_withheld,
+        })
+    });
+    waiting.collect()
 }
 
 fn reason(reason: &Reason) -> (Option<&'static str>, &str, Change) {
@@ -107,6 +174,7 @@ fn reason(reason: &Reason) -> (Option<&'static str>, &str, Change) {
         | Reason::Mode { file: name, .. }
         | Reason::Language { file: name, .. }
         | Reason::Attributes { file: name }
+        | Reason::Renamed { file: name, .. }
         | Reason::Setting { key: name } => ("", &**name, Change::Modified),
         Reason::Skill {
             skill: name,
@@ -120,7 +188,7 @@ fn reason(reason: &Reason) -> (Option<&'static str>, &str, Change) {
         ),
         Reason::Instructions => ("instructions", "", Change::Modified),
         Reason::Knowledge => ("knowledge", "", Change::Modified),
-        Reason::Restricted => ("something_restricted", "", Change::Modified),
+        Reason::Restricted | Reason::Revoked => ("something_restricted", "", Change::Modified),
         Reason::Order | Reason::Other => ("framing", "", Change::Modified),
     };
     (Some(key).filter(|key| !key.is_empty()), name, change)
@@ -134,11 +202,11 @@ pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
         rows: Vec<(Reference<'a>, Vec<Option<Standing>>)>,
         pager: Vec<Step>,
     }
-    let (site, environments) = (page.site, &page.site.items.environments);
-    let standings = |agent| {
+    let (site, environments) = (page.site, &page.site.lenses.environments);
+    let standings = |agent: &Agent| {
         environments
             .iter()
-            .map(|name| site.reviewer.standing(agent, name))
+            .map(|name| site.reviewer.standing(&agent.id, name))
             .collect()
     };
     let rows = BINDINGS

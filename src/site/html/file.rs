@@ -23,8 +23,8 @@ struct FilePage<'a> {
     diagram: Vec<Carried<'a>>,
     more_agents: usize,
     carriers: usize,
-    /// Each of these gets it only in that environment.
-    by_override: Vec<(Reference<'a>, &'a str)>,
+    /// No agent gets it in this environment, but one does in another.
+    is_used_elsewhere: bool,
     cost: Option<FileCost>,
     /// This is its count for each model that gets it.
     models: Vec<(&'a str, Tokens)>,
@@ -48,7 +48,7 @@ pub fn page(page: &PageContext<'_>, item: &Item, id: FileId, file: &Document) ->
     let (diagram, more_agents) = bindings::first_agents(page, item, AGENTS_IN_DIAGRAM);
     let can_be_bound =
         !file.origin.is_named_by_path() || !page.site.view.settings().sources.is_empty();
-    let models = page.site.view.carriers(id).filter_map(|it| {
+    let models = page.lens.view.carriers(id).filter_map(|it| {
         Some((
             &*it.agent.model.as_ref()?.id,
             page.cost(it.agent)?.of_file(id)?,
@@ -60,16 +60,11 @@ pub fn page(page: &PageContext<'_>, item: &Item, id: FileId, file: &Document) ->
         bindings: bindings::table(page, item, 0),
         diagram,
         more_agents,
-        carriers: page.site.view.carriers(id).count(),
-        by_override: page
-            .site
-            .view
-            .carriers_by_override(id)
-            .map(|(agent, name)| (page.agent_reference(agent), name))
-            .collect(),
+        carriers: page.lens.view.carriers(id).count(),
+        is_used_elsewhere: !bindings::is_unused(page.site, item),
         cost: cost(page, id),
         models: BTreeMap::from_iter(models).into_iter().collect(),
-        globs: bindings::globs(page.site, id),
+        globs: bindings::globs(page.lens, id),
         command_name: can_be_bound.then(|| name::shell_word(&file.name)),
     };
     page.html("file.html", page.item_head(item), data)
@@ -77,7 +72,7 @@ pub fn page(page: &PageContext<'_>, item: &Item, id: FileId, file: &Document) ->
 
 fn cost(page: &PageContext<'_>, file: FileId) -> Option<FileCost> {
     let injecting = page
-        .site
+        .lens
         .view
         .carriers(file)
         .filter(|it| it.binding.delivery == Delivery::Injected && it.agent.is_published());
@@ -86,7 +81,7 @@ fn cost(page: &PageContext<'_>, file: FileId) -> Option<FileCost> {
     let prices = costs.clone().map(|cost| cost.share(file, cost.price()?));
     let all_languages = agents
         .iter()
-        .flat_map(|agent| page.site.bundles.costs(agent));
+        .flat_map(|agent| page.lens.bundles.costs(agent));
     (!agents.is_empty()).then(|| FileCost {
         agents: agents.len(),
         tokens: costs.filter_map(|cost| cost.of_file(file)).sum(),

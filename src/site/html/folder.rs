@@ -61,6 +61,7 @@ pub fn page(page: &PageContext<'_>, slug: &str, part: usize) -> Rendered {
         title: reference(page, slug).title,
         description: None,
         name: None,
+        environments: Vec::new(),
     };
     page.html("folder.html", head, data)
 }

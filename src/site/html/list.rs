@@ -12,7 +12,7 @@ use super::repositories;
 use crate::bundle::{Spend, totals};
 use crate::catalog::AgentOrigin;
 use crate::llm::Tokens;
-use crate::site::context::{PageContext, Reference, Rendered};
+use crate::site::context::{Choice, Head, PageContext, Reference, Rendered};
 use crate::site::data::facets::Facet;
 use crate::site::data::{self};
 use crate::site::item::{Item, Section};
@@ -84,12 +84,12 @@ pub fn page<'a>(page: &PageContext<'a>, section: Section, part: usize) -> Render
         Some((name, options))
     };
     let agents = page
-        .site
+        .lens
         .view
         .agents()
         .filter(|it| section == Section::Agents && part == 0 && it.is_published());
     let months = agents
-        .filter_map(|it| Some((it.access.owner.as_deref(), page.site.bundles.per_month(it)?)));
+        .filter_map(|it| Some((it.access.owner.as_deref(), page.lens.bundles.per_month(it)?)));
     let list = List {
         owners: totals(months).into_iter().collect(),
         total,
@@ -110,7 +110,20 @@ pub fn page<'a>(page: &PageContext<'a>, section: Section, part: usize) -> Render
             Home::default()
         },
     };
-    page.html("list.html", page.own_head(section.into_str()), list)
+    let is_named = page.site.lenses.are_named() && section != Section::Docs;
+    let environments = Vec::from_iter(is_named.then(|| Choice {
+        name: page.name_of(page.lens),
+        href: String::new(),
+        current: true,
+    }));
+    page.html(
+        "list.html",
+        Head {
+            environments,
+            ..page.own_head(section.into_str())
+        },
+        list,
+    )
 }
 
 /// The markup of each card of one part, as a script. Filters show these on any part's page.

@@ -6,7 +6,7 @@ use super::bindings::{MODES, Reach, restricted_files};
 use super::pager::{self, Step};
 use crate::catalog::FileId;
 use crate::llm::Tokens;
-use crate::site::context::{PageContext, Reference, Rendered};
+use crate::site::context::{Head, PageContext, Reference, Rendered};
 use crate::site::matrix_pages::MatrixPage;
 
 #[derive(Hash, Serialize)]
@@ -16,6 +16,7 @@ struct Matrix<'a> {
     modes: Vec<&'static str>,
     has_drafts: bool,
     has_restricted: bool,
+    csv: String,
     pager: Vec<Step>,
 }
 
@@ -45,7 +46,7 @@ struct Cell {
 }
 
 pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
-    let parts = &page.site.items.matrix_pages;
+    let parts = &page.lens.matrix_pages;
     let own = &parts[part];
     let rows: Vec<_> = own
         .files
@@ -70,13 +71,29 @@ pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
         columns: columns.collect(),
         modes: MODES.into_iter().filter(is_used).collect(),
         rows,
-        pager: pager::steps(page, "bindings", part, 0..parts.len()),
+        pager: pager::steps(page, &page.matrix_stem(), part, 0..parts.len()),
+        csv: format!(
+            "bindings{}.csv",
+            if page.lens_at == 0 {
+                ""
+            } else {
+                &page.lens.mark
+            }
+        ),
     };
-    page.html("matrix.html", page.own_head("bindings"), matrix)
+    let environments = page.choices("bindings", &page.site.lenses.matrix);
+    page.html(
+        "matrix.html",
+        Head {
+            environments,
+            ..page.own_head("bindings")
+        },
+        matrix,
+    )
 }
 
 fn row<'a>(page: &PageContext<'a>, part: &MatrixPage, id: FileId) -> Option<Row<'a>> {
-    let view = &page.site.view;
+    let view = &page.lens.view;
     let file = view.file(id)?;
     let (mut cells, mut filled) = (Vec::new(), 0);
     for carrier in view.bindings_of(id) {

@@ -15,6 +15,7 @@ pub mod health;
 pub mod landing;
 pub mod list;
 pub mod matrix;
+mod overrides;
 pub mod pager;
 pub mod prompt;
 pub mod proposals;

@@ -7,9 +7,9 @@ use crate::bundle::Shown;
 use crate::catalog::Agent;
 use crate::language::Language;
 use crate::llm::Tokens;
-use crate::site::Site;
 use crate::site::context::PageContext;
 use crate::site::item::Item;
+use crate::site::lens::Lens;
 
 /// A longer prompt is cut on its page, and whole in a text file beside it.
 const LONG_TOKENS: usize = 30_000;
@@ -24,7 +24,7 @@ pub struct Prompt {
 impl Prompt {
     pub(super) fn of(page: &PageContext<'_>, item: &Item, agent: &Agent) -> Self {
         let mut pieces = pieces(page, agent);
-        let is_long = is_long(page.site, agent, page.language);
+        let is_long = is_long(page.lens, agent, page.language);
         let mut room = if is_long {
             MOST_EXACT_BYTES / 2
         } else {
@@ -37,23 +37,25 @@ impl Prompt {
                 text.truncate(kept);
                 kept > 0
             }
-            Shown::Withheld(_) => room > 0,
+            Shown::Withheld(_) | Shown::Outdated => room > 0,
         });
         Self {
             pieces,
-            whole_href: is_long.then(|| page.href(&item.path(".txt"))),
+            whole_href: is_long
+                .then(|| page.href(&(page.stem(item.section(), item.slug()) + ".txt"))),
         }
     }
 }
 
-pub fn is_long(site: &Site, agent: &Agent, reader: &Language) -> bool {
-    let cost = site.bundles.cost(agent, agent.language_for(reader));
+pub fn is_long(lens: &Lens, agent: &Agent, reader: &Language) -> bool {
+    let cost = lens.bundles.cost(agent, reader);
     cost.is_some_and(|cost| cost.prompt().counted > LONG_TOKENS)
 }
 
 pub fn plain(page: &PageContext<'_>, agent: &Agent) -> String {
     let text = |piece| match piece {
         Shown::Text(text) => text,
+        Shown::Outdated => format!("[{}]\n", page.locale.text("export-outdated")),
         Shown::Withheld(tokens) => {
             let file = page
                 .locale
@@ -65,8 +67,10 @@ pub fn plain(page: &PageContext<'_>, agent: &Agent) -> String {
 }
 
 fn pieces(page: &PageContext<'_>, agent: &Agent) -> Vec<Shown> {
-    page.site
+    let is_shown = !super::environments::has_withheld_text(page, agent);
+    page.lens
         .bundles
-        .prompt(agent, agent.language_for(page.language))
+        .prompt(agent, page.language)
+        .filter(|_| is_shown)
         .unwrap_or_default()
 }

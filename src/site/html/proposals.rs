@@ -87,11 +87,20 @@ fn describe<'a>(
     proposal: &'a Proposal,
     report: &'a Report,
 ) -> Option<ProposalData<'a>> {
-    let bundles: Vec<_> = report
+    // An override may be all that binds the file.
+    let is_new = |it: &&BundleChange| {
+        report
+            .agents
+            .iter()
+            .all(|usual| usual.digest_after != it.digest_after)
+    };
+    let mut bundles: Vec<_> = report
         .agents
         .iter()
+        .chain(report.overridden.iter().filter(is_new))
         .filter(|bundle| !bundle.restricted)
         .collect();
+    bundles.sort_by_key(|it| &it.agent);
     Some(ProposalData {
         command_id: name::shell_word(&proposal.id),
         file: page.file_reference(page.site.view.file(proposal.file.ok()?)?),
@@ -104,7 +113,7 @@ fn describe<'a>(
             .iter()
             .map(|run| (&**run, Target::of(run) == Target::External))
             .collect(),
-        diffs: Diff::of_each(report),
+        diffs: Diff::of_each(report.files.iter()),
         agents_reached: bundles.chunk_by(|a, b| a.agent == b.agent).count(),
         stale: report
             .stale_translations
@@ -129,7 +138,11 @@ fn change<'a>(
     Some(Change {
         agent: page.agent_reference(agent),
         language: &bundle.language,
-        environments: &agent.environments,
+        environments: if report.agents.iter().any(|it| std::ptr::eq(it, bundle)) {
+            &agent.environments
+        } else {
+            &bundle.environments
+        },
         every_turn: [bundle.turn_before, bundle.turn_after],
         on_demand: [bundle.on_demand_before, bundle.on_demand_after],
         falls_back_to: bundle.reasons.iter().find_map(|reason| match reason {

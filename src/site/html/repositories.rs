@@ -73,7 +73,7 @@ fn concerning(page: &PageContext<'_>, agent: &Agent, all: &[&Diagnostic]) -> usi
         .map(|(_, file)| file.original.path())
         .chain(skills)
         .collect();
-    let concerns = |found: &&&Diagnostic| match found.subjects.tool {
+    let concerns = |found: &&&Diagnostic| match found.details.tool {
         Some(id) => agent
             .origin
             .tool()

@@ -45,7 +45,7 @@ struct Agents<'a> {
 impl<'a> RuntimeData<'a> {
     pub fn of(page: &PageContext<'a>, agent: &'a Agent) -> Self {
         let (view, runtime) = (&page.site.view, &agent.runtime);
-        let users = page.site.items.users(view);
+        let users = page.lens.users();
         let handoffs: Vec<_> = runtime
             .handoffs
             .iter()

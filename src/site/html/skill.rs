@@ -40,6 +40,7 @@ pub fn file_page(page: &PageContext<'_>, skill: &Skill, file: &SkillFile) -> Ren
         title: Phrase::new(&file.name, language),
         description: None,
         name: None,
+        environments: Vec::new(),
     };
     page.html(
         "text.html",

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::changes::{self, Change};
 use super::editing::{self, Translating};
+use super::environments::{self, Waiting};
 use super::{bindings, card};
 use crate::catalog::{Format, Package, TranslationStatus};
 use crate::language::Language;
@@ -26,6 +27,7 @@ pub struct Reading<'a> {
     pub exact: Option<Exact<'a>>,
     /// Its agents all speak other languages than the page, so none gets the text that is shown.
     pub is_undelivered: bool,
+    pub waiting: Vec<Waiting<'a>>,
     pub translating: Option<Translating<'a>>,
     pub changes: Vec<Change<'a>>,
     /// It is `missing` where the original stands in for the reader's language.
@@ -45,6 +47,8 @@ pub struct Reading<'a> {
 pub struct Exact<'a> {
     pub text: Fingerprinted<'a>,
     pub lang: &'a Language,
+    /// It is an older version than the page shows, which this environment still ships.
+    pub is_released: bool,
 }
 
 #[derive(Hash, Serialize)]
@@ -69,6 +73,7 @@ impl<'a> Reading<'a> {
             plain_href: None,
             exact: None,
             is_undelivered: false,
+            waiting: Vec::new(),
             translating: None,
             changes: changes::of_path(page, path),
             status: None,
@@ -90,14 +95,22 @@ impl<'a> Reading<'a> {
             document.shown(page.language),
             document.delivered(page.language),
         );
-        let mut received = bindings::reached(site, item)
-            .map(|agent| document.delivered(agent.language_for(page.language)))
-            .peekable();
+        let waiting = environments::waiting_texts(page, item);
+        let received = item.carried().into_iter().flat_map(|carried| {
+            bindings::reached(page.lens, item)
+                .map(move |agent| bindings::text_for(page, agent, carried, document))
+        });
+        let mut received = received.peekable();
         let first = received.peek().copied();
         let delivered = received
-            .find(|it| it.language == own.language)
+            .find(|it| it.is_some_and(|it| it.language == own.language))
             .or(first)
-            .unwrap_or(own);
+            .unwrap_or(Some(own));
+        let delivered = delivered.filter(|_| {
+            !waiting.iter().any(|it| {
+                it.is_withheld && Some(it.environment) == page.lens.environment.as_deref()
+            })
+        });
         let is_for_models = !matches!(item, Item::Doc(_));
         let tokens = site
             .languages
@@ -120,13 +133,18 @@ impl<'a> Reading<'a> {
             page.language
         });
         Some(Self {
-            is_undelivered: delivered.language != own.language,
+            is_undelivered: delivered.is_some_and(|it| it.language != own.language),
+            waiting,
             translating: status.and_then(|status| editing::translating(page, document, status)),
             plain_href: Some(page.href(&item.path(".txt"))),
-            exact: (is_for_models && delivered.body().len() <= MOST_EXACT_BYTES).then(|| Exact {
-                text: delivered.published(),
-                lang: &delivered.language,
-            }),
+            exact: delivered
+                .filter(|it| is_for_models && it.body().len() <= MOST_EXACT_BYTES)
+                .map(|delivered| Exact {
+                    is_released: delivered.published().fingerprint
+                        != document.shown(&delivered.language).published().fingerprint,
+                    text: delivered.published(),
+                    lang: &delivered.language,
+                }),
             status,
             original_lang: &document.original.language,
             format: Some(item.format()),

@@ -1,0 +1,131 @@
+//! What a move does besides moving: it changes names, and may change who gets or sees a file.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
+
+use super::moves::Moves;
+use crate::catalog::{Access, Agent, Catalog};
+use crate::error::Error;
+use crate::name::ProjectPath;
+use crate::release::Renamed;
+
+/// The new names, as the catalogue `moved` has them.
+pub(super) fn names(before: &Catalog, moved: &Catalog, moves: &Moves) -> Result<Renamed, Error> {
+    let read = access_by_path(moved);
+    let is_lost = |path: &&ProjectPath| {
+        !read.contains_key(&moves.of(path))
+            && !before.attachments.contains_key(*path)
+            && !before.images.contains_key(*path)
+    };
+    if let Some(lost) = access_by_path(before)
+        .into_keys()
+        .filter(|path| moves.holds(path))
+        .filter(is_lost)
+        .min()
+    {
+        let hint = "keep it in one of the project's folders, under a name that `.gitignore` and `.katalogignore` do not list";
+        return Err(Error::refused(
+            format!("katalog would not read `{}`", moves.of(lost)),
+            hint,
+        ));
+    }
+    let renamed = |named: fn(&Catalog) -> HashMap<&ProjectPath, &String>| {
+        let now = named(moved);
+        let names = named(before)
+            .into_iter()
+            .filter_map(|(path, old)| Some((old.clone(), (*now.get(&moves.of(path))?).clone())));
+        names.filter(|(old, new)| old != new).collect()
+    };
+    Ok(Renamed {
+        agents: renamed(|catalog| catalog.agents.iter().map(|it| (&it.path, &it.id)).collect()),
+        files: renamed(|catalog| {
+            catalog
+                .files
+                .iter()
+                .map(|it| (it.original.path(), &it.name))
+                .collect()
+        }),
+        skills: renamed(|catalog| {
+            catalog
+                .skills
+                .iter()
+                .map(|it| (it.original.path(), &it.name))
+                .collect()
+        }),
+        paths: moves
+            .files
+            .iter()
+            .map(|(old, new)| (old.to_string(), new.to_string()))
+            .collect(),
+    })
+}
+
+/// Patterns and folders' settings go by a file's place, so they do not follow it.
+pub(super) fn require_none(before: &Catalog, after: &Catalog, moves: &Moves) -> Result<(), Error> {
+    let now = access_by_path(after);
+    let is_opened = |(path, access): &(&ProjectPath, &Access)| {
+        now.get(&moves.of(path))
+            .is_some_and(|now| !now.is_within(access))
+    };
+    if let Some((path, _)) = BTreeMap::from_iter(access_by_path(before))
+        .into_iter()
+        .find(is_opened)
+    {
+        return Err(Error::refused(
+            format!(
+                "more people could see `{path}` in its new place, as its restriction is its folder's"
+            ),
+            "give it a `visibility` and an `owner` of its own first, or pass `--force` to lift the restriction",
+        ));
+    }
+    let agents: HashMap<_, _> = after.agents.iter().map(|it| (&it.path, it)).collect();
+    for (old, new) in before
+        .agents
+        .iter()
+        .filter_map(|old| Some((old, *agents.get(&moves.of(&old.path))?)))
+    {
+        for (old, new) in old.with_variants().zip(new.with_variants()) {
+            let delivered =
+                |catalog: &Catalog, agent: &Agent, place: &dyn Fn(&ProjectPath) -> ProjectPath| {
+                    BTreeSet::from_iter(
+                        agent
+                            .delivered()
+                            .map(|it| (place(catalog.file(it.file).original.path()), it.mode)),
+                    )
+                };
+            let (had, has) = (
+                delivered(before, old, &|path| moves.of(path)),
+                delivered(after, new, &ProjectPath::clone),
+            );
+            let (what, path) = match (had.difference(&has).next(), has.difference(&had).next()) {
+                (Some((lost, _)), Some((gained, _))) if lost == gained => {
+                    ("get in another mode", lost)
+                }
+                (Some((lost, _)), _) => ("no longer get", lost),
+                (None, Some((gained, _))) => ("now get", gained),
+                (None, None) => continue,
+            };
+            return Err(Error::refused(
+                format!(
+                    "`{}` would {what} `{path}`, through a pattern or a folder's settings",
+                    old.id
+                ),
+                format!(
+                    "give the file its own entry under `context` in {}, or pass `--force` if that is what you want",
+                    old.path
+                ),
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn access_by_path(catalog: &Catalog) -> HashMap<&ProjectPath, &Access> {
+    let images = catalog.images.iter().map(|(path, it)| (path, &it.access));
+    catalog
+        .inputs()
+        .map(|it| (&it.source.path, it.access))
+        .chain(images)
+        .collect()
+}

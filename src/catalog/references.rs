@@ -1,0 +1,205 @@
+//! Every place at which one file of the project names another.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::layout::InputFolder;
+use super::{Agent, Catalog, FileIndex, Format, NavEntry, NavTarget, Settings};
+use crate::markdown::{self, Address, Dialect};
+use crate::name::{self, ProjectPath};
+use crate::text::source::Source;
+
+#[derive(Debug, Clone)]
+pub struct Reference<'a> {
+    pub source: &'a Source,
+    /// The bytes of `source` that name the target. A YAML scalar's quotes are among them.
+    pub span: Range<usize>,
+    /// The path of a file, or of a folder. For a document, it is that of the original.
+    pub target: ProjectPath,
+    pub form: Form,
+}
+
+#[derive(Debug, Clone)]
+pub enum Form {
+    /// A context file's name in a manifest.
+    Binding,
+    /// A pattern in a manifest. Its target is the folder in front of its first `*`.
+    Pattern,
+    Skill,
+    Handoff,
+    /// The path of a file of tools, or of a schema.
+    Attachment,
+    /// The agent that `katalog.yaml` exports.
+    Export,
+    Nav,
+    /// The file that a proposal is for.
+    Proposal,
+    /// A link or an image in Markdown.
+    Link(Address),
+}
+
+impl Catalog {
+    /// Sorted by place. A package's are left out, as only its own project can change them.
+    pub fn references(&self) -> Vec<Reference<'_>> {
+        let names = FileIndex::new(&self.files);
+        let mut all = Vec::from_iter(
+            self.agents_and_variants()
+                .flat_map(|agent| self.of_manifest(agent, &names)),
+        );
+        all.extend(self.of_settings());
+        all.extend(self.proposals.iter().filter_map(|it| {
+            let target = self
+                .file(names.find(&it.file_name)?)
+                .original
+                .path()
+                .clone();
+            Some(Reference {
+                source: &it.source,
+                span: it.file_span.clone(),
+                target,
+                form: Form::Proposal,
+            })
+        }));
+        all.extend(self.of_markdown());
+        all.sort_by_key(|it| (&it.source.path, it.span.start));
+        all.dedup_by_key(|it| (&it.source.path, it.span.start));
+        all
+    }
+
+    fn of_manifest<'a>(&'a self, agent: &Agent, names: &FileIndex) -> Vec<Reference<'a>> {
+        let files =
+            agent
+                .written_files
+                .iter()
+                .filter_map(|written| match names.find(&written.value) {
+                    Some(id) => Some((
+                        &written.span,
+                        self.file(id).original.path().clone(),
+                        Form::Binding,
+                    )),
+                    None => {
+                        let folder = written.value.trim().split_once('*')?.0.rsplit_once('/')?.0;
+                        Some((
+                            &written.span,
+                            InputFolder::Context.join(&name::normalize(
+                                folder.strip_prefix("context/").unwrap_or(folder),
+                            )),
+                            Form::Pattern,
+                        ))
+                    }
+                });
+        let skills = agent.written_skills.iter().filter_map(|written| {
+            let skill = self
+                .skills
+                .iter()
+                .find(|it| name::fold(&it.name) == name::fold(written.value.trim()))?;
+            Some((&written.span, skill.original.path().clone(), Form::Skill))
+        });
+        let handoffs =
+            agent.runtime.handoffs.iter().filter_map(|it| {
+                Some((&it.span, self.agent(&it.value)?.path.clone(), Form::Handoff))
+            });
+        let attachments = Vec::from_iter(agent.runtime.sources());
+        let attachments = attachments
+            .iter()
+            .map(|it| (&it.span, it.value.path.clone(), Form::Attachment));
+        let all = files.chain(skills).chain(handoffs).chain(attachments);
+        all.filter_map(|(span, target, form)| {
+            Some(Reference {
+                source: self.manifests.get(&agent.path)?,
+                span: span.clone(),
+                target,
+                form,
+            })
+        })
+        .collect()
+    }
+
+    fn of_settings(&self) -> Vec<Reference<'_>> {
+        let exported = self.settings.export.iter().filter_map(|it| {
+            Some((
+                &it.agent.span,
+                self.find_agent(&it.agent.value)?.path.clone(),
+                Form::Export,
+            ))
+        });
+        let (mut all, mut entries) = (Vec::from_iter(exported), Vec::from_iter(&self.settings.nav));
+        while let Some(entry) = entries.pop() {
+            match &entry.target {
+                NavTarget::Group(inner) => entries.extend(inner),
+                NavTarget::Place(written) => {
+                    let name = NavEntry::name_of(&written.value);
+                    let page = self
+                        .docs
+                        .binary_search_by(|doc| doc.name.cmp(&name))
+                        .map(|at| self.docs[at].original.path().clone());
+                    all.push((
+                        &written.span,
+                        page.unwrap_or_else(|_| InputFolder::Docs.join(&name)),
+                        Form::Nav,
+                    ));
+                }
+            }
+        }
+        let reference = |(span, target, form): (&Range<usize>, _, _)| {
+            Some(Reference {
+                source: self.manifests.get(Settings::FILE)?,
+                span: span.clone(),
+                target,
+                form,
+            })
+        };
+        all.into_iter().filter_map(reference).collect()
+    }
+
+    fn of_markdown(&self) -> Vec<Reference<'_>> {
+        let documents = self
+            .documents_and_skills()
+            .filter(|it| it.origin.is_ours() && it.format == Format::Md);
+        let texts = documents
+            .flat_map(|it| it.texts())
+            .map(|text| (&*text.source, text.body_span.clone(), text.dialect()));
+        let beside_skills = self
+            .skills
+            .iter()
+            .filter(|it| it.origin.is_ours())
+            .flat_map(|it| &it.files)
+            .filter(|it| Format::of_path(&it.name) == Some(Format::Md));
+        let bodies =
+            Vec::from_iter(texts.chain(
+                beside_skills.map(|it| (&*it.source, it.source.body_from(0), Dialect::Prompt)),
+            ));
+        let found = bodies
+            .into_par_iter()
+            .flat_map_iter(|(source, span, dialect)| {
+                let body = &source.text[span.clone()];
+                let addresses = if markdown::may_link_locally(body) || body.contains("<a ") {
+                    markdown::addresses(body, dialect)
+                } else {
+                    Vec::new()
+                };
+                addresses
+                    .into_iter()
+                    .filter(|it| !it.target.path.is_empty())
+                    .filter_map(move |address| {
+                        let (own, literal) = (address.path_span(body), || {
+                            source
+                                .path
+                                .resolve(&address.target.path)
+                                .filter(|_| !address.target.is_wiki)
+                        });
+                        let target = self
+                            .target_of(&source.path, &address.target, address.is_image)
+                            .or_else(literal)?;
+                        Some(Reference {
+                            source,
+                            span: span.start + own.start..span.start + own.end,
+                            target,
+                            form: Form::Link(address),
+                        })
+                    })
+            });
+        found.collect()
+    }
+}

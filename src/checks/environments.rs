@@ -1,0 +1,90 @@
+//! Runs a check of one agent in each of its environments, and says where each finding holds.
+
+use rayon::prelude::*;
+
+use super::Subject;
+use crate::bundle::Bundle;
+use crate::catalog::{Agent, Catalog};
+use crate::diagnostic::Diagnostic;
+
+/// For a check that needs no bundle, and so runs on every agent whichever were assembled.
+pub(super) fn of_agents(
+    catalog: &Catalog,
+    check: fn(&Catalog, &Agent) -> Vec<Diagnostic>,
+) -> Vec<Diagnostic> {
+    let in_all = |agent: &Agent| {
+        merged(
+            check(catalog, agent),
+            agent
+                .variants
+                .iter()
+                .map(|(name, variant)| (&**name, check(catalog, variant))),
+        )
+    };
+    catalog
+        .agents
+        .par_iter()
+        .flat_map_iter(|agent| in_all(agent))
+        .collect()
+}
+
+pub(super) fn of_bundles(
+    subject: Subject<'_>,
+    check: fn(Subject<'_>, &[&Bundle]) -> Vec<Diagnostic>,
+) -> Vec<Diagnostic> {
+    let in_environment = |agent: &Agent, name| {
+        let own = subject.deployments.get(name).of(&agent.id);
+        check(
+            subject,
+            &Vec::from_iter(own.iter().filter_map(|it| it.source.as_deref())),
+        )
+    };
+    let agents = Vec::from_iter(
+        subject
+            .deployments
+            .get(None)
+            .agents()
+            .map(|own| &own[0].agent),
+    );
+    let found = agents.into_par_iter().flat_map_iter(|agent| {
+        merged(
+            in_environment(agent, None),
+            agent
+                .variants
+                .keys()
+                .map(|name| (&**name, in_environment(agent, Some(name)))),
+        )
+    });
+    found.collect()
+}
+
+/// `plain` are the findings without any overrides. What an environment has too is told once.
+fn merged<'a>(
+    mut plain: Vec<Diagnostic>,
+    overridden: impl Iterator<Item = (&'a str, Vec<Diagnostic>)>,
+) -> Vec<Diagnostic> {
+    let is_same = |a: &Diagnostic, b: &Diagnostic| {
+        (a.code, &a.message, a.level) == (b.code, &b.message, b.level)
+    };
+    let mut own = Vec::new();
+    for (name, found) in overridden {
+        for mended in plain
+            .iter_mut()
+            .filter(|known| !found.iter().any(|it| is_same(it, known)))
+        {
+            mended.details.mended_in.push(name.to_owned());
+        }
+        let new = found
+            .into_iter()
+            .filter(|it| !plain.iter().any(|known| is_same(it, known)));
+        own.extend(new.map(|it| {
+            Diagnostic {
+                message: format!("in `{name}`, {}", it.message),
+                ..it
+            }
+            .only_in(name)
+        }));
+    }
+    plain.extend(own);
+    plain
+}

@@ -1,0 +1,63 @@
+//! Takes agents out of a gated environment.
+
+use std::collections::BTreeSet;
+
+use super::{gated, require_intact};
+use crate::error::Error;
+use crate::files::Change;
+use crate::name::{self, shell_word};
+use crate::project::Project;
+
+/// Gives the ids under which they shipped too. Their manifests may be gone, and the sources may have errors.
+pub fn withdraw(
+    project: &Project,
+    agents: &[String],
+    from: &str,
+) -> Result<(Change, BTreeSet<String>), Error> {
+    let before = gated(project, from)?;
+    let shipped = || {
+        before
+            .agents
+            .keys()
+            .chain(&before.damaged)
+            .map(String::as_str)
+    };
+    let id_of = |typed: &String| {
+        let by_source = || Some(before.of(&project.find_agent(typed)?.id)?.id());
+        let id = by_source().or_else(|| shipped().find(|id| name::fold(id) == name::fold(typed)));
+        id.map(str::to_owned).ok_or_else(|| {
+            Error::refused(
+                format!("`{typed}` has no release in `{from}`"),
+                name::suggestion(typed, shipped()),
+            )
+        })
+    };
+    let ids = agents
+        .iter()
+        .map(id_of)
+        .collect::<Result<BTreeSet<_>, _>>()?;
+    let mut released = before.clone();
+    ids.iter().for_each(|id| released.remove(id));
+    require_intact(project, &released)?;
+    let stranded = Vec::from_iter(
+        released
+            .broken_handoffs()
+            .filter(|(_, target, _)| ids.contains(*target)),
+    );
+    if let Some((release, target, _)) = stranded.first() {
+        let holders = Vec::from_iter(BTreeSet::from_iter(
+            stranded.iter().map(|(it, ..)| shell_word(&it.source)),
+        ))
+        .join(" ");
+        return Err(Error::refused(
+            format!(
+                "the release of `{}` hands off to `{target}`",
+                release.source
+            ),
+            format!(
+                "take the hand-off out and run `katalog promote {holders} --to {from}` first, or withdraw those agents too"
+            ),
+        ));
+    }
+    Ok((released.change(&project.files)?, ids))
+}

@@ -1,0 +1,350 @@
+//! Turns a release back into an agent and its bundles, so that pages and reports treat it like any other.
+//!
+//! A part whose source is gone, switched off or hidden is left out, so nothing can show its text.
+
+use std::sync::Arc;
+
+use super::sources::Lookup;
+use super::{Release, Released};
+use crate::bundle::frozen::{FileSlot, Frozen, KeptText, SkillSlot};
+use crate::bundle::{Bundle, BundleJson, Entry, PromptPartKind, narrowed};
+use crate::catalog::{
+    Agent, AgentOrigin, Binding, Catalog, Delivery, Document, FileId, InlineTexts, Mode, Runtime,
+    SchemaFile, Skill, SkillFile, SkillId, Text, ToolFile,
+};
+use crate::diagnostic::Location;
+use crate::language::{Language, Localized};
+use crate::llm::{Counter, Model};
+use crate::name::{self, ProjectPath};
+use crate::text::source::Source;
+use crate::yaml::Spanned;
+
+impl Release {
+    /// The bundles that ship, under today's id of their `agent`, with what they cost today.
+    pub fn thawed(
+        &self,
+        released: &Released,
+        agent: &Agent,
+        catalog: &Catalog,
+        counter: &Counter,
+    ) -> Vec<Bundle> {
+        let thaw = Thaw {
+            lookup: Lookup {
+                release: self,
+                agent,
+                catalog,
+            },
+            unchecked: &[],
+        };
+        let mut agent = thaw.agent();
+        for handoff in &mut agent.runtime.handoffs {
+            handoff.value = released
+                .agents
+                .get(&handoff.value)
+                .map_or(&handoff.value, |it| &it.source)
+                .clone();
+        }
+        let bundles =
+            thaw.bundles(agent)
+                .into_iter()
+                .zip(self.frozen())
+                .map(|(bundle, (_, frozen))| {
+                    let mut bundle = bundle.counted(&catalog.settings, counter);
+                    bundle.frozen = Some(frozen);
+                    bundle
+                });
+        bundles.collect()
+    }
+
+    /// The bundles under the ids that they ship with, to be assembled again. The files `replaced` are
+    /// among them whatever has become of their sources.
+    pub(super) fn thawed_as_shipped(
+        &self,
+        agent: &Agent,
+        catalog: &Catalog,
+        replaced: &[&str],
+    ) -> Vec<Bundle> {
+        let thaw = Thaw {
+            lookup: Lookup {
+                release: self,
+                agent,
+                catalog,
+            },
+            unchecked: replaced,
+        };
+        let agent = Agent {
+            id: self.id().to_owned(),
+            slug: name::portable(self.id()),
+            ..thaw.agent()
+        };
+        thaw.bundles(agent)
+    }
+}
+
+struct Thaw<'a> {
+    lookup: Lookup<'a>,
+    unchecked: &'a [&'a str],
+}
+
+impl Thaw<'_> {
+    /// What a bundle does not state, such as the budget or the turns of a month, is as it is today.
+    fn agent(&self) -> Agent {
+        let Lookup {
+            release,
+            agent,
+            catalog,
+        } = self.lookup;
+        let mut frozen: Vec<_> = release.frozen().collect();
+        frozen.sort_by_key(|(language, _)| {
+            catalog
+                .settings
+                .languages
+                .iter()
+                .position(|it| it == *language)
+        });
+        let Some((skeleton, Ok(json))) = frozen
+            .first()
+            .map(|(_, it)| (&it.skeleton, it.skeleton.outline()))
+        else {
+            return agent.clone();
+        };
+        let span = agent
+            .model_name
+            .as_ref()
+            .map(|it| it.span.clone())
+            .unwrap_or_default();
+        let model = json
+            .model
+            .as_deref()
+            .and_then(|typed| catalog.settings.models.find(typed));
+        let has_linked = skeleton.context.iter().any(|slot| slot.mode == Mode::Link);
+        let binding = |slot: &FileSlot| {
+            Some(Binding {
+                file: self.lookup.file(slot).ok()?,
+                mode: slot.mode,
+                delivery: Delivery::of(slot.mode, true, true),
+                as_instructions: slot.role.is_some(),
+                paths: slot.paths.clone(),
+                sending: None,
+                span: 0..0,
+            })
+        };
+        let variables = json
+            .variables
+            .iter()
+            .map(|(name, it)| (name.clone(), unplaced(it.variable.clone())));
+        Agent {
+            origin: AgentOrigin::Manifest,
+            access: narrowed(
+                &agent.access,
+                &release.record.restricted.agents,
+                release.id(),
+            ),
+            inline: InlineTexts {
+                instructions: inline(&frozen, PromptPartKind::Instructions),
+                suffix: inline(&frozen, PromptPartKind::Suffix),
+                ..InlineTexts::default()
+            },
+            variables: Some(variables.collect()).filter(|_| !json.variables.is_empty()),
+            runtime: self.runtime(&json),
+            model_name: json.model.as_ref().map(|typed| Spanned {
+                value: typed.to_string(),
+                span,
+            }),
+            model: model.zip(json.api_model.as_ref()).map(|(model, id)| {
+                Arc::new(Model {
+                    api_id: id.to_string(),
+                    ..Model::clone(&model)
+                })
+            }),
+            languages: frozen
+                .iter()
+                .map(|(language, _)| (*language).clone())
+                .collect(),
+            read_tool: agent.read_tool || has_linked,
+            bindings: skeleton.context.iter().filter_map(binding).collect(),
+            skills: skeleton
+                .skills
+                .iter()
+                .filter_map(|slot| self.lookup.skill(slot).ok())
+                .collect(),
+            preloaded: Vec::new(),
+            extras: Default::default(),
+            knowledge: json.knowledge.to_vec(),
+            version: json.version.to_string(),
+            ..agent.clone()
+        }
+    }
+
+    fn runtime(&self, json: &BundleJson<'_>) -> Runtime {
+        let (sources, runtime) = (&self.lookup.release.record.sources, &json.runtime);
+        let source = |path: &String| {
+            self.lookup
+                .attachment(path)
+                .ok()
+                .map(|()| Arc::new(Source::new(path, String::new())))
+        };
+        let tools: Vec<_> = json
+            .tools
+            .iter()
+            .filter_map(|tool| Some((sources.tools.get(&tool.name)?, tool)))
+            .collect();
+        let tool_files = tools.chunk_by(|a, b| a.0 == b.0).filter_map(|tools| {
+            let own = tools
+                .iter()
+                .map(|&(path, tool)| (tool.clone(), Location::file(path)));
+            Some(unplaced(Arc::new(ToolFile {
+                source: source(tools[0].0)?,
+                tools: own.collect(),
+            })))
+        });
+        let output_schema = sources
+            .output_schema
+            .as_ref()
+            .and_then(source)
+            .zip(runtime.output_schema.clone());
+        Runtime {
+            tool_files: tool_files.collect(),
+            handoffs: runtime.handoffs.iter().cloned().map(unplaced).collect(),
+            parameters: runtime
+                .parameters
+                .iter()
+                .map(|(key, value)| (*key, unplaced(value.clone())))
+                .collect(),
+            output_schema: output_schema
+                .map(|(source, schema)| unplaced(Arc::new(SchemaFile { source, schema }))),
+            compact: runtime.compact.map(unplaced),
+            metadata: runtime.metadata.clone(),
+        }
+    }
+
+    fn bundles(&self, agent: Agent) -> Vec<Bundle> {
+        let agent = Arc::new(agent);
+        let bundles = self
+            .lookup
+            .release
+            .record
+            .bundles
+            .iter()
+            .map(|(language, skeleton)| {
+                let entries = skeleton.context.iter().filter_map(|slot| self.entry(slot));
+                let skills = skeleton.skills.iter().filter_map(|slot| self.skill(slot));
+                Bundle::new(&agent, language, entries.collect(), skills.collect())
+            });
+        bundles.collect()
+    }
+
+    fn entry(&self, slot: &FileSlot) -> Option<Entry> {
+        let Lookup {
+            release, catalog, ..
+        } = self.lookup;
+        let kept = &release.texts[&slot.text];
+        let released = || {
+            Document::new(
+                slot.name.clone(),
+                slot.format,
+                text(kept, &slot.text.as_str().into(), &slot.language),
+            )
+        };
+        let (id, file, text) = match self.lookup.file(slot) {
+            Ok(id) => {
+                let today = catalog.file(id);
+                let access = narrowed(&today.access, &release.record.restricted.files, &slot.name);
+                let is_unchanged = (&today.name, today.format, &today.access)
+                    == (&slot.name, slot.format, &access);
+                match today
+                    .text_in(&slot.language)
+                    .filter(|text| is_unchanged && is_same(kept, today, text))
+                {
+                    Some(text) => (id, today.clone(), Some(text.clone())),
+                    None => (
+                        id,
+                        Arc::new(Document {
+                            access,
+                            origin: today.origin,
+                            ..released()
+                        }),
+                        None,
+                    ),
+                }
+            }
+            Err(_)
+                if self
+                    .unchecked
+                    .contains(&release.record.sources.file(&slot.name)) =>
+            {
+                (FileId(usize::MAX), Arc::new(released()), None)
+            }
+            Err(_) => return None,
+        };
+        Some(Entry {
+            id,
+            text: text.unwrap_or_else(|| file.original.clone()),
+            file,
+            injected: slot.mode == Mode::Inject,
+            as_instructions: slot.role.is_some(),
+            paths: slot.paths.clone(),
+            sending: None,
+        })
+    }
+
+    fn skill(&self, slot: &SkillSlot) -> Option<(SkillId, Arc<Skill>)> {
+        let Lookup {
+            release, catalog, ..
+        } = self.lookup;
+        let id = self.lookup.skill(slot).ok()?;
+        let (today, kept) = (catalog.skill(id), &release.texts[&slot.text]);
+        let in_language = |language| Arc::new(text(kept, &slot.text.as_str().into(), language));
+        let files = slot.files.iter().map(|(name, path)| SkillFile {
+            name: name.clone(),
+            source: Arc::new(Source::new(path, release.texts[path].body.clone())),
+        });
+        let document = Document {
+            name: slot.name.clone(),
+            access: narrowed(&today.access, &release.record.restricted.skills, &slot.name),
+            original: in_language(&today.original.language),
+            translations: slot.translated_into.iter().map(in_language).collect(),
+            ..today.document.clone()
+        };
+        Some((
+            id,
+            Arc::new(Skill {
+                document,
+                files: files.collect(),
+                assets: Vec::new(),
+            }),
+        ))
+    }
+}
+
+fn is_same(kept: &KeptText, document: &Document, text: &Text) -> bool {
+    kept.sha256 == text.sha256() && kept.description.as_deref() == document.description(text)
+}
+
+fn text(kept: &KeptText, path: &ProjectPath, language: &Language) -> Text {
+    let source = Source {
+        path: path.clone(),
+        text: kept.body.clone(),
+    };
+    let mut text = Text::new(language.clone(), Arc::new(source), 0);
+    text.description = kept.description.clone().map(unplaced);
+    text
+}
+
+/// A text that several languages share is listed once, under the first.
+fn inline(bundles: &[(&Language, Frozen)], kind: PromptPartKind) -> Localized {
+    let mut texts = Vec::<(Language, String)>::new();
+    for (language, frozen) in bundles {
+        let known = Localized::new(texts.clone());
+        let own = frozen
+            .inline(kind)
+            .filter(|text| known.get(language) != Some(text));
+        texts.extend(own.map(|text| ((*language).clone(), text.into_owned())));
+    }
+    Localized::new(texts)
+}
+
+/// A released value stands nowhere in today's manifest.
+fn unplaced<T>(value: T) -> Spanned<T> {
+    Spanned { value, span: 0..0 }
+}

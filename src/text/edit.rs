@@ -1,0 +1,67 @@
+//! New text for a stretch of a file, which leaves the file's BOM and line ends as they were saved.
+
+use std::ops::Range;
+
+use super::source::Source;
+
+const BOM: char = '\u{feff}';
+
+/// New text for some bytes of a [`Source`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Range<usize>,
+    pub text: String,
+}
+
+impl Edit {
+    pub fn replace(span: Range<usize>, text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self { span, text }
+    }
+
+    pub fn insert(at: usize, text: impl Into<String>) -> Self {
+        Self::replace(at..at, text)
+    }
+
+    /// The smallest edit that turns the bytes `span` of `source` into `new`.
+    pub fn between(source: &Source, span: Range<usize>, new: &str) -> Self {
+        let old = &source.text[span.clone()];
+        let shared = |(a, b): (char, char)| (a == b).then(|| a.len_utf8());
+        let start: usize = old.chars().zip(new.chars()).map_while(shared).sum();
+        let ends = old[start..].chars().rev().zip(new[start..].chars().rev());
+        let end: usize = ends.map_while(shared).sum();
+        Self::replace(
+            span.start + start..span.end - end,
+            &new[start..new.len() - end],
+        )
+    }
+
+    pub fn preview(&self, source: &Source) -> Source {
+        let mut text = source.text.clone();
+        text.replace_range(self.span.clone(), &self.text);
+        Source::new(&source.path, text)
+    }
+}
+
+/// `saved` is the file that the source of `edits` was read from. An edit that overlaps an earlier one is dropped.
+pub fn applied(saved: &str, mut edits: Vec<Edit>) -> String {
+    let line_end = match saved.find(['\r', '\n']).map(|at| &saved[at..]) {
+        Some(rest) if rest.starts_with("\r\n") => "\r\n",
+        Some(rest) => &rest[..1],
+        None => "\n",
+    };
+    // The source has no BOM, and one byte for each line end.
+    let mut offsets = vec![saved.len() - saved.trim_start_matches(BOM).len()];
+    while let Some(&at) = offsets.last().filter(|&&at| at < saved.len()) {
+        offsets.push(at + 1 + usize::from(saved.as_bytes()[at..].starts_with(b"\r\n")));
+    }
+    edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
+    edits.dedup();
+    let in_saved = |edit: Edit| {
+        (
+            offsets[edit.span.start]..offsets[edit.span.end],
+            edit.text.replace('\n', line_end),
+        )
+    };
+    super::replaced(saved, edits.into_iter().map(in_saved))
+}

@@ -1,0 +1,4 @@
+languages: [en, de]
+formats: [anthropic, openai]
+environments:
+  production: {releases: true}
