@@ -6,6 +6,7 @@ mod agenticos;
 mod bind;
 mod counts;
 mod fixes;
+mod formatters;
 mod init;
 mod journal;
 mod moving;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::writer;
+use super::{formatters, writer};
 use crate::diagnostic::{Code, Diagnostic, Fix, Kind, Level};
 use crate::error::Error;
 use crate::files::{Change, Files};
@@ -26,6 +26,7 @@ pub struct Workspace {
 /// A change that brings no new error, and so may be written.
 pub struct Commit {
     workspace: Workspace,
+    pub change: Change,
     /// The warnings that it brings, and the errors that were to be tolerated.
     pub findings: Vec<Diagnostic>,
 }
@@ -136,14 +137,18 @@ impl Workspace {
         let (refused, findings): (Vec<_>, Vec<_>) = new
             .cloned()
             .partition(|it| it.is_error() && !tolerated.contains(&it.kind));
-        if refused.is_empty() {
-            Ok(Commit {
-                workspace: self,
-                findings,
-            })
-        } else {
-            Err(Error::WouldBreak(refused))
+        if !refused.is_empty() {
+            return Err(Error::WouldBreak(refused));
         }
+        let change = self.staged().clone().then(formatters::skip_generated(
+            self.staged(),
+            &self.project().files,
+        )?);
+        Ok(Commit {
+            workspace: self,
+            change,
+            findings,
+        })
     }
 
     pub fn commit(mut self, change: Change) -> Result<(), Error> {
@@ -153,10 +158,6 @@ impl Workspace {
 }
 
 impl Commit {
-    pub fn change(&self) -> &Change {
-        self.workspace.session.unsaved()
-    }
-
     /// The project as it is afterwards.
     pub fn project(&self) -> &Project {
         self.workspace.project()
@@ -164,7 +165,7 @@ impl Commit {
 
     /// Writes all of it or nothing.
     pub fn write(&self) -> Result<(), Error> {
-        writer::write(self.workspace.session.root(), self.change())
+        writer::write(self.workspace.session.root(), &self.change)
     }
 }
 

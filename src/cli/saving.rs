@@ -43,12 +43,12 @@ impl Saving {
         workspace.stage(change);
         let commit = workspace.check(tolerated)?;
         if self.dry_run {
-            console::data(commit.change().patch())?;
+            console::data(commit.change.patch())?;
             console::status(
                 "Would change",
                 format!(
                     "{}; nothing was written",
-                    counted(commit.change().steps().count(), "file")
+                    counted(commit.change.steps().count(), "file")
                 ),
             );
         } else {

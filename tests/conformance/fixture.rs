@@ -106,6 +106,8 @@ impl Fixture {
             assert!(export.status.success(), "{export:?}");
             fs::remove_file(root.join("katalog.yaml"))?;
             fs::remove_dir_all(root.join("agents"))?;
+            // No coding tool reads this, so it has no part in what was recorded.
+            fs::remove_file(root.join(".prettierignore"))?;
         }
         let mut hash = Sha256::new();
         for entry in ignore::WalkBuilder::new(root)

@@ -215,3 +215,28 @@ fn the_help_lists_every_command_under_what_it_is_for() {
         "{help}"
     );
 }
+
+#[test]
+fn prettier_is_told_to_skip_what_an_export_or_a_pull_has_written() {
+    let company = Project::with(&[("context/x.md", "Text.")]);
+    company.commit();
+    let project = exporting();
+    project.write(
+        ".prettierignore",
+        project.read(".prettierignore") + "build/\n",
+    );
+    project.replace(
+        "katalog.yaml",
+        "sources",
+        &format!(
+            "packages: {{co: {{git: '{}'}}}}\nsources",
+            company.root().display()
+        ),
+    );
+    project.katalog("pull").exits(0);
+    let skipped = project.read(".prettierignore");
+    assert_eq!(
+        Vec::from_iter(skipped.lines().filter(|it| !it.starts_with('#'))),
+        ["/katalog-packages/", "/CLAUDE.md", "build/"]
+    );
+}

@@ -248,7 +248,7 @@ fn the_site_agrees_with_the_commands_in_each_environment() {
                         [
                             &shown["every_turn"]["high"],
                             &shown["price"],
-                            &shown["per_month"],
+                            &shown["month"],
                         ],
                         [
                             &due["turn"]["high"],

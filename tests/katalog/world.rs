@@ -86,10 +86,11 @@ impl World {
                 others.iter().filter(|it| !it.contains("hr/")),
             ))
             .map(|to| {
+                let to = &to["context/".len()..];
                 format!(
-                    "\n\nSee [there]({}{}).",
-                    "../".repeat(folder.matches('/').count()),
-                    &to["context/".len()..]
+                    "\n\nSee [there]({}).",
+                    to.strip_prefix(folder)
+                        .map_or(format!("../{to}"), str::to_owned)
                 )
             });
         let text = format!(
