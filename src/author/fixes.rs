@@ -31,7 +31,7 @@ pub fn fix<'a>(
         return Ok((Journal::rest(files)?, vec![found]));
     }
     // What is generated from sources that have errors could be wrong.
-    let has_sound_sources = project
+    let has_valid_sources = project
         .diagnostics
         .iter()
         .all(|it| !it.is_error() || it.kind == Kind::Release);
@@ -48,13 +48,13 @@ pub fn fix<'a>(
                 texts::set(&mut change, files, text, &[(key, value.clone())])?;
                 Some(Change::default())
             }
-            Fix::Export if has_sound_sources => {
+            Fix::Export if has_valid_sources => {
                 let plan = Plan::new(catalog, files);
                 export::change(&plan, files)
                     .ok()
                     .filter(|_| !diagnostic::has_errors(&plan.diagnostics))
             }
-            Fix::Codeowners if has_sound_sources => Some(CodeOwners::of(catalog, files)?.change),
+            Fix::Codeowners if has_valid_sources => Some(CodeOwners::of(catalog, files)?.change),
             Fix::Repack { environment } if let Some(released) = releases.get(environment) => {
                 done.push(fix);
                 Some(released.change(files)?)

@@ -26,11 +26,11 @@ pub struct NewAgent {
 
 /// Gives its path too.
 pub fn add_file(project: &Project, new: &NewFile) -> Result<(Change, String), Error> {
-    let typed = portable(&new.name, "context/")?;
-    let with_format = typed
+    let raw = portable(&new.name, "context/")?;
+    let with_format = raw
         .rsplit_once('.')
         .and_then(|(name, extension)| Some((name, Format::from_extension(extension)?)));
-    let (name, format) = with_format.unwrap_or((&typed, Format::Md));
+    let (name, format) = with_format.unwrap_or((&raw, Format::Md));
     let path = format!("context/{name}.{}", format.into_str());
     if let Some(rival) = project
         .catalog
@@ -86,8 +86,8 @@ pub fn add_file(project: &Project, new: &NewFile) -> Result<(Change, String), Er
 
 /// Gives the path of its manifest.
 pub fn add_agent(project: &Project, new: &NewAgent) -> Result<(Change, String), Error> {
-    let typed = portable(&new.id, "agents/")?;
-    let id = typed.trim_end_matches(".yaml").trim_end_matches(".yml");
+    let raw = portable(&new.id, "agents/")?;
+    let id = raw.trim_end_matches(".yaml").trim_end_matches(".yml");
     if id.contains('/') {
         return Err(invalid_name(&new.id, "an agent's id has no `/`"));
     }
@@ -153,34 +153,34 @@ fn add(
     Ok(change)
 }
 
-/// `typed` without `folder` in front, if it is a path that every system can check out.
-pub(super) fn portable(typed: &str, folder: &str) -> Result<String, Error> {
-    let name = name::normalize(typed.trim()).replace('\\', "/");
+/// `raw` without `folder` in front, if it is a path that every system can check out.
+pub(super) fn portable(raw: &str, folder: &str) -> Result<String, Error> {
+    let name = name::normalize(raw.trim()).replace('\\', "/");
     let name = name.strip_prefix(folder).unwrap_or(&name);
     let is_odd =
         |part: &str| part.is_empty() || part.starts_with(['.', ' ']) || part.ends_with(['.', ' ']);
     if name.split('/').any(is_odd) {
         Err(invalid_name(
-            typed,
+            raw,
             "no part of a name is empty, or starts or ends with a dot or a space",
         ))
     } else if name.contains(|letter: char| letter.is_control() || "<>:\"|?*".contains(letter)) {
         Err(invalid_name(
-            typed,
+            raw,
             "leave out `< > : \" | ? *`, which Windows does not take",
         ))
     } else if name
         .split('/')
         .any(|part| name::is_windows_device(&name::fold(part)))
     {
-        Err(invalid_name(typed, "Windows keeps this name for a device"))
+        Err(invalid_name(raw, "Windows keeps this name for a device"))
     } else {
         Ok(name.to_owned())
     }
 }
 
-fn invalid_name(typed: &str, hint: &str) -> Error {
-    Error::refused(format!("{typed:?} cannot be a name"), hint)
+fn invalid_name(raw: &str, hint: &str) -> Error {
+    Error::refused(format!("{raw:?} cannot be a name"), hint)
 }
 
 fn taken(path: &str) -> Error {

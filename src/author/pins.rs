@@ -31,18 +31,18 @@ type Translation<'a> = (&'a Document, &'a Text);
 pub fn accept(project: &Project, selection: &Selection) -> Result<Change, Error> {
     let (catalog, language) = (&*project.catalog, selection.language.as_ref());
     let (mut chosen, mut agents) = (Vec::new(), Vec::new());
-    for typed in &selection.names {
-        let agent = texts::agent(project, typed)
+    for raw in &selection.names {
+        let agent = texts::agent(project, raw)
             .ok()
             .filter(|it| it.inline.translations().next().is_some());
-        match (translations_of(catalog, typed, language), agent) {
+        match (translations_of(catalog, raw, language), agent) {
             (Ok(_), Some(agent)) => {
                 let hint = format!(
                     "name the path of the file's translation, or `{}`",
                     agent.path
                 );
                 return Err(Error::refused(
-                    format!("`{typed}` is both a file and an agent"),
+                    format!("`{raw}` is both a file and an agent"),
                     hint,
                 ));
             }
@@ -116,17 +116,17 @@ fn documents(catalog: &Catalog) -> impl Iterator<Item = &Document> + Clone {
 
 fn translations_of<'a>(
     catalog: &'a Catalog,
-    typed: &str,
+    raw: &str,
     language: Option<&Language>,
 ) -> Result<Vec<Translation<'a>>, Error> {
     let is_named = |document: &Document| {
-        let short = typed
+        let short = raw
             .strip_prefix("docs/")
             .filter(|_| InputFolder::Docs.holds(document.original.path()));
-        name::fold(&document.name) == name::fold(short.unwrap_or(typed))
+        name::fold(&document.name) == name::fold(short.unwrap_or(raw))
     };
     let mut found = documents(catalog)
-        .find_map(|document| match text_at(document, typed) {
+        .find_map(|document| match text_at(document, raw) {
             Some(text) if text.language != document.original.language => {
                 Some(vec![(document, &**text)])
             }
@@ -137,8 +137,8 @@ fn translations_of<'a>(
         .ok_or_else(|| {
             let names = documents(catalog).map(|document| &*document.name);
             Error::refused(
-                format!("there is no file `{typed}`"),
-                name::suggestion(typed, names),
+                format!("there is no file `{raw}`"),
+                name::suggestion(raw, names),
             )
         })?;
     found.retain(|(_, text)| is_in(text, language));
@@ -147,7 +147,7 @@ fn translations_of<'a>(
             .map(|language| format!(" in `{language}`"))
             .unwrap_or_default();
         return Err(Error::refused(
-            format!("`{typed}` has no translation{which}"),
+            format!("`{raw}` has no translation{which}"),
             "`katalog translations status` lists those that there are",
         ));
     }

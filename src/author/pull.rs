@@ -21,7 +21,7 @@ pub struct Pulled {
     pub name: String,
     pub before: Option<Locked>,
     pub after: Option<Locked>,
-    /// These hold what had been edited by hand.
+    /// The files that now hold what had been edited by hand.
     pub kept: Vec<ProjectPath>,
 }
 
@@ -67,11 +67,11 @@ pub fn pull(
         .cloned()
         .collect();
     match only {
-        Some(typed) if names.contains(typed) => names.retain(|name| name == typed),
-        Some(typed) => {
+        Some(raw) if names.contains(raw) => names.retain(|name| name == raw),
+        Some(raw) => {
             return Err(Error::refused(
-                format!("there is no package `{typed}`"),
-                name::suggestion(typed, names.iter().map(String::as_str)),
+                format!("there is no package `{raw}`"),
+                name::suggestion(raw, names.iter().map(String::as_str)),
             ));
         }
         None if names.is_empty() => {
@@ -252,7 +252,7 @@ fn shared_paths<'a>(
     let view = crate::catalog::View::new(Arc::new(catalog.clone()), Audience::Org);
     let mut patterns: Vec<_> = include
         .iter()
-        .map(|typed| (typed, name::pattern(typed), false))
+        .map(|raw| (raw, name::pattern(raw), false))
         .collect();
     let mut is_included = |name: &str, path: &ProjectPath| {
         let matching = patterns.iter_mut().filter(|(_, pattern, _)| {
@@ -306,5 +306,5 @@ fn shared_paths<'a>(
     patterns
         .iter()
         .find(|(.., is_used)| !is_used)
-        .map_or(Ok(paths), |(typed, ..)| Err(typed))
+        .map_or(Ok(paths), |(raw, ..)| Err(raw))
 }

@@ -13,8 +13,8 @@ use crate::text::edit::Edit;
 use crate::yaml::front_matter::{self, FrontMatter};
 
 /// An agent that has a manifest.
-pub(super) fn agent<'a>(project: &'a Project, typed: &str) -> Result<&'a Arc<Agent>, Error> {
-    let agent = project.require_agent(typed)?;
+pub(super) fn agent<'a>(project: &'a Project, raw: &str) -> Result<&'a Arc<Agent>, Error> {
+    let agent = project.require_agent(raw)?;
     let Some(tool) = agent.origin.tool() else {
         return Ok(agent);
     };
@@ -45,15 +45,15 @@ pub(super) fn require_readable(project: &Project, texts: &[&Text]) -> Result<(),
     )
 }
 
-/// The text of `document` whose path, or that of its settings, is `typed`. The top folder and the
+/// The text of `document` whose path, or that of its settings, is `raw`. The top folder and the
 /// extension may be left out.
-pub(super) fn text_at<'a>(document: &'a Document, typed: &str) -> Option<&'a Arc<Text>> {
-    let typed = name::fold(typed.trim()).replace('\\', "/");
-    let typed = typed.trim_start_matches("./");
+pub(super) fn text_at<'a>(document: &'a Document, raw: &str) -> Option<&'a Arc<Text>> {
+    let raw = name::fold(raw.trim()).replace('\\', "/");
+    let raw = raw.trim_start_matches("./");
     let is_meant = |path: &str| {
         let inside = path.split_once('/').map_or(path, |(_, inside)| inside);
         let stem = inside.rsplit_once('.').map_or(inside, |(stem, _)| stem);
-        [path, inside, stem].contains(&typed)
+        [path, inside, stem].contains(&raw)
     };
     document.texts().find(|text| {
         text.sources()

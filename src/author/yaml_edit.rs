@@ -218,7 +218,7 @@ _ => return None,
         let is_spelled = || {
             self.text()
                 .get(node.span.clone())
-                .is_some_and(|typed| typed == "~" || typed.eq_ignore_ascii_case("null"))
+                .is_some_and(|raw| raw == "~" || raw.eq_ignore_ascii_case("null"))
         };
         matches!(node.value, Value::Null) && !is_spelled()
     }
@@ -276,7 +276,7 @@ pub(super) fn with_setting(
     let whole = 0..source.text.len();
     // A hash stands in quotes, or other tools would read one of only digits as a number.
     let is_word = !is_toml && !value.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let typed = if is_word {
+    let raw = if is_word {
         value.to_owned()
     } else {
         format!("\"{value}\"")
@@ -288,15 +288,15 @@ pub(super) fn with_setting(
             .iter()
             .find(|(own, _)| own.as_str() == Some(key))
         {
-            Some((_, old)) => Edit::replace(old.span.clone(), typed),
+            Some((_, old)) => Edit::replace(old.span.clone(), raw),
             // Further down, it would fall into a table.
-            None => Edit::insert(0, format!("{key} = {typed}\n")),
+            None => Edit::insert(0, format!("{key} = {raw}\n")),
         }
     } else {
-        let (yaml, entry) = (Yaml::parse(&source, whole)?, format!("{key}: {typed}"));
+        let (yaml, entry) = (Yaml::parse(&source, whole)?, format!("{key}: {raw}"));
         let edit = yaml
             .get(key)
-            .map_or_else(|| yaml.add(&entry, &entry), |old| yaml.set(old, &typed));
+            .map_or_else(|| yaml.add(&entry, &entry), |old| yaml.set(old, &raw));
         yaml.verified(edit, key, |new| new.as_str() == Some(value))?
     };
     Some(edit.preview(&source).text)

@@ -98,15 +98,15 @@ impl<'a> BundleJson<'a> {
         lines.collect::<Vec<_>>().join("\n")
     }
 
-    pub fn read_context(&self, typed: &str) -> Result<&str, String> {
+    pub fn read_context(&self, raw: &str) -> Result<&str, String> {
         let files: Vec<_> = (self.linked())
             .map(|(file, text)| (&*file.name, text))
             .collect();
-        let is_injected = |file: &ContextJson<'_>| file.mode == Mode::Inject && file.name == typed;
+        let is_injected = |file: &ContextJson<'_>| file.mode == Mode::Inject && file.name == raw;
         if self.context.iter().any(is_injected) {
             Err("That file is part of the agent's prompt: read it there.".to_owned())
         } else {
-            pick("file", typed, &files)
+            pick("file", raw, &files)
         }
     }
 
@@ -116,9 +116,9 @@ impl<'a> BundleJson<'a> {
     }
 
     /// With an empty `file`, the skill's instructions and the paths of its files.
-    pub fn read_skill(&self, typed: &str, file: &str) -> Result<String, String> {
+    pub fn read_skill(&self, raw: &str, file: &str) -> Result<String, String> {
         let skills = self.skills.iter().map(|skill| (&*skill.name, skill));
-        let skill = pick("skill", typed, &skills.collect::<Vec<_>>())?;
+        let skill = pick("skill", raw, &skills.collect::<Vec<_>>())?;
         let files: Vec<_> = (skill.files.iter())
             .map(|file| (&*file.path, &*file.content))
             .collect();
@@ -143,16 +143,16 @@ fn list_line(name: &str, description: Option<&str>) -> String {
     }
 }
 
-/// The choice that is called `typed`, in any letter case.
-fn pick<T: Copy>(what: &str, typed: &str, choices: &[(&str, T)]) -> Result<T, String> {
-    let folded = name::fold(typed.trim());
-    let exact = choices.iter().find(|(name, _)| *name == typed);
+/// The choice that is called `raw`, in any letter case.
+fn pick<T: Copy>(what: &str, raw: &str, choices: &[(&str, T)]) -> Result<T, String> {
+    let folded = name::fold(raw.trim());
+    let exact = choices.iter().find(|(name, _)| *name == raw);
     let loose = || choices.iter().find(|(name, _)| name::fold(name) == folded);
     if let Some((_, chosen)) = exact.or_else(loose) {
         return Ok(*chosen);
     }
     let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
-    let guess = name::closest(typed, names.iter().copied());
+    let guess = name::closest(raw, names.iter().copied());
     let guess = guess.map_or_else(String::new, |meant| format!(" Did you mean {meant}?"));
     let available = match names.len() {
         0 => "none".to_owned(),

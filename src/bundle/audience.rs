@@ -151,7 +151,7 @@ impl AudienceBundles {
                     Fingerprint::of((
                         &agent.id,
                         &bundle.language,
-                        agent.typed_model(),
+                        agent.raw_model(),
                         &agent.turns_per_month,
                         text.published().fingerprint,
                     )),

@@ -13,15 +13,15 @@ use crate::name::{apply, keywords};
 pub struct Cost {
     /// What was counted in.
     pub encoding: Encoding,
-    /// This is the name of the model's own tokenizer. It is empty where that is unknown.
+    /// The name of the model's own tokenizer, which is empty where that is unknown.
     pub tokenizer: String,
     pub model: Option<Arc<Model>>,
     pub turns_per_month: Option<usize>,
     /// The turn as the provider counted it, or as such a count of an earlier prompt calibrates it.
     pub from_provider: Option<Tokens>,
-    /// This end of the prompt may differ from turn to turn, so it is not cached.
+    /// The end of the prompt that may differ from turn to turn, and so is not cached.
     pub varying: Tokens,
-    /// This much of it would be cached if the variables all stood in the suffix.
+    /// The tokens that would be cached too if the variables all stood in the suffix.
     pub lost_to_variables: Tokens,
     /// The agent has its conversations compacted at this many tokens.
     pub compaction: Option<usize>,

@@ -5,7 +5,7 @@ use super::prompt::{Piece, PromptPartKind};
 use super::{Bundle, Entry, rendering};
 use crate::catalog::{AgentOrigin, PassageKind, Settings, SkillFile, placeholders};
 use crate::language::Language;
-use crate::llm::{Basis, Counter, Counts, Model, Provider, RequestFormat, Tokenizer, Tokens};
+use crate::llm::{Basis, Counter, Model, Provider, RawCount, RequestFormat, Tokenizer, Tokens};
 
 impl Bundle {
     pub(super) fn count(&self, settings: &Settings, counter: &Counter) -> Cost {
@@ -144,7 +144,7 @@ impl Bundle {
     fn count_prompt(&self, tokenizer: &Tokenizer, counter: &Counter) -> Vec<Part> {
         let count = |text: &str| tokenizer.count(&[text], counter);
         let pieces = self.pieces();
-        let mut parts = Vec::<(PartKind, Counts, &Language)>::new();
+        let mut parts = Vec::<(PartKind, RawCount, &Language)>::new();
         let mut groups = [PartKind::Repeats, PartKind::Exported, PartKind::SkillList]
             .map(|kind| (kind, Vec::new()));
         let [(_, repeats), (_, exported), (_, listed)] = &mut groups;
@@ -205,20 +205,19 @@ impl Bundle {
         let texts: Vec<_> = texts.collect();
         let whole = tokenizer.count(&Vec::from_iter(texts.iter().map(|text| &**text)), counter);
         let known = sum(parts.iter().map(|(_, counts, _)| *counts));
-        if let Some((_, largest, _)) = parts.iter_mut().max_by_key(|(_, counts, _)| *counts) {
+        if let Some((_, largest, _)) = parts.iter_mut().max_by_key(|(_, counts, _)| counts.common) {
             // Two texts may share a token where they meet.
-            *largest =
-                [0, 1].map(|it| largest[it].saturating_sub(known[it].saturating_sub(whole[it])));
+            *largest = largest.minus(known.minus(whole));
         }
         let extras = &self.agent.extras;
         for (_, counts, _) in parts.iter_mut().filter(|it| it.0 == PartKind::SkillList) {
-            *counts = counts.map(|it| it.saturating_sub(extras.displaced));
+            *counts = counts.minus(RawCount::both(extras.displaced));
         }
         let (framing, our_language) = (
-            [0, 1].map(|it| whole[it].saturating_sub(known[it]) + extras.own_words[it]),
+            whole.minus(known).plus(extras.own_words),
             self.wording().language(),
         );
-        if framing != [0, 0] {
+        if framing != RawCount::default() {
             parts.push((PartKind::Framing, framing, &our_language));
         }
         let part = |(kind, counts, language)| Part {
@@ -265,8 +264,6 @@ fn added(model: &Model, settings: &Settings, has_system: bool, has_tools: bool) 
     model.overhead.frame(has_system) + prompts.reduce(Tokens::spanning).unwrap_or_default()
 }
 
-fn sum(all: impl Iterator<Item = Counts>) -> Counts {
-    all.fold([0, 0], |sum, counts| {
-        [sum[0] + counts[0], sum[1] + counts[1]]
-    })
+fn sum(all: impl Iterator<Item = RawCount>) -> RawCount {
+    all.fold(RawCount::default(), RawCount::plus)
 }

@@ -74,7 +74,7 @@ enum Filling {
     Text(String),
     /// The text, written so that it cannot close its wrapper.
     EscapedText(String),
-    /// These would not survive as a file, for a carriage return or the like.
+    /// Words that would not survive as a file, for a carriage return or the like.
     Words(String),
 }
 

@@ -110,7 +110,7 @@ pub struct SkillJson<'a> {
     pub description: Option<Cow<'a, str>>,
     /// The body of `SKILL.md`.
     pub content: Cow<'a, str>,
-    /// This is the language of `content`, where that is a translation.
+    /// The language of `content`, where that is a translation.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub translated_into: Option<Language>,
     pub files: Vec<SkillFileJson<'a>>,
@@ -176,7 +176,7 @@ impl Bundle {
             schema: SCHEMA,
             agent: (&self.agent.id).into(),
             language: self.language.clone(),
-            model: self.agent.typed_model().map(Cow::from),
+            model: self.agent.raw_model().map(Cow::from),
             api_model: self.agent.api_model().map(Cow::from),
             version: (&self.agent.version).into(),
             digest: self.digest().into(),
@@ -203,9 +203,9 @@ impl Bundle {
             Fingerprint::of_each(self.entry_tokens()),
         );
         // The digest does not say which of a coding tool's files are the repeated ones.
-        let sendings = self.entries.iter().filter_map(|it| it.sending.as_ref());
-        let sendings = Fingerprint::of_each(sendings.map(|it| (&it.frame, it.repeats)));
-        Fingerprint::of((self.digest(), &self.agent.version, counts, sendings))
+        let envelopes = self.entries.iter().filter_map(|it| it.envelope.as_ref());
+        let envelopes = Fingerprint::of_each(envelopes.map(|it| (&it.frame, it.repeats)));
+        Fingerprint::of((self.digest(), &self.agent.version, counts, envelopes))
     }
 
     fn tokens_json(&self, is_varying: bool) -> TokensJson {
@@ -243,7 +243,7 @@ impl Bundle {
             let agent = (
                 &self.agent.id,
                 &self.language,
-                self.agent.typed_model(),
+                self.agent.raw_model(),
                 self.agent.api_model(),
                 &self.agent.knowledge,
             );

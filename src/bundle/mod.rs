@@ -32,7 +32,7 @@ pub use spend::{Spend, Usage, totals};
 use wording::Wording;
 
 use crate::catalog::{
-    Agent, Catalog, Delivery, Document, FileId, Sending, Settings, Skill, SkillId, Text,
+    Agent, Catalog, Delivery, Document, Envelope, FileId, Settings, Skill, SkillId, Text,
 };
 use crate::language::Language;
 use crate::llm::{Counter, Tokens};
@@ -64,7 +64,7 @@ pub struct Entry {
     /// It opens the prompt, without a wrapper.
     pub as_instructions: bool,
     pub paths: Vec<String>,
-    pub sending: Option<Arc<Sending>>,
+    pub envelope: Option<Arc<Envelope>>,
 }
 
 impl Bundle {
@@ -84,7 +84,7 @@ impl Bundle {
                 id: binding.file,
                 file: file.clone(),
                 text: (binding
-                    .sending
+                    .envelope
                     .as_ref()
                     .and_then(|it| it.text.as_ref())
                     .unwrap_or(file.delivered(language)))
@@ -92,7 +92,7 @@ impl Bundle {
                 injected: binding.delivery == Delivery::Injected,
                 as_instructions: binding.as_instructions,
                 paths: binding.paths.clone(),
-                sending: binding.sending.clone(),
+                envelope: binding.envelope.clone(),
             }
         });
         let skill = |&id| (id, catalog.skill(id).clone());

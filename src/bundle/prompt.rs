@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Bundle, Entry};
-use crate::catalog::{Format, Passage, Sending, Skill, SkillId, placeholders};
+use crate::catalog::{Envelope, Format, Passage, Skill, SkillId, placeholders};
 use crate::name::{apply, keywords};
 use crate::text::{replaced, sha256};
 
@@ -26,9 +26,9 @@ pub(super) enum Piece<'a> {
     /// A skill's whole text.
     Preloaded(SkillId, String),
     /// A file as a coding tool sends it.
-    Sent(&'a Entry, &'a Sending),
+    Sent(&'a Entry, &'a Envelope),
     /// The same once more.
-    Repeated(&'a Entry, &'a Sending),
+    Repeated(&'a Entry, &'a Envelope),
     Passage(&'a Passage),
 }
 
@@ -42,20 +42,10 @@ impl Piece<'_> {
                 "\n".into(),
             ],
             Self::Opening(entry) => ["".into(), entry.text.body().into(), "".into()],
-            Self::Sent(
-                entry,
-                Sending {
-                    frame: [before, after],
-                    ..
-                },
-            )
-            | Self::Repeated(
-                entry,
-                Sending {
-                    frame: [before, after],
-                    ..
-                },
-            ) => [before.into(), entry.text.body().into(), after.into()],
+            Self::Sent(entry, Envelope { frame, .. })
+            | Self::Repeated(entry, Envelope { frame, .. }) => {
+                [&frame.before, entry.text.body(), &frame.after].map(Cow::from)
+            }
             _ => [
                 "".into(),
                 self.own_text().unwrap_or_default().into(),
@@ -72,7 +62,7 @@ impl Piece<'_> {
             | Self::Frame(text)
             | Self::Preloaded(_, text)
             | Self::Passage(Passage { text, .. }) => Some(text),
-            Self::Sent(_, sending) | Self::Repeated(_, sending) => Some(&sending.frame[0]),
+            Self::Sent(_, envelope) | Self::Repeated(_, envelope) => Some(&envelope.frame.before),
             Self::Block(_) | Self::Opening(_) => None,
         }
     }
@@ -227,10 +217,10 @@ impl Bundle {
     fn pieces_of_tool(&self) -> Vec<Piece<'_>> {
         let sent = self
             .injected()
-            .filter_map(|entry| Some((entry, entry.sending.as_deref()?)));
-        let files = sent.flat_map(|(entry, sending)| {
-            let repeats = (0..sending.repeats).map(move |_| Piece::Repeated(entry, sending));
-            [Piece::Sent(entry, sending)].into_iter().chain(repeats)
+            .filter_map(|entry| Some((entry, entry.envelope.as_deref()?)));
+        let files = sent.flat_map(|(entry, envelope)| {
+            let repeats = (0..envelope.repeats).map(move |_| Piece::Repeated(entry, envelope));
+            [Piece::Sent(entry, envelope)].into_iter().chain(repeats)
         });
         files
             .chain(self.agent.extras.at_start().map(Piece::Passage))

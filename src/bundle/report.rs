@@ -18,7 +18,7 @@ type Globs<'a> = HashMap<FileId, &'a Vec<String>>;
 #[derive(Debug)]
 pub struct Question {
     pub language: Option<Language>,
-    /// This model stands in for each agent's own.
+    /// A model that stands in for each agent's own.
     pub model: Option<String>,
     /// A coding tool is taken to work on this file or folder.
     pub path: Option<String>,
@@ -36,7 +36,7 @@ pub struct Report<'a> {
     pub tokenizer: Option<String>,
     pub files: Option<Vec<FileCount<'a>>>,
     pub agents: Vec<AgentCost<'a>>,
-    /// These are the owners of published agents that have a cost per month.
+    /// The owners of published agents that have a cost per month.
     pub owners: Vec<OwnerCost>,
     pub usd_per_month: Option<Spend>,
     pub usd_saved_per_month: Option<Spend>,
@@ -82,7 +82,7 @@ pub struct FileCount<'a> {
     pub name: &'a str,
     pub language: &'a Language,
     pub stale: bool,
-    /// This is what all published agents pay for having this text in their prompts.
+    /// What all published agents pay for having this text in their prompts.
     pub usd_per_month: Option<Spend>,
     #[serde(flatten)]
     pub count: Count,
@@ -167,8 +167,8 @@ impl<'a> Report<'a> {
         let models = &catalog.settings.models;
         let tokenizer = match &model {
             None => catalog.settings.encoding.into(),
-            Some(typed) => models
-                .find(typed)
+            Some(raw) => models
+                .find(raw)
                 .map(|model| model.tokenizer.clone())
                 .unwrap_or_default(),
         };
@@ -180,7 +180,7 @@ impl<'a> Report<'a> {
         let agents = bundles.map(|&(bundle, released)| {
             let agent = model
                 .as_ref()
-                .map(|typed| bundle.agent.with_model(typed, models));
+                .map(|raw| bundle.agent.with_model(raw, models));
             let at_work = path
                 .as_ref()
                 .map(|path| agent.as_ref().unwrap_or(&bundle.agent).at_work_on(path));

@@ -26,7 +26,7 @@ pub struct Spend {
 pub struct Usage<'a> {
     pub model: &'a Model,
     pub turn: Tokens,
-    /// This part of the turn is the same every time, so it can be cached.
+    /// The part of the turn that is the same every time, and so can be cached.
     pub fixed: Tokens,
 }
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
-    Access, AgentOrigin, Extras, FileId, InlineTexts, Runtime, Sending, Settings, SkillId,
+    Access, AgentOrigin, Envelope, Extras, FileId, InlineTexts, Runtime, Settings, SkillId,
     TranslationStatus, Variable,
 };
 use crate::diagnostic::Levels;
@@ -63,10 +63,10 @@ pub struct Agent {
     /// Its manifest is not YAML, which is an error. Every setting has its default.
     pub is_unreadable: bool,
     /// Its manifest is unreadable, or sets a key twice.
-    pub has_slip: bool,
+    pub is_ambiguous: bool,
     /// All its settings by key, for `diff` to compare.
     pub settings: BTreeMap<&'static str, Value>,
-    /// This is a hash of `settings`, so no edit to a context file changes it.
+    /// A hash of `settings`, so no edit to a context file changes it.
     pub version: String,
 }
 
@@ -81,8 +81,8 @@ pub struct Binding {
     pub as_instructions: bool,
     /// A linked file is for work on the paths that these globs match.
     pub paths: Vec<String>,
-    /// This is given where the agent is a coding tool.
-    pub sending: Option<Arc<Sending>>,
+    /// How the text is sent, where the agent is a coding tool.
+    pub envelope: Option<Arc<Envelope>>,
     /// The name or pattern in the manifest.
     pub span: Range<usize>,
 }
@@ -165,7 +165,7 @@ impl Agent {
             ("description", json!(self.description)),
             ("instructions", json!(self.inline.instructions)),
             ("access", json!(self.access)),
-            ("model", json!(self.typed_model())),
+            ("model", json!(self.raw_model())),
             ("languages", json!(self.languages)),
             ("read_tool", json!(self.read_tool)),
             ("context", json!(context)),
@@ -236,28 +236,28 @@ impl Agent {
             .unwrap_or(&self.languages[0])
     }
 
-    pub fn typed_model(&self) -> Option<&str> {
+    pub fn raw_model(&self) -> Option<&str> {
         self.model_name.as_ref().map(|name| &*name.value)
     }
 
-    /// The same agent on the model `typed`, to see what that would come to.
-    pub fn with_model(&self, typed: &str, models: &ModelTable) -> Self {
+    /// The same agent on the model `raw`, to see what that would come to.
+    pub fn with_model(&self, raw: &str, models: &ModelTable) -> Self {
         let span = self.model_name.as_ref().map(|name| name.span.clone());
         Self {
             model_name: Some(Spanned {
-                value: typed.to_owned(),
+                value: raw.to_owned(),
                 span: span.unwrap_or_default(),
             }),
-            model: models.find(typed),
+            model: models.find(raw),
             ..self.clone()
         }
     }
 
     /// The name of its model in a request.
     pub fn api_model(&self) -> Option<&str> {
-        let typed = &self.model_name.as_ref()?.value;
+        let raw = &self.model_name.as_ref()?.value;
         let known = self.model.as_ref().map(|model| &*model.api_id);
-        Some(known.unwrap_or_else(|| llm::without_provider(typed)))
+        Some(known.unwrap_or_else(|| llm::without_provider(raw)))
     }
 
     /// A coding tool whose model is unknown is counted in the tokenizer of its maker's models.

@@ -3,9 +3,9 @@
 /// Where the project's repository is hosted.
 #[derive(Debug, Clone, Copy)]
 pub struct Forge<'a> {
-    /// This is the address of the repository. On GitLab it ends in `/-`.
+    /// The address of the repository. On GitLab it ends in `/-`.
     repository: &'a str,
-    /// This is the branch, and then the project's folder. It ends in `/`.
+    /// The branch, and then the project's folder. It ends in `/`.
     place: &'a str,
 }
 

@@ -9,7 +9,7 @@ use crate::yaml::Spanned;
 #[derive(Debug, Clone, Default)]
 pub struct InlineTexts {
     pub instructions: Localized,
-    /// This ends the prompt.
+    /// The text that ends the prompt.
     pub suffix: Localized,
     /// One of the two is a map of language to text. A plain text is meant for every language.
     pub is_translated: bool,

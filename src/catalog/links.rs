@@ -26,7 +26,7 @@ pub struct Links {
     languages: Vec<Language>,
     has_language_folders: bool,
     paths: Vec<ProjectPath>,
-    /// These are the same paths, by their folded file names with and without the extension.
+    /// The same paths, by their folded file names with and without the extension.
     by_name: OnceLock<HashMap<String, Vec<ProjectPath>>>,
     /// The paths of the catalogue's texts.
     texts: OnceLock<foldhash::HashSet<ProjectPath>>,
@@ -180,8 +180,8 @@ impl Links {
             .then_some(rest)
     }
 
-    /// The files whose paths end in `typed`, starting with those nearest to `from`.
-    fn named(&self, from: &ProjectPath, typed: &str) -> Vec<ProjectPath> {
+    /// The files whose paths end in `raw`, starting with those nearest to `from`.
+    fn named(&self, from: &ProjectPath, raw: &str) -> Vec<ProjectPath> {
         let by_name = self.by_name.get_or_init(|| {
             let mut by_name = HashMap::<_, Vec<_>>::default();
             for path in &self.paths {
@@ -194,7 +194,7 @@ impl Links {
             }
             by_name
         });
-        let (folder, name) = typed.rsplit_once('/').unwrap_or(("", typed));
+        let (folder, name) = raw.rsplit_once('/').unwrap_or(("", raw));
         let folder = wiki_name(&format!("{folder}/"));
         let mut found = by_name.get(&wiki_name(name)).cloned().unwrap_or_default();
         found.retain(|path| wiki_name(path.folder()).ends_with(&folder));

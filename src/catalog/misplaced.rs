@@ -1,6 +1,6 @@
 //! Finds settings that their author meant, but that stand where they have no effect.
 //!
-//! This is all the guessing that katalog does about visibility, and it goes by two shapes: a block
+//! katalog guesses about visibility only here, and it goes by two shapes: a block
 //! of settings that is not at the top of its file, and an unknown key with a restricting value.
 //! Callers ask only where no `visibility` is stated, so that one line settles a false alarm.
 
@@ -55,7 +55,7 @@ pub struct Block {
     pub leads_the_text: bool,
 }
 
-/// Whether `word` is `visibility`, or a slip for it.
+/// Whether `word` is `visibility`, or a typo for it.
 pub fn resembles_visibility(word: &str) -> bool {
     (7..=13).contains(&word.len()) && strsim::osa_distance(&word.to_lowercase(), "visibility") <= 2
 }

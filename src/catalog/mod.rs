@@ -4,6 +4,7 @@ mod access;
 mod agent;
 mod coding_tool;
 mod document;
+mod envelope;
 mod forge;
 mod inline;
 pub mod layout;
@@ -15,7 +16,6 @@ mod repository;
 mod revoked;
 mod runtime;
 mod scope;
-mod sending;
 mod settings;
 mod skill;
 mod text;
@@ -31,6 +31,7 @@ pub use access::{Access, Audience, Visibility};
 pub use agent::{Agent, Binding, Delivery, Eval, EvalTrigger, Mode, Status};
 pub use coding_tool::{AgentOrigin, CodingTool, Origin};
 pub use document::{Document, Format};
+pub use envelope::{Envelope, Extras, Frame, Passage, PassageKind};
 pub use forge::Forge;
 pub use inline::InlineTexts;
 pub use links::Links;
@@ -39,7 +40,6 @@ pub use references::{Form, Reference};
 pub use repository::{Package, Repository};
 pub use runtime::{Attachment, Runtime, SchemaFile, ToolFile};
 pub use scope::path_glob;
-pub use sending::{Extras, Passage, PassageKind, Sending};
 pub use settings::{
     Export, Gate, Labels, NavEntry, NavTarget, PackageSource, Settings, TranslationLayout,
 };
@@ -73,14 +73,14 @@ pub struct Catalog {
     pub skills: Vec<Arc<Skill>>,
     /// Pages for people only, sorted by name.
     pub docs: Vec<Arc<Document>>,
-    /// These are sorted by path, and the outdated ones are among them.
+    /// All proposals by path, the outdated ones among them.
     pub proposals: Vec<Arc<Proposal>>,
     /// `katalog.yaml` and the agents' manifests, by path. They name restricted files, so they are
     /// kept apart from what a [`View`] hands out.
     pub manifests: BTreeMap<ProjectPath, Arc<Source>>,
     /// The files of tools and the schemas that manifests name, by path.
     pub attachments: BTreeMap<ProjectPath, Attachment>,
-    /// These are sorted, so the folder itself comes first.
+    /// The repositories by folder, so the project's own comes first.
     pub repositories: Vec<Repository>,
     /// Each folder's `.meta.yaml`, with who may see that folder.
     pub folder_settings: Vec<(Arc<Source>, Access)>,
@@ -144,9 +144,9 @@ impl Catalog {
     }
 
     /// Takes a name as a manifest may write it: with its extension, or in another letter case.
-    pub fn find_file(&self, typed: &str) -> Option<FileId> {
-        self.file_named(typed)
-            .or_else(|| FileIndex::new(&self.files).find(typed))
+    pub fn find_file(&self, raw: &str) -> Option<FileId> {
+        self.file_named(raw)
+            .or_else(|| FileIndex::new(&self.files).find(raw))
     }
 
     /// The context file that has exactly this name.
@@ -169,11 +169,11 @@ impl Catalog {
         Some(&self.agents[at.ok()?])
     }
 
-    pub fn find_agent(&self, typed: &str) -> Option<&Arc<Agent>> {
-        let typed = name::fold(typed);
+    pub fn find_agent(&self, raw: &str) -> Option<&Arc<Agent>> {
+        let raw = name::fold(raw);
         self.agents
             .iter()
-            .find(|agent| name::fold(&agent.id) == typed)
+            .find(|agent| name::fold(&agent.id) == raw)
     }
 
     /// The environments that the settings or some agent name.
@@ -277,13 +277,13 @@ impl FileIndex {
         Self(with_extension.chain(bare).collect())
     }
 
-    pub fn find(&self, typed: &str) -> Option<FileId> {
-        let typed = name::fold(typed.trim()).replace('\\', "/");
-        let typed = typed.trim_start_matches("./");
+    pub fn find(&self, raw: &str) -> Option<FileId> {
+        let raw = name::fold(raw.trim()).replace('\\', "/");
+        let raw = raw.trim_start_matches("./");
         let in_context = || {
             self.0
-                .get(typed.strip_prefix(&*layout::InputFolder::Context.join(""))?)
+                .get(raw.strip_prefix(&*layout::InputFolder::Context.join(""))?)
         };
-        self.0.get(typed).or_else(in_context).copied()
+        self.0.get(raw).or_else(in_context).copied()
     }
 }

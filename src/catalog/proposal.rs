@@ -28,7 +28,7 @@ pub struct Proposal {
     /// It is `None` unless the evals were run on this very text.
     pub verdict: Option<Verdict>,
     pub rationale: String,
-    /// These are the ids of, or links to, the runs that it rests on.
+    /// The ids of, or links to, the runs that the proposal rests on.
     pub runs: Vec<String>,
     /// It was written against the body with this SHA-256.
     pub base: String,

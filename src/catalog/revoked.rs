@@ -7,7 +7,7 @@ use super::{Access, Agent, Audience, Binding, Catalog, Document, Skill, SkillId,
 use crate::name;
 
 impl Catalog {
-    /// This catalogue, which had no error, without all that `now` has switched off, restricted or
+    /// The catalogue, which had no error, without all that `now` has switched off, restricted or
     /// deleted. `now` has errors, so it is trusted only to take away, and never to add.
     pub fn without_revoked(&self, now: &Self) -> Self {
         let mut kept = self.clone();
@@ -57,13 +57,13 @@ impl Catalog {
                 .iter()
                 .all(|owner| access.allows(&Audience::from(owner.clone())))
         };
-        // What a manifest with a slip means is unknown, so all that its edited lines name is taken away.
+        // What a manifest with a typo means is unknown, so all that its edited lines name is taken away.
         let [old, new] =
             [self, now].map(|it| it.manifests.get(&before.path).map_or("", |it| &it.text));
         let [old_lines, new_lines] = [old, new].map(|text| text.lines().collect::<HashSet<_>>());
         let edited = old_lines
             .symmetric_difference(&new_lines)
-            .filter(|_| current.has_slip);
+            .filter(|_| current.is_ambiguous);
         let edited: Vec<_> = edited.map(|line| name::fold(line)).collect();
         let is_edited = |name: &str| {
             let name = name::fold(name);

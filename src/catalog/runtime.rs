@@ -13,9 +13,9 @@ use crate::yaml::Spanned;
 
 #[derive(Debug, Clone, Default)]
 pub struct Runtime {
-    /// These are the files that its manifest names for tools, in that order.
+    /// The files that the manifest names for tools, in that order.
     pub tool_files: Vec<Spanned<Arc<ToolFile>>>,
-    /// These are the ids of the agents that it may hand a conversation to.
+    /// The ids of the agents that this one may hand a conversation to.
     pub handoffs: Vec<Spanned<String>>,
     pub parameters: BTreeMap<Parameter, Spanned<Value>>,
     pub output_schema: Option<Spanned<Arc<SchemaFile>>>,
@@ -41,7 +41,7 @@ pub struct SchemaFile {
 #[derive(Debug, Clone)]
 pub struct Attachment {
     pub source: Arc<Source>,
-    /// This is the access of the most open of those agents.
+    /// The access of the most open of those agents.
     pub access: Access,
 }
 

@@ -5,14 +5,14 @@ use globset::{Glob, GlobBuilder, GlobSet};
 use super::agent::{Agent, Binding, Delivery, Mode};
 
 /// As in `.gitignore`, a glob without a `/` matches at any depth, and any other from the root.
-pub fn path_glob(typed: &str) -> Result<Glob, globset::Error> {
-    let start = if typed.trim_end_matches('/').contains('/') {
+pub fn path_glob(raw: &str) -> Result<Glob, globset::Error> {
+    let start = if raw.trim_end_matches('/').contains('/') {
         ""
     } else {
         "**/"
     };
-    let end = if typed.ends_with('/') { "**" } else { "" };
-    let glob = typed.trim_start_matches("./").trim_start_matches('/');
+    let end = if raw.ends_with('/') { "**" } else { "" };
+    let glob = raw.trim_start_matches("./").trim_start_matches('/');
     GlobBuilder::new(&format!("{start}{glob}{end}"))
         .literal_separator(true)
         .backslash_escape(true)
@@ -51,20 +51,20 @@ impl Agent {
 impl Binding {
     /// Whether work on `path` loads the file. The path is from the root, and a folder's ends in `/`.
     pub fn loads_for(&self, path: &str) -> bool {
-        let globs = self.sending.as_ref().map_or(&self.paths, |it| &it.globs);
+        let globs = self.envelope.as_ref().map_or(&self.paths, |it| &it.globs);
         self.delivery == Delivery::Linked && matches(globs, path)
     }
 }
 
 /// The last glob that matches decides, and one that starts with `!` decides against.
 fn matches(globs: &[String], path: &str) -> bool {
-    let matches = |typed: &&String| {
-        let glob = path_glob(typed.trim_start_matches('!'));
+    let matches = |raw: &&String| {
+        let glob = path_glob(raw.trim_start_matches('!'));
         glob.and_then(|glob| GlobSet::new([glob]))
             .is_ok_and(|glob| glob.is_match(path))
     };
     globs
         .iter()
         .rfind(matches)
-        .is_some_and(|typed| !typed.starts_with('!'))
+        .is_some_and(|raw| !raw.starts_with('!'))
 }

@@ -32,12 +32,12 @@ pub struct Settings {
     /// Pages show who changed them, and when.
     pub history: bool,
     pub labels: Labels,
-    /// These review the changes to each team's files.
+    /// Who reviews the changes to each team's files.
     pub reviewers: BTreeMap<String, Vec<String>>,
     /// For agents without one of their own.
     pub budget: Option<Spanned<usize>>,
     pub models: ModelTable,
-    /// These are the answers in `katalog.counts.json`.
+    /// The answers in `katalog.counts.json`.
     pub counts: Counts,
     /// The request bodies that a build writes beside each `bundle.json`.
     pub formats: Vec<RequestFormat>,
@@ -65,7 +65,7 @@ pub struct Gate {
 pub struct Labels {
     pub tags: BTreeMap<String, Localized>,
     pub teams: BTreeMap<String, Localized>,
-    /// These are for the titles in `nav`, and for folders.
+    /// Translations of the titles in `nav`, and of the names of folders.
     pub sections: BTreeMap<String, Localized>,
 }
 
@@ -77,15 +77,15 @@ pub struct NavEntry {
 
 #[derive(Debug, Clone)]
 pub enum NavTarget {
-    /// This is a path from `docs/`, of a page or a folder, or else a web address.
+    /// A path from `docs/`, of a page or a folder, or else a web address.
     Place(Spanned<String>),
     Group(Vec<NavEntry>),
 }
 
 impl NavEntry {
-    /// The name of the page or folder that `typed` means.
-    pub fn name_of(typed: &str) -> String {
-        let path = crate::name::normalize(typed.trim().trim_start_matches("./").trim_matches('/'));
+    /// The name of the page or folder that `raw` means.
+    pub fn name_of(raw: &str) -> String {
+        let path = crate::name::normalize(raw.trim().trim_start_matches("./").trim_matches('/'));
         let name = [".md", ".mdx", ".markdown"]
             .iter()
             .find_map(|ending| path.strip_suffix(ending));
@@ -99,7 +99,7 @@ pub struct PackageSource {
     pub git: String,
     /// Without one, it is the default branch.
     pub rev: Option<String>,
-    /// This is the project's folder in that repository.
+    /// The project's folder in that repository.
     pub path: String,
     /// With any, only the files and skills whose names they match are pulled.
     pub include: Vec<String>,

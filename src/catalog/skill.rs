@@ -9,11 +9,11 @@ use crate::text::source::Source;
 /// A document that is named after its folder, with the files beside it.
 #[derive(Debug, Clone)]
 pub struct Skill {
-    /// This is its `SKILL.md`.
+    /// The skill's `SKILL.md`.
     pub document: Document,
-    /// These are the text files beside it, sorted by name.
+    /// The text files beside `SKILL.md`, sorted by name.
     pub files: Vec<SkillFile>,
-    /// These are the names of its other files, which no bundle can carry.
+    /// The names of the skill's other files, which no bundle can carry.
     pub assets: Vec<String>,
 }
 

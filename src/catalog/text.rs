@@ -7,7 +7,7 @@ use super::Visibility;
 use super::layout::InputFolder;
 use crate::diagnostic::Location;
 use crate::language::Language;
-use crate::llm::{Counter, Counts, Encoding, Tokenizer};
+use crate::llm::{Counter, Encoding, RawCount, Tokenizer};
 use crate::markdown::{self, Dialect, Link, Local, Outline, Target};
 use crate::name::ProjectPath;
 use crate::text::fingerprint::{Fingerprint, Fingerprinted};
@@ -36,7 +36,7 @@ pub struct Text {
     pub visibility: Visibility,
     #[serde(rename = "source_sha")]
     pub pin: Option<Spanned<String>>,
-    /// These two are of the body. They are worked out while it is still in the processor's cache.
+    /// The body's hash and size are worked out while it is still in the processor's cache.
     #[serde(skip)]
     fingerprint: Fingerprint,
     #[serde(skip)]
@@ -147,7 +147,7 @@ impl Text {
         *self.tokens[encoding as usize].get_or_init(|| counter.count(encoding, self.body()))
     }
 
-    pub fn counts(&self, tokenizer: &Tokenizer, counter: &Counter) -> Counts {
+    pub fn counts(&self, tokenizer: &Tokenizer, counter: &Counter) -> RawCount {
         tokenizer.with_own(
             self.tokens(tokenizer.encoding(), counter),
             &[self.body()],

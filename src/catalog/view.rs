@@ -142,8 +142,8 @@ impl View {
         Some(self.catalog.skill(id)).filter(|skill| self.sees(&skill.access))
     }
 
-    pub fn find_file(&self, typed: &str) -> Option<(FileId, &Arc<Document>)> {
-        let id = self.catalog.find_file(typed)?;
+    pub fn find_file(&self, raw: &str) -> Option<(FileId, &Arc<Document>)> {
+        let id = self.catalog.find_file(raw)?;
         Some((id, self.file(id)?))
     }
 

@@ -8,21 +8,21 @@ use crate::llm::{ChatSupport, Model, Parameter, RequestFormat};
 pub(super) fn of_agent(catalog: &Catalog, agent: &Agent) -> Option<Diagnostic> {
     match &agent.model_name {
         _ if agent.origin != AgentOrigin::Manifest => None,
-        Some(typed) => Some(
-            unknown_or_retired(catalog, agent, &typed.value)?
-                .at(catalog.in_manifest(&agent.path, &typed.span)),
+        Some(raw) => Some(
+            unknown_or_retired(catalog, agent, &raw.value)?
+                .at(catalog.in_manifest(&agent.path, &raw.span)),
         ),
         None => missing(catalog, agent),
     }
 }
 
-fn unknown_or_retired(catalog: &Catalog, agent: &Agent, typed: &str) -> Option<Diagnostic> {
+fn unknown_or_retired(catalog: &Catalog, agent: &Agent, raw: &str) -> Option<Diagnostic> {
     let table = &catalog.settings.models;
     let Some(model) = &agent.model else {
         let message = format!(
-            "unknown model `{typed}`: its counts are uncalibrated, with no window and no price"
+            "unknown model `{raw}`: its counts are uncalibrated, with no window and no price"
         );
-        return Some(Diagnostic::new(Code::UnknownModel, message).hint(table.hint_for(typed)));
+        return Some(Diagnostic::new(Code::UnknownModel, message).hint(table.hint_for(raw)));
     };
     retired(catalog, model)
 }
@@ -72,7 +72,7 @@ pub fn refused_format(
     format: RequestFormat,
 ) -> Option<Diagnostic> {
     let agent = &bundle.agent;
-    let (model, typed) = agent.model.as_ref().zip(agent.model_name.as_ref())?;
+    let (model, raw) = agent.model.as_ref().zip(agent.model_name.as_ref())?;
     let effort = agent.runtime.parameters.get(&Parameter::ReasoningEffort);
     let what = match model.chat {
         _ if format != RequestFormat::OpenaiChat || agent.origin != AgentOrigin::Manifest => {
@@ -91,7 +91,7 @@ pub fn refused_format(
     let hint = "send the body of the format `openai`, which is for the Responses API";
     Some(
         Diagnostic::new(Code::RefusedFormat, message)
-            .at(catalog.in_manifest(&agent.path, &typed.span))
+            .at(catalog.in_manifest(&agent.path, &raw.span))
             .hint(hint),
     )
 }

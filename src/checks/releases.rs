@@ -122,7 +122,7 @@ pub(super) fn retired_models(
         let name = environment.name.as_deref().unwrap_or_default();
         for own in environment.agents() {
             let (source, live) = (&own[0].agent, own.iter().find_map(|it| it.live.as_ref()));
-            let live = live.filter(|it| it.agent.typed_model() != source.typed_model());
+            let live = live.filter(|it| it.agent.raw_model() != source.raw_model());
             found.extend(
                 live.and_then(|it| models::retired(catalog, it.agent.model.as_ref()?))
                     .map(|retired| {

@@ -143,8 +143,8 @@ fn files(args: &mut Args, folder: &Folder) -> Result<Files, Failure> {
     Ok(Files::at_commit(&repository, &since.hash))
 }
 
-fn assignment(typed: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = typed.split_once('=').ok_or("write it as NAME=VALUE")?;
+fn assignment(raw: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = raw.split_once('=').ok_or("write it as NAME=VALUE")?;
     Ok((name.trim().to_owned(), value.to_owned()))
 }
 

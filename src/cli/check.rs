@@ -58,8 +58,8 @@ struct Report<'a> {
 }
 
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
-    if let Some(typed) = &args.explain {
-        return explain(typed);
+    if let Some(raw) = &args.explain {
+        return explain(raw);
     }
     let (folder, environment) = (folder.at(args.folder), args.env.as_deref());
     if args.fix {
@@ -155,13 +155,13 @@ fn fix(folder: &Folder, environment: Option<&str>, saving: Saving) -> Result<(),
     })
 }
 
-fn explain(typed: &str) -> Result<(), Failure> {
+fn explain(raw: &str) -> Result<(), Failure> {
     let names = Code::VARIANTS.iter().map(|code| code.into_str());
-    let code = Code::VARIANTS.iter().find(|code| code.into_str() == typed);
+    let code = Code::VARIANTS.iter().find(|code| code.into_str() == raw);
     let code = code.ok_or_else(|| {
         Failure::usage(
-            format!("there is no code `{typed}`"),
-            name::suggestion(typed, names),
+            format!("there is no code `{raw}`"),
+            name::suggestion(raw, names),
         )
     })?;
     let level = code

@@ -37,7 +37,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let named = args
         .agents
         .iter()
-        .map(|typed| Ok(&project.require_agent(typed)?.id));
+        .map(|raw| Ok(&project.require_agent(raw)?.id));
     let named = named.collect::<Result<Vec<_>, Failure>>()?;
     // A prompt with a credential in it must not leave the machine.
     console::errors(&project.errors_in(environment, &[Kind::Cost, Kind::Release]))?;

@@ -70,7 +70,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let named = args
         .agents
         .iter()
-        .map(|typed| Ok(&project.require_agent(typed)?.id));
+        .map(|raw| Ok(&project.require_agent(raw)?.id));
     let named = named.collect::<Result<Vec<_>, Failure>>()?;
     let released = environment.filter(|_| args.released);
     console::errors(&released.map_or_else(

@@ -53,15 +53,15 @@ impl Folder {
         })
     }
 
-    /// `typed` as a path from the project's folder, which ends in `/` for a folder. As with git, it starts from
+    /// `raw` as a path from the project's folder, which ends in `/` for a folder. As with git, it starts from
     /// the folder of `-C`, or else from the current one. It need not exist.
-    pub fn path_of(&self, typed: &Path) -> Result<String, Failure> {
+    pub fn path_of(&self, raw: &Path) -> Result<String, Failure> {
         let (root, from) = (
             self.root()?,
             self.named().unwrap_or(Path::new(".")).canonicalize()?,
         );
         let mut real = PathBuf::new();
-        for part in from.join(typed).components() {
+        for part in from.join(raw).components() {
             match part {
                 Component::ParentDir => drop(real.pop()),
                 _ => real.push(part),
@@ -72,11 +72,11 @@ impl Folder {
             }
         }
         let inside = real.strip_prefix(&root).map_err(|_| {
-            let message = format!("`{}` is outside the project", typed.display());
+            let message = format!("`{}` is outside the project", raw.display());
             Failure::usage(message, "name a file or folder in it")
         })?;
         let parts: Vec<_> = inside.iter().map(|part| part.to_string_lossy()).collect();
-        let is_folder = real.is_dir() || typed.to_string_lossy().ends_with(std::path::is_separator);
+        let is_folder = real.is_dir() || raw.to_string_lossy().ends_with(std::path::is_separator);
         let end = if is_folder && !parts.is_empty() {
             "/"
         } else {
@@ -107,15 +107,15 @@ impl Folder {
     }
 }
 
-/// A slip in `--audience` would otherwise give the whole organisation's view without a word.
+/// A typo in `--audience` would otherwise give the whole organisation's view without a word.
 pub(super) fn warn_of_unknown_team(catalog: &Catalog, audience: &Audience) {
     let teams = || catalog.inputs().flat_map(|input| input.access.teams());
-    if let Audience::Team(typed) = audience
+    if let Audience::Team(raw) = audience
         && !audience.is_among(teams())
     {
-        let hint = name::suggestion(typed, teams().collect::<BTreeSet<_>>());
+        let hint = name::suggestion(raw, teams().collect::<BTreeSet<_>>());
         console::warning(
-            &format!("the team `{typed}` owns nothing and was granted nothing"),
+            &format!("the team `{raw}` owns nothing and was granted nothing"),
             &hint,
         );
     }

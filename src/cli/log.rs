@@ -26,7 +26,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
-    let (project, typed) = (folder.compile(Agents::None)?, &args.subject);
+    let (project, raw) = (folder.compile(Agents::None)?, &args.subject);
     let (catalog, environment) = (&project.catalog, args.env.as_deref());
     project.require_environment(environment)?;
     let repository = &Arc::new(
@@ -35,23 +35,23 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
             .remembering(),
     );
     let known = (catalog
-        .find_agent(typed)
+        .find_agent(raw)
         .map(|agent| Subject::Agent(agent.id.clone())))
     .or_else(|| {
         Some(Subject::File(
-            catalog.file(catalog.find_file(typed)?).name.clone(),
+            catalog.file(catalog.find_file(raw)?).name.clone(),
         ))
     });
-    if known.is_none() && digests::is_digest(typed) {
+    if known.is_none() && digests::is_digest(raw) {
         let shipments = digests::shipments(
             &folder.compile(Agents::All)?,
             repository,
             Subject::All,
             environment,
-            typed,
+            raw,
         )?;
         return match args.format {
-            _ if shipments.is_empty() => Err(digests::unknown(typed, repository).into()),
+            _ if shipments.is_empty() => Err(digests::unknown(raw, repository).into()),
             Format::Json => console::json(
                 &serde_json::json!({"schema": 1, "complete": revision::missing_history(repository).is_none(), "shipments": shipments}),
             ),
@@ -62,7 +62,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     }
     // One that was deleted is known only to the history.
     let subjects = known.clone().map_or_else(
-        || vec![Subject::Agent(typed.clone()), Subject::File(typed.clone())],
+        || vec![Subject::Agent(raw.clone()), Subject::File(raw.clone())],
         |it| vec![it],
     );
     let mut entries = Vec::new();
@@ -83,9 +83,9 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
             .iter()
             .map(|it| &*it.id)
             .chain(catalog.files.iter().map(|it| &*it.name));
-        let hint = missing.unwrap_or_else(|| name::suggestion(typed, names));
+        let hint = missing.unwrap_or_else(|| name::suggestion(raw, names));
         return Err(Failure::usage(
-            format!("no agent or file was ever called `{typed}`"),
+            format!("no agent or file was ever called `{raw}`"),
             hint,
         ));
     }
@@ -94,7 +94,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
             &serde_json::json!({"schema": 1, "complete": missing.is_none(), "commits": entries}),
         )?,
         Format::Human if entries.is_empty() => {
-            console::status("Found", format!("no commit that shipped `{typed}`"))
+            console::status("Found", format!("no commit that shipped `{raw}`"))
         }
         Format::Human => {
             console::styled(entries.iter().map(in_words).collect::<Vec<_>>().join("\n"))?

@@ -65,14 +65,14 @@ fn serve_authoring(audience: Audience, folder: &Folder) -> Result<(), Failure> {
 }
 
 fn serve_agent(
-    typed: &str,
+    raw: &str,
     language: Option<Language>,
     environment: Option<String>,
     folder: &Folder,
 ) -> Result<(), Failure> {
-    let session = Session::open(&folder.root()?, Options::of(Agents::Only(typed.to_owned())));
+    let session = Session::open(&folder.root()?, Options::of(Agents::Only(raw.to_owned())));
     let (project, name) = (session.project().clone(), environment.as_deref());
-    let agent = project.require_agent(typed)?.clone();
+    let agent = project.require_agent(raw)?.clone();
     let (errors, mut found) = (
         project.errors_that_concern(&agent, name),
         project.diagnostics_in(name),

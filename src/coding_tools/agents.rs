@@ -68,7 +68,7 @@ pub(super) fn read(
         }
         for (found, file) in files {
             let by_path = without_ending(&found.path[folder.len()..]);
-            let stated = file.matter.text("name").map(|it| it.value);
+            let stated = file.front_matter.text("name").map(|it| it.value);
             let name = stated.clone().unwrap_or_else(|| by_path.replace('/', "--"));
             let mut refusal = file.refusal(rules.syntax, rules.required);
             if refusal.is_none() {
@@ -139,7 +139,12 @@ fn agent(id: &str, tool: CodingTool, file: &File, settings: &Settings) -> Agent 
         id: id.to_owned(),
         origin: AgentOrigin::Markdown(tool),
         path: file.path().to_owned(),
-        name: localized(file.matter.text("name").as_ref().map(|name| &*name.value)),
+        name: localized(
+            file.front_matter
+                .text("name")
+                .as_ref()
+                .map(|name| &*name.value),
+        ),
         description: localized(file.text.description()),
         inline: InlineTexts {
             instructions: localized(Some(file.text.body())),
@@ -156,7 +161,7 @@ fn agent(id: &str, tool: CodingTool, file: &File, settings: &Settings) -> Agent 
 
 /// Of several, the tool takes the first that is available.
 fn model_name(file: &File) -> Option<Spanned<String>> {
-    file.matter.text("model")?.and_then(|names| {
+    file.front_matter.text("model")?.and_then(|names| {
         let first = names.split('|').next()?.trim();
         (!matches!(first, "" | "inherit")).then(|| first.to_owned())
     })
@@ -168,19 +173,18 @@ fn preloaded(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Arc<Skill>> {
     let mut preloaded = Vec::<Arc<Skill>>::new();
-    for typed in file
-        .matter
+    for raw in file
+        .front_matter
         .field("skills")
         .iter()
         .flat_map(|field| field.items())
     {
-        match skills.iter().find(|skill| skill.name == typed) {
+        match skills.iter().find(|skill| skill.name == raw) {
             Some(skill) if preloaded.iter().any(|other| other.name == skill.name) => {}
             Some(skill) => preloaded.push(skill.clone()),
             None => {
-                let message =
-                    format!("the repository has no skill `{typed}`, so it is not counted");
-                let hint = match name::closest(typed, skills.iter().map(|skill| &*skill.name)) {
+                let message = format!("the repository has no skill `{raw}`, so it is not counted");
+                let hint = match name::closest(raw, skills.iter().map(|skill| &*skill.name)) {
                     Some(meant) => format!("did you mean `{meant}`?"),
                     None => "if it is a personal skill or a plugin's, all is well".to_owned(),
                 };

@@ -3,6 +3,7 @@
 use super::description::{Description, plain_frame, plain_list};
 use super::loader::{Loader, Role, When};
 use super::{agents, skills};
+use crate::catalog::Frame;
 use crate::catalog::layout::is_image;
 
 const GUIDE: &str = "AGENTS.md";
@@ -20,8 +21,8 @@ pub(super) const DESCRIPTION: Description = Description {
     },
     load,
     frame: |load| {
-        let [before, after] = plain_frame(load);
-        [before + load.file.text.front_matter(), after]
+        let Frame { before, after } = plain_frame(load);
+        Frame::new(before + load.file.text.front_matter(), after)
     },
     skills: skills::Rules::in_folders(&[".agents/skills/"]),
     agents: agents::Rules::in_folders(&[]),

@@ -17,9 +17,10 @@ use super::repository::Repository;
 use super::skills::{self, Found};
 use super::{globs, settings};
 use crate::catalog::Format;
+use crate::catalog::Frame;
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::InputFile;
-use crate::llm::Counts;
+use crate::llm::RawCount;
 use crate::markdown::regions::without_block_comments;
 use crate::text::numbers::counted;
 
@@ -32,7 +33,10 @@ const LONGEST_DESCRIPTION: usize = 1536;
 /// Its own skills leave so many characters of the list to the repository's.
 const LIST_CHARACTERS: usize = 23_676;
 /// It puts a paragraph above the files, if there are any.
-const PREAMBLE: Counts = [44, 78];
+const PREAMBLE: RawCount = RawCount {
+    common: 44,
+    own: 78,
+};
 const IMPORTS: Imports = Imports {
     dialect: Dialect::Claude,
     most_hops: 4,
@@ -174,9 +178,9 @@ fn excluded(loader: &mut Loader<'_>) -> GlobSet {
 /// Gives `None` for a rule that is for all of `folder`.
 fn scope(loader: &mut Loader<'_>, rule: &File, folder: &str) -> Option<When> {
     let paths = rule
-        .matter
+        .front_matter
         .field("paths")
-        .filter(|_| rule.matter.beyond(Syntax::Unquoted).is_none());
+        .filter(|_| rule.front_matter.beyond(Syntax::Unquoted).is_none());
     if paths.is_some_and(|it| it.items().next().is_some() && it.items().all(|glob| glob == "**")) {
         return None;
     }
@@ -212,24 +216,24 @@ fn is_empty(load: &Load) -> bool {
         .is_empty()
 }
 
-fn frame(load: &Load) -> [String; 2] {
+fn frame(load: &Load) -> Frame {
     let start = format!("Contents of {ROOT}/{}", load.file.path());
     match load.when {
-        _ if is_empty(load) => Default::default(),
-        When::Always => [
+        _ if is_empty(load) => Frame::default(),
+        When::Always => Frame::new(
             format!("{start} (project instructions, checked into the codebase):\n\n"),
-            "\n\n".to_owned(),
-        ],
-        _ => [
+            "\n\n",
+        ),
+        _ => Frame::new(
             format!("<system-reminder>\n{start}:\n\n"),
-            "\n\n</system-reminder>\n".to_owned(),
-        ],
+            "\n\n</system-reminder>\n",
+        ),
     }
 }
 
 fn list(loader: &mut Loader<'_>, skills: &[Found<'_>], agents: &[MarkdownAgent]) {
     for MarkdownAgent { name, file, .. } in agents {
-        let tools = |key| Some(Vec::from_iter(file.matter.field(key)?.items()).join(", "));
+        let tools = |key| Some(Vec::from_iter(file.front_matter.field(key)?.items()).join(", "));
         let all_but = || Some(format!("All tools except {}", tools("disallowedTools")?));
         let tools = tools("tools")
             .or_else(all_but)
@@ -245,7 +249,7 @@ fn list(loader: &mut Loader<'_>, skills: &[Found<'_>], agents: &[MarkdownAgent])
         skill, file, scope, ..
     } in skills
     {
-        let broken = file.matter.beyond(Syntax::Unquoted);
+        let broken = file.front_matter.beyond(Syntax::Unquoted);
         if let Some(field) = broken {
             let message = "Claude Code reads none of this front matter, as it is not YAML, and lists the skill by its first line";
             loader.report(
@@ -262,7 +266,7 @@ fn list(loader: &mut Loader<'_>, skills: &[Found<'_>], agents: &[MarkdownAgent])
         };
         // One with `paths` is listed only once a file of those is read.
         entries.extend(
-            file.matter
+            file.front_matter
                 .field("paths")
                 .is_none()
                 .then(|| (name, file.clone(), *scope)),
@@ -279,7 +283,7 @@ fn list(loader: &mut Loader<'_>, skills: &[Found<'_>], agents: &[MarkdownAgent])
             "",
         ));
     }
-    entries.retain(|(_, file, _)| !file.matter.is(USER_ONLY, true));
+    entries.retain(|(_, file, _)| !file.front_matter.is(USER_ONLY, true));
 
     // Every name is listed, and each description in turn that still fits.
     let mut room = LIST_CHARACTERS.saturating_sub(
@@ -318,8 +322,8 @@ fn list(loader: &mut Loader<'_>, skills: &[Found<'_>], agents: &[MarkdownAgent])
 
 fn description(file: &File) -> String {
     let words = match (
-        file.matter.beyond(Syntax::Unquoted),
-        file.matter.text("when_to_use"),
+        file.front_matter.beyond(Syntax::Unquoted),
+        file.front_matter.text("when_to_use"),
     ) {
         (Some(_), _) => file.first_line(),
         (None, Some(when)) => format!("{} - {}", file.summary(), when.value),

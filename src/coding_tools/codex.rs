@@ -10,8 +10,9 @@ use super::front_matter::Syntax;
 use super::loader::{Load, Loader, ROOT, Role, When};
 use super::settings;
 use super::skills::{self, Depth, Found};
+use crate::catalog::Frame;
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::llm::Counts;
+use crate::llm::RawCount;
 use crate::name::ProjectPath;
 use crate::text::numbers::{counted, grouped};
 use crate::text::source::Source;
@@ -22,14 +23,14 @@ const OVERRIDE: &str = "AGENTS.override.md";
 pub const SETTINGS: &str = ".codex/config.toml";
 pub const MOST_BYTES: usize = 32 << 10;
 pub const MOST_BYTES_KEY: &str = "project_doc_max_bytes";
-/// This file of a skill says whether the model may start it.
+/// The file of a skill that says whether the model may start it.
 pub const POLICY: &str = "agents/openai.yaml";
 const SKILLS: &[&str] = &[".agents/skills/", ".codex/skills/"];
 const AGENTS: &str = ".codex/agents/";
 /// Its own skills leave so many bytes of the list to the repository's.
 const LIST_BYTES: usize = 21_300;
 /// Once a repository has an agent, it describes its own three beside it.
-const OWN_AGENTS: Counts = [430; 2];
+const OWN_AGENTS: RawCount = RawCount::both(430);
 
 pub(super) const DESCRIPTION: Description = Description {
     guides: &[GUIDE, OVERRIDE],
@@ -145,14 +146,14 @@ fn add_within(loader: &mut Loader<'_>, file: &Arc<File>, folder: &str, room: usi
     loader.report(limit);
 }
 
-fn frame(load: &Load) -> [String; 2] {
+fn frame(load: &Load) -> Frame {
     let front_matter = load.file.text.front_matter();
     match (load.role, &load.when) {
-        (Role::Guide, When::Always) => [
+        (Role::Guide, When::Always) => Frame::new(
             format!("# AGENTS.md instructions for {ROOT}\n\n<INSTRUCTIONS>\n{front_matter}"),
-            "\n\n</INSTRUCTIONS>\n".to_owned(),
-        ],
-        _ => [front_matter.to_owned(), "\n\n".to_owned()],
+            "\n\n</INSTRUCTIONS>\n",
+        ),
+        _ => Frame::new(front_matter, "\n\n"),
     }
 }
 

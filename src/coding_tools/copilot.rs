@@ -11,7 +11,9 @@ use super::imports::{self, Dialect};
 use super::loader::{Load, Loader, ROOT, Role, When};
 use super::skills::{self, Depth, Found};
 use super::{claude_code, globs};
+use crate::catalog::Frame;
 use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::llm::RawCount;
 use crate::text::numbers::counted;
 
 const GUIDE: &str = ".github/copilot-instructions.md";
@@ -124,7 +126,7 @@ fn load(loader: &mut Loader<'_>) {
                     "paths"
                 },
             );
-            if let When::Paths { typed, .. } = &when
+            if let When::Paths { raw, .. } = &when
                 && folder.is_empty()
                 && *loader.when(rule.path()) == When::Never
             {
@@ -138,11 +140,11 @@ fn load(loader: &mut Loader<'_>) {
                     "",
                     format!(
                         "| {} | '{}' | {description} |\n",
-                        typed.join(", "),
+                        raw.join(", "),
                         found.path
                     ),
                 );
-                loader.extras.own_words = [TABLE_HEAD; 2];
+                loader.extras.own_words = RawCount::both(TABLE_HEAD);
             }
             loader.add(&rule, when, Role::Rule);
             if home == INSTRUCTIONS {
@@ -162,19 +164,19 @@ fn is_geminis(file: &File) -> bool {
 
 /// It takes either key in either folder. `key` is the usual one there.
 fn when(loader: &mut Loader<'_>, rule: &File, folder: &str, key: &str) -> When {
-    let matter = &rule.matter;
-    if matter
+    let front_matter = &rule.front_matter;
+    if front_matter
         .field("excludeAgent")
         .is_some_and(|it| it.items().any(|agent| agent == "coding-agent"))
     {
         return When::Never;
     }
     // Of front matter that is not YAML, it reads only values that stand on their key's line.
-    let is_yaml = matter.beyond(Syntax::Yaml).is_none();
-    let scope = matter
+    let is_yaml = front_matter.beyond(Syntax::Yaml).is_none();
+    let scope = front_matter
         .field("applyTo")
-        .or(matter.field("paths"))
-        .filter(|it| is_yaml || !it.typed.contains('\n'));
+        .or(front_matter.field("paths"))
+        .filter(|it| is_yaml || !it.raw.contains('\n'));
     if scope.is_some_and(|it| matches!(Vec::from_iter(it.items())[..], ["**" | "**/*" | "*"])) {
         return When::in_folder(folder);
     }
@@ -186,7 +188,7 @@ fn when(loader: &mut Loader<'_>, rule: &File, folder: &str, key: &str) -> When {
         })
 }
 
-fn frame(load: &Load) -> [String; 2] {
+fn frame(load: &Load) -> Frame {
     let (path, front_matter) = (load.file.path(), load.file.text.front_matter());
     let (before, after) = match (load.role, &load.when) {
         (Role::Import, _) => (
@@ -203,12 +205,13 @@ fn frame(load: &Load) -> [String; 2] {
             "\n\n</system_reminder>\n",
         ),
     };
-    [before + front_matter, [&load.complaints, after].concat()]
+    Frame::new(before + front_matter, [&load.complaints, after].concat())
 }
 
 fn list(loader: &mut Loader<'_>, skills: &[Found<'_>], agents: &[MarkdownAgent]) {
-    let is_offered =
-        |file: &File| !file.matter.is(USER_ONLY, true) && !file.matter.is("infer", false);
+    let is_offered = |file: &File| {
+        !file.front_matter.is(USER_ONLY, true) && !file.front_matter.is("infer", false)
+    };
     for MarkdownAgent { name, file, .. } in agents.iter().filter(|it| is_offered(&it.file)) {
         // The name is also among the choices of the tool that starts an agent.
         loader.list(

@@ -63,7 +63,7 @@ fn load(loader: &mut Loader<'_>) {
     for (found, rule) in repository.open_all(rules) {
         if found.path.ends_with(".md") {
             loader.never(&rule, "a rule must end in `.mdc`", "rename it");
-        } else if rule.matter.body_start == 0 {
+        } else if rule.front_matter.body_start == 0 {
             let hint = "start it with the lines `---`, `alwaysApply: true` and `---`, or give it `globs` or a `description` there";
             loader.never(&rule, "it has no front matter", hint);
         } else {
@@ -95,14 +95,14 @@ fn add_guide(loader: &mut Loader<'_>, file: &Arc<File>, folder: &str) {
 }
 
 fn when(loader: &mut Loader<'_>, rule: &File, folder: &str) -> When {
-    if rule.matter.is("alwaysApply", true) {
+    if rule.front_matter.is("alwaysApply", true) {
         return When::in_folder(folder);
     }
-    let globs = rule.matter.field("globs");
+    let globs = rule.front_matter.field("globs");
     if let Some(when) = loader.scope(rule, globs, folder, Dialect::Unknown) {
         if globs.is_some_and(|it| {
-            it.typed.trim().starts_with('[')
-                && (it.syntax == super::front_matter::Syntax::Yaml || it.typed.ends_with(']'))
+            it.raw.trim().starts_with('[')
+                && (it.syntax == super::front_matter::Syntax::Yaml || it.raw.ends_with(']'))
         }) {
             let misread = Diagnostic::new(
                 Code::IgnoredSetting,
@@ -117,7 +117,7 @@ fn when(loader: &mut Loader<'_>, rule: &File, folder: &str) -> When {
         return when;
     }
     loader.check_unscoped(rule, "globs");
-    let misspelt = rule.matter.fields.iter().find(|it| {
+    let misspelt = rule.front_matter.fields.iter().find(|it| {
         it.key != "alwaysApply"
             && it
                 .key

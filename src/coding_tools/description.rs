@@ -4,10 +4,11 @@ use super::agents::{self, MarkdownAgent};
 use super::loader::{Load, Loader};
 use super::repository::Repository;
 use super::skills::{self, Found};
+use crate::catalog::Frame;
 
 /// Paths of folders end in `/`.
 pub(super) struct Description {
-    /// These files speak for the folder that they are in. The usual one comes first.
+    /// The files that speak for the folder that they are in. The usual one comes first.
     pub guides: &'static [&'static str],
     /// It keeps files in these folders at the top of a repository.
     pub folders: &'static [&'static str],
@@ -17,7 +18,7 @@ pub(super) struct Description {
     pub is_present: fn(&Repository<'_>) -> bool,
     pub load: fn(&mut Loader<'_>),
     /// What it sends before and after the body of a file.
-    pub frame: fn(&Load) -> [String; 2],
+    pub frame: fn(&Load) -> Frame,
     pub skills: skills::Rules,
     pub agents: agents::Rules,
     /// Adds what it tells its model of the skills, agents and commands that are there.
@@ -26,16 +27,16 @@ pub(super) struct Description {
     pub docs: &'static [&'static str],
 }
 
-/// This stands in for a frame that nobody has seen the tool send.
-pub(super) fn plain_frame(load: &Load) -> [String; 2] {
-    [format!("# {}\n", load.file.path()), "\n\n".to_owned()]
+/// A stand-in for a frame that nobody has seen the tool send.
+pub(super) fn plain_frame(load: &Load) -> Frame {
+    Frame::new(format!("# {}\n", load.file.path()), "\n\n")
 }
 
-/// This stands in for a list that nobody has seen the tool send.
+/// A stand-in for a list that nobody has seen the tool send.
 pub(super) fn plain_list(loader: &mut Loader<'_>, skills: &[Found<'_>], agents: &[MarkdownAgent]) {
     let skills = skills
         .iter()
-        .filter(|it| !it.file.matter.is(USER_ONLY, true));
+        .filter(|it| !it.file.front_matter.is(USER_ONLY, true));
     let skills = skills.map(|it| (&it.file, it.scope, &it.skill.name));
     for (file, scope, name) in skills.chain(agents.iter().map(|it| (&it.file, "", &it.name))) {
         loader.list(file, scope, format!("- {name}: {}\n", file.summary()));

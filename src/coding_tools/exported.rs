@@ -20,7 +20,7 @@ pub const NOTICE: &str = "<!-- katalog export:";
 pub struct Record {
     pub schema: u32,
     pub tools: BTreeSet<CodingTool>,
-    /// These are katalog's alone, by path.
+    /// The files that are katalog's alone, by path.
     pub files: BTreeMap<String, Written>,
     /// In these, only the marked block is.
     pub blocks: BTreeMap<String, Written>,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::exported::{self, Record};
-use super::front_matter::{self, Field, Matter, Syntax};
+use super::front_matter::{self, Field, Syntax, ToolFrontMatter};
 use crate::catalog::misplaced::{self, resembles_visibility};
 use crate::catalog::{Access, Document, Format, Origin, Text, Visibility};
 use crate::diagnostic::{Code, Diagnostic, Location};
@@ -17,7 +17,7 @@ const LONGEST_FIRST_LINE: usize = 100;
 pub(super) struct File {
     pub text: Arc<Text>,
     pub format: Format,
-    pub matter: Matter,
+    pub front_matter: ToolFrontMatter,
     pub access: Access,
     pub diagnostics: Vec<Diagnostic>,
     /// People wrote this much of it. It is `None` for a file that is all `katalog export`'s.
@@ -27,30 +27,30 @@ pub(super) struct File {
 impl File {
     pub fn new(source: Source, language: Language, folder: &Access) -> Self {
         let format = format_of(&source.path);
-        let mut matter = match format {
+        let mut front_matter = match format {
             Format::Md => front_matter::read(&source.text),
-            _ => Matter::default(),
+            _ => ToolFrontMatter::default(),
         };
         let mut diagnostics = Vec::new();
-        let mut access = access(&matter, &source, format, &mut diagnostics);
+        let mut access = access(&front_matter, &source, format, &mut diagnostics);
         access.owner = access.owner.or(folder.owner.clone());
         let access = access.shared_with(&folder.or_owned_by(&access));
-        if let Some(fence) = matter.unclosed.clone() {
+        if let Some(fence) = front_matter.unclosed.clone() {
             let message = "this front matter is not closed, so its tool reads it as text";
             let unclosed = Diagnostic::new(Code::IgnoredSetting, message)
                 .at(Location::span(&source, fence))
                 .hint("end the settings with a line that holds only `---`");
             diagnostics.push(unclosed);
-            matter.fields.clear();
+            front_matter.fields.clear();
         }
-        let mut text = Text::new(language, Arc::new(source), matter.body_start);
-        text.description = matter.text("description");
+        let mut text = Text::new(language, Arc::new(source), front_matter.body_start);
+        text.description = front_matter.text("description");
         let text = Arc::new(text);
         Self {
             handwritten: Some(text.clone()),
             text,
             format,
-            matter,
+            front_matter,
             access,
             diagnostics,
         }
@@ -77,7 +77,7 @@ impl File {
         tolerated: Syntax,
         required: &[&str],
     ) -> Option<(Location, String, String)> {
-        if let Some(field) = self.matter.beyond(tolerated) {
+        if let Some(field) = self.front_matter.beyond(tolerated) {
             return Some((
                 self.at(&field.key),
                 "its front matter is not YAML".to_owned(),
@@ -86,7 +86,7 @@ impl File {
         }
         let key = required
             .iter()
-            .find(|key| self.matter.text(key).is_none())?;
+            .find(|key| self.front_matter.text(key).is_none())?;
         Some((
             Location::file(self.path()),
             format!("it has no `{key}`"),
@@ -116,7 +116,7 @@ impl File {
 
     /// The place of `key`, or else the whole file.
     pub fn at(&self, key: &str) -> Location {
-        match self.matter.field(key) {
+        match self.front_matter.field(key) {
             Some(field) => self.text.in_settings(&field.span),
             None => Location::file(self.path()),
         }
@@ -146,7 +146,7 @@ fn format_of(path: &str) -> Format {
 
 /// No tool knows `visibility`, so whoever wrote it meant it for us. As ever, it fails closed.
 fn access(
-    matter: &Matter,
+    front_matter: &ToolFrontMatter,
     source: &Source,
     format: Format,
     diagnostics: &mut Vec<Diagnostic>,
@@ -161,7 +161,7 @@ fn access(
         diagnostics.push(unclear);
         Visibility::Private
     };
-    let mut fields = matter.fields.iter();
+    let mut fields = front_matter.fields.iter();
     let visibility = match fields.rfind(|field| resembles_visibility(&field.key)) {
         Some(field) => match &*field.values.concat().to_lowercase() {
             "org" | "public" => Visibility::Org,
@@ -169,18 +169,21 @@ fn access(
             "private" if field.key == "visibility" => Visibility::Private,
             _ => in_doubt(field.span.clone(), "katalog knows no such setting"),
         },
-        None => match misplaced::restriction_in_settings(source, matter.settings.clone())
-            .or_else(|| misplaced::restriction_in_body(source, matter.body_start, format))
-            .or_else(|| Some(matter.field("grants")?.span.clone()))
+        None => match misplaced::restriction_in_settings(source, front_matter.settings.clone())
+            .or_else(|| misplaced::restriction_in_body(source, front_matter.body_start, format))
+            .or_else(|| Some(front_matter.field("grants")?.span.clone()))
         {
             Some(line) => in_doubt(line, "this line seems meant to restrict the file"),
             None => return Access::default(),
         },
     };
-    let grants = matter.field("grants").into_iter().flat_map(Field::items);
+    let grants = front_matter
+        .field("grants")
+        .into_iter()
+        .flat_map(Field::items);
     Access {
         is_draft: false,
-        owner: matter.text("owner").map(|owner| owner.value),
+        owner: front_matter.text("owner").map(|owner| owner.value),
         visibility,
         grants: grants.map(name::normalize).collect(),
         undetermined: false,

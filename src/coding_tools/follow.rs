@@ -24,7 +24,7 @@ struct Chain<'a> {
     rules: Imports,
     when: &'a When,
     seen: HashSet<ProjectPath>,
-    /// These lead from the guide to the file at hand.
+    /// The imports that lead from the guide to the file at hand.
     above: Vec<ProjectPath>,
     too_deep: Vec<(ProjectPath, Diagnostic)>,
 }
@@ -114,8 +114,8 @@ impl Loader<'_> {
         chain.above.pop();
     }
 
-    fn is_there(&self, importer: &File, typed: &str) -> bool {
-        imports::resolve(importer.path(), typed)
+    fn is_there(&self, importer: &File, raw: &str) -> bool {
+        imports::resolve(importer.path(), raw)
             .is_none_or(|path| self.repository.files.file(path).is_some())
     }
 
@@ -204,15 +204,14 @@ impl Loader<'_> {
         dialect: Dialect,
     ) -> Result<Option<Arc<File>>, Diagnostic> {
         let repository = self.repository;
-        let typed = import.bare_path();
+        let raw = import.bare_path();
         let left_out = |why| {
-            let message =
-                format!("`{typed}` {why}, so katalog leaves it out and does not count it");
+            let message = format!("`{raw}` {why}, so katalog leaves it out and does not count it");
             let left_out = Diagnostic::new(Code::PrivateImport, message);
-            let path = imports::resolve(importer.path(), typed).filter(|_| why == "is restricted");
+            let path = imports::resolve(importer.path(), raw).filter(|_| why == "is restricted");
             Err(path.into_iter().fold(left_out, Diagnostic::about))
         };
-        let Some(path) = imports::resolve(importer.path(), typed) else {
+        let Some(path) = imports::resolve(importer.path(), raw) else {
             return if import.looks_like_a_file() {
                 left_out("is outside the repository")
             } else {
@@ -221,12 +220,12 @@ impl Loader<'_> {
         };
         let broken = |hint: &str| {
             Err(
-                Diagnostic::new(Code::BrokenImport, format!("`@{typed}` leads to no file"))
+                Diagnostic::new(Code::BrokenImport, format!("`@{raw}` leads to no file"))
                     .hint(hint),
             )
         };
         match repository.find(&path) {
-            Some(_) if import.tried(dialect) != typed => Ok(None),
+            Some(_) if import.tried(dialect) != raw => Ok(None),
             Some(_)
                 if repository.is_withheld(&path) || repository.is_in_restricted_skill(&path) =>
             {
@@ -242,14 +241,14 @@ impl Loader<'_> {
             }
             None if !import.looks_like_a_file() && dialect == Dialect::Gemini => {
                 let message = format!(
-                    "Gemini CLI takes `@{typed}` for an import, and sends an error in its place"
+                    "Gemini CLI takes `@{raw}` for an import, and sends an error in its place"
                 );
                 Err(Diagnostic::new(Code::BrokenImport, message)
                     .hint("put it in backticks")
                     .with_level(Level::Note))
             }
             None if !import.looks_like_a_file() => Ok(None),
-            None if repository.has(typed.trim_start_matches("./")) => {
+            None if repository.has(raw.trim_start_matches("./")) => {
                 broken("an import starts from the folder of its own file, not from the root")
             }
             None => broken("correct the path, or put it in backticks if it is no import"),

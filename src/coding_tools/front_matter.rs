@@ -19,7 +19,7 @@ const KEYS: [&str; 8] = [
 ];
 
 #[derive(Debug, Clone, Default)]
-pub struct Matter {
+pub struct ToolFrontMatter {
     /// In the order written. Of a key that comes twice, the last counts.
     pub fields: Vec<Field>,
     /// The bytes between the fences.
@@ -47,15 +47,15 @@ pub struct Field {
     /// The bytes of the key.
     pub span: Range<usize>,
     pub syntax: Syntax,
-    /// This is all of its lines, after the colon.
-    pub typed: String,
+    /// All lines of the value, after the colon.
+    pub raw: String,
 }
 
 /// Never fails: what cannot be understood is taken as the text that was typed.
-pub fn read(text: &str) -> Matter {
+pub fn read(text: &str) -> ToolFrontMatter {
     match front_matter::split(text, |key| KEYS.contains(&key) || resembles_visibility(key)) {
-        FrontMatter::Absent => Matter::default(),
-        FrontMatter::Closed { settings, rest } => Matter {
+        FrontMatter::Absent => ToolFrontMatter::default(),
+        FrontMatter::Closed { settings, rest } => ToolFrontMatter {
             fields: fields(text, settings.clone()),
             settings,
             body_start: rest,
@@ -64,7 +64,7 @@ pub fn read(text: &str) -> Matter {
         FrontMatter::Unclosed { fence } => {
             let start = text.len() - text[fence.end..].trim_start().len();
             let end = text[start..].find("\n\n").map_or(text.len(), |n| start + n);
-            Matter {
+            ToolFrontMatter {
                 fields: fields(text, start..end),
                 settings: start..end,
                 body_start: 0,
@@ -74,7 +74,7 @@ pub fn read(text: &str) -> Matter {
     }
 }
 
-impl Matter {
+impl ToolFrontMatter {
     /// The first field that is further from YAML than `tolerated`.
     pub fn beyond(&self, tolerated: Syntax) -> Option<&Field> {
         self.fields.iter().find(|field| field.syntax > tolerated)
@@ -113,7 +113,8 @@ fn fields(text: &str, block: Range<usize>) -> Vec<Field> {
     // One line that is not YAML must not spoil a folded text or a list under another key.
     as_yaml(&source, block.clone()).unwrap_or_else(|| {
         let read = |entry: Range<usize>| {
-            as_yaml(&source, entry.clone()).unwrap_or_else(|| Vec::from_iter(as_typed(text, entry)))
+            as_yaml(&source, entry.clone())
+                .unwrap_or_else(|| Vec::from_iter(as_raw_line(text, entry)))
         };
         entries(text, block).into_iter().flat_map(read).collect()
     })
@@ -134,7 +135,7 @@ fn as_yaml(source: &Source, range: Range<usize>) -> Option<Vec<Field>> {
             values,
             span: key.span.clone(),
             syntax: Syntax::Yaml,
-            typed: source
+            raw: source
                 .text
                 .get(key.span.end..value.span.end)
                 .unwrap_or_default()
@@ -162,7 +163,7 @@ fn entries(text: &str, block: Range<usize>) -> Vec<Range<usize>> {
     entries
 }
 
-fn as_typed(text: &str, entry: Range<usize>) -> Option<Field> {
+fn as_raw_line(text: &str, entry: Range<usize>) -> Option<Field> {
     let (key, rest) = text[entry.clone()].split_once(':')?;
     let lines = rest.lines().map(str::trim);
     let lines: Vec<_> = lines
@@ -181,7 +182,7 @@ fn as_typed(text: &str, entry: Range<usize>) -> Option<Field> {
             [_] if !rest.trim_start_matches(' ').starts_with(['\n', '"', '\'']) => Syntax::Unquoted,
             _ => Syntax::Broken,
         },
-        typed: rest.trim_end().to_owned(),
+        raw: rest.trim_end().to_owned(),
     })
 }
 
@@ -225,9 +226,9 @@ mod tests {
             ("globs:\nalwaysApply: true", "globs", &[]),
         ] {
             let text = format!("---\n{block}\n---\nBody");
-            let matter = read(&text);
-            assert_eq!(matter.field(key).unwrap().values, expected, "{block}");
-            assert_eq!(&text[matter.body_start..], "Body");
+            let front_matter = read(&text);
+            assert_eq!(front_matter.field(key).unwrap().values, expected, "{block}");
+            assert_eq!(&text[front_matter.body_start..], "Body");
         }
     }
 }

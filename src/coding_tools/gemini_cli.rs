@@ -9,8 +9,10 @@ use super::imports::Dialect;
 use super::loader::{Load, Loader, ROOT, Role, When};
 use super::settings;
 use super::skills::{self, Found};
+use crate::catalog::Frame;
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::Files;
+use crate::llm::RawCount;
 
 const GUIDE: &str = "GEMINI.md";
 const SETTINGS: &str = ".gemini/settings.json";
@@ -113,11 +115,11 @@ fn load(loader: &mut Loader<'_>) {
     }
     loader.check_imports(|_| true);
     if loader.loads.iter().any(|it| it.when == When::Always) {
-        loader.extras.own_words = [TAGS; 2];
+        loader.extras.own_words = RawCount::both(TAGS);
     }
 }
 
-fn frame(load: &Load) -> [String; 2] {
+fn frame(load: &Load) -> Frame {
     let (path, front_matter, complaints) = (
         load.file.path(),
         load.file.text.front_matter(),
@@ -125,14 +127,14 @@ fn frame(load: &Load) -> [String; 2] {
     );
     match load.role {
         // The `@path` in the importer stands for the path in the second comment.
-        Role::Import => [
+        Role::Import => Frame::new(
             format!("<!-- Imported from: {path} -->\n{front_matter}"),
             format!("\n{complaints}<!-- End of import -->\n"),
-        ],
-        _ => [
+        ),
+        _ => Frame::new(
             format!("--- Context from: {ROOT}/{path} ---\n{front_matter}"),
             format!("\n{complaints}--- End of Context from: {ROOT}/{path} ---\n\n"),
-        ],
+        ),
     }
 }
 

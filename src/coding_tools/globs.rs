@@ -37,28 +37,26 @@ pub(super) enum Dialect {
 }
 
 impl Dialect {
-    /// The globs that mean the same to katalog as `typed` does to the tool, or why there are none.
-    pub fn translate(self, typed: &str) -> Result<Vec<String>, &'static str> {
-        let stem = typed.strip_suffix("/**").unwrap_or(typed);
+    /// The globs that mean the same to katalog as `raw` does to the tool, or why there are none.
+    pub fn translate(self, raw: &str) -> Result<Vec<String>, &'static str> {
+        let stem = raw.strip_suffix("/**").unwrap_or(raw);
         match self {
-            Self::Gitignore if typed.starts_with("./") => Err("it starts with `./`"),
-            Self::Gitignore
-                if typed.starts_with('!') && (stem != typed || typed.ends_with('/')) =>
-            {
+            Self::Gitignore if raw.starts_with("./") => Err("it starts with `./`"),
+            Self::Gitignore if raw.starts_with('!') && (stem != raw || raw.ends_with('/')) => {
                 Err("`!` takes out only files, and no folder")
             }
-            Self::Gitignore if typed.starts_with('!') => Ok(vec![typed.to_owned()]),
+            Self::Gitignore if raw.starts_with('!') => Ok(vec![raw.to_owned()]),
             Self::Gitignore => {
                 let stem = stem.trim_end_matches('/');
                 let start = if stem.contains('/') { "" } else { "**/" };
                 Ok(vec![stem.to_owned(), format!("{start}{stem}/**")])
             }
-            Self::Plain if typed.starts_with('!') => {
+            Self::Plain if raw.starts_with('!') => {
                 Err("`!` takes nothing out, and adds all other paths")
             }
-            Self::Plain if typed.starts_with('/') => Err("it starts with `/`"),
-            Self::Plain if typed.ends_with('/') => Err("it names a folder, and no file in it"),
-            Self::Plain | Self::Unknown => Ok(vec![typed.to_owned()]),
+            Self::Plain if raw.starts_with('/') => Err("it starts with `/`"),
+            Self::Plain if raw.ends_with('/') => Err("it names a folder, and no file in it"),
+            Self::Plain | Self::Unknown => Ok(vec![raw.to_owned()]),
         }
     }
 }

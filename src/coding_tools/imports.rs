@@ -127,11 +127,11 @@ impl Import {
     }
 }
 
-/// The path from the root that `typed` means in the file `importer`; `None` if it leaves the root.
-pub(super) fn resolve(importer: &ProjectPath, typed: &str) -> Option<ProjectPath> {
+/// The path from the root that `raw` means in the file `importer`; `None` if it leaves the root.
+pub(super) fn resolve(importer: &ProjectPath, raw: &str) -> Option<ProjectPath> {
     importer
-        .resolve(typed)
-        .filter(|_| !typed.starts_with(['/', '~']))
+        .resolve(raw)
+        .filter(|_| !raw.starts_with(['/', '~']))
 }
 
 #[cfg(test)]

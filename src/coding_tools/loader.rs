@@ -17,9 +17,9 @@ pub const ROOT: &str = "/home/user/project";
 pub(super) enum When {
     Always,
     Paths {
-        /// These are as the rule has them, from the root.
-        typed: Vec<String>,
-        /// These mean the same in katalog's dialect.
+        /// The globs as the rule has them, from the root.
+        raw: Vec<String>,
+        /// The same globs in katalog's dialect.
         globs: Vec<String>,
     },
     /// When the model or the user asks for it.
@@ -34,7 +34,7 @@ impl When {
         match folder {
             "" => Self::Always,
             _ => Self::Paths {
-                typed: globs.clone(),
+                raw: globs.clone(),
                 globs,
             },
         }
@@ -45,8 +45,8 @@ impl When {
         match (self, other) {
             (Self::Always, Self::Always | Self::Paths { .. })
             | (Self::Paths { .. }, Self::Always) => true,
-            (Self::Paths { typed, .. }, Self::Paths { typed: others, .. }) => {
-                typed.iter().any(|it| others.contains(it))
+            (Self::Paths { raw, .. }, Self::Paths { raw: others, .. }) => {
+                raw.iter().any(|it| others.contains(it))
             }
             _ => false,
         }
@@ -65,13 +65,13 @@ impl When {
     fn widen(&mut self, other: Self) {
         match (self, other) {
             (
-                Self::Paths { typed, globs },
+                Self::Paths { raw, globs },
                 Self::Paths {
-                    typed: more_typed,
+                    raw: more_raw,
                     globs: more,
                 },
             ) => {
-                for (own, mut more) in [(typed, more_typed), (globs, more)] {
+                for (own, mut more) in [(raw, more_raw), (globs, more)] {
                     more.retain(|glob| !own.contains(glob));
                     own.append(&mut more);
                 }
@@ -85,7 +85,7 @@ impl When {
 pub(super) struct Load {
     pub file: Arc<File>,
     pub when: When,
-    /// This is what the tool leaves of the text, where it cuts it or drops its comments.
+    /// What the tool leaves of the text, where it cuts it or drops its comments.
     pub abridged: Option<Arc<Text>>,
     pub role: Role,
     /// It is sent so many more times.

@@ -8,9 +8,10 @@ use super::file::File;
 use super::globs;
 use super::loader::{Load, When};
 use super::skills::Skills;
+use crate::catalog::Frame;
 use crate::catalog::{
-    Agent, AgentOrigin, Binding, Catalog, CodingTool, Delivery, Document, Extras, FileId, Mode,
-    Passage, PassageKind, Sending, Skill, SkillId,
+    Agent, AgentOrigin, Binding, Catalog, CodingTool, Delivery, Document, Envelope, Extras, FileId,
+    Mode, Passage, PassageKind, Skill, SkillId,
 };
 use crate::language::Localized;
 use crate::name::{self, ProjectPath, numbered};
@@ -27,9 +28,9 @@ pub(super) struct ToolFiles {
 
 pub(super) struct ToolAgent {
     pub tool: CodingTool,
-    /// This is the first of its files, if it has any.
+    /// The first of the tool's files, if it has any.
     pub first: Option<ProjectPath>,
-    pub frame: fn(&Load) -> [String; 2],
+    pub frame: fn(&Load) -> Frame,
     pub loads: Vec<Load>,
     pub extras: Extras,
     pub skills: Vec<Arc<Skill>>,
@@ -124,7 +125,7 @@ impl ToolAgent {
         for load in &self.loads {
             let (mode, paths, globs) = match &load.when {
                 When::Always => (Mode::Inject, Vec::new(), Vec::new()),
-                When::Paths { typed, globs } => (Mode::Link, within(typed), within(globs)),
+                When::Paths { raw, globs } => (Mode::Link, within(raw), within(globs)),
                 When::OnDemand => (Mode::Link, Vec::new(), Vec::new()),
                 When::Never => (Mode::Off, Vec::new(), Vec::new()),
             };
@@ -133,7 +134,7 @@ impl ToolAgent {
                 load.abridged.as_ref().unwrap_or(&load.file.text),
             );
             let Some(handwritten) = &load.file.handwritten else {
-                let text = [&frame[0], text.body(), &frame[1]].concat();
+                let text = [&frame.before, text.body(), &frame.after].concat();
                 let kinds = [PassageKind::Exported]
                     .into_iter()
                     .chain(std::iter::repeat_n(PassageKind::Repeated, load.repeats));
@@ -151,7 +152,7 @@ impl ToolAgent {
             let file = catalog.file(id);
             // The project's own text is one for all its carriers, so that a proposal changes it for all.
             let is_other = !Arc::ptr_eq(text, handwritten) && !file.origin.is_ours();
-            let sending = Sending {
+            let envelope = Envelope {
                 text: is_other.then(|| Arc::new(text.within(folder))),
                 frame,
                 repeats: load.repeats,
@@ -164,7 +165,7 @@ impl ToolAgent {
                 mode,
                 delivery: Delivery::of(mode, file.enabled, true),
                 paths,
-                sending: Some(Arc::new(sending)),
+                envelope: Some(Arc::new(envelope)),
                 span: 0..0,
             });
         }

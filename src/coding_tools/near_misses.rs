@@ -80,10 +80,10 @@ fn in_folder(
         .match_indices('/')
         .nth(1)
         .filter(|_| path.starts_with('.'))?;
-    let (typed, inside) = path.split_at(at + 1);
+    let (raw, inside) = path.split_at(at + 1);
     let resembles = |due: &&str| {
         due.trim_end_matches("s/")
-            .eq_ignore_ascii_case(typed.trim_end_matches('/').trim_end_matches(['s', 'S']))
+            .eq_ignore_ascii_case(raw.trim_end_matches('/').trim_end_matches(['s', 'S']))
     };
     let is_text = matches!(
         &*path.extension().to_lowercase(),
@@ -95,7 +95,7 @@ fn in_folder(
     let stem = &inside[..inside.len() - path.extension().len() - 1];
     if let Some((home, ending)) = tool.rules.filter(|(home, _)| resembles(home)) {
         // A reader says so itself of a `.md` in the right folder.
-        let is_read = typed == home && (inside.ends_with(ending) || inside.ends_with(".md"));
+        let is_read = raw == home && (inside.ends_with(ending) || inside.ends_with(".md"));
         return (!is_read)
             .then(|| format!("{home}{}{ending}", stem.trim_end_matches(".instructions")));
     }

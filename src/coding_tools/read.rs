@@ -33,11 +33,11 @@ const EVERYTHING: Walk = Walk {
 /// What has to wait until the project's own agents are read.
 #[derive(Default)]
 pub struct Pending {
-    /// These go to [`add_agents`](super::add_agents).
+    /// The agents for [`add_agents`](super::add_agents).
     pub agents: Vec<Agent>,
     /// A tool's file may show these images: all that are not ignored.
     pub images: BTreeSet<ProjectPath>,
-    /// These are the folders of the repositories inside.
+    /// The folders of the repositories inside.
     pub repositories: Vec<String>,
 }
 

@@ -42,7 +42,7 @@ pub fn restrictions(catalog: &Catalog) -> Restrictions {
 
 /// Its paths start from its own top.
 pub(super) struct Repository<'a> {
-    /// This is where it lies in the folder. It is empty, or ends in `/`.
+    /// Where the repository lies in the project. The path is empty, or ends in `/`.
     pub folder: String,
     pub files: Files,
     pub settings: &'a Settings,
@@ -52,7 +52,7 @@ pub(super) struct Repository<'a> {
     found: Vec<InputFile>,
     /// One for each of `found`.
     opened: Vec<OnceLock<Result<Arc<File>, Diagnostic>>>,
-    /// This has the katalog projects in it by folder.
+    /// The katalog projects in the repository, by folder.
     projects: Vec<(String, Restrictions)>,
 }
 

@@ -8,7 +8,7 @@ use crate::catalog::path_glob;
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::markdown::regions::without_block_comments;
 
-/// Each of these scopes a rule for some tool, or is a common slip for a key that does.
+/// Each of these scopes a rule for some tool, or is a common typo for a key that does.
 const SCOPE_KEYS: [&str; 7] = [
     "paths",
     "applyto",
@@ -29,7 +29,7 @@ impl Loader<'_> {
         dialect: Dialect,
     ) -> Option<When> {
         let (field, tool) = (field?, self.tool.name());
-        let (mut typed, mut globs) = (Vec::new(), Vec::new());
+        let (mut raw, mut globs) = (Vec::new(), Vec::new());
         for glob in field.items() {
             let is_folder = || {
                 dialect == Dialect::Plain && self.repository.has_any(&[&format!("{folder}{glob}/")])
@@ -71,9 +71,9 @@ impl Loader<'_> {
                     }
                 }
             }
-            typed.push(globs::within(folder, glob));
+            raw.push(globs::within(folder, glob));
         }
-        (!typed.is_empty()).then_some(When::Paths { typed, globs })
+        (!raw.is_empty()).then_some(When::Paths { raw, globs })
     }
 
     /// Warns where a rule that the tool takes as unscoped was given a scope. `key` is the tool's own.
@@ -81,12 +81,13 @@ impl Loader<'_> {
         let is_scope =
             |it: &&Field| !it.values.is_empty() && SCOPE_KEYS.contains(&&*it.key.to_lowercase());
         let tool = self.tool.name();
-        if rule.matter.unclosed.is_some() {
+        if rule.front_matter.unclosed.is_some() {
             return;
         }
-        let (why, place, hint) = if let Some(field) = rule.matter.fields.iter().find(is_scope) {
+        let (why, place, hint) = if let Some(field) = rule.front_matter.fields.iter().find(is_scope)
+        {
             match rule
-                .matter
+                .front_matter
                 .beyond(front_matter::Syntax::Yaml)
                 .filter(|_| field.key == key)
             {

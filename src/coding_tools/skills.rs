@@ -62,11 +62,11 @@ impl Rules {
 pub(super) struct Found<'a> {
     pub skill: Arc<Skill>,
     pub file: Arc<File>,
-    /// This is the path of its `SKILL.md`, before links are resolved.
+    /// The path of the skill's `SKILL.md`, before links are resolved.
     pub path: &'a ProjectPath,
     /// It is for work in this folder, which is empty for the root.
     pub scope: &'a str,
-    /// This is the folder of skills that it is in.
+    /// The folder of skills that holds this one.
     pub home: &'a str,
 }
 
@@ -74,7 +74,7 @@ impl Found<'_> {
     /// Its `name`, or else that of its folder.
     pub fn stated_name(&self) -> String {
         self.file
-            .matter
+            .front_matter
             .text("name")
             .map_or_else(|| self.skill.name.clone(), |it| it.value)
     }
@@ -217,7 +217,7 @@ fn skill(
 ) -> Option<(Arc<Skill>, Arc<File>)> {
     let (file, home) = (repository.open(main)?, main.path.folder());
     let name = home.trim_end_matches('/').rsplit('/').next()?;
-    let stated = file.matter.text("name");
+    let stated = file.front_matter.text("name");
     let invalid = invalid_name(stated.as_ref().map_or(name, |stated| &stated.value), name);
     diagnostics.extend(invalid.map(|invalid| invalid.at(file.at("name"))));
     diagnostics.extend(invalid_description(&file.text));

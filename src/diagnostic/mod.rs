@@ -97,11 +97,11 @@ impl Diagnostic {
             })
     }
 
-    /// Offers the one of `known` that `typed` is a slip for, or else lists them.
-    pub fn suggesting<'a>(self, typed: &str, known: impl Iterator<Item = &'a str> + Clone) -> Self {
-        match name::closest(typed, known.clone()) {
+    /// Offers the one of `known` that `raw` is a typo for, or else lists them.
+    pub fn suggesting<'a>(self, raw: &str, known: impl Iterator<Item = &'a str> + Clone) -> Self {
+        match name::closest(raw, known.clone()) {
             Some(meant) => self.did_you_mean(meant),
-            None => self.hint(name::suggestion(typed, known)),
+            None => self.hint(name::suggestion(raw, known)),
         }
     }
 

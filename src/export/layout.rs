@@ -20,7 +20,7 @@ pub(super) struct Layout {
     pub has_gemini_bridge: bool,
     pub rule_folders: Vec<&'static str>,
     pub skill_folders: Vec<&'static str>,
-    /// These tools have no globs, so the guide points them to each rule.
+    /// The tools that have no globs, so that the guide points them to each rule.
     pub without_globs: Vec<CodingTool>,
 }
 

@@ -20,7 +20,7 @@ use crate::text::replaced;
 #[derive(Default)]
 pub struct Plan {
     pub tools: BTreeSet<CodingTool>,
-    /// These are katalog's alone. Each has its source.
+    /// The files that are katalog's alone, each with its source.
     pub(super) files: BTreeMap<ProjectPath, (ProjectPath, Content)>,
     /// Each block is a run of texts, each with its source.
     pub(super) blocks: BTreeMap<ProjectPath, Vec<(ProjectPath, String)>>,
@@ -41,7 +41,7 @@ struct Planner<'a> {
     catalog: &'a Catalog,
     agent: &'a Agent,
     files: &'a Files,
-    /// These are the names of the skills so far.
+    /// The names of the skills so far.
     names: HashSet<String>,
     guide: Vec<(ProjectPath, String)>,
     pointers: Vec<String>,
@@ -69,7 +69,7 @@ impl Plan {
             .and_then(|it| catalog.find_agent(&it.agent.value))
             .map(|it| &it.path);
         let relevant = diagnostics.iter().filter_map(|it| match it.code {
-            // A slip in a pattern would take rules out of every tool.
+            // A typo in a pattern would take rules out of every tool.
             Code::EmptyPattern if it.level >= Level::Warning && it.path() == manifest => {
                 Some(it.clone().with_level(Level::Error))
             }
@@ -389,8 +389,8 @@ impl Planner<'_> {
     }
 
     fn without_imports(&self, text: &str, path: &ProjectPath, is_for_gemini: bool) -> String {
-        rewrite::without_imports(text, is_for_gemini, |typed| {
-            path.resolve(typed)
+        rewrite::without_imports(text, is_for_gemini, |raw| {
+            path.resolve(raw)
                 .is_some_and(|it| self.files.file(it).is_some())
         })
     }

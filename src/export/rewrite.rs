@@ -8,7 +8,7 @@ use crate::markdown::{self, regions};
 use crate::name::ProjectPath;
 use crate::text::replaced;
 
-/// These would end the address of a link.
+/// The characters that would end the address of a link.
 const IN_ADDRESS: &AsciiSet = &CONTROLS
     .add(b' ')
     .add(b'(')

@@ -12,7 +12,7 @@ use crate::files::{Content, Files};
 use crate::name::{self, ProjectPath};
 use crate::yaml;
 
-/// These keys of a skill mean nothing to a tool, or are written anew.
+/// The keys of a skill that mean nothing to a tool, or are written anew.
 const OWN_KEYS: [&str; 12] = [
     "checks",
     "description",
@@ -85,8 +85,8 @@ pub(super) fn of_skill(
     files: &Files,
 ) -> Result<Vec<Copy>, Diagnostic> {
     let (folder, original) = (text.path().folder(), &skill.original);
-    let matter = front_matter::read(&original.source.text);
-    let settings = yaml::parse(&original.source, matter.settings.clone())
+    let front_matter = front_matter::read(&original.source.text);
+    let settings = yaml::parse(&original.source, front_matter.settings.clone())
         .map(|it| it.to_json())
         .unwrap_or_default();
     let others = settings
@@ -123,7 +123,7 @@ pub(super) fn of_skill(
         copies.push((path, source, content));
     }
     if is_for_codex
-        && matter.is("disable-model-invocation", true)
+        && front_matter.is("disable-model-invocation", true)
         && skill.files.iter().all(|it| it.name != codex::POLICY)
     {
         let policy = "policy:\n  allow_implicit_invocation: false\n".to_owned();

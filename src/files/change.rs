@@ -26,7 +26,7 @@ pub struct Step {
 impl Change {
     /// The folder in which a commit stages its files.
     pub const STAGING: &str = ".katalog-change";
-    /// This file exists while a commit puts several files in place.
+    /// The journal exists while a commit puts several files in place.
     pub const JOURNAL: &str = ".katalog-change/journal.json";
 
     /// The steps that change something.
@@ -108,7 +108,7 @@ impl Change {
         Ok(())
     }
 
-    /// This change and then `later`, which was made for the files as this one leaves them.
+    /// Appends `later`, which was made for the files as this change leaves them.
     pub fn then(mut self, later: Self) -> Self {
         for (path, step) in later.0 {
             let step = match self.0.remove(&path) {

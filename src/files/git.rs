@@ -31,9 +31,9 @@ pub struct Repository {
     pub(super) large_files: PathBuf,
     /// One `git cat-file` answers all requests for objects.
     objects: Mutex<(Child, BufReader<ChildStdout>)>,
-    /// This holds the objects read so far, for a caller that reads many commits.
+    /// The objects read so far, for a caller that reads many commits.
     remembered: Option<RwLock<HashMap<String, Vec<u8>>>>,
-    /// These are files at hand, by the hashes that git would give them.
+    /// The files at hand, by the hashes that git would give them.
     at_hand: HashMap<String, Arc<Source>>,
 }
 
@@ -41,7 +41,7 @@ pub struct Repository {
 pub struct Commit {
     #[serde(rename = "commit")]
     pub hash: String,
-    /// This is in ISO 8601.
+    /// The date in ISO 8601.
     pub date: String,
     pub author: String,
     pub subject: String,

@@ -201,17 +201,17 @@ impl Files {
     }
 
     /// The file that a setting names by its path from the root, whether or not git ignores it.
-    pub fn named(&self, typed: &str) -> Result<InputFile, Diagnostic> {
-        let path = crate::name::normalize(typed.trim()).replace('\\', "/");
+    pub fn named(&self, raw: &str) -> Result<InputFile, Diagnostic> {
+        let path = crate::name::normalize(raw.trim()).replace('\\', "/");
         let hint = "write its path from the project's folder, without `..`; a link must not lead out of it";
         let missing = || {
             Diagnostic::new(
                 Code::MissingFile,
-                format!("there is no file `{typed}` in the project"),
+                format!("there is no file `{raw}` in the project"),
             )
         };
         self.file(path.trim_start_matches("./"))
-            .ok_or_else(|| missing().quoting(typed).hint(hint))
+            .ok_or_else(|| missing().quoting(raw).hint(hint))
     }
 
     /// The names in `folder`. A link is among them wherever it leads.

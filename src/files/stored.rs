@@ -7,11 +7,11 @@ use crate::diagnostic::{Code, Diagnostic, Location};
 
 pub trait StoredJson: Default + DeserializeOwned {
     const FILE: &str;
-    /// This is the version of the format that katalog writes.
+    /// The version of the format that katalog writes.
     const SCHEMA: u32;
     /// A file that cannot be used is reported with this code.
     const CODE: Code;
-    /// This says what to do about a damaged file.
+    /// What to do about a damaged file.
     const HINT: &str;
 
     fn schema(&self) -> u32;

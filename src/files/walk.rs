@@ -26,11 +26,11 @@ pub struct Walk {
 /// The files that everyone who has a repository has.
 #[derive(Default)]
 pub struct Shared {
-    /// These are sorted by path.
+    /// The files, sorted by path.
     pub found: Vec<InputFile>,
     /// Git ignores these files and folders.
     pub ignored: Vec<ProjectPath>,
-    /// These folders hold a `.git`. Each ends in `/`.
+    /// The folders that hold a `.git`. Each ends in `/`.
     pub repositories: Vec<String>,
 }
 

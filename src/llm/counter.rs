@@ -94,7 +94,7 @@ impl Counter {
     pub fn successor(&self) -> Self {
         Self {
             is_for_turns: self.is_for_turns,
-            ..Self::knowing(self.used())
+            ..Self::with_earlier(self.used())
         }
     }
 
@@ -118,12 +118,12 @@ impl Counter {
             .filter(|(entries, checksum)| xxh3_128(entries) == u128::from_le_bytes(**checksum))
             .map_or(&[][..], |(entries, _)| entries);
         let (entries, _) = entries.as_chunks::<ENTRY_BYTES>();
-        Self::knowing(entries.iter().map(|&[key @ .., a, b, c, d]| {
+        Self::with_earlier(entries.iter().map(|&[key @ .., a, b, c, d]| {
             (u128::from_le_bytes(key), u32::from_le_bytes([a, b, c, d]))
         }))
     }
 
-    fn knowing(counts: impl IntoIterator<Item = (u128, u32)>) -> Self {
+    fn with_earlier(counts: impl IntoIterator<Item = (u128, u32)>) -> Self {
         let earlier = counts
             .into_iter()
             .map(|(key, count)| (key, (count, AtomicBool::new(false))));
@@ -134,12 +134,12 @@ impl Counter {
     }
 
     fn used(&self) -> Vec<(u128, u32)> {
-        let again = self
+        let reused = self
             .earlier
             .iter()
             .filter(|(_, (_, is_used))| is_used.load(Ordering::Relaxed));
-        let again = again.map(|(&key, &(count, _))| (key, count));
-        again
+        let reused = reused.map(|(&key, &(count, _))| (key, count));
+        reused
             .chain(self.fresh().iter().map(|(&key, &count)| (key, count)))
             .collect()
     }

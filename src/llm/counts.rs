@@ -11,7 +11,7 @@ pub const SCHEMA: u32 = 1;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Counts {
     pub schema: u32,
-    /// These are sorted by agent, language and model.
+    /// The counts, sorted by agent, language and model.
     pub counts: Vec<Count>,
 }
 
@@ -20,7 +20,7 @@ pub struct Count {
     pub agent: String,
     pub language: Language,
     pub model: String,
-    /// This is the SHA-256 of the body that was sent.
+    /// The SHA-256 of the body that was sent.
     pub request: String,
     pub tokens: u32,
     /// katalog's own lowest and highest figure for the same request, from which an edit is reckoned.

@@ -16,7 +16,7 @@ const MOST_TRIES: u32 = 4;
 pub struct Endpoint {
     provider: Provider,
     base: String,
-    /// This is the part of `base` that can be shown.
+    /// The part of `base` that can be shown.
     pub host: String,
     key: String,
     headers: Vec<(&'static str, String)>,

@@ -25,7 +25,7 @@ pub use parameter::Parameter;
 pub use rows::{ModelSettings, TokenizerSettings};
 pub use spelling::without_provider;
 pub use table::ModelTable;
-pub use tokenizer::{Counts, Tokenizer};
+pub use tokenizer::{RawCount, Tokenizer};
 pub use tokenizer_file::TokenizerFile;
 pub use tokens::{Basis, Estimate, Tokens};
 pub use tool::{Tool, is_strict, subschemas};

@@ -8,7 +8,7 @@ use crate::name::{apply, keywords};
 
 #[derive(Debug, Clone)]
 pub struct Model {
-    /// This is the name of its row in the table.
+    /// The name of the model's row in the table.
     pub id: String,
     /// The provider's API takes this name. It has the release, if one was typed.
     pub api_id: String,
@@ -18,7 +18,7 @@ pub struct Model {
     pub tokenizer: Tokenizer,
     pub overhead: Overhead,
     pub window: Option<usize>,
-    /// This much of the window works well.
+    /// The part of the window that works well.
     pub effective: Option<usize>,
     /// Shorter prompts are not cached.
     pub min_cache: Option<usize>,

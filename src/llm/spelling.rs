@@ -28,8 +28,8 @@ static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Without provider, letter case and separators, and with the numbers last, since
 /// `claude-3-5-sonnet` and `Claude Sonnet 3.5` are one model.
-pub(super) fn key(typed: &str) -> String {
-    let bare = bare(typed);
+pub(super) fn key(raw: &str) -> String {
+    let bare = bare(raw);
     let (numbers, words): (Vec<_>, Vec<_>) = bare
         .split(|letter: char| !letter.is_alphanumeric())
         .partition(|part| part.bytes().all(|byte| byte.is_ascii_digit()));
@@ -37,21 +37,21 @@ pub(super) fn key(typed: &str) -> String {
 }
 
 /// `gpt-4o` and `2024-08-06` for `gpt-4o-2024-08-06`.
-pub(super) fn split_release(typed: &str) -> (&str, Option<&str>) {
-    match SUFFIX.captures(typed) {
+pub(super) fn split_release(raw: &str) -> (&str, Option<&str>) {
+    match SUFFIX.captures(raw) {
         Some(suffix) => (
-            &typed[..suffix.get_match().start()],
+            &raw[..suffix.get_match().start()],
             suffix.name("release").map(|release| release.as_str()),
         ),
-        None => (typed, None),
+        None => (raw, None),
     }
 }
 
-/// What to send to `provider` for `typed`, which spells the row `id` or a `release` of it.
-pub(super) fn api_id(typed: &str, id: &str, release: Option<&str>, provider: Provider) -> String {
+/// What to send to `provider` for `raw`, which spells the row `id` or a `release` of it.
+pub(super) fn api_id(raw: &str, id: &str, release: Option<&str>, provider: Provider) -> String {
     match (provider, release) {
         // Each host has its own names for open models, so only a display name is replaced.
-        (Provider::Other, _) if !typed.contains(' ') => typed.to_owned(),
+        (Provider::Other, _) if !raw.contains(' ') => raw.to_owned(),
         (Provider::Other, _) | (_, None) => id.to_owned(),
         // A release is pinned on purpose. That of `claude-sonnet-4-0` is `claude-sonnet-4-20250514`.
         (_, Some(release)) => format!("{}-{release}", id.trim_end_matches("-0")),
@@ -59,32 +59,32 @@ pub(super) fn api_id(typed: &str, id: &str, release: Option<&str>, provider: Pro
 }
 
 /// `gpt-4o` for `openai/gpt-4o` and `openai:gpt-4o`.
-pub fn without_provider(typed: &str) -> &str {
+pub fn without_provider(raw: &str) -> &str {
     let is_provider = |prefix: &str| PROVIDER_PREFIXES.contains(&&*prefix.to_lowercase());
-    match typed.split_once(['/', ':']) {
+    match raw.split_once(['/', ':']) {
         Some((prefix, rest)) if is_provider(prefix) => rest,
-        _ => typed,
+        _ => raw,
     }
 }
 
-/// Whether `typed` is the name that a cloud, a gateway or an editor has for a model.
-pub(super) fn is_hosted(typed: &str) -> bool {
-    let name = without_provider(typed.trim());
+/// Whether `raw` is the name that a cloud, a gateway or an editor has for a model.
+pub(super) fn is_hosted(raw: &str) -> bool {
+    let name = without_provider(raw.trim());
     bare(name) != name.to_lowercase() || name.contains(['@', '('])
 }
 
-/// Whether `typed` is a Bedrock id that keeps requests in one region, such as `eu.anthropic.…`.
-pub(super) fn is_regional(typed: &str) -> bool {
-    let region = typed.split_once(".anthropic.").map(|(region, _)| region);
+/// Whether `raw` is a Bedrock id that keeps requests in one region, such as `eu.anthropic.…`.
+pub(super) fn is_regional(raw: &str) -> bool {
+    let region = raw.split_once(".anthropic.").map(|(region, _)| region);
     region.is_some_and(|region| !region.ends_with("global"))
 }
 
 /// In lower case, and without the path of a router, the prefix of a framework or the region of Bedrock.
-fn bare(typed: &str) -> String {
+fn bare(raw: &str) -> String {
     static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r"^(.*/)?((azure|bedrock|google|vertex|groq|together|openrouter|litellm)[a-z_-]*:)?(([a-z-]+\.)?(anthropic|openai|meta|mistral|qwen)\.)?";
         Regex::new(pattern).expect("the pattern is valid")
     });
-    let typed = without_provider(typed.trim()).to_lowercase();
-    PREFIX.replace(&typed, "").into_owned()
+    let raw = without_provider(raw.trim()).to_lowercase();
+    PREFIX.replace(&raw, "").into_owned()
 }

@@ -155,15 +155,15 @@ impl ModelTable {
     }
 
     /// Takes the usual spellings: `Claude Sonnet 4.5`, `openai/gpt-4o`, `gpt-4o-2024-08-06`.
-    pub fn find(&self, typed: &str) -> Option<Arc<Model>> {
-        let ((id, row), release) = self.row(typed)?;
+    pub fn find(&self, raw: &str) -> Option<Arc<Model>> {
+        let ((id, row), release) = self.row(raw)?;
         let mut tokenizer = self.tokenizer(row.tokenizer.as_ref().map_or("", |name| &name.value));
         tokenizer.is_assumed = row.assumed == Some(true);
         let provider = row.provider.unwrap_or_default();
-        let is_hosted = provider != Provider::Other && spelling::is_hosted(typed);
+        let is_hosted = provider != Provider::Other && spelling::is_hosted(raw);
         let factor = row
             .regional
-            .filter(|_| spelling::is_regional(typed))
+            .filter(|_| spelling::is_regional(raw))
             .unwrap_or(1.0);
         let change = row.price_changes.as_ref().zip(row.next_price.as_ref());
         let change = change.and_then(|(from, price)| {
@@ -175,7 +175,7 @@ impl ModelTable {
         let has_changed = |change: &&PriceChange| change.from <= self.date;
         Some(Arc::new(Model {
             id: id.clone(),
-            api_id: spelling::api_id(typed, id, release, provider),
+            api_id: spelling::api_id(raw, id, release, provider),
             provider,
             is_hosted,
             tokenizer,
@@ -201,9 +201,9 @@ impl ModelTable {
         }))
     }
 
-    /// What to do about `typed`, which is no model in the table.
-    pub fn hint_for(&self, typed: &str) -> String {
-        match name::closest(typed, self.rows.iter().map(|(id, _)| id.as_str())) {
+    /// What to do about `raw`, which is no model in the table.
+    pub fn hint_for(&self, raw: &str) -> String {
+        match name::closest(raw, self.rows.iter().map(|(id, _)| id.as_str())) {
             Some(meant) => format!(
                 "did you mean `{meant}`? If not, describe it under `models` in katalog.yaml"
             ),
@@ -211,9 +211,9 @@ impl ModelTable {
         }
     }
 
-    /// With the release that `typed` names, unless that has a row of its own.
-    fn row<'t>(&self, typed: &'t str) -> Option<(&(String, ModelSettings), Option<&'t str>)> {
-        let spellings = [(typed, None), spelling::split_release(typed)];
+    /// With the release that `raw` names, unless that has a row of its own.
+    fn row<'t>(&self, raw: &'t str) -> Option<(&(String, ModelSettings), Option<&'t str>)> {
+        let spellings = [(raw, None), spelling::split_release(raw)];
         spellings.into_iter().find_map(|(name, release)| {
             let row = self.row_by_spelling.get(&spelling::key(name))?;
             Some((&self.rows[*row], release))

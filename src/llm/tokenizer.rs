@@ -29,9 +29,38 @@ pub struct Ratio {
     pub high: f64,
 }
 
-/// A count in the tokenizer's [encoding](Tokenizer::encoding), and one in its own vocabulary.
-/// Without a vocabulary they are the same.
-pub type Counts = [usize; 2];
+/// What was counted in a text, before any ratio turns it into [`Tokens`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct RawCount {
+    /// The count in the tokenizer's [encoding](Tokenizer::encoding).
+    pub common: usize,
+    /// The count in the tokenizer's own vocabulary. Without one, it equals `common`.
+    pub own: usize,
+}
+
+impl RawCount {
+    pub const fn both(count: usize) -> Self {
+        Self {
+            common: count,
+            own: count,
+        }
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            common: self.common + other.common,
+            own: self.own + other.own,
+        }
+    }
+
+    /// Neither count falls below zero.
+    pub fn minus(self, other: Self) -> Self {
+        Self {
+            common: self.common.saturating_sub(other.common),
+            own: self.own.saturating_sub(other.own),
+        }
+    }
+}
 
 impl From<Encoding> for Tokenizer {
     fn from(encoding: Encoding) -> Self {
@@ -58,20 +87,30 @@ impl Tokenizer {
     }
 
     /// Counts `texts` as one text.
-    pub fn count(&self, texts: &[&str], counter: &Counter) -> Counts {
+    pub fn count(&self, texts: &[&str], counter: &Counter) -> RawCount {
         let counted = counter.count_joined(&Vocabulary::Openai(self.encoding()), texts);
         self.with_own(counted, texts, counter)
     }
 
     /// The same, where `counted` is known.
-    pub fn with_own(&self, counted: usize, texts: &[&str], counter: &Counter) -> Counts {
+    pub fn with_own(&self, counted: usize, texts: &[&str], counter: &Counter) -> RawCount {
         match &self.vocabulary {
-            None | Some(Vocabulary::Openai(_)) => [counted; 2],
-            Some(own) => [counted, counter.count_joined(own, texts)],
+            None | Some(Vocabulary::Openai(_)) => RawCount::both(counted),
+            Some(own) => RawCount {
+                common: counted,
+                own: counter.count_joined(own, texts),
+            },
         }
     }
 
-    pub fn tokens(&self, [counted, own]: Counts, language: &Language) -> Tokens {
+    pub fn tokens(
+        &self,
+        RawCount {
+            common: counted,
+            own,
+        }: RawCount,
+        language: &Language,
+    ) -> Tokens {
         let ratio = || {
             self.ranges
                 .get(language)

@@ -107,7 +107,7 @@ impl Agents<'_> {
         let written = node.as_ref().map_or(&[][..], Node::entries);
         let mut agent = self.resolve(manifest.clone(), written, &access, reader);
         agent.is_unreadable = is_unreadable;
-        agent.has_slip = is_unreadable
+        agent.is_ambiguous = is_unreadable
             || reader
                 .diagnostics
                 .iter()
@@ -123,7 +123,7 @@ impl Agents<'_> {
                 let changed =
                     manifest.overridden(changes, |name| self.resolver.canonical(name).to_owned());
                 let variant = Agent {
-                    has_slip: agent.has_slip,
+                    is_ambiguous: agent.is_ambiguous,
                     ..self.resolve(changed, written, &access, reader)
                 };
                 (name::normalize(name.trim()), Arc::new(variant))

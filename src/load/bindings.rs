@@ -12,13 +12,13 @@ use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::name;
 use crate::yaml::{Reader, Spanned};
 
-/// A slip is compared only with this many names on either side of it, so that time stays linear.
+/// A typo is compared only with this many names on either side of it, so that time stays linear.
 const NEIGHBOURS: usize = 100;
 
 pub(super) struct Resolver<'a> {
     catalog: &'a Catalog,
     names: FileIndex,
-    /// For each name without its folders, the files that have it. It is made for the first slip.
+    /// For each name without its folders, the files that have it. It is made for the first typo.
     by_last_part: OnceLock<HashMap<&'a str, Vec<&'a Document>>>,
     /// Many agents write the same pattern.
     matches: Mutex<HashMap<String, Arc<[FileId]>>>,
@@ -35,14 +35,14 @@ impl<'a> Resolver<'a> {
     }
 
     /// A name as its file has it, or a pattern as it was typed.
-    pub fn canonical<'n>(&'n self, typed: &'n str) -> &'n str {
+    pub fn canonical<'n>(&'n self, raw: &'n str) -> &'n str {
         self.names
-            .find(typed)
-            .map_or(typed, |id| &self.catalog.file(id).name)
+            .find(raw)
+            .map_or(raw, |id| &self.catalog.file(id).name)
     }
 
-    pub fn is_file(&self, typed: &str) -> bool {
-        self.names.find(typed).is_some()
+    pub fn is_file(&self, raw: &str) -> bool {
+        self.names.find(raw).is_some()
     }
 
     /// The files of `opening` come first, as instructions. A name beats a pattern wherever it stands. Of two patterns, the first gives a file's place
@@ -64,20 +64,20 @@ impl<'a> Resolver<'a> {
             .collect();
         let mut bindings = Vec::<Binding>::new();
         let mut places = HashMap::new();
-        for (at, (typed, mode)) in entries.iter().enumerate() {
+        for (at, (raw, mode)) in entries.iter().enumerate() {
             let as_instructions = at < opening.len();
-            let by_name = self.names.find(&typed.value);
+            let by_name = self.names.find(&raw.value);
             let files = match by_name {
-                Some(id) => self.named(agent, id, typed, reader).into_iter().collect(),
-                None if typed.value.contains('*') && !as_instructions => {
+                Some(id) => self.named(agent, id, raw, reader).into_iter().collect(),
+                None if raw.value.contains('*') && !as_instructions => {
                     // A pattern that starts with `*` names no folder that could have moved.
                     let is_needed = agent.is_published()
-                        && !typed.value.starts_with('*')
+                        && !raw.value.starts_with('*')
                         && !matches!(mode, Some(Bound::Mode(Mode::Off)));
-                    self.matching(agent, typed, is_needed, reader)
+                    self.matching(agent, raw, is_needed, reader)
                 }
                 None => {
-                    reader.report(&typed.span, self.unknown_file(agent, &typed.value));
+                    reader.report(&raw.span, self.unknown_file(agent, &raw.value));
                     continue;
                 }
             };
@@ -87,7 +87,7 @@ impl<'a> Resolver<'a> {
             {
                 let binding = Binding {
                     as_instructions,
-                    ..self.binding(agent, id, mode.as_ref(), typed)
+                    ..self.binding(agent, id, mode.as_ref(), raw)
                 };
                 let place = *places.entry(id).or_insert(bindings.len());
                 match bindings.get_mut(place) {
@@ -100,7 +100,7 @@ impl<'a> Resolver<'a> {
                         let twice = Diagnostic::new(Code::DuplicateKey, message)
                             .also(first, "first bound here")
                             .about(file.original.path());
-                        reader.report(&typed.span, twice.hint("keep one of the two"));
+                        reader.report(&raw.span, twice.hint("keep one of the two"));
                     }
                 }
             }
@@ -116,16 +116,16 @@ impl<'a> Resolver<'a> {
     ) -> Vec<SkillId> {
         let skills = &self.catalog.skills;
         let mut ids = Vec::new();
-        for typed in names {
-            let folded = name::fold(typed.value.trim());
+        for raw in names {
+            let folded = name::fold(raw.value.trim());
             let Some(at) = skills.iter().position(|it| name::fold(&it.name) == folded) else {
-                reader.report(&typed.span, self.unknown_skill(agent, &typed.value));
+                reader.report(&raw.span, self.unknown_skill(agent, &raw.value));
                 continue;
             };
             let skill = &skills[at];
             if !may_bind(agent, &skill.access) {
                 let refused = not_granted(agent, &skill.name).about(skill.original.path());
-                reader.report(&typed.span, refused);
+                reader.report(&raw.span, refused);
             } else if skill.enabled && !ids.contains(&SkillId(at)) {
                 ids.push(SkillId(at));
             }
@@ -133,12 +133,12 @@ impl<'a> Resolver<'a> {
         ids
     }
 
-    fn unknown_skill(&self, agent: &Agent, typed: &str) -> Diagnostic {
-        let folded = name::fold(typed.trim());
+    fn unknown_skill(&self, agent: &Agent, raw: &str) -> Diagnostic {
+        let folded = name::fold(raw.trim());
         let mut allowed = (self.catalog.skills.iter()).filter(|it| may_bind(agent, &it.access));
         let meant = name::closest(&folded, allowed.clone().map(|skill| &*skill.name));
-        let unknown = Diagnostic::new(Code::UnknownSkill, format!("there is no skill `{typed}`"));
-        let unknown = unknown.quoting(typed).caused_by(&folded);
+        let unknown = Diagnostic::new(Code::UnknownSkill, format!("there is no skill `{raw}`"));
+        let unknown = unknown.quoting(raw).caused_by(&folded);
         match allowed.find(|skill| Some(&*skill.name) == meant) {
             Some(meant) => unknown
                 .did_you_mean(&meant.name)
@@ -152,7 +152,7 @@ impl<'a> Resolver<'a> {
         agent: &Agent,
         id: FileId,
         bound: Option<&Bound>,
-        typed: &Spanned<String>,
+        raw: &Spanned<String>,
     ) -> Binding {
         let file = self.catalog.file(id);
         let (mode, paths) = match bound {
@@ -166,8 +166,8 @@ impl<'a> Resolver<'a> {
             delivery: Delivery::of(mode, file.enabled, agent.read_tool),
             as_instructions: false,
             paths,
-            sending: None,
-            span: typed.span.clone(),
+            envelope: None,
+            span: raw.span.clone(),
         }
     }
 
@@ -175,7 +175,7 @@ impl<'a> Resolver<'a> {
         &self,
         agent: &Agent,
         id: FileId,
-        typed: &Spanned<String>,
+        raw: &Spanned<String>,
         reader: &mut Reader<'_>,
     ) -> Option<FileId> {
         let file = self.catalog.file(id);
@@ -183,7 +183,7 @@ impl<'a> Resolver<'a> {
             return Some(id);
         }
         let refused = not_granted(agent, &file.name).about(file.original.path());
-        reader.report(&typed.span, refused);
+        reader.report(&raw.span, refused);
         None
     }
 
@@ -239,7 +239,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Where a whole folder is gone, all the names in it have that one cause.
-    fn unknown_file(&self, agent: &Agent, typed: &str) -> Diagnostic {
+    fn unknown_file(&self, agent: &Agent, raw: &str) -> Diagnostic {
         let files = &self.catalog.files;
         let place = |name: &str| files.partition_point(|file| *file.name < *name);
         let has_folder = |folder: &str| {
@@ -252,14 +252,14 @@ impl<'a> Resolver<'a> {
             let unknown = Diagnostic::new(Code::UnknownFile, message);
             unknown.quoting(name).caused_by(name)
         };
-        if has_folder(&format!("{}/", typed.trim_end_matches('/'))) {
-            let folder = format!("{}/", typed.trim_end_matches('/'));
+        if has_folder(&format!("{}/", raw.trim_end_matches('/'))) {
+            let folder = format!("{}/", raw.trim_end_matches('/'));
             let hint = format!("for all files in that folder, write `{folder}*`");
-            return unknown(typed)
+            return unknown(raw)
                 .hint(hint)
                 .about(files[place(&folder)].original.path());
         }
-        let (folder, last_part) = typed.rsplit_once('/').unwrap_or(("", typed));
+        let (folder, last_part) = raw.rsplit_once('/').unwrap_or(("", raw));
         let namesakes = self.by_last_part.get_or_init(|| {
             let mut all = HashMap::<_, Vec<_>>::new();
             for file in files {
@@ -274,16 +274,15 @@ impl<'a> Resolver<'a> {
         let moved = namesakes.copied().find(is_allowed);
         let is_folder_gone = !folder.is_empty() && !has_folder(&format!("{folder}/"));
         let near = &files
-            [place(typed).saturating_sub(NEIGHBOURS)..(place(typed) + NEIGHBOURS).min(files.len())];
+            [place(raw).saturating_sub(NEIGHBOURS)..(place(raw) + NEIGHBOURS).min(files.len())];
         let near = near.iter().map(|file| &**file).filter(is_allowed);
         let meant = moved.or_else(|| {
             let names = near.clone().map(|file| &*file.name);
-            let stem = typed.split('.').next().unwrap_or_default();
-            let meant =
-                name::closest(typed, names.clone()).or_else(|| name::closest(stem, names))?;
+            let stem = raw.split('.').next().unwrap_or_default();
+            let meant = name::closest(raw, names.clone()).or_else(|| name::closest(stem, names))?;
             near.clone().find(|file| file.name == meant)
         });
-        let mut unknown = unknown(typed);
+        let mut unknown = unknown(raw);
         if is_folder_gone {
             unknown = unknown.caused_by(format!("{folder}/"));
             unknown.message += ", nor any other in its folder";

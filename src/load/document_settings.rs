@@ -155,11 +155,11 @@ impl ReadText {
     pub fn id(&self, diagnostics: &mut Vec<Diagnostic>) -> Option<Uuid> {
         const FEWEST_DIGITS: usize = 24;
         let node = self.settings.id.as_ref()?;
-        let typed = node.as_str().unwrap_or_default();
-        let id = typed.parse().ok();
+        let raw = node.as_str().unwrap_or_default();
+        let id = raw.parse().ok();
         if id.is_none() {
-            let digits = typed.bytes().filter(u8::is_ascii_hexdigit).count();
-            let is_mistyped = digits >= FEWEST_DIGITS && typed.len() - digits <= "----x".len();
+            let digits = raw.bytes().filter(u8::is_ascii_hexdigit).count();
+            let is_mistyped = digits >= FEWEST_DIGITS && raw.len() - digits <= "----x".len();
             let diagnostic = if is_mistyped {
                 Diagnostic::new(Code::InvalidValue, "this is nearly a UUID, but not quite")
                     .hint("correct it, or remove `id` to have one made from the name")

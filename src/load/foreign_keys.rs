@@ -16,17 +16,17 @@ pub(super) fn in_file(reader: &mut Reader<'_>, key: &Node, value: &Node, known: 
     if marks_draft(&reader.source.path, key, value) {
         return;
     }
-    let typed = key.as_str().unwrap_or_default();
+    let raw = key.as_str().unwrap_or_default();
     let value = value.as_str().unwrap_or_default().to_lowercase();
-    if let Some(meant) = slip_for(typed, &value, known) {
+    if let Some(meant) = meant_by(raw, &value, known) {
         let code = match meant {
             "visibility" | "grants" | "enabled" => Code::UnknownKey,
             _ => Code::IgnoredSetting,
         };
-        let slip = Diagnostic::new(code, format!("unknown key `{typed}`"));
-        reader.report(&key.span, slip.did_you_mean(meant));
-    } else if let Some(hint) = counterpart(&typed.to_lowercase(), &value) {
-        let message = format!("`{typed}` is another tool's setting, which katalog does not follow");
+        let typo = Diagnostic::new(code, format!("unknown key `{raw}`"));
+        reader.report(&key.span, typo.did_you_mean(meant));
+    } else if let Some(hint) = counterpart(&raw.to_lowercase(), &value) {
+        let message = format!("`{raw}` is another tool's setting, which katalog does not follow");
         reader.report(
             &key.span,
             Diagnostic::new(Code::IgnoredSetting, message).hint(hint),
@@ -47,23 +47,23 @@ pub(super) fn marks_draft(path: &ProjectPath, key: &Node, value: &Node) -> bool 
 
 /// For an unknown key in the `.meta.yaml` of a folder.
 pub(super) fn in_folder(reader: &mut Reader<'_>, key: &Node, value: &Node, known: &[&str]) {
-    let typed = key.as_str().unwrap_or_default();
-    if !matches!(typed, "enabled" | "checks") && !marks_draft(&reader.source.path, key, value) {
+    let raw = key.as_str().unwrap_or_default();
+    if !matches!(raw, "enabled" | "checks") && !marks_draft(&reader.source.path, key, value) {
         return in_file(reader, key, value, known);
     }
-    let unknown = Diagnostic::new(Code::UnknownKey, format!("a folder cannot set `{typed}`"));
+    let unknown = Diagnostic::new(Code::UnknownKey, format!("a folder cannot set `{raw}`"));
     reader.report(
         &key.span,
         unknown.hint("set it in each of the folder's files"),
     );
 }
 
-fn slip_for<'k>(typed: &str, value: &str, known: &[&'k str]) -> Option<&'k str> {
-    let folded = typed.to_lowercase();
+fn meant_by<'k>(raw: &str, value: &str, known: &[&'k str]) -> Option<&'k str> {
+    let folded = raw.to_lowercase();
     let is_meant = |key: &&str| match (*key, strsim::osa_distance(&folded, key)) {
         ("name", _) => false,
         (_, 0) => true,
-        ("visibility", _) => resembles_visibility(typed),
+        ("visibility", _) => resembles_visibility(raw),
         // Short keys have honest neighbours, such as `model`, `tabs` and `uid`.
         ("mode", 1) => matches!(value, "inject" | "link" | "off"),
         ("tags", 1) => folded == "tag",

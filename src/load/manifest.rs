@@ -84,9 +84,9 @@ record! {
         model: Spanned<String>,
         budget: Spanned<usize>,
         turns_per_month: ByLanguage<usize>,
-        /// These are merged into the agent's. One without a value is removed.
+        /// Parameters that are merged into the agent's. One without a value is removed.
         parameters: Parameters,
-        /// These are merged into the agent's.
+        /// Variables that are merged into the agent's.
         variables: Variables,
         /// A name that the agent has gets this mode, and the others are added at the end.
         context: Context,

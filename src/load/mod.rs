@@ -59,7 +59,7 @@ const INPUT: Walk = Walk {
 /// What every reader needs.
 struct Input<'a> {
     files: &'a Files,
-    /// These are sorted by path, and none is hidden.
+    /// The files that are not hidden, sorted by path.
     found: Vec<InputFile>,
     folders: Folders<'a>,
 }

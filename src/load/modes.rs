@@ -65,8 +65,8 @@ impl FromYaml for Bound {
             return Mode::from_yaml(node, reader).map(Self::Mode);
         }
         let mut paths = Vec::new();
-        for typed in Scoped::from_yaml(node, reader)?.paths.unwrap_or_default().0 {
-            for glob in split_globs(&typed.value) {
+        for raw in Scoped::from_yaml(node, reader)?.paths.unwrap_or_default().0 {
+            for glob in split_globs(&raw.value) {
                 let why = match path_glob(glob) {
                     Err(error) => error.kind().to_string(),
                     Ok(_) if glob.starts_with('!') => {
@@ -85,7 +85,7 @@ impl FromYaml for Bound {
                     format!("`{glob}` cannot scope a file: {why}"),
                 );
                 reader.report(
-                    &typed.span,
+                    &raw.span,
                     invalid.hint("name the paths that it is for, as in `src/**/*.py`"),
                 );
                 return None;

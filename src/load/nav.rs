@@ -53,26 +53,26 @@ pub(super) fn unknown_pages(catalog: &Catalog) -> Vec<Diagnostic> {
     while let Some(entry) = entries.pop() {
         match &entry.target {
             NavTarget::Group(inner) => entries.extend(inner),
-            NavTarget::Place(typed) if Target::of(&typed.value) == Target::External => {}
-            NavTarget::Place(typed) if known.contains(&*NavEntry::name_of(&typed.value)) => {}
-            NavTarget::Place(typed) => {
+            NavTarget::Place(raw) if Target::of(&raw.value) == Target::External => {}
+            NavTarget::Place(raw) if known.contains(&*NavEntry::name_of(&raw.value)) => {}
+            NavTarget::Place(raw) => {
                 let open = catalog
                     .docs
                     .iter()
                     .filter(|doc| !doc.access.is_restricted())
                     .map(|doc| &*doc.name);
-                let hint = name::closest(&NavEntry::name_of(&typed.value), open).map_or(
+                let hint = name::closest(&NavEntry::name_of(&raw.value), open).map_or(
                     "write its path from `docs/`, without a language".into(),
                     |meant| format!("did you mean `{meant}.md`?"),
                 );
                 let unknown = Diagnostic::new(
                     Code::BrokenLink,
-                    format!("there is no docs page `{}`", typed.value),
+                    format!("there is no docs page `{}`", raw.value),
                 )
-                .quoting(&typed.value);
+                .quoting(&raw.value);
                 found.push(
                     unknown
-                        .at(catalog.in_manifest(&Settings::FILE.into(), &typed.span))
+                        .at(catalog.in_manifest(&Settings::FILE.into(), &raw.span))
                         .hint(hint),
                 );
             }

@@ -30,7 +30,7 @@ pub struct Locked {
     /// Its files are read under these two settings of their own project.
     pub languages: Vec<Language>,
     pub translation_layout: Option<TranslationLayout>,
-    /// This has the hash of each file, by its path in the package.
+    /// The hash of each file, by its path in the package.
     pub files: BTreeMap<String, String>,
 }
 

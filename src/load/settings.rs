@@ -91,7 +91,7 @@ record! {
     pub struct LabelSettings {
         tags: Entries<String, Translatable>,
         teams: Entries<String, Translatable>,
-        /// These are for the titles in `nav`, and for the names of folders.
+        /// Translations of the titles in `nav`, and of the names of folders.
         sections: Entries<String, Translatable>,
     } else Reader::reject_key
 }
@@ -243,10 +243,10 @@ fn export(settings: Spanned<ExportSettings>, reader: &mut Reader<'_>) -> Option<
 }
 
 pub(super) fn unknown_export(catalog: &Catalog) -> Option<Diagnostic> {
-    let typed = &catalog.settings.export.as_ref()?.agent;
+    let raw = &catalog.settings.export.as_ref()?.agent;
     let has_manifest = |agent: &&Arc<Agent>| agent.origin == AgentOrigin::Manifest;
     if catalog
-        .find_agent(&typed.value)
+        .find_agent(&raw.value)
         .filter(has_manifest)
         .is_some()
     {
@@ -259,16 +259,13 @@ pub(super) fn unknown_export(catalog: &Catalog) -> Option<Diagnostic> {
         .filter(|it| !it.access.is_restricted());
     let unknown = Diagnostic::new(
         Code::UnknownAgent,
-        format!("there is no manifest for `{}`", typed.value),
+        format!("there is no manifest for `{}`", raw.value),
     )
-    .quoting(&typed.value);
+    .quoting(&raw.value);
     Some(
         unknown
-            .at(catalog.in_manifest(&Settings::FILE.into(), &typed.span))
-            .hint(crate::name::suggestion(
-                &typed.value,
-                open.map(|it| &*it.id),
-            )),
+            .at(catalog.in_manifest(&Settings::FILE.into(), &raw.span))
+            .hint(crate::name::suggestion(&raw.value, open.map(|it| &*it.id))),
     )
 }
 
@@ -314,7 +311,7 @@ fn environment(
     ))
 }
 
-/// These become links on every page, so no other scheme will do.
+/// Addresses become links on every page, so no other scheme will do.
 fn web_address(url: Spanned<String>, reader: &mut Reader<'_>) -> Option<String> {
     let address = url.value.trim();
     let rest = address

@@ -17,10 +17,10 @@ pub(super) fn file(
     settings: &TokenizerSettings,
     reader: &mut Reader<'_>,
 ) -> Option<Arc<TokenizerFile>> {
-    let typed = settings.file.as_ref()?;
+    let raw = settings.file.as_ref()?;
     let file = files
-        .named(&typed.value)
-        .map_err(|missing| reader.report(&typed.span, missing))
+        .named(&raw.value)
+        .map_err(|missing| reader.report(&raw.span, missing))
         .ok()?;
     let bytes = files
         .bytes_up_to(&file, LARGEST_TOKENIZER)

@@ -20,7 +20,7 @@ const SCHEMA_KEYS: [&str; 4] = [
     "inputSchema",
     "parametersJsonSchema",
 ];
-/// These say nothing to a model, or are set by each request body itself.
+/// The keys that say nothing to a model, or that each request body sets itself.
 const IGNORED_KEYS: [&str; 9] = [
     "type",
     "strict",
@@ -55,7 +55,7 @@ const SWITCHES: [&str; 3] = ["additionalProperties", "uniqueItems", "nullable"];
 pub(super) struct Attachments<'a> {
     files: &'a Files,
     tools: Mutex<HashMap<ProjectPath, Option<Arc<ToolFile>>>>,
-    /// This holds the file behind each path that was named, whether or not it could be read.
+    /// The file behind each path that was named, whether or not it could be read.
     pub named: Mutex<HashMap<ProjectPath, ProjectPath>>,
 }
 
@@ -70,39 +70,39 @@ impl<'a> Attachments<'a> {
 
     pub fn tools(
         &self,
-        typed: Spanned<String>,
+        raw: Spanned<String>,
         reader: &mut Reader<'_>,
     ) -> Option<Spanned<Arc<ToolFile>>> {
-        let file = self.find(&typed, reader)?;
+        let file = self.find(&raw, reader)?;
         let mut known = self.tools.lock().unwrap_or_else(PoisonError::into_inner);
         let read = known.entry(file.path.clone()).or_insert_with(|| {
             let (source, data) = self.data(&file, reader.diagnostics)?;
             let tools = tools_in(&source, &data, reader.diagnostics);
             Some(Arc::new(ToolFile { source, tools }))
         });
-        Some(typed.with(read.clone()?))
+        Some(raw.with(read.clone()?))
     }
 
     pub fn schema(
         &self,
-        typed: Spanned<String>,
+        raw: Spanned<String>,
         reader: &mut Reader<'_>,
     ) -> Option<Spanned<Arc<SchemaFile>>> {
-        let file = self.find(&typed, reader)?;
+        let file = self.find(&raw, reader)?;
         let (source, schema) = self.data(&file, reader.diagnostics)?;
         check_root(&schema, &mut |word, message, hint| {
             reader
                 .diagnostics
                 .push(invalid(&source, 0, word, &message, hint));
         });
-        Some(typed.with(Arc::new(SchemaFile { source, schema })))
+        Some(raw.with(Arc::new(SchemaFile { source, schema })))
     }
 
-    fn find(&self, typed: &Spanned<String>, reader: &mut Reader<'_>) -> Option<InputFile> {
+    fn find(&self, raw: &Spanned<String>, reader: &mut Reader<'_>) -> Option<InputFile> {
         let file = self
             .files
-            .named(&typed.value)
-            .map_err(|it| reader.report(&typed.span, it))
+            .named(&raw.value)
+            .map_err(|it| reader.report(&raw.span, it))
             .ok()?;
         let mut named = self.named.lock().unwrap_or_else(PoisonError::into_inner);
         named.insert(file.path.clone(), file.real.clone());

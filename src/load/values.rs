@@ -212,12 +212,12 @@ impl<T: FromYaml> FromYaml for ByLanguage<T> {
 
 impl FromYaml for Names {
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let typed = match node.as_str() {
+        let raw = match node.as_str() {
             Some(text) => text.split(',').map(str::to_owned).collect(),
             None => List::<String>::from_yaml(node, reader)?.0,
         };
         let mut seen = std::collections::HashSet::new();
-        let names = typed.iter().map(|name| name::normalize(name.trim()));
+        let names = raw.iter().map(|name| name::normalize(name.trim()));
         Some(Self(
             names
                 .filter(|name| !name.is_empty() && seen.insert(name.clone()))
@@ -228,8 +228,8 @@ impl FromYaml for Names {
 
 impl FromYaml for Mode {
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let typed = node.as_str().unwrap_or_default().to_lowercase();
-        if OTHER_WORDS_FOR_OFF.contains(&&*typed) {
+        let raw = node.as_str().unwrap_or_default().to_lowercase();
+        if OTHER_WORDS_FOR_OFF.contains(&&*raw) {
             return Some(Self::Off);
         }
         reader.variant(node, "a mode")

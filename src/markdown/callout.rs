@@ -8,7 +8,7 @@ use super::containers::{Block, named};
 use super::render::{Then, Writer};
 
 impl<'a> Writer<'_, 'a> {
-    /// This is `> [!info]- Title`, of Obsidian and GitHub.
+    /// Renders `> [!info]- Title`, of Obsidian and GitHub.
     pub(super) fn callout(&mut self, node: Node<'a>, callout: &NodeCallout) -> Then {
         let block = block_of(callout, self.dialect);
         let then = self.container(node, &block);
@@ -38,7 +38,7 @@ impl<'a> Writer<'_, 'a> {
         block.map_or(Then::Close(""), |block| self.block_title(title, &block))
     }
 
-    /// This is `:::tip[Title]{icon="x"}` or `:::tip Title`, of Docusaurus and Starlight.
+    /// Renders `:::tip[Title]{icon="x"}` or `:::tip Title`, of Docusaurus and Starlight.
     pub(super) fn directive(&mut self, node: Node<'a>, info: &str) -> Then {
         let (kind, rest) = info.split_at(info.find([' ', '[', '{']).unwrap_or(info.len()));
         let (kind, rest) = named(kind).map_or(("note".into(), info), |kind| (kind, rest.trim()));

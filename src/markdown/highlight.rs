@@ -36,7 +36,7 @@ const KEYWORDS: &str = "abstract and as async await break case catch class const
 
 struct Family {
     names: &'static str,
-    /// These find comments, strings, words and numbers. Each is a list of alternatives.
+    /// The patterns for comments, strings, words and numbers. Each is a list of alternatives.
     patterns: [&'static [&'static str]; 4],
     /// They match in any letter case where they are in capitals here.
     keywords: &'static str,

@@ -9,7 +9,7 @@ use regex::Regex;
 use super::nodes::{make_image, text_of};
 use super::tags::attribute;
 
-/// These only arrange what is inside them.
+/// The elements that only arrange what is inside them.
 const LAYOUT: [&str; 11] = [
     "CardGrid",
     "FileTree",

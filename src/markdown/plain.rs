@@ -1,6 +1,6 @@
 //! A body as running text, for excerpts and search.
 //!
-//! This strips the common markup line by line and parses nothing: it runs over every body of a
+//! The common markup is stripped line by line, with no parsing: the code runs over every body of a
 //! build, and a stray `*` in a snippet does no harm.
 
 use crate::text::{scan, source};

@@ -270,7 +270,7 @@ impl<S: Service> ServerHandler for Server<S> {
     }
 }
 
-fn no_such<'a>(what: &str, typed: &str, known: impl Iterator<Item = &'a str>) -> ErrorData {
-    let hint = name::suggestion(typed, known);
+fn no_such<'a>(what: &str, raw: &str, known: impl Iterator<Item = &'a str>) -> ErrorData {
+    let hint = name::suggestion(raw, known);
     ErrorData::invalid_params(format!("there is no such {what}; {hint}"), None)
 }

@@ -68,8 +68,8 @@ pub fn portable(id: &str) -> String {
 }
 
 /// Matches names in any letter case. `*` stays within one folder, and `**` goes deep.
-pub fn pattern(typed: &str) -> Option<regex::Regex> {
-    let expression = regex::escape(typed.trim_start_matches("./"))
+pub fn pattern(raw: &str) -> Option<regex::Regex> {
+    let expression = regex::escape(raw.trim_start_matches("./"))
         .replace(r"\*\*/", "(?:.+/)?")
         .replace(r"\*\*", ".*")
         .replace(r"\*", "[^/]*");
@@ -142,26 +142,26 @@ pub fn is_windows_device(slug: &str) -> bool {
     )
 }
 
-/// The candidate that `typed` is most likely a slip for.
-pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = fold(typed);
-    let tolerance = (typed.chars().count() / 3).clamp(1, 4);
+/// The candidate that `raw` is most likely a typo for.
+pub fn closest<'a>(raw: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let raw = fold(raw);
+    let tolerance = (raw.chars().count() / 3).clamp(1, 4);
     let distance = |candidate: &str| {
         let candidate = fold(candidate);
-        if candidate.rsplit('/').next() == typed.rsplit('/').next() {
+        if candidate.rsplit('/').next() == raw.rsplit('/').next() {
             // The right file in the wrong folder.
             return 1;
         }
-        if candidate.len().abs_diff(typed.len()) > 2 * tolerance {
+        if candidate.len().abs_diff(raw.len()) > 2 * tolerance {
             return usize::MAX;
         }
         // Names in one folder share most of their letters, and only the rest has to be compared.
-        let start = typed
+        let start = raw
             .char_indices()
             .zip(candidate.chars())
             .find(|((_, own), other)| own != other)
             .map_or(0, |((at, _), _)| at);
-        strsim::osa_distance(&typed[start..], &candidate[start..])
+        strsim::osa_distance(&raw[start..], &candidate[start..])
     };
     candidates
         .into_iter()
@@ -171,11 +171,11 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         .map(|(_, candidate)| candidate)
 }
 
-/// A hint for a name that is none of `known`: the likely slip, or else the first few choices.
-pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+/// A hint for a name that is none of `known`: the likely typo, or else the first few choices.
+pub fn suggestion<'a>(raw: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 20;
     let known: Vec<_> = known.into_iter().collect();
-    if let Some(meant) = closest(typed, known.iter().copied()) {
+    if let Some(meant) = closest(raw, known.iter().copied()) {
         return format!("did you mean `{meant}`?");
     }
     match known.len() {

@@ -32,16 +32,16 @@ impl ProjectPath {
         "../".repeat(self[shared.len()..].matches('/').count()) + &target[shared.len()..]
     }
 
-    /// The file that `typed` names when it is written in this one, or `None` if it leaves the
+    /// The file that `raw` names when it is written in this one, or `None` if it leaves the
     /// project. A leading `/` stands for the project's folder.
-    pub fn resolve(&self, typed: &str) -> Option<Self> {
-        let start = if typed.starts_with('/') {
+    pub fn resolve(&self, raw: &str) -> Option<Self> {
+        let start = if raw.starts_with('/') {
             ""
         } else {
             self.folder()
         };
         let mut parts: Vec<_> = start.split_terminator('/').collect();
-        for part in typed.split(['/', '\\']) {
+        for part in raw.split(['/', '\\']) {
             match part {
                 "" | "." => {}
                 ".." => _ = parts.pop()?,

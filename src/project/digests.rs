@@ -26,8 +26,8 @@ pub struct Shipment {
     pub until: Option<Commit>,
 }
 
-pub fn is_digest(typed: &str) -> bool {
-    typed.len() >= SHORT && typed.bytes().all(|byte| byte.is_ascii_hexdigit())
+pub fn is_digest(raw: &str) -> bool {
+    raw.len() >= SHORT && raw.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// Looks in `environment`, or else in all that `now` has. Gated ones come first, and in each the newest shipment.

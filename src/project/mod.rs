@@ -178,8 +178,8 @@ impl Project {
         }
         let agents = match &options.agents {
             Agents::All => &catalog.agents,
-            Agents::Only(typed) => {
-                names::find_agent(&catalog, &releases, typed).map_or(&[][..], std::slice::from_ref)
+            Agents::Only(raw) => {
+                names::find_agent(&catalog, &releases, raw).map_or(&[][..], std::slice::from_ref)
             }
             Agents::None => &[],
         };
@@ -210,8 +210,8 @@ impl Project {
         };
         found.extend(checks::run(subject, options.findings));
         checks::set_levels(&self.catalog, &mut found);
-        if let Agents::Only(typed) = &options.agents
-            && let Some(agent) = self.find_agent(typed)
+        if let Agents::Only(raw) = &options.agents
+            && let Some(agent) = self.find_agent(raw)
         {
             let own = scope::own_paths(&self.catalog, agent.with_variants());
             found.retain(|it| it.is_error() || it.path().is_some_and(|path| own.contains(path)));

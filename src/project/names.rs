@@ -13,13 +13,13 @@ use crate::release::Releases;
 
 impl Project {
     /// Takes an agent's id in any letter case, its manifest's path, or the id under which a renamed agent still ships.
-    pub fn find_agent(&self, typed: &str) -> Option<&Arc<Agent>> {
-        find_agent(&self.catalog, &self.releases, typed)
+    pub fn find_agent(&self, raw: &str) -> Option<&Arc<Agent>> {
+        find_agent(&self.catalog, &self.releases, raw)
     }
 
     /// An agent may be missing because of an error in the project, which is then given instead.
-    pub fn require_agent(&self, typed: &str) -> Result<&Arc<Agent>, Error> {
-        let agent = self.find_agent(typed);
+    pub fn require_agent(&self, raw: &str) -> Result<&Arc<Agent>, Error> {
+        let agent = self.find_agent(raw);
         let may_hide_it = |found: &&Diagnostic| {
             found.kind == Kind::Input
                 && found
@@ -35,18 +35,18 @@ impl Project {
         let ids = self.catalog.agents.iter().map(|agent| &*agent.id);
         agent.ok_or_else(|| {
             Error::refused(
-                format!("there is no agent `{typed}`"),
-                name::suggestion(typed, ids),
+                format!("there is no agent `{raw}`"),
+                name::suggestion(raw, ids),
             )
         })
     }
 
-    pub fn require_file(&self, typed: &str) -> Result<FileId, Error> {
+    pub fn require_file(&self, raw: &str) -> Result<FileId, Error> {
         let names = self.catalog.files.iter().map(|file| &*file.name);
-        self.catalog.find_file(typed).ok_or_else(|| {
+        self.catalog.find_file(raw).ok_or_else(|| {
             Error::refused(
-                format!("there is no context file `{typed}`"),
-                name::suggestion(typed, names),
+                format!("there is no context file `{raw}`"),
+                name::suggestion(raw, names),
             )
         })
     }
@@ -64,7 +64,7 @@ impl Project {
             })
     }
 
-    /// A slip would otherwise ship just the agents that are in every environment.
+    /// A typo would otherwise ship just the agents that are in every environment.
     pub fn require_environment(&self, environment: Option<&str>) -> Result<(), Error> {
         let named = Vec::from_iter(self.catalog.environments().into_iter().map(String::as_str));
         environment
@@ -138,25 +138,25 @@ pub fn language_of(agent: &Agent, asked: Option<Language>) -> Result<Language, E
 pub(super) fn find_agent<'a>(
     catalog: &'a Catalog,
     releases: &Releases,
-    typed: &str,
+    raw: &str,
 ) -> Option<&'a Arc<Agent>> {
     let mut released = releases.values().flat_map(|it| it.agents.values());
     let by_path = || {
         catalog
             .agents
             .iter()
-            .find(|it| it.origin == AgentOrigin::Manifest && *it.path == *typed)
+            .find(|it| it.origin == AgentOrigin::Manifest && *it.path == *raw)
     };
     let by_old_id = || {
         catalog.agent(
             &released
-                .find(|it| name::fold(it.id()) == name::fold(typed))?
+                .find(|it| name::fold(it.id()) == name::fold(raw))?
                 .source,
         )
     };
     catalog
-        .agent(typed)
-        .or_else(|| catalog.find_agent(typed))
+        .agent(raw)
+        .or_else(|| catalog.find_agent(raw))
         .or_else(by_path)
         .or_else(by_old_id)
 }

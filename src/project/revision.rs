@@ -19,9 +19,9 @@ pub struct Revision {
 
 impl Revision {
     /// Takes a revision, or a day with or without a time. A day stands for its end.
-    pub fn find(root: &Path, typed: &str) -> Result<Self, Error> {
+    pub fn find(root: &Path, raw: &str) -> Result<Self, Error> {
         let repository = open(root)?;
-        let found = Self::try_find(&repository, typed)?;
+        let found = Self::try_find(&repository, raw)?;
         if found
             .as_ref()
             .is_some_and(|it| it.files.names_in("", |_| true).is_empty())
@@ -29,18 +29,18 @@ impl Revision {
             let hint =
                 missing_history(&repository).unwrap_or_else(|| "name a later time".to_owned());
             return Err(Error::refused(
-                format!("the project was not in this folder at `{typed}`"),
+                format!("the project was not in this folder at `{raw}`"),
                 hint,
             ));
         }
         found.ok_or_else(|| {
-            let (message, hint) = match typed.get(..10).filter(|day| is_day(day)) {
+            let (message, hint) = match raw.get(..10).filter(|day| is_day(day)) {
                 Some(_) => (
-                    format!("there is no commit from {typed} or earlier"),
+                    format!("there is no commit from {raw} or earlier"),
                     "name a later day",
                 ),
                 None => (
-                    format!("there is no git revision `{typed}`"),
+                    format!("there is no git revision `{raw}`"),
                     "name a commit, a branch, a tag, or a day such as 2027-03-03",
                 ),
             };
@@ -55,22 +55,22 @@ impl Revision {
         })
     }
 
-    pub fn try_find(repository: &Arc<Repository>, typed: &str) -> Result<Option<Self>, Error> {
-        let mut commit = repository.commit(typed).map_err(failed)?;
-        if commit.is_none() && typed.get(..10).is_some_and(is_day) {
-            let time = if is_day(typed) {
-                format!("{typed} 23:59:59")
+    pub fn try_find(repository: &Arc<Repository>, raw: &str) -> Result<Option<Self>, Error> {
+        let mut commit = repository.commit(raw).map_err(failed)?;
+        if commit.is_none() && raw.get(..10).is_some_and(is_day) {
+            let time = if is_day(raw) {
+                format!("{raw} 23:59:59")
             } else {
-                typed.to_owned()
+                raw.to_owned()
             };
             commit = repository.last_before(&time).map_err(failed)?;
         }
         Ok(commit.map(|commit| {
             let short = short(&commit);
-            let label = if typed.starts_with(short) {
+            let label = if raw.starts_with(short) {
                 short.to_owned()
             } else {
-                format!("{typed} ({short})")
+                format!("{raw} ({short})")
             };
             Self {
                 label,

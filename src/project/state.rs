@@ -43,31 +43,31 @@ pub struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    pub fn find(self, typed: &str) -> Result<State, Error> {
+    pub fn find(self, raw: &str) -> Result<State, Error> {
         let root = self.now.files.root().unwrap_or(Path::new("."));
-        if let Some(folder) = bundles_folder(typed, root) {
+        if let Some(folder) = bundles_folder(raw, root) {
             return self.build(&folder);
         }
-        if let Some(name) = typed.strip_prefix(ENVIRONMENT) {
+        if let Some(name) = raw.strip_prefix(ENVIRONMENT) {
             return self.environment(name);
         }
-        let is_environment = typed != HEAD
+        let is_environment = raw != HEAD
             && self
                 .now
                 .catalog
                 .environments()
                 .iter()
-                .any(|name| *name == typed);
+                .any(|name| *name == raw);
         let repository = match git::Repository::open(root) {
             Ok(repository) => repository,
-            Err(_) if is_environment => return self.environment(typed),
+            Err(_) if is_environment => return self.environment(raw),
             Err(error) => {
                 let hint = format!(
                     "without git, name the `bundles` folder of an earlier build, which holds `{}`",
                     Index::FILE
                 );
                 return Err(Error::refused(
-                    format!("cannot compare with `{typed}`; {error}"),
+                    format!("cannot compare with `{raw}`; {error}"),
                     hint,
                 ));
             }
@@ -85,14 +85,14 @@ impl Finder<'_> {
             environment: self.environment.map(str::to_owned),
             content,
         };
-        match Revision::try_find(&repository, typed)? {
+        match Revision::try_find(&repository, raw)? {
             Some(_) if is_environment => Err(Error::refused(
-                format!("`{typed}` is both an environment and a git revision"),
+                format!("`{raw}` is both an environment and a git revision"),
                 format!(
-                    "write `{ENVIRONMENT}{typed}` for the environment, or `{typed}~0` for the revision"
+                    "write `{ENVIRONMENT}{raw}` for the environment, or `{raw}~0` for the revision"
                 ),
             )),
-            None if is_environment => self.environment(typed),
+            None if is_environment => self.environment(raw),
             Some(Revision { label, files }) => {
                 let project = Project::compile(
                     &files,
@@ -111,17 +111,17 @@ impl Finder<'_> {
                     },
                 ))
             }
-            None if typed == HEAD => Ok(state("an empty repository".to_owned(), Content::Nothing)),
+            None if raw == HEAD => Ok(state("an empty repository".to_owned(), Content::Nothing)),
             None => {
                 let hint = match () {
-                    () if typed.contains("..") && !typed.starts_with("..") => {
+                    () if raw.contains("..") && !raw.starts_with("..") => {
                         "name one revision, or two with a space between them"
                     }
                     () if repository.is_shallow() => UNSHALLOW,
                     () => "fetch the revision first, if it is another clone's",
                 };
                 let message = format!(
-                    "`{typed}` is neither a git revision nor a `bundles` folder with an `{}`, nor an environment",
+                    "`{raw}` is neither a git revision nor a `bundles` folder with an `{}`, nor an environment",
                     Index::FILE
                 );
                 Err(Error::refused(message, hint))
@@ -199,8 +199,8 @@ impl State {
 }
 
 /// From the current folder or from the project's. The folder above `bundles` will do too.
-fn bundles_folder(typed: &str, root: &Path) -> Option<PathBuf> {
-    let starts = [PathBuf::from(typed), root.join(typed)].into_iter();
+fn bundles_folder(raw: &str, root: &Path) -> Option<PathBuf> {
+    let starts = [PathBuf::from(raw), root.join(raw)].into_iter();
     let mut candidates = starts.flat_map(|folder| [folder.clone(), folder.join("bundles")]);
     candidates.find(|folder| folder.join(Index::FILE).is_file())
 }

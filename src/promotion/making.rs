@@ -74,11 +74,11 @@ impl Planner<'_> {
             .then(|| sha256(written.to_string())[..16].to_owned())
     }
 
-    pub fn with_files(self, typed: &[String]) -> Result<Vec<Release>, Error> {
+    pub fn with_files(self, raw: &[String]) -> Result<Vec<Release>, Error> {
         let (catalog, to) = (&self.project.catalog, &self.request.to);
-        let names = typed
+        let names = raw
             .iter()
-            .map(|typed| self.released_file(typed))
+            .map(|raw| self.released_file(raw))
             .collect::<Result<Vec<_>, _>>()?;
         let own: HashSet<_> = names
             .iter()
@@ -121,23 +121,23 @@ impl Planner<'_> {
     }
 
     /// The name of the source of a file that the environment ships. That source may be gone.
-    fn released_file(self, typed: &str) -> Result<String, Error> {
+    fn released_file(self, raw: &str) -> Result<String, Error> {
         let (catalog, to) = (&self.project.catalog, &self.request.to);
         let held = BTreeSet::from_iter(self.released.agents.values().flat_map(|it| it.files()));
-        let bare = typed.strip_prefix("context/").unwrap_or(typed);
+        let bare = raw.strip_prefix("context/").unwrap_or(raw);
         let by_path = || {
             catalog
                 .files
                 .iter()
-                .find(|file| paths_of(file).any(|path| **path == *typed))
+                .find(|file| paths_of(file).any(|path| **path == *raw))
                 .map(|it| &*it.name)
         };
         let known = catalog
-            .find_file(typed)
+            .find_file(raw)
             .map(|id| &*catalog.file(id).name)
             .or_else(by_path);
         let spellings = known.into_iter().chain([
-            typed,
+            raw,
             bare,
             bare.rsplit_once('.').map_or(bare, |(stem, _)| stem),
         ]);
@@ -151,8 +151,8 @@ impl Planner<'_> {
                     "a new binding ships with its agent: promote that",
                 ),
                 None => Error::refused(
-                    format!("there is no context file `{typed}`"),
-                    name::suggestion(typed, held.iter().copied()),
+                    format!("there is no context file `{raw}`"),
+                    name::suggestion(raw, held.iter().copied()),
                 ),
             })
     }

@@ -178,7 +178,7 @@ impl<'a> Planner<'a> {
         self.request
             .without
             .iter()
-            .any(|typed| name::pattern(typed).is_some_and(|it| it.is_match(id)))
+            .any(|raw| name::pattern(raw).is_some_and(|it| it.is_match(id)))
     }
 
     /// All agents that could be promoted.
@@ -190,20 +190,15 @@ impl<'a> Planner<'a> {
 
     /// The agents that the request names, or else those for which `is_offered` holds. They are sorted by id.
     fn agents(self, is_offered: impl Fn(&Agent) -> bool) -> Result<Vec<&'a Arc<Agent>>, Error> {
-        for typed in self
-            .request
-            .without
-            .iter()
-            .filter(|typed| !typed.contains('*'))
-        {
-            self.project.require_agent(typed)?;
+        for raw in self.request.without.iter().filter(|raw| !raw.contains('*')) {
+            self.project.require_agent(raw)?;
         }
         let mut agents = Vec::from_iter(
             self.candidates()
                 .filter(|it| self.request.agents.is_empty() && is_offered(it)),
         );
-        for typed in &self.request.agents {
-            let agent = self.project.require_agent(typed)?;
+        for raw in &self.request.agents {
+            let agent = self.project.require_agent(raw)?;
             if !self.ships(agent) {
                 let hint = format!("look at `status` and `environments` in {}", agent.path);
                 return Err(Error::refused(

@@ -22,13 +22,13 @@ pub fn withdraw(
             .chain(&before.damaged)
             .map(String::as_str)
     };
-    let id_of = |typed: &String| {
-        let by_source = || Some(before.of(&project.find_agent(typed)?.id)?.id());
-        let id = by_source().or_else(|| shipped().find(|id| name::fold(id) == name::fold(typed)));
+    let id_of = |raw: &String| {
+        let by_source = || Some(before.of(&project.find_agent(raw)?.id)?.id());
+        let id = by_source().or_else(|| shipped().find(|id| name::fold(id) == name::fold(raw)));
         id.map(str::to_owned).ok_or_else(|| {
             Error::refused(
-                format!("`{typed}` has no release in `{from}`"),
-                name::suggestion(typed, shipped()),
+                format!("`{raw}` has no release in `{from}`"),
+                name::suggestion(raw, shipped()),
             )
         })
     };

@@ -40,7 +40,7 @@ impl FileList {
             schema: u32,
         }
         match serde_json::from_slice::<Self>(bytes) {
-            Ok(list) if list.is_sound() => Ok(list),
+            Ok(list) if list.is_valid() => Ok(list),
             _ => match serde_json::from_slice(bytes) {
                 Ok(Version { schema }) if schema > SCHEMA => Err(Error::NewerList(path.to_owned())),
                 _ => Err(Error::DamagedList(path.to_owned())),
@@ -58,7 +58,7 @@ impl FileList {
             .is_ok()
     }
 
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         let stays_inside = |file: &String| {
             Part::ALL.iter().any(|part| part.holds(file))
                 && Path::new(file)

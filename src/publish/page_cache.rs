@@ -19,7 +19,7 @@ use crate::text::fingerprint::Fingerprint;
 pub(super) struct PageCache {
     /// `None` where the running program cannot be told from another, so nothing is trusted.
     program: Option<Fingerprint>,
-    /// This has the hash of the bytes for each key.
+    /// The hash of the bytes for each key.
     earlier: HashMap<u128, u128>,
     current: Mutex<Vec<[u128; 2]>>,
 }

@@ -157,7 +157,7 @@ fn unused_texts(files: &Files, released: &Released) -> Vec<Diagnostic> {
         .collect()
 }
 
-/// A slip in an environment's name would open its gate, and ship every edit.
+/// A typo in an environment's name would open its gate, and ship every edit.
 fn ungated(files: &Files, catalog: &Catalog) -> Vec<Diagnostic> {
     let names = files.names_in(FOLDER, |name| !catalog.settings.has_releases(name));
     let has_releases = |name: &String| {

@@ -11,7 +11,7 @@ use crate::language::Language;
 use crate::text::sha256;
 
 pub(super) const SCHEMA: u32 = 2;
-/// A hash here guards against slips and not against an attacker, who could rewrite it too.
+/// A hash here guards against typos and not against an attacker, who could rewrite it too.
 const HASH_DIGITS: usize = 16;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -116,7 +116,7 @@ impl Thaw<'_> {
         let model = json
             .model
             .as_deref()
-            .and_then(|typed| catalog.settings.models.find(typed));
+            .and_then(|raw| catalog.settings.models.find(raw));
         let has_linked = skeleton.context.iter().any(|slot| slot.mode == Mode::Link);
         let binding = |slot: &FileSlot| {
             Some(Binding {
@@ -125,7 +125,7 @@ impl Thaw<'_> {
                 delivery: Delivery::of(slot.mode, true, true),
                 as_instructions: slot.role.is_some(),
                 paths: slot.paths.clone(),
-                sending: None,
+                envelope: None,
                 span: 0..0,
             })
         };
@@ -147,8 +147,8 @@ impl Thaw<'_> {
             },
             variables: Some(variables.collect()).filter(|_| !json.variables.is_empty()),
             runtime: self.runtime(&json),
-            model_name: json.model.as_ref().map(|typed| Spanned {
-                value: typed.to_string(),
+            model_name: json.model.as_ref().map(|raw| Spanned {
+                value: raw.to_string(),
                 span,
             }),
             model: model.zip(json.api_model.as_ref()).map(|(model, id)| {
@@ -284,7 +284,7 @@ impl Thaw<'_> {
             injected: slot.mode == Mode::Inject,
             as_instructions: slot.role.is_some(),
             paths: slot.paths.clone(),
-            sending: None,
+            envelope: None,
         })
     }
 

@@ -25,11 +25,11 @@ pub(super) struct Pair<'a> {
 /// The open items whose text stands in a restricted one on the other side.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Moves {
-    /// These were renamed and restricted in one change, or renamed and opened.
+    /// The entries that one change renamed and restricted, or renamed and opened.
     pub whole: HashSet<(Kind, String)>,
-    /// These keep their names, but their diffs may hold restricted lines.
+    /// The entries that keep their names, but whose diffs may hold restricted lines.
     pub partial: HashSet<(Kind, String)>,
-    /// This many of both hold text that was restricted before.
+    /// How many of both hold text that was restricted before.
     pub disclosed: usize,
 }
 

@@ -39,7 +39,7 @@ pub struct Report {
     pub budgets: Vec<BudgetCrossing>,
     pub stale_translations: Vec<StaleTranslation>,
     pub uneven: Vec<UnevenEdit>,
-    /// This is for a project with releases, or with overrides for its environments.
+    /// What each environment gets, in a project with releases or overrides.
     pub rollout: Vec<Rollout>,
     /// What ships in these changes on merge.
     pub environments: Vec<String>,
@@ -118,7 +118,7 @@ pub struct BundleChange {
     pub on_demand_after: Option<Tokens>,
     pub price_before: Option<Spend>,
     pub price_after: Option<Spend>,
-    /// These are known for an agent with `turns_per_month`.
+    /// The monthly figures are known for an agent with `turns_per_month`.
     pub month_before: Option<Spend>,
     pub month_after: Option<Spend>,
     /// Empty unless it is modified.
@@ -179,7 +179,7 @@ pub enum Reason {
         tool: String,
         change: Change,
     },
-    /// This is a key of `bundle.json`, or `suffix`.
+    /// A key of `bundle.json`, or `suffix`.
     Setting {
         key: String,
     },

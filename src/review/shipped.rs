@@ -207,7 +207,7 @@ impl<'a> Shipped<'a> {
         let Some(model) = json
             .model
             .as_deref()
-            .and_then(|typed| now.settings.models.find(typed))
+            .and_then(|raw| now.settings.models.find(raw))
         else {
             return Prices::default();
         };

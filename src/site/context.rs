@@ -33,7 +33,7 @@ pub struct PageContext<'a> {
     pub lens: &'a Lens,
     /// The place of `lens` among the site's.
     pub lens_at: usize,
-    /// This is its path within the language's folder.
+    /// The page's path within the language's folder.
     pub path: String,
     /// The way from here to the language's folder is empty, or ends in `/`.
     pub home: String,
@@ -108,7 +108,7 @@ struct SiteData<'a> {
     version: &'a str,
     languages: Vec<LanguageData<'a>>,
     sections: Vec<SectionData<'a>>,
-    /// These are the labels in this language, by tag and by team.
+    /// The labels in this language, by tag and by team.
     tags: BTreeMap<&'a str, &'a str>,
     teams: BTreeMap<&'a str, &'a str>,
 }

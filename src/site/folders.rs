@@ -9,7 +9,7 @@ pub type Folders = BTreeMap<String, Folder>;
 
 #[derive(Default)]
 pub struct Folder {
-    /// This is the last part of its path.
+    /// The last part of the folder's path.
     pub name: String,
     pub folders: Vec<String>,
     pub files: Vec<Item>,

@@ -18,7 +18,7 @@ const VERSIONS_TRIED: usize = 50;
 
 #[derive(Default)]
 pub struct History {
-    /// These changed something visible. The newest comes first, and each has only its visible paths, as they are named today.
+    /// The commits that changed something visible, newest first. Each has only its visible paths, as they are named today.
     pub commits: Vec<Commit>,
     /// For each of those paths, its places among the commits, each with the path that it had then.
     by_path: HashMap<ProjectPath, Vec<(usize, ProjectPath)>>,

@@ -16,7 +16,7 @@ use crate::name;
 #[derive(Default)]
 pub struct Nav {
     pub entries: Vec<Entry>,
-    /// These are the entries that are in no group.
+    /// The entries that are in no group.
     pub top: Vec<usize>,
     by_name: HashMap<String, usize>,
 }
@@ -79,11 +79,11 @@ impl Nav {
 impl<'a> Builder<'a> {
     /// A group that starts with an index page leads there itself.
     fn stated_index(&self, first: &NavEntry) -> Option<&'a Arc<Document>> {
-        let (None, NavTarget::Place(typed)) = (&first.title, &first.target) else {
+        let (None, NavTarget::Place(raw)) = (&first.title, &first.target) else {
             return None;
         };
         self.pages
-            .get(&*NavEntry::name_of(&typed.value))
+            .get(&*NavEntry::name_of(&raw.value))
             .copied()
             .filter(|page| page.name.ends_with("/index"))
     }
@@ -106,8 +106,8 @@ impl<'a> Builder<'a> {
                 let at = self.add(title.or(Some(&url.value)), None, parent);
                 self.nav.entries[at].url = Some(url.value.clone());
             }
-            NavTarget::Place(typed) => {
-                let name = NavEntry::name_of(&typed.value);
+            NavTarget::Place(raw) => {
+                let name = NavEntry::name_of(&raw.value);
                 match self.pages.get(&*name) {
                     Some(&page) => _ = self.add(title, Some(page), parent),
                     None => self.add_group(&name, title, parent),
@@ -119,9 +119,9 @@ impl<'a> Builder<'a> {
     fn is_shown(&self, entry: &NavEntry) -> bool {
         match &entry.target {
             NavTarget::Group(inner) => inner.iter().any(|it| self.is_shown(it)),
-            NavTarget::Place(typed) => {
-                let name = NavEntry::name_of(&typed.value);
-                Target::of(&typed.value) == Target::External
+            NavTarget::Place(raw) => {
+                let name = NavEntry::name_of(&raw.value);
+                Target::of(&raw.value) == Target::External
                     || self.pages.contains_key(&*name)
                     || !self.names_in(&format!("{name}/")).is_empty()
             }

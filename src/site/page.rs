@@ -19,7 +19,7 @@ use crate::text::fingerprint::Fingerprint;
 #[derive(Debug, Clone)]
 pub struct Page {
     path: String,
-    /// This is the place of its language among the site's. A page outside their folders takes the first.
+    /// The place of the page's language among the site's. A page outside their folders takes the first.
     language: usize,
     /// The place of its lens among the site's.
     lens: usize,
@@ -31,7 +31,7 @@ pub struct Page {
 enum Content {
     Front,
     NotFound,
-    /// This is an asset or an image.
+    /// An asset or an image.
     Bytes(Arc<[u8]>),
     LlmsTxt,
     /// `None` stands for `sitemap.xml` itself.

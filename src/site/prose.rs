@@ -23,7 +23,7 @@ pub type Prose<'a> = Lazy<Body<'a>, Html>;
 #[derive(Hash)]
 pub struct Body<'a> {
     text: Fingerprinted<'a>,
-    /// This is a file extension.
+    /// A file extension.
     kind: &'a str,
     dialect: Dialect,
     title: Cow<'a, str>,

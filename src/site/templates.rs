@@ -49,7 +49,7 @@ const FILTERS: [(&str, Filter); 6] = [
 #[derive(Clone)]
 pub struct Templates {
     tera: Tera,
-    /// These are the project's own, by name.
+    /// The project's own templates, by name.
     own: Arc<BTreeMap<String, Source>>,
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use csv::StringRecord;
 
-/// This many rows show what parts the cells.
+/// The number of rows that are read to find the delimiter.
 const ROWS_SAMPLED: usize = 50;
 /// The rarer in running text, the earlier.
 const DELIMITERS: [u8; 3] = [b'\t', b';', b','];

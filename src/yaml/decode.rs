@@ -61,12 +61,12 @@ impl Reader<'_> {
 
     /// One of `choices`, in any letter case.
     pub fn choice<T: Copy>(&mut self, node: &Node, what: &str, choices: &[(&str, T)]) -> Option<T> {
-        let typed = node.as_str().unwrap_or_default().trim();
+        let raw = node.as_str().unwrap_or_default().trim();
         let chosen = choices
             .iter()
-            .find(|(word, _)| word.eq_ignore_ascii_case(typed));
+            .find(|(word, _)| word.eq_ignore_ascii_case(raw));
         chosen.map(|(_, value)| *value).or_else(|| {
-            let hint = name::suggestion(typed, choices.iter().map(|(word, _)| *word));
+            let hint = name::suggestion(raw, choices.iter().map(|(word, _)| *word));
             self.expected(node, what, &hint)
         })
     }
@@ -136,10 +136,10 @@ impl Reader<'_> {
     }
 
     pub fn reject_key(&mut self, key: &Node, _value: &Node, known: &[&str]) {
-        let typed = key.as_str().unwrap_or_default();
-        let unknown = Diagnostic::new(Code::UnknownKey, format!("unknown key `{typed}`"))
-            .quoting(typed)
-            .suggesting(typed, known.iter().copied());
+        let raw = key.as_str().unwrap_or_default();
+        let unknown = Diagnostic::new(Code::UnknownKey, format!("unknown key `{raw}`"))
+            .quoting(raw)
+            .suggesting(raw, known.iter().copied());
         self.report(&key.span, unknown);
     }
 }

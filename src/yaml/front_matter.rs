@@ -59,7 +59,7 @@ pub fn parse(source: &Source, settings: Range<usize>) -> Result<Node, Diagnostic
 }
 
 /// `is_known` says whether a key is one that the caller acts on. A block that holds such a key is
-/// front matter whatever else it holds, so that a slip cannot turn settings into public text.
+/// front matter whatever else it holds, so that a typo cannot turn settings into public text.
 pub fn split(text: &str, is_known: impl Fn(&str) -> bool) -> FrontMatter {
     let mut lines = lines(text).skip_while(|(_, line)| line.trim().is_empty());
     let Some((fence, _)) = lines.next().filter(|(_, line)| is_rule(line.trim_start())) else {

@@ -22,7 +22,7 @@ fn warn_if_cut(node: &Node, reader: &mut Reader<'_>) {
     let source = &reader.source.text;
     let Some(plain) = source
         .get(node.span.clone())
-        .filter(|typed| node.as_str() == Some(typed))
+        .filter(|raw| node.as_str() == Some(raw))
     else {
         return;
     };

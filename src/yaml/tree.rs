@@ -59,8 +59,8 @@ impl Node {
         match &self.value {
             Value::Null => serde_json::Value::Null,
             Value::Scalar(text) => {
-                let typed = self.is_plain.then(|| boolean_or_number(text)).flatten();
-                typed.unwrap_or_else(|| text.as_str().into())
+                let raw = self.is_plain.then(|| boolean_or_number(text)).flatten();
+                raw.unwrap_or_else(|| text.as_str().into())
             }
             Value::List(items) => items.iter().map(Self::to_json).collect(),
             Value::Map(entries) => {

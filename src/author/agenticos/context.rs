@@ -84,10 +84,10 @@ impl File {
                 "correct any instructions that use the old name",
             ));
         }
-        let typed = item.format.as_deref().unwrap_or("md");
+        let raw = item.format.as_deref().unwrap_or("md");
         let format =
-            Format::from_extension(typed.trim().trim_start_matches('.')).unwrap_or_else(|| {
-                let message = format!("`{name}` has the format `{typed}`, and becomes `txt`");
+            Format::from_extension(raw.trim().trim_start_matches('.')).unwrap_or_else(|| {
+                let message = format!("`{name}` has the format `{raw}`, and becomes `txt`");
                 losses.push(loss(message, "its text is the same"));
                 Format::Txt
             });

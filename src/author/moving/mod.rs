@@ -32,21 +32,21 @@ pub fn rename(
     new: &str,
     is_forced: bool,
 ) -> Result<(Change, ProjectPath), Error> {
-    let typed = ProjectPath::from(new.trim_end_matches('/'));
-    if project.files.has(old) || !project.files.has(&typed) {
+    let raw = ProjectPath::from(new.trim_end_matches('/'));
+    if project.files.has(old) || !project.files.has(&raw) {
         let moves = Moves::new(project, old, new)?;
         return Ok((planned(project, &moves, is_forced)?, moves.of(old)));
     }
     // The files were moved by hand. They are put back in thought, so that their references can be found.
-    let undo = Moves::new(project, &typed, old)?.change(Change::default(), &project.files)?;
+    let undo = Moves::new(project, &raw, old)?.change(Change::default(), &project.files)?;
     let before = project.with_change(&undo, Options::for_errors(Agents::All));
     Ok((
         undo.then(planned(
             &before,
-            &Moves::new(&before, old, &typed)?,
+            &Moves::new(&before, old, &raw)?,
             is_forced,
         )?),
-        typed,
+        raw,
     ))
 }
 

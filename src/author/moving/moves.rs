@@ -23,22 +23,22 @@ impl Moves {
     /// As with `mv`, a `new` that is a folder takes `old` in.
     pub fn new(project: &Project, old: &ProjectPath, new: &str) -> Result<Self, Error> {
         let (files, old) = (&project.files, subject(project, old)?);
-        let typed = ProjectPath::from(portable(
+        let raw = ProjectPath::from(portable(
             new.trim_end_matches('/')
                 .trim_end_matches(&format!("/{SKILL_FILE}")),
             "",
         )?);
-        let is_into = new.ends_with('/') && !is_folder(files, &old) || is_folder(files, &typed);
+        let is_into = new.ends_with('/') && !is_folder(files, &old) || is_folder(files, &raw);
         let new = match () {
-            () if is_into => typed.join(old.file_name()),
+            () if is_into => raw.join(old.file_name()),
             () if is_folder(files, &old)
-                || typed.extension() == old.extension()
-                || Format::of_path(typed.file_name()).is_some()
-                || is_image(&typed) =>
+                || raw.extension() == old.extension()
+                || Format::of_path(raw.file_name()).is_some()
+                || is_image(&raw) =>
             {
-                typed
+                raw
             }
-            () => format!("{typed}.{}", old.extension()).into(),
+            () => format!("{raw}.{}", old.extension()).into(),
         };
         require_own(&new)?;
         if new == old || new.starts_with(&*old.join("")) {

@@ -15,36 +15,36 @@ use crate::name;
 use crate::project::Project;
 use crate::text::edit::Edit;
 
-/// The proposal whose id or path is `typed`, or else the only one for the file of that name.
+/// The proposal whose id or path is `raw`, or else the only one for the file of that name.
 pub fn find_proposal<'a>(
     Project {
         catalog,
         diagnostics,
         ..
     }: &'a Project,
-    typed: &str,
+    raw: &str,
 ) -> Result<&'a Arc<Proposal>, Error> {
     let all = &catalog.proposals;
     let for_file: Vec<_> = all
         .iter()
-        .filter(|it| name::fold(&it.file_name) == name::fold(typed))
+        .filter(|it| name::fold(&it.file_name) == name::fold(raw))
         .collect();
-    let path = InputFolder::Proposals.join(&format!("{typed}.md"));
-    match (all.iter().find(|it| is_called(it, typed)), &for_file[..]) {
+    let path = InputFolder::Proposals.join(&format!("{raw}.md"));
+    match (all.iter().find(|it| is_called(it, raw)), &for_file[..]) {
         (Some(proposal), _) | (None, &[proposal]) => Ok(proposal),
         (None, [_, _, ..]) => Err(Error::refused(
-            format!("several proposals are for `{typed}`"),
+            format!("several proposals are for `{raw}`"),
             name::suggestion("", for_file.iter().map(|it| &*it.id)),
         )),
         (None, []) if diagnostics.iter().any(|found| found.path() == Some(&path)) => {
             Err(Error::refused(
-                format!("the proposal `{typed}` cannot be read"),
+                format!("the proposal `{raw}` cannot be read"),
                 "`katalog check` says why; mend its file, or delete it",
             ))
         }
         (None, []) => Err(Error::refused(
-            format!("no proposal `{typed}` is waiting"),
-            name::suggestion(typed, all.iter().map(|it| &*it.id)),
+            format!("no proposal `{raw}` is waiting"),
+            name::suggestion(raw, all.iter().map(|it| &*it.id)),
         )),
     }
 }
@@ -65,8 +65,8 @@ pub fn file_of<'a>(proposal: &Proposal, catalog: &'a Catalog) -> Result<&'a Arc<
         })
 }
 
-fn is_called(proposal: &Proposal, typed: &str) -> bool {
-    proposal.id == typed || *proposal.source.path == typed.replace('\\', "/")
+fn is_called(proposal: &Proposal, raw: &str) -> bool {
+    proposal.id == raw || *proposal.source.path == raw.replace('\\', "/")
 }
 
 /// The edit that gives `text` a new body.

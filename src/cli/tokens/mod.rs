@@ -50,7 +50,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let path = args
         .path
         .as_deref()
-        .map(|typed| folder.path_of(typed))
+        .map(|raw| folder.path_of(raw))
         .transpose()?;
     let (mut project, environment) = (
         folder.compile(args.agent.clone().map_or(Agents::All, Agents::Only))?,
@@ -58,16 +58,13 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     );
     project.require_environment(environment)?;
     match &args.agent {
-        Some(typed) => drop(language_of(
-            project.require_agent(typed)?,
-            args.lang.clone(),
-        )?),
+        Some(raw) => drop(language_of(project.require_agent(raw)?, args.lang.clone())?),
         None => project.require_language(args.lang.as_ref())?,
     }
     if let Some(model) = args
         .model
         .as_ref()
-        .and_then(|typed| project.catalog.settings.models.find(typed))
+        .and_then(|raw| project.catalog.settings.models.find(raw))
     {
         project.add_diagnostics(crate::load::damaged_tokenizers(&project.catalog, |name| {
             name == model.tokenizer.name
@@ -83,14 +80,10 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     }
 
     let models = &project.catalog.settings.models;
-    if let Some(typed) = args
-        .model
-        .as_ref()
-        .filter(|typed| models.find(typed).is_none())
-    {
+    if let Some(raw) = args.model.as_ref().filter(|raw| models.find(raw).is_none()) {
         console::warning(
-            &format!("unknown model `{typed}`: its counts are uncalibrated"),
-            &models.hint_for(typed),
+            &format!("unknown model `{raw}`: its counts are uncalibrated"),
+            &models.hint_for(raw),
         );
     }
     let question = Question {

@@ -47,11 +47,11 @@ fn describe(view: &View, id: FileId, file: &Document) -> Value {
 
 pub(super) fn text<'a>(
     view: &'a View,
-    typed: &str,
+    raw: &str,
     language: Option<&Language>,
 ) -> Result<&'a Text, String> {
-    let (_, file) = view.find_file(typed).ok_or_else(|| {
-        let hint = name::suggestion(typed, view.files().map(|(_, file)| &*file.name));
+    let (_, file) = view.find_file(raw).ok_or_else(|| {
+        let hint = name::suggestion(raw, view.files().map(|(_, file)| &*file.name));
         format!("There is no such file; {hint}")
     })?;
     let language = language.unwrap_or(&file.original.language);
@@ -65,12 +65,12 @@ pub(super) fn list_agents(view: &View, start: &str) -> String {
     })
 }
 
-pub(super) fn read_agent(view: &View, typed: &str) -> Result<String, String> {
+pub(super) fn read_agent(view: &View, raw: &str) -> Result<String, String> {
     let agent = (view
         .agents()
-        .find(|agent| name::fold(&agent.id) == name::fold(typed)))
+        .find(|agent| name::fold(&agent.id) == name::fold(raw)))
     .ok_or_else(|| {
-        let hint = name::suggestion(typed, view.agents().map(|agent| &*agent.id));
+        let hint = name::suggestion(raw, view.agents().map(|agent| &*agent.id));
         format!("There is no such agent; {hint}")
     })?;
     let bindings = agent

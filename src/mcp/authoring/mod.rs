@@ -37,7 +37,7 @@ impl AuthoringService {
         }
     }
 
-    /// No earlier state stands in for a broken one: the slip may be in a new restriction.
+    /// No earlier state stands in for a broken one: the typo may be in a new restriction.
     fn view(&mut self) -> Result<View, String> {
         if self.session.refresh() || self.view.is_none() {
             let project = self.session.project();

@@ -300,7 +300,7 @@ fn shipped_json<'a>(site: &'a Site, lens: &'a Lens, agent: &'a Agent) -> Shipped
             paths: &binding.paths,
         });
     ShippedJson {
-        model: agent.typed_model(),
+        model: agent.raw_model(),
         context: context.collect(),
         restricted_files: crate::site::html::bindings::restricted_files(site, agent),
         skills: agent

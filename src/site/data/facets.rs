@@ -47,7 +47,7 @@ impl<'a> Facet<'a> {
                 page.site
                     .lenses
                     .showing(agent, page.lens_at)
-                    .and_then(|(_, it)| it.typed_model())
+                    .and_then(|(_, it)| it.raw_model())
                     .map(Self::Model),
             ),
             Item::Skill(..) | Item::Doc(_) => {}

@@ -34,7 +34,7 @@ struct Segment<'a> {
     segments: usize,
     /// Each has a path, a title, a name, a kind, the number of the file with its text, and its source.
     entries: Vec<(&'a str, &'a str, &'a str, &'a str, usize, &'a str)>,
-    /// These two are as [`WordIndex::finish`] gives them.
+    /// The words and their places, as [`WordIndex::finish`] gives them.
     words: String,
     postings: String,
 }

@@ -40,7 +40,7 @@ struct AgentPage<'a> {
     restricted_tokens: Tokens,
     skills: Vec<SkillRow<'a>>,
     lists_skills: bool,
-    /// This is the key of what has to be said of a coding tool's figures.
+    /// The key of what has to be said of a coding tool's figures.
     tool_notice: Option<&'static str>,
     more_skills: usize,
     restricted_skills: usize,
@@ -88,7 +88,7 @@ pub fn page(page: &PageContext<'_>, item: &Item, agent: &Arc<Agent>) -> Rendered
         .collect();
     let data = AgentPage {
         owner: agent.access.owner.as_deref(),
-        model: agent.typed_model(),
+        model: agent.raw_model(),
         source: matches!(agent.origin, AgentOrigin::Markdown(_)).then_some(&agent.path),
         languages: &agent.languages,
         bundle_lang: language,

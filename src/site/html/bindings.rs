@@ -20,9 +20,9 @@ pub const MODES: [&str; 4] = ["inject", "paths", "link", "off"];
 /// How a file or skill reaches a model.
 #[derive(Clone, Copy, Hash, Serialize)]
 pub struct Reach {
-    /// This is one of [`MODES`].
+    /// One of [`MODES`].
     pub mode: &'static str,
-    /// This is the key of the string that names it.
+    /// The key of the string that names the mode.
     label: &'static str,
 }
 
@@ -61,7 +61,7 @@ pub(super) struct Carried<'a> {
 pub(super) struct Table<'a> {
     lists_files: bool,
     rows: Vec<Row<'a>>,
-    /// These modes need explaining.
+    /// The modes that need explaining.
     modes: Vec<&'static str>,
     pager: Vec<Step>,
     /// So many rows are left to the matrix, whose page with the first of them this is.

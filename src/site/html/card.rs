@@ -12,7 +12,7 @@ use crate::site::item::{Item, Phrase, running_text, shortened};
 
 const AGENTS_SHOWN: usize = 6;
 const EXCERPT_LINES: usize = 4;
-/// This is more than four lines of a card can show.
+/// An excerpt of this length is more than four lines of a card can show.
 const EXCERPT_CHARACTERS: usize = 260;
 /// Only this much of a body is looked at for an excerpt.
 const EXCERPT_SOURCE_BYTES: usize = 700;
@@ -24,7 +24,7 @@ pub struct Card<'a> {
     excerpt: Lazy<(&'a str, Format), String>,
     excerpt_lang: &'a str,
     format: Format,
-    /// This is a file's format, or an agent's model.
+    /// A file's format, or an agent's model.
     kind: Option<&'a str>,
     owner: Option<&'a str>,
     tokens: Tokens,
@@ -57,7 +57,7 @@ impl<'a> Card<'a> {
                 bindings::globs(page.lens, *id),
             ),
             Item::Agent(_) if let Some((_, agent)) = shown => (
-                agent.typed_model(),
+                agent.raw_model(),
                 Some([agent.delivered().count(), agent.all_skills().count()]),
                 &[][..],
             ),

@@ -16,7 +16,7 @@ const FILES_IN_BAR: usize = 16;
 
 #[derive(Hash, Serialize)]
 pub struct CostData<'a> {
-    /// These are the figures of the bundle that the page describes.
+    /// The figures of the bundle that the page describes.
     shown: Summary,
     languages: Vec<(&'a Language, Summary)>,
     worst: Tokens,
@@ -26,7 +26,7 @@ pub struct CostData<'a> {
     tokenizer: &'a str,
     prices_date: &'a str,
     announced: Option<Announced>,
-    /// This is for all its languages together.
+    /// The monthly cost of all the agent's languages together.
     month: Option<Spend>,
     slices: Vec<Slice<'a>>,
 }

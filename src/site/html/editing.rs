@@ -11,11 +11,11 @@ use crate::site::links;
 #[derive(Hash, Serialize)]
 pub struct Translating<'a> {
     create_url: Option<String>,
-    /// This line pins a translation to the source as it is now.
+    /// The line that pins a translation to the source as it is now.
     pin: String,
     /// A file that is not Markdown has its pin in this file.
     sidecar: Option<String>,
-    /// This is what has changed in the source since the old pin.
+    /// What has changed in the source since the old pin.
     diff: Option<Diff<'a>>,
 }
 

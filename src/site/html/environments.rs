@@ -69,8 +69,8 @@ pub fn of_agent<'a>(page: &PageContext<'a>, id: &str) -> Vec<Environment<'a>> {
             name,
             standing,
             model: there
-                .typed_model()
-                .filter(|it| Some(*it) != agent.typed_model()),
+                .raw_model()
+                .filter(|it| Some(*it) != agent.raw_model()),
             overrides: overrides::between(page, agent, there),
             promotion: (standing == Standing::Behind)
                 .then(|| site.reviewer.promotion(name))

@@ -26,9 +26,9 @@ struct FilePage<'a> {
     /// No agent gets it in this environment, but one does in another.
     is_used_elsewhere: bool,
     cost: Option<FileCost>,
-    /// This is its count for each model that gets it.
+    /// The file's count for each model that gets it.
     models: Vec<(&'a str, Tokens)>,
-    /// This is its name as one word of a command. It is absent where no manifest could bind it.
+    /// The file's name as one word of a command, absent where no manifest could bind it.
     command_name: Option<String>,
     globs: &'a [String],
 }
@@ -40,7 +40,7 @@ struct FileCost {
     tokens: Tokens,
     /// It is absent unless every agent's model has a price.
     price: Option<Spend>,
-    /// This is what they pay for it a month, in all their languages.
+    /// What the agents pay for the file a month, in all their languages.
     month: Option<Spend>,
 }
 

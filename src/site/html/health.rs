@@ -21,7 +21,7 @@ struct Health<'a> {
 #[derive(Hash, Serialize)]
 struct Kind<'a> {
     code: Code,
-    /// This says in the page's language what the code means.
+    /// What the code means, in the page's language.
     meaning: &'a str,
     level: Level,
     count: usize,

@@ -18,7 +18,7 @@ use crate::site::data::{self};
 use crate::site::item::{Item, Section};
 
 const DOCS_ON_HOME_PAGE: usize = 4;
-/// These controls of the filter form take one of several values.
+/// The controls of the filter form that take one of several values.
 const CHOICES: [&str; 6] = ["repository", "mode", "owner", "tag", "format", "model"];
 
 #[derive(Hash, Serialize)]

@@ -45,7 +45,7 @@ fn settings<'a>(
     let number = |number| page.locale.amount(Tokens::exact(number));
     let mut all = BTreeMap::from_iter(
         agent
-            .typed_model()
+            .raw_model()
             .map(|model| (("model", ""), model.to_owned())),
     );
     all.extend(

@@ -16,7 +16,7 @@ const BUNDLES_SHOWN: usize = 30;
 
 #[derive(Hash, Serialize)]
 pub struct ProposalData<'a> {
-    /// This is its id as one word of a shell command.
+    /// The proposal's id as one word of a shell command.
     command_id: String,
     file: Reference<'a>,
     lang: &'a Language,

@@ -16,7 +16,7 @@ pub struct RuntimeData<'a> {
     parameters: Vec<(&'static str, String)>,
     output_schema: Option<String>,
     handoffs: Agents<'a>,
-    /// These agents hand conversations to this one.
+    /// The agents that hand conversations to this one.
     handed_from: Agents<'a>,
     restricted_handoffs: usize,
 }

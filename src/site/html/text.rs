@@ -23,7 +23,7 @@ pub struct Reading<'a> {
     pub lang: &'a Language,
     pub edit_url: Option<String>,
     pub plain_href: Option<String>,
-    /// This is the body as the model gets it, unless it is very long.
+    /// The body as the model gets it, unless it is very long.
     pub exact: Option<Exact<'a>>,
     /// Its agents all speak other languages than the page, so none gets the text that is shown.
     pub is_undelivered: bool,

@@ -21,7 +21,7 @@ pub struct State<'a> {
 #[derive(Hash, Serialize)]
 struct Translations<'a> {
     total: usize,
-    /// These are in the order of the site's languages.
+    /// One summary for each of the site's languages, in their order.
     summaries: &'a [Shortfall],
     rows: Vec<(Reference<'a>, Vec<State<'a>>)>,
     pager: Vec<Step>,

@@ -1,4 +1,4 @@
-//! Holds a project's messages against the built-in English ones. A slip would show on every page.
+//! Holds a project's messages against the built-in English ones. A typo would show on every page.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -45,7 +45,7 @@ fn add_variables<'a>(pattern: &Pattern<&'a str>, variables: &mut BTreeSet<&'a st
     }
 }
 
-pub(super) fn slips(source: &Source, english: &str) -> Vec<Diagnostic> {
+pub(super) fn typos(source: &Source, english: &str) -> Vec<Diagnostic> {
     let given = messages(english);
     let place = |word: &str| {
         let start = word.as_ptr().addr() - source.text.as_ptr().addr();
@@ -56,11 +56,11 @@ pub(super) fn slips(source: &Source, english: &str) -> Vec<Diagnostic> {
         let Some(mut known) = given.get(key).cloned() else {
             // A key that is like none of ours is for the project's own templates.
             found.extend(name::closest(key, given.keys().copied()).map(|meant| {
-                let slip = Diagnostic::new(
+                let typo = Diagnostic::new(
                     Code::IgnoredSetting,
                     format!("no built-in page uses the message `{key}`"),
                 );
-                slip.at(place(key)).hint(format!("did you mean `{meant}`?"))
+                typo.at(place(key)).hint(format!("did you mean `{meant}`?"))
             }));
             continue;
         };

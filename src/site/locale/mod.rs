@@ -31,7 +31,7 @@ pub struct Locale {
     texts: BTreeMap<String, String>,
     digits: Digits,
     pub is_right_to_left: bool,
-    /// This covers its language and its files.
+    /// The fingerprint covers the language and its files.
     fingerprint: Fingerprint,
 }
 
@@ -63,7 +63,7 @@ impl Locale {
             diagnostics.extend(
                 overriding
                     .iter()
-                    .flat_map(|own| messages::slips(own, built_in("en").unwrap_or_default())),
+                    .flat_map(|own| messages::typos(own, built_in("en").unwrap_or_default())),
             );
             let built_in = built_in(tag).map(|text| Source::new(&path, text.to_owned()));
             for source in built_in.into_iter().chain(overriding) {
@@ -217,7 +217,7 @@ mod tests {
                 "{}",
                 file.path().display()
             );
-            assert_eq!(messages::slips(&source, english), []);
+            assert_eq!(messages::typos(&source, english), []);
         }
     }
 

@@ -3,29 +3,45 @@
 use std::sync::Arc;
 
 use super::{Access, Text};
-use crate::llm::Counts;
+use crate::llm::RawCount;
 
-/// How it sends one file.
+/// What a tool puts around a file's body.
+#[derive(Debug, Default, Hash)]
+pub struct Frame {
+    /// Front matter stands here, where the tool sends it.
+    pub before: String,
+    pub after: String,
+}
+
+impl Frame {
+    pub fn new(before: impl Into<String>, after: impl Into<String>) -> Self {
+        Self {
+            before: before.into(),
+            after: after.into(),
+        }
+    }
+}
+
+/// How a tool sends one file.
 #[derive(Debug, Default)]
-pub struct Sending {
-    /// This stands in for the file's own text where the tool cuts it or drops its comments.
+pub struct Envelope {
+    /// What is left of the file's own text where the tool cuts it or drops its comments.
     pub text: Option<Arc<Text>>,
-    /// These stand before and after the body. Front matter is in the first, where the tool sends it.
-    pub frame: [String; 2],
-    /// It sends the file so many more times.
+    pub frame: Frame,
+    /// The tool sends the file so many more times.
     pub repeats: usize,
     /// Part of the file was written by `katalog export`.
     pub has_export: bool,
-    /// These globs say in katalog's dialect what the rule's own mean to the tool.
+    /// The globs that say in katalog's dialect what the rule's own mean to the tool.
     pub globs: Vec<String>,
 }
 
-/// What it sends besides the files that are bound to it.
+/// What a tool sends besides the files that are bound to it.
 #[derive(Debug, Clone, Default)]
 pub struct Extras {
     pub passages: Vec<Passage>,
     /// The tool adds sentences of this length only for a repository that has such files.
-    pub own_words: Counts,
+    pub own_words: RawCount,
     /// A full list pushes out so many tokens of the tool's own entries.
     pub displaced: usize,
 }
@@ -34,7 +50,7 @@ pub struct Extras {
 pub struct Passage {
     pub kind: PassageKind,
     pub text: String,
-    /// This is the access of the file that it tells of.
+    /// The access of the file that it tells of.
     pub access: Access,
     /// That file was written by `katalog export`.
     pub is_exported: bool,
