@@ -1,4 +1,5 @@
-//! What must hold of katalog's own parsers for any text. The fuzzer and `cargo test` both run these.
+//! What must hold of katalog's own parsers for any text. The fuzzer and `cargo test` both run
+//! these.
 
 use katalog::internals::front_matter::{FrontMatter, split};
 use katalog::internals::imports::{self, Dialect};

@@ -50,7 +50,8 @@ impl CodeOwners {
             || text.clone(),
             |span| [&text[..span.start], &text[span.end..]].concat(),
         );
-        // Below another section's heading, the rules would be that section's, which may be optional.
+        // Below another section's heading, the rules would be that section's, which may be
+        // optional.
         if file.is_gitlab
             && !lines.is_empty()
             && rest
@@ -162,7 +163,8 @@ impl Existing {
                     .at(Location::file(&self.way))
                     .hint("delete katalog's block, and run `katalog codeowners`"));
             };
-            // An older katalog named no folder in that line, so its block is known by its first rule.
+            // An older katalog named no folder in that line, so its block is known by its first
+            // rule.
             let is_unnamed = !opening.contains("` for ")
                 && self.text[first.end..].starts_with(&format!("/{}", self.prefix));
             if opening.contains(&self.opening()) || is_unnamed {

@@ -27,7 +27,8 @@ pub struct Deployment {
 
 #[derive(Debug, Clone, Default)]
 pub struct Environment {
-    /// `None` stands for the manifests without their overrides, which a build without `--env` ships.
+    /// `None` stands for the manifests without their overrides, which a build without `--env`
+    /// ships.
     pub name: Option<String>,
     /// It ships only what was promoted.
     pub is_gated: bool,
@@ -54,7 +55,8 @@ pub enum Standing {
 }
 
 impl Deployments {
-    /// Those of `agents`, which are sorted by id. Environments without overrides share an agent's bundles.
+    /// Those of `agents`, which are sorted by id. Environments without overrides share an agent's
+    /// bundles.
     pub fn of(
         catalog: &Catalog,
         agents: &[Arc<Agent>],
@@ -124,7 +126,8 @@ impl Deployments {
         [&self.unnamed].into_iter().chain(self.named())
     }
 
-    /// The deployments in `environment` that an agent's overrides set apart from the unnamed one's, agent by agent.
+    /// The deployments in `environment` that an agent's overrides set apart from the unnamed one's,
+    /// agent by agent.
     pub fn overridden<'a>(
         &'a self,
         environment: &'a Environment,
@@ -137,7 +140,8 @@ impl Deployments {
         })
     }
 
-    /// Each bundle that the sources give anywhere, drafts too, with the first environment that gets it.
+    /// Each bundle that the sources give anywhere, drafts too, with the first environment that gets
+    /// it.
     pub fn distinct_sources(&self) -> impl Iterator<Item = (Option<&str>, &Arc<Bundle>)> {
         let overridden = self.named().flat_map(|it| {
             self.overridden(it)

@@ -13,11 +13,11 @@
 //!    audience may see. `publish` writes the result, `serve` and `mcp` answer from it, and `cli`
 //!    prints it.
 //!
-//! `project` runs the first four steps. None of them stops at an error: each adds a `Diagnostic` and
-//! carries on, so that one run reports everything.
+//! `project` runs the first four steps. None of them stops at an error: each adds a `Diagnostic`
+//! and carries on, so that one run reports everything.
 //!
-//! The crate is a program, and [`run`] is its whole API. `docs/architecture.md` has the layers and the
-//! reasons for them.
+//! The crate is a program, and [`run`] is its whole API. `docs/architecture.md` has the layers and
+//! the reasons for them.
 
 mod author;
 mod bundle;

@@ -5,7 +5,8 @@ use crate::files::{Change, Content, Files};
 use crate::llm::counts::{self, Count};
 use crate::{load, text};
 
-/// Adds `count` to the file as it is now. `is_current` tells the requests that some bundle still sends.
+/// Adds `count` to the file as it is now. `is_current` tells the requests that some bundle still
+/// sends.
 pub fn record_count(
     files: &Files,
     count: Count,

@@ -9,7 +9,8 @@ use crate::text::line_end;
 
 const FILE: &str = ".prettierignore";
 
-/// Brings the project's block in `.prettierignore` up to date, if `change` has pulled or exported. `files` has that change.
+/// Brings the project's block in `.prettierignore` up to date, if `change` has pulled or exported.
+/// `files` has that change.
 pub(super) fn skip_generated(change: &Change, files: &Files) -> Result<Change, Error> {
     if !change
         .steps()

@@ -1,4 +1,5 @@
-//! Edits a project. Each operation gives a [`Change`](crate::files::Change), and only a [`Workspace`] writes one.
+//! Edits a project. Each operation gives a [`Change`](crate::files::Change), and only a
+//! [`Workspace`] writes one.
 //!
 //! An edit changes the bytes that it is about and no others.
 

@@ -14,7 +14,8 @@ pub enum Host {
     Gitlab,
 }
 
-/// Gives the pipeline's path from the top of the repository, and whether the project got its environments too.
+/// Gives the pipeline's path from the top of the repository, and whether the project got its
+/// environments too.
 pub fn add_pipeline(
     Project { files, catalog, .. }: &Project,
     host: Host,

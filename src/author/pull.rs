@@ -118,7 +118,8 @@ pub fn pull(
     Ok((Change::of(files, edits)?, pulled))
 }
 
-/// Adds the edits that leave just `contents` in `folder`, and gives the paths at which edits by hand are kept.
+/// Adds the edits that leave just `contents` in `folder`, and gives the paths at which edits by
+/// hand are kept.
 fn replace(
     files: &Files,
     folder: &str,
@@ -244,7 +245,8 @@ fn fetch(name: &str, source: &PackageSource, root: &Path) -> Result<(Locked, Con
     Ok((locked, contents))
 }
 
-/// The files that the whole organisation may see and `include` asks for. It fails with a pattern that finds none.
+/// The files that the whole organisation may see and `include` asks for. It fails with a pattern
+/// that finds none.
 fn shared_paths<'a>(
     catalog: &Catalog,
     include: &'a [String],

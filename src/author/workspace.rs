@@ -32,8 +32,8 @@ pub struct Commit {
 }
 
 impl Workspace {
-    /// Waits for other editors, then reads the project in `root`, a canonical path. A change is checked
-    /// with the same `options`, so they must cover every agent that it can reach.
+    /// Waits for other editors, then reads the project in `root`, a canonical path. A change is
+    /// checked with the same `options`, so they must cover every agent that it can reach.
     pub fn open(root: &Path, options: Options) -> Result<Self, Error> {
         let files = Files::on_disk(root);
         if !load::is_project(&files) {
@@ -79,7 +79,8 @@ impl Workspace {
         self.session.unsaved()
     }
 
-    /// Stages a new export and a new `CODEOWNERS`, where only what has been staged leaves them out of date.
+    /// Stages a new export and a new `CODEOWNERS`, where only what has been staged leaves them out
+    /// of date.
     pub fn renew_generated(&mut self) -> Result<(), Error> {
         let is_due = |it: &&Diagnostic| {
             matches!(it.details.fix, Some(Fix::Export | Fix::Codeowners))
@@ -99,7 +100,8 @@ impl Workspace {
     }
 
     /// Refuses what has been staged if that brings an error of another kind than those `tolerated`.
-    /// An error that was there before stops nothing, since the change may be one step towards mending it.
+    /// An error that was there before stops nothing, since the change may be one step towards
+    /// mending it.
     pub fn check(self, tolerated: &[Kind]) -> Result<Commit, Error> {
         let moved: HashMap<_, _> = self
             .session

@@ -1,7 +1,8 @@
 //! Puts a change on disk: all of it or nothing, durably, and never outside the repository.
 //!
 //! The new contents are written to a staging folder first, so a full disk changes nothing. They are
-//! then renamed into place under a journal, from which `check --fix` can finish a run that was killed.
+//! then renamed into place under a journal, from which `check --fix` can finish a run that was
+//! killed.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -29,7 +30,8 @@ pub(super) fn write(root: &Path, change: &Change) -> Result<(), Error> {
     if own.is_empty() && steps.is_empty() {
         return Ok(());
     }
-    // Removals come first, as a file may give way to a folder, or to the same name in another letter case.
+    // Removals come first, as a file may give way to a folder, or to the same name in another
+    // letter case.
     steps.sort_by_key(|(_, step)| step.after.is_some());
     let targets = steps
         .iter()
@@ -94,7 +96,8 @@ impl Transaction<'_> {
             .map_err(&failed)
     }
 
-    /// Writes the new contents and the journal into a new folder in `staging`, and gives that folder.
+    /// Writes the new contents and the journal into a new folder in `staging`, and gives that
+    /// folder.
     fn stage(&self, staging: &Path) -> Result<PathBuf, Error> {
         let failed = Error::io(Change::STAGING);
         fs::create_dir_all(staging).map_err(&failed)?;
@@ -205,7 +208,8 @@ impl Transaction<'_> {
         }
     }
 
-    /// Makes what was done in `folders` last through a power cut. Windows cannot open a folder for this.
+    /// Makes what was done in `folders` last through a power cut. Windows cannot open a folder for
+    /// this.
     fn flush<'p>(&self, folders: impl IntoIterator<Item = &'p Path>) -> io::Result<()> {
         #[cfg(target_os = "linux")]
         if self.steps.len() > MOST_FLUSHED_SINGLY {
@@ -246,7 +250,8 @@ fn target(root: &Path, path: &ProjectPath, step: &Step) -> Result<PathBuf, Error
     let is_inside = nearest
         .canonicalize()
         .is_ok_and(|real| real.starts_with(start));
-    // A change names the file behind a link, so a link that is left is one that could not be followed.
+    // A change names the file behind a link, so a link that is left is one that could not be
+    // followed.
     if !is_inside || step.after.is_some() && target.is_symlink() {
         return Err(leads_out(path));
     }

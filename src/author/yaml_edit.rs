@@ -1,7 +1,7 @@
 //! Small edits to YAML that leave its comments and layout alone.
 //!
-//! YAML has more forms than are foreseen here, so an edit counts only once [`Yaml::verified`] has read
-//! its result.
+//! YAML has more forms than are foreseen here, so an edit counts only once [`Yaml::verified`] has
+//! read its result.
 
 use std::ops::Range;
 
@@ -136,7 +136,8 @@ impl<'a> Yaml<'a> {
         }
     }
 
-    /// Takes out the entry of a list or a map that has the scalar at `span` as its key or its value.
+    /// Takes out the entry of a list or a map that has the scalar at `span` as its key or its
+    /// value.
     pub fn remove(&self, span: &Range<usize>) -> Option<Edit> {
         let mut expected = self.root.clone();
         let edit = self.without(&mut expected, span)?;
@@ -151,11 +152,25 @@ impl<'a> Yaml<'a> {
     /// Does the same to `node`, so that the edit's result can be held against that.
     fn without(&self, node: &mut Node, span: &Range<usize>) -> Option<Edit> {
         let is_it = |node: &Node| node.span == *span && node.as_str().is_some();
-        let (is_flow, items): (_, Vec<_>) = (self.is_flow(node), match &node.value {
-Value::List(items) => items.iter().map(|it| (it.span.start..self.end(it), is_it(it) || matches!(it.entries(), [(key, value)] if is_it(key) || is_it(value)))).collect(),
-Value::Map(entries) => entries.iter().map(|(key, value)| (key.span.start..if self.is_left_out(value) { self.after_colon(key) } else { self.end(value) }, is_it(key) || is_it(value))).collect(),
-_ => return None,
-});
+        let holds_it = |(key, value): &(Node, Node)| is_it(key) || is_it(value);
+        let item = |item: &Node| {
+            let is_entry = matches!(item.entries(), [only] if holds_it(only));
+            (item.span.start..self.end(item), is_it(item) || is_entry)
+        };
+        let entry = |entry @ (key, value): &(Node, Node)| {
+            let end = if self.is_left_out(value) {
+                self.after_colon(key)
+            } else {
+                self.end(value)
+            };
+            (key.span.start..end, holds_it(entry))
+        };
+        let is_flow = self.is_flow(node);
+        let items: Vec<_> = match &node.value {
+            Value::List(items) => items.iter().map(item).collect(),
+            Value::Map(entries) => entries.iter().map(entry).collect(),
+            _ => return None,
+        };
         let Some(at) = items.iter().position(|(_, is_it)| *is_it) else {
             return match &mut node.value {
                 Value::List(items) => items.iter_mut().find_map(|item| self.without(item, span)),

@@ -104,8 +104,9 @@ impl AudienceBundles {
         Some(shown.collect())
     }
 
-    /// The version of a file or skill that the agent's release holds. The outer `None` stands for a bundle that is made
-    /// from the sources, and the inner one for a version that the audience may not see.
+    /// The version of a file or skill that the agent's release holds. The outer `None` stands for a
+    /// bundle that is made from the sources, and the inner one for a version that the audience
+    /// may not see.
     pub fn released_text(
         &self,
         agent: &Agent,

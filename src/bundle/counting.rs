@@ -140,7 +140,8 @@ impl Bundle {
         linked.chain(skills).collect()
     }
 
-    /// The parts add up to the count of the whole prompt, as the framing is whatever the others leave.
+    /// The parts add up to the count of the whole prompt, as the framing is whatever the others
+    /// leave.
     fn count_prompt(&self, tokenizer: &Tokenizer, counter: &Counter) -> Vec<Part> {
         let count = |text: &str| tokenizer.count(&[text], counter);
         let pieces = self.pieces();

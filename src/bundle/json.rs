@@ -33,11 +33,13 @@ pub struct BundleJson<'a> {
     pub api_model: Option<Cow<'a, str>>,
     /// A hash of the agent's own settings. Editing a context file leaves it alone.
     pub version: Cow<'a, str>,
-    /// A hash of the whole bundle but for hashes and counts. If it is the same, nothing needs deploying.
+    /// A hash of the whole bundle but for hashes and counts. If it is the same, nothing needs
+    /// deploying.
     pub digest: Cow<'a, str>,
     /// The same bytes as `prompt.md`.
     pub prompt: String,
-    /// Where the instructions and each injected file stand in `prompt`. A bundle of 0.1.0 lacks this.
+    /// Where the instructions and each injected file stand in `prompt`. A bundle of 0.1.0 lacks
+    /// this.
     #[serde(default)]
     pub parts: Option<Vec<PromptPart<'a>>>,
     /// From this byte on, `prompt` may differ from turn to turn. A request marks the cache here.
@@ -135,7 +137,8 @@ pub struct TokensJson {
     /// The prompt in the model's own tokens, where the model has another tokenizer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub estimate: Option<Estimate>,
-    /// Prompt, tools and what the provider adds, in the model's own tokens. Budgets are held against its top.
+    /// Prompt, tools and what the provider adds, in the model's own tokens. Budgets are held
+    /// against its top.
     pub turn: Estimate,
     /// The end of the prompt that is not cached, in the model's own tokens.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -151,7 +154,8 @@ impl Bundle {
             .map_or_else(|| self.described(), |frozen| frozen.json())
     }
 
-    /// The JSON that today's katalog makes of its parts. That of a release lacks what has been revoked.
+    /// The JSON that today's katalog makes of its parts. That of a release lacks what has been
+    /// revoked.
     pub fn described(&self) -> BundleJson<'_> {
         let mut context: Vec<_> = self.entries.iter().map(Entry::json).collect();
         for (json, tokens) in context.iter_mut().zip(self.entry_tokens()) {
@@ -193,7 +197,8 @@ impl Bundle {
         }
     }
 
-    /// It changes with any byte of [`Self::json`], which is the digest's content, a version and counts.
+    /// It changes with any byte of [`Self::json`], which is the digest's content, a version and
+    /// counts.
     pub fn fingerprint(&self) -> Fingerprint {
         if let Some(frozen) = &self.frozen {
             return frozen.fingerprint();

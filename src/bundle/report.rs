@@ -1,4 +1,5 @@
-//! What every file and agent costs. This is the JSON of `katalog tokens`, whose tables are drawn from it.
+//! What every file and agent costs. This is the JSON of `katalog tokens`, whose tables are drawn
+//! from it.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -108,7 +109,8 @@ pub struct AgentCost<'a> {
     pub announced: Option<Announced>,
     pub turns_per_month: Option<usize>,
     pub usd_per_month: Option<Spend>,
-    /// With `--model`, this much less is paid than on the agent's own model. It is negative where more is.
+    /// With `--model`, this much less is paid than on the agent's own model. It is negative where
+    /// more is.
     pub usd_saved_per_month: Option<Spend>,
     pub usd_saved_per_1000_turns: Option<Spend>,
     /// In an environment with releases, this is what ships there until the next promotion.

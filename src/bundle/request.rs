@@ -27,7 +27,8 @@ impl BundleJson<'_> {
         let provider = model.map(|model| model.provider).unwrap_or_default();
         let mut body = json!({});
         let mut set = |path: &str, value: Value| {
-            // Providers refuse an empty text or list of tools, so what has nothing in it is left out.
+            // Providers refuse an empty text or list of tools, so what has nothing in it is left
+            // out.
             if !value.is_null() {
                 *path
                     .split('.')
@@ -163,7 +164,8 @@ impl Bundle {
         }
     }
 
-    /// The request body for `json`, which is this bundle's own, with or without its variables filled.
+    /// The request body for `json`, which is this bundle's own, with or without its variables
+    /// filled.
     pub fn request(&self, json: &BundleJson<'_>, format: RequestFormat) -> Value {
         match self
             .frozen
@@ -175,8 +177,9 @@ impl Bundle {
         }
     }
 
-    /// The request for the provider's counting endpoint, with a question of one token. There is none for a
-    /// model that is called through a cloud or a gateway, as its maker is not meant to see the prompt.
+    /// The request for the provider's counting endpoint, with a question of one token. There is
+    /// none for a model that is called through a cloud or a gateway, as its maker is not meant
+    /// to see the prompt.
     pub fn counted_request(&self) -> Option<CountedRequest> {
         const COUNTED: [&str; 8] = [
             "model",

@@ -16,8 +16,8 @@ const CACHE_LIVES_A_MONTH: f64 = 30.0 * 24.0 * 12.0;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Spend {
     pub uncached: f64,
-    /// It equals `uncached` for a prompt that is too short to be cached, and is absent where the model
-    /// has no cached price.
+    /// It equals `uncached` for a prompt that is too short to be cached, and is absent where the
+    /// model has no cached price.
     pub cached: Option<f64>,
 }
 

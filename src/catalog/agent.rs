@@ -43,7 +43,8 @@ pub struct Agent {
     /// In prompt order, each file once.
     pub bindings: Vec<Binding>,
     pub skills: Vec<SkillId>,
-    /// The names and patterns of files as its manifest writes them, whether or not they lead anywhere.
+    /// The names and patterns of files as its manifest writes them, whether or not they lead
+    /// anywhere.
     pub written_files: Vec<Spanned<String>>,
     pub written_skills: Vec<Spanned<String>>,
     /// Skills whose whole text is in the prompt. None of them is among `skills`.

@@ -36,7 +36,8 @@ impl Origin {
         self == Self::Project
     }
 
-    /// Whether a pattern that starts with `*` finds it. Adding `sources` or a package must not change a prompt.
+    /// Whether a pattern that starts with `*` finds it. Adding `sources` or a package must not
+    /// change a prompt.
     pub fn matches_wildcards(self) -> bool {
         self == Self::Project
     }

@@ -60,7 +60,8 @@ pub fn is_left_behind(path: &ProjectPath) -> bool {
         )
 }
 
-/// Whether the file is one person's own, as `CLAUDE.local.md`, `settings.local.json` and `prod.env` are.
+/// Whether the file is one person's own, as `CLAUDE.local.md`, `settings.local.json` and `prod.env`
+/// are.
 pub fn is_personal(path: &ProjectPath) -> bool {
     let name = path.file_name().to_ascii_lowercase();
     name.contains(".local.")

@@ -33,7 +33,8 @@ pub struct Links {
 }
 
 impl Catalog {
-    /// The file that `link` in the file `from` leads to. One of the catalogue's texts beats any other file.
+    /// The file that `link` in the file `from` leads to. One of the catalogue's texts beats any
+    /// other file.
     pub fn target_of(
         &self,
         from: &ProjectPath,
@@ -129,7 +130,8 @@ impl Links {
             .chain(named)
     }
 
-    /// `path` itself and, where each language has a folder, the same path in each of them and in none.
+    /// `path` itself and, where each language has a folder, the same path in each of them and in
+    /// none.
     pub fn twins(&self, path: ProjectPath) -> Vec<ProjectPath> {
         let languages = [None].into_iter().chain(self.languages.iter().map(Some));
         [path.clone()]

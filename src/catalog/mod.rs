@@ -201,7 +201,8 @@ impl Catalog {
         }
     }
 
-    /// The place of `words` in the manifest at `path`. YAML folds and indents a text, so they are searched for.
+    /// The place of `words` in the manifest at `path`. YAML folds and indents a text, so they are
+    /// searched for.
     pub fn quoted_in_manifest(&self, path: &ProjectPath, words: &str) -> Location {
         let at = self
             .manifests

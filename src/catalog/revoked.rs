@@ -57,7 +57,8 @@ impl Catalog {
                 .iter()
                 .all(|owner| access.allows(&Audience::from(owner.clone())))
         };
-        // What a manifest with a typo means is unknown, so all that its edited lines name is taken away.
+        // What a manifest with a typo means is unknown, so all that its edited lines name is taken
+        // away.
         let [old, new] =
             [self, now].map(|it| it.manifests.get(&before.path).map_or("", |it| &it.text));
         let [old_lines, new_lines] = [old, new].map(|text| text.lines().collect::<HashSet<_>>());

@@ -39,7 +39,8 @@ impl Agent {
         {
             passage.globs.clear();
         }
-        // The rules stay linked too, or the tools that a turn starts with would drop out of the count.
+        // The rules stay linked too, or the tools that a turn starts with would drop out of the
+        // count.
         Self {
             bindings: self.bindings.iter().cloned().chain(injected).collect(),
             extras,
@@ -49,7 +50,8 @@ impl Agent {
 }
 
 impl Binding {
-    /// Whether work on `path` loads the file. The path is from the root, and a folder's ends in `/`.
+    /// Whether work on `path` loads the file. The path is from the root, and a folder's ends in
+    /// `/`.
     pub fn loads_for(&self, path: &str) -> bool {
         let globs = self.envelope.as_ref().map_or(&self.paths, |it| &it.globs);
         self.delivery == Delivery::Linked && matches(globs, path)

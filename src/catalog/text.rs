@@ -26,7 +26,8 @@ pub struct Text {
     pub source: Arc<Source>,
     #[serde(skip)]
     pub body_span: Range<usize>,
-    /// A file that is not Markdown has its settings in this `.meta.yaml`, so their spans point here.
+    /// A file that is not Markdown has its settings in this `.meta.yaml`, so their spans point
+    /// here.
     #[serde(skip)]
     pub sidecar: Option<Arc<Source>>,
     pub title: Option<String>,
@@ -204,7 +205,8 @@ impl Text {
         Location::span(&self.source, start + span.start..start + span.end)
     }
 
-    /// The place of the last `words` in a line of the body, which counts from 1, or else of that whole line.
+    /// The place of the last `words` in a line of the body, which counts from 1, or else of that
+    /// whole line.
     pub fn in_line(&self, line: usize, words: &str) -> Location {
         let (span, text) = lines(self.body())
             .nth(line.saturating_sub(1))

@@ -23,8 +23,9 @@ impl Variable {
     }
 }
 
-/// Each `{{ name }}` in `text`, with its bytes. Whatever else has that shape is found too, so that a
-/// condition or a filter of another template language does not pass for text. JSON does not have it.
+/// Each `{{ name }}` in `text`, with its bytes. Whatever else has that shape is found too, so that
+/// a condition or a filter of another template language does not pass for text. JSON does not have
+/// it.
 pub fn placeholders(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
     static PLACEHOLDER: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"\{\{[^{}":\n]+\}\}"#).expect("the pattern is valid"));

@@ -53,7 +53,8 @@ impl View {
         empty.with_agents(catalog.agents.iter())
     }
 
-    /// The same view of other `agents`, such as those of one environment. They must be sorted by id.
+    /// The same view of other `agents`, such as those of one environment. They must be sorted by
+    /// id.
     pub fn with_agents<'a>(&self, agents: impl Iterator<Item = &'a Arc<Agent>>) -> Self {
         let agents: Arc<[_]> = agents
             .filter(|agent| self.sees(&agent.access))
@@ -203,8 +204,8 @@ impl View {
         access.allows(&self.audience)
     }
 
-    /// The diagnostics whose places and subjects the audience may see. No line of a manifest is among
-    /// them: it may name a restricted file, even one that has been deleted since.
+    /// The diagnostics whose places and subjects the audience may see. No line of a manifest is
+    /// among them: it may name a restricted file, even one that has been deleted since.
     ///
     /// Where an error leaves a file's access unclear, `last_good` may vouch for its path.
     pub fn diagnostics(

@@ -1,4 +1,5 @@
-//! Text that is plainly not what its author wrote: a merge conflict, a pointer, or data that is cut.
+//! Text that is plainly not what its author wrote: a merge conflict, a pointer, or data that is
+//! cut.
 
 use std::ops::Range;
 

@@ -177,7 +177,8 @@ impl Project<'_> {
         }
     }
 
-    /// The topmost folder on the way to `target` that holds nothing. All links into it have one cause.
+    /// The topmost folder on the way to `target` that holds nothing. All links into it have one
+    /// cause.
     fn missing_folder<'t>(&self, target: &'t ProjectPath) -> Option<&'t str> {
         target.folders().find(|folder| {
             let page = self
@@ -197,7 +198,8 @@ impl Project<'_> {
         })
     }
 
-    /// Only paths that sort near `target` are compared, or a large project would take quadratic time.
+    /// Only paths that sort near `target` are compared, or a large project would take quadratic
+    /// time.
     fn hint(&self, target: &str, access: &Access) -> String {
         let before = self
             .destinations

@@ -1,4 +1,5 @@
-//! Whether each agent's model exists, will go on existing, and takes the requests that are written for it.
+//! Whether each agent's model exists, will go on existing, and takes the requests that are written
+//! for it.
 
 use crate::bundle::Bundle;
 use crate::catalog::{Agent, AgentOrigin, Catalog};

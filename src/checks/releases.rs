@@ -23,13 +23,23 @@ pub(super) fn revoked(
                 .par_iter()
                 .flat_map_iter(|(_, release)| release::revoked(release, released, catalog)),
         );
-        found.extend(released.broken_handoffs().filter(|_| released.is_whole).map(|(release, target, language)| {
-            let message = format!("the release of `{}` hands off to `{target}`, which `{environment}` does not ship in `{language}`", release.source);
-            Diagnostic::new(Code::RevokedRelease, message)
-                .at(Location::file(record_path(environment, release.id())))
-                .hint(format!("promote that agent, or run `katalog promote {} --to {environment}` without the hand-off", shell_word(&release.source)))
-                .only_in(environment)
-        }));
+        let broken = released.broken_handoffs().filter(|_| released.is_whole);
+        for (release, target, language) in broken {
+            let agent = &release.source;
+            let message = format!(
+                "the release of `{agent}` hands off to `{target}`, which `{environment}` does \
+                 not ship in `{language}`"
+            );
+            let command = format!("katalog promote {} --to {environment}", shell_word(agent));
+            found.push(
+                Diagnostic::new(Code::RevokedRelease, message)
+                    .at(Location::file(record_path(environment, release.id())))
+                    .hint(format!(
+                        "promote that agent, or run `{command}` without the hand-off"
+                    ))
+                    .only_in(environment),
+            );
+        }
     }
     found
 }

@@ -82,7 +82,8 @@ fn uses<'a>(
     uses
 }
 
-/// A provider's cache ends at the first variable, so all that follows is paid in full on every turn.
+/// A provider's cache ends at the first variable, so all that follows is paid in full on every
+/// turn.
 pub(super) fn early(catalog: &Catalog, bundles: &[&Bundle]) -> Option<Diagnostic> {
     let bundle = bundles
         .iter()

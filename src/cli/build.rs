@@ -53,7 +53,8 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     };
 
     let reading = progress("{spinner} Reading and checking");
-    // An earlier build is looked over while the project is read. A new folder is made only for a project that builds.
+    // An earlier build is looked over while the project is read. A new folder is made only for a
+    // project that builds.
     let mut earlier = None;
     let mut project = std::thread::scope(|scope| {
         scope.spawn(|| {

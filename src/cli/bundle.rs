@@ -64,7 +64,8 @@ pub(super) fn run(mut args: Args, folder: Folder) -> Result<(), Failure> {
         args.env.as_deref(),
     );
     let is_released = project.environment(environment).is_gated;
-    // What has to be mended in the past, or in sources that a release does not hold, is of no use here.
+    // What has to be mended in the past, or in sources that a release does not hold, is of no use
+    // here.
     project.diagnostics = if args.at.is_some() || is_released {
         project.errors_that_concern(agent, environment)
     } else {
@@ -109,7 +110,8 @@ pub(super) fn run(mut args: Args, folder: Folder) -> Result<(), Failure> {
     console::json(&bundle.request(&json, format))
 }
 
-/// The files of the time that `--at` names. A digest also says which agent, language and environment are meant.
+/// The files of the time that `--at` names. A digest also says which agent, language and
+/// environment are meant.
 fn files(args: &mut Args, folder: &Folder) -> Result<Files, Failure> {
     let root = folder.root()?;
     let Some(when) = &args.at else {

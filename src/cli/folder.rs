@@ -53,8 +53,8 @@ impl Folder {
         })
     }
 
-    /// `raw` as a path from the project's folder, which ends in `/` for a folder. As with git, it starts from
-    /// the folder of `-C`, or else from the current one. It need not exist.
+    /// `raw` as a path from the project's folder, which ends in `/` for a folder. As with git, it
+    /// starts from the folder of `-C`, or else from the current one. It need not exist.
     pub fn path_of(&self, raw: &Path) -> Result<String, Failure> {
         let (root, from) = (
             self.root()?,
@@ -66,7 +66,8 @@ impl Folder {
                 Component::ParentDir => drop(real.pop()),
                 _ => real.push(part),
             }
-            // The way to the project may lead through links. Inside it, globs see the path as typed.
+            // The way to the project may lead through links. Inside it, globs see the path as
+            // typed.
             if !real.starts_with(&root) {
                 real = real.canonicalize().unwrap_or(real);
             }
@@ -97,7 +98,8 @@ impl Folder {
         Ok(Project::compile(&Files::on_disk(&self.root()?), options))
     }
 
-    /// Fails where the project cannot be read. What checks find, such as a broken budget, is left to the caller.
+    /// Fails where the project cannot be read. What checks find, such as a broken budget, is left
+    /// to the caller.
     pub fn compile_if_readable(&self, agents: Agents) -> Result<Project, Failure> {
         let project = self.compile(agents)?;
         if !project.is_readable {

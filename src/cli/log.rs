@@ -52,9 +52,11 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         )?;
         return match args.format {
             _ if shipments.is_empty() => Err(digests::unknown(raw, repository).into()),
-            Format::Json => console::json(
-                &serde_json::json!({"schema": 1, "complete": revision::missing_history(repository).is_none(), "shipments": shipments}),
-            ),
+            Format::Json => console::json(&serde_json::json!({
+                "schema": 1,
+                "complete": revision::missing_history(repository).is_none(),
+                "shipments": shipments,
+            })),
             Format::Human => {
                 console::styled(Vec::from_iter(shipments.iter().map(shipment)).join("\n"))
             }

@@ -23,7 +23,8 @@ pub(super) struct MoveArgs {
 
 #[derive(Debug, clap::Args)]
 pub(super) struct RemoveArgs {
-    /// The path of a context file, translation, agent, skill, docs page, file of tools, image or folder
+    /// The path of a context file, translation, agent, skill, docs page, file of tools, image or
+    /// folder
     path: PathBuf,
     #[command(flatten)]
     saving: Saving,

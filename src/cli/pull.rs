@@ -13,7 +13,8 @@ use strum::VariantArray;
 pub(super) struct Args {
     /// One of the `packages` in katalog.yaml [default: all]
     name: Option<String>,
-    /// Pull even if the project then has errors, as when a package has dropped a file that an agent binds
+    /// Pull even if the project then has errors, as when a package has dropped a file that an
+    /// agent binds
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -32,7 +33,8 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
                 ),
             );
         })?;
-    // A release that holds what a package has taken back must stop shipping, so that is no reason to refuse.
+    // A release that holds what a package has taken back must stop shipping, so that is no reason
+    // to refuse.
     let tolerated = if args.force {
         Kind::VARIANTS
     } else {

@@ -32,7 +32,8 @@ impl Saving {
         })
     }
 
-    /// The same for a change that may bring errors of the kinds `tolerated`. `announce` is given the project as it is afterwards.
+    /// The same for a change that may bring errors of the kinds `tolerated`. `announce` is given
+    /// the project as it is afterwards.
     pub fn save_despite(
         self,
         mut workspace: Workspace,
@@ -58,7 +59,8 @@ impl Saving {
         console::report(&commit.findings)
     }
 
-    /// Opens a folder that need not be a project, and makes it if it is missing. For a dry run, an empty one then stands in.
+    /// Opens a folder that need not be a project, and makes it if it is missing. For a dry run, an
+    /// empty one then stands in.
     pub fn start_in(
         self,
         folder: &Path,

@@ -1,4 +1,5 @@
-//! Copilot's CLI: the guides and rules of most other tools, besides its own. It ignores the letter case of names.
+//! Copilot's CLI: the guides and rules of most other tools, besides its own. It ignores the letter
+//! case of names.
 
 use std::collections::HashSet;
 

@@ -1,4 +1,5 @@
-//! Cursor: `AGENTS.md`, `CLAUDE.md`, and `.mdc` rules of four kinds. It reads front matter by the line.
+//! Cursor: `AGENTS.md`, `CLAUDE.md`, and `.mdc` rules of four kinds. It reads front matter by the
+//! line.
 
 use std::sync::Arc;
 

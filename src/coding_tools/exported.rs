@@ -44,7 +44,8 @@ impl StoredJson for Record {
     }
 }
 
-/// It stands below the front matter: above it, it would turn a rule for some paths into one for all.
+/// It stands below the front matter: above it, it would turn a rule for some paths into one for
+/// all.
 pub fn notice(source: &str) -> String {
     format!(
         "{NOTICE} edit {} -->",

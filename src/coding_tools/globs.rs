@@ -62,7 +62,8 @@ impl Dialect {
 }
 
 impl Dialect {
-    /// `glob` of a rule that is kept in `folder`, as seen from the root, unless it can match nothing there.
+    /// `glob` of a rule that is kept in `folder`, as seen from the root, unless it can match
+    /// nothing there.
     pub fn scoped(self, folder: &str, glob: &str) -> Option<String> {
         if self != Self::Plain
             || !glob.contains('/')

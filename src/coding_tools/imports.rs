@@ -99,7 +99,8 @@ fn import(rest: &str, at: usize, dialect: Dialect) -> Option<Import> {
 }
 
 impl Import {
-    /// The path that its author meant: without the end of the sentence, the emphasis or a heading's id.
+    /// The path that its author meant: without the end of the sentence, the emphasis or a heading's
+    /// id.
     pub fn bare_path(&self) -> &str {
         let path = self.path.split('#').next().unwrap_or_default();
         path.trim_end_matches(CLOSING_SIGNS)

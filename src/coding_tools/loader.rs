@@ -40,7 +40,8 @@ impl When {
         }
     }
 
-    /// Whether one conversation is sure to get what is loaded for either reason, if it gets both at all.
+    /// Whether one conversation is sure to get what is loaded for either reason, if it gets both at
+    /// all.
     pub fn meets(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Always, Self::Always | Self::Paths { .. })

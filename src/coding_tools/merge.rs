@@ -150,7 +150,8 @@ impl ToolAgent {
             };
             let id = ids.files[&load.file.path().within(folder)];
             let file = catalog.file(id);
-            // The project's own text is one for all its carriers, so that a proposal changes it for all.
+            // The project's own text is one for all its carriers, so that a proposal changes it for
+            // all.
             let is_other = !Arc::ptr_eq(text, handwritten) && !file.origin.is_ours();
             let envelope = Envelope {
                 text: is_other.then(|| Arc::new(text.within(folder))),

@@ -141,7 +141,8 @@ impl<'a> Repository<'a> {
             || (folder.starts_with('.') && folder.split('/').nth(1) == Some("skills"))
     }
 
-    /// `folder_of` picks files by giving the start of their path. A folder ends in `/`, or is empty.
+    /// `folder_of` picks files by giving the start of their path. A folder ends in `/`, or is
+    /// empty.
     pub fn in_any_folder(
         &self,
         folder_of: impl Fn(&ProjectPath) -> Option<&str>,
@@ -268,7 +269,8 @@ impl<'a> Repository<'a> {
 }
 
 /// The diagnostic for a file that is not read. The site shows it, so it must not quote the file.
-/// What is wrong with one file is a warning. A failed read stays an error, as it hides what is there.
+/// What is wrong with one file is a warning. A failed read stays an error, as it hides what is
+/// there.
 pub(super) fn left_out(mut diagnostic: Diagnostic) -> Diagnostic {
     if diagnostic.code == Code::Unreadable || diagnostic.location.is_none() {
         return diagnostic;

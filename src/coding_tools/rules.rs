@@ -20,7 +20,8 @@ const SCOPE_KEYS: [&str; 7] = [
 ];
 
 impl Loader<'_> {
-    /// When a rule in `folder` is loaded that has `field` as its scope. It is `None` without any glob.
+    /// When a rule in `folder` is loaded that has `field` as its scope. It is `None` without any
+    /// glob.
     pub fn scope(
         &mut self,
         rule: &File,
@@ -76,7 +77,8 @@ impl Loader<'_> {
         (!raw.is_empty()).then_some(When::Paths { raw, globs })
     }
 
-    /// Warns where a rule that the tool takes as unscoped was given a scope. `key` is the tool's own.
+    /// Warns where a rule that the tool takes as unscoped was given a scope. `key` is the tool's
+    /// own.
     pub fn check_unscoped(&mut self, rule: &File, key: &str) {
         let is_scope =
             |it: &&Field| !it.values.is_empty() && SCOPE_KEYS.contains(&&*it.key.to_lowercase());

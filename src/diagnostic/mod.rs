@@ -37,7 +37,8 @@ pub struct Details {
     /// The environments whose overrides mend it.
     #[serde(skip)]
     pub mended_in: Vec<String>,
-    /// The other files, skills and agents that its words name. A view decides by these who may read it.
+    /// The other files, skills and agents that its words name. A view decides by these who may
+    /// read it.
     #[serde(skip)]
     pub paths: Vec<ProjectPath>,
     /// Text from a manifest that its words repeat, which may be the name of something restricted.
@@ -110,7 +111,8 @@ impl Diagnostic {
         self
     }
 
-    /// Whether it holds for what `environment` gets. `None` stands for the manifests without their overrides.
+    /// Whether it holds for what `environment` gets. `None` stands for the manifests without their
+    /// overrides.
     pub fn holds_in(&self, environment: Option<&str>) -> bool {
         let Details {
             environment: only,

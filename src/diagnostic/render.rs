@@ -108,7 +108,8 @@ fn place<'a>(location: &'a Location, label: Option<&'a str>) -> Element<'a> {
         .into()
 }
 
-/// A workflow command that annotates a pull request. `prefix` leads from the repository to the project.
+/// A workflow command that annotates a pull request. `prefix` leads from the repository to the
+/// project.
 pub fn github(diagnostic: &Diagnostic, prefix: &str) -> String {
     let data = |text: &str| {
         text.replace('%', "%25")

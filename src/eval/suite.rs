@@ -17,7 +17,8 @@ pub struct Suite<'a> {
 }
 
 impl<'a> Suite<'a> {
-    /// What the sources give for `environment`, drafts too. Without one, that is what they give anywhere, each bundle once.
+    /// What the sources give for `environment`, drafts too. Without one, that is what they give
+    /// anywhere, each bundle once.
     pub fn of_sources(project: &'a Project, environment: Option<&str>) -> Vec<Self> {
         let suite = |it: &'a Environment| {
             Self::new(
@@ -61,7 +62,8 @@ impl<'a> Suite<'a> {
         }
     }
 
-    /// Keeps the bundles whose digests are not `known`, or that can hand a conversation to such a one.
+    /// Keeps the bundles whose digests are not `known`, or that can hand a conversation to such a
+    /// one.
     pub fn keep_changed(&mut self, known: &HashSet<&str>) {
         self.keep(|reached| {
             reached

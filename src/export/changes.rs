@@ -1,4 +1,5 @@
-//! Holds a plan against the disk. Only what katalog wrote, and nobody has edited since, is replaced or removed.
+//! Holds a plan against the disk. Only what katalog wrote, and nobody has edited since, is replaced
+//! or removed.
 
 use std::collections::BTreeSet;
 

@@ -9,8 +9,8 @@ use crate::files::Files;
 
 pub(super) const SHARED_GUIDE: &str = "AGENTS.md";
 pub(super) const GEMINI_GUIDE: &str = "GEMINI.md";
-/// Claude Code follows an import here even where a `CLAUDE.md` or a `CLAUDE.local.md` hides `AGENTS.md`.
-/// In a `CLAUDE.md`, Copilot would follow it too, and send the text twice.
+/// Claude Code follows an import here even where a `CLAUDE.md` or a `CLAUDE.local.md` hides
+/// `AGENTS.md`. In a `CLAUDE.md`, Copilot would follow it too, and send the text twice.
 pub(super) const CLAUDE_BRIDGE: &str = ".claude/rules/katalog.md";
 
 pub(super) struct Layout {

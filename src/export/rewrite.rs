@@ -19,7 +19,8 @@ const IN_ADDRESS: &AsciiSet = &CONTROLS
     .add(b'?')
     .add(b'%');
 
-/// `body` of the file at `from`, as Markdown for the file at `to`. Links to paths in `carried` stay, as that folder moves along.
+/// `body` of the file at `from`, as Markdown for the file at `to`. Links to paths in `carried`
+/// stay, as that folder moves along.
 pub(super) fn moved(
     catalog: &Catalog,
     body: &str,
@@ -93,7 +94,8 @@ pub(super) fn with_fence_closed(text: &str) -> String {
     }
 }
 
-/// Puts backticks around each `@word` that a tool would take for an import. Gemini CLI takes any for one.
+/// Puts backticks around each `@word` that a tool would take for an import. Gemini CLI takes any
+/// for one.
 pub(super) fn without_imports(
     text: &str,
     is_for_gemini: bool,
@@ -129,7 +131,8 @@ pub(super) fn without_imports(
     )
 }
 
-/// `text` on one line and in quotes, which is YAML, and which the tools that read by the line take too.
+/// `text` on one line and in quotes, which is YAML, and which the tools that read by the line take
+/// too.
 pub(super) fn quoted(text: &str) -> String {
     let line = Vec::from_iter(text.split_whitespace())
         .join(" ")

@@ -9,7 +9,8 @@ use crate::name::ProjectPath;
 use crate::text::edit::{self, Edit};
 use crate::text::source::Source;
 
-/// Its paths have their symbolic links resolved. One that starts with `../` is further up in the repository.
+/// Its paths have their symbolic links resolved. One that starts with `../` is further up in the
+/// repository.
 #[derive(Debug, Clone, Default)]
 pub struct Change(BTreeMap<ProjectPath, Step>);
 

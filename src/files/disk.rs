@@ -17,7 +17,8 @@ pub(super) struct Disk {
     root: PathBuf,
     /// Where to note what is read.
     stamps: Option<Arc<Stamps>>,
-    /// The hash of each symbolic link that git tracks. Git is asked only once a file looks like one.
+    /// The hash of each symbolic link that git tracks. Git is asked only once a file looks like
+    /// one.
     links: OnceLock<BTreeMap<ProjectPath, String>>,
 }
 
@@ -105,7 +106,8 @@ impl Tree for Disk {
         }
         match git::ignored(&start) {
             Ok(ignored) => Box::new(move |path| holds(&ignored, path)),
-            // Only git knows which ignored files are committed all the same, so without it all stay out.
+            // Only git knows which ignored files are committed all the same, so without it all stay
+            // out.
             Err(_) => {
                 let entries = ignore::WalkBuilder::new(&start)
                     .hidden(false)

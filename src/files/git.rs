@@ -79,8 +79,9 @@ impl Repository {
         })
     }
 
-    /// Fetches `revision` of the repository at `url` into the empty folder `store`, and gives its commit.
-    /// Nothing is checked out, so no hook or filter runs. A path starts from the folder `from`.
+    /// Fetches `revision` of the repository at `url` into the empty folder `store`, and gives its
+    /// commit. Nothing is checked out, so no hook or filter runs. A path starts from the folder
+    /// `from`.
     pub fn fetch_into(
         store: &Path,
         url: &str,
@@ -133,7 +134,8 @@ impl Repository {
             .is_ok_and(|it| it.trim() == "true")
     }
 
-    /// The commit that moved the folder here from elsewhere in the repository, if that is how it began.
+    /// The commit that moved the folder here from elsewhere in the repository, if that is how it
+    /// began.
     pub fn moved_in(&self) -> Option<String> {
         let hashes =
             stdout(git(&self.folder).args(["rev-list", "--first-parent", "HEAD", "--", "."]))
@@ -157,8 +159,8 @@ impl Repository {
             .then(|| first.to_owned())
     }
 
-    /// The commits of this branch that changed the folder, the newest first. A merge stands for all that
-    /// it brought in, since only then did that ship.
+    /// The commits of this branch that changed the folder, the newest first. A merge stands for all
+    /// that it brought in, since only then did that ship.
     pub fn log(&self) -> Result<Vec<Commit>, Error> {
         self.commits(
             &[
@@ -170,7 +172,8 @@ impl Repository {
         )
     }
 
-    /// The commits that changed the folder as their authors made them, the newest first, with renames.
+    /// The commits that changed the folder as their authors made them, the newest first, with
+    /// renames.
     pub fn authored(&self) -> Result<Vec<Commit>, Error> {
         self.commits(&["--no-merges", "--date-order", "--find-renames"], "%aI")
     }
@@ -330,7 +333,8 @@ pub fn way_to_top(prefix: &str, path: &str) -> ProjectPath {
     ProjectPath::from(prefix).way_to(path).into()
 }
 
-/// Those of `paths` in `folder` that a commit would leave out, as git ignores them or the checkout is sparse.
+/// Those of `paths` in `folder` that a commit would leave out, as git ignores them or the checkout
+/// is sparse.
 pub fn left_out(
     folder: &Path,
     within: &str,

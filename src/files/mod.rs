@@ -47,7 +47,8 @@ trait Tree: Send + Sync {
 
     fn is_executable(&self, file: &ProjectPath) -> bool;
 
-    /// Whether `bytes` are the target of a symbolic link, which git has checked out at `file` as a plain file.
+    /// Whether `bytes` are the target of a symbolic link, which git has checked out at `file` as a
+    /// plain file.
     fn is_flattened_link(&self, _file: &ProjectPath, _bytes: &[u8]) -> bool {
         false
     }
@@ -55,7 +56,8 @@ trait Tree: Send + Sync {
     /// Keeps those of `paths` that are committed, or that hold a committed file.
     fn retain_committed(&self, _paths: &mut Vec<ProjectPath>) {}
 
-    /// Tells the files in `folder` that a parent folder's, the clone's or the user's rules keep out of git.
+    /// Tells the files in `folder` that a parent folder's, the clone's or the user's rules keep out
+    /// of git.
     fn unshared(&self, _folder: &str) -> Box<dyn Fn(&ProjectPath) -> bool> {
         Box::new(|_| false)
     }
@@ -182,7 +184,8 @@ impl Files {
         self.root.as_deref()
     }
 
-    /// What stands at `path` and where it really is, unless a link leads nowhere or out of the tree.
+    /// What stands at `path` and where it really is, unless a link leads nowhere or out of the
+    /// tree.
     pub fn locate(&self, path: &ProjectPath) -> Option<(Kind, ProjectPath)> {
         self.noted(path, self.resolve(path, MOST_LINKS).ok().flatten())
     }
@@ -258,7 +261,8 @@ impl Files {
         self.content_up_to(&file, LARGEST_FILE)
     }
 
-    /// The content at `path` whatever its size, if a file is there. The path may lead up into the repository.
+    /// The content at `path` whatever its size, if a file is there. The path may lead up into the
+    /// repository.
     pub fn content_if_any(&self, path: &ProjectPath) -> Result<Option<Content>, Diagnostic> {
         if let Some((above, rest)) = self
             .root()
@@ -282,7 +286,8 @@ impl Files {
         })
     }
 
-    /// Every file and symbolic link at any depth of `folder`, hidden and ignored ones too. No link is followed.
+    /// Every file and symbolic link at any depth of `folder`, hidden and ignored ones too. No link
+    /// is followed.
     pub fn all_under(&self, folder: &ProjectPath) -> Vec<ProjectPath> {
         let (mut folders, mut found) = (vec![folder.clone()], Vec::new());
         while let Some(folder) = folders.pop() {
@@ -303,7 +308,8 @@ impl Files {
         self.noted(folder, found)
     }
 
-    /// Whether the file or folder at the real path `path` has been read or listed through this look.
+    /// Whether the file or folder at the real path `path` has been read or listed through this
+    /// look.
     pub fn has_read(&self, path: &ProjectPath) -> bool {
         locked(&self.read).contains(path) || locked(&self.listings).contains_key(path)
     }

@@ -22,8 +22,8 @@ struct Object {
 
 pub(super) struct Revision {
     repository: Arc<Repository>,
-    /// It holds the top of the work tree, and the entries of every folder that was listed, by their
-    /// paths from that top.
+    /// It holds the top of the work tree, and the entries of every folder that was listed, by
+    /// their paths from that top.
     objects: Mutex<HashMap<ProjectPath, Object>>,
 }
 

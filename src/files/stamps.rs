@@ -48,7 +48,8 @@ impl Stamps {
             .push((path.to_owned(), seen));
     }
 
-    /// Takes back one note for each of `paths`. A file that was read a second time, as through a link, stays noted.
+    /// Takes back one note for each of `paths`. A file that was read a second time, as through a
+    /// link, stays noted.
     pub fn forget(&self, mut paths: HashSet<PathBuf>) {
         for noted in locked(&self.0).values_mut() {
             noted.retain(|(path, _)| !paths.remove(path));

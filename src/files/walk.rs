@@ -214,7 +214,8 @@ impl Walker<'_> {
             ),
             Ok(Some((Kind::File, real))) => {
                 let file = InputFile { path, real };
-                // A link to a folder has no extension, so no reader would open it once it is flattened.
+                // A link to a folder has no extension, so no reader would open it once it is
+                // flattened.
                 if file.path.extension().is_empty()
                     && (self.walk.is_reported)(&file.path)
                     && let Err(flattened) = self.files.bytes(&file)

@@ -18,7 +18,8 @@ pub struct Counter {
     /// Each count has whether it was asked for again. Threads share these without a lock.
     earlier: HashMap<u128, (u32, AtomicBool)>,
     fresh: RwLock<HashMap<u128, u32>>,
-    /// What a model has to ask for is not counted, for a caller that only holds turns against their limits.
+    /// What a model has to ask for is not counted, for a caller that only holds turns against
+    /// their limits.
     pub is_for_turns: bool,
 }
 
@@ -34,8 +35,8 @@ impl Counter {
         self.count_joined(&Vocabulary::Openai(encoding), &[text])
     }
 
-    /// Counts `texts` as one text. It is cut near the edges of each, where no token can cross, so that
-    /// the bulk of a file is counted once for all the prompts that hold it.
+    /// Counts `texts` as one text. It is cut near the edges of each, where no token can cross, so
+    /// that the bulk of a file is counted once for all the prompts that hold it.
     pub fn count_joined(&self, vocabulary: &Vocabulary, texts: &[&str]) -> usize {
         let mut edges = Edges {
             starts: true,

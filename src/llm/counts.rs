@@ -23,7 +23,8 @@ pub struct Count {
     /// The SHA-256 of the body that was sent.
     pub request: String,
     pub tokens: u32,
-    /// katalog's own lowest and highest figure for the same request, from which an edit is reckoned.
+    /// katalog's own lowest and highest figure for the same request, from which an edit is
+    /// reckoned.
     pub estimate: [u32; 2],
 }
 

@@ -1,5 +1,6 @@
-//! Counts in OpenAI's encodings. tiktoken takes longer to load one than most commands take in all, so
-//! `build.rs` lays its vocabularies out ahead of time, and a property test holds the counts to its own.
+//! Counts in OpenAI's encodings. tiktoken takes longer to load one than most commands take in all,
+//! so `build.rs` lays its vocabularies out ahead of time, and a property test holds the counts to
+//! its own.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -95,7 +96,8 @@ impl Table {
         slots.take_while(|&slot| slot != 0).find(holds)
     }
 
-    /// Starting from single bytes, it joins the two neighbours that make the earliest token, until none do.
+    /// Starting from single bytes, it joins the two neighbours that make the earliest token, until
+    /// none do.
     fn count(&self, piece: &[u8]) -> usize {
         if self.rank(piece).is_some() {
             return 1;
@@ -104,7 +106,8 @@ impl Table {
         let pair = |start: usize, end: usize| {
             Some(Reverse((self.rank(piece.get(start..end)?)?, start, end)))
         };
-        // At the start of each part, this has where the part before it starts, and where it ends itself.
+        // At the start of each part, this has where the part before it starts, and where it ends
+        // itself.
         let mut parts: Vec<_> = (0..length)
             .map(|at| Some((at.checked_sub(1), at + 1)))
             .collect();

@@ -89,7 +89,8 @@ pub struct PriceChange {
 }
 
 impl Provider {
-    /// The formats of its own API, the newest first. Open models are mostly served through Chat Completions.
+    /// The formats of its own API, the newest first. Open models are mostly served through Chat
+    /// Completions.
     pub fn formats(self) -> &'static [RequestFormat] {
         match self {
             Self::Anthropic => &[RequestFormat::Anthropic],
@@ -105,7 +106,8 @@ impl Model {
     pub fn compaction(&self) -> Option<usize> {
         Some(self.window? * 80 / 100)
     }
-    /// The APIs through which it may be called in a project that writes the request bodies `written`.
+    /// The APIs through which it may be called in a project that writes the request bodies
+    /// `written`.
     pub fn apis(&self, written: &[RequestFormat]) -> Vec<RequestFormat> {
         let own = self.provider.formats().iter().copied();
         let chosen: Vec<_> = own.clone().filter(|own| written.contains(own)).collect();

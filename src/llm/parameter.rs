@@ -62,7 +62,8 @@ impl Parameter {
         matches!(self, Self::Temperature | Self::TopP | Self::TopK)
     }
 
-    /// Where it stands in a body of `format`, with a dot between keys. Gives `None` if that API lacks it.
+    /// Where it stands in a body of `format`, with a dot between keys. Gives `None` if that API
+    /// lacks it.
     pub fn path(self, format: RequestFormat, provider: Provider) -> Option<&'static str> {
         let [anthropic, responses, chat, gemini] = match self {
             // Those who copy Chat Completions have kept its older name.

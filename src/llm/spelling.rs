@@ -53,7 +53,8 @@ pub(super) fn api_id(raw: &str, id: &str, release: Option<&str>, provider: Provi
         // Each host has its own names for open models, so only a display name is replaced.
         (Provider::Other, _) if !raw.contains(' ') => raw.to_owned(),
         (Provider::Other, _) | (_, None) => id.to_owned(),
-        // A release is pinned on purpose. That of `claude-sonnet-4-0` is `claude-sonnet-4-20250514`.
+        // A release is pinned on purpose. That of `claude-sonnet-4-0` is
+        // `claude-sonnet-4-20250514`.
         (_, Some(release)) => format!("{}-{release}", id.trim_end_matches("-0")),
     }
 }
@@ -79,7 +80,8 @@ pub(super) fn is_regional(raw: &str) -> bool {
     region.is_some_and(|region| !region.ends_with("global"))
 }
 
-/// In lower case, and without the path of a router, the prefix of a framework or the region of Bedrock.
+/// In lower case, and without the path of a router, the prefix of a framework or the region of
+/// Bedrock.
 fn bare(raw: &str) -> String {
     static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r"^(.*/)?((azure|bedrock|google|vertex|groq|together|openrouter|litellm)[a-z_-]*:)?(([a-z-]+\.)?(anthropic|openai|meta|mistral|qwen)\.)?";

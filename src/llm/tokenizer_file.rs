@@ -8,7 +8,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::name::ProjectPath;
 
-/// A tiktoken file does not say how text is split. Qwen's is known by its size, and splits every digit off.
+/// A tiktoken file does not say how text is split. Qwen's is known by its size, and splits every
+/// digit off.
 const QWEN_SIZE: usize = 151_643;
 const QWEN_SPLIT: &str = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+";
 /// The tiktoken files whose splits kitoken knows: GPT's, Llama's and Kimi's.

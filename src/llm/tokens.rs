@@ -22,7 +22,8 @@ pub enum Basis {
     Reconstructed,
     /// Counted with a tokenizer that the model is only assumed to use.
     Assumed,
-    /// A range. For a text, it is an o200k_base count times a range measured for the model and the language.
+    /// A range. For a text, it is an o200k_base count times a range measured for the model and the
+    /// language.
     Estimate,
     /// An o200k_base count that stands in for the model's, as no range is known.
     Uncalibrated,

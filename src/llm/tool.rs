@@ -85,7 +85,8 @@ pub fn subschemas(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
         .chain(items)
 }
 
-/// Whether OpenAI can hold a model to `schema`. Each object must require all its keys, and allow no others.
+/// Whether OpenAI can hold a model to `schema`. Each object must require all its keys, and allow no
+/// others.
 pub fn is_strict(schema: &Value) -> bool {
     const UNSUPPORTED: [&str; 7] = [
         "oneOf",

@@ -65,25 +65,25 @@ mod tests {
     const TEXT: &str = "( |  |\n|\n|\r|\t|\u{a0}|\u{85}|\u{301}|\u{5b4}|\u{fe0f}|/|'s|'|’|[a-c]|[A-C]|ß|語|[0-9]|½|[.<>#-]|the|'LL|ǅ|ing|aaaa|====|\\PC|😀){0,20}";
 
     proptest! {
-            #![proptest_config(ProptestConfig {
-                cases: 3000,
-                rng_seed: RngSeed::Fixed(1),
-                ..ProptestConfig::default()
-            })]
+        #![proptest_config(ProptestConfig {
+            cases: 3000,
+            rng_seed: RngSeed::Fixed(1),
+            ..ProptestConfig::default()
+        })]
 
-            #[test]
-            fn stretches_add_up_to_the_whole(a in TEXT, b in TEXT, c in TEXT) {
-                let text = format!("{a}{b}{c}");
-                for (_, vocabulary) in Vocabulary::BUILT_IN {
-                    let whole = match vocabulary {
-                        Vocabulary::Openai(Encoding::O200kBase) => tiktoken_rs::o200k_base_singleton().count_ordinary(&text),
-    Vocabulary::Openai(Encoding::Cl100kBase) => tiktoken_rs::cl100k_base_singleton().count_ordinary(&text),
-                        _ => vocabulary.count(&text, Edges { starts: true, ends: true }),
-                    };
-                    prop_assert_eq!(Counter::default().count_joined(&vocabulary, &[&a, &b, &c]), whole);
-                }
+        #[test]
+        fn stretches_add_up_to_the_whole(a in TEXT, b in TEXT, c in TEXT) {
+            let text = format!("{a}{b}{c}");
+            for (_, vocabulary) in Vocabulary::BUILT_IN {
+                let whole = match vocabulary {
+                    Vocabulary::Openai(Encoding::O200kBase) => tiktoken_rs::o200k_base_singleton().count_ordinary(&text),
+                    Vocabulary::Openai(Encoding::Cl100kBase) => tiktoken_rs::cl100k_base_singleton().count_ordinary(&text),
+                    _ => vocabulary.count(&text, Edges { starts: true, ends: true }),
+                };
+                prop_assert_eq!(Counter::default().count_joined(&vocabulary, &[&a, &b, &c]), whole);
             }
         }
+    }
 
     #[test]
     fn one_encoding_never_takes_the_count_of_the_other() {

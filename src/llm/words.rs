@@ -12,8 +12,8 @@ const LONGEST_REMEMBERED: usize = 48;
 const SETS: usize = 1 << 17;
 const WAYS: usize = 4;
 
-/// All threads share this cache without a lock, as each entry is one number: a word's hash, with its count in the
-/// lowest byte. An empty entry is 0.
+/// All threads share this cache without a lock, as each entry is one number: a word's hash, with
+/// its count in the lowest byte. An empty entry is 0.
 static KNOWN: LazyLock<Vec<[AtomicU64; WAYS]>> =
     LazyLock::new(|| (0..SETS).map(|_| Default::default()).collect());
 
@@ -30,7 +30,8 @@ pub(super) fn sum<'a>(
     words: impl Iterator<Item = &'a str>,
     count: impl Fn(&str) -> usize,
 ) -> usize {
-    // XXH3's own seed will not do: under two seeds that are close, two short words can have one hash.
+    // XXH3's own seed will not do: under two seeds that are close, two short words can have one
+    // hash.
     let salt = xxh3_64(&seed.to_le_bytes());
     let known = &*KNOWN;
     let counts = words.map(|word| {

@@ -45,8 +45,8 @@ impl<'a> Resolver<'a> {
         self.names.find(raw).is_some()
     }
 
-    /// The files of `opening` come first, as instructions. A name beats a pattern wherever it stands. Of two patterns, the first gives a file's place
-    /// and the last its mode.
+    /// The files of `opening` come first, as instructions. A name beats a pattern wherever it
+    /// stands. Of two patterns, the first gives a file's place and the last its mode.
     pub fn bindings(
         &self,
         agent: &Agent,

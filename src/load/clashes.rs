@@ -9,8 +9,9 @@ use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name::{self, ProjectPath};
 use crate::text::sha256;
 
-/// Gives `C++` and `C#` a page each. Of the names that share a slug, one keeps it, so that an address
-/// in use stays. Names that differ only in letter case keep their clash, as they are one on some systems.
+/// Gives `C++` and `C#` a page each. Of the names that share a slug, one keeps it, so that an
+/// address in use stays. Names that differ only in letter case keep their clash, as they are one on
+/// some systems.
 pub(super) fn separate_slugs<T>(
     items: &mut [T],
     parts: impl Fn(&mut T) -> (&String, &Access, &mut String),

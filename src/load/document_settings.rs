@@ -42,7 +42,8 @@ pub(super) struct ReadText {
 }
 
 impl ReadText {
-    /// A file that cannot be read gives an empty text, so that bindings to it add no further errors.
+    /// A file that cannot be read gives an empty text, so that bindings to it add no further
+    /// errors.
     pub fn read(
         files: &Files,
         file: &InputFile,

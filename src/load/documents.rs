@@ -41,7 +41,8 @@ pub(super) fn read(
     documents.into_iter().map(Arc::new).collect()
 }
 
-/// A thread waits for each file that is not in the system's cache, so many files get more threads than there are cores.
+/// A thread waits for each file that is not in the system's cache, so many files get more threads
+/// than there are cores.
 fn readers(documents: usize) -> Option<ThreadPool> {
     const MANY: usize = 5000;
     let threads = (rayon::current_num_threads() * 4).min(32);

@@ -1,4 +1,5 @@
-//! Reads the `.meta.yaml` of a folder, whose settings hold for all below it, and that of a tool or a schema.
+//! Reads the `.meta.yaml` of a folder, whose settings hold for all below it, and that of a tool or
+//! a schema.
 
 use std::sync::{Arc, Mutex, PoisonError};
 

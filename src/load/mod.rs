@@ -209,7 +209,8 @@ pub fn original_in(
     ))
 }
 
-/// Who may see the file of tools or the schema at `path`, if there is one. No manifest need name it.
+/// Who may see the file of tools or the schema at `path`, if there is one. No manifest need name
+/// it.
 pub fn access_to(files: &Files, catalog: &Catalog, path: &ProjectPath) -> Option<Access> {
     let (file, folders) = (files.file(path)?, Folders::new(files));
     let paths = [&file.path, &file.real];

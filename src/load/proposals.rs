@@ -78,7 +78,8 @@ fn parse(
             "this katalog reads proposals of schema {}",
             Proposal::SCHEMA
         );
-        // A newer format has keys that this one does not know, and those are no errors of their own.
+        // A newer format has keys that this one does not know, and those are no errors of their
+        // own.
         reader.diagnostics.clear();
         reader.report(
             &schema.span,

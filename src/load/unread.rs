@@ -1,4 +1,5 @@
-//! Reports the files in a project's folders that katalog does not read, so that none is lost in silence.
+//! Reports the files in a project's folders that katalog does not read, so that none is lost in
+//! silence.
 
 use foldhash::HashSet;
 

@@ -1,4 +1,5 @@
-//! Where in a body each address is written, so that a message can mark it and an edit can replace it.
+//! Where in a body each address is written, so that a message can mark it and an edit can replace
+//! it.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -25,7 +26,8 @@ pub struct Address {
     pub is_enclosed: bool,
 }
 
-/// The tree says which addresses there are. Its columns are those of a rewritten text, so each is then looked for in the body.
+/// The tree says which addresses there are. Its columns are those of a rewritten text, so each is
+/// then looked for in the body.
 pub fn addresses(body: &str, dialect: Dialect) -> Vec<Address> {
     static WRITTEN: LazyLock<Regex> = LazyLock::new(|| {
         let forms = [
@@ -107,7 +109,8 @@ impl Address {
                 .map_or(self.span.end, |at| self.span.start + at)
     }
 
-    /// `path` as it has to be written in this address's place, and encoded as far as its own path is.
+    /// `path` as it has to be written in this address's place, and encoded as far as its own path
+    /// is.
     pub fn spelling(&self, path: &str) -> String {
         let is_encoded = |letter: char| match letter {
             _ if self.target.is_wiki => false,

@@ -1,5 +1,5 @@
-//! The callouts and tabs that comrak does not know: `!!! tip`, `=== "Tab"` and `/// note` of MkDocs,
-//! and components such as `<Aside>` and `<TabItem>`.
+//! The callouts and tabs that comrak does not know: `!!! tip`, `=== "Tab"` and `/// note` of
+//! MkDocs, and components such as `<Aside>` and `<TabItem>`.
 //!
 //! Each is rewritten as a block quote that starts with a heading. The line on which such a quote
 //! starts tells it from one that the author wrote.
@@ -93,7 +93,8 @@ pub(super) fn rewrite(
         match opened.filter(|_| depth < MAX_DEPTH && !literal.contains(&number)) {
             Some((block, title, closer)) => {
                 let indent = rest.len() - rest.trim_start_matches(' ').len();
-                // Components are often indented inside each other, which makes no code block of them.
+                // Components are often indented inside each other, which makes no code block of
+                // them.
                 let indent = if content.starts_with('<') {
                     indent.min(INDENT - 1)
                 } else {

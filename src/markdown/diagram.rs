@@ -1,4 +1,5 @@
-//! Draws Mermaid diagrams as SVG. Text is measured with built-in metrics, so no machine's fonts matter.
+//! Draws Mermaid diagrams as SVG. Text is measured with built-in metrics, so no machine's fonts
+//! matter.
 
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
@@ -18,7 +19,8 @@ const IN_DATA: &AsciiSet = &CONTROLS
     .add(b'<')
     .add(b'>');
 
-/// A task of centuries, or hundreds of columns or ticks. The library would draw something else in silence.
+/// A task of centuries, or hundreds of columns or ticks. The library would draw something else in
+/// silence.
 static OUT_OF_SCALE: LazyLock<Regex> = LazyLock::new(|| {
     let task = r"^\s*gantt\b(?s:.*)[:,]\s*(\d{3,}y|\d{4,}[Mw]|\d{5,}d)\s*$";
     let columns = r"^\s*block\b(?s:.*)(columns\s+|[\w\])}]:)\d{3,}(\s|$)";
@@ -78,7 +80,8 @@ fn svg(source: &str) -> Result<String, String> {
 fn rendered(source: &str) -> Result<String, String> {
     use std::panic::{AssertUnwindSafe, catch_unwind};
 
-    // The limits on size end a drawing far sooner, so a page's bytes do not depend on the machine's speed.
+    // The limits on size end a drawing far sooner, so a page's bytes do not depend on the machine's
+    // speed.
     let control = merman::OperationControl::new().with_deadline(std::time::Duration::from_secs(20));
     let render = || merman::Renderer::new().render_svg_with(source, Default::default(), control);
     // One diagram that trips the library up must not cost the whole site.

@@ -1,4 +1,5 @@
-//! Markdown as teams write it: GFM, with what MkDocs, Docusaurus, Starlight and Obsidian add, as pure functions of text.
+//! Markdown as teams write it: GFM, with what MkDocs, Docusaurus, Starlight and Obsidian add, as
+//! pure functions of text.
 //!
 //! One rule shapes the output: a model reads every character of a body, so a reader must be able to
 //! as well. Raw HTML, comments, unused definitions and invisible characters are all shown.

@@ -59,7 +59,10 @@ pub fn without_block_comments(text: &str) -> Cow<'_, str> {
     if !text.contains("<!--") {
         return text.into();
     }
-    let is_comment = |value: &NodeValue| matches!(value, NodeValue::HtmlBlock(html) if html.literal.trim_start().starts_with("<!--"));
+    let is_comment = |value: &NodeValue| match value {
+        NodeValue::HtmlBlock(html) => html.literal.trim_start().starts_with("<!--"),
+        _ => false,
+    };
     let mut kept = String::new();
     let mut copied = 0;
     for block in blocks(text, is_comment) {

@@ -99,7 +99,8 @@ pub(super) fn unguard(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Takes the guards out of the tree. Lines of tags become `Subtext` nodes, harmless tags `Raw` ones.
+/// Takes the guards out of the tree. Lines of tags become `Subtext` nodes, harmless tags `Raw`
+/// ones.
 pub(super) fn restore(root: Node<'_>) {
     let mut unclosed = Vec::new();
     for node in root.descendants() {

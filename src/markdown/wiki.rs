@@ -1,4 +1,5 @@
-//! Turns `[[Page]]` and `![[image.png|300]]` into links and images whose address keeps its brackets.
+//! Turns `[[Page]]` and `![[image.png|300]]` into links and images whose address keeps its
+//! brackets.
 
 use comrak::Node;
 use comrak::nodes::NodeValue;

@@ -1,6 +1,7 @@
 //! Where a served bundle comes from.
 //!
-//! Each request asks the file system whether it has changed: a watcher would report an edit only some time after it.
+//! Each request asks the file system whether it has changed: a watcher would report an edit only
+//! some time after it.
 
 use std::fs;
 use std::path::PathBuf;

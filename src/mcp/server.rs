@@ -234,7 +234,8 @@ impl<S: Service> ServerHandler for Server<S> {
         _: Context,
     ) -> Result<ListResourcesResult, ErrorData> {
         let service = self.refreshed();
-        // A cursor is the address that its page starts at, so an edit between two pages skips nothing.
+        // A cursor is the address that its page starts at, so an edit between two pages skips
+        // nothing.
         let (mut all, cursor) = (service.resources(), page.and_then(|it| it.cursor));
         let start = cursor.map_or(Some(0), |cursor| all.iter().position(|it| it.uri == cursor));
         let start = start.ok_or_else(|| {

@@ -30,7 +30,8 @@ pub fn is_digest(raw: &str) -> bool {
     raw.len() >= SHORT && raw.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-/// Looks in `environment`, or else in all that `now` has. Gated ones come first, and in each the newest shipment.
+/// Looks in `environment`, or else in all that `now` has. Gated ones come first, and in each the
+/// newest shipment.
 pub fn shipments(
     now: &Project,
     repository: &Arc<Repository>,

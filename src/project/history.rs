@@ -53,12 +53,16 @@ pub struct Changed {
     pub reasons: Vec<Reason>,
 }
 
+/// The agent and the language of a [`Changed`].
+type Key = (Option<String>, Language);
+
 /// The subject at one commit.
 struct State {
     /// There is none before the first commit.
     project: Option<Project>,
     subject: Subject,
-    shipped: BTreeMap<(Option<String>, Language), (String, Option<Arc<Bundle>>)>,
+    /// The digest of each, and the bundle where it is an agent's.
+    shipped: BTreeMap<Key, (String, Option<Arc<Bundle>>)>,
     /// No edit to one of these can change the subject.
     apart: HashSet<ProjectPath>,
 }
@@ -70,8 +74,9 @@ pub struct History<'a> {
 }
 
 impl History<'_> {
-    /// The commits that changed what the subject ships, the newest first. A commit at which it did not
-    /// build shipped nothing, so its change is told with the one that mended it. A rename is followed.
+    /// The commits that changed what the subject ships, the newest first. A commit at which it did
+    /// not build shipped nothing, so its change is told with the one that mended it. A rename
+    /// is followed.
     pub fn entries(&self, subject: Subject) -> Result<Vec<Entry>, Error> {
         let commits = self.repository.log().map_err(revision::failed)?;
         let mut compiled = BTreeMap::new();

@@ -31,7 +31,8 @@ use crate::review::{Snapshot, VisibleErrors};
 use crate::site::Site;
 use crate::text::fingerprint::Fingerprint;
 
-/// A project with what each of its environments gets. With an error among its diagnostics, only releases may ship.
+/// A project with what each of its environments gets. With an error among its diagnostics, only
+/// releases may ship.
 #[derive(Clone)]
 pub struct Project {
     /// The look at the files that it was read through.
@@ -112,7 +113,8 @@ impl Project {
         project
     }
 
-    /// Just the coding tools `tools`, as they find the top of the folder. Nothing is checked but how they read it.
+    /// Just the coding tools `tools`, as they find the top of the folder. Nothing is checked but
+    /// how they read it.
     pub fn of_tools(files: &Files, tools: &BTreeSet<CodingTool>) -> Self {
         let (mut catalog, diagnostics) = load::load_as(files, |settings| {
             settings.sources = tools.iter().copied().collect()
@@ -147,8 +149,8 @@ impl Project {
         project
     }
 
-    /// The project as it was when it was `last_good`, without what this one has revoked since. It is
-    /// not checked, since nobody could mend a project that is half old and half new.
+    /// The project as it was when it was `last_good`, without what this one has revoked since. It
+    /// is not checked, since nobody could mend a project that is half old and half new.
     pub fn falling_back_on(&self, last_good: &Self, agents: Agents) -> Self {
         let are_releases_intact = !self
             .diagnostics
@@ -283,7 +285,8 @@ impl Project {
     }
 
     /// The site for `audience`, whose pages start with `environment` if one is named. There is none
-    /// while that has an error. What is wrong with the templates, theme or locales joins the diagnostics.
+    /// while that has an error. What is wrong with the templates, theme or locales joins the
+    /// diagnostics.
     pub fn site(&mut self, audience: &Audience, environment: Option<&str>) -> Option<Site> {
         let mut found = Vec::new();
         let site = Site::new(

@@ -12,7 +12,8 @@ use crate::name;
 use crate::release::Releases;
 
 impl Project {
-    /// Takes an agent's id in any letter case, its manifest's path, or the id under which a renamed agent still ships.
+    /// Takes an agent's id in any letter case, its manifest's path, or the id under which a renamed
+    /// agent still ships.
     pub fn find_agent(&self, raw: &str) -> Option<&Arc<Agent>> {
         find_agent(&self.catalog, &self.releases, raw)
     }
@@ -78,7 +79,8 @@ impl Project {
             })
     }
 
-    /// The bundle of `agent` that `environment` ships: in the language that was asked for, or else in its first.
+    /// The bundle of `agent` that `environment` ships: in the language that was asked for, or else
+    /// in its first.
     pub fn require_bundle(
         &self,
         agent: &Arc<Agent>,

@@ -12,8 +12,9 @@ use crate::name::ProjectPath;
 use crate::release;
 
 impl Project {
-    /// The texts in which no edit can change what `agent` gets in `environment`. Any restricted one could,
-    /// as a pattern takes it in once it is opened, and so could any that a symbolic link leads to.
+    /// The texts in which no edit can change what `agent` gets in `environment`. Any restricted one
+    /// could, as a pattern takes it in once it is opened, and so could any that a symbolic link
+    /// leads to.
     pub fn texts_apart_from(
         &self,
         agent: &Arc<Agent>,
@@ -42,8 +43,9 @@ impl Project {
             .collect()
     }
 
-    /// The errors that leave it unclear what the sources give for `agent`. Those in other agents' manifests,
-    /// in pages, proposals and releases, and in files and skills that it does not have are not among them.
+    /// The errors that leave it unclear what the sources give for `agent`. Those in other agents'
+    /// manifests, in pages, proposals and releases, and in files and skills that it does not
+    /// have are not among them.
     pub fn errors_in_sources_of(
         &self,
         agent: &Arc<Agent>,
@@ -55,7 +57,8 @@ impl Project {
         )
     }
 
-    /// The errors that keep `agent` from shipping in `environment`. The project must be compiled for that agent alone.
+    /// The errors that keep `agent` from shipping in `environment`. The project must be compiled
+    /// for that agent alone.
     pub fn errors_that_concern(
         &self,
         agent: &Arc<Agent>,
@@ -91,7 +94,8 @@ impl Project {
             let is_shared = &**path == Settings::FILE || path.stem() == ".meta";
             let is_apart = match InputFolder::of(path) {
                 Some(InputFolder::Agents | InputFolder::Docs | InputFolder::Proposals) => true,
-                // The environment's own releases must not be taken for sources, or its gate would be open.
+                // The environment's own releases must not be taken for sources, or its gate would
+                // be open.
                 _ => {
                     path.top() == release::FOLDER
                         && environment

@@ -46,7 +46,8 @@ impl Planner<'_> {
             .collect()
     }
 
-    /// A rollback is often needed just when the sources are broken, so their errors do not count here.
+    /// A rollback is often needed just when the sources are broken, so their errors do not count
+    /// here.
     pub fn restored(self, when: &str, label: &mut Option<String>) -> Result<Vec<Release>, Error> {
         let (files, to) = (&self.project.files, &self.request.to);
         let then = Revision::find(files.root().unwrap_or(".".as_ref()), when)?;

@@ -14,7 +14,8 @@ use crate::release::{self, Release};
 use crate::text::numbers::listed;
 
 impl Planner<'_> {
-    /// No agent may drop out of the environment, and no conversation may be handed to one that is not there.
+    /// No agent may drop out of the environment, and no conversation may be handed to one that is
+    /// not there.
     pub fn require_whole(self, promotion: &Promotion) -> Result<(), Error> {
         let to = &self.request.to;
         let mut released = promotion.laid_over(self.released);
@@ -56,7 +57,8 @@ impl Planner<'_> {
                 "`{}` hands off to `{target}`, which has no release in `{to}` for `{language}`",
                 release.source
             ));
-            // The agent that is promoted lacks its target, or has left behind one that hands off to it.
+            // The agent that is promoted lacks its target, or has left behind one that hands off to
+            // it.
             let partners = broken
                 .iter()
                 .flat_map(|(release, target, _)| [&*release.source, target])
@@ -81,7 +83,8 @@ impl Planner<'_> {
         first.map_or(Ok(()), |message| Err(Error::refused(message, hint)))
     }
 
-    /// Writes the commit of the sources into each record. It refuses what that commit does not give.
+    /// Writes the commit of the sources into each record. It refuses what that commit does not
+    /// give.
     pub fn note_commit(self, due: &mut [Release]) -> Result<(), Error> {
         let Some(root) =
             self.project.files.root().filter(|root| {
@@ -197,7 +200,8 @@ impl Planner<'_> {
         })
     }
 
-    /// An agent must not fall back on another language, or go on stating an old rule in its own, without a word.
+    /// An agent must not fall back on another language, or go on stating an old rule in its own,
+    /// without a word.
     pub fn require_translated(self, due: &[Release], after: &Project) -> Result<(), Error> {
         let to = Some(&*self.request.to);
         let mut behind = BTreeSet::new();
@@ -237,7 +241,8 @@ impl Planner<'_> {
         ))
     }
 
-    /// The manifest of the agent `id`, if a translation in it is stale, or has no pin and stayed as it was while its original changed.
+    /// The manifest of the agent `id`, if a translation in it is stale, or has no pin and stayed as
+    /// it was while its original changed.
     fn stale_instructions(self, id: &str, old: &[&Bundle], new: &[&Bundle]) -> Option<String> {
         let agent = self
             .project
@@ -305,7 +310,8 @@ impl Planner<'_> {
     }
 }
 
-/// The paths of the stale translations in whose place `bundle` gets an original that `earlier` did not have.
+/// The paths of the stale translations in whose place `bundle` gets an original that `earlier` did
+/// not have.
 fn stale_texts(catalog: &Catalog, bundle: &Bundle, earlier: Option<&Bundle>) -> Vec<String> {
     let texts = |it: &'_ Bundle| {
         let skills = it

@@ -129,7 +129,8 @@ impl Promotion {
         Ok((promotion, after))
     }
 
-    /// Notes in each record what became of the agent's evals. A rollback keeps what its records said.
+    /// Notes in each record what became of the agent's evals. A rollback keeps what its records
+    /// said.
     pub fn record(&mut self, runs: &[Run], project: &Project) {
         for release in self.due.iter_mut().filter(|_| self.restored.is_none()) {
             let agent = project
@@ -188,7 +189,8 @@ impl<'a> Planner<'a> {
         })
     }
 
-    /// The agents that the request names, or else those for which `is_offered` holds. They are sorted by id.
+    /// The agents that the request names, or else those for which `is_offered` holds. They are
+    /// sorted by id.
     fn agents(self, is_offered: impl Fn(&Agent) -> bool) -> Result<Vec<&'a Arc<Agent>>, Error> {
         for raw in self.request.without.iter().filter(|raw| !raw.contains('*')) {
             self.project.require_agent(raw)?;

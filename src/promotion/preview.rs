@@ -42,7 +42,8 @@ impl Promotion {
 }
 
 impl Commits<'_> {
-    /// The commits that have edited `file` since the one that last changed its released copy, or else since its agent's release.
+    /// The commits that have edited `file` since the one that last changed its released copy, or
+    /// else since its agent's release.
     pub fn of(&self, file: &FileChange) -> Vec<&Commit> {
         let Some((released, release)) = self
             .released

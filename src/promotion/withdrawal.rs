@@ -8,7 +8,8 @@ use crate::files::Change;
 use crate::name::{self, shell_word};
 use crate::project::Project;
 
-/// Gives the ids under which they shipped too. Their manifests may be gone, and the sources may have errors.
+/// Gives the ids under which they shipped too. Their manifests may be gone, and the sources may
+/// have errors.
 pub fn withdraw(
     project: &Project,
     agents: &[String],

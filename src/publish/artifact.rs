@@ -57,7 +57,8 @@ impl<'a> Artifact<'a> {
         }])
     }
 
-    /// A file that is slow to make first asks `is_known` about the fingerprint of all that it is made from.
+    /// A file that is slow to make first asks `is_known` about the fingerprint of all that it is
+    /// made from.
     pub(super) fn render_unless(&self, is_known: &dyn Fn(Fingerprint) -> bool) -> Rendered {
         Ok(match &self.content {
             Content::Page(site, page) => site.render_unless(page, is_known)?,

@@ -16,7 +16,8 @@ pub(super) struct FileList {
     pub environment: Option<String>,
     /// Sorted.
     pub files: Vec<String>,
-    /// Shows an edit, which could otherwise leave a restricted page behind or remove a user's file.
+    /// Shows an edit, which could otherwise leave a restricted page behind or remove a user's
+    /// file.
     checksum: String,
 }
 

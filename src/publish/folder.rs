@@ -112,7 +112,8 @@ impl Folder {
             TryLockError::WouldBlock => Error::Busy(path.clone()),
             TryLockError::Error(error) => Error::io(&lock)(error),
         })?;
-        // A `chmod` moves the time of the seal on, but not the time at which its folder was last written.
+        // A `chmod` moves the time of the seal on, but not the time at which its folder was last
+        // written.
         let written = own.metadata().and_then(|it| it.modified()).ok();
         let written = written.and_then(|it| it.duration_since(SystemTime::UNIX_EPOCH).ok());
         let sealed = PageCache::sealed(&own.join(PAGE_CACHE)).min(written);
@@ -182,8 +183,8 @@ impl Folder {
             .try_for_each(|folder| refuse_link(&self.path.join(folder)))
     }
 
-    /// Output that is committed brings other builds' files with each `git pull`. They are on no list
-    /// here, so they would stay for good, even once their source is restricted.
+    /// Output that is committed brings other builds' files with each `git pull`. They are on no
+    /// list here, so they would stay for good, even once their source is restricted.
     pub fn refuse_strays<'a>(
         &self,
         unlisted: impl ParallelIterator<Item = &'a str>,
@@ -194,7 +195,8 @@ impl Folder {
             .map_or(Ok(()), |stray| Err(Error::Stray(self.path.join(stray))))
     }
 
-    /// Whether a build made the file at `path` from a project's texts, to judge by its name and kind.
+    /// Whether a build made the file at `path` from a project's texts, to judge by its name and
+    /// kind.
     fn looks_like_output(&self, path: &str) -> bool {
         static DATA: LazyLock<Regex> = LazyLock::new(|| {
             let site = r"[^/]+/data/[a-z]+(-\d+)?\.js|api/v1/context/[0-9a-f-]{36}\.json|images/[^/]+-[0-9a-f]{12}\.\w+|sitemap-\d+\.xml";

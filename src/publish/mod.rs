@@ -115,7 +115,8 @@ impl Output {
                 .filter(|path| !due.contains(path) && !before.holds(path)),
         )?;
         let staging = staging::Staging::new(&folder, &survey, &before, &obsolete, &page_cache);
-        // Artifacts differ so much in cost that, in larger shares, one thread would be left to finish alone.
+        // Artifacts differ so much in cost that, in larger shares, one thread would be left to
+        // finish alone.
         let staged = plan.artifacts.par_iter().with_max_len(128).map(|artifact| {
             let is_changed = staging.stage(artifact)?;
             progress();

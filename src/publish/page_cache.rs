@@ -1,4 +1,5 @@
-//! Remembers which input gave which bytes, so that a file that is still right is neither rendered nor read.
+//! Remembers which input gave which bytes, so that a file that is still right is neither rendered
+//! nor read.
 //!
 //! An entry's key is one hash over the program, the path and the input. So a damaged cache and an
 //! upgrade come to the same: no entry matches, and the file is made anew.
@@ -47,7 +48,8 @@ impl PageCache {
         }
     }
 
-    /// Marks the cache at `path` as that of a build which has just ended. Without that, files are only read more.
+    /// Marks the cache at `path` as that of a build which has just ended. Without that, files are
+    /// only read more.
     pub fn seal(path: &Path) {
         let _ = File::options()
             .append(true)
@@ -105,7 +107,8 @@ impl PageCache {
     }
 }
 
-/// The seal is a date made from the file's identity. A copy or an edit breaks it, and the bytes stay the same on any machine.
+/// The seal is a date made from the file's identity. A copy or an edit breaks it, and the bytes
+/// stay the same on any machine.
 fn seal(file: &Metadata) -> SystemTime {
     SystemTime::UNIX_EPOCH
         + Duration::from_secs(1_000_000_000 + Stamp::of(file).identity % 500_000_000)

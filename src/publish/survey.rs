@@ -10,7 +10,8 @@ use rayon::prelude::*;
 use super::Part;
 use crate::files::Stamp;
 
-/// It has all but folders, by their paths from the output folder. What is no regular file is `None`.
+/// It has all but folders, by their paths from the output folder. What is no regular file is
+/// `None`.
 pub(super) struct Survey(HashMap<String, Option<Found>>);
 
 #[derive(Debug, Clone, Copy)]
@@ -21,7 +22,8 @@ pub(super) struct Found {
 }
 
 impl Survey {
-    /// Follows no link, and leaves out hidden folders and whatever cannot be read. The last build ended at `sealed`.
+    /// Follows no link, and leaves out hidden folders and whatever cannot be read. The last build
+    /// ended at `sealed`.
     pub fn of(output: &Path, parts: &[Part], sealed: Option<Duration>) -> Self {
         let sealed = still_sealed(output, sealed);
         let found = parts
@@ -48,8 +50,8 @@ impl Found {
     }
 }
 
-/// Files that are moved in with their folder keep their times, so none is trusted below a folder that has changed.
-/// A build's own last rename may fall on the same tick as its seal.
+/// Files that are moved in with their folder keep their times, so none is trusted below a folder
+/// that has changed. A build's own last rename may fall on the same tick as its seal.
 fn still_sealed(folder: &Path, sealed: Option<Duration>) -> Option<Duration> {
     sealed.filter(|&sealed| {
         folder

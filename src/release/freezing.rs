@@ -241,7 +241,8 @@ impl Release {
             .map(|slot| self.record.sources.file(&slot.name))
     }
 
-    /// The paths of the translations without a pin that are as `earlier` shipped them, though their originals are not.
+    /// The paths of the translations without a pin that are as `earlier` shipped them, though their
+    /// originals are not.
     pub fn left_behind_since(&self, earlier: &Self, catalog: &Catalog) -> Vec<String> {
         let (now, then) = (&self.record, &earlier.record);
         let has_moved_on = |path: &String, original: &String| match then.translated_from.get(path) {

@@ -6,7 +6,8 @@
 //! releases/production/context/returns.md.txt     a text, once for all agents
 //! ```
 //!
-//! Nothing in a release is made again, so neither an edit nor a newer katalog changes what it ships.
+//! Nothing in a release is made again, so neither an edit nor a newer katalog changes what it
+//! ships.
 
 mod freezing;
 mod reader;
@@ -60,7 +61,8 @@ pub struct Release {
     pub source: String,
     pub record: Record,
     pub texts: Arc<KeptTexts>,
-    /// Who may see each file of tools and each schema that it holds. One that is gone has no entry.
+    /// Who may see each file of tools and each schema that it holds. One that is gone has no
+    /// entry.
     attachments: BTreeMap<String, Access>,
 }
 
@@ -102,7 +104,8 @@ impl Released {
         self.damaged.remove(id);
     }
 
-    /// Each hand-off to an agent that is not released in that language, with the release that has it.
+    /// Each hand-off to an agent that is not released in that language, with the release that has
+    /// it.
     pub fn broken_handoffs(&self) -> impl Iterator<Item = (&Release, &str, &Language)> {
         self.agents.values().flat_map(move |release| {
             release

@@ -132,8 +132,14 @@ pub fn read_environment(
         let repack = Fix::Repack {
             environment: environment.to_owned(),
         };
+        let old_format = || {
+            let message = format!(
+                "the releases of `{environment}` are in an old format, which repeats each text"
+            );
+            Diagnostic::new(Code::OldReleaseFormat, message).at(Location::file(&reader.folder))
+        };
         let untidy = match roster {
-            None if released.is_in_use => vec![Diagnostic::new(Code::OldReleaseFormat, format!("the releases of `{environment}` are in an old format, which repeats each text")).at(Location::file(&reader.folder))],
+            None if released.is_in_use => vec![old_format()],
             None => Vec::new(),
             Some(_) => unused_texts(files, &released),
         };

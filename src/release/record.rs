@@ -66,7 +66,8 @@ pub struct Sources {
     pub former: Former,
 }
 
-/// The names under which earlier releases shipped what has been renamed since. A rollback finds its sources by them.
+/// The names under which earlier releases shipped what has been renamed since. A rollback finds its
+/// sources by them.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Former {
@@ -81,7 +82,8 @@ impl Former {
     }
 }
 
-/// `environment.json`. A record that it does not list, or lists otherwise, was not written by a whole promotion.
+/// `environment.json`. A record that it does not list, or lists otherwise, was not written by a
+/// whole promotion.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Roster {
     pub schema: u32,
@@ -101,7 +103,8 @@ impl Roster {
 impl Record {
     pub const FILE: &str = "release.json";
 
-    /// The checksum is of the values, so a formatter does not change it. `sources` is left out, as `mv` edits that.
+    /// The checksum is of the values, so a formatter does not change it. `sources` is left out, as
+    /// `mv` edits that.
     pub fn checksum(&self) -> String {
         let fixed = Self {
             sources: Sources::default(),

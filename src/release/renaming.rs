@@ -104,7 +104,8 @@ impl Release {
         );
     }
 
-    /// Points an old release at the sources that `current`, the same agent's release of today, knows of.
+    /// Points an old release at the sources that `current`, the same agent's release of today,
+    /// knows of.
     pub fn catch_up_with(&mut self, current: &Self, now: &Files) {
         let (files, skills) = self.shipped_names();
         let (sources, known) = (&mut self.record.sources, &current.record.sources);

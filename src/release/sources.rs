@@ -1,4 +1,5 @@
-//! Finds the source of each part of a release. It must exist, be enabled, and be visible to the agent.
+//! Finds the source of each part of a release. It must exist, be enabled, and be visible to the
+//! agent.
 
 use std::collections::BTreeSet;
 
@@ -94,7 +95,8 @@ impl Lookup<'_> {
     }
 }
 
-/// What keeps `release` from shipping in the environment of `released`, going by the sources in `catalog`.
+/// What keeps `release` from shipping in the environment of `released`, going by the sources in
+/// `catalog`.
 pub fn revoked(release: &Release, released: &Released, catalog: &Catalog) -> Vec<Diagnostic> {
     let (id, environment) = (&release.source, &released.environment);
     let revoked = |message: String, hint: String| {

@@ -42,7 +42,8 @@ pub(super) fn version_of(text: &KeptText) -> String {
     short_hash(file_of(text))
 }
 
-/// Where the text of the source `path` is stored. An older `version` that some agent still holds stands beside it.
+/// Where the text of the source `path` is stored. An older `version` that some agent still holds
+/// stands beside it.
 pub(super) fn text_path(folder: &ProjectPath, path: &str, version: Option<&str>) -> ProjectPath {
     let version = version.map(|hash| format!("~{hash}")).unwrap_or_default();
     folder.join(&format!("{path}{version}{TEXT_ENDING}"))

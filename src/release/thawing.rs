@@ -1,4 +1,5 @@
-//! Turns a release back into an agent and its bundles, so that pages and reports treat it like any other.
+//! Turns a release back into an agent and its bundles, so that pages and reports treat it like any
+//! other.
 //!
 //! A part whose source is gone, switched off or hidden is left out, so nothing can show its text.
 
@@ -56,8 +57,8 @@ impl Release {
         bundles.collect()
     }
 
-    /// The bundles under the ids that they ship with, to be assembled again. The files `replaced` are
-    /// among them whatever has become of their sources.
+    /// The bundles under the ids that they ship with, to be assembled again. The files `replaced`
+    /// are among them whatever has become of their sources.
     pub(super) fn thawed_as_shipped(
         &self,
         agent: &Agent,

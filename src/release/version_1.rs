@@ -1,4 +1,5 @@
-//! Reads a release in version 1 of the format, which is a folder of whole bundles with their hashes.
+//! Reads a release in version 1 of the format, which is a folder of whole bundles with their
+//! hashes.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -69,7 +70,8 @@ pub(super) fn read(
             requests: requests.collect::<Result<_, Diagnostic>>()?,
         });
     }
-    // The format does not say where tools come from, so they are found only while their agent still has them.
+    // The format does not say where tools come from, so they are found only while their agent still
+    // has them.
     let mut sources = catalog
         .agent(&record.agent)
         .map(|agent| Sources::of(agent, catalog))

@@ -14,7 +14,8 @@ use crate::bundle::{Spend, totals};
 use crate::catalog::{Agent, Eval, EvalTrigger};
 use crate::text::credentials;
 
-/// A change to one of these shows as a changed bundle, which withholds the names of restricted files.
+/// A change to one of these shows as a changed bundle, which withholds the names of restricted
+/// files.
 const TOLD_ELSEWHERE: [&str; 13] = [
     "handoffs",
     "instruction_files",
@@ -72,7 +73,8 @@ fn has_overrides(comparison: &Comparison, agent: &str) -> bool {
     })
 }
 
-/// What the sources give in each environment for the agents that have overrides, where that differs.
+/// What the sources give in each environment for the agents that have overrides, where that
+/// differs.
 pub(super) fn overridden<'a>(
     comparison: &Comparison<'a>,
     environments: &[&'a str],

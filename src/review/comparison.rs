@@ -137,7 +137,8 @@ impl<'a> Comparison<'a> {
         self.known.after.contains_key(&(kind.of_item(), name))
     }
 
-    /// The name that an item had on the first side. One that the audience could not see there counts as new.
+    /// The name that an item had on the first side. One that the audience could not see there
+    /// counts as new.
     pub fn former_name(&self, kind: Kind, name: &'a str) -> &'a str {
         let former = self.known.renames.get(&(kind.of_item(), name));
         former
@@ -181,7 +182,8 @@ impl<'a> Comparison<'a> {
                 .all(|access| access.allows(audience))
     }
 
-    /// A release may hold a text that was restricted when it was promoted, and whose source is open now.
+    /// A release may hold a text that was restricted when it was promoted, and whose source is open
+    /// now.
     pub fn shows_part(&self, kind: Kind, part: Origin<'_>) -> bool {
         self.sees(part.access) && self.shows(kind, part.name)
     }

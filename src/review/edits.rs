@@ -123,7 +123,8 @@ fn paired<'a>(
     all
 }
 
-/// Two agents may hold different versions of one text, so each pair of bundles is compared on its own.
+/// Two agents may hold different versions of one text, so each pair of bundles is compared on its
+/// own.
 fn of_bundles<'a>(comparison: &Comparison<'a>) -> Vec<Edit<'a>> {
     let has_build = [comparison.before, comparison.after]
         .iter()

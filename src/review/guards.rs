@@ -63,7 +63,8 @@ fn of_items(comparison: &Comparison, before: &Catalog, after: &Catalog) -> Vec<L
                 guard,
             })
         };
-        // The project's levels are the same on both sides here, as a change to them is told on its own.
+        // The project's levels are the same on both sides here, as a change to them is told on its
+        // own.
         let old_levels = old.map_or(&none, |old| old.levels);
         lowered_levels(
             [old_levels, &after.settings.levels],

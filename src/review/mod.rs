@@ -53,7 +53,8 @@ pub struct Scope<'a> {
     pub environment: Option<&'a str>,
     /// The environment of the second side, where that may be another one.
     pub other_environment: Option<&'a str>,
-    /// The project as it is today. What it restricts is withheld, whichever two sides are compared.
+    /// The project as it is today. What it restricts is withheld, whichever two sides are
+    /// compared.
     pub current: &'a Catalog,
     pub counter: &'a Counter,
 }
@@ -151,8 +152,8 @@ pub fn compare<'a>(before: Side<'a>, after: Side<'a>, scope: Scope<'a>) -> Repor
     }
 }
 
-/// For two projects, a function that tells why a bundle of the first differs from one of the second.
-/// It withholds nothing.
+/// For two projects, a function that tells why a bundle of the first differs from one of the
+/// second. It withholds nothing.
 pub fn reasons<'a>(
     before: Snapshot<'a>,
     after: Snapshot<'a>,

@@ -9,7 +9,8 @@ use super::items::{self, Items};
 use crate::catalog::{Catalog, Document};
 use crate::text::fingerprint::Fingerprint;
 
-/// With more pairs than this, only those with the same text or the same last part of their name are compared.
+/// With more pairs than this, only those with the same text or the same last part of their name are
+/// compared.
 const MOST_PAIRS: usize = 40_000;
 
 /// The former name of each thing that was renamed, by its kind and its new name.
@@ -19,7 +20,8 @@ pub fn renames<'a>(then: &'a Catalog, now: &'a Catalog) -> Renames<'a> {
     between(&items::of(then), &items::of(now))
 }
 
-/// As in git, a text counts as renamed if at least half of it has stayed the same. So does one that has kept a translation.
+/// As in git, a text counts as renamed if at least half of it has stayed the same. So does one that
+/// has kept a translation.
 pub(super) fn between<'a>(then: &Items<'a>, now: &Items<'a>) -> Renames<'a> {
     let only_in = |own: &Items<'a>, other: &Items<'a>| {
         let only = BTreeMap::from_iter(own.iter().filter(|(key, _)| !other.contains_key(*key)));

@@ -89,11 +89,13 @@ impl Reviewer {
         self.deployments.get(Some(environment)).standing(agent)
     }
 
-    /// What promoting every agent to a gated `environment` would change, if one is behind. It is worked out once.
+    /// What promoting every agent to a gated `environment` would change, if one is behind. It is
+    /// worked out once.
     pub fn promotion(&self, environment: &str) -> Option<&Report> {
         let (name, known) = self.promotions.get_key_value(environment)?;
         if known.get().is_none() {
-            // A thread that waits in a lock may be handed work that needs the same lock, so this is done outside.
+            // A thread that waits in a lock may be handed work that needs the same lock, so this is
+            // done outside.
             let project = self.project();
             let scope = Scope {
                 audience: self.audience.as_ref(),

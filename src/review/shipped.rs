@@ -111,7 +111,8 @@ impl<'a> Shipped<'a> {
         }
     }
 
-    /// Whether it ships a part that its description leaves out, as the source of that is gone or hidden.
+    /// Whether it ships a part that its description leaves out, as the source of that is gone or
+    /// hidden.
     pub fn holds_revoked(self) -> bool {
         self.made()
             .and_then(|bundle| Some((bundle, &bundle.frozen.as_ref()?.skeleton)))

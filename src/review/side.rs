@@ -64,7 +64,8 @@ impl<'a> Side<'a> {
         }
     }
 
-    /// The digests of its bundles. Without an `environment`, the sources give those for all of them.
+    /// The digests of its bundles. Without an `environment`, the sources give those for all of
+    /// them.
     pub fn digests(self, environment: Option<&str>) -> Vec<&'a str> {
         match self {
             Self::Sources(it) if environment.is_none() => {

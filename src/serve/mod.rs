@@ -32,7 +32,8 @@ pub struct Server {
 }
 
 impl Server {
-    /// Listens on the loopback address only. Without a `port`, it takes the first free one from 4000.
+    /// Listens on the loopback address only. Without a `port`, it takes the first free one from
+    /// 4000.
     pub fn bind(root: PathBuf, audience: Audience, port: Option<u16>) -> io::Result<Self> {
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = match port {

@@ -10,7 +10,8 @@ use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher a
 
 use crate::project::{Options, Project, Session};
 
-/// An editor saves in several steps. They count as one change if no more than this lies between them.
+/// An editor saves in several steps. They count as one change if no more than this lies between
+/// them.
 const QUIET: Duration = Duration::from_millis(15);
 /// So that a file which is written without pause cannot hold a reload back for ever.
 const LONGEST_WAIT: Duration = Duration::from_millis(500);

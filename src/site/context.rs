@@ -1,8 +1,8 @@
 //! The page that is being rendered, and the only ways to turn data into its bytes.
 //!
-//! A page's cache key is the hash of the data that it is rendered from. Slow steps, such as Markdown,
-//! stand in that data as a [`Lazy`] value, which hashes as its input. So no list of what each page
-//! depends on has to be kept in step with the renderers.
+//! A page's cache key is the hash of the data that it is rendered from. Slow steps, such as
+//! Markdown, stand in that data as a [`Lazy`] value, which hashes as its input. So no list of what
+//! each page depends on has to be kept in step with the renderers.
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};

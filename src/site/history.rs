@@ -18,7 +18,8 @@ const VERSIONS_TRIED: usize = 50;
 
 #[derive(Default)]
 pub struct History {
-    /// The commits that changed something visible, newest first. Each has only its visible paths, as they are named today.
+    /// The commits that changed something visible, newest first. Each has only its visible paths,
+    /// as they are named today.
     pub commits: Vec<Commit>,
     /// For each of those paths, its places among the commits, each with the path that it had then.
     by_path: HashMap<ProjectPath, Vec<(usize, ProjectPath)>>,
@@ -52,7 +53,8 @@ impl History {
             ));
         }
         let mut history = Self::default();
-        // Going back in time, this has today's name for each path, or none where that was another file.
+        // Going back in time, this has today's name for each path, or none where that was another
+        // file.
         let mut renamed = HashMap::<ProjectPath, Option<ProjectPath>>::default();
         for mut commit in repository.authored().map_err(failed)? {
             let today = |path: &ProjectPath| {

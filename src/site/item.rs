@@ -83,7 +83,8 @@ impl<'a> Phrase<'a> {
     }
 }
 
-/// `react` for `.cursor/rules/react.mdc`. A nested `AGENTS.md` is known by its folder, and keeps it.
+/// `react` for `.cursor/rules/react.mdc`. A nested `AGENTS.md` is known by its folder, and keeps
+/// it.
 fn short_name(document: &Document) -> &str {
     match document.name.rsplit_once('/') {
         Some((folder, file)) if document.origin.is_named_by_path() && folder.starts_with('.') => {

@@ -107,7 +107,8 @@ impl Items {
         self.all().filter(|item| item.is_translated())
     }
 
-    /// The translated documents, starting with those that need work, and what each of `languages` lacks.
+    /// The translated documents, starting with those that need work, and what each of `languages`
+    /// lacks.
     pub fn by_need(&self, languages: &[Language]) -> &(Vec<Item>, Vec<Shortfall>) {
         self.by_need.get_or_init(|| {
             let mut shortfalls = vec![Shortfall::default(); languages.len()];

@@ -144,7 +144,8 @@ impl Site {
             .map(Option::unwrap_or_default)
     }
 
-    /// The JSON that answers `/api/v1/context`: the files with `search` in their name or description.
+    /// The JSON that answers `/api/v1/context`: the files with `search` in their name or
+    /// description.
     pub fn context_list(&self, search: &str, skip: usize, limit: usize) -> Vec<u8> {
         data::api::files(self, search, skip, limit).get()
     }

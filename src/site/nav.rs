@@ -183,7 +183,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// A stated title is in the source language, so a label or the page's translation comes before it.
+    /// A stated title is in the source language, so a label or the page's translation comes before
+    /// it.
     fn add(
         &mut self,
         title: Option<&str>,

@@ -1,7 +1,7 @@
 //! Every file of the site, and where it goes.
 //!
-//! Users' slugs stand only under `context/`, `agents/`, `skills/`, `docs/` and `folders/`. What the site adds
-//! there holds a `~`, which no slug does.
+//! Users' slugs stand only under `context/`, `agents/`, `skills/`, `docs/` and `folders/`. What the
+//! site adds there holds a `~`, which no slug does.
 
 use std::mem::discriminant;
 use std::sync::Arc;
@@ -19,7 +19,8 @@ use crate::text::fingerprint::Fingerprint;
 #[derive(Debug, Clone)]
 pub struct Page {
     path: String,
-    /// The place of the page's language among the site's. A page outside their folders takes the first.
+    /// The place of the page's language among the site's. A page outside their folders takes the
+    /// first.
     language: usize,
     /// The place of its lens among the site's.
     lens: usize,
@@ -259,7 +260,8 @@ impl Site {
         })
     }
 
-    /// A page that is slow to make first asks `is_known` about the fingerprint of all that it is made from.
+    /// A page that is slow to make first asks `is_known` about the fingerprint of all that it is
+    /// made from.
     pub fn render_unless(&self, page: &Page, is_known: &dyn Fn(Fingerprint) -> bool) -> Rendered {
         let (_, path) = page.path.split_once('/').unwrap_or_default();
         let context = &PageContext::new(self, page.language, page.lens, path.to_owned(), is_known);

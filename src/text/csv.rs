@@ -63,7 +63,8 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// Where the last row starts, if a quote in it is never closed and so swallows all that follows.
+    /// Where the last row starts, if a quote in it is never closed and so swallows all that
+    /// follows.
     pub fn unclosed_row(&self) -> Option<usize> {
         let (last, _) = self.rows().last()?;
         let extended = format!("{}\nx", &self.text[last - self.start..]);

@@ -73,7 +73,8 @@ impl TextDiff {
         self.lines.iter().filter(|line| line.kind == kind).count()
     }
 
-    /// Each changed phrase with a few words around it, before and after. It is empty unless that tells the whole change.
+    /// Each changed phrase with a few words around it, before and after. It is empty unless that
+    /// tells the whole change.
     pub fn replaced_words(&self) -> Vec<(String, String)> {
         let is_change = |line: &Line| matches!(line.kind, LineKind::Removed | LineKind::Added);
         let mut phrases = Vec::new();
@@ -110,7 +111,8 @@ impl TextDiff {
         phrases
     }
 
-    /// Each line in stretches. Where as many lines were added as removed, each pair is compared by word.
+    /// Each line in stretches. Where as many lines were added as removed, each pair is compared by
+    /// word.
     pub fn by_word(&self) -> impl Iterator<Item = (LineKind, Vec<Words<'_>>)> {
         let is_change = |line: &Line| matches!(line.kind, LineKind::Removed | LineKind::Added);
         self.lines
@@ -179,7 +181,8 @@ impl Serialize for TextDiff {
     }
 }
 
-/// Stars out credentials, and spells out what would hide from a reviewer or steer a terminal, as in `<U+200B>`.
+/// Stars out credentials, and spells out what would hide from a reviewer or steer a terminal, as in
+/// `<U+200B>`.
 pub fn readable(text: &str) -> String {
     let text = credentials::mask(text);
     let mut shown = String::with_capacity(text.len());

@@ -43,7 +43,8 @@ impl Edit {
     }
 }
 
-/// `saved` is the file that the source of `edits` was read from. An edit that overlaps an earlier one is dropped.
+/// `saved` is the file that the source of `edits` was read from. An edit that overlaps an earlier
+/// one is dropped.
 pub fn applied(saved: &str, mut edits: Vec<Edit>) -> String {
     let line_end = match saved.find(['\r', '\n']).map(|at| &saved[at..]) {
         Some(rest) if rest.starts_with("\r\n") => "\r\n",

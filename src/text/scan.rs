@@ -1,4 +1,5 @@
-//! Finds bytes in long texts, where there are too many kinds of them for `memchr`, or they stand too close for it.
+//! Finds bytes in long texts, where there are too many kinds of them for `memchr`, or they stand
+//! too close for it.
 
 const BLOCK: usize = u64::BITS as usize;
 

@@ -61,7 +61,8 @@ impl fmt::Display for Table {
     }
 }
 
-/// `value` beside the `most` of its table, to an eighth of a cell. Only nothing is drawn as nothing.
+/// `value` beside the `most` of its table, to an eighth of a cell. Only nothing is drawn as
+/// nothing.
 pub fn bar(value: usize, most: usize) -> String {
     const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
     let eighths = (value * BAR_CELLS * 8).div_ceil(most.max(1));

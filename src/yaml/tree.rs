@@ -90,7 +90,8 @@ impl Node {
     }
 }
 
-/// Reads a scalar without quotes by YAML 1.2. Digits after a leading zero stay text, as `007` is no amount.
+/// Reads a scalar without quotes by YAML 1.2. Digits after a leading zero stay text, as `007` is no
+/// amount.
 fn boolean_or_number(text: &str) -> Option<serde_json::Value> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let in_base = |digits, base| u64::from_str_radix(digits, base).ok().map(Into::into);

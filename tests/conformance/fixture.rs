@@ -3,7 +3,8 @@
 //! A fixture is one text file, so that no tool loads it from this repository. Its head may have the
 //! lines `read: PATH`, for a file that the tool then works on. Each file follows a line `== PATH`,
 //! `== PATH * COUNT` or `== LINK -> TARGET`. In paths and texts, `$N` is the number of the copy. In
-//! texts, `$ME` is the marker `«PATH»`, `$ABOUT` is `«about PATH»`, and `$WORDS(N)` is N characters of prose.
+//! texts, `$ME` is the marker `«PATH»`, `$ABOUT` is `«about PATH»`, and `$WORDS(N)` is N characters
+//! of prose.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -74,7 +75,8 @@ impl Fixture {
             .filter_map(|line| line.strip_prefix("read: "))
     }
 
-    /// Writes it into `root`, and gives the hash of its files. A project in it is exported, and then is no project any more.
+    /// Writes it into `root`, and gives the hash of its files. A project in it is exported, and
+    /// then is no project any more.
     pub fn write(&self, root: &Path, katalog: &Path) -> std::io::Result<String> {
         let code = self.reads().map(|path| format!("{path}\ncode"));
         for file in self

@@ -179,7 +179,8 @@ mod unix {
             "mv dist/bundles kept && echo More. >> context/tone.md && $0 build && rm -r dist/bundles && mv kept dist/bundles",
             "echo Edited. > dist/bundles/a/en/prompt.md && sleep 0.05 && chmod g+w dist/.katalog/pages.cache",
         ] {
-            // A change within one tick of the file system's clock cannot be told from the build's own.
+            // A change within one tick of the file system's clock cannot be told from the build's
+            // own.
             let script = format!("sleep 0.05 && {change}");
             let status = Command::new("sh")
                 .args(["-c", &script, env!("CARGO_BIN_EXE_katalog")])
@@ -248,7 +249,8 @@ mod unix {
         let project = small();
         project.build();
         let before = project.tree("dist");
-        // The build has listed `context` when it asks git about an ignored file, and has read nothing.
+        // The build has listed `context` when it asks git about an ignored file, and has read
+        // nothing.
         project.write(".git/HEAD", "");
         project.write(".gitignore", "ignored.md\n");
         project.write("context/ignored.md", "x");

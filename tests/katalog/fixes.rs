@@ -1,4 +1,5 @@
-//! What a diagnostic offers besides its message, and the files that katalog writes from the sources.
+//! What a diagnostic offers besides its message, and the files that katalog writes from the
+//! sources.
 
 use serde_json::json;
 

@@ -1,4 +1,5 @@
-//! The site as a handbook: its tree, pages from other generators, diagrams, labels and skills in other languages.
+//! The site as a handbook: its tree, pages from other generators, diagrams, labels and skills in
+//! other languages.
 
 use crate::support::Project;
 

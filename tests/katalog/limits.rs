@@ -1,4 +1,5 @@
-//! Input past a limit is refused, under a cap on memory and processor time that a runaway would hit.
+//! Input past a limit is refused, under a cap on memory and processor time that a runaway would
+//! hit.
 
 #![cfg(unix)]
 

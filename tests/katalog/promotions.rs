@@ -118,7 +118,8 @@ fn a_file_that_is_gone_or_switched_off_is_taken_out_by_its_promotion() {
     promote(&project, "--file wifi").exits(0);
     assert!(!prompt(&project, "desk").contains("wifi"));
 
-    ["context/bags.md", "context/bags.de.md"].map(|path| project.remove(path));
+    project.remove("context/bags.md");
+    project.remove("context/bags.de.md");
     promote(&project, "--file bags").exits(0);
     assert!(!prompt(&project, "gate").contains("bag"));
 }
@@ -331,7 +332,8 @@ fn a_canary_is_copied_byte_for_byte_unless_overrides_differ() {
     promote(&project, "--all --from canary").exits(0);
     let [mut canary, mut production] =
         ["canary", "production"].map(|name| project.shipped(name).unwrap());
-    [&mut canary, &mut production].map(|it| it.remove("index.json"));
+    canary.remove("index.json");
+    production.remove("index.json");
     assert_eq!(canary, production);
 
     project.replace(

@@ -9,6 +9,10 @@ use crate::preview::Preview;
 use crate::support::{Project, Tree, rows};
 use crate::world::{ENVIRONMENTS, World, name_of};
 
+static COUNTED_CODE: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+    regex::Regex::new(r"<code>([a-z-]+)</code> <strong>(\d+)").unwrap()
+});
+
 fn worlds() -> impl Iterator<Item = World> {
     (0..std::env::var("KATALOG_SEEDS").map_or(2, |seeds| seeds.parse().unwrap())).map(World::new)
 }
@@ -260,15 +264,15 @@ fn the_site_agrees_with_the_commands_in_each_environment() {
                 }
             }
             let health = project.read("dist/site/en/health.html");
-            let shown = regex::Regex::new(r"<code>([a-z-]+)</code> <strong>(\d+)").unwrap();
-            let shown = shown
+            let shown = COUNTED_CODE
                 .captures_iter(&health)
                 .flat_map(|it| vec![it[1].to_owned(); it[2].parse().unwrap()]);
             let [mut shown, mut found] = [
                 Vec::from_iter(shown),
                 rows(&json!(project.findings()), &["code"]),
             ];
-            [&mut shown, &mut found].map(|codes| codes.sort());
+            shown.sort();
+            found.sort();
             assert_eq!(shown, found, "{story:#?}");
             sites += 1;
         }

@@ -1,7 +1,8 @@
 //! What earlier releases of katalog wrote still opens.
 //!
-//! `tests/released/0.1.0` is that release's `init` project, with one proposal, a pin and a build. `tests/released/c369630`
-//! has releases in version 1 of their format, and in `shipped` the bundles that the same katalog built from them.
+//! `tests/released/0.1.0` is that release's `init` project, with one proposal, a pin and a build.
+//! `tests/released/c369630` has releases in version 1 of their format, and in `shipped` the bundles
+//! that the same katalog built from them.
 
 use crate::support::{Project, rows};
 

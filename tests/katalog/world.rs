@@ -1,6 +1,8 @@
-//! A random project that uses overrides, releases, a package, translations, skills and restrictions together.
+//! A random project that uses overrides, releases, a package, translations, skills and restrictions
+//! together.
 //!
-//! Each text has a marker of its own, such as `mk7x`, by which a test can tell where that text has got to.
+//! Each text has a marker of its own, such as `mk7x`, by which a test can tell where that text has
+//! got to.
 
 use std::collections::BTreeSet;
 
@@ -296,7 +298,8 @@ impl World {
         }
     }
 
-    /// Takes out of the manifests whatever they may no longer bind, and promotes what is left, as its owners would.
+    /// Takes out of the manifests whatever they may no longer bind, and promotes what is left, as
+    /// its owners would.
     pub fn mend(&mut self) -> bool {
         for found in
             self.project.findings().iter().filter(|it| {

@@ -37,7 +37,8 @@ struct Planned {
     text: String,
 }
 
-/// Imports `inputs`, which are files or folders of them. `owner` stands in for all owners. No file is overwritten.
+/// Imports `inputs`, which are files or folders of them. `owner` stands in for all owners. No file
+/// is overwritten.
 pub fn import(
     project: &Project,
     inputs: &[PathBuf],

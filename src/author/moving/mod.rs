@@ -37,7 +37,8 @@ pub fn rename(
         let moves = Moves::new(project, old, new)?;
         return Ok((planned(project, &moves, is_forced)?, moves.of(old)));
     }
-    // The files were moved by hand. They are put back in thought, so that their references can be found.
+    // The files were moved by hand. They are put back in thought, so that their references can be
+    // found.
     let undo = Moves::new(project, &raw, old)?.change(Change::default(), &project.files)?;
     let before = project.with_change(&undo, Options::for_errors(Agents::All));
     Ok((
@@ -122,7 +123,8 @@ fn names_of_skills<'a>(catalog: &'a Catalog, renamed: &Renamed) -> Vec<(&'a Sour
     edits.collect()
 }
 
-/// A link that has followed changes its text, but not what that says. So the text's translations stay current.
+/// A link that has followed changes its text, but not what that says. So the text's translations
+/// stay current.
 fn pinned_again(
     before: &Catalog,
     after: &Catalog,

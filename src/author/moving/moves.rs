@@ -220,7 +220,8 @@ fn is_folder(files: &Files, path: &ProjectPath) -> bool {
     matches!(files.locate(path), Some((Kind::Folder, _)))
 }
 
-/// Each of a document's paths is its name with something before it and something after, such as a language.
+/// Each of a document's paths is its name with something before it and something after, such as a
+/// language.
 fn texts_of(
     document: &Document,
     new: &ProjectPath,

@@ -87,11 +87,15 @@ impl<'a> Speller<'a> {
                 ..address.target.clone()
             };
             let found = self.moved.target_of(&new_from, &link, address.is_image);
-            found.or_else(|| new_from.resolve(path).filter(|_| !link.is_wiki)).is_some_and(|it| it == new_target)
-                // The new catalogue knows only the images that its old links lead to.
-                || !link.is_wiki && !self.names_after.contains_key(&new_target) && self.moved.links.candidates(&new_from, &link).any(|it| it == new_target)
+            let by_path = || new_from.resolve(path).filter(|_| !link.is_wiki);
+            // The new catalogue knows only the images that its old links lead to.
+            let is_unlisted = !link.is_wiki && !self.names_after.contains_key(&new_target);
+            let mut candidates = self.moved.links.candidates(&new_from, &link);
+            found.or_else(by_path).as_ref() == Some(&new_target)
+                || is_unlisted && candidates.any(|it| it == new_target)
         };
-        // A link that took the shortest way goes on doing so, even where the old way still leads there.
+        // A link that took the shortest way goes on doing so, even where the old way still leads
+        // there.
         let was_shortest = from.resolve(written).is_some_and(|it| {
             from.way_to(&it) == written.trim_start_matches("./").trim_end_matches('/')
         });
@@ -158,7 +162,8 @@ impl<'a> Speller<'a> {
     }
 }
 
-/// Puts `new` in place of the name `old` in the YAML scalar at `span`. Its quotes stay, and so does a folder before the name or an ending after it.
+/// Puts `new` in place of the name `old` in the YAML scalar at `span`. Its quotes stay, and so does
+/// a folder before the name or an ending after it.
 pub(super) fn scalar_edit(source: &Source, span: &Range<usize>, old: &str, new: &str) -> Edit {
     let written = &source.text[span.clone()];
     let inside = written.trim_matches(['"', '\'']);

@@ -83,7 +83,8 @@ fn rewrite(text: &Text, body: &str) -> Edit {
     )
 }
 
-/// Fails unless `file` has just `body` in the catalogue `after`, with none of it taken for settings.
+/// Fails unless `file` has just `body` in the catalogue `after`, with none of it taken for
+/// settings.
 fn require_body(after: &Catalog, file: &Document, text: &Text, body: &str) -> Result<(), Error> {
     let reread = after
         .find_file(&file.name)

@@ -40,7 +40,8 @@ pub fn paragraphs(catalog: &Catalog) -> Vec<Paragraph<'_>> {
     fn body(text: &Text) -> (Home<'_>, &str) {
         (Home::Text(text), text.body())
     }
-    // An exported copy has its source elsewhere, and a skill that is mirrored for several tools is news only once it drifts.
+    // An exported copy has its source elsewhere, and a skill that is mirrored for several tools is
+    // news only once it drifts.
     let is_written = |text: &Text| {
         !text.body().starts_with(exported::NOTICE)
             && !text

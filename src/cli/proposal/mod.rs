@@ -13,7 +13,8 @@ use crate::project::{Agents, Options};
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
-    /// Propose a new text for a context file, or with --replaces, revise the proposal that waits for it
+    /// Propose a new text for a context file, or with --replaces, revise the proposal that waits
+    /// for it
     New(New),
     /// List the proposals
     List {

@@ -55,7 +55,8 @@ pub(super) fn render(report: &Report<'_>) -> String {
     sections.join("\n")
 }
 
-/// What each owner, agent and injected file costs a month. The files are part of the agents' figures.
+/// What each owner, agent and injected file costs a month. The files are part of the agents'
+/// figures.
 fn month(report: &Report<'_>, total: Spend) -> Table {
     let mut table = Table::new([Left, Right, Right]);
     let row = |label: String, spend: Spend| {

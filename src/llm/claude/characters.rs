@@ -85,7 +85,8 @@ fn is_accent(letter: char) -> bool {
     canonical_combining_class(letter) != 0 && !matches!(letter, '\u{711}' | '\u{730}'..='\u{73f}')
 }
 
-/// The text in NFC, without what the API drops, and with the characters that it takes for others replaced.
+/// The text in NFC, without what the API drops, and with the characters that it takes for others
+/// replaced.
 pub(super) fn cleaned(text: &str, generation: Generation) -> Cow<'_, str> {
     let read_as = |letter: char| match letter {
         '\t' | '\n' | ' '..='~' => Some(letter),

@@ -1,8 +1,8 @@
 //! Claude's two tokenizers, as Sander Land's ctok reconstructed them from Anthropic's counts.
 //!
-//! The text is rewritten with markers for the edges and the case of words, and its count is the fewest
-//! pieces that cover the result. The pieces are ctok's measurements, under the licence beside them.
-//! `scripts/claude_pieces.py` makes the two files again.
+//! The text is rewritten with markers for the edges and the case of words, and its count is the
+//! fewest pieces that cover the result. The pieces are ctok's measurements, under the licence
+//! beside them. `scripts/claude_pieces.py` makes the two files again.
 
 mod characters;
 mod marks;
@@ -42,7 +42,8 @@ impl Generation {
             // A message's frame goes on with two line ends, and pays for one piece of the run.
             tail = self.fewest_pieces(&"\n".repeat(cleaned.len() - body.len() + 2)) - 1;
         }
-        // The older frame ends in the mark that opens a word, which also stands for a leading space.
+        // The older frame ends in the mark that opens a word, which also stands for a leading
+        // space.
         let follows_mark = edges.starts && self != Self::Current;
         if follows_mark && text.starts_with(' ') && !body.starts_with("  ") {
             body = body.strip_prefix(' ').unwrap_or(body);

@@ -125,8 +125,8 @@ pub(super) fn read_proposal(view: &View, id: &str) -> Result<String, String> {
     Ok(proposal.body().to_owned())
 }
 
-/// The page of `items` from the key `start` on. Where more follow, its last entry has the next key, so an
-/// edit between two pages skips nothing.
+/// The page of `items` from the key `start` on. Where more follow, its last entry has the next key,
+/// so an edit between two pages skips nothing.
 fn list<'a, T>(
     items: impl Iterator<Item = (&'a str, T)>,
     start: &str,

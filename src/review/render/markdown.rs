@@ -19,7 +19,8 @@ const MOST_PHRASES: usize = 6;
 /// A longer diff is folded.
 const MOST_OPEN_LINES: usize = 30;
 
-/// The first lines of a comment, by which a pipeline finds its earlier one. `folder` is the project's in the repository.
+/// The first lines of a comment, by which a pipeline finds its earlier one. `folder` is the
+/// project's in the repository.
 pub fn marker(folder: &str) -> String {
     let folder = percent_encoding::utf8_percent_encode(folder, percent_encoding::NON_ALPHANUMERIC);
     format!("<!-- katalog diff -->\n<!-- project: /{folder} -->\n")
@@ -170,7 +171,8 @@ fn file(wording: &Wording, changed @ (file, _): Text<'_>, room: usize) -> String
     if whole.is_empty() {
         return text;
     }
-    // A paragraph is one long line, in which a reader would have to hunt for the one word that differs.
+    // A paragraph is one long line, in which a reader would have to hunt for the one word that
+    // differs.
     let words = file.text.replaced_words();
     if (1..=MOST_PHRASES).contains(&words.len()) {
         text.extend(

@@ -126,7 +126,8 @@ impl Wording<'_> {
             .filter(|bundle| !bundle.restricted)
     }
 
-    /// Each changed bundle with its agent's name. One that an override leaves as it is stands only once.
+    /// Each changed bundle with its agent's name. One that an override leaves as it is stands only
+    /// once.
     pub fn bundles(&self) -> Vec<(String, &BundleChange)> {
         let usual = foldhash::HashSet::from_iter(
             self.visible()

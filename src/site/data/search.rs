@@ -32,7 +32,8 @@ struct Entry<'a> {
 #[derive(Serialize)]
 struct Segment<'a> {
     segments: usize,
-    /// Each has a path, a title, a name, a kind, the number of the file with its text, and its source.
+    /// Each has a path, a title, a name, a kind, the number of the file with its text, and its
+    /// source.
     entries: Vec<(&'a str, &'a str, &'a str, &'a str, usize, &'a str)>,
     /// The words and their places, as [`WordIndex::finish`] gives them.
     words: String,

@@ -255,7 +255,8 @@ fn row<'a>(
     }
 }
 
-/// The text of `document` that `agent` gets here, unless that is a released one which the audience may not see.
+/// The text of `document` that `agent` gets here, unless that is a released one which the audience
+/// may not see.
 pub(super) fn text_for<'a>(
     page: &PageContext<'a>,
     agent: &Agent,

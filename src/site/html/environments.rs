@@ -50,7 +50,8 @@ pub struct Waiting<'a> {
     pub is_withheld: bool,
 }
 
-/// The environments that are worth a word: none, unless some have releases or this agent has overrides.
+/// The environments that are worth a word: none, unless some have releases or this agent has
+/// overrides.
 pub fn of_agent<'a>(page: &PageContext<'a>, id: &str) -> Vec<Environment<'a>> {
     let site = page.site;
     let Some(agent) = site
@@ -110,7 +111,8 @@ fn reaches(file: &FileChange, agent: &str) -> bool {
     file.agents.binary_search_by(|id| (**id).cmp(agent)).is_ok()
 }
 
-/// Whether what this environment ships for `agent` has lines that stand in a restricted text by now.
+/// Whether what this environment ships for `agent` has lines that stand in a restricted text by
+/// now.
 pub fn has_withheld_text(page: &PageContext<'_>, agent: &Agent) -> bool {
     let report = page
         .lens

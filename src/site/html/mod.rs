@@ -1,4 +1,5 @@
-//! The HTML pages. Each module gathers the facts for one template, and leaves words and markup to it.
+//! The HTML pages. Each module gathers the facts for one template, and leaves words and markup to
+//! it.
 
 pub mod agent;
 pub mod bindings;

@@ -8,7 +8,8 @@ use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name;
 use crate::text::source::Source;
 
-/// The key of each message in `fluent`, with the variables that it uses. All are slices of `fluent`.
+/// The key of each message in `fluent`, with the variables that it uses. All are slices of
+/// `fluent`.
 pub(super) fn messages(fluent: &str) -> BTreeMap<&str, BTreeSet<&str>> {
     let resource = fluent_syntax::parser::parse_runtime(fluent).unwrap_or_else(|(rest, _)| rest);
     let messages = resource.body.iter().filter_map(|entry| {
