@@ -3,13 +3,15 @@ title: katalog
 languages: [en]
 nav:
   - index.md
-  - Guides: [getting-started.md, deployment.md, changes.md, releases.md, proposals.md, sharing-rules.md, handbook.md, import.md]
+  - Guides: [getting-started.md, deployment.md, changes.md, promoting.md, proposals.md, sharing-rules.md, handbook.md, import.md]
   - Reference:
       - commands.md
       - input.md
       - agents.md
       - visibility.md
       - bundles.md
+      - releases.md
+      - evals.md
       - models.md
       - checks.md
       - site.md

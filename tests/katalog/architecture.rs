@@ -137,3 +137,25 @@ fn no_files_import_each_other_in_a_circle() {
     }
     assert!(left.is_empty(), "{:?}", left.keys());
 }
+
+#[test]
+fn each_decision_names_a_test_that_exists() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let read = |path: std::path::PathBuf| std::fs::read_to_string(path).unwrap_or_default();
+    let tests = std::fs::read_dir(root.join("tests/katalog")).unwrap();
+    let tests = String::from_iter(tests.map(|entry| read(entry.unwrap().path())));
+    let page = read(root.join("docs/architecture.md"));
+    let (_, decisions) = page.split_once("## Decisions").unwrap();
+    let (decisions, _) = decisions.split_once("\n## ").unwrap();
+    let name = regex::Regex::new(r"`(\w+(?:_\w+){3,})`").unwrap();
+    for decision in decisions.split("\n**").skip(1) {
+        assert!(name.is_match(decision), "no test for {decision}");
+        for found in name.captures_iter(decision) {
+            assert!(
+                tests.contains(&format!("fn {}(", &found[1])),
+                "{}",
+                &found[1]
+            );
+        }
+    }
+}

@@ -222,6 +222,46 @@ fn the_version_follows_the_settings_but_not_their_spelling() {
     assert_eq!(*digest, first["a/en"].1);
 }
 
+#[test]
+fn each_key_of_a_manifest_is_part_of_its_version() {
+    let project = Project::with(&[
+        ("context/a.md", "A."),
+        ("skills/s/SKILL.md", "---\ndescription: S.\n---\nS."),
+        (
+            "t.json",
+            r#"{"name": "t", "description": "T.", "parameters": {"type": "object"}}"#,
+        ),
+        ("o.json", r#"{"type": "object"}"#),
+        ("agents/b.yaml", "instructions: B."),
+    ]);
+    project.write("katalog.yaml", "languages: [en, de]");
+    let version = |key: &str, value: &serde_json::Value| {
+        let mut manifest = json!({"instructions": "A.", "owner": "x"});
+        manifest[key] = value.clone();
+        project.write("agents/a.yaml", manifest.to_string());
+        project.katalog("bundle a --format json").json()["version"].clone()
+    };
+    let values = json!({
+        "name": "N", "description": "D", "owner": "y", "model": "gpt-5.4", "languages": ["de"],
+        "instructions": "B.", "suffix": "S.", "variables": {"v": {}}, "context": ["a"],
+        "skills": ["s"], "tools": ["t.json"], "handoffs": ["b"], "parameters": {"max_tokens": 9},
+        "output_schema": "o.json", "compact": 9000, "metadata": {"k": 1}, "knowledge": ["k"],
+        "read_tool": false, "budget": 9000, "turns_per_month": 9,
+        "environments": ["e"], "evals": [{"name": "e", "run": "true"}], "visibility": "private",
+    });
+    let plain = version("owner", &json!("x"));
+    for key in project.katalog("schema agent").json()["properties"]
+        .as_object()
+        .unwrap()
+        .keys()
+    {
+        // A draft has no bundle, and the last two are valid only beside another key.
+        if !["checks", "status", "grants", "source_sha"].contains(&&**key) {
+            assert_ne!(version(key, &values[key]), plain, "{key}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(4))]
 

@@ -69,3 +69,13 @@ fn rules_go_from_one_repository_to_three_others() {
             .contains("v2")
     );
 }
+
+#[test]
+fn a_hotfix_a_canary_a_rollback_and_two_retirements_leave_what_the_guide_says() {
+    let folder = follow("promoting.md");
+    let prompt = folder.read("airline/dist/bundles/desk/en/prompt.md");
+    assert!(
+        prompt.contains("20 kg") && prompt.contains("one sentence") && !prompt.contains("wifi")
+    );
+    assert!(!folder.path("airline/dist/bundles/lounge").exists());
+}

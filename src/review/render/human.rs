@@ -3,7 +3,9 @@
 use anstyle::{AnsiColor, Style};
 
 use super::costs::COLUMNS;
+use super::reach::grouped;
 use super::wording::{Section, Text, Wording, sections};
+use crate::review::Reason;
 use crate::review::{FileChange, Report};
 use crate::text::diff::{LineKind, TextDiff};
 use crate::text::table::{Align, HEADING as BOLD, Table};
@@ -35,14 +37,27 @@ pub fn human(report: &Report) -> String {
     blocks.join("\n")
 }
 
-/// Only a line for each changed text, and under it the lines that `about` gives.
+/// A line for each changed text, with the lines that `about` gives, and then all else that changes
+/// in the bundles.
 pub fn human_texts(report: &Report, about: impl Fn(&FileChange) -> Vec<String>) -> String {
     let wording = Wording {
         report,
         mark: str::to_owned,
     };
     let lines = |file| format!("{}\n{}", wording.file((file, None)), indented(about(file)));
-    report.files.iter().map(lines).collect()
+    let others = wording.bundles().into_iter().filter_map(|(agent, bundle)| {
+        let mut reasons = bundle.reasons.clone();
+        reasons.retain(|it| !matches!(it, Reason::Edited { .. } | Reason::Instructions));
+        (!reasons.is_empty()).then(|| {
+            (
+                agent,
+                &bundle.language,
+                wording.why(bundle.change, &reasons),
+            )
+        })
+    });
+    let others = grouped(others).into_iter().map(|line| line + "\n");
+    report.files.iter().map(lines).chain(others).collect()
 }
 
 fn text(wording: &Wording, text @ (file, _): Text<'_>) -> String {

@@ -184,7 +184,9 @@ impl Wording<'_> {
 }
 
 /// One line for all agents that change for the same reasons in the same languages.
-fn grouped<'a>(bundles: impl Iterator<Item = (String, &'a Language, String)>) -> Vec<String> {
+pub(super) fn grouped<'a>(
+    bundles: impl Iterator<Item = (String, &'a Language, String)>,
+) -> Vec<String> {
     let mut languages = BTreeMap::<_, Vec<_>>::new();
     bundles.for_each(|(agent, language, why)| {
         languages
