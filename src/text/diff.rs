@@ -94,10 +94,7 @@ impl TextDiff {
             {
                 return Vec::new();
             }
-            for group in similar::group_diff_ops(
-                similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new),
-                CONTEXT_WORDS,
-            ) {
+            for group in similar::group_diff_ops(between_words(&old, &new), CONTEXT_WORDS) {
                 let before =
                     Vec::from_iter(group.iter().flat_map(|it| &old[it.old_range()]).copied());
                 let after =
@@ -136,6 +133,11 @@ impl TextDiff {
                 })
             })
     }
+}
+
+/// The steps that turn one list of words into the other.
+pub fn between_words(old: &[&str], new: &[&str]) -> Vec<similar::DiffOp> {
+    similar::capture_diff_slices(similar::Algorithm::Myers, old, new)
 }
 
 fn words<'a>(line: &'a str, other: &str) -> Vec<Words<'a>> {

@@ -185,11 +185,9 @@ impl<'a> Paragraph<'a> {
 
     /// The first place where it says something else than `original`.
     pub fn drift_from(&self, original: &Self) -> Option<DiffOp> {
-        let changes = similar::capture_diff_slices(
-            similar::Algorithm::Myers,
-            &original.wording(),
-            &self.wording(),
-        );
+        let (old, new) = (original.wording(), self.wording());
+        let [old, new] = [&old, &new].map(|words| Vec::from_iter(words.iter().map(String::as_str)));
+        let changes = crate::text::diff::between_words(&old, &new);
         changes
             .into_iter()
             .find(|change| change.tag() != DiffTag::Equal)
