@@ -20,6 +20,8 @@ pub struct Bound {
     pub mode: Mode,
     /// Otherwise it was bound like this already.
     pub is_new: bool,
+    /// The environments whose overrides give the file another mode.
+    pub overridden: Vec<(String, Mode)>,
 }
 
 /// Without a `mode`, a binding that is on stays as it is, and any other takes the file's own.
@@ -78,9 +80,15 @@ pub fn bind(
         })?;
         change.edit(&project.files, source, vec![edit])?;
     }
+    let overridden = agent.variants.iter().filter_map(|(environment, variant)| {
+        let own = variant.bindings.iter().find(|it| it.file == id)?;
+        let is_shared = agent.bindings.iter().any(|it| it.span == own.span);
+        (!is_shared && own.mode != wanted).then(|| (environment.clone(), own.mode))
+    });
     Ok((
         change,
         Bound {
+            overridden: overridden.collect(),
             file: file.name.clone(),
             agent: agent.id.clone(),
             mode: wanted,

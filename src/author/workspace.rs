@@ -82,9 +82,11 @@ impl Workspace {
     /// Stages a new export and a new `CODEOWNERS`, where only what has been staged leaves them out
     /// of date.
     pub fn renew_generated(&mut self) -> Result<(), Error> {
+        // A change may finish one that was begun by hand.
+        let was_broken = self.known.iter().any(Diagnostic::is_error);
         let is_due = |it: &&Diagnostic| {
             matches!(it.details.fix, Some(Fix::Export | Fix::Codeowners))
-                && self.known.iter().all(|known| known.code != it.code)
+                && (was_broken || self.known.iter().all(|known| known.code != it.code))
         };
         let (change, _) = super::fix(
             self.project(),

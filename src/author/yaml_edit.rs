@@ -154,8 +154,8 @@ impl<'a> Yaml<'a> {
         let is_it = |node: &Node| node.span == *span && node.as_str().is_some();
         let holds_it = |(key, value): &(Node, Node)| is_it(key) || is_it(value);
         let item = |item: &Node| {
-            let is_entry = matches!(item.entries(), [only] if holds_it(only));
-            (item.span.start..self.end(item), is_it(item) || is_entry)
+            let holds_only_it = only_scalars(item).is_some_and(|all| all.into_iter().any(is_it));
+            (item.span.start..self.end(item), holds_only_it)
         };
         let entry = |entry @ (key, value): &(Node, Node)| {
             let end = if self.is_left_out(value) {
@@ -330,6 +330,18 @@ pub(super) fn scalar(text: &str) -> String {
         text.to_owned()
     } else {
         serde_json::Value::from(text).to_string()
+    }
+}
+
+/// The scalars of a node that leads to a single one, as a group of `nav` with one page does.
+fn only_scalars(node: &Node) -> Option<Vec<&Node>> {
+    match &node.value {
+        Value::List(items) if let [only] = &items[..] => only_scalars(only),
+        Value::Map(entries) if let [(key, value)] = &entries[..] => {
+            Some([vec![key], only_scalars(value).unwrap_or_default()].concat())
+        }
+        Value::List(_) | Value::Map(_) => None,
+        Value::Null | Value::Scalar(_) => Some(vec![node]),
     }
 }
 

@@ -252,6 +252,27 @@ impl Skeleton {
         serde_json::from_value(all.into())
     }
 
+    /// Gives its texts the paths in `moved`.
+    pub fn move_texts(&mut self, moved: &BTreeMap<String, String>) {
+        let follow = |path: &mut String| *path = moved.get(path).unwrap_or(path).clone();
+        for stretch in &mut self.prompt {
+            if let Stretch::Part(Part {
+                filling: Filling::Text(path) | Filling::EscapedText(path),
+                ..
+            }) = stretch
+            {
+                follow(path);
+            }
+        }
+        self.context
+            .iter_mut()
+            .for_each(|file| follow(&mut file.text));
+        for skill in &mut self.skills {
+            follow(&mut skill.text);
+            skill.files.iter_mut().for_each(|(_, text)| follow(text));
+        }
+    }
+
     /// The paths of all its texts.
     pub fn texts(&self) -> impl Iterator<Item = &String> {
         let in_prompt = self.prompt.iter().filter_map(|stretch| match stretch {

@@ -30,6 +30,7 @@ pub(super) fn announce(
         agent,
         mode,
         is_new,
+        overridden,
     }: &Bound,
 ) {
     if *is_new {
@@ -38,6 +39,12 @@ pub(super) fn announce(
         console::status(
             "Unchanged",
             format!("`{agent}` has `{file}` as {mode} already"),
+        );
+    }
+    for (environment, mode) in overridden {
+        console::warning(
+            &format!("in `{environment}`, `{agent}` still has `{file}` as {mode}"),
+            "change that under `environments` in its manifest",
         );
     }
 }

@@ -131,16 +131,20 @@ fn files(args: &mut Args, folder: &Folder) -> Result<Files, Failure> {
             .clone(),
     );
     let shipments = digests::shipments(&now, &repository, subject, args.env.as_deref(), when)?;
-    let Shipment {
+    let Some(Shipment {
         agent,
         language,
         environment,
         since,
         ..
-    } = shipments
-        .into_iter()
-        .next()
-        .ok_or_else(|| digests::unknown(when, &repository))?;
+    }) = shipments.into_iter().next()
+    else {
+        return Err(digests::unknown(when, Some(&args.agent), &repository).into());
+    };
+    if args.lang.as_ref().is_some_and(|wanted| *wanted != language) {
+        let message = format!("that digest is of the bundle in `{language}`");
+        return Err(Failure::usage(message, "leave out `--lang`"));
+    }
     (args.agent, args.lang, args.env) = (agent, Some(language), environment);
     Ok(Files::at_commit(&repository, &since.hash))
 }

@@ -51,7 +51,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
             raw,
         )?;
         return match args.format {
-            _ if shipments.is_empty() => Err(digests::unknown(raw, repository).into()),
+            _ if shipments.is_empty() => Err(digests::unknown(raw, None, repository).into()),
             Format::Json => console::json(&serde_json::json!({
                 "schema": 1,
                 "complete": revision::missing_history(repository).is_none(),

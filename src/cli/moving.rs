@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use super::{Failure, Folder, Saving, console};
 use crate::author::{self, Workspace};
-use crate::files::Change;
+use crate::files::{Change, Step};
+use crate::name::ProjectPath;
 use crate::project::Options;
+use crate::release;
 use crate::text::numbers::counted;
 
 #[derive(Debug, clap::Args)]
@@ -63,14 +65,13 @@ fn save(
     change: Change,
     (verb, what): (&str, String),
 ) -> Result<(), Failure> {
+    let is_gone = |(path, step): &(&ProjectPath, &Step)| {
+        step.before.is_some() && step.after.is_none() && path.top() != release::FOLDER
+    };
+    let others = change.steps().filter(is_gone).count().saturating_sub(1);
     workspace.stage(change);
     workspace.renew_generated()?;
     let steps = || workspace.staged().steps();
-    let others = steps()
-        .filter(|(_, step)| step.before.is_some())
-        .filter(|(_, step)| step.after.is_none())
-        .count()
-        .saturating_sub(1);
     let companions = if others > 0 {
         format!(", with {}", counted(others, "more file"))
     } else {

@@ -143,12 +143,21 @@ fn announce(promotion: &Promotion, project: &Project, after: &Project) {
     }
     for id in &promotion.held_back {
         let hint = format!(
-            "mend the text, or name the agent: `katalog promote {} --to {to}`",
+            "if that is meant, name the agent: `katalog promote {} --to {to}`",
             shell_word(id)
         );
         console::warning(
-            &format!("`{id}` is left as it is, since this would undo its rollback"),
+            &format!("`{id}` is left as it is, since this would undo a rollback or its withdrawal"),
             &hint,
+        );
+    }
+    for id in &promotion.newer {
+        console::warning(
+            &format!("`{id}` had no release then, and goes on shipping as it is"),
+            &format!(
+                "to take it out, run `katalog withdraw {} --from {to}`",
+                shell_word(id)
+            ),
         );
     }
     let (report, commits) = promotion.preview(project, after);

@@ -367,6 +367,11 @@ pub fn left_out(
         .collect())
 }
 
+/// The files in `folder` that are as the last commit has them.
+pub fn unmodified(folder: &Path) -> Result<BTreeSet<ProjectPath>, Error> {
+    Ok(&committed(folder)? - &uncommitted(folder)?)
+}
+
 /// The files in `folder` that differ from the last commit, or that it lacks.
 pub fn uncommitted(folder: &Path) -> Result<BTreeSet<ProjectPath>, Error> {
     let mut command = git(folder);

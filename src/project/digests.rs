@@ -87,10 +87,12 @@ pub fn shipments(
     Ok(all)
 }
 
-pub fn unknown(digest: &str, repository: &Repository) -> Error {
+/// `agent` is the only one whose history was searched.
+pub fn unknown(digest: &str, agent: Option<&str>, repository: &Repository) -> Error {
+    let whose = agent.map(|id| format!(" of `{id}`")).unwrap_or_default();
     let hint = "it may come from edits that were never committed, from another branch, or from an older katalog in an environment without releases";
     Error::refused(
-        format!("no commit of this branch has shipped a bundle with the digest `{digest}`"),
+        format!("no commit of this branch has shipped a bundle{whose} with the digest `{digest}`"),
         revision::missing_history(repository).unwrap_or(hint.to_owned()),
     )
 }

@@ -88,7 +88,7 @@ impl Planner<'_> {
             let mut release = Release::clone(release);
             release.source = agent.id.clone();
             if let Some(current) = self.released.of(&agent.id) {
-                release.catch_up_with(current, files);
+                release.catch_up_with(current, files, &self.project.catalog);
                 release.record.rolled_back =
                     &(&current.facts() | &current.record.rolled_back) - &release.facts();
             }

@@ -147,6 +147,12 @@ impl Planner<'_> {
                         .flat_map(|id| paths_of(catalog.file(id))),
                 );
             }
+            // The record says that the evals of its commit have passed.
+            if let [Some((_, now)), Some((_, then))] = agents
+                && now.evals != then.evals
+            {
+                own.insert(&now.path);
+            }
         } else {
             agents
                 .iter()

@@ -52,8 +52,10 @@ pub struct Promotion {
     /// The releases that differ from those that ship.
     pub due: Vec<Release>,
     pub unchanged: Vec<String>,
-    /// `--all` would have undone a rollback of these.
+    /// `--all` would have undone a rollback or a withdrawal with these.
     pub held_back: Vec<String>,
+    /// These go on shipping after a rollback of all agents, as they had no release then.
+    pub newer: Vec<String>,
     /// The revision that a rollback restores.
     pub restored: Option<String>,
 }
@@ -79,6 +81,7 @@ impl Promotion {
             due: Vec::new(),
             unchanged: Vec::new(),
             held_back: Vec::new(),
+            newer: Vec::new(),
             restored: None,
         };
         let releases = match &request.source {
@@ -87,6 +90,14 @@ impl Promotion {
             Source::Environment(name) => planner.of_environment(name)?,
             Source::Revision(when) => planner.restored(when, &mut promotion.restored)?,
         };
+        if promotion.restored.is_some() && request.agents.is_empty() {
+            let sources = planner.released.agents.values().map(|it| &it.source);
+            let is_newer = |id: &&String| {
+                !planner.is_left_out(id)
+                    && releases.binary_search_by(|it| it.source.cmp(id)).is_err()
+            };
+            promotion.newer = sources.filter(is_newer).cloned().collect();
+        }
         let is_sweeping = request.agents.is_empty()
             && matches!(request.source, Source::Sources | Source::Environment(_));
         for release in releases {
@@ -94,9 +105,7 @@ impl Promotion {
                 Some(current) if current.ships_the_same(&release) => {
                     promotion.unchanged.push(release.source)
                 }
-                Some(current)
-                    if is_sweeping && !current.record.rolled_back.is_disjoint(&release.facts()) =>
-                {
+                _ if is_sweeping && planner.released.would_be_undone_by(&release) => {
                     promotion.held_back.push(release.source)
                 }
                 _ => promotion.due.push(release),
@@ -153,11 +162,11 @@ impl Promotion {
 
     /// Lays the new releases over those that `project` has, which may be newer than the plan.
     pub fn change(&self, project: &Project) -> Result<Change, Error> {
+        let released = self.laid_over(gated(project, &self.environment)?);
+        require_intact(project, &released)?;
         if self.due.is_empty() {
             return Ok(Change::default());
         }
-        let released = self.laid_over(gated(project, &self.environment)?);
-        require_intact(project, &released)?;
         Ok(released.change(&project.files)?)
     }
 

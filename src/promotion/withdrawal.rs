@@ -39,6 +39,14 @@ pub fn withdraw(
         .collect::<Result<BTreeSet<_>, _>>()?;
     let mut released = before.clone();
     ids.iter().for_each(|id| released.remove(id));
+    // Only an agent that still has its manifest could come back.
+    let sources = ids
+        .iter()
+        .map(|id| before.agents.get(id).map_or(id, |it| &it.source));
+    released.withdrawn.extend(sources.cloned());
+    released
+        .withdrawn
+        .retain(|id| project.catalog.agent(id).is_some());
     require_intact(project, &released)?;
     let stranded = Vec::from_iter(
         released

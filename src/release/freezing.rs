@@ -13,6 +13,7 @@ use crate::catalog::{Agent, Catalog, Document, FileId};
 use crate::files::Files;
 use crate::llm::{Counter, RequestFormat};
 use crate::load;
+use crate::name::ProjectPath;
 
 /// The files of one bundle.
 pub(super) struct Finished<'a> {
@@ -161,9 +162,12 @@ impl Release {
     pub(super) fn freeze(
         source: String,
         mut record: Record,
-        bundles: Vec<Finished<'_>>,
+        mut bundles: Vec<Finished<'_>>,
         catalog: &Catalog,
     ) -> Self {
+        // A text that languages share is named after the first of them.
+        let languages = &catalog.settings.languages;
+        bundles.sort_by_key(|it| languages.iter().position(|own| *own == it.json.language));
         let mut texts = KeptTexts::new();
         let mut keep = |of: TextOf<'_>, description: Option<&str>, body: &str| {
             let is_same =
@@ -338,14 +342,19 @@ fn unpinned(
         .collect()
 }
 
-/// The path of a text's source. Where that is gone, the path is the one that it would have.
-fn path_of(text: TextOf<'_>, agent: &str, sources: &Sources, catalog: &Catalog) -> String {
+/// The path of a text's source, unless that is gone.
+pub(super) fn source_path<'c>(
+    text: TextOf<'_>,
+    agent: &str,
+    sources: &Sources,
+    catalog: &'c Catalog,
+) -> Option<&'c ProjectPath> {
     let skill = |name: &str| {
         catalog
             .skill_named(sources.skill(name))
             .map(|id| catalog.skill(id))
     };
-    let known = match text {
+    match text {
         TextOf::File(name, language) => catalog
             .file_named(sources.file(name))
             .and_then(|id| catalog.file(id).text_in(language))
@@ -358,8 +367,12 @@ fn path_of(text: TextOf<'_>, agent: &str, sources: &Sources, catalog: &Catalog) 
             .and_then(|it| it.files.iter().find(|it| it.name == file))
             .map(|it| &it.source.path),
         TextOf::Manifest(..) => catalog.agent(agent).map(|it| &it.path),
-    };
-    match (text, known) {
+    }
+}
+
+/// The path under which a text is stored. Where its source is gone, that is the one that it would have.
+fn path_of(text: TextOf<'_>, agent: &str, sources: &Sources, catalog: &Catalog) -> String {
+    match (text, source_path(text, agent, sources, catalog)) {
         (TextOf::Manifest(kind, language), known) => {
             let manifest =
                 known.map_or_else(|| format!("agents/{agent}.yaml"), ToString::to_string);

@@ -46,6 +46,8 @@ pub struct Released {
     pub agents: BTreeMap<String, Arc<Release>>,
     /// The ids of the releases that cannot be read.
     pub damaged: BTreeSet<String>,
+    /// The agents that were taken out, and that `promote --all` must not bring back.
+    pub withdrawn: BTreeSet<String>,
     /// Something has been promoted to the environment, even if it was withdrawn since.
     pub is_in_use: bool,
     /// All of them were read, and not just one agent's.
@@ -79,6 +81,7 @@ impl Released {
 
     /// Puts `release` in place of the one from the same manifest.
     pub fn insert(&mut self, mut release: Release) {
+        self.withdrawn.remove(&release.source);
         let earlier = self.of(&release.source).cloned();
         earlier.iter().for_each(|earlier| release.succeed(earlier));
         let is_new = |(path, hash): &(&String, &String)| {
@@ -97,6 +100,19 @@ impl Released {
         self.remove(earlier.as_ref().map_or(release.id(), |it| it.id()));
         self.agents
             .insert(release.id().to_owned(), Arc::new(release));
+    }
+
+    /// Whether `release` would bring back what a rollback or a withdrawal has taken out.
+    pub fn would_be_undone_by(&self, release: &Release) -> bool {
+        if let Some(current) = self.of(&release.source) {
+            return !current.record.rolled_back.is_disjoint(&release.facts());
+        }
+        let records = || self.agents.values().map(|it| &it.record);
+        let is_rolled_back = |(path, version): (&String, &String)| {
+            records().any(|it| it.rolled_back.contains(version))
+                && records().all(|it| it.texts.get(path) != Some(version))
+        };
+        self.withdrawn.contains(&release.source) || release.record.texts.iter().any(is_rolled_back)
     }
 
     pub fn remove(&mut self, id: &str) {

@@ -55,6 +55,7 @@ pub fn read_environment(
     released.is_in_use = roster.is_some() || !slugs.is_empty();
     let read: Vec<_> = match &roster {
         Some(Ok(roster)) => {
+            released.withdrawn = roster.withdrawn.clone();
             let listed: BTreeSet<_> = roster.agents.keys().map(|id| name::portable(id)).collect();
             let added = slugs
                 .iter()
@@ -104,7 +105,8 @@ pub fn read_environment(
             }
             Err(damage) => {
                 let hint = format!(
-                    "restore `{}` with git, or run `katalog promote {} --to {environment}`",
+                    "restore `{}` with git, or run `katalog promote {} --to {environment}`; after a \
+                     merge, add `--at` and the commit that promoted it, so that no other edit ships",
                     reader.folder,
                     name::shell_word(&id)
                 );

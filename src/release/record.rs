@@ -88,6 +88,8 @@ impl Former {
 pub(super) struct Roster {
     pub schema: u32,
     pub agents: BTreeMap<String, Listed>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub withdrawn: BTreeSet<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

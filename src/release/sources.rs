@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::{Release, Released, record_path};
 use crate::bundle::frozen::{FileSlot, SkillSlot};
-use crate::catalog::{Access, Agent, Audience, Catalog, Document, FileId, SkillId};
+use crate::catalog::{Access, Agent, Audience, Catalog, Document, FileId, SkillFile, SkillId};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name::{ProjectPath, shell_word};
 
@@ -54,7 +54,7 @@ impl Lookup<'_> {
         let is_whole = slot
             .files
             .iter()
-            .all(|(name, _)| skill.files.iter().any(|it| it.name == *name));
+            .all(|held| skill.files.iter().any(|it| is_source_of(held, it)));
         is_whole.then_some(id).ok_or(Lack::FileGone)
     }
 
@@ -260,7 +260,7 @@ impl Release {
                 let files = skill
                     .files
                     .iter()
-                    .filter(|file| slot.files.iter().any(|(name, _)| *name == file.name));
+                    .filter(|file| slot.files.iter().any(|held| is_source_of(held, file)));
                 paths.extend(
                     texts
                         .map(|it| it.path())
@@ -271,4 +271,9 @@ impl Release {
         }
         paths
     }
+}
+
+/// A skill's file that `mv` has renamed ships under its old name, and is stored under its new path.
+fn is_source_of((name, stored): &(String, String), file: &SkillFile) -> bool {
+    *name == file.name || **stored == *file.source.path
 }

@@ -79,6 +79,7 @@ impl Released {
         }
         let mut roster = Roster {
             schema: SCHEMA,
+            withdrawn: self.withdrawn.clone(),
             ..Roster::default()
         };
         for (id, release) in &self.agents {

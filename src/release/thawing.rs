@@ -130,6 +130,10 @@ impl Thaw<'_> {
                 span: 0..0,
             })
         };
+        let mut bindings = Vec::from_iter(skeleton.context.iter().filter_map(binding));
+        let shipped = foldhash::HashSet::from_iter(bindings.iter().map(|it| it.file));
+        let is_off = |it: &&Binding| it.mode == Mode::Off && !shipped.contains(&it.file);
+        bindings.extend(agent.bindings.iter().filter(is_off).cloned());
         let variables = json
             .variables
             .iter()
@@ -163,7 +167,7 @@ impl Thaw<'_> {
                 .map(|(language, _)| (*language).clone())
                 .collect(),
             read_tool: agent.read_tool || has_linked,
-            bindings: skeleton.context.iter().filter_map(binding).collect(),
+            bindings,
             skills: skeleton
                 .skills
                 .iter()

@@ -1,5 +1,7 @@
 //! Why two bundles of one agent differ.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 
 use super::comparison::Comparison;
@@ -101,11 +103,8 @@ pub(super) fn between<'a>(
         change: Change::of(&old, &new),
     }));
     let [old_settings, new_settings] = [&old, &new].map(|json| {
-        let variables: Vec<_> = json
-            .variables
-            .iter()
-            .map(|(name, it)| (name, &it.variable))
-            .collect();
+        let variables = json.variables.iter();
+        let variables = BTreeMap::from_iter(variables.map(|(name, it)| (name, &it.variable)));
         Settings::default()
             .and(&json.runtime)
             .and(&serde_json::json!({"suffix": json.suffix(), "variables": variables}))
@@ -114,7 +113,11 @@ pub(super) fn between<'a>(
         old_settings
             .changes_to(&new_settings)
             .into_iter()
-            .map(|change| Reason::Setting { key: change.key }),
+            .map(|change| Reason::Setting {
+                values: matches!(&*change.key, "parameters" | "compact" | "variables")
+                    .then_some((change.before, change.after)),
+                key: change.key,
+            }),
     );
     if old.knowledge != new.knowledge {
         reasons.push(Reason::Knowledge);

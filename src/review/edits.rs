@@ -54,11 +54,11 @@ impl<'a> Edit<'a> {
     }
 
     /// Edits with the same identity are told once.
-    fn identity(&self) -> (Key<'a>, Fingerprint) {
+    fn identity(&self, comparison: &Comparison<'_>) -> (Key<'a>, Fingerprint) {
         let is_inline = self.key.kind.of_item() == Kind::Instructions;
         let versions = [&self.before, &self.after].map(|it| {
             it.as_ref()
-                .map(|it| (it.sha256.or(it.body.as_deref()), it.access))
+                .map(|it| (it.sha256.or(it.body.as_deref()), comparison.sees(it.access)))
         });
         let settings = Vec::from_iter(self.settings.iter().map(|it| (&it.before, &it.after)));
         // Instructions that are not translated are one text for all languages.
@@ -156,7 +156,8 @@ fn of_bundles<'a>(comparison: &Comparison<'a>) -> Vec<Edit<'a>> {
                         // The reasons tell of a text that only enters or leaves this bundle.
                         (Some(_), None)
                             if comparison.exists_now(key.kind, key.name)
-                                && key.kind.of_item() != Kind::Instructions =>
+                                && (key.kind.of_item() != Kind::Instructions
+                                    || pair.after.is_none()) =>
                         {
                             return None;
                         }
@@ -180,7 +181,7 @@ fn of_bundles<'a>(comparison: &Comparison<'a>) -> Vec<Edit<'a>> {
             .or(pair.before)
             .filter(|_| comparison.shows_agent(pair))
             .map(|it| it.agent().name);
-        Vec::from_iter(edits.map(|edit| (edit.identity(), edit, agent)))
+        Vec::from_iter(edits.map(|edit| (edit.identity(comparison), edit, agent)))
     };
     let mut distinct = BTreeMap::new();
     for (identity, edit, agent) in Vec::from_par_iter(
@@ -188,11 +189,12 @@ fn of_bundles<'a>(comparison: &Comparison<'a>) -> Vec<Edit<'a>> {
             .into_par_iter()
             .flat_map_iter(of_pair),
     ) {
-        distinct
-            .entry(identity)
-            .or_insert(edit)
-            .agents
-            .extend(agent);
+        // A text that languages share is told as one in the project's first.
+        let source = comparison.catalog_after().settings.source_language();
+        let key = Some(edit.key).filter(|key| key.language == Some(source));
+        let known = distinct.entry(identity).or_insert(edit);
+        known.key = key.unwrap_or(known.key);
+        known.agents.extend(agent);
     }
     distinct.into_values().collect()
 }

@@ -78,6 +78,8 @@ pub struct Promotion {
     /// The commit whose sources were promoted.
     pub commit: Option<String>,
     pub uncommitted: bool,
+    /// An earlier release is restored. Its evals ran when that was first promoted.
+    pub is_rollback: bool,
     pub evals: Evals,
 }
 
@@ -182,6 +184,9 @@ pub enum Reason {
     /// A key of `bundle.json`, or `suffix`.
     Setting {
         key: String,
+        /// The values before and after, of a setting that is short and names nothing restricted.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        values: Option<(String, String)>,
     },
     Skill {
         skill: String,

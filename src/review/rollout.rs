@@ -64,11 +64,8 @@ fn one<'a>(
     );
     let promotions = promoted.into_iter().filter_map(|id| {
         let record = &after.releases.get(name)?.of(id)?.record;
-        let is_new = before
-            .releases
-            .get(name)
-            .and_then(|it| it.of(id))
-            .is_none_or(|it| it.record != *record);
+        let earlier = before.releases.get(name).and_then(|it| it.of(id));
+        let is_new = earlier.is_none_or(|it| it.record != *record);
         is_new.then(|| Promotion {
             agent: id.to_owned(),
             commit: record
@@ -76,6 +73,8 @@ fn one<'a>(
                 .as_deref()
                 .map(|commit| git::short(commit).to_owned()),
             uncommitted: record.uncommitted,
+            is_rollback: earlier
+                .is_some_and(|it| !record.rolled_back.is_subset(&it.record.rolled_back)),
             evals: record.evals.clone(),
         })
     });

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::item::{Item, Section};
 use super::matrix_pages::MatrixPage;
 use crate::bundle::{AudienceBundles, Carried};
-use crate::catalog::{Agent, SkillId, View};
+use crate::catalog::{Agent, FileId, SkillId, Text, View};
 use crate::deployment::{Deployments, Environment};
 use crate::name::{self, ProjectPath};
 use crate::text::fingerprint::Fingerprint;
@@ -210,6 +210,18 @@ impl Lens {
             users: OnceLock::new(),
             view,
         }
+    }
+
+    /// The version of `today`, a text of the file `id`, that this environment ships.
+    pub fn shipped<'a>(&'a self, id: FileId, today: &'a Text) -> &'a Text {
+        let carriers = self.view.carriers(id).take_while(|_| self.is_gated);
+        let mut released = carriers.filter_map(|it| {
+            self.bundles
+                .released_text(it.agent, &today.language, Carried::File(id))?
+        });
+        released
+            .find(|it| it.language == today.language)
+            .unwrap_or(today)
     }
 
     pub fn users_of(&self, skill: SkillId) -> &[Arc<Agent>] {

@@ -6,7 +6,9 @@ import { Project } from "./project.js";
 
 const project = Project.example().commit();
 const site = await host(project);
-const slate = await host(Project.example({ "katalog.yaml": "theme: slate" }));
+const settings =
+  "theme: slate\nlanguages: [en, de, pl]\nenvironments: {production: {releases: true}}";
+const slate = await host(Project.example({ "katalog.yaml": settings }));
 
 /** One of each kind, spread over the languages. */
 const PAGES = [
@@ -17,6 +19,7 @@ const PAGES = [
   "pl/context/products/bikes.html",
   "pl/context/shops.html",
   "de/agents/support.html",
+  "pl/agents/support~in-staging.html",
   "pl/agents/fleet-quotes.html",
   "en/agents/hotline.html",
   "pl/bindings.html",

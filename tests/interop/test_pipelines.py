@@ -159,7 +159,8 @@ def test_gitlab_keeps_one_note_for_each_project_and_takes_the_merged_base(tmp_pa
         for number, folder in [(7, "other%2F"), (8, "ai%2F")]
     ]
     assert runner.job("review", ANSWER=json.dumps(notes), CI_MERGE_REQUEST_TARGET_BRANCH_SHA="HEAD")
-    assert "notes/8" in runner.calls() and "PUT" in runner.calls()
+    assert "notes/8" in runner.calls()
+    assert "PUT" in runner.calls()
     assert "No bundle changes" in runner.calls()
 
 

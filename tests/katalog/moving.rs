@@ -310,3 +310,54 @@ fn a_command_that_would_break_the_project_writes_nothing() {
         .says("may not see it");
     assert!(project.sources() == before);
 }
+
+#[test]
+fn neither_command_reveals_or_loses_what_it_does_not_name() {
+    let project = Project::with(&[
+        ("context/hr/.meta.yaml", "owner: hr\nvisibility: private"),
+        ("context/hr/pay.md", "Pay."),
+        (".katalogignore", "docs/team/draft.md"),
+        ("docs/team/draft.md", "Draft."),
+        ("docs/team/page.md", "Page."),
+        ("evals/a.sh", "exit 0"),
+        ("agents/a.yaml", "evals: [{name: ok, run: sh ./evals/a.sh}]"),
+    ]);
+    let before = project.sources();
+    for (line, reason) in [
+        ("rm context/hr/.meta.yaml", "more people could see"),
+        ("rm .katalogignore", "would no longer be ignored"),
+        (
+            "mv docs/team docs/crew",
+            "`docs/crew/draft.md` would no longer be ignored",
+        ),
+        ("rm docs/team", "does not read `docs/team/draft.md`"),
+        ("mv evals tests", "runs `evals/a.sh`"),
+    ] {
+        project.katalog(line).exits(2).says(reason);
+        assert_eq!(project.sources(), before, "{line}");
+    }
+    project.commit();
+    project.katalog("rm docs/team").exits(0);
+}
+
+#[test]
+fn a_group_of_nav_goes_with_its_last_page() {
+    let nav = "nav:\n  - index.md\n";
+    let project = Project::with(&[
+        ("katalog.yaml", &format!("{nav}  - Guides:\n      - a.md\n")),
+        ("docs/index.md", "Home."),
+        ("docs/a.md", "A guide."),
+    ]);
+    project.katalog("rm docs/a.md").exits(0);
+    assert_eq!(project.read("katalog.yaml"), nav);
+}
+
+#[test]
+fn binding_says_where_an_override_keeps_another_mode() {
+    let manifest = "context: [x]\nenvironments: {staging: {context: {x: inject}}}";
+    let project = Project::with(&[("context/x.md", "X."), ("agents/a.yaml", manifest)]);
+    project
+        .katalog("bind x a --mode off")
+        .exits(0)
+        .says("in `staging`, `a` still has `x` as inject");
+}

@@ -364,12 +364,12 @@ fn promoting_all_does_not_undo_a_rollback_until_the_text_is_edited() {
     edit_both_bags(&project);
     promote(&project, "--all")
         .exits(0)
-        .says("would undo its rollback");
+        .says("would undo a rollback");
     assert!(prompt(&project, "desk").contains("Guest"));
     promote(&project, "--file bags").exits(0);
     promote(&project, "--all")
         .exits(0)
-        .says("would undo its rollback");
+        .says("would undo a rollback");
     project.replace("context/wifi.md", "Lobby", "Hall");
     promote(&project, "--all").exits(0);
     assert!(prompt(&project, "desk").contains("Hall"));
@@ -697,4 +697,105 @@ fn a_journal_cannot_write_outside_the_repository_or_over_a_later_edit() {
         project.katalog("check --fix").says(message);
         assert!(project.tree("..") == before, "{path}");
     }
+}
+
+fn add_lounge(project: &Project) {
+    project.write("agents/lounge.yaml", "model: gpt-5.5\ncontext: [wifi]");
+}
+
+#[test]
+fn stored_texts_follow_their_sources_through_a_move_and_a_rollback() {
+    let project = released();
+    project.write("skills/refund/steps.md", "Steps.");
+    promote(&project, "--all").exits(0);
+    project.commit();
+    project.git(&["tag", "before"]);
+    let shipped = project.shipped("production").unwrap();
+    project
+        .katalog("mv context/wifi.md context/it/wifi.md")
+        .exits(0);
+    project
+        .katalog("mv skills/refund/steps.md skills/refund/how.md")
+        .exits(0);
+    assert_eq!(project.shipped("production").unwrap(), shipped);
+    let stored = |path| project.has(&format!("releases/production/context/{path}.md.txt"));
+    assert_eq!([stored("wifi"), stored("it/wifi")], [false, true]);
+
+    project.replace("context/it/wifi.md", "Guest", "Visitor");
+    promote(&project, "gate").exits(0);
+    promote(&project, "gate --at before").exits(0);
+    assert_eq!([stored("wifi"), stored("it/wifi")], [false, true]);
+    assert!(comment(&project).contains("`gate` is rolled back to its release"));
+}
+
+#[test]
+fn promoting_all_brings_back_neither_a_withdrawn_agent_nor_a_text_through_a_new_one() {
+    let project = released();
+    project.git(&["tag", "good"]);
+    project.replace("context/wifi.md", "Guest", "Wrong");
+    promote(&project, "--all").exits(0);
+    promote(&project, "--all --at good").exits(0);
+    project.katalog("withdraw gate --from production").exits(0);
+    add_lounge(&project);
+    project.commit();
+    let shipped = project.shipped("production").unwrap();
+    promote(&project, "--all")
+        .exits(0)
+        .says("`gate` is left as it is")
+        .says("`lounge` is left as it is");
+    assert_eq!(project.shipped("production").unwrap(), shipped);
+
+    promote(&project, "gate lounge").exits(0);
+    promote(&project, "--all --at good")
+        .exits(0)
+        .says("katalog withdraw lounge --from production");
+}
+
+#[test]
+fn a_merge_that_loses_a_text_is_mended_without_shipping_other_edits() {
+    let project = released();
+    project.git(&["branch", "other"]);
+    add_lounge(&project);
+    promote(&project, "lounge").exits(0);
+    project.commit();
+    project.git(&["tag", "added"]);
+    let lounge = prompt(&project, "lounge");
+    project.git(&["switch", "--quiet", "other"]);
+    project.replace("context/wifi.md", "Guest", "Visitor");
+    promote(&project, "--file wifi").exits(0);
+    project.commit();
+    project.git(&[
+        "merge",
+        "--quiet",
+        "--no-edit",
+        "--strategy-option",
+        "ours",
+        "added",
+    ]);
+    promote(&project, "--file wifi").exits(1).says("add `--at`");
+    promote(&project, "lounge --at added").exits(0);
+    assert_eq!(prompt(&project, "lounge"), lounge);
+}
+
+#[test]
+fn a_file_is_not_promoted_on_evals_that_are_not_committed() {
+    let project = released();
+    project.replace("context/wifi.md", "Guest", "Visitor");
+    project.commit();
+    project.replace("agents/desk.yaml", "exit 0", "\"true\"");
+    project
+        .katalog("promote --file wifi --to production")
+        .exits(2)
+        .says("not committed: `agents/desk.yaml`");
+}
+
+#[test]
+fn a_file_s_promotion_leaves_the_other_stored_texts_alone() {
+    let project = unreleased();
+    project.replace("agents/desk.yaml", "owner", "instructions: Be kind.\nowner");
+    promote(&project, "--all").exits(0);
+    project.replace("context/wifi.md", "Guest", "Visitor");
+    promote(&project, "--file wifi").exits(0);
+    let changed = project.git(&["status", "--short", "--", "*.txt"]);
+    assert_eq!(changed, " M releases/production/context/wifi.md.txt\n");
 }

@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::moves::Moves;
 use crate::catalog::{Access, Agent, Catalog};
 use crate::error::Error;
+use crate::files::{Files, Walk};
 use crate::name::ProjectPath;
-use crate::release::Renamed;
+use crate::project::Project;
+use crate::release::{self, Renamed};
 
 /// The new names, as the catalogue `moved` has them.
 pub(super) fn names(before: &Catalog, moved: &Catalog, moves: &Moves) -> Result<Renamed, Error> {
@@ -61,23 +63,80 @@ pub(super) fn names(before: &Catalog, moved: &Catalog, moves: &Moves) -> Result<
     })
 }
 
-/// Patterns and folders' settings go by a file's place, so they do not follow it.
-pub(super) fn require_none(before: &Catalog, after: &Catalog, moves: &Moves) -> Result<(), Error> {
+/// A restriction may be a folder's, and an ignore file goes by a file's place too.
+pub(super) fn require_nothing_revealed(
+    before: &Project,
+    (files, after): (&Files, &Catalog),
+    moves: &Moves,
+    otherwise: &str,
+) -> Result<(), Error> {
     let now = access_by_path(after);
     let is_opened = |(path, access): &(&ProjectPath, &Access)| {
         now.get(&moves.of(path))
             .is_some_and(|now| !now.is_within(access))
     };
-    if let Some((path, _)) = BTreeMap::from_iter(access_by_path(before))
+    if let Some((path, _)) = BTreeMap::from_iter(access_by_path(&before.catalog))
         .into_iter()
         .find(is_opened)
     {
         return Err(Error::refused(
-            format!(
-                "more people could see `{path}` in its new place, as its restriction is its folder's"
-            ),
-            "give it a `visibility` and an `owner` of its own first, or pass `--force` to lift the restriction",
+            format!("more people could see `{path}` afterwards, as it would lose its restriction"),
+            format!("give it a `visibility` and an `owner` of its own first, or {otherwise}"),
         ));
+    }
+    let mut known = HashSet::from_iter(unignored(&before.files).map(|path| moves.of(&path)));
+    // A single file is named, and so is meant.
+    known.extend(
+        moves
+            .files
+            .values()
+            .filter(|_| moves.folders.is_empty())
+            .cloned(),
+    );
+    match unignored(files).find(|path| !known.contains(path)) {
+        Some(path) => Err(Error::refused(
+            format!("`{path}` would no longer be ignored"),
+            format!("list it in `.gitignore` or `.katalogignore` first, or {otherwise}"),
+        )),
+        None => Ok(()),
+    }
+}
+
+/// The paths of all files but releases that the project's ignore files leave in.
+pub(super) fn unignored(files: &Files) -> impl Iterator<Item = ProjectPath> {
+    const ALL: Walk = Walk {
+        is_wanted: |path| path.file_name() != ".git" && &**path != release::FOLDER,
+        is_reported: |_| false,
+        most: usize::MAX,
+    };
+    let found = files.walk(&ALL, &mut Vec::new());
+    found.into_iter().map(|file| file.path)
+}
+
+/// Neither a pattern nor a shell command can follow a file.
+pub(super) fn require_same_agents(
+    before: &Catalog,
+    after: &Catalog,
+    moves: &Moves,
+) -> Result<(), Error> {
+    for (agent, eval) in before
+        .agents
+        .iter()
+        .flat_map(|it| std::iter::repeat(it).zip(&it.evals))
+    {
+        let words = eval
+            .run
+            .split(|letter: char| letter.is_whitespace() || "\"'=;".contains(letter));
+        let mut paths = words.map(|word| ProjectPath::from(word.trim_start_matches("./")));
+        if let Some(path) = paths.find(|path| moves.files.contains_key(path)) {
+            return Err(Error::refused(
+                format!("the eval `{}` of `{}` runs `{path}`", eval.name, agent.id),
+                format!(
+                    "write its new path in {} first, or pass `--force`",
+                    agent.path
+                ),
+            ));
+        }
     }
     let agents: HashMap<_, _> = after.agents.iter().map(|it| (&it.path, it)).collect();
     for (old, new) in before

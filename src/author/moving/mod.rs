@@ -14,6 +14,7 @@ use spelling::Speller;
 
 use super::yaml_edit::Yaml;
 use crate::catalog::{Catalog, TranslationStatus};
+use crate::diagnostic::{self, errors};
 use crate::error::Error;
 use crate::files::{Change, Files};
 use crate::load;
@@ -90,9 +91,13 @@ fn planned(project: &Project, moves: &Moves, is_forced: bool) -> Result<Change, 
         }
     }
     let files = files.with(&change);
-    let (after, _) = load::load(&files);
-    if !is_forced {
-        effects::require_none(catalog, &after, moves)?;
+    let (after, mut found) = load::load(&files);
+    crate::checks::set_levels(&after, &mut found);
+    diagnostic::tidy(&mut found);
+    // The commit refuses a move that brings an error, and that error is the better reason.
+    if !is_forced && errors(&found).len() <= errors(&project.diagnostics).len() {
+        effects::require_nothing_revealed(project, (&files, &after), moves, "pass `--force`")?;
+        effects::require_same_agents(catalog, &after, moves)?;
     }
     Ok(change.then(pinned_again(catalog, &after, &files, moves)?))
 }

@@ -1,13 +1,15 @@
 //! Deletes something, with the entries that name it in manifests and in `nav`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::effects;
 use super::moves::Moves;
 use crate::author::yaml_edit::Yaml;
+use crate::catalog::layout::is_left_behind;
 use crate::catalog::{Form, Reference};
 use crate::diagnostic::{Code, Location};
 use crate::error::Error;
-use crate::files::Change;
+use crate::files::{Change, Files, git};
 use crate::name::{ProjectPath, shell_word};
 use crate::project::Project;
 use crate::text::edit::Edit;
@@ -17,10 +19,14 @@ use crate::text::source::Source;
 pub fn remove(project: &Project, path: &ProjectPath) -> Result<Change, Error> {
     let (files, gone) = (&project.files, Moves::in_place(project, path)?);
     require_unreleased(project, &gone)?;
+    require_restorable(files, &gone)?;
     let removal = Change::of(
         files,
         gone.files.keys().map(|path| (path.clone(), None::<String>)),
     )?;
+    let rest = files.with(&removal);
+    let (after, found) = crate::load::load(&rest);
+    effects::require_nothing_revealed(project, (&rest, &after), &gone, "delete the file yourself")?;
     // A pattern goes once it has nothing left to match.
     let empty = |found: &[crate::diagnostic::Diagnostic]| {
         Vec::from_iter(
@@ -30,10 +36,7 @@ pub fn remove(project: &Project, path: &ProjectPath) -> Result<Change, Error> {
                 .flat_map(|it| it.locations().cloned()),
         )
     };
-    let (was_empty, is_empty) = (
-        empty(&project.diagnostics),
-        empty(&crate::load::load(&files.with(&removal)).1),
-    );
+    let (was_empty, is_empty) = (empty(&project.diagnostics), empty(&found));
     let is_due = |it: &Reference<'_>| match it.form {
         Form::Link(_) | Form::Proposal | Form::Export => false,
         Form::Pattern => {
@@ -80,6 +83,26 @@ pub fn remove(project: &Project, path: &ProjectPath) -> Result<Change, Error> {
         )?;
     }
     Ok(change.then(removal))
+}
+
+/// A folder may hold more than its page shows, such as a person's own notes.
+fn require_restorable(files: &Files, gone: &Moves) -> Result<(), Error> {
+    let is_unread = |path: &&ProjectPath| {
+        !files.has_read(path) && !is_left_behind(path) && path.file_name() != ".DS_Store"
+    };
+    let mut unread = BTreeSet::from_iter(gone.files.keys().filter(is_unread));
+    if gone.folders.is_empty() || unread.is_empty() {
+        return Ok(());
+    }
+    if let Some(committed) = files.root().and_then(|root| git::unmodified(root).ok()) {
+        unread.retain(|path| !committed.contains(*path));
+    }
+    unread.first().map_or(Ok(()), |path| {
+        Err(Error::refused(
+            format!("katalog does not read `{path}`, and git could not restore it"),
+            "move or delete that file yourself first",
+        ))
+    })
 }
 
 /// A text is retired as a database column is: unbind, promote, and only then delete.

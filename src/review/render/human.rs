@@ -5,8 +5,7 @@ use anstyle::{AnsiColor, Style};
 use super::costs::COLUMNS;
 use super::reach::grouped;
 use super::wording::{Section, Text, Wording, sections};
-use crate::review::Reason;
-use crate::review::{FileChange, Report};
+use crate::review::{Change, FileChange, Reason, Report};
 use crate::text::diff::{LineKind, TextDiff};
 use crate::text::table::{Align, HEADING as BOLD, Table};
 
@@ -48,7 +47,7 @@ pub fn human_texts(report: &Report, about: impl Fn(&FileChange) -> Vec<String>) 
     let others = wording.bundles().into_iter().filter_map(|(agent, bundle)| {
         let mut reasons = bundle.reasons.clone();
         reasons.retain(|it| !matches!(it, Reason::Edited { .. } | Reason::Instructions));
-        (!reasons.is_empty()).then(|| {
+        (!reasons.is_empty() || bundle.change != Change::Modified).then(|| {
             (
                 agent,
                 &bundle.language,

@@ -122,6 +122,7 @@ impl Wording<'_> {
             agent,
             commit,
             evals,
+            is_rollback,
             ..
         }: &Promotion,
     ) -> String {
@@ -140,11 +141,12 @@ impl Wording<'_> {
             .as_ref()
             .map(|commit| format!(" from {}", self.quote(commit)))
             .unwrap_or_default();
-        format!(
-            "{}: {}{commit}, {outcomes}",
-            self.quote(environment),
-            self.quote(agent)
-        )
+        let (environment, agent) = (self.quote(environment), self.quote(agent));
+        if *is_rollback {
+            format!("{environment}: {agent} is rolled back to its release{commit}; no eval ran now")
+        } else {
+            format!("{environment}: {agent}{commit}, {outcomes}")
+        }
     }
 
     fn evals(&self, when: EvalTrigger) -> Vec<String> {

@@ -63,7 +63,17 @@ fn reason(reason: &Reason, mark: Mark) -> String {
         } => of(file, &format!("now in {after}, not {before}")),
         Reason::Attributes { file } => of(file, "has another format, place or paths"),
         Reason::Tool { tool, change } => format!("tool {}", of(tool, &change.to_string())),
-        Reason::Setting { key } => format!("{key} changed"),
+        Reason::Setting { key, values: None } => format!("{key} changed"),
+        Reason::Setting {
+            key,
+            values: Some((before, after)),
+        } => {
+            let [before, after] = [before, after].map(|it| match &**it {
+                "" => "none".to_owned(),
+                value => quote(value, mark),
+            });
+            format!("{key} changed, {before} → {after}")
+        }
         Reason::Order => "order changed".to_owned(),
         Reason::Skill { skill, change } => format!("skill {}", of(skill, &change.to_string())),
         Reason::Knowledge => "knowledge collections changed".to_owned(),

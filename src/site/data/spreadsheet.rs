@@ -26,7 +26,7 @@ pub fn bindings(site: &Site, lens: &Lens) -> Vec<u8> {
             "\r\n",
             &cell(&file.name),
             ",",
-            &site.tokens(&file.original).to_string(),
+            &site.tokens(lens.shipped(id, &file.original)).to_string(),
         ]);
         let mut written = 0;
         for carrier in view.bindings_of(id) {

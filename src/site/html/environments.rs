@@ -177,7 +177,7 @@ fn reason(reason: &Reason) -> (Option<&'static str>, &str, Change) {
         | Reason::Language { file: name, .. }
         | Reason::Attributes { file: name }
         | Reason::Renamed { file: name, .. }
-        | Reason::Setting { key: name } => ("", &**name, Change::Modified),
+        | Reason::Setting { key: name, .. } => ("", &**name, Change::Modified),
         Reason::Skill {
             skill: name,
             change,

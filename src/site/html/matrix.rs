@@ -46,7 +46,7 @@ struct Cell {
 }
 
 pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
-    let parts = &page.lens.matrix_pages;
+    let (parts, lenses) = (&page.lens.matrix_pages, &page.site.lenses);
     let own = &parts[part];
     let rows: Vec<_> = own
         .files
@@ -72,16 +72,9 @@ pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
         modes: MODES.into_iter().filter(is_used).collect(),
         rows,
         pager: pager::steps(page, &page.matrix_stem(), part, 0..parts.len()),
-        csv: format!(
-            "bindings{}.csv",
-            if page.lens_at == 0 {
-                ""
-            } else {
-                &page.lens.mark
-            }
-        ),
+        csv: format!("bindings{}.csv", lenses.mark(&lenses.matrix, page.lens_at)),
     };
-    let environments = page.choices("bindings", &page.site.lenses.matrix);
+    let environments = page.choices("bindings", &lenses.matrix);
     page.html(
         "matrix.html",
         Head {
@@ -110,7 +103,9 @@ fn row<'a>(page: &PageContext<'a>, part: &MatrixPage, id: FileId) -> Option<Row<
     }
     Some(Row {
         file: page.file_reference(file),
-        tokens: page.site.tokens(file.shown(page.language)),
+        tokens: page
+            .site
+            .tokens(page.lens.shipped(id, file.shown(page.language))),
         carriers: view.carriers(id).count(),
         cells,
         empty_after: part.agents.len() - filled,
