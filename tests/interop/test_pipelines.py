@@ -169,8 +169,11 @@ def test_gitlab_pushes_with_its_own_token_whatever_the_runner_has_set_up(tmp_pat
 
     class Host(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
-            seen.append(self.headers.get("Authorization", ""))
-            self.send_response(403 if seen[-1] else 401)
+            login = base64.b64decode(self.headers.get("Authorization", "").removeprefix("Basic "))
+            # Git asks its helper only once the name in the address has failed without a password.
+            has_password = not login.endswith(b":") and login != b""
+            seen.extend([login] if has_password else [])
+            self.send_response(403 if has_password else 401)
             self.send_header("WWW-Authenticate", "Basic")
             self.end_headers()
 
@@ -183,7 +186,7 @@ def test_gitlab_pushes_with_its_own_token_whatever_the_runner_has_set_up(tmp_pat
         )
         assert not runner.job("promote", CI_PROJECT_URL=f"http://{host}/ai")
         server.shutdown()
-    assert {it for it in seen if it} == {"Basic " + base64.b64encode(b"katalog:test").decode()}
+    assert seen == [b"katalog:test"]
 
 
 def test_nothing_ships_if_the_site_would_be_public(runner: Runner) -> None:
