@@ -3,13 +3,14 @@ title: katalog
 languages: [en]
 nav:
   - index.md
-  - Guides: [getting-started.md, deployment.md, changes.md, promoting.md, proposals.md, sharing-rules.md, handbook.md, import.md]
+  - Guides: [getting-started.md, prompts-out-of-code.md, deployment.md, changes.md, promoting.md, proposals.md, sharing-rules.md, handbook.md, import.md]
   - Reference:
       - commands.md
       - input.md
       - agents.md
       - visibility.md
       - bundles.md
+      - runtime.md
       - releases.md
       - evals.md
       - models.md

@@ -1,4 +1,4 @@
-"""Refreshes the prices, windows and dates in src/llm/models.yaml.
+"""Refreshes the prices, windows, dates and limits on parameters in src/llm/models.yaml.
 
     pip install --upgrade genai-prices litellm ruamel.yaml
     python3 scripts/refresh_models.py 2027-03-01
@@ -17,7 +17,7 @@ from typing import Any
 
 from genai_prices.data import providers
 from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 TABLE = Path(__file__).parent.parent / "src/llm/models.yaml"
 LITELLM = distribution("litellm").locate_file("litellm/model_prices_and_context_window_backup.json")
@@ -34,6 +34,10 @@ GENAI_PRICES = {
     "output": "output_mtok",
 }
 
+# The efforts that a provider's reasoning models take, unless a flag of litellm says otherwise.
+EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+USUAL_EFFORTS = {"low", "medium", "high"}
+
 
 def inline(values: dict[str, float]) -> CommentedMap:
     rounded = {key: round(value, 6) for key, value in values.items() if value}
@@ -42,7 +46,50 @@ def inline(values: dict[str, float]) -> CommentedMap:
     return mapping
 
 
-def from_litellm(name: str, rows: dict[str, Any]) -> dict[str, Any]:
+def efforts(name: str, provider: str, row: dict[str, Any]) -> CommentedSeq | None:
+    has_efforts = {
+        "openai": row.get("supports_reasoning"),
+        "anthropic": row.get("supports_output_config"),
+        # litellm turns an effort into a budget for Gemini 2, which itself takes none.
+        "google": not name.startswith("gemini-2"),
+    }
+    if provider not in has_efforts:
+        return None
+    flagged = [
+        it for it in EFFORTS if row.get(f"supports_{it}_reasoning_effort", it in USUAL_EFFORTS)
+    ]
+    found = CommentedSeq(
+        row.get("reasoning_effort_levels", flagged) if has_efforts[provider] else []
+    )
+    found.fa.set_flow_style()
+    return found
+
+
+def limits(name: str, provider: str, row: dict[str, Any]) -> dict[str, Any]:
+    """A key whose value is `None` stays as it is."""
+    is_adaptive = row.get("supports_adaptive_thinking") and not row.get("supports_legacy_thinking")
+    found = {
+        "max_output": row.get("max_output_tokens") if provider != "other" else None,
+        "efforts": efforts(name, provider, row),
+        "default_effort": row.get("default_reasoning_effort"),
+        "adaptive": is_adaptive or None,
+        "always_thinks": row.get("thinking_always_on") or None,
+        "forced_tools": False if row.get("supports_forced_tool_use") is False else None,
+    }
+    if provider == "anthropic" and not row.get("supports_anthropic_compaction"):
+        found["compaction"] = False
+    if row.get("supports_sampling_params") is False:
+        found["sampling"] = "ignored" if provider == "google" else False
+    elif provider == "openai" and row.get("supports_reasoning"):
+        found["sampling"] = "without-reasoning"
+    return found
+
+
+def price_in(row: dict[str, Any]) -> CommentedMap:
+    return inline({ours: row.get(key, 0) * 1e6 for ours, key in LITELLM_PRICES.items()})
+
+
+def from_litellm(name: str, provider: str, rows: dict[str, Any]) -> dict[str, Any]:
     names = [f"{prefix}{name}" for prefix in ("gemini/", "deepseek/", "mistral/", "")]
     row = next((rows[name] for name in names if name in rows), None)
     if not row:
@@ -52,21 +99,23 @@ def from_litellm(name: str, rows: dict[str, Any]) -> dict[str, Any]:
         "window": row.get("max_input_tokens"),
         "min_cache": int(row.get("prompt_cache_min_tokens", 0)),
         "cache_breakpoint": row.get("supports_prompt_cache_breakpoint"),
-        "price": inline({ours: row.get(key, 0) * 1e6 for ours, key in LITELLM_PRICES.items()}),
+        "price": price_in(row),
         "shutdown": row.get("deprecation_date"),
     }
-    if row.get("supports_sampling_params") is False:
-        found["sampling"] = False
     if found["shutdown"]:
         found["shutdown"] = date.fromisoformat(found["shutdown"])
         found["successor"] = row.get("successor_model", "").rpartition("/")[2]
     for key, price in row.items():
         if tier := re.fullmatch(r"input_cost_per_token_above_(\d+)k_tokens", key):
             found["tier"] = inline({"over": int(tier[1]) * 1000, "times": price / base})
-    regional = rows.get(f"eu.anthropic.{name}") or rows.get(f"eu.anthropic.{name}-v1")
+    bedrock = re.compile(rf"eu\.anthropic\.{re.escape(name)}(-\d{{8}})?(-v1(:0)?)?")
+    regional = next((it for key, it in rows.items() if bedrock.fullmatch(key)), None)
     if regional and regional["input_cost_per_token"] != base:
         found["regional"] = round(regional["input_cost_per_token"] / base, 3)
-    return found
+    if provider == "google" and name in rows:
+        found["vertex_price"] = price_in(rows[name])
+    stated = {key: it for key, it in found.items() if it}
+    return stated | limits(name, provider, row)
 
 
 def from_genai_prices(name: str, provider: str, today: date) -> dict[str, Any]:
@@ -96,13 +145,16 @@ def main(today: date) -> None:
     table = yaml.load(TABLE)
     litellm = json.loads(Path(str(LITELLM)).read_bytes())
     for name, row in table["models"].items():
-        found = from_litellm(name, litellm) | from_genai_prices(name, row["provider"], today)
-        for key in ("tier", "next_price", "price_changes"):
+        provider = row["provider"]
+        found = from_litellm(name, provider, litellm) | from_genai_prices(name, provider, today)
+        for key in ("tier", "next_price", "price_changes", "vertex_price"):
             row.pop(key, None)
+        if found.get("vertex_price") in (found.get("price"), found.get("next_price")):
+            found.pop("vertex_price", None)
         # Such a row has its window from the same source as its effective limit.
         if "effective" in row:
             found.pop("window", None)
-        row.update({key: it for key, it in found.items() if it or key == "sampling"})
+        row.update({key: it for key, it in found.items() if it is not None})
     table["date"] = today
     table["sources"] = ", ".join(f"{it} {version(it)}" for it in ("litellm", "genai-prices"))
     yaml.dump(table, TABLE)

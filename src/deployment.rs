@@ -86,7 +86,7 @@ impl Deployments {
                 .filter(|agent| agent.runs_in(name))
                 .flat_map_iter(|agent| {
                     let own = agent
-                        .variants
+                        .overrides
                         .get(name)
                         .map_or_else(|| unnamed.of(&agent.id).to_vec(), from_sources);
                     match released {

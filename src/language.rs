@@ -91,6 +91,13 @@ impl Localized {
         Self(vec![(language, text.into())])
     }
 
+    /// A text that `language` would get anyway is listed only once.
+    pub fn add(&mut self, language: &Language, text: &str) {
+        if self.get(language) != Some(text) {
+            self.0.push((language.clone(), text.to_owned()));
+        }
+    }
+
     /// The text for a reader of `language`, with the language that it is written in.
     pub fn pick(&self, language: &Language) -> Option<(&Language, &str)> {
         self.iter()

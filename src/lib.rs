@@ -47,6 +47,7 @@ mod schema;
 mod serve;
 mod site;
 mod text;
+mod types;
 mod yaml;
 
 pub use cli::run;

@@ -1,30 +1,13 @@
-"""Run a bundle of an OpenAI model with Pydantic AI.
+"""Runs the support agent of example-org with Pydantic AI."""
 
-Usage: python with_pydantic_ai.py dist/bundles/AGENT/LANGUAGE "QUESTION" [NAME=VALUE ...]
-"""
-
-import sys
-from pathlib import Path
-
-from pydantic_ai import Agent, Tool
-
-from katalog_bundle import Json, answer, fill, load
+from katalog_runtime import Catalog
+from katalog_runtime.pydantic_ai import create_agent
 
 
-def agent_of(bundle: Json, values: dict[str, str]) -> Agent:
-    def tool(spec: Json) -> Tool[object]:
-        def call(**arguments: object) -> str:
-            return answer(bundle, spec["name"], arguments)
-
-        return Tool.from_schema(call, spec["name"], spec["description"], spec["parameters"])
-
-    return Agent(
-        f"openai-responses:{bundle['api_model']}",
-        instructions=fill(bundle, values),
-        tools=[tool(spec) for spec in bundle["tools"]],
-    )
+def look_up_order(order_id: str, postcode: str) -> dict[str, str]:
+    return {"order_id": order_id, "status": "delivered"}
 
 
-if __name__ == "__main__":
-    agent = agent_of(load(Path(sys.argv[1])), dict(it.split("=", 1) for it in sys.argv[3:]))
-    print(agent.run_sync(sys.argv[2]).output)
+support = Catalog("dist/bundles").agent("support", language="en")
+agent = create_agent(support, variables={"today": "Monday"}, tools={"look_up_order": look_up_order})
+print(agent.run_sync("Where is my order V-1?").output)

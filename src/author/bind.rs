@@ -80,8 +80,8 @@ pub fn bind(
         })?;
         change.edit(&project.files, source, vec![edit])?;
     }
-    let overridden = agent.variants.iter().filter_map(|(environment, variant)| {
-        let own = variant.bindings.iter().find(|it| it.file == id)?;
+    let overridden = agent.overrides.iter().filter_map(|(environment, there)| {
+        let own = there.bindings.iter().find(|it| it.file == id)?;
         let is_shared = agent.bindings.iter().any(|it| it.span == own.span);
         (!is_shared && own.mode != wanted).then(|| (environment.clone(), own.mode))
     });

@@ -7,10 +7,10 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
-use super::json::SCHEMA;
-use super::prompt::{PromptPartKind, undefuse};
+use super::json::{MessageJson, SCHEMA};
+use super::prompt::{PromptPart, PromptPartKind, escaped, undefuse};
 use super::{BundleJson, ContextJson, SkillJson};
-use crate::catalog::Mode;
+use crate::catalog::{InlineKey, Mode, as_one_text};
 use crate::name;
 
 /// More names than this would crowd out the conversation.
@@ -45,18 +45,36 @@ impl<'a> BundleJson<'a> {
         copy.expect("a bundle reads back as it is written")
     }
 
-    /// `None` where the bundle does not say where they stand.
-    pub fn instructions(&self) -> Option<&str> {
-        self.part(PromptPartKind::Instructions)
+    /// The texts that its manifest has under `key`, as one. Gives `None` where the bundle does not
+    /// say where they stand.
+    pub fn inline(&self, key: InlineKey) -> Option<String> {
+        let kind = match key {
+            InlineKey::Instructions => PromptPartKind::Instructions,
+            InlineKey::Suffix => PromptPartKind::Suffix,
+            InlineKey::Messages => {
+                return Some(as_one_text(
+                    self.messages.iter().map(|it| (Some(it.role), it.source())),
+                ));
+            }
+        };
+        let own = self.parts.as_ref()?.iter().filter(|part| part.kind == kind);
+        Some(as_one_text(
+            own.filter_map(|part| Some((None, self.source_of(part)?))),
+        ))
     }
 
-    pub fn suffix(&self) -> &str {
-        self.part(PromptPartKind::Suffix).unwrap_or_default()
+    /// A part of the prompt as it was written.
+    pub(super) fn source_of(&self, part: &PromptPart<'_>) -> Option<Cow<'_, str>> {
+        escaped(&self.prompt, part.start..part.end, &self.escapes)
     }
 
-    fn part(&self, kind: PromptPartKind) -> Option<&str> {
-        let own = self.parts.as_ref()?.iter().find(|part| part.kind == kind);
-        own.map_or(Some(""), |part| self.prompt.get(part.start..part.end))
+    /// Whether a runtime has to give a value for the variable `name`.
+    pub fn requires(&self, name: &str) -> bool {
+        self.variables.get(name).is_some_and(|it| {
+            let is_used = !it.places.is_empty()
+                || self.messages.iter().any(|it| it.places.contains_key(name));
+            is_used && it.variable.default.is_none()
+        })
     }
 
     /// Each file, with its body if the bundle says where that stands.
@@ -67,17 +85,13 @@ impl<'a> BundleJson<'a> {
             .flatten()
             .filter(|part| part.kind == PromptPartKind::File);
         self.context.iter().map(move |file| {
-            let injected = || {
-                parts
-                    .next()
-                    .and_then(|part| self.prompt.get(part.start..part.end))
+            let is_injected = file.content.is_none() && file.mode != Mode::Link;
+            let body = match is_injected.then(|| self.source_of(parts.next()?)) {
+                Some(Some(Cow::Borrowed(body))) => Some(undefuse(body, &file.sha256)),
+                Some(body) => body,
+                None => file.content.as_deref().map(Cow::from),
             };
-            let body = if file.mode == Mode::Link {
-                file.content.as_deref()
-            } else {
-                file.content.as_deref().or_else(injected)
-            };
-            (file, body.map(|body| undefuse(body, &file.sha256)))
+            (file, body)
         })
     }
 
@@ -131,6 +145,13 @@ impl<'a> BundleJson<'a> {
             }
             path => pick("file of this skill", path, &files).map(str::to_owned),
         }
+    }
+}
+
+impl MessageJson {
+    /// Its text as it was written.
+    pub fn source(&self) -> Cow<'_, str> {
+        escaped(&self.text, 0..self.text.len(), &self.escapes).unwrap_or_default()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::prompt::Piece;
+use super::prompt::{Marks, Piece};
 use super::{Bundle, Cost, Entry, Spend};
 use crate::catalog::{Agent, FileId, SkillId, Text, View};
 use crate::language::Language;
@@ -74,10 +74,15 @@ impl AudienceBundles {
     /// The prompt of the bundle that is shown to a reader of `language`.
     pub fn prompt(&self, agent: &Agent, language: &Language) -> Option<Vec<Shown>> {
         let bundle = self.bundle(agent, language)?;
+        let unescaped = |source: &str| {
+            let mut text = String::new();
+            bundle.write(source, &mut text, &mut Marks::default());
+            Shown::Text(text)
+        };
         let shown = bundle.pieces().into_iter().map(|piece| match piece {
-            Piece::Instructions(text) | Piece::Suffix(text) | Piece::Frame(text) => {
-                Shown::Text(text)
-            }
+            Piece::Frame(text) => Shown::Text(text),
+            Piece::Instructions(text, _) | Piece::Suffix(text, _) => unescaped(&text),
+            Piece::Opening(entry) if self.sees(entry) => unescaped(entry.text.body()),
             Piece::Passage(it) if it.is_exported && self.is_export_outdated => Shown::Outdated,
             Piece::Sent(_, it) | Piece::Repeated(_, it)
                 if it.has_export && self.is_export_outdated =>

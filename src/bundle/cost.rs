@@ -55,6 +55,8 @@ pub enum PartKind {
     /// The tags around the files, and our own sentences.
     Framing,
     Suffix,
+    /// The example turns, with their frames.
+    Messages,
     OutputSchema,
     /// The definitions, as the provider renders them.
     Tools,
@@ -133,7 +135,7 @@ impl Cost {
         sum(&self.every_turn, |kind| {
             !matches!(
                 kind,
-                PartKind::Tools | PartKind::OutputSchema | PartKind::Provider
+                PartKind::Tools | PartKind::Messages | PartKind::OutputSchema | PartKind::Provider
             )
         })
     }
@@ -204,7 +206,10 @@ impl Cost {
         let model = self.model.as_ref()?;
         let window = model.window?;
         let effective = model.effective.unwrap_or(window);
-        let compaction = self.compaction.or(model.compaction())?;
+        let compaction = self
+            .compaction
+            .filter(|&it| it < window)
+            .or(model.compaction())?;
         let used = self.turn().high;
         let zone = match used {
             _ if used > effective.min(compaction) => Zone::Red,

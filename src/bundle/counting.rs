@@ -3,7 +3,7 @@
 use super::cost::{Cost, Part, PartKind};
 use super::prompt::{Piece, PromptPartKind};
 use super::{Bundle, Entry, rendering};
-use crate::catalog::{AgentOrigin, PassageKind, Settings, SkillFile, placeholders};
+use crate::catalog::{AgentOrigin, PassageKind, Role, Settings, SkillFile, placeholders};
 use crate::language::Language;
 use crate::llm::{Basis, Counter, Model, Provider, RawCount, RequestFormat, Tokenizer, Tokens};
 
@@ -12,7 +12,7 @@ impl Bundle {
         let agent = &self.agent;
         let tokenizer = agent.tokenizer(settings);
         let mut every_turn = self.count_prompt(&tokenizer, counter);
-        let tools = self.tools();
+        let tools = self.offered_tools();
         // A coding tool reads files by itself. Ours are only for serving its bundle.
         if !tools.is_empty() && !agent.origin.is_tool() {
             let provider = agent.provider().unwrap_or_default();
@@ -47,13 +47,24 @@ impl Bundle {
                 tokens,
             });
         }
+        let examples = self.count_messages(&tokenizer, counter);
+        every_turn.extend(examples.map(|tokens| Part {
+            kind: PartKind::Messages,
+            tokens,
+        }));
         // A coding tool sends a prompt of its own, to which the frame belongs.
         let model = agent
             .model
             .as_deref()
             .filter(|_| agent.origin == AgentOrigin::Manifest);
-        let added =
-            model.map(|model| added(model, settings, !every_turn.is_empty(), !tools.is_empty()));
+        let added = model.map(|model| {
+            added(
+                model,
+                &agent.apis(&settings.formats),
+                !every_turn.is_empty(),
+                !tools.is_empty(),
+            )
+        });
         every_turn.extend(added.filter(|it| it.high > 0).map(|tokens| Part {
             kind: PartKind::Provider,
             tokens,
@@ -71,7 +82,7 @@ impl Bundle {
             compaction: agent.runtime.compact.as_ref().map(|tokens| tokens.value),
             ..Cost::default()
         };
-        if agent.variables.is_some() || agent.inline.suffix_for(&self.language).is_some() {
+        if agent.variables.is_some() || agent.inline.suffix.get(&self.language).is_some() {
             let layout = self.layout();
             let rest = &layout.prompt[layout.cache_end.unwrap_or(layout.prompt.len())..];
             cost.varying = tokenizer.measure(&self.sampled(rest), &self.language, counter);
@@ -87,8 +98,22 @@ impl Bundle {
                 .collect();
             cost.lost_to_variables = tokenizer.measure(&lost.concat(), &self.language, counter);
         }
+        // The messages follow the mark at which the cache ends.
+        cost.varying = cost.varying + examples.unwrap_or_default();
         cost.from_provider = self.on_file(settings, cost.estimate());
         cost
+    }
+
+    /// Each pair of messages is framed as the user's own and the start of its answer are.
+    fn count_messages(&self, tokenizer: &Tokenizer, counter: &Counter) -> Option<Tokens> {
+        let inline = &self.agent.inline;
+        let frame = self.agent.model.as_ref().map(|it| it.overhead.frame(false));
+        let messages = inline.messages.iter().filter_map(|(role, texts)| {
+            let (language, text) = inline.delivered(texts, &self.language)?;
+            let frame = frame.filter(|_| *role == Role::User).unwrap_or_default();
+            Some(tokenizer.measure(&self.sampled(text), language, counter) + frame)
+        });
+        (!inline.messages.is_empty()).then(|| messages.sum())
     }
 
     /// All that the model can ask for, also where its cost has left that out.
@@ -151,21 +176,15 @@ impl Bundle {
         let [(_, repeats), (_, exported), (_, listed)] = &mut groups;
         for piece in &pieces {
             match piece {
-                Piece::Instructions(text) => {
-                    let written = self.agent.inline.instructions_for(&self.language);
-                    parts.push((
-                        PartKind::Instructions,
-                        count(&self.sampled(text)),
-                        written.map_or(&self.language, |it| it.0),
-                    ));
+                Piece::Instructions(text, language) => {
+                    let own = count(&self.sampled(text));
+                    match parts.iter_mut().find(|it| it.0 == PartKind::Instructions) {
+                        Some((_, earlier, _)) => *earlier = earlier.plus(own),
+                        None => parts.push((PartKind::Instructions, own, language)),
+                    }
                 }
-                Piece::Suffix(text) => {
-                    let written = self.agent.inline.suffix_for(&self.language);
-                    parts.push((
-                        PartKind::Suffix,
-                        count(&self.sampled(text)),
-                        written.map_or(&self.language, |it| it.0),
-                    ));
+                Piece::Suffix(text, language) => {
+                    parts.push((PartKind::Suffix, count(&self.sampled(text)), language));
                 }
                 Piece::Opening(Entry { id, text, .. }) => parts.push((
                     PartKind::File(*id),
@@ -243,7 +262,8 @@ impl Bundle {
         };
         // OpenAI counts a request to Responses, and Chat Completions adds more to tools.
         let mut tokens = count.measured(estimate);
-        if model.apis(&settings.formats) == [RequestFormat::OpenaiChat] && !self.tools().is_empty()
+        if self.agent.apis(&settings.formats) == [RequestFormat::OpenaiChat]
+            && !self.offered_tools().is_empty()
         {
             let [responses, chat] =
                 [false, true].map(|is_chat| model.overhead.tool_prompt(is_chat));
@@ -256,12 +276,9 @@ impl Bundle {
 }
 
 /// Where the model may be called through two APIs, the range holds for both.
-fn added(model: &Model, settings: &Settings, has_system: bool, has_tools: bool) -> Tokens {
-    let apis = model
-        .apis(&settings.formats)
-        .into_iter()
-        .filter(|_| has_tools);
-    let prompts = apis.map(|api| model.overhead.tool_prompt(api == RequestFormat::OpenaiChat));
+fn added(model: &Model, apis: &[RequestFormat], has_system: bool, has_tools: bool) -> Tokens {
+    let apis = apis.iter().filter(|_| has_tools);
+    let prompts = apis.map(|&api| model.overhead.tool_prompt(api == RequestFormat::OpenaiChat));
     model.overhead.frame(has_system) + prompts.reduce(Tokens::spanning).unwrap_or_default()
 }
 

@@ -1,10 +1,13 @@
 //! Fills a bundle's variables, in one pass, at the places that the bundle itself names.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::BundleJson;
 use super::prompt::{TAG, defuse};
 use crate::name;
+
+type Values = BTreeMap<String, String>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Unfilled {
@@ -16,30 +19,29 @@ pub enum Unfilled {
 
 impl BundleJson<'_> {
     /// A variable that is not among `values` takes its default.
-    pub fn with_values(self, values: &BTreeMap<String, String>) -> Result<Self, Unfilled> {
-        let variables = &self.variables;
-        if let Some(unknown) = values.keys().find(|name| !variables.contains_key(*name)) {
-            return Err(Unfilled::Unknown(
-                unknown.clone(),
-                name::suggestion(unknown, variables.keys().map(String::as_str)),
-            ));
-        }
-        let mut all = values.clone();
-        let mut missing = Vec::new();
-        for (name, it) in variables
-            .iter()
-            .filter(|(name, it)| !values.contains_key(*name) && !it.places.is_empty())
+    pub fn with_values(self, values: &Values) -> Result<Self, Unfilled> {
+        let names = || self.variables.keys();
+        if let Some(unknown) = values
+            .keys()
+            .find(|name| !self.variables.contains_key(*name))
         {
-            match &it.variable.default {
-                Some(default) => _ = all.insert(name.clone(), default.clone()),
-                None => missing.push(name.clone()),
-            }
+            let hint = name::suggestion(unknown, names().map(String::as_str));
+            return Err(Unfilled::Unknown(unknown.clone(), hint));
         }
-        if missing.is_empty() {
-            Ok(self.filled(&all))
-        } else {
-            Err(Unfilled::Missing(missing))
+        let missing = Vec::from_iter(
+            names()
+                .filter(|it| !values.contains_key(*it) && self.requires(it))
+                .cloned(),
+        );
+        if !missing.is_empty() {
+            return Err(Unfilled::Missing(missing));
         }
+        let defaults = self
+            .variables
+            .iter()
+            .filter_map(|(name, it)| Some((name.clone(), it.variable.default.clone()?)));
+        let all = defaults.chain(values.clone()).collect();
+        Ok(self.filled(&all))
     }
 
     /// The bundle as it is counted, with each variable's example or default.
@@ -52,34 +54,48 @@ impl BundleJson<'_> {
         self.filled(&samples)
     }
 
-    fn filled(mut self, values: &BTreeMap<String, String>) -> Self {
+    fn filled(mut self, values: &Values) -> Self {
         let variables = std::mem::take(&mut self.variables);
-        let places = variables
-            .iter()
-            .flat_map(|(name, it)| it.places.iter().map(move |place| (place, name)));
-        let mut places: Vec<_> = places
-            .filter_map(|(place, name)| Some((place, harmless(values.get(name)?))))
-            .collect();
-        // From the end, so that each place is still where the bundle says.
-        places.sort_by_key(|(place, _)| std::cmp::Reverse(place.start));
-        for (place, value) in places {
-            if self.prompt.get(place.clone()).is_none() {
-                continue;
-            }
-            self.prompt.replace_range(place.clone(), &value);
-            let offsets = self
-                .parts
-                .iter_mut()
-                .flatten()
-                .flat_map(|part| [&mut part.start, &mut part.end]);
-            for offset in offsets
-                .chain(&mut self.cache_end)
-                .filter(|offset| **offset >= place.end)
-            {
-                *offset = *offset - place.len() + value.len();
-            }
+        let parts = self.parts.iter_mut().flatten();
+        let offsets = parts.flat_map(|part| [&mut part.start, &mut part.end]);
+        let offsets = offsets.chain(&mut self.cache_end).chain(&mut self.escapes);
+        let places = variables.iter().map(|(name, it)| (name, &it.places));
+        fill(&mut self.prompt, places, values, offsets.collect());
+        for message in &mut self.messages {
+            let places = std::mem::take(&mut message.places);
+            fill(
+                &mut message.text,
+                places.iter(),
+                values,
+                message.escapes.iter_mut().collect(),
+            );
         }
+        self.files.clear();
         self
+    }
+}
+
+/// Each of `offsets` goes on pointing at what it did in `text`.
+fn fill<'a>(
+    text: &mut String,
+    places: impl Iterator<Item = (&'a String, &'a Vec<Range<usize>>)>,
+    values: &Values,
+    mut offsets: Vec<&mut usize>,
+) {
+    let places = places.flat_map(|(name, places)| places.iter().map(move |place| (place, name)));
+    let mut places = Vec::from_iter(
+        places.filter_map(|(place, name)| Some((place, harmless(values.get(name)?)))),
+    );
+    // From the end, so that each place is still where the bundle says.
+    places.sort_by_key(|(place, _)| std::cmp::Reverse(place.start));
+    for (place, value) in places {
+        if text.get(place.clone()).is_none() {
+            continue;
+        }
+        text.replace_range(place.clone(), &value);
+        for offset in offsets.iter_mut().filter(|offset| ***offset >= place.end) {
+            **offset = **offset - place.len() + value.len();
+        }
     }
 }
 

@@ -7,13 +7,14 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::json::{BundleJson, ContextJson, SkillFileJson, SkillJson};
 use super::prompt::{PromptPart, PromptPartKind, defuse};
 use super::restricted::Restricted;
-use crate::catalog::{Format, Mode};
+use crate::catalog::{Format, Mode, resolved};
 use crate::language::Language;
 use crate::llm::RequestFormat;
 use crate::text::fingerprint::Fingerprint;
@@ -74,6 +75,8 @@ enum Filling {
     Text(String),
     /// The text, written so that it cannot close its wrapper.
     EscapedText(String),
+    /// The text without the backslash of each `\{{`.
+    Template(String),
     /// Words that would not survive as a file, for a carriage return or the like.
     Words(String),
 }
@@ -120,6 +123,9 @@ enum Hole {
     Cached,
     Uncached,
     Digest,
+    CacheKey,
+    /// The text of the example message with this number.
+    Message(usize),
 }
 
 /// A text of a bundle, whose source has to be named.
@@ -129,6 +135,12 @@ pub enum TextOf<'a> {
     Skill(&'a str, Option<&'a Language>),
     SkillFile(&'a str, &'a str),
     Manifest(PromptPartKind, &'a Language),
+}
+
+/// A part of a released prompt: a file by its name, or a text of the manifest as that had it.
+pub enum Written<'a> {
+    File(&'a str),
+    Text(PromptPartKind, Cow<'a, str>),
 }
 
 impl KeptText {
@@ -177,14 +189,16 @@ impl Skeleton {
             ) else {
                 continue;
             };
+            let source = json.source_of(part).unwrap_or_default();
             let kept = match part.kind {
                 PromptPartKind::File => injected.next(),
                 kind => survives_as_file(words)
-                    .then(|| keep(TextOf::Manifest(kind, &json.language), None, words)),
+                    .then(|| keep(TextOf::Manifest(kind, &json.language), None, &source)),
             };
             let filling = match kept {
                 Some((path, kept)) if kept.body == words => Filling::Text(path),
                 Some((path, kept)) if defuse(&kept.body) == words => Filling::EscapedText(path),
+                Some((path, kept)) if kept.body == source => Filling::Template(path),
                 _ => Filling::Words(words.to_owned()),
             };
             prompt.extend((!before.is_empty()).then(|| Stretch::Words(before.to_owned())));
@@ -238,6 +252,14 @@ impl Skeleton {
             .unwrap_or_default()
     }
 
+    /// The value of a key of `bundle.json`, or the default where that is left out.
+    pub fn key<T: DeserializeOwned + Default>(&self, key: &str) -> T {
+        self.bundle
+            .get(key)
+            .and_then(|it| T::deserialize(it).ok())
+            .unwrap_or_default()
+    }
+
     /// `bundle.json` without its prompt, its files and its skills.
     pub fn outline(&self) -> Result<BundleJson<'static>, serde_json::Error> {
         let mut all = self.bundle.clone();
@@ -257,7 +279,7 @@ impl Skeleton {
         let follow = |path: &mut String| *path = moved.get(path).unwrap_or(path).clone();
         for stretch in &mut self.prompt {
             if let Stretch::Part(Part {
-                filling: Filling::Text(path) | Filling::EscapedText(path),
+                filling: Filling::Text(path) | Filling::EscapedText(path) | Filling::Template(path),
                 ..
             }) = stretch
             {
@@ -277,7 +299,7 @@ impl Skeleton {
     pub fn texts(&self) -> impl Iterator<Item = &String> {
         let in_prompt = self.prompt.iter().filter_map(|stretch| match stretch {
             Stretch::Part(Part {
-                filling: Filling::Text(path) | Filling::EscapedText(path),
+                filling: Filling::Text(path) | Filling::EscapedText(path) | Filling::Template(path),
                 ..
             }) => Some(path),
             _ => None,
@@ -358,14 +380,22 @@ impl Frozen {
         }
     }
 
-    /// The instructions or the suffix.
-    pub fn inline(&self, kind: PromptPartKind) -> Option<Cow<'_, str>> {
+    /// The parts of the prompt, in their order.
+    pub fn parts(&self) -> impl Iterator<Item = Written<'_>> {
         self.skeleton
             .prompt
             .iter()
-            .find_map(|stretch| match stretch {
-                Stretch::Part(part) if part.kind == kind => Some(self.filled(&part.filling)),
-                _ => None,
+            .filter_map(|stretch| match stretch {
+                Stretch::Words(_) => None,
+                Stretch::Part(Part {
+                    name: Some(name), ..
+                }) => Some(Written::File(name)),
+                Stretch::Part(Part {
+                    kind,
+                    filling: Filling::Template(path),
+                    ..
+                }) => Some(Written::Text(*kind, (&self.texts[path].body).into())),
+                Stretch::Part(part) => Some(Written::Text(part.kind, self.filled(&part.filling))),
             })
     }
 
@@ -379,6 +409,7 @@ impl Frozen {
         match filling {
             Filling::Text(path) => (&self.texts[path].body).into(),
             Filling::EscapedText(path) => defuse(&self.texts[path].body),
+            Filling::Template(path) => resolved(&self.texts[path].body, |_| None::<&str>).into(),
             Filling::Words(words) => words.into(),
         }
     }
@@ -394,10 +425,22 @@ impl Request {
                     .as_str()
                     .is_some_and(|text| !text.is_empty() && text == hole.filling(json))
             };
-            if let Some(hole) = [Hole::Prompt, Hole::Cached, Hole::Uncached, Hole::Digest]
-                .into_iter()
-                .find(is_it)
-            {
+            // An example message may read like any word of the body, so only its own key counts.
+            let is_message = (pointer.starts_with("/messages/")
+                || pointer.starts_with("/input/")
+                || pointer.starts_with("/contents/"))
+                && (pointer.ends_with("/content") || pointer.ends_with("/text"));
+            let messages = (0..json.messages.len())
+                .filter(|_| is_message)
+                .map(Hole::Message);
+            let fixed = [
+                Hole::Prompt,
+                Hole::Cached,
+                Hole::Uncached,
+                Hole::Digest,
+                Hole::CacheKey,
+            ];
+            if let Some(hole) = fixed.into_iter().chain(messages).find(is_it) {
                 holes.insert(pointer, hole);
                 *value = Value::Null;
                 continue;
@@ -439,6 +482,12 @@ impl Hole {
             Self::Cached => cached,
             Self::Uncached => uncached,
             Self::Digest => &json.digest,
+            Self::CacheKey => json
+                .api
+                .as_ref()
+                .and_then(|it| it.cache_key.as_deref())
+                .unwrap_or_default(),
+            Self::Message(at) => json.messages.get(at).map_or("", |it| &it.text),
         }
     }
 }

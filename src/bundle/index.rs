@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::json::SCHEMA;
 use super::restricted::note;
 use super::{Bundle, Restricted};
-use crate::catalog::Settings;
+use crate::catalog::{Settings, Variant};
 use crate::language::Language;
 use crate::llm::RequestFormat;
 
@@ -26,6 +26,8 @@ pub struct Index {
 pub struct IndexEntry {
     pub agent: String,
     pub language: Language,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant: Option<Variant>,
     /// The path of its `bundle.json`, from the folder of the index.
     pub path: String,
     pub version: String,
@@ -65,6 +67,7 @@ impl IndexEntry {
         Self {
             agent: bundle.shipped_id().to_owned(),
             language: bundle.language.clone(),
+            variant: released.map_or_else(|| bundle.agent.variant.clone(), |it| it.key("variant")),
             path: bundle.path(Bundle::JSON),
             version: released
                 .map_or(&*bundle.agent.version, |it| it.word("version"))

@@ -8,11 +8,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::prompt::{Piece, PromptPart, PromptPartKind};
-use super::{Bundle, Entry};
-use crate::catalog::{Format, Mode, Variable};
+use super::prompt::{Marks, Piece, PromptPart, PromptPartKind};
+use super::{Bundle, Entry, Handoff};
+use crate::catalog::{AgentOrigin, Format, Mode, Role, Variable, Variant};
 use crate::language::Language;
-use crate::llm::{Basis, Encoding, Estimate, Parameter, Tool, Vocabulary};
+use crate::llm::{
+    Basis, Encoding, Estimate, Host, Parameter, Provider, RequestFormat, Tool, Vocabulary,
+};
 use crate::text::fingerprint::Fingerprint;
 use crate::text::sha256;
 
@@ -29,8 +31,16 @@ pub struct BundleJson<'a> {
     pub language: Language,
     /// As the manifest writes it.
     pub model: Option<Cow<'a, str>>,
-    /// The same model, as its provider's API takes it.
+    /// The same model, as its host or its provider's API takes it.
     pub api_model: Option<Cow<'a, str>>,
+    /// Who makes the model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provider: Option<Provider>,
+    /// The cloud or gateway whose id the model has. Requests go there, and not to its provider.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host: Option<Host>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant: Option<Variant>,
     /// A hash of the agent's own settings. Editing a context file leaves it alone.
     pub version: Cow<'a, str>,
     /// A hash of the whole bundle but for hashes and counts. If it is the same, nothing needs
@@ -48,7 +58,16 @@ pub struct BundleJson<'a> {
     /// What a runtime fills in, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub variables: BTreeMap<String, VariableJson>,
+    /// Where `prompt` has braces that its source wrote as `\{{`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub escapes: Vec<usize>,
+    /// Example turns, which come before the user's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub messages: Vec<MessageJson>,
     pub tools: Vec<Tool>,
+    /// A tool for each of `handoffs`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub handoff_tools: Vec<Handoff>,
     #[serde(flatten)]
     pub runtime: RuntimeJson,
     /// In prompt order.
@@ -57,6 +76,43 @@ pub struct BundleJson<'a> {
     /// The names of the collections that the agent searches.
     pub knowledge: Cow<'a, [String]>,
     pub tokens: TokensJson,
+    /// The bundle as the API of its model takes it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub api: Option<Api>,
+    /// The SHA-256 of each file beside this one, by its name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
+}
+
+/// A bundle as one API takes it. All of this follows from the bundle's other keys.
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct Api {
+    pub format: RequestFormat,
+    /// The keys of a request body, apart from the model, the texts, the tools and the cache key.
+    #[schemars(with = "serde_json::Map<String, Value>")]
+    pub settings: Value,
+    /// The HTTP headers that those settings need.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub headers: BTreeMap<String, String>,
+    /// The value of `prompt_cache_key`, which is a hash of what is cached.
+    pub cache_key: Option<String>,
+    /// The keys that mark the block of text at whose end the cache ends.
+    pub cache_mark: Option<Value>,
+    /// All tools, with those for hand-offs.
+    pub tools: Vec<Tool>,
+    pub output_schema: Option<Value>,
+}
+
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct MessageJson {
+    pub role: Role,
+    pub text: String,
+    /// Where the placeholders of each variable stand in `text`, in bytes of UTF-8.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub places: BTreeMap<String, Vec<Range<usize>>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub escapes: Vec<usize>,
 }
 
 #[derive(Debug, Clone, Hash, Serialize, Deserialize, JsonSchema)]
@@ -149,13 +205,18 @@ pub struct TokensJson {
 
 impl Bundle {
     pub fn json(&self) -> BundleJson<'_> {
-        self.frozen
-            .as_ref()
-            .map_or_else(|| self.described(), |frozen| frozen.json())
+        if let Some(frozen) = &self.frozen {
+            return frozen.json();
+        }
+        let (mut json, target) = (self.described(), self.agent.target());
+        if self.agent.origin == AgentOrigin::Manifest {
+            json.api = Some(json.api(target.formats()[0], target));
+        }
+        json
     }
 
-    /// The JSON that today's katalog makes of its parts. That of a release lacks what has been
-    /// revoked.
+    /// The JSON that today's katalog makes of its parts, without the keys that only follow from
+    /// those. That of a release lacks what has been revoked.
     pub fn described(&self) -> BundleJson<'_> {
         let mut context: Vec<_> = self.entries.iter().map(Entry::json).collect();
         for (json, tokens) in context.iter_mut().zip(self.entry_tokens()) {
@@ -163,16 +224,12 @@ impl Bundle {
         }
         let layout = self.layout();
         let variables = self.agent.declared_variables().map(|(name, variable)| {
-            let places = layout
-                .places
-                .iter()
-                .filter(|(own, _)| own == name)
-                .map(|(_, place)| place.clone());
+            let places = layout.marks.places.get(name).cloned();
             (
                 name.to_owned(),
                 VariableJson {
                     variable: variable.clone(),
-                    places: places.collect(),
+                    places: places.unwrap_or_default(),
                 },
             )
         });
@@ -182,9 +239,15 @@ impl Bundle {
             language: self.language.clone(),
             model: self.agent.raw_model().map(Cow::from),
             api_model: self.agent.api_model().map(Cow::from),
+            provider: self.agent.raw_model().map(|_| self.agent.target().provider),
+            host: self.agent.target().host,
+            variant: self.agent.variant.clone(),
             version: (&self.agent.version).into(),
             digest: self.digest().into(),
             variables: variables.collect(),
+            escapes: layout.marks.escapes,
+            messages: self.messages(),
+            handoff_tools: self.handoffs.clone(),
             prompt: layout.prompt,
             parts: Some(layout.parts),
             cache_end: layout.cache_end,
@@ -193,7 +256,10 @@ impl Bundle {
             context,
             skills: self.skills_json(),
             knowledge: (&self.agent.knowledge).into(),
-            tokens: self.tokens_json(layout.cache_end.is_some()),
+            tokens: self
+                .tokens_json(layout.cache_end.is_some() || !self.agent.inline.messages.is_empty()),
+            api: None,
+            files: BTreeMap::new(),
         }
     }
 
@@ -210,7 +276,8 @@ impl Bundle {
         // The digest does not say which of a coding tool's files are the repeated ones.
         let envelopes = self.entries.iter().filter_map(|it| it.envelope.as_ref());
         let envelopes = Fingerprint::of_each(envelopes.map(|it| (&it.frame, it.repeats)));
-        Fingerprint::of((self.digest(), &self.agent.version, counts, envelopes))
+        let agent = (&self.agent.version, self.agent.target());
+        Fingerprint::of((self.digest(), agent, counts, envelopes))
     }
 
     fn tokens_json(&self, is_varying: bool) -> TokensJson {
@@ -264,23 +331,44 @@ impl Bundle {
             // An agent without any of these keeps the digest that 0.1.0 gave it.
             let variables = BTreeMap::from_iter(self.agent.declared_variables());
             let runtime = self.runtime_json();
-            let has_suffix = pieces.iter().any(|piece| matches!(piece, Piece::Suffix(_)));
+            let has_suffix = pieces
+                .iter()
+                .any(|piece| matches!(piece, Piece::Suffix(..)));
             if has_suffix || !variables.is_empty() || runtime != RuntimeJson::default() {
                 json.extend(serde_json::json!((variables, runtime)).to_string().bytes());
             }
+            let later = (self.messages(), &self.handoffs, &self.agent.variant);
+            if !later.0.is_empty() || !later.1.is_empty() || later.2.is_some() {
+                json.extend(serde_json::json!(later).to_string().bytes());
+            }
             sha256(json)
         })
+    }
+
+    pub(super) fn messages(&self) -> Vec<MessageJson> {
+        let inline = &self.agent.inline;
+        let messages = inline.messages.iter().filter_map(|(role, texts)| {
+            let (mut text, mut marks) = (String::new(), Marks::default());
+            self.write(
+                inline.delivered(texts, &self.language)?.1,
+                &mut text,
+                &mut marks,
+            );
+            Some(MessageJson {
+                role: *role,
+                text,
+                places: marks.places,
+                escapes: marks.escapes,
+            })
+        });
+        messages.collect()
     }
 
     fn runtime_json(&self) -> RuntimeJson {
         let runtime = &self.agent.runtime;
         RuntimeJson {
             handoffs: runtime.handoffs.iter().map(|id| id.value.clone()).collect(),
-            parameters: runtime
-                .parameters
-                .iter()
-                .map(|(key, it)| (*key, it.value.clone()))
-                .collect(),
+            parameters: runtime.parameter_values(),
             output_schema: runtime
                 .output_schema
                 .as_ref()

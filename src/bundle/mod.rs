@@ -1,11 +1,13 @@
 //! What one agent gets in one language: its prompt, its tools, and what it can read on demand.
 
 mod answers;
+mod api;
 mod audience;
 mod cost;
 mod counting;
 mod filling;
 pub mod frozen;
+mod handoff;
 mod index;
 mod json;
 mod prompt;
@@ -15,18 +17,19 @@ mod request;
 mod restricted;
 mod spend;
 mod tools;
-
 mod wording;
 
 use std::sync::{Arc, OnceLock};
 
+pub use api::compaction;
 pub use audience::{AudienceBundles, Carried, Shown};
 pub use cost::{Cost, Gauge, Part, PartKind, Summary, Zone};
 use frozen::Frozen;
+pub use handoff::Handoff;
 pub use index::{Index, IndexEntry};
-pub use json::{BundleJson, ContextJson, SkillJson};
+pub use json::{Api, BundleJson, ContextJson, MessageJson, SkillJson};
 pub use prompt::PromptPartKind;
-pub use request::{CountedRequest, compaction};
+pub use request::CountedRequest;
 pub use restricted::{Restricted, narrowed};
 pub use spend::{Spend, Usage, totals};
 use wording::Wording;
@@ -47,6 +50,7 @@ pub struct Bundle {
     pub skills: Vec<(SkillId, Arc<Skill>)>,
     /// The skills that are in the prompt whole.
     pub preloaded: Vec<(SkillId, Arc<Skill>)>,
+    pub handoffs: Vec<Handoff>,
     pub cost: Cost,
     /// What a released bundle ships. The other fields then describe that, for pages and reports.
     pub frozen: Option<Frozen>,
@@ -69,6 +73,7 @@ pub struct Entry {
 
 impl Bundle {
     pub const JSON: &str = "bundle.json";
+    pub const PROMPT: &str = "prompt.md";
 
     /// Counts only the texts that this agent gets.
     pub fn assemble(
@@ -98,6 +103,7 @@ impl Bundle {
         let skill = |&id| (id, catalog.skill(id).clone());
         Self {
             preloaded: agent.preloaded.iter().map(skill).collect(),
+            handoffs: Handoff::all(agent, language, catalog),
             ..Self::new(
                 agent,
                 language,
@@ -121,10 +127,15 @@ impl Bundle {
             entries,
             skills,
             preloaded: Vec::new(),
+            handoffs: Vec::new(),
             cost: Cost::default(),
             frozen: None,
             digest: OnceLock::new(),
         }
+    }
+
+    pub fn with_handoffs(self, handoffs: Vec<Handoff>) -> Self {
+        Self { handoffs, ..self }
     }
 
     pub fn counted(mut self, settings: &Settings, counter: &Counter) -> Self {

@@ -1,24 +1,29 @@
 //! Assembles `prompt.md`.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Bundle, Entry};
-use crate::catalog::{Envelope, Format, Passage, Skill, SkillId, placeholders};
+use crate::catalog::{
+    Envelope, Format, Instruction, Mark, Passage, Skill, SkillId, marks, resolved,
+};
+use crate::language::Language;
 use crate::name::{apply, keywords};
-use crate::text::{replaced, sha256};
+use crate::text::sha256;
 
 pub(super) const TAG: &str = "context-file";
 
 /// A stretch of the prompt.
 pub(super) enum Piece<'a> {
-    Instructions(String),
+    /// A text of the manifest, with the language that it is in.
+    Instructions(String, &'a Language),
     /// The body of a file that opens the prompt.
     Opening(&'a Entry),
-    Suffix(String),
+    Suffix(String, &'a Language),
     /// Our own sentences and tags.
     Frame(String),
     /// A file's opening tag and its body.
@@ -57,8 +62,8 @@ impl Piece<'_> {
     /// `None` where the text follows from a file.
     pub fn own_text(&self) -> Option<&str> {
         match self {
-            Self::Instructions(text)
-            | Self::Suffix(text)
+            Self::Instructions(text, _)
+            | Self::Suffix(text, _)
             | Self::Frame(text)
             | Self::Preloaded(_, text)
             | Self::Passage(Passage { text, .. }) => Some(text),
@@ -71,7 +76,7 @@ impl Piece<'_> {
     pub fn takes_variables(&self) -> bool {
         matches!(
             self,
-            Self::Instructions(_) | Self::Opening(_) | Self::Suffix(_)
+            Self::Instructions(..) | Self::Opening(_) | Self::Suffix(..)
         )
     }
 }
@@ -100,17 +105,24 @@ pub enum PromptPartKind {
 pub(super) struct Layout<'a> {
     pub prompt: String,
     pub parts: Vec<PromptPart<'a>>,
-    /// Each placeholder has the name of its variable.
-    pub places: Vec<(String, Range<usize>)>,
+    pub marks: Marks,
     /// From here on, the prompt may differ from turn to turn.
     pub cache_end: Option<usize>,
+}
+
+/// Where the marks of a text stand once its escapes are out.
+#[derive(Default)]
+pub(super) struct Marks {
+    /// The placeholders of each variable.
+    pub places: BTreeMap<String, Vec<Range<usize>>>,
+    pub escapes: Vec<usize>,
 }
 
 impl Bundle {
     pub fn prompt(&self) -> String {
         match &self.frozen {
             Some(frozen) => frozen.json().prompt,
-            None => self.pieces().iter().flat_map(Piece::stretches).collect(),
+            None => self.layout().prompt,
         }
     }
 
@@ -118,53 +130,81 @@ impl Bundle {
         let mut layout = Layout::default();
         for piece in self.pieces() {
             let [before, text, after] = piece.stretches();
-            let start = layout.prompt.len() + before.len();
-            layout.prompt.extend([&*before, &text, &after]);
-            let (kind, name, length) = match piece {
-                Piece::Instructions(_) => {
-                    (PromptPartKind::Instructions, None, text.trim_end().len())
+            layout.prompt.push_str(&before);
+            let start = layout.prompt.len();
+            if piece.takes_variables() {
+                self.write(&text, &mut layout.prompt, &mut layout.marks);
+            } else {
+                layout.prompt.push_str(&text);
+            }
+            let written = &layout.prompt[start..];
+            let part = match piece {
+                Piece::Instructions(..) => {
+                    Some((PromptPartKind::Instructions, None, written.trim_end()))
                 }
-                Piece::Suffix(_) => (PromptPartKind::Suffix, None, text.trim_end().len()),
-                Piece::Block(entry) | Piece::Opening(entry) | Piece::Sent(entry, _) => (
+                Piece::Suffix(..) => Some((PromptPartKind::Suffix, None, written.trim_end())),
+                Piece::Block(entry) | Piece::Opening(entry) | Piece::Sent(entry, _) => Some((
                     PromptPartKind::File,
                     Some((&entry.file.name).into()),
-                    text.len(),
-                ),
-                _ => continue,
+                    written,
+                )),
+                _ => None,
             };
-            layout.parts.push(PromptPart {
-                kind,
-                name,
-                start,
-                end: start + length,
-            });
-            if kind == PromptPartKind::Suffix {
-                layout.cache_end.get_or_insert(start);
+            if let Some((kind, name, text)) = part {
+                layout.parts.push(PromptPart {
+                    kind,
+                    name,
+                    start,
+                    end: start + text.len(),
+                });
             }
-            if !piece.takes_variables() || self.agent.variables.is_none() {
-                continue;
-            }
-            for (span, name) in placeholders(&text) {
-                layout
-                    .places
-                    .push((name.to_owned(), start + span.start..start + span.end));
-                // A provider may put something between two blocks, so the cut is between two lines.
-                layout
-                    .cache_end
-                    .get_or_insert(start + text[..span.start].rfind('\n').map_or(0, |at| at + 1));
-            }
+            layout.prompt.push_str(&after);
         }
+        // A provider may put something between two blocks, so the cut is between two lines.
+        let first = layout
+            .marks
+            .places
+            .values()
+            .flatten()
+            .map(|place| place.start)
+            .min();
+        let line = first.map(|at| layout.prompt[..at].rfind('\n').map_or(0, |end| end + 1));
+        let suffix = layout
+            .parts
+            .last()
+            .filter(|it| it.kind == PromptPartKind::Suffix);
+        layout.cache_end = line.into_iter().chain(suffix.map(|it| it.start)).min();
         layout
     }
 
-    /// `text` with each variable's example or default in place of it.
-    pub(super) fn sampled<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        let Some(variables) = &self.agent.variables else {
-            return text.into();
-        };
-        let samples = placeholders(text)
-            .filter_map(|(span, name)| Some((span, variables.get(name)?.value.sample()?)));
-        replaced(text, samples).into()
+    /// Adds `source`, a text that takes variables, to `text`.
+    pub(super) fn write(&self, source: &str, text: &mut String, found: &mut Marks) {
+        let mut copied = 0;
+        for (span, mark) in marks(source).take_while(|_| self.agent.variables.is_some()) {
+            text.push_str(&source[copied..span.start]);
+            let start = text.len();
+            match mark {
+                Mark::Escape => found.escapes.push(start),
+                Mark::Placeholder(name) => {
+                    text.push_str(&source[span.clone()]);
+                    found
+                        .places
+                        .entry(name.to_owned())
+                        .or_default()
+                        .push(start..text.len());
+                }
+            }
+            copied = span.end;
+        }
+        text.push_str(&source[copied..]);
+    }
+
+    /// `source` with each variable's example or default in place of it.
+    pub(super) fn sampled<'t>(&self, source: &'t str) -> Cow<'t, str> {
+        match &self.agent.variables {
+            Some(variables) => resolved(source, |name| variables.get(name)?.value.sample()).into(),
+            None => source.into(),
+        }
     }
 
     pub(super) fn pieces(&self) -> Vec<Piece<'_>> {
@@ -173,12 +213,22 @@ impl Bundle {
         }
         let wording = self.wording();
         let mut pieces = Vec::new();
-        for entry in self.injected().filter(|entry| entry.as_instructions) {
-            pieces.extend([Piece::Opening(entry), Piece::Frame("\n\n".to_owned())]);
+        let inline = &self.agent.inline;
+        let mut files = self
+            .injected()
+            .filter(|entry| entry.as_instructions)
+            .peekable();
+        let opening = |entry| [Piece::Opening(entry), Piece::Frame("\n\n".to_owned())];
+        for Instruction { text, follows } in &inline.instructions {
+            while let Some(entry) = files.next_if(|entry| follows.contains(&entry.id)) {
+                pieces.extend(opening(entry));
+            }
+            let text = inline.delivered(text, &self.language);
+            pieces.extend(
+                text.map(|(language, text)| Piece::Instructions(format!("{text}\n\n"), language)),
+            );
         }
-        if let Some((_, instructions)) = self.agent.inline.instructions_for(&self.language) {
-            pieces.push(Piece::Instructions(format!("{instructions}\n\n")));
-        }
+        pieces.extend(files.flat_map(opening));
         for (id, skill) in &self.preloaded {
             pieces.push(Piece::Preloaded(*id, preloaded(skill, &self.language)));
         }
@@ -203,10 +253,10 @@ impl Bundle {
             pieces.push(Piece::Frame(format!("{}\n\n", wording.skills)));
         }
         // The prompt ends in one line end, not in a blank line.
-        if let Some((_, suffix)) = self.agent.inline.suffix_for(&self.language) {
-            pieces.push(Piece::Suffix(format!("{suffix}\n")));
+        if let Some((language, suffix)) = inline.delivered(&inline.suffix, &self.language) {
+            pieces.push(Piece::Suffix(format!("{suffix}\n"), language));
         } else if let Some(
-            Piece::Instructions(last) | Piece::Frame(last) | Piece::Preloaded(_, last),
+            Piece::Instructions(last, _) | Piece::Frame(last) | Piece::Preloaded(_, last),
         ) = pieces.last_mut()
         {
             last.pop();
@@ -234,7 +284,7 @@ fn attribute(name: &str) -> String {
         .replace('>', "&gt;")
 }
 
-fn preloaded(skill: &Skill, language: &crate::language::Language) -> String {
+fn preloaded(skill: &Skill, language: &Language) -> String {
     let (name, body) = (attribute(&skill.name), skill.delivered(language).body());
     format!("<skill name=\"{name}\">\n{body}\n</skill>\n\n")
 }
@@ -242,6 +292,23 @@ fn preloaded(skill: &Skill, language: &crate::language::Language) -> String {
 fn opening_tag(name: &str, format: Format) -> String {
     let (name, format) = (attribute(name), format.into_str());
     format!("<{TAG} name=\"{name}\" format=\"{format}\">\n")
+}
+
+/// The bytes `range` of `text` as their source has them, with a backslash at each of `escapes`.
+pub(super) fn escaped<'t>(
+    text: &'t str,
+    range: Range<usize>,
+    escapes: &[usize],
+) -> Option<Cow<'t, str>> {
+    let mut source = Cow::from(text.get(range.clone())?);
+    for at in escapes
+        .iter()
+        .rev()
+        .filter(|at| range.contains(at) && text.is_char_boundary(**at))
+    {
+        source.to_mut().insert(at - range.start, '\\');
+    }
+    Some(source)
 }
 
 /// Undoes [`defuse`]. A body may hold the defused form of its own accord, so its hash decides.

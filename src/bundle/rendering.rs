@@ -4,7 +4,7 @@
 
 use serde_json::{Value, json};
 
-use crate::llm::{Provider, Tool};
+use crate::llm::{Provider, RequestFormat, Tool};
 
 pub(super) fn tools(tools: &[Tool], provider: Provider) -> String {
     match provider {
@@ -14,6 +14,7 @@ pub(super) fn tools(tools: &[Tool], provider: Provider) -> String {
                      name,
                      description,
                      parameters,
+                     ..
                  }| {
                     let tool =
                         json!({"description": description, "name": name, "parameters": parameters});
@@ -25,7 +26,7 @@ pub(super) fn tools(tools: &[Tool], provider: Provider) -> String {
         Provider::Openai => {
             let functions: String = tools
                 .iter()
-                .map(|tool| function(&tool.for_openai()))
+                .map(|tool| function(&tool.for_api(RequestFormat::Openai)))
                 .collect();
             format!("namespace functions {{\n\n{functions}}} // namespace functions")
         }

@@ -361,6 +361,7 @@ impl<'a> PartCount<'a> {
             PartKind::Repeats => ("repeats", None),
             PartKind::Exported => ("exported", None),
             PartKind::Suffix => ("suffix", None),
+            PartKind::Messages => ("messages", None),
             PartKind::OutputSchema => ("output-schema", None),
             PartKind::Tools => ("tools", None),
             PartKind::Provider => ("provider", None),

@@ -2,12 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::json::Api;
 use super::{Bundle, BundleJson};
-use crate::catalog::{AgentOrigin, Settings};
-use crate::llm::{Model, Parameter, Provider, RequestFormat, Tool, is_strict};
-
-/// Anthropic requires a limit. Every Claude model takes this one, also without streaming.
-const MAX_TOKENS: usize = 8192;
+use crate::catalog::{AgentOrigin, Role, Settings};
+use crate::llm::{Provider, RequestFormat, Target, Tool};
+use crate::text::{merge, pretty_json, sha256};
 
 pub struct CountedRequest {
     pub provider: Provider,
@@ -17,120 +16,90 @@ pub struct CountedRequest {
 
 impl CountedRequest {
     pub fn hash(&self) -> String {
-        crate::text::sha256(self.body.to_string())
+        sha256(self.body.to_string())
     }
 }
 
 impl BundleJson<'_> {
     /// It names the agent's model whoever provides that, as gateways take any model in any format.
-    pub fn request(&self, format: RequestFormat, model: Option<&Model>) -> Value {
-        let provider = model.map(|model| model.provider).unwrap_or_default();
+    pub fn request(&self, format: RequestFormat, target: Target) -> Value {
+        let api = self.api(format, target);
         let mut body = json!({});
-        let mut set = |path: &str, value: Value| {
-            // Providers refuse an empty text or list of tools, so what has nothing in it is left
-            // out.
+        // Providers refuse an empty text or list of tools, so what has nothing in it is left out.
+        let mut set = |key: &str, value: Value| {
             if !value.is_null() {
-                *path
-                    .split('.')
-                    .fold(&mut body, |inner, key| &mut inner[key]) = value;
+                body[key] = value;
             }
         };
+        let prompt = Some(&self.prompt).filter(|prompt| !prompt.is_empty());
+        let marked =
+            |kind| Some(self.blocks(kind, api.cache_mark.as_ref()?)).filter(|_| prompt.is_some());
+        let examples = self
+            .messages
+            .iter()
+            .map(|it| format.message(it.role == Role::User, &it.text));
+        let if_any = |items: Vec<Value>| json!(Some(items).filter(|it| !it.is_empty()));
         if format != RequestFormat::Gemini {
             set("model", json!(self.api_model));
         }
-        // From GPT-5.6 on, an unmarked prompt is cached only together with the question after it.
-        let has_breakpoint = model.is_some_and(|model| model.cache_breakpoint);
-        let marked =
-            |kind| self.blocks(kind, "prompt_cache_breakpoint", json!({"mode": "explicit"}));
-        let prompt = Some(&self.prompt).filter(|prompt| !prompt.is_empty());
         match format {
-            // Tools come before the system text in the cached prefix, so its mark covers them too.
             RequestFormat::Anthropic => {
-                set("max_tokens", MAX_TOKENS.into());
-                set(
-                    "system",
-                    json!(prompt.map(|_| self.blocks(
-                        "text",
-                        "cache_control",
-                        json!({"type": "ephemeral"})
-                    ))),
-                );
+                set("max_tokens", api.settings["max_tokens"].clone());
+                set("system", json!(marked("text")));
+                set("messages", if_any(examples.collect()));
             }
-            RequestFormat::Openai if has_breakpoint => {
-                set(
-                    "input",
-                    prompt
-                        .iter()
-                        .map(|_| json!({"role": "developer", "content": marked("input_text")}))
-                        .collect(),
-                );
+            RequestFormat::Openai if api.cache_mark.is_some() => {
+                let opening =
+                    marked("input_text").map(|it| json!({"role": "developer", "content": it}));
+                set("input", opening.into_iter().chain(examples).collect());
             }
-            RequestFormat::Openai => set("instructions", json!(prompt)),
+            RequestFormat::Openai => {
+                set("instructions", json!(prompt));
+                set("input", if_any(examples.collect()));
+            }
             RequestFormat::OpenaiChat => {
-                let content = |text| {
-                    if has_breakpoint {
-                        marked("text")
-                    } else {
-                        json!(text)
-                    }
-                };
-                set(
-                    "messages",
-                    prompt
-                        .iter()
-                        .map(|text| json!({"role": "system", "content": content(text)}))
-                        .collect(),
-                );
+                let content = marked("text").or_else(|| Some(json!(prompt?)));
+                let opening = content.map(|it| json!({"role": "system", "content": it}));
+                set("messages", opening.into_iter().chain(examples).collect());
             }
             // Its model is part of the URL, and it caches unasked.
-            RequestFormat::Gemini => set(
-                "systemInstruction",
-                json!(prompt.map(|text| json!({"parts": [{"text": text}]}))),
-            ),
-        }
-        let tools: Value = self
-            .tools
-            .iter()
-            .map(|tool| definition(tool, format))
-            .collect();
-        match format {
-            _ if self.tools.is_empty() => {}
-            RequestFormat::Gemini => set("tools", json!([{"functionDeclarations": tools}])),
-            _ => set("tools", tools),
-        }
-        // Others that copy OpenAI's API may refuse a key that they don't know.
-        if provider == Provider::Openai && Provider::Openai.formats().contains(&format) {
-            set("prompt_cache_key", json!(self.digest));
-        }
-        if format == RequestFormat::Anthropic
-            && self
-                .runtime
-                .parameters
-                .contains_key(&Parameter::ParallelToolCalls)
-        {
-            set("tool_choice.type", "auto".into());
-        }
-        for (parameter, value) in &self.runtime.parameters {
-            if let Some(path) = parameter.path(format, provider) {
-                set(path, parameter.spelled(value, format));
+            RequestFormat::Gemini => {
+                set(
+                    "systemInstruction",
+                    json!(prompt.map(|text| json!({"parts": [{"text": text}]}))),
+                );
+                set("contents", if_any(examples.collect()));
             }
         }
-        for (path, value) in self
-            .runtime
-            .output_schema
-            .iter()
-            .flat_map(|schema| output(schema, format))
-        {
-            set(path, value);
-        }
-        set(
-            "context_management",
-            self.runtime
-                .compact
-                .and_then(|tokens| compaction(tokens, format))
-                .into(),
+        let tools = if_any(
+            api.tools
+                .iter()
+                .map(|tool| definition(tool, format))
+                .collect(),
         );
+        match format {
+            RequestFormat::Gemini if !tools.is_null() => {
+                set("tools", json!([{"functionDeclarations": tools}]))
+            }
+            _ => set("tools", tools),
+        }
+        let Api {
+            cache_key,
+            settings,
+            ..
+        } = api;
+        set("prompt_cache_key", json!(cache_key));
+        merge(&mut body, &settings);
         body
+    }
+
+    /// Notes the hash of each file that a build writes beside this one, so that a runtime can tell
+    /// whether they are all of one build.
+    pub fn seal<'v>(&mut self, requests: impl Iterator<Item = (RequestFormat, &'v Value)>) {
+        let hashes = requests.map(|(format, body)| (format.file_name(), sha256(pretty_json(body))));
+        self.files = hashes
+            .chain([(Bundle::PROMPT.to_owned(), sha256(&self.prompt))])
+            .collect();
     }
 
     /// The part of the prompt that can be cached, and the rest.
@@ -142,12 +111,10 @@ impl BundleJson<'_> {
     }
 
     /// The prompt as blocks of text, with `mark` on the one that can be cached.
-    fn blocks(&self, kind: &str, key: &str, mark: Value) -> Value {
+    fn blocks(&self, kind: &str, mark: &Value) -> Value {
         let (fixed, rest) = self.cut_for_cache();
-        let blocks = [
-            json!({"type": kind, "text": fixed, key: mark}),
-            json!({"type": kind, "text": rest}),
-        ];
+        let mut blocks = [fixed, rest].map(|text| json!({"type": kind, "text": text}));
+        merge(&mut blocks[0], mark);
         blocks
             .into_iter()
             .filter(|block| block["text"] != "")
@@ -173,15 +140,28 @@ impl Bundle {
             .and_then(|it| it.skeleton.requests.get(&format))
         {
             Some(released) => released.filled(json),
-            None => json.request(format, self.agent.model.as_deref()),
+            None => json.request(format, self.agent.target()),
         }
+    }
+
+    /// Its `bundle.json` as a build writes it, with the request bodies beside that.
+    pub fn files(&self, settings: &Settings) -> (BundleJson<'_>, Vec<(RequestFormat, Value)>) {
+        let mut json = self.json();
+        let formats = self.formats(settings).into_iter();
+        let requests = Vec::from_iter(formats.map(|it| (it, self.request(&json, it))));
+        if self.frozen.is_none() {
+            json.seal(requests.iter().map(|(format, body)| (*format, body)));
+        }
+        (json, requests)
     }
 
     /// The request for the provider's counting endpoint, with a question of one token. There is
     /// none for a model that is called through a cloud or a gateway, as its maker is not meant
     /// to see the prompt.
     pub fn counted_request(&self) -> Option<CountedRequest> {
-        const COUNTED: [&str; 8] = [
+        const COUNTED: [&str; 10] = [
+            "messages",
+            "contents",
             "model",
             "system",
             "instructions",
@@ -191,35 +171,22 @@ impl Bundle {
             "output_config",
             "text",
         ];
-        let model = self
-            .agent
-            .model
-            .as_ref()
-            .filter(|model| !model.is_hosted && self.agent.origin == AgentOrigin::Manifest)?;
-        let mut body = self
-            .json()
-            .with_samples()
-            .request(model.provider.formats()[0], Some(model));
+        let model =
+            self.agent.model.as_ref().filter(|model| {
+                model.host.is_none() && self.agent.origin == AgentOrigin::Manifest
+            })?;
+        let format = model.provider.formats()[0];
+        let mut body = self.json().with_samples().request(format, model.target());
         body.as_object_mut()?
             .retain(|key, _| COUNTED.contains(&&**key));
-        let question = json!({"role": "user", "content": "a"});
+        if model.provider == Provider::Google {
+            body["model"] = format!("models/{}", model.api_id).into();
+        }
+        format.append(&mut body, [format.message(true, "a")]);
         match model.provider {
-            Provider::Anthropic => body["messages"] = json!([question]),
-            Provider::Openai => {
-                body["input"] = body["input"]
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .cloned()
-                    .chain([question])
-                    .collect()
-            }
-            Provider::Google => {
-                body["model"] = format!("models/{}", model.api_id).into();
-                body["contents"] = json!([{"role": "user", "parts": [{"text": "a"}]}]);
-                body = json!({"generateContentRequest": body});
-            }
+            Provider::Google => body = json!({"generateContentRequest": body}),
             Provider::Other => return None,
+            Provider::Anthropic | Provider::Openai => {}
         }
         Some(CountedRequest {
             provider: model.provider,
@@ -229,71 +196,28 @@ impl Bundle {
     }
 }
 
-fn definition(tool: &Tool, format: RequestFormat) -> Value {
-    let function = || {
-        let Tool {
-            name,
-            description,
-            parameters,
-        } = tool.for_openai();
-        json!({"name": name, "description": description, "parameters": parameters, "strict": is_strict(&parameters)})
-    };
+fn definition(
+    Tool {
+        name,
+        description,
+        parameters,
+        strict,
+    }: &Tool,
+    format: RequestFormat,
+) -> Value {
+    let function = || json!({"name": name, "description": description, "parameters": parameters, "strict": strict});
     match format {
         RequestFormat::Anthropic => {
-            json!({"name": tool.name, "description": tool.description, "input_schema": tool.parameters})
+            json!({"name": name, "description": description, "input_schema": parameters})
         }
         RequestFormat::Openai => {
             let mut flat = json!({"type": "function"});
-            function()
-                .as_object()
-                .into_iter()
-                .flatten()
-                .for_each(|(key, value)| flat[key] = value.clone());
+            merge(&mut flat, &function());
             flat
         }
         RequestFormat::OpenaiChat => json!({"type": "function", "function": function()}),
         RequestFormat::Gemini => {
-            json!({"name": tool.name, "description": tool.description, "parametersJsonSchema": tool.parameters})
+            json!({"name": name, "description": description, "parametersJsonSchema": parameters})
         }
-    }
-}
-
-fn output(schema: &Value, format: RequestFormat) -> Vec<(&'static str, Value)> {
-    let strict = is_strict(schema);
-    match format {
-        RequestFormat::Anthropic => vec![(
-            "output_config.format",
-            json!({"type": "json_schema", "schema": schema}),
-        )],
-        RequestFormat::Openai => vec![(
-            "text.format",
-            json!({"type": "json_schema", "name": "answer", "schema": schema, "strict": strict}),
-        )],
-        RequestFormat::OpenaiChat => {
-            let named = json!({"name": "answer", "schema": schema, "strict": strict});
-            vec![(
-                "response_format",
-                json!({"type": "json_schema", "json_schema": named}),
-            )]
-        }
-        RequestFormat::Gemini => vec![
-            (
-                "generationConfig.responseMimeType",
-                "application/json".into(),
-            ),
-            ("generationConfig.responseJsonSchema", schema.clone()),
-        ],
-    }
-}
-
-/// Gives `None` for an API that cannot compact a conversation.
-pub fn compaction(tokens: usize, format: RequestFormat) -> Option<Value> {
-    let trigger = json!({"type": "input_tokens", "value": tokens});
-    match format {
-        RequestFormat::Anthropic => {
-            Some(json!({"edits": [{"type": "compact_20260112", "trigger": trigger}]}))
-        }
-        RequestFormat::Openai => Some(json!([{"type": "compaction", "compact_threshold": tokens}])),
-        RequestFormat::OpenaiChat | RequestFormat::Gemini => None,
     }
 }

@@ -9,8 +9,7 @@ use serde::Serialize;
 use crate::llm::{Estimate, Model, Price, Tokens};
 
 const PRICED_TURNS: f64 = 1000.0;
-/// A cache is lost when it is left idle for five minutes, and a month has this many such spans.
-const CACHE_LIVES_A_MONTH: f64 = 30.0 * 24.0 * 12.0;
+const MINUTES_A_MONTH: f64 = 30.0 * 24.0 * 60.0;
 
 /// US dollars, at the top of an estimate's range.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -56,7 +55,8 @@ impl<'a> Usage<'a> {
     /// Turns are taken to come at random times, so a rarely used agent mostly finds its cache gone.
     pub fn per_month(self, turns: usize) -> Option<Spend> {
         let turns = turns as f64;
-        let missed = (-turns / CACHE_LIVES_A_MONTH).exp().max(1.0 / PRICED_TURNS);
+        let turns_in_a_life = turns * self.model.cache_minutes as f64 / MINUTES_A_MONTH;
+        let missed = (-turns_in_a_life).exp().max(1.0 / PRICED_TURNS);
         Some(self.spend(self.model.price?, turns, turns * missed))
     }
 

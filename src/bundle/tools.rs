@@ -29,4 +29,10 @@ impl Bundle {
         tools.extend(self.agent.runtime.tools().map(|(tool, _)| tool.clone()));
         tools
     }
+
+    /// All tools that a request offers, with those for hand-offs.
+    pub fn offered_tools(&self) -> Vec<Tool> {
+        let handoffs = self.handoffs.iter().map(|it| it.tool.clone());
+        self.tools().into_iter().chain(handoffs).collect()
+    }
 }

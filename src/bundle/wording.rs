@@ -16,6 +16,8 @@ pub(super) struct Wording {
     pub read_skill: &'static str,
     pub skill_name: &'static str,
     pub skill_file: &'static str,
+    /// The agent's id follows it.
+    pub hand_off: &'static str,
 }
 
 impl Wording {
@@ -47,6 +49,7 @@ static ENGLISH: Wording = Wording {
     read_skill: "Returns the instructions of one skill, or one of the files that come with it.",
     skill_name: "The name of the skill, exactly as list_skills gives it.",
     skill_file: "The path of a file of the skill. Leave it empty to get the instructions.",
+    hand_off: "Hands the conversation over to the agent",
 };
 
 static GERMAN: Wording = Wording {
@@ -61,6 +64,7 @@ static GERMAN: Wording = Wording {
     read_skill: "Liefert die Anleitung eines Skills oder eine der zugehörigen Dateien.",
     skill_name: "Der Name des Skills, genau wie list_skills ihn angibt.",
     skill_file: "Der Pfad einer Datei des Skills. Lass ihn leer, um die Anleitung zu erhalten.",
+    hand_off: "Übergibt das Gespräch an den Agenten",
 };
 
 static POLISH: Wording = Wording {
@@ -75,4 +79,5 @@ static POLISH: Wording = Wording {
     read_skill: "Zwraca instrukcję jednej umiejętności albo jeden z dołączonych do niej plików.",
     skill_name: "Nazwa umiejętności, dokładnie taka, jaką podaje list_skills.",
     skill_file: "Ścieżka pliku należącego do umiejętności. Zostaw pustą, aby otrzymać instrukcję.",
+    hand_off: "Przekazuje rozmowę agentowi",
 };

@@ -4,16 +4,19 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{
-    Access, AgentOrigin, Envelope, Extras, FileId, InlineTexts, Runtime, Settings, SkillId,
-    TranslationStatus, Variable,
+    Access, AgentOrigin, Envelope, Extras, FileId, InlineKey, InlineTexts, Runtime, Settings,
+    SkillId, TranslationStatus, Variable,
 };
 use crate::diagnostic::Levels;
 use crate::language::{Language, Localized};
-use crate::llm::{self, Model, ModelTable, Provider, Tokenizer};
+use crate::llm::{
+    Model, ModelTable, Parameters, Provider, RequestFormat, Spelling, Target, Tokenizer,
+};
 use crate::name::{ProjectPath, apply, keywords};
 use crate::text;
 use crate::yaml::Spanned;
@@ -26,6 +29,9 @@ pub struct Agent {
     pub origin: AgentOrigin,
     /// Of its manifest, or of a coding tool's first file. Spans are bytes of that file.
     pub path: ProjectPath,
+    /// The id of the agent that it extends. What it has from there stands at this span too.
+    pub base: Option<Spanned<String>>,
+    pub variant: Option<Variant>,
     pub name: Localized,
     pub description: Localized,
     pub inline: InlineTexts,
@@ -58,7 +64,7 @@ pub struct Agent {
     /// Empty for an agent that is in all of them.
     pub environments: Vec<String>,
     /// The agent in each environment for which its manifest has overrides.
-    pub variants: BTreeMap<String, Arc<Self>>,
+    pub overrides: BTreeMap<String, Arc<Self>>,
     pub evals: Vec<Eval>,
     pub levels: Levels,
     /// Its manifest is not YAML, which is an error. Every setting has its default.
@@ -69,6 +75,15 @@ pub struct Agent {
     pub settings: BTreeMap<&'static str, Value>,
     /// A hash of `settings`, so no edit to a context file changes it.
     pub version: String,
+}
+
+/// A runtime that asks for the agent `of` in the variant `name` gets this agent.
+#[derive(
+    Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+pub struct Variant {
+    pub of: String,
+    pub name: String,
 }
 
 #[derive(Debug, Clone)]
@@ -164,7 +179,10 @@ impl Agent {
             ("id", json!(self.id)),
             ("name", json!(self.name)),
             ("description", json!(self.description)),
-            ("instructions", json!(self.inline.instructions)),
+            (
+                "instructions",
+                json!(self.inline.joined(InlineKey::Instructions)),
+            ),
             ("access", json!(self.access)),
             ("model", json!(self.raw_model())),
             ("languages", json!(self.languages)),
@@ -188,18 +206,21 @@ impl Agent {
     /// The agent with its overrides for `environment`. `None` stands for the manifest without any.
     pub fn in_environment<'a>(self: &'a Arc<Self>, environment: Option<&str>) -> &'a Arc<Self> {
         environment
-            .and_then(|name| self.variants.get(name))
+            .and_then(|name| self.overrides.get(name))
             .unwrap_or(self)
     }
 
     /// The agent itself, and then as each of its overrides makes it.
-    pub fn with_variants(self: &Arc<Self>) -> impl Iterator<Item = &Arc<Self>> + Clone {
-        [self].into_iter().chain(self.variants.values())
+    pub fn with_overrides(self: &Arc<Self>) -> impl Iterator<Item = &Arc<Self>> + Clone {
+        [self].into_iter().chain(self.overrides.values())
     }
 
     pub fn edit_in_all_environments(&mut self, edit: impl Fn(&mut Self)) {
         edit(self);
-        self.variants.values_mut().map(Arc::make_mut).for_each(edit);
+        self.overrides
+            .values_mut()
+            .map(Arc::make_mut)
+            .for_each(edit);
     }
 
     /// How far the texts in its manifest are translated into one of its languages.
@@ -212,6 +233,36 @@ impl Agent {
     pub fn declared_variables(&self) -> impl Iterator<Item = (&str, &Variable)> {
         let all = self.variables.iter().flatten();
         all.map(|(name, it)| (&**name, &it.value))
+    }
+
+    /// Whether its requests offer any tool.
+    pub fn has_tools(&self) -> bool {
+        self.delivered().any(|it| it.delivery == Delivery::Linked)
+            || !self.skills.is_empty()
+            || !self.runtime.handoffs.is_empty()
+            || self.runtime.tools().next().is_some()
+    }
+
+    /// The APIs through which it may be called in a project that writes the request bodies
+    /// `written`. Where those say nothing, an API that would refuse it is not one of them.
+    pub fn apis(&self, written: &[RequestFormat]) -> Vec<RequestFormat> {
+        let Some(model) = &self.model else {
+            return written.to_vec();
+        };
+        let mut own = model.target().formats().to_vec();
+        let is_refused = || {
+            let parameters = self.runtime.parameter_values();
+            let refusal = model
+                .limits
+                .chat_refusal(Parameters(&parameters), self.has_tools());
+            refusal.is_some()
+        };
+        if own.iter().any(|it| written.contains(it)) {
+            own.retain(|it| written.contains(it));
+        } else if own.len() > 1 && is_refused() {
+            own.retain(|it| *it != RequestFormat::OpenaiChat);
+        }
+        own
     }
 
     pub fn is_published(&self) -> bool {
@@ -237,6 +288,16 @@ impl Agent {
             .unwrap_or(&self.languages[0])
     }
 
+    /// The language in which it takes over a conversation in `language`: the same, another form
+    /// of that, or else its first.
+    pub fn language_near(&self, language: &Language) -> &Language {
+        let distance = |own: &&Language| (*own != language, own.primary() != language.primary());
+        self.languages
+            .iter()
+            .min_by_key(distance)
+            .unwrap_or(&self.languages[0])
+    }
+
     pub fn raw_model(&self) -> Option<&str> {
         self.model_name.as_ref().map(|name| &*name.value)
     }
@@ -244,21 +305,45 @@ impl Agent {
     /// The same agent on the model `raw`, to see what that would come to.
     pub fn with_model(&self, raw: &str, models: &ModelTable) -> Self {
         let span = self.model_name.as_ref().map(|name| name.span.clone());
-        Self {
+        let mut agent = Self {
             model_name: Some(Spanned {
                 value: raw.to_owned(),
                 span: span.unwrap_or_default(),
             }),
             model: models.find(raw),
             ..self.clone()
+        };
+        let latest = agent.model.as_ref().and_then(|it| it.compaction());
+        if let Some((compact, latest)) = agent.runtime.compact.as_mut().zip(latest) {
+            compact.value = compact.value.min(latest);
         }
+        agent
     }
 
     /// The name of its model in a request.
     pub fn api_model(&self) -> Option<&str> {
         let raw = &self.model_name.as_ref()?.value;
         let known = self.model.as_ref().map(|model| &*model.api_id);
-        Some(known.unwrap_or_else(|| llm::without_provider(raw)))
+        Some(known.unwrap_or_else(|| Spelling::of(raw).id))
+    }
+
+    pub fn target(&self) -> Target {
+        let by_name = || self.raw_model().map(|raw| Spelling::of(raw).target());
+        self.model
+            .as_deref()
+            .map(Model::target)
+            .or_else(by_name)
+            .unwrap_or_default()
+    }
+
+    /// Whether the setting at `span` is one that it has from its base.
+    pub fn inherits(&self, span: &Range<usize>) -> bool {
+        self.base.as_ref().is_some_and(|base| base.span == *span)
+    }
+
+    /// Whether its owner may see something with this access.
+    pub fn may_see(&self, access: &Access) -> bool {
+        access.allows(&self.access.owner.clone().into())
     }
 
     /// A coding tool whose model is unknown is counted in the tokenizer of its maker's models.

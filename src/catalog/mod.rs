@@ -28,12 +28,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use access::{Access, Audience, Visibility};
-pub use agent::{Agent, Binding, Delivery, Eval, EvalTrigger, Mode, Status};
+pub use agent::{Agent, Binding, Delivery, Eval, EvalTrigger, Mode, Status, Variant};
 pub use coding_tool::{AgentOrigin, CodingTool, Origin};
 pub use document::{Document, Format};
 pub use envelope::{Envelope, Extras, Frame, Passage, PassageKind};
 pub use forge::Forge;
-pub use inline::InlineTexts;
+pub use inline::{InlineKey, InlineTexts, Instruction, Role, as_one_text};
 pub use links::Links;
 pub use proposal::{Outdated, Proposal, Verdict};
 pub use references::{Form, Reference};
@@ -46,7 +46,7 @@ pub use settings::{
 pub use skill::{Skill, SkillFile};
 pub use text::Text;
 pub use translation::TranslationStatus;
-pub use variables::{Variable, placeholders};
+pub use variables::{Mark, Variable, marks, placeholders, resolved};
 pub use view::{Carrier, View};
 
 use crate::diagnostic::{Levels, Location};
@@ -169,6 +169,11 @@ impl Catalog {
         Some(&self.agents[at.ok()?])
     }
 
+    /// The agent, and then each that it extends.
+    pub fn with_bases<'a>(&'a self, agent: &'a Arc<Agent>) -> impl Iterator<Item = &'a Arc<Agent>> {
+        std::iter::successors(Some(agent), |it| self.agent(&it.base.as_ref()?.value))
+    }
+
     pub fn find_agent(&self, raw: &str) -> Option<&Arc<Agent>> {
         let raw = name::fold(raw);
         self.agents
@@ -183,8 +188,8 @@ impl Catalog {
     }
 
     /// Every agent, and then again for each environment that it has overrides for.
-    pub fn agents_and_variants(&self) -> impl Iterator<Item = &Arc<Agent>> + Clone {
-        self.agents.iter().flat_map(Agent::with_variants)
+    pub fn agents_and_overrides(&self) -> impl Iterator<Item = &Arc<Agent>> + Clone {
+        self.agents.iter().flat_map(Agent::with_overrides)
     }
 
     /// The coding tools whose files were read.

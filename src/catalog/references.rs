@@ -28,6 +28,8 @@ pub enum Form {
     Pattern,
     Skill,
     Handoff,
+    /// The agent that a manifest extends.
+    Base,
     /// The path of a file of tools, or of a schema.
     Attachment,
     /// The agent that `katalog.yaml` exports.
@@ -44,7 +46,7 @@ impl Catalog {
     pub fn references(&self) -> Vec<Reference<'_>> {
         let names = FileIndex::new(&self.files);
         let mut all = Vec::from_iter(
-            self.agents_and_variants()
+            self.agents_and_overrides()
                 .flat_map(|agent| self.of_manifest(agent, &names)),
         );
         all.extend(self.of_settings());
@@ -104,7 +106,12 @@ impl Catalog {
         let attachments = attachments
             .iter()
             .map(|it| (&it.span, it.value.path.clone(), Form::Attachment));
-        let all = files.chain(skills).chain(handoffs).chain(attachments);
+        let base = agent
+            .base
+            .iter()
+            .filter_map(|it| Some((&it.span, self.agent(&it.value)?.path.clone(), Form::Base)));
+        let own = files.chain(skills).chain(handoffs).chain(attachments);
+        let all = own.filter(|(span, ..)| !agent.inherits(span)).chain(base);
         all.filter_map(|(span, target, form)| {
             Some(Reference {
                 source: self.manifests.get(&agent.path)?,

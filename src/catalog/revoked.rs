@@ -25,9 +25,9 @@ impl Catalog {
         let agents = self.agents.iter().filter_map(|agent| {
             let current = now.agents.iter().find(|it| it.id == agent.id)?;
             let mut revoked = kept.revoke_bindings(agent, current, now);
-            for (name, variant) in &mut revoked.variants {
-                *variant = Arc::new(kept.revoke_bindings(
-                    variant,
+            for (name, overridden) in &mut revoked.overrides {
+                *overridden = Arc::new(kept.revoke_bindings(
+                    overridden,
                     current.in_environment(Some(name)),
                     now,
                 ));

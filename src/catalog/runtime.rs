@@ -29,6 +29,8 @@ pub struct ToolFile {
     pub source: Arc<Source>,
     /// Each tool has the place of its name.
     pub tools: Vec<(Tool, Location)>,
+    /// The names of the tools that say `strict: true`.
+    pub strict: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -46,6 +48,13 @@ pub struct Attachment {
 }
 
 impl Runtime {
+    pub fn parameter_values(&self) -> BTreeMap<Parameter, Value> {
+        self.parameters
+            .iter()
+            .map(|(key, it)| (*key, it.value.clone()))
+            .collect()
+    }
+
     pub fn tools(&self) -> impl Iterator<Item = &(Tool, Location)> {
         self.tool_files.iter().flat_map(|file| &file.value.tools)
     }

@@ -15,7 +15,7 @@ pub(super) fn of_linked_files(catalog: &Catalog) -> Vec<Diagnostic> {
     let mut linkers = BTreeMap::new();
     let mut twins = BTreeSet::new();
     let mut found = Vec::new();
-    for agent in catalog.agents_and_variants() {
+    for agent in catalog.agents_and_overrides() {
         for id in chosen_by_description(agent) {
             linkers.entry(id).or_insert(agent);
         }

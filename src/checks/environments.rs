@@ -16,9 +16,9 @@ pub(super) fn of_agents(
         merged(
             check(catalog, agent),
             agent
-                .variants
+                .overrides
                 .iter()
-                .map(|(name, variant)| (&**name, check(catalog, variant))),
+                .map(|(name, overridden)| (&**name, check(catalog, overridden))),
         )
     };
     catalog
@@ -50,7 +50,7 @@ pub(super) fn of_bundles(
         merged(
             in_environment(agent, None),
             agent
-                .variants
+                .overrides
                 .keys()
                 .map(|name| (&**name, in_environment(agent, Some(name)))),
         )

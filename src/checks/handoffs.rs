@@ -18,12 +18,16 @@ pub(super) fn of_agent(catalog: &Catalog, agent: &Agent) -> Vec<Diagnostic> {
                     .hint(hint),
             );
         };
-        let (what, hint) =
-            lack(agent, target).filter(|_| agent.is_published() && !target.is_unreadable)?;
+        if !agent.is_published() || target.is_unreadable {
+            return None;
+        }
+        let broken = lack(agent, target).map(|(what, hint)| {
+            Diagnostic::new(Code::BrokenHandoff, format!("`{id}` {what}")).hint(hint)
+        });
         Some(
-            Diagnostic::new(Code::BrokenHandoff, format!("`{id}` {what}"))
-                .about(&target.path)
-                .hint(hint),
+            broken
+                .or_else(|| other_language(agent, target))?
+                .about(&target.path),
         )
     };
     let handoffs = agent.runtime.handoffs.iter();
@@ -42,16 +46,6 @@ fn lack(agent: &Agent, target: &Agent) -> Option<(String, &'static str)> {
             "publish it, or remove the hand-off",
         ));
     }
-    if let Some(language) = agent
-        .languages
-        .iter()
-        .find(|it| !target.languages.contains(it))
-    {
-        return Some((
-            format!("has no bundle in `{language}`"),
-            "add the language to that agent",
-        ));
-    }
     let hint = "name the same `environments` in both";
     match agent.environments.iter().find(|name| !target.runs_in(name)) {
         Some(name) => Some((format!("does not run in `{name}`"), hint)),
@@ -64,4 +58,20 @@ fn lack(agent: &Agent, target: &Agent) -> Option<(String, &'static str)> {
         )),
         None => None,
     }
+}
+
+fn other_language(agent: &Agent, target: &Agent) -> Option<Diagnostic> {
+    let mut pairs = agent
+        .languages
+        .iter()
+        .map(|own| (own, target.language_near(own)));
+    let (own, other) = pairs.find(|(own, other)| own.primary() != other.primary())?;
+    let message = format!(
+        "`{}` has no bundle in `{own}`, so it takes such conversations in `{other}`",
+        target.id
+    );
+    Some(
+        Diagnostic::new(Code::HandoffLanguage, message)
+            .hint("add the language to that agent when its texts are translated"),
+    )
 }

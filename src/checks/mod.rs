@@ -15,6 +15,7 @@ mod placeholders;
 mod releases;
 mod requests;
 mod rule_sets;
+mod schemas;
 mod text;
 mod translations;
 mod usage;
@@ -23,9 +24,8 @@ mod variables;
 use std::collections::HashMap;
 
 pub use generated::is_export_outdated;
-pub use models::refused_format;
 use rayon::prelude::*;
-pub use requests::unsupported;
+pub use requests::{refused, unsupported};
 
 use crate::bundle::Bundle;
 use crate::catalog::{Agent, Catalog, Package};
@@ -154,6 +154,7 @@ fn of_agent(catalog: &Catalog, agent: &Agent) -> Vec<Diagnostic> {
     found.extend(variables::of_agent(catalog, agent));
     found.extend(handoffs::of_agent(catalog, agent));
     found.extend(requests::of_agent(catalog, agent));
+    found.extend(translations::untranslated_instructions(catalog, agent));
     found
 }
 
@@ -166,15 +167,11 @@ fn of_bundles(
 ) -> Vec<Diagnostic> {
     let mut found = Vec::from_iter(budgets::check(catalog, bundles, counter));
     found.extend(variables::early(catalog, bundles));
-    for bundle in bundles {
-        found.extend(rule_sets::too_large_for_any_path(bundle));
-        let written = catalog
-            .settings
-            .formats
+    found.extend(
+        bundles
             .iter()
-            .filter(|_| bundle.agent.is_published());
-        found.extend(written.filter_map(|format| refused_format(catalog, bundle, *format)));
-    }
+            .flat_map(|it| rule_sets::too_large_for_any_path(it)),
+    );
     found
 }
 

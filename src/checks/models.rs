@@ -1,14 +1,12 @@
-//! Whether each agent's model exists, will go on existing, and takes the requests that are written
-//! for it.
+//! Whether each agent's model exists, and will go on existing.
 
-use crate::bundle::Bundle;
 use crate::catalog::{Agent, AgentOrigin, Catalog};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::llm::{ChatSupport, Model, Parameter, RequestFormat};
+use crate::llm::{Model, RequestFormat};
 
 pub(super) fn of_agent(catalog: &Catalog, agent: &Agent) -> Option<Diagnostic> {
     match &agent.model_name {
-        _ if agent.origin != AgentOrigin::Manifest => None,
+        _ if agent.origin != AgentOrigin::Manifest || agent.is_unreadable => None,
         Some(raw) => Some(
             unknown_or_retired(catalog, agent, &raw.value)?
                 .at(catalog.in_manifest(&agent.path, &raw.span)),
@@ -64,35 +62,4 @@ fn missing(catalog: &Catalog, agent: &Agent) -> Option<Diagnostic> {
         .at(Location::file(&agent.path))
         .hint("set `model`, or add it to each request when you send it");
     (is_needed && agent.is_published()).then_some(missing)
-}
-
-/// Says why the model of `bundle` would refuse a request in `format`, if it would.
-pub fn refused_format(
-    catalog: &Catalog,
-    bundle: &Bundle,
-    format: RequestFormat,
-) -> Option<Diagnostic> {
-    let agent = &bundle.agent;
-    let (model, raw) = agent.model.as_ref().zip(agent.model_name.as_ref())?;
-    let effort = agent.runtime.parameters.get(&Parameter::ReasoningEffort);
-    let what = match model.chat {
-        _ if format != RequestFormat::OpenaiChat || agent.origin != AgentOrigin::Manifest => {
-            return None;
-        }
-        ChatSupport::Refused => "every request",
-        _ if bundle.tools().is_empty() => return None,
-        ChatSupport::Full => return None,
-        ChatSupport::NoTools => "tools",
-        ChatSupport::ToolsWithoutReasoning if effort.is_some_and(|it| it.value == "none") => {
-            return None;
-        }
-        ChatSupport::ToolsWithoutReasoning => "tools, unless `reasoning_effort` is `none`,",
-    };
-    let message = format!("`{}` refuses {what} through Chat Completions", model.id);
-    let hint = "send the body of the format `openai`, which is for the Responses API";
-    Some(
-        Diagnostic::new(Code::RefusedFormat, message)
-            .at(catalog.in_manifest(&agent.path, &raw.span))
-            .hint(hint),
-    )
 }

@@ -21,15 +21,10 @@ pub(super) fn unfilled(catalog: &Catalog) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let mut seen = HashSet::default();
     for agent in catalog
-        .agents_and_variants()
+        .agents_and_overrides()
         .filter(|it| it.origin == AgentOrigin::Manifest)
     {
-        for (_, text) in agent
-            .inline
-            .both()
-            .into_iter()
-            .flat_map(|texts| texts.iter())
-        {
+        for (_, text) in agent.inline.all().flat_map(|texts| texts.iter()) {
             let marks = [placeholder(agent, text, true), template_mark(text)];
             found.extend(
                 marks.into_iter().flatten().map(|(span, mark)| {
@@ -86,7 +81,7 @@ fn placeholder(
         Some(variables) if !is_instructions => {
             let (span, name) = all.find(|(_, name)| variables.contains_key(*name))?;
             let message = format!(
-                "`{}` declares `{name}`, but variables are filled only in its instructions and its suffix",
+                "`{}` declares `{name}`, but variables are filled only in its instructions, its suffix and its messages",
                 agent.id
             );
             (

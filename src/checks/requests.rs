@@ -1,27 +1,20 @@
-//! What an agent's API would refuse of its tools and parameters.
+//! What an agent's API and its model would refuse of its parameters and its request bodies.
 
-use std::collections::HashMap;
+use std::ops::Range;
 
-use serde_json::Value;
-
+use super::schemas;
 use crate::bundle::compaction;
-use crate::catalog::{Agent, Catalog};
-use crate::diagnostic::{Code, Diagnostic, Level, Location};
-use crate::llm::{Parameter, Provider, RequestFormat, Tool, subschemas};
-
-const MOST_OPENAI_TOOLS: usize = 128;
-const EARLIEST_ANTHROPIC_COMPACTION: usize = 50_000;
+use crate::catalog::{Agent, AgentOrigin, Catalog};
+use crate::diagnostic::{Code, Diagnostic, Level};
+use crate::llm::{Host, Parameter, Parameters, Provider, Refused, RequestFormat, Sampling};
 
 pub(super) fn of_agent(catalog: &Catalog, agent: &Agent) -> Vec<Diagnostic> {
     let written = &catalog.settings.formats;
-    let apis = agent
-        .model
-        .as_ref()
-        .map_or_else(|| written.clone(), |model| model.apis(written));
-    let mut found = Vec::new();
-    for &api in &apis {
-        found.extend(refused_tools(catalog, agent, api));
-    }
+    let apis = agent.apis(written);
+    let mut found = Vec::from_iter(
+        apis.iter()
+            .flat_map(|&api| schemas::refused(catalog, agent, api)),
+    );
     // One API that has them all will do, but a body that is written without one gets a warning.
     let best = apis
         .iter()
@@ -31,7 +24,7 @@ pub(super) fn of_agent(catalog: &Catalog, agent: &Agent) -> Vec<Diagnostic> {
         .iter()
         .filter(|&api| Some(*api) == best || written.contains(api))
     {
-        let level = if Some(api) == best && agent.is_published() {
+        let level = if Some(api) == best {
             Level::Error
         } else {
             Level::Warning
@@ -41,63 +34,39 @@ pub(super) fn of_agent(catalog: &Catalog, agent: &Agent) -> Vec<Diagnostic> {
                 .into_iter()
                 .map(|it| it.with_level(level)),
         );
+        found.extend(refused(catalog, agent, api));
     }
-    let mut seen = HashMap::<&str, &Location>::new();
-    for (tool, place) in agent.runtime.tools() {
-        if let Some(first) = seen.insert(&tool.name, place) {
-            let twice = Diagnostic::new(
-                Code::DuplicateKey,
-                format!("`{}` has two tools named `{}`", agent.id, tool.name),
-            );
-            found.push(
-                twice
-                    .at(place.clone())
-                    .also(first.clone(), "the first")
-                    .about(&agent.path)
-                    .hint("rename one, or name its file once"),
-            );
-        }
+    found.extend(foreign_formats(catalog, agent));
+    if !agent.is_published() {
+        let unshipped = found
+            .iter_mut()
+            .filter(|it| it.code.adjustable_level().is_some());
+        unshipped.for_each(|it| it.level = it.level.min(Level::Warning));
     }
-    let fixed = agent.model.as_ref().filter(|model| !model.takes_sampling);
-    for (model, (parameter, value)) in fixed
-        .into_iter()
-        .flat_map(|it| std::iter::repeat(it).zip(&agent.runtime.parameters))
-    {
-        if parameter.is_for_sampling() {
-            let message = format!(
-                "by the model table, `{}` does not take `{parameter}`",
-                model.id
-            );
-            let note = Diagnostic::new(Code::RefusedParameter, message)
-                .hint("remove it, as the provider may refuse the request");
-            found.push(note.at(catalog.in_manifest(&agent.path, &value.span)));
-        }
-    }
+    found.extend(schemas::doubled_tools(catalog, agent));
     found
 }
 
-/// Warns of the settings of `agent` that a body of `api` cannot carry.
+/// Warns of the settings of `agent` that a body of `api` cannot carry, and so goes without.
 pub fn unsupported(catalog: &Catalog, agent: &Agent, api: RequestFormat) -> Vec<Diagnostic> {
-    let (runtime, provider) = (&agent.runtime, agent.provider().unwrap_or_default());
+    let (runtime, provider) = (&agent.runtime, agent.target().provider);
     let parameters = runtime.parameters.iter().filter_map(|(parameter, value)| {
         let lacks = match parameter.path(api, provider) {
+            _ if *parameter == Parameter::Extra => return None,
             None => format!("no `{parameter}`"),
-            Some(_) if is_refused(*parameter, &value.value, api) => {
-                format!("no `{parameter}` of {}", value.value)
-            }
-            Some(_) => return None,
+            Some(_) if parameter.has_value(&value.value, api) => return None,
+            Some(_) => format!("no `{parameter}` of {}", value.value),
         };
         Some((lacks, &value.span))
     });
     let compact = runtime
         .compact
         .iter()
-        .filter_map(|tokens| match compaction(tokens.value, api) {
-            None => Some(("no compaction".to_owned(), &tokens.span)),
-            Some(_) => (api == RequestFormat::Anthropic
-                && tokens.value < EARLIEST_ANTHROPIC_COMPACTION)
-                .then(|| ("no compaction below 50,000 tokens".to_owned(), &tokens.span)),
-        });
+        .filter(|it| compaction(it.value, api).is_none());
+    let compact = compact.map(|tokens| match api {
+        RequestFormat::Anthropic => ("no compaction below 50,000 tokens".to_owned(), &tokens.span),
+        _ => ("no compaction".to_owned(), &tokens.span),
+    });
     let diagnostic = |(lacks, span)| {
         Diagnostic::new(
             Code::UnsupportedParameter,
@@ -110,99 +79,98 @@ pub fn unsupported(catalog: &Catalog, agent: &Agent, api: RequestFormat) -> Vec<
     parameters.chain(compact).map(diagnostic).collect()
 }
 
-fn is_refused(parameter: Parameter, value: &Value, api: RequestFormat) -> bool {
-    match (parameter, api) {
-        (Parameter::Temperature, RequestFormat::Anthropic) => value.as_f64() > Some(1.0),
-        (Parameter::ReasoningEffort, RequestFormat::Anthropic) => {
-            value == "none" || value == "minimal"
+/// Why the model of `agent` would refuse its body of the format `api`.
+pub fn refused(catalog: &Catalog, agent: &Agent, api: RequestFormat) -> Vec<Diagnostic> {
+    let (runtime, provider) = (&agent.runtime, agent.target().provider);
+    let limits = agent
+        .model
+        .as_ref()
+        .map(|it| it.limits.clone())
+        .unwrap_or_default();
+    let who = agent
+        .model
+        .as_ref()
+        .map_or("the provider".to_owned(), |it| format!("`{}`", it.id));
+    let at = |span: &Range<usize>| catalog.in_manifest(&agent.path, span);
+    let mut sent = runtime.parameter_values();
+    sent.retain(|it, value| it.path(api, provider).is_some() && it.has_value(value, api));
+    let (all, mut found) = (Parameters(&sent), Vec::new());
+    for &parameter in sent.keys() {
+        let place = at(&runtime.parameters[&parameter].span);
+        if let Some(Refused { what, hint }) = limits
+            .refusal(parameter, all)
+            .or_else(|| all.conflict(parameter, api))
+        {
+            found.push(
+                Diagnostic::new(Code::RefusedParameter, format!("{who} refuses {what}"))
+                    .at(place)
+                    .hint(hint),
+            );
+        } else if parameter.is_for_sampling() && limits.sampling == Sampling::Ignored {
+            let ignored =
+                Diagnostic::new(Code::IgnoredSetting, format!("{who} ignores `{parameter}`"));
+            found.push(ignored.at(place).hint("remove it"));
         }
-        (Parameter::ReasoningEffort, RequestFormat::Gemini) => {
-            value == "none" || value == "xhigh" || value == "max"
-        }
-        (Parameter::MaxTokens, _) => value == 0,
-        _ => false,
     }
-}
-
-fn refused_tools(catalog: &Catalog, agent: &Agent, api: RequestFormat) -> Vec<Diagnostic> {
-    let refused = |what: &str, hint: &str| {
+    let compact = runtime
+        .compact
+        .iter()
+        .filter(|it| limits.refuses_compaction && compaction(it.value, api).is_some());
+    found.extend(compact.map(|it| {
+        let refused = Diagnostic::new(Code::RefusedParameter, format!("{who} refuses `compact`"));
+        refused.at(at(&it.span)).hint("remove it")
+    }));
+    // A gateway calls the model through whichever API takes the request.
+    let is_direct = matches!(agent.target().host, None | Some(Host::Azure));
+    let is_chat = api == RequestFormat::OpenaiChat && agent.origin == AgentOrigin::Manifest;
+    let what = limits
+        .chat_refusal(all, agent.has_tools())
+        .filter(|_| is_chat && is_direct);
+    found.extend(what.zip(agent.model_name.as_ref()).map(|(what, raw)| {
         Diagnostic::new(
-            Code::InvalidSchema,
-            format!("the API of the format `{api}` refuses {what}"),
+            Code::RefusedFormat,
+            format!("{who} refuses {what} through Chat Completions"),
         )
-        .hint(hint)
-    };
-    let tools = agent.runtime.tools();
-    let mut found: Vec<_> = (tools.filter_map(|(tool, place)| {
-        let (what, hint) = refusal(tool, api)?;
-        Some(refused(what, hint).at(place.clone()))
-    }))
-    .collect();
-    if api == RequestFormat::OpenaiChat && agent.runtime.tools().count() > MOST_OPENAI_TOOLS {
-        let too_many = refused(
-            "more than 128 tools",
-            "hand some of the work to another agent",
-        );
-        found.extend(
-            agent
-                .runtime
-                .tool_files
-                .last()
-                .map(|file| too_many.at(catalog.in_manifest(&agent.path, &file.span))),
-        );
-    }
-    let is_open =
-        |schema: &Value| schema["type"] == "object" && schema["additionalProperties"] != false;
-    if let Some(file) = &agent.runtime.output_schema
-        && api == RequestFormat::Anthropic
-        && any_schema(&file.value.schema, is_open)
-    {
-        let open = refused(
-            "an output schema with an open object",
-            "give each object `additionalProperties: false`",
-        );
-        found.push(open.at(Location::file(&file.value.source.path)));
-    }
+        .at(at(&raw.span))
+        .hint(
+            "write the format `openai`, which is for the Responses API, in place of `openai-chat`",
+        )
+    }));
     found
 }
 
-fn refusal(tool: &Tool, api: RequestFormat) -> Option<(&'static str, &'static str)> {
-    let is_plain = |key: &str| {
-        key.len() <= 64
-            && key
-                .chars()
-                .all(|it| it.is_ascii_alphanumeric() || "_-.".contains(it))
-    };
-    let mut keys = tool.parameters["properties"]
-        .as_object()
-        .into_iter()
-        .flatten();
-    let longest = if Provider::Openai.formats().contains(&api) {
-        64
-    } else {
-        128
-    };
-    let lacks_items = |schema: &Value| schema["type"] == "array" && schema.get("items").is_none();
-    match api {
-        _ if tool.name.len() > longest => Some(("so long a name", "shorten it to 64 characters")),
-        RequestFormat::Gemini => (!tool
-            .name
-            .starts_with(|first: char| first.is_ascii_alphabetic() || first == '_'))
-        .then_some(("this name", "start it with a letter")),
-        _ if tool.name.contains(['.', ':']) => {
-            Some(("this name", "use only letters a to z, digits, `_` and `-`"))
-        }
-        RequestFormat::Anthropic => keys.any(|(key, _)| !is_plain(key)).then_some((
-            "the name of one of this tool's parameters",
-            "use up to 64 letters a to z, digits, `_`, `-` and `.`",
-        )),
-        _ => any_schema(&tool.parameters, lacks_items).then_some((
-            "an array without `items` in this tool",
-            "say what the array holds",
-        )),
+/// A body in another provider's format is right for a gateway, but not for that provider.
+fn foreign_formats(catalog: &Catalog, agent: &Agent) -> Option<Diagnostic> {
+    let (written, target) = (&catalog.settings.formats, agent.target());
+    let raw = agent
+        .model_name
+        .as_ref()
+        .filter(|_| agent.is_published() && agent.origin == AgentOrigin::Manifest)?;
+    let foreign = Vec::from_iter(
+        written
+            .iter()
+            .filter(|it| !target.formats().contains(it))
+            .map(|it| it.file_name()),
+    );
+    if foreign.is_empty() || target.provider == Provider::Other {
+        return None;
     }
-}
-
-fn any_schema(schema: &Value, holds: fn(&Value) -> bool) -> bool {
-    holds(schema) || subschemas(schema).any(|(_, inner)| any_schema(inner, holds))
+    let message = format!(
+        "`{}` is another provider's model, so only a gateway takes its {}",
+        raw.value,
+        foreign.join(" and ")
+    );
+    let found = Diagnostic::new(Code::ForeignFormat, message)
+        .at(catalog.in_manifest(&agent.path, &raw.span));
+    Some(
+        match target.formats().iter().find(|it| written.contains(it)) {
+            Some(own) => found
+                .hint(format!("send its {}", own.file_name()))
+                .with_level(Level::Note),
+            None => found.hint(format!(
+                "add `{}` to `formats` in katalog.yaml",
+                target.formats()[0]
+            )),
+        },
+    )
 }

@@ -1,7 +1,9 @@
 //! Translations that are stale, or that could not show it.
 
+use crate::catalog::Agent;
 use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::language::Language;
 use crate::text::numbers::counted;
 
 pub(super) fn stale_and_unpinned(catalog: &Catalog) -> Vec<Diagnostic> {
@@ -43,7 +45,7 @@ pub(super) fn stale_and_unpinned(catalog: &Catalog) -> Vec<Diagnostic> {
                 None => unpinned += 1,
                 Some(pin) if pin.value != agent.inline.source_sha() => {
                     let message = format!(
-                        "the instructions or the suffix have changed since they were translated into `{language}`, so that bundle gets the source text"
+                        "the texts in this manifest have changed since they were translated into `{language}`, so that bundle gets the source text"
                     );
                     let hint = format!(
                         "update the translation, then run `katalog translations accept \"{}\" --lang {language}`",
@@ -68,4 +70,38 @@ pub(super) fn stale_and_unpinned(catalog: &Catalog) -> Vec<Diagnostic> {
         found.push(Diagnostic::new(Code::UnpinnedTranslations, message).hint(hint));
     }
     found
+}
+
+/// A model tends to answer in the language of its instructions.
+pub(super) fn untranslated_instructions(catalog: &Catalog, agent: &Agent) -> Vec<Diagnostic> {
+    let untranslated = agent
+        .delivered()
+        .filter(|it| it.as_instructions)
+        .filter_map(|binding| {
+            let file = catalog.file(binding.file);
+            let is_missing = |it: &&Language| file.shown(it).language.primary() != it.primary();
+            let missing = Vec::from_iter(
+                agent
+                    .languages
+                    .iter()
+                    .filter(is_missing)
+                    .map(Language::as_str),
+            );
+            let message = format!(
+                "the instructions `{}` have no text in `{}`",
+                file.name,
+                missing.join("`, `")
+            );
+            let hint = format!(
+                "translate the file; until then, the one in `{}` stands in",
+                file.original.language
+            );
+            (!missing.is_empty()).then(|| {
+                Diagnostic::new(Code::MissingInstructions, message)
+                    .at(catalog.in_manifest(&agent.path, &binding.span))
+                    .about(file.original.path())
+                    .hint(hint)
+            })
+        });
+    untranslated.collect()
 }

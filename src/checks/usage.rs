@@ -13,7 +13,7 @@ const LONG_INJECTED_TOKENS: usize = 4000;
 
 pub(super) fn unreachable_files(catalog: &Catalog) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    for agent in catalog.agents_and_variants() {
+    for agent in catalog.agents_and_overrides() {
         let unreachable = agent
             .bindings
             .iter()
@@ -41,7 +41,7 @@ pub(super) fn unreachable_files(catalog: &Catalog) -> Vec<Diagnostic> {
 pub(super) fn unused_files(catalog: &Catalog) -> Vec<Diagnostic> {
     let mut is_carried = vec![catalog.agents.is_empty(); catalog.files.len()];
     for binding in catalog
-        .agents_and_variants()
+        .agents_and_overrides()
         .flat_map(|agent| &agent.bindings)
     {
         is_carried[binding.file.0] |= binding.delivery.is_on();

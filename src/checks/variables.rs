@@ -25,7 +25,7 @@ pub(super) fn of_agent(catalog: &Catalog, agent: &Agent) -> Vec<Diagnostic> {
                 let hint = match name::closest(name, variables.keys().map(String::as_str)) {
                     Some(meant) => format!("did you mean `{meant}`?"),
                     None => {
-                        "declare it under `variables`; there are no conditions, loops or filters"
+                        "declare it under `variables`, or write `\\{{` for braces that are text; there are no conditions, loops or filters"
                             .to_owned()
                     }
                 };
@@ -68,12 +68,7 @@ fn uses<'a>(
         let text = catalog.file(binding.file).delivered(language);
         uses.extend(placeholders(text.body()).map(|(span, name)| (name, text.in_body(span))));
     }
-    for (_, text) in agent
-        .inline
-        .instructions_for(language)
-        .into_iter()
-        .chain(agent.inline.suffix_for(language))
-    {
+    for (_, text) in agent.inline.all_delivered(language) {
         uses.extend(
             placeholders(text)
                 .map(|(span, name)| (name, catalog.quoted_in_manifest(&agent.path, &text[span]))),

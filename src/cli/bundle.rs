@@ -5,6 +5,7 @@ use clap::ValueEnum;
 use super::{Failure, Folder, console};
 use crate::catalog::Agent;
 use crate::checks;
+use crate::diagnostic::Code;
 use crate::files::Files;
 use crate::language::Language;
 use crate::llm::{Provider, RequestFormat};
@@ -53,6 +54,18 @@ enum Format {
     Gemini,
 }
 
+impl Format {
+    fn of_request(self) -> Option<RequestFormat> {
+        match self {
+            Self::Prompt | Self::Json => None,
+            Self::Anthropic => Some(RequestFormat::Anthropic),
+            Self::Openai => Some(RequestFormat::Openai),
+            Self::OpenaiChat => Some(RequestFormat::OpenaiChat),
+            Self::Gemini => Some(RequestFormat::Gemini),
+        }
+    }
+}
+
 pub(super) fn run(mut args: Args, folder: Folder) -> Result<(), Failure> {
     let options = Options {
         model: args.model.clone(),
@@ -71,6 +84,19 @@ pub(super) fn run(mut args: Args, folder: Folder) -> Result<(), Failure> {
     } else {
         project.diagnostics_in(environment)
     };
+    let format = args.format.of_request();
+    if format.is_some() {
+        // What the body of another format lacks, or is refused for, says nothing about this one.
+        project.diagnostics.retain(|it| {
+            !matches!(
+                it.code,
+                Code::UnsupportedParameter
+                    | Code::RefusedParameter
+                    | Code::RefusedFormat
+                    | Code::ForeignFormat
+            )
+        });
+    }
     console::report(&project.diagnostics)?;
     if is_released && args.model.is_some() {
         return Err(Failure::usage(
@@ -79,31 +105,23 @@ pub(super) fn run(mut args: Args, folder: Folder) -> Result<(), Failure> {
         ));
     }
     let bundle = project.require_bundle(agent, environment, args.lang)?;
-    let mut json = bundle.json();
+    let (mut json, _) = bundle.files(&project.catalog.settings);
     if !args.set.is_empty() {
         json = json
             .with_values(&args.set.into_iter().collect())
             .map_err(|error| Failure::usage(error, "give each as `--set NAME=VALUE`"))?;
     }
-    let format = match args.format {
-        Format::Prompt => return console::data(json.prompt),
-        Format::Json => return console::json(&json),
-        Format::Anthropic => RequestFormat::Anthropic,
-        Format::Openai => RequestFormat::Openai,
-        Format::OpenaiChat => RequestFormat::OpenaiChat,
-        Format::Gemini => RequestFormat::Gemini,
+    let Some(format) = format else {
+        return match args.format {
+            Format::Json => console::json(&json),
+            _ => console::data(json.prompt),
+        };
     };
     if !is_released {
         warn_of_model(&bundle.agent, format);
         let mut found = checks::unsupported(&project.catalog, &bundle.agent, format);
-        found.extend(checks::refused_format(&project.catalog, bundle, format));
+        found.extend(checks::refused(&project.catalog, &bundle.agent, format));
         checks::set_levels(&project.catalog, &mut found);
-        found.retain(|it| {
-            project
-                .diagnostics
-                .iter()
-                .all(|known| known.message != it.message)
-        });
         crate::diagnostic::tidy(&mut found);
         console::report(&found)?;
     }
@@ -156,16 +174,16 @@ fn assignment(raw: &str) -> Result<(String, String), &'static str> {
 
 /// Such a body is right for a gateway, or for a caller that picks the model, but not as it stands.
 fn warn_of_model(agent: &Agent, format: RequestFormat) {
-    let provider = match format {
-        RequestFormat::Anthropic => Provider::Anthropic,
-        RequestFormat::Openai | RequestFormat::OpenaiChat => Provider::Openai,
-        // Its body names no model.
-        RequestFormat::Gemini => return,
-    };
-    let is_foreign = |own| own != provider && own != Provider::Other;
+    let target = agent.target();
+    // Gemini's body names no model.
+    if format == RequestFormat::Gemini
+        || agent.raw_model().is_some() && target.formats().contains(&format)
+    {
+        return;
+    }
     let message = match agent.api_model() {
         None => format!("`{}` names no model, so this body has none", agent.id),
-        Some(model) if agent.provider().is_some_and(is_foreign) => {
+        Some(model) if target.provider != Provider::Other => {
             format!("`{model}` is another provider's model, so this body needs a gateway")
         }
         Some(_) => return,

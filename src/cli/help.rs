@@ -14,7 +14,9 @@ const GROUPS: [(&str, &[&str]); 6] = [
     ),
     (
         "Ship",
-        &["build", "bundle", "mcp", "promote", "withdraw", "log"],
+        &[
+            "build", "bundle", "types", "mcp", "promote", "withdraw", "log",
+        ],
     ),
     ("Share with repositories", &["pull", "export", "codeowners"]),
     ("Set up your tools", &["completions", "schema"]),

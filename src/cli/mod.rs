@@ -28,6 +28,7 @@ mod schema;
 mod serve;
 mod tokens;
 mod translations;
+mod types;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -64,6 +65,8 @@ enum Command {
     Tokens(tokens::Args),
     /// Send each agent's prompt to its own provider to be counted, and keep the answers
     Count(count::Args),
+    /// Print the agents' ids, variables, tools and answers as types for Python or TypeScript
+    Types(types::Args),
     /// Serve an agent's prompt and linked files over MCP, on standard input and output
     Mcp(mcp::Args),
     /// Show what has changed for whom since a git revision or an earlier build
@@ -118,6 +121,7 @@ pub fn run() -> ExitCode {
         Command::Bundle(args) => bundle::run(args, folder),
         Command::Tokens(args) => tokens::run(args, folder),
         Command::Count(args) => count::run(args, folder),
+        Command::Types(args) => types::run(args, folder),
         Command::Mcp(args) => mcp::run(args, folder),
         Command::Diff(args) => diff::run(args, folder),
         Command::Eval(args) => eval::run(args, folder),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::file::File;
 use super::front_matter::Syntax;
 use super::loader::{Loader, Role, When};
-use crate::catalog::{Agent, AgentOrigin, CodingTool, InlineTexts, Settings, Skill};
+use crate::catalog::{Agent, AgentOrigin, CodingTool, InlineTexts, Instruction, Settings, Skill};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::Localized;
 use crate::name;
@@ -147,7 +147,12 @@ fn agent(id: &str, tool: CodingTool, file: &File, settings: &Settings) -> Agent 
         ),
         description: localized(file.text.description()),
         inline: InlineTexts {
-            instructions: localized(Some(file.text.body())),
+            instructions: Vec::from_iter(Some(file.text.body()).filter(|it| !it.is_empty()).map(
+                |body| Instruction {
+                    text: localized(Some(body)),
+                    follows: Vec::new(),
+                },
+            )),
             ..InlineTexts::default()
         },
         access: file.access.clone(),

@@ -159,7 +159,7 @@ codes! {
         UnknownFile: Fixed,
         /// A manifest names a skill that does not exist.
         UnknownSkill: Fixed,
-        /// A hand-off or `export` names an agent that does not exist.
+        /// A hand-off, `extends` or `export` names an agent that does not exist.
         UnknownAgent: Fixed,
         /// A setting names a file by its path, and no such file exists.
         MissingFile: Fixed,
@@ -167,9 +167,12 @@ codes! {
         /// agent would ship without those files. It is a warning for a draft, for a coding tool's glob,
         /// and for a pattern that starts with `*` or is `off`.
         EmptyPattern: Error,
-        /// A hand-off leads to an agent that is a draft, or that lacks one of this agent's languages or
+        /// A hand-off leads to an agent that is a draft, or that lacks one of this agent's
         /// environments. The conversation would end there.
         BrokenHandoff: Error,
+        /// A hand-off leads to an agent that lacks one of this agent's languages. The conversation goes on
+        /// with that agent's first language.
+        HandoffLanguage: Note,
         /// A link, an image or an entry of `nav` leads to no file or heading.
         BrokenLink: Warning,
         /// A proposal is for a file that has since been edited or deleted, so it cannot be applied.
@@ -204,8 +207,8 @@ codes! {
         InvalidData: Error,
         /// A context file or a translation is empty. The source text stands in for such a translation.
         EmptyText: Warning,
-        /// Instructions or a suffix are given for each language, but lack one of the agent's languages.
-        /// That bundle gets another language's text.
+        /// A file of the instructions, or a text that a manifest gives for each language, lacks one of the
+        /// agent's languages. That bundle gets another language's text.
         MissingInstructions: Warning,
         /// A linked file or a skill has no description, which is all that a model chooses it by.
         MissingDescription: Warning,
@@ -237,6 +240,10 @@ codes! {
         MissingVariable: Error,
         /// The agent's API does not have one of its parameters, so the request would go without it.
         UnsupportedParameter: Error,
+        /// By the model table, the model refuses a parameter, its value, or that parameter beside another.
+        RefusedParameter: Error,
+        /// The agent's model would refuse its request body for Chat Completions.
+        RefusedFormat: Error,
         /// A text has a mark that nothing fills, and that reaches the model as it stands: `{{name}}` in
         /// the instructions of an agent without `variables`, a declared variable in another file,
         /// `{% if %}`, or the `system:` line of a Prompty file.
@@ -249,10 +256,9 @@ codes! {
         MissingModel: Warning,
         /// The provider has retired the model, or will. The warning stays while a release runs on it.
         RetiredModel: Warning,
-        /// The agent's model would refuse one of the request bodies that a build writes.
-        RefusedFormat: Warning,
-        /// By the model table, the model does not take `temperature`, `top_p` or `top_k`.
-        RefusedParameter: Note,
+        /// A build writes request bodies in the format of another provider than the agent's, which only a
+        /// gateway takes. It is a note if the agent also gets a body in its own provider's format.
+        ForeignFormat: Warning,
         /// The model is not in the model table, so it has no window and no price.
         UnknownModel: Note,
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use crate::bundle::Bundle;
+use crate::catalog::Variant;
 use crate::deployment::Environment;
 use crate::project::Project;
 
@@ -93,21 +94,27 @@ impl<'a> Suite<'a> {
         )
     }
 
+    /// The bundles of the agent `id` in the variant that `bundle` is of, where it has that.
+    fn in_variant_of(&self, bundle: &Bundle, id: &str) -> Option<&Vec<&'a Bundle>> {
+        let name = &bundle.agent.variant.as_ref()?.name;
+        let is_it = |it: &Variant| it.of == id && it.name == *name;
+        self.all
+            .values()
+            .find(|own| own[0].agent.variant.as_ref().is_some_and(is_it))
+    }
+
     fn reached_from(&self, first: impl IntoIterator<Item = &'a Bundle>) -> Vec<&'a Bundle> {
         let mut reached = Vec::from_iter(first);
         let mut seen = HashSet::from_iter(reached.iter().map(|it| (&it.agent.id, &it.language)));
         let mut next = 0;
         while let Some(&bundle) = reached.get(next) {
-            let targets = bundle
-                .agent
-                .runtime
-                .handoffs
-                .iter()
-                .filter_map(|id| self.all.get(&*id.value));
+            let targets = bundle.agent.runtime.handoffs.iter().filter_map(|id| {
+                self.in_variant_of(bundle, &id.value)
+                    .or(self.all.get(&*id.value))
+            });
             let targets = targets.filter_map(|own| {
-                own.iter()
-                    .find(|it| it.language == bundle.language)
-                    .or(own.first())
+                let language = own.first()?.agent.language_near(&bundle.language);
+                own.iter().find(|it| it.language == *language).copied()
             });
             reached.extend(targets.filter(|it| seen.insert((&it.agent.id, &it.language))));
             next += 1;

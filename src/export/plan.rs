@@ -6,7 +6,8 @@ use super::layout::{self, CLAUDE_BRIDGE, GEMINI_GUIDE, Layout, SHARED_GUIDE};
 use super::rewrite::{self, quoted};
 use super::skills;
 use crate::catalog::{
-    Access, Agent, Binding, Catalog, CodingTool, Delivery, Document, Origin, Text, placeholders,
+    Access, Agent, Binding, Catalog, CodingTool, Delivery, Document, InlineKey, Origin, Text,
+    resolved,
 };
 use crate::coding_tools::{codex, exported, portable_glob};
 use crate::diagnostic::Level;
@@ -14,7 +15,6 @@ use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::{Content, Files, Kind};
 use crate::language::Language;
 use crate::name::ProjectPath;
-use crate::text::replaced;
 
 /// Its paths have all symbolic links resolved.
 #[derive(Default)]
@@ -151,14 +151,12 @@ impl Planner<'_> {
                 }
             }
         }
-        let inline = [
-            agent.inline.instructions_for(language),
-            agent.inline.suffix_for(language),
-        ];
+        let inline = [InlineKey::Instructions, InlineKey::Suffix]
+            .map(|key| agent.inline.joined_for(key, language));
         let is_open =
             inline.iter().all(Option::is_none) || self.is_open(&agent.access, &agent.path);
         let [instructions, suffix] =
-            inline.map(|it| Some((agent.path.clone(), self.filled(it.filter(|_| is_open)?.1))));
+            inline.map(|it| Some((agent.path.clone(), self.filled(&it.filter(|_| is_open)?.1))));
         self.guide.extend(instructions);
         // A tool reads files by itself, so `read_tool` makes no difference.
         for binding in agent.bindings.iter().filter(|it| it.delivery.is_on()) {
@@ -415,7 +413,7 @@ impl Planner<'_> {
         let Some(variables) = &self.agent.variables else {
             return text.to_owned();
         };
-        let defaults = placeholders(text).filter_map(|(span, name)| {
+        resolved(text, |name| {
             let default = variables.get(name).and_then(|it| it.value.default.clone());
             let unfilled = Diagnostic::new(
                 Code::InvalidExport,
@@ -426,9 +424,8 @@ impl Planner<'_> {
                     .at(Location::file(&self.agent.path))
                     .hint("give the variable a `default`")
             }));
-            Some((span, default?))
-        });
-        replaced(text, defaults)
+            default
+        })
     }
 }
 

@@ -1,5 +1,6 @@
-//! The providers' endpoints for counting a request. Nothing else in `llm` reaches another host.
+//! The providers' endpoints. Nothing else in `llm` reaches another host.
 
+use std::io::{self, BufRead, BufReader};
 use std::time::Duration;
 use std::{env, thread};
 
@@ -7,10 +8,11 @@ use serde_json::Value;
 use ureq::http::Uri;
 use ureq::tls::{RootCerts, TlsConfig};
 
-use super::model::Provider;
+use super::provider::Provider;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const MOST_TRIES: u32 = 4;
+const LONGEST_ANSWER: u64 = 64 << 20;
 
 /// It has no `Debug`, since it holds a key.
 pub struct Endpoint {
@@ -19,7 +21,7 @@ pub struct Endpoint {
     /// The part of `base` that can be shown.
     pub host: String,
     key: String,
-    headers: Vec<(&'static str, String)>,
+    headers: Vec<(String, String)>,
     client: ureq::Agent,
 }
 
@@ -28,6 +30,19 @@ pub struct Refusal {
     pub message: String,
     /// The next request would fare no better.
     pub is_lasting: bool,
+}
+
+/// Why one try has failed.
+pub enum Setback {
+    /// Another try may do better. The provider may have said how long to wait for that.
+    Passing(String, Option<Duration>),
+    Refused(Refusal),
+}
+
+impl From<io::Error> for Setback {
+    fn from(error: io::Error) -> Self {
+        Self::Passing(format!("the connection was lost: {error}"), None)
+    }
 }
 
 impl Endpoint {
@@ -53,14 +68,16 @@ impl Endpoint {
         };
         let read =
             |name: &str| Some(env::var(name).ok()?.trim().to_owned()).filter(|it| !it.is_empty());
-        if provider == Provider::Google
-            && read("GOOGLE_GENAI_USE_VERTEXAI")
-                .is_some_and(|it| it == "1" || it.eq_ignore_ascii_case("true"))
+        // The newer variable wins, as it does in Google's SDK.
+        let mut of_vertex =
+            ["GOOGLE_GENAI_USE_ENTERPRISE", "GOOGLE_GENAI_USE_VERTEXAI"].into_iter();
+        if let Some((name, value)) = of_vertex.find_map(|name| Some((name, read(name)?)))
+            && provider == Provider::Google
+            && (value == "1" || value.eq_ignore_ascii_case("true"))
         {
-            return Err(
-                "GOOGLE_GENAI_USE_VERTEXAI is set, and katalog counts only through the Gemini API"
-                    .to_owned(),
-            );
+            return Err(format!(
+                "{name} selects Vertex, and katalog calls only the Gemini API"
+            ));
         }
         let (name, key) = (keys.iter().find_map(|name| Some((*name, read(name)?))))
             .ok_or_else(|| format!("{} is not set", keys.join(" or ")))?;
@@ -76,6 +93,16 @@ impl Endpoint {
                 headers.extend(read("OPENAI_PROJECT_ID").map(|id| ("openai-project", id)));
             }
             Provider::Google | Provider::Other => {}
+        }
+        let mut headers = Vec::from_iter(
+            headers
+                .into_iter()
+                .map(|(name, value)| (name.to_owned(), value)),
+        );
+        let custom = read(&base.replace("BASE_URL", "CUSTOM_HEADERS")).unwrap_or_default();
+        for (name, value) in custom.lines().filter_map(|line| line.split_once(':')) {
+            headers.retain(|(known, _)| !known.eq_ignore_ascii_case(name.trim()));
+            headers.push((name.trim().to_owned(), value.trim().to_owned()));
         }
         let url = read(base).unwrap_or_else(|| default.to_owned());
         let parsed = url
@@ -109,68 +136,136 @@ impl Endpoint {
         })
     }
 
-    /// Tries again where the provider asks for that.
     pub fn count(&self, model: &str, body: &Value) -> Result<u32, Refusal> {
-        let model = String::from_iter(form_urlencoded::byte_serialize(model.as_bytes()));
         let (path, field) = match self.provider {
             Provider::Anthropic => ("v1/messages/count_tokens".to_owned(), "input_tokens"),
-            Provider::Google => (format!("v1beta/models/{model}:countTokens"), "totalTokens"),
+            Provider::Google => (
+                format!("v1beta/models/{}:countTokens", in_path(model)),
+                "totalTokens",
+            ),
             _ => ("responses/input_tokens".to_owned(), "input_tokens"),
         };
+        let text = self.post(&path, &[], body, |answer| Ok(io::read_to_string(answer)?))?;
+        let answer: Value = serde_json::from_str(&text).unwrap_or_default();
+        let tokens = answer[field]
+            .as_u64()
+            .and_then(|tokens| u32::try_from(tokens).ok());
+        tokens
+            .filter(|&tokens| tokens > 0)
+            .ok_or_else(|| self.refusal("the answer holds no count", false))
+    }
+
+    /// Sends `body`, and has `read` take in the answer. It tries again where the provider asks for
+    /// that, and where the connection is lost.
+    pub fn post<T>(
+        &self,
+        path: &str,
+        headers: &[(String, String)],
+        body: &Value,
+        mut read: impl FnMut(&mut dyn BufRead) -> Result<T, Setback>,
+    ) -> Result<T, Refusal> {
         let mut tries = 0;
         loop {
-            let mut request = self
-                .client
-                .post(format!("{}/{path}", self.base))
-                .content_type("application/json");
-            for (name, value) in &self.headers {
-                request = request.header(*name, value);
-            }
-            let mut response = request
-                .send(body.to_string())
-                .map_err(|error| self.refusal(&error.to_string(), true))?;
-            let status = response.status();
-            let is_passing = status == 429 || status.is_server_error();
-            let asked = response
-                .headers()
-                .get("retry-after")
-                .and_then(|it| it.to_str().ok()?.parse().ok());
-            let wait = asked.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-            let wait = wait.unwrap_or(Duration::from_millis(500 << tries));
+            let setback = match self
+                .send(path, headers, body)
+                .and_then(|mut answer| read(&mut answer))
+            {
+                Ok(answer) => return Ok(answer),
+                Err(setback) => setback,
+            };
+            let (message, asked) = match setback {
+                Setback::Passing(message, asked) => (message, asked),
+                Setback::Refused(Refusal {
+                    message,
+                    is_lasting,
+                }) => return Err(self.refusal(&message, is_lasting)),
+            };
+            let wait = asked.unwrap_or(Duration::from_millis(500 << tries));
             tries += 1;
-            if is_passing && tries < MOST_TRIES && wait <= PATIENCE {
-                thread::sleep(wait);
-                continue;
+            if tries == MOST_TRIES || wait > PATIENCE {
+                return Err(self.refusal(&message, true));
             }
-            let text = response.body_mut().read_to_string().unwrap_or_default();
-            let answer: Value = serde_json::from_str(&text).unwrap_or_default();
-            let tokens = answer[field]
-                .as_u64()
-                .and_then(|tokens| u32::try_from(tokens).ok());
-            return tokens
-                .filter(|&tokens| tokens > 0 && status.is_success())
-                .ok_or_else(|| {
-                    let reason = answer["error"]["message"]
-                        .as_str()
-                        .unwrap_or("the answer holds no count");
-                    let is_lasting =
-                        is_passing || status.is_redirection() || status == 401 || status == 403;
-                    self.refusal(&format!("{status}: {reason}"), is_lasting)
-                });
+            thread::sleep(wait);
         }
+    }
+
+    fn send(
+        &self,
+        path: &str,
+        headers: &[(String, String)],
+        body: &Value,
+    ) -> Result<impl BufRead + use<>, Setback> {
+        let mut request = self
+            .client
+            .post(format!("{}/{path}", self.base))
+            .content_type("application/json");
+        for (name, value) in self.headers.iter().chain(headers) {
+            request = request.header(name, value);
+        }
+        let response = request
+            .send(body.to_string())
+            .map_err(|error| match error {
+                ureq::Error::Io(lost) if lost.kind() != io::ErrorKind::ConnectionRefused => {
+                    lost.into()
+                }
+                other => Setback::Refused(Refusal {
+                    message: other.to_string(),
+                    is_lasting: true,
+                }),
+            })?;
+        let status = response.status();
+        let asked = response
+            .headers()
+            .get("retry-after")
+            .and_then(|it| it.to_str().ok()?.parse().ok());
+        let answer = BufReader::new(
+            response
+                .into_body()
+                .into_with_config()
+                .limit(LONGEST_ANSWER)
+                .reader(),
+        );
+        if status.is_success() {
+            return Ok(answer);
+        }
+        let answer: Value = serde_json::from_reader(answer).unwrap_or_default();
+        // Gemini puts the error of a stream into a list.
+        let reason = answer.get(0).unwrap_or(&answer)["error"]["message"].as_str();
+        let message = format!("{status}: {}", reason.unwrap_or("it gave no reason"));
+        Err(match status.as_u16() {
+            408 | 409 | 429 | 500.. => Setback::Passing(
+                message,
+                asked.and_then(|it| Duration::try_from_secs_f64(it).ok()),
+            ),
+            code => Setback::Refused(Refusal {
+                message,
+                is_lasting: matches!(code, 300..=399 | 401 | 403),
+            }),
+        })
     }
 
     /// A provider may repeat the key that it refuses.
     fn refusal(&self, message: &str, is_lasting: bool) -> Refusal {
-        let message = message
-            .replace(&self.key, "***")
-            .replace(&self.base, &self.host);
+        let secrets = self
+            .headers
+            .iter()
+            .map(|(_, value)| value)
+            .filter(|it| it.len() > 12);
+        let message = secrets
+            .chain([&self.key])
+            .fold(message.to_owned(), |text, it| text.replace(it, "***"));
+        let message = message.replace(&self.base, &self.host);
         let message = crate::text::credentials::mask(&message).replace(char::is_control, " ");
         Refusal {
             message,
             is_lasting,
         }
     }
+}
+
+/// A model's name as a part of an address.
+pub fn in_path(model: &str) -> String {
+    form_urlencoded::byte_serialize(model.as_bytes()).collect()
 }
 
 #[expect(

@@ -1,6 +1,8 @@
 # Windows and min_cache are in tokens, and prices in US dollars per million tokens. cache_write is for five minutes.
-# scripts/refresh_models.py takes prices, windows, tiers and dates from the `sources`; docs/models.md explains each key.
+# scripts/refresh_models.py takes prices, windows, tiers, dates and most limits on parameters from the `sources`; docs/models.md explains each key.
 # The rest is from the providers' pricing, caching and deprecation pages, and from tiktoken and google-genai.
+# Claude 5.6 has its limits from pydantic-ai 2.85 and Bedrock's model cards, and its min_cache from Claude 5.5.
+# Before GPT-5.6, a cache may last up to a day but need not, so it gets the 30 minutes of later models.
 # Rows with `effective` take it and the window from Careti's manual. Where Google states no min_cache, it is taken as 4096.
 date: 2026-12-31
 sources: litellm 1.115.1, genai-prices 0.4.2
@@ -21,6 +23,8 @@ models:
     price: {input: 30, output: 60}
     shutdown: 2026-10-23
     successor: gpt-5.6-sol
+    max_output: 4096
+    efforts: []
   gpt-4-turbo:
     provider: openai
     tokenizer: cl100k_base
@@ -29,6 +33,8 @@ models:
     price: {input: 10, output: 30}
     shutdown: 2026-10-23
     successor: gpt-5.6-sol
+    max_output: 4096
+    efforts: []
   gpt-4o:
     provider: openai
     tokenizer: o200k_base
@@ -39,6 +45,8 @@ models:
     price: {input: 2.5, cached: 1.25, output: 10}
     shutdown: 2027-01-14
     successor: gpt-6-luna
+    max_output: 16384
+    efforts: []
   gpt-4o-mini:
     provider: openai
     tokenizer: o200k_base
@@ -48,6 +56,8 @@ models:
     price: {input: 0.15, cached: 0.075, output: 0.6}
     shutdown: 2027-01-14
     successor: gpt-6-luna
+    max_output: 16384
+    efforts: []
   gpt-4.1:
     provider: openai
     tokenizer: o200k_base
@@ -57,6 +67,9 @@ models:
     price: {input: 2, cached: 0.5, output: 8}
     shutdown: 2027-01-14
     successor: gpt-6-luna
+    cache_minutes: 30
+    max_output: 32768
+    efforts: []
   gpt-4.1-mini:
     provider: openai
     tokenizer: o200k_base
@@ -66,6 +79,8 @@ models:
     price: {input: 0.4, cached: 0.1, output: 1.6}
     shutdown: 2027-01-14
     successor: gpt-6-luna
+    max_output: 32768
+    efforts: []
   gpt-4.1-nano:
     provider: openai
     tokenizer: o200k_base
@@ -75,6 +90,8 @@ models:
     price: {input: 0.1, cached: 0.025, output: 0.4}
     shutdown: 2026-10-23
     successor: gpt-5.6-luna
+    max_output: 32768
+    efforts: []
   o3:
     provider: openai
     tokenizer: o200k_base
@@ -84,6 +101,9 @@ models:
     price: {input: 2, cached: 0.5, output: 8}
     shutdown: 2026-12-11
     successor: gpt-6.2-sol
+    max_output: 100000
+    efforts: [low, medium, high]
+    sampling: without-reasoning
   o3-mini:
     provider: openai
     tokenizer: o200k_base
@@ -93,6 +113,9 @@ models:
     price: {input: 1.1, cached: 0.55, output: 4.4}
     shutdown: 2026-10-23
     successor: gpt-5.6-sol
+    max_output: 100000
+    efforts: [low, medium, high]
+    sampling: without-reasoning
   o4-mini:
     provider: openai
     tokenizer: o200k_base
@@ -102,6 +125,9 @@ models:
     price: {input: 1.1, cached: 0.275, output: 4.4}
     shutdown: 2026-10-23
     successor: gpt-5.6-terra
+    max_output: 100000
+    efforts: [low, medium, high]
+    sampling: without-reasoning
   gpt-5:
     provider: openai
     tokenizer: o200k_base
@@ -111,6 +137,10 @@ models:
     price: {input: 1.25, cached: 0.125, output: 10}
     shutdown: 2026-12-11
     successor: gpt-6.2-sol
+    cache_minutes: 30
+    max_output: 128000
+    efforts: [minimal, low, medium, high]
+    sampling: without-reasoning
   gpt-5-mini:
     provider: openai
     tokenizer: o200k_base
@@ -120,6 +150,10 @@ models:
     price: {input: 0.25, cached: 0.025, output: 2}
     shutdown: 2026-12-11
     successor: gpt-6.1-terra
+    cache_minutes: 30
+    max_output: 128000
+    efforts: [minimal, low, medium, high]
+    sampling: without-reasoning
   gpt-5-nano:
     provider: openai
     tokenizer: o200k_base
@@ -129,6 +163,10 @@ models:
     price: {input: 0.05, cached: 0.005, output: 0.4}
     shutdown: 2026-12-11
     successor: gpt-6-luna
+    cache_minutes: 30
+    max_output: 128000
+    efforts: [minimal, low, medium, high]
+    sampling: without-reasoning
   gpt-5-pro:
     provider: openai
     tokenizer: o200k_base
@@ -139,6 +177,10 @@ models:
     price: {input: 15, output: 120}
     shutdown: 2026-12-11
     successor: gpt-6.2-sol
+    cache_minutes: 30
+    max_output: 272000
+    efforts: [high]
+    sampling: without-reasoning
   gpt-5.1:
     provider: openai
     tokenizer: o200k_base
@@ -148,6 +190,11 @@ models:
     price: {input: 1.25, cached: 0.125, output: 10}
     shutdown: 2027-04-01
     successor: gpt-6.2-sol
+    cache_minutes: 30
+    max_output: 128000
+    efforts: [none, low, medium, high]
+    default_effort: none
+    sampling: without-reasoning
   gpt-5.2:
     provider: openai
     tokenizer: o200k_base
@@ -155,6 +202,11 @@ models:
     window: 272000
     min_cache: 1024
     price: {input: 1.75, cached: 0.175, output: 14}
+    cache_minutes: 30
+    max_output: 128000
+    efforts: [none, low, medium, high, xhigh]
+    default_effort: none
+    sampling: without-reasoning
   gpt-5.3-codex:
     provider: openai
     tokenizer: o200k_base
@@ -165,6 +217,10 @@ models:
     price: {input: 1.75, cached: 0.175, output: 14}
     shutdown: 2027-04-01
     successor: gpt-6.2-sol
+    cache_minutes: 30
+    max_output: 128000
+    efforts: [none, low, medium, high, xhigh]
+    sampling: without-reasoning
   gpt-5.4:
     provider: openai
     tokenizer: o200k_base
@@ -172,7 +228,14 @@ models:
     window: 1050000
     min_cache: 1024
     price: {input: 2.5, cached: 0.25, output: 15}
+    chat: tools-without-reasoning
+    min_output: 16
+    cache_minutes: 30
     tier: {over: 272000, times: 2}
+    max_output: 128000
+    efforts: [none, low, medium, high, xhigh]
+    default_effort: none
+    sampling: without-reasoning
   gpt-5.4-mini:
     provider: openai
     tokenizer: o200k_base
@@ -180,6 +243,13 @@ models:
     window: 272000
     min_cache: 1024
     price: {input: 0.75, cached: 0.075, output: 4.5}
+    chat: tools-without-reasoning
+    min_output: 16
+    cache_minutes: 30
+    max_output: 128000
+    efforts: [none, low, medium, high, xhigh]
+    default_effort: none
+    sampling: without-reasoning
   gpt-5.4-nano:
     provider: openai
     tokenizer: o200k_base
@@ -189,6 +259,13 @@ models:
     price: {input: 0.2, cached: 0.02, output: 1.25}
     shutdown: 2027-04-01
     successor: gpt-6-luna
+    chat: tools-without-reasoning
+    min_output: 16
+    cache_minutes: 30
+    max_output: 128000
+    efforts: [none, low, medium, high, xhigh]
+    default_effort: none
+    sampling: without-reasoning
   gpt-5.5:
     provider: openai
     tokenizer: o200k_base
@@ -196,7 +273,13 @@ models:
     window: 1050000
     min_cache: 1024
     price: {input: 5, cached: 0.5, output: 30}
+    chat: tools-without-reasoning
+    min_output: 16
+    cache_minutes: 30
     tier: {over: 272000, times: 2}
+    max_output: 128000
+    efforts: [none, low, medium, high, xhigh]
+    sampling: without-reasoning
   gpt-5.6-sol:
     aliases: [gpt-5.6]
     provider: openai
@@ -207,7 +290,12 @@ models:
     min_cache: 1024
     price: {input: 5, cached: 0.5, cache_write: 6.25, output: 30}
     cache_breakpoint: true
+    min_output: 16
+    cache_minutes: 30
     tier: {over: 272000, times: 2}
+    max_output: 128000
+    efforts: [none, low, medium, high, xhigh]
+    sampling: without-reasoning
   gpt-5.6-terra:
     provider: openai
     tokenizer: o200k_base
@@ -217,7 +305,12 @@ models:
     min_cache: 1024
     price: {input: 2, cached: 0.2, cache_write: 2.5, output: 12}
     cache_breakpoint: true
+    min_output: 16
+    cache_minutes: 30
     tier: {over: 272000, times: 2}
+    max_output: 128000
+    efforts: [none, low, medium, high, xhigh]
+    sampling: without-reasoning
   gpt-5.6-luna:
     provider: openai
     tokenizer: o200k_base
@@ -227,7 +320,12 @@ models:
     min_cache: 1024
     price: {input: 0.2, cached: 0.02, cache_write: 0.25, output: 1.2}
     cache_breakpoint: true
+    min_output: 16
+    cache_minutes: 30
     tier: {over: 272000, times: 2}
+    max_output: 128000
+    efforts: [none, low, medium, high, xhigh]
+    sampling: without-reasoning
   gpt-6-luna:
     provider: openai
     tokenizer: o200k_base
@@ -238,7 +336,13 @@ models:
     min_cache: 1024
     price: {input: 0.1, cached: 0.01, cache_write: 0.125, output: 0.5}
     cache_breakpoint: true
+    min_output: 16
+    refuses: [stop]
+    cache_minutes: 30
     tier: {over: 272000, times: 2}
+    max_output: 128000
+    efforts: [none, low, medium, high, xhigh, max]
+    sampling: without-reasoning
   gpt-6-sol:
     provider: openai
     tokenizer: o200k_base
@@ -249,7 +353,13 @@ models:
     window: 922000
     cache_breakpoint: true
     price: {input: 2, cached: 0.2, cache_write: 2.5, output: 10}
+    min_output: 16
+    refuses: [stop]
+    cache_minutes: 30
     tier: {over: 272000, times: 2}
+    max_output: 128000
+    efforts: [none, low, medium, high, xhigh, max]
+    sampling: without-reasoning
   gpt-6-astra:
     provider: openai
     tokenizer: o200k_base
@@ -260,7 +370,13 @@ models:
     window: 922000
     cache_breakpoint: true
     price: {input: 10, cached: 1, cache_write: 12.5, output: 50}
+    min_output: 16
+    refuses: [stop]
+    cache_minutes: 30
     tier: {over: 272000, times: 2}
+    max_output: 128000
+    efforts: [low, medium, high, xhigh, max]
+    sampling: without-reasoning
   gpt-6.1-terra:
     provider: openai
     tokenizer: o200k_base
@@ -271,7 +387,13 @@ models:
     min_cache: 1024
     price: {input: 1, cached: 0.05, cache_write: 1.25, output: 5}
     cache_breakpoint: true
+    min_output: 16
+    refuses: [stop]
+    cache_minutes: 30
     tier: {over: 272000, times: 2}
+    max_output: 128000
+    efforts: [none, low, medium, high, xhigh, max]
+    sampling: without-reasoning
   gpt-6.1-sol:
     provider: openai
     tokenizer: o200k_base
@@ -282,7 +404,13 @@ models:
     window: 922000
     cache_breakpoint: true
     price: {input: 2, cached: 0.1, cache_write: 2.5, output: 10}
+    min_output: 16
+    refuses: [stop]
+    cache_minutes: 30
     tier: {over: 272000, times: 2}
+    max_output: 128000
+    efforts: [low, medium, high, xhigh, max]
+    sampling: without-reasoning
   gpt-6.2-sol:
     provider: openai
     tokenizer: o200k_base
@@ -293,7 +421,13 @@ models:
     min_cache: 1024
     price: {input: 2, cached: 0.1, cache_write: 2.5, output: 10}
     cache_breakpoint: true
+    min_output: 16
+    refuses: [stop]
+    cache_minutes: 30
     tier: {over: 272000, times: 2}
+    max_output: 128000
+    efforts: [low, medium, high, xhigh, max]
+    sampling: without-reasoning
   gpt-6.2-astra:
     provider: openai
     tokenizer: o200k_base
@@ -304,7 +438,13 @@ models:
     window: 922000
     cache_breakpoint: true
     price: {input: 8, cached: 0.4, cache_write: 10, output: 40}
+    min_output: 16
+    refuses: [stop]
+    cache_minutes: 30
     tier: {over: 272000, times: 2}
+    max_output: 128000
+    efforts: [low, medium, high, xhigh, max]
+    sampling: without-reasoning
   gpt-6.3-astra:
     provider: openai
     tokenizer: o200k_base
@@ -315,7 +455,13 @@ models:
     min_cache: 1024
     price: {input: 8, cached: 0.4, cache_write: 10, output: 40}
     cache_breakpoint: true
+    min_output: 16
+    refuses: [stop]
+    cache_minutes: 30
     tier: {over: 272000, times: 2}
+    max_output: 128000
+    efforts: [low, medium, high, xhigh, max]
+    sampling: without-reasoning
   claude-3-5-sonnet:
     aliases: [claude-sonnet-3-5]
     provider: anthropic
@@ -327,6 +473,9 @@ models:
     price: {input: 3, cached: 0.3, output: 15, cache_write: 3.75}
     shutdown: 2025-10-28
     successor: claude-sonnet-4-6
+    efforts: []
+    compaction: false
+    refuses: [thinking_budget]
   claude-3-5-haiku:
     aliases: [claude-haiku-3-5]
     provider: anthropic
@@ -338,6 +487,9 @@ models:
     price: {input: 0.8, cached: 0.08, output: 4, cache_write: 1}
     shutdown: 2026-02-19
     successor: claude-haiku-4-5
+    efforts: []
+    compaction: false
+    refuses: [thinking_budget]
   claude-sonnet-4-0:
     aliases: [claude-sonnet-4]
     provider: anthropic
@@ -348,6 +500,9 @@ models:
     price: {input: 3, cached: 0.3, output: 15, cache_write: 3.75}
     shutdown: 2026-06-15
     successor: claude-sonnet-4-6
+    min_thinking: 1024
+    efforts: []
+    compaction: false
   claude-opus-4-0:
     aliases: [claude-opus-4]
     provider: anthropic
@@ -358,6 +513,9 @@ models:
     price: {input: 15, cached: 1.5, output: 75, cache_write: 18.75}
     shutdown: 2026-06-15
     successor: claude-opus-4-8
+    min_thinking: 1024
+    efforts: []
+    compaction: false
   claude-opus-4-1:
     provider: anthropic
     tokenizer: claude-legacy
@@ -367,6 +525,10 @@ models:
     price: {input: 15, cached: 1.5, output: 75, cache_write: 18.75}
     shutdown: 2026-08-05
     successor: claude-opus-4-8
+    sampling: either
+    min_thinking: 1024
+    efforts: []
+    compaction: false
   claude-haiku-4-5:
     provider: anthropic
     tokenizer: claude-legacy
@@ -374,6 +536,12 @@ models:
     window: 200000
     min_cache: 4096
     price: {input: 1, cached: 0.1, cache_write: 1.25, output: 5}
+    sampling: either
+    min_thinking: 1024
+    regional: 1.1
+    max_output: 64000
+    efforts: []
+    compaction: false
   claude-sonnet-4-5:
     provider: anthropic
     tokenizer: claude-legacy
@@ -383,6 +551,12 @@ models:
     price: {input: 3, cached: 0.3, cache_write: 3.75, output: 15}
     shutdown: 2026-11-30
     successor: claude-sonnet-5-5
+    sampling: either
+    min_thinking: 1024
+    regional: 1.1
+    max_output: 64000
+    efforts: []
+    compaction: false
   claude-opus-4-5:
     provider: anthropic
     tokenizer: claude-legacy
@@ -392,6 +566,12 @@ models:
     price: {input: 5, cached: 0.5, cache_write: 6.25, output: 25}
     shutdown: 2027-01-22
     successor: claude-opus-5-5
+    sampling: either
+    min_thinking: 1024
+    regional: 1.1
+    max_output: 64000
+    efforts: [low, medium, high]
+    compaction: false
   claude-sonnet-4-6:
     provider: anthropic
     tokenizer: claude-legacy
@@ -400,6 +580,10 @@ models:
     min_cache: 1024
     price: {input: 3, cached: 0.3, cache_write: 3.75, output: 15}
     regional: 1.1
+    sampling: either
+    min_thinking: 1024
+    max_output: 128000
+    efforts: [low, medium, high, max]
   claude-opus-4-6:
     provider: anthropic
     tokenizer: claude-legacy
@@ -408,6 +592,10 @@ models:
     min_cache: 4096
     price: {input: 5, cached: 0.5, cache_write: 6.25, output: 25}
     regional: 1.1
+    sampling: either
+    min_thinking: 1024
+    max_output: 128000
+    efforts: [low, medium, high, max]
   claude-opus-4-7:
     provider: anthropic
     tokenizer: claude-4.7
@@ -417,6 +605,9 @@ models:
     price: {input: 5, cached: 0.5, cache_write: 6.25, output: 25}
     regional: 1.1
     sampling: false
+    max_output: 128000
+    efforts: [low, medium, high, xhigh, max]
+    adaptive: true
   claude-opus-4-8:
     provider: anthropic
     tokenizer: claude
@@ -426,6 +617,9 @@ models:
     price: {input: 5, cached: 0.5, cache_write: 6.25, output: 25}
     regional: 1.1
     sampling: false
+    max_output: 128000
+    efforts: [low, medium, high, xhigh, max]
+    adaptive: true
   claude-sonnet-5:
     provider: anthropic
     tokenizer: claude
@@ -435,6 +629,9 @@ models:
     price: {input: 2, cached: 0.2, cache_write: 2.5, output: 10}
     regional: 1.1
     sampling: false
+    max_output: 128000
+    efforts: [low, medium, high, xhigh, max]
+    adaptive: true
   claude-opus-5:
     provider: anthropic
     tokenizer: claude
@@ -444,6 +641,9 @@ models:
     price: {input: 5, cached: 0.5, cache_write: 6.25, output: 25}
     regional: 1.1
     sampling: false
+    max_output: 128000
+    efforts: [low, medium, high, xhigh, max]
+    adaptive: true
   claude-haiku-5-5:
     provider: anthropic
     tokenizer: claude
@@ -455,6 +655,10 @@ models:
     regional: 1.1
     sampling: false
     tier: {over: 100000, times: 5}
+    max_output: 128000
+    efforts: [low, medium, high, xhigh, max]
+    default_effort: medium
+    adaptive: true
   claude-sonnet-5-5:
     provider: anthropic
     tokenizer: claude
@@ -465,6 +669,11 @@ models:
     price: {input: 2, cached: 0.1, cache_write: 2.5, output: 10}
     regional: 1.1
     sampling: false
+    max_output: 128000
+    efforts: [low, medium, high, xhigh, max]
+    adaptive: true
+    always_thinks: true
+    forced_tools: false
   claude-opus-5-5:
     provider: anthropic
     tokenizer: claude
@@ -475,6 +684,12 @@ models:
     price: {input: 4, cached: 0.2, cache_write: 5, output: 20}
     regional: 1.1
     sampling: false
+    max_output: 128000
+    efforts: [low, medium, high, xhigh, max]
+    default_effort: medium
+    adaptive: true
+    always_thinks: true
+    forced_tools: false
   claude-sonnet-5-6:
     provider: anthropic
     tokenizer: claude
@@ -482,6 +697,14 @@ models:
     overhead: *claude
     window: 1000000
     price: {input: 2, cached: 0.1, output: 10, cache_write: 2.5}
+    min_cache: 512
+    regional: 1.1
+    sampling: false
+    adaptive: true
+    always_thinks: true
+    forced_tools: false
+    max_output: 128000
+    efforts: [low, medium, high, xhigh, max]
   claude-opus-5-6:
     provider: anthropic
     tokenizer: claude
@@ -489,6 +712,14 @@ models:
     overhead: *claude
     window: 1000000
     price: {input: 4, cached: 0.2, output: 20, cache_write: 5}
+    min_cache: 512
+    regional: 1.1
+    sampling: false
+    adaptive: true
+    always_thinks: true
+    forced_tools: false
+    max_output: 128000
+    efforts: [low, medium, high, xhigh, max]
   claude-fable-5:
     provider: anthropic
     tokenizer: claude
@@ -498,6 +729,10 @@ models:
     price: {input: 10, cached: 1, cache_write: 12.5, output: 50}
     regional: 1.1
     sampling: false
+    max_output: 128000
+    efforts: [low, medium, high, xhigh, max]
+    adaptive: true
+    always_thinks: true
   claude-fable-5-1:
     provider: anthropic
     tokenizer: claude
@@ -508,6 +743,11 @@ models:
     price: {input: 10, cached: 0.25, cache_write: 12.5, output: 50}
     regional: 1.1
     sampling: false
+    max_output: 128000
+    efforts: [low, medium, high, xhigh, max]
+    adaptive: true
+    always_thinks: true
+    forced_tools: false
   claude-fable-5-2:
     provider: anthropic
     tokenizer: claude
@@ -518,6 +758,11 @@ models:
     price: {input: 8, cached: 0.2, cache_write: 10, output: 40}
     regional: 1.1
     sampling: false
+    max_output: 128000
+    efforts: [low, medium, high, xhigh, max]
+    adaptive: true
+    always_thinks: true
+    forced_tools: false
   gemini-2.0-flash:
     provider: google
     tokenizer: gemini
@@ -537,6 +782,11 @@ models:
     price: {input: 0.75, cached: 0.075, output: 3.75}
     shutdown: 2026-12-01
     successor: gemini-3.8-flash
+    always_thinks: true
+    min_thinking: 128
+    vertex_price: {input: 1.25, cached: 0.125, output: 10}
+    max_output: 65536
+    efforts: []
     next_price: {input: 1.5, cached: 0.15, output: 7.5}
     price_changes: 2027-01-01
   gemini-2.5-flash:
@@ -548,6 +798,8 @@ models:
     price: {input: 0.3, cached: 0.03, output: 2.5}
     shutdown: 2026-12-01
     successor: gemini-3.5-flash-lite
+    max_output: 65536
+    efforts: []
   gemini-2.5-flash-lite:
     provider: google
     tokenizer: gemini
@@ -555,6 +807,8 @@ models:
     window: 1048576
     min_cache: 4096
     price: {input: 0.1, cached: 0.01, output: 0.4}
+    max_output: 65536
+    efforts: []
   gemini-3-flash-preview:
     provider: google
     tokenizer: gemini
@@ -562,6 +816,8 @@ models:
     min_cache: 4096
     window: 1048576
     price: {input: 0.5, cached: 0.05, output: 3}
+    max_output: 65536
+    efforts: [minimal, low, medium, high]
   gemini-3.1-pro-preview:
     aliases: [gemini-3.1-pro]
     provider: google
@@ -572,6 +828,8 @@ models:
     min_cache: 4096
     price: {input: 2, cached: 0.2, output: 12}
     tier: {over: 200000, times: 2}
+    max_output: 65536
+    efforts: [low, medium, high]
   gemini-3.5-flash-lite:
     provider: google
     tokenizer: gemini
@@ -580,7 +838,9 @@ models:
     window: 1048576
     min_cache: 4096
     price: {input: 0.3, cached: 0.03, output: 2.5}
-    sampling: false
+    sampling: ignored
+    max_output: 65536
+    efforts: [minimal, low, medium, high]
   gemini-3.5-flash:
     provider: google
     tokenizer: gemini
@@ -589,6 +849,8 @@ models:
     min_cache: 4096
     window: 1048576
     price: {input: 1.5, cached: 0.15, output: 9}
+    max_output: 65536
+    efforts: [minimal, low, medium, high]
   gemini-3.6-flash:
     provider: google
     tokenizer: gemini
@@ -597,7 +859,9 @@ models:
     min_cache: 4096
     window: 1048576
     price: {input: 0.75, cached: 0.075, output: 3.75}
-    sampling: false
+    sampling: ignored
+    max_output: 65536
+    efforts: [minimal, low, medium, high]
     next_price: {input: 1.5, cached: 0.15, output: 7.5}
     price_changes: 2027-01-01
   gemini-3.7-flash:
@@ -608,7 +872,9 @@ models:
     min_cache: 4096
     window: 1048576
     price: {input: 0.75, cached: 0.075, output: 3.75}
-    sampling: false
+    sampling: ignored
+    max_output: 65536
+    efforts: [low, medium, high]
     next_price: {input: 1.5, cached: 0.15, output: 7.5}
     price_changes: 2027-01-01
   gemini-3.8-flash:
@@ -619,7 +885,9 @@ models:
     window: 1048576
     min_cache: 4096
     price: {input: 0.75, cached: 0.075, output: 3.75}
-    sampling: false
+    sampling: ignored
+    max_output: 65536
+    efforts: [low, medium, high]
     next_price: {input: 1.5, cached: 0.15, output: 7.5}
     price_changes: 2027-01-01
   gemini-4-carbon:
@@ -630,6 +898,8 @@ models:
     window: 1048576
     min_cache: 4096
     price: {input: 4, cached: 0.2, output: 20}
+    max_output: 1048576
+    efforts: [low, medium, high]
   gemini-4-neon:
     provider: google
     tokenizer: gemini
@@ -638,6 +908,8 @@ models:
     window: 1048576
     min_cache: 4096
     price: {input: 3, cached: 0.15, output: 15}
+    max_output: 1048576
+    efforts: [low, medium, high, xhigh]
   gemini-4-hydrogen:
     provider: google
     tokenizer: gemini
@@ -646,6 +918,8 @@ models:
     window: 1048576
     min_cache: 4096
     price: {input: 1.5, cached: 0.075, output: 7.5}
+    max_output: 1048576
+    efforts: [low, medium, high, xhigh]
   deepseek-v3:
     provider: other
     tokenizer: deepseek

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::model::{Provider, RequestFormat};
+use super::provider::{Provider, RequestFormat};
 
 #[derive(
     Debug,
@@ -38,6 +38,8 @@ pub enum Parameter {
     ParallelToolCalls,
     ServiceTier,
     Store,
+    /// Keys that go into each request body as they are.
+    Extra,
 }
 
 impl Parameter {
@@ -130,8 +132,14 @@ impl Parameter {
                 "parallel_tool_calls",
                 "",
             ],
-            Self::ServiceTier => ["service_tier", "service_tier", "service_tier", ""],
+            Self::ServiceTier => [
+                "service_tier",
+                "service_tier",
+                "service_tier",
+                "serviceTier",
+            ],
             Self::Store => ["", "store", "store", ""],
+            Self::Extra => [""; 4],
         };
         let path = match format {
             RequestFormat::Anthropic => anthropic,
@@ -140,6 +148,22 @@ impl Parameter {
             RequestFormat::Gemini => gemini,
         };
         Some(path).filter(|path| !path.is_empty())
+    }
+
+    /// Whether the API of `format` has this value of it, for any model.
+    pub fn has_value(self, value: &Value, format: RequestFormat) -> bool {
+        use RequestFormat::{Anthropic, Gemini};
+        let is_among = |words: &[&str]| words.iter().any(|word| value == word);
+        match (self, format) {
+            (Self::Temperature, Anthropic) => value.as_f64() <= Some(1.0),
+            (Self::ReasoningEffort, Anthropic) => !is_among(&["none", "minimal"]),
+            (Self::ReasoningEffort, Gemini) => !is_among(&["none", "max"]),
+            (Self::ServiceTier, Anthropic) => is_among(&["auto", "standard_only"]),
+            (Self::ServiceTier, Gemini) => is_among(&["flex", "standard", "priority"]),
+            (Self::ThinkingBudget, Anthropic) => value != -1,
+            (Self::MaxTokens, _) => value != 0,
+            _ => true,
+        }
     }
 
     /// `value` as a body of `format` writes it.

@@ -3,8 +3,11 @@
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use super::encoding::Encoding;
-use super::model::{ChatSupport, Price, Provider};
+use super::limits::{ChatSupport, Limits, Sampling};
+use super::model::Price;
 use super::overhead::Overhead;
+use super::parameter::Parameter;
+use super::provider::Provider;
 use super::tokenizer::Ratio;
 use crate::language::Language;
 use crate::yaml::{FromYaml, List, Node, Reader, Spanned, choice, record};
@@ -29,13 +32,35 @@ record! {
         min_cache: usize,
         /// OpenAI caches its prompt only up to a `prompt_cache_breakpoint`.
         cache_breakpoint: bool,
+        /// The idle minutes after which a cached prompt is lost. Default: 5.
+        cache_minutes: usize,
         chat: ChatSupport,
-        /// With `false`, it does not take `temperature`, `top_p` or `top_k`.
-        sampling: bool,
+        sampling: SamplingSetting,
+        /// The least `max_tokens`.
+        min_output: usize,
+        /// The greatest `max_tokens`.
+        max_output: usize,
+        /// The values of `reasoning_effort` that it takes.
+        efforts: List<String>,
+        default_effort: String,
+        /// The least `thinking_budget` above 0.
+        min_thinking: usize,
+        /// It decides by itself how long to think, and takes no `thinking_budget` above 0.
+        adaptive: bool,
+        /// It refuses `thinking_budget: 0`.
+        always_thinks: bool,
+        /// With `false`, it refuses `tool_choice: required`.
+        forced_tools: bool,
+        /// With `false`, it refuses `compact`.
+        compaction: bool,
+        /// Further parameters that it refuses.
+        refuses: List<Parameter>,
         price: PriceSettings,
         tier: TierSettings,
         /// What a regional id of Bedrock multiplies the price by.
         regional: f64,
+        /// The price on Vertex, where that is another.
+        vertex_price: PriceSettings,
         /// The price from the day `price_changes` on.
         next_price: PriceSettings,
         price_changes: Day,
@@ -69,6 +94,13 @@ record! {
     } else Reader::reject_key
 }
 
+#[derive(Debug, Clone, Copy, JsonSchema)]
+#[schemars(untagged, inline)]
+pub enum SamplingSetting {
+    Switch(bool),
+    Named(Sampling),
+}
+
 /// A day, as in `2027-01-14`.
 #[derive(Debug, Clone, JsonSchema)]
 #[schemars(inline)]
@@ -88,7 +120,7 @@ impl ModelSettings {
         self.effective.take_if(|_| newer.window.is_some());
         self.assumed.take_if(|_| newer.tokenizer.is_some());
         if let Some(newer) = newer.price {
-            (self.next_price, self.regional) = (None, None);
+            (self.next_price, self.regional, self.vertex_price) = (None, None, None);
             let price = self.price.get_or_insert_default();
             price.input = newer.input.or(price.input);
             price.cached = newer.cached.or(price.cached);
@@ -100,6 +132,29 @@ impl ModelSettings {
         }
         take!(provider tokenizer assumed overhead window effective min_cache cache_breakpoint chat);
         take!(sampling tier regional next_price price_changes shutdown successor);
+        take!(cache_minutes vertex_price min_output max_output efforts default_effort);
+        take!(min_thinking adaptive always_thinks forced_tools compaction refuses);
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        Limits {
+            min_output: self.min_output,
+            max_output: self.max_output,
+            efforts: self.efforts.clone().map(|it| it.0),
+            default_effort: self.default_effort.clone(),
+            sampling: match self.sampling {
+                None | Some(SamplingSetting::Switch(true)) => Sampling::True,
+                Some(SamplingSetting::Switch(false)) => Sampling::False,
+                Some(SamplingSetting::Named(sampling)) => sampling,
+            },
+            min_thinking: self.min_thinking,
+            is_adaptive: self.adaptive == Some(true),
+            always_thinks: self.always_thinks == Some(true),
+            refuses_forced_tools: self.forced_tools == Some(false),
+            refuses_compaction: self.compaction == Some(false),
+            refused: self.refuses.clone().unwrap_or_default().0,
+            chat: self.chat.unwrap_or_default(),
+        }
     }
 }
 
@@ -120,6 +175,27 @@ choice! {
     ChatSupport: "what it takes through Chat Completions",
     Encoding: "an encoding",
     Provider: "a provider",
+}
+
+impl FromYaml for Parameter {
+    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        node.as_str()
+            .and_then(Self::named)
+            .or_else(|| reader.variant(node, "a parameter"))
+    }
+}
+
+impl FromYaml for SamplingSetting {
+    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        let mut quiet = Reader {
+            source: reader.source,
+            diagnostics: &mut Vec::new(),
+        };
+        let named = || reader.variant(node, "a kind of sampling").map(Self::Named);
+        bool::from_yaml(node, &mut quiet)
+            .map(Self::Switch)
+            .or_else(named)
+    }
 }
 
 impl FromYaml for Day {

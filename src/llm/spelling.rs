@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use strum::VariantArray;
 
-use super::model::Provider;
+use super::provider::{Host, Provider, Target};
 
 /// What routers put before a name, with `/` or `:`, to say whose API it is for.
 const PROVIDER_PREFIXES: [&str; 9] = [
@@ -47,31 +48,105 @@ pub(super) fn split_release(raw: &str) -> (&str, Option<&str>) {
     }
 }
 
-/// What to send to `provider` for `raw`, which spells the row `id` or a `release` of it.
-pub(super) fn api_id(raw: &str, id: &str, release: Option<&str>, provider: Provider) -> String {
-    match (provider, release) {
-        // Each host has its own names for open models, so only a display name is replaced.
-        (Provider::Other, _) if !raw.contains(' ') => raw.to_owned(),
-        (Provider::Other, _) | (_, None) => id.to_owned(),
-        // A release is pinned on purpose. That of `claude-sonnet-4-0` is
-        // `claude-sonnet-4-20250514`.
-        (_, Some(release)) => format!("{}-{release}", id.trim_end_matches("-0")),
+/// What frameworks put before a host's own id, with `/` or `:`.
+static HOST_PREFIX: LazyLock<Regex> = LazyLock::new(|| {
+    let hosts = r"(?<azure>azure[a-z_-]*)|(?<bedrock>bedrock[a-z_-]*(/converse|/invoke)?)|(?<vertex>vertex[a-z_-]*|google[_-](vertex[a-z]*|cloud|anthropic_vertex))|(?<openrouter>openrouter)|litellm[a-z_-]*";
+    Regex::new(&format!("(?i-u)^({hosts})[/:]")).expect("the pattern is valid")
+});
+
+/// What the name of a model says by itself.
+#[derive(Debug, Clone, Copy)]
+pub struct Spelling<'a> {
+    /// The name without the prefix of a framework.
+    pub id: &'a str,
+    /// It is known for the families of three makers.
+    pub maker: Provider,
+    pub host: Option<Host>,
+}
+
+impl<'a> Spelling<'a> {
+    pub fn of(raw: &'a str) -> Self {
+        let (raw, name) = (raw.trim(), bare(raw));
+        let is_reasoner = name
+            .strip_prefix('o')
+            .is_some_and(|it| it.starts_with(char::is_numeric));
+        let maker = match () {
+            () if name.starts_with("claude") => Provider::Anthropic,
+            () if name.starts_with("gemini") => Provider::Google,
+            () if is_reasoner || name.starts_with("gpt") && !name.contains("oss") => {
+                Provider::Openai
+            }
+            () => Provider::Other,
+        };
+        let (id, host) = match HOST_PREFIX.captures(raw) {
+            Some(prefix) => {
+                let mut hosts = Host::VARIANTS.iter().copied();
+                let host = hosts.find(|host| prefix.name(host.into_str()).is_some());
+                (
+                    &raw[prefix.get_match().end()..],
+                    Some(host.unwrap_or(Host::Other)),
+                )
+            }
+            None if is_of_openrouter(raw) => (raw, Some(Host::Openrouter)),
+            None => (
+                without_provider(raw),
+                host_by_form(without_provider(raw), maker),
+            ),
+        };
+        Self { id, maker, host }
+    }
+
+    pub fn target(self) -> Target {
+        Target {
+            provider: self.maker,
+            host: self.host,
+            cache_breakpoint: false,
+        }
+    }
+
+    /// What to send for a name that spells the row `row` of `provider`, or a `release` of it.
+    pub(super) fn api_id(self, row: &str, release: Option<&str>, provider: Provider) -> String {
+        match (provider, release) {
+            // Each host has its own names, so only a display name is replaced.
+            _ if (self.host.is_some() || provider == Provider::Other)
+                && !self.id.contains([' ', '(']) =>
+            {
+                self.id.to_owned()
+            }
+            (Provider::Other, _) | (_, None) => row.to_owned(),
+            // A release is pinned on purpose. That of `claude-sonnet-4-0` is
+            // `claude-sonnet-4-20250514`.
+            (_, Some(release)) => format!("{}-{release}", row.trim_end_matches("-0")),
+        }
+    }
+}
+
+/// Anthropic's own ids have no point, and frameworks write `gemini/` for Google's own API.
+fn is_of_openrouter(raw: &str) -> bool {
+    match raw.to_lowercase().split_once('/') {
+        Some(("anthropic", id)) => id.contains(['.', ':']),
+        Some(("google", _)) => true,
+        Some(("openai", id)) => id.contains(':') && !id.starts_with("ft:"),
+        _ => false,
+    }
+}
+
+fn host_by_form(id: &str, maker: Provider) -> Option<Host> {
+    match () {
+        () if id.starts_with("arn:aws") || id.contains("anthropic.claude") => Some(Host::Bedrock),
+        () if maker == Provider::Other => None,
+        () if id.contains('@') || id.contains("publishers/") => Some(Host::Vertex),
+        () => (bare(id) != id.to_lowercase() || id.contains('(')).then_some(Host::Other),
     }
 }
 
 /// `gpt-4o` for `openai/gpt-4o` and `openai:gpt-4o`.
-pub fn without_provider(raw: &str) -> &str {
+fn without_provider(raw: &str) -> &str {
     let is_provider = |prefix: &str| PROVIDER_PREFIXES.contains(&&*prefix.to_lowercase());
     match raw.split_once(['/', ':']) {
         Some((prefix, rest)) if is_provider(prefix) => rest,
         _ => raw,
     }
-}
-
-/// Whether `raw` is the name that a cloud, a gateway or an editor has for a model.
-pub(super) fn is_hosted(raw: &str) -> bool {
-    let name = without_provider(raw.trim());
-    bare(name) != name.to_lowercase() || name.contains(['@', '('])
 }
 
 /// Whether `raw` is a Bedrock id that keeps requests in one region, such as `eu.anthropic.…`.

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use super::model::{Model, PriceChange, Provider};
+use super::model::{Model, PriceChange};
+use super::provider::{Host, Provider};
 use super::rows::{ModelSettings, TokenizerSettings};
-use super::spelling;
+use super::spelling::{self, Spelling};
 use super::tokenizer::Tokenizer;
 use super::tokenizer_file::TokenizerFile;
 use super::vocabulary::Vocabulary;
@@ -16,6 +17,7 @@ use crate::yaml::{Entries, Reader, Spanned, record};
 
 /// The share of a window that works well, where no limit is stated.
 const EFFECTIVE_PERCENT: usize = 75;
+const CACHE_MINUTES: usize = 5;
 
 record! {
     struct BuiltIn {
@@ -159,25 +161,34 @@ impl ModelTable {
         let ((id, row), release) = self.row(raw)?;
         let mut tokenizer = self.tokenizer(row.tokenizer.as_ref().map_or("", |name| &name.value));
         tokenizer.is_assumed = row.assumed == Some(true);
-        let provider = row.provider.unwrap_or_default();
-        let is_hosted = provider != Provider::Other && spelling::is_hosted(raw);
+        let (provider, mut spelled) = (row.provider.unwrap_or_default(), Spelling::of(raw));
+        if provider == Provider::Other && spelled.host.is_none() {
+            // `openai/` is part of the name under which hosts serve OpenAI's open models.
+            spelled.id = raw;
+        }
+        let own_price = row
+            .vertex_price
+            .as_ref()
+            .filter(|_| spelled.host == Some(Host::Vertex));
         let factor = row
             .regional
             .filter(|_| spelling::is_regional(raw))
             .unwrap_or(1.0);
         let change = row.price_changes.as_ref().zip(row.next_price.as_ref());
-        let change = change.and_then(|(from, price)| {
-            Some(PriceChange {
-                from: from.0.clone(),
-                price: price.times(factor)?,
-            })
-        });
+        let change = change
+            .filter(|_| own_price.is_none())
+            .and_then(|(from, price)| {
+                Some(PriceChange {
+                    from: from.0.clone(),
+                    price: price.times(factor)?,
+                })
+            });
         let has_changed = |change: &&PriceChange| change.from <= self.date;
         Some(Arc::new(Model {
             id: id.clone(),
-            api_id: spelling::api_id(raw, id, release, provider),
+            api_id: spelled.api_id(id, release, provider),
             provider,
-            is_hosted,
+            host: spelled.host,
             tokenizer,
             overhead: row.overhead.clone().unwrap_or_default(),
             window: row.window,
@@ -186,17 +197,21 @@ impl ModelTable {
                 .or(row.window.map(|all| all * EFFECTIVE_PERCENT / 100)),
             min_cache: row.min_cache,
             cache_breakpoint: row.cache_breakpoint == Some(true),
-            takes_sampling: row.sampling != Some(false),
-            chat: row.chat.unwrap_or_default(),
+            cache_minutes: row.cache_minutes.unwrap_or(CACHE_MINUTES),
+            limits: row.limits(),
             price: (change
                 .as_ref()
                 .filter(has_changed)
                 .map(|change| change.price))
-            .or_else(|| row.price.as_ref()?.times(factor)),
+            .or_else(|| own_price.or(row.price.as_ref())?.times(factor)),
             tier: row.tier.as_ref().and_then(|tier| tier.over.zip(tier.times)),
             price_change: change.filter(|change| !has_changed(&change)),
             // Clouds have dates of their own.
-            shutdown: row.shutdown.clone().filter(|_| !is_hosted).map(|day| day.0),
+            shutdown: row
+                .shutdown
+                .clone()
+                .filter(|_| spelled.host.is_none() || provider == Provider::Other)
+                .map(|day| day.0),
             successor: row.successor.clone(),
         }))
     }

@@ -4,6 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::provider::{Provider, RequestFormat};
+use super::schema;
+
 #[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Tool {
     pub name: String,
@@ -11,6 +14,9 @@ pub struct Tool {
     /// A JSON Schema.
     #[schemars(with = "Map<String, Value>")]
     pub parameters: Value,
+    /// Whether OpenAI holds the model to the schema. Without this, it does where it can.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub strict: Option<bool>,
 }
 
 impl Tool {
@@ -35,6 +41,7 @@ impl Tool {
             name: name.to_owned(),
             description: description.to_owned(),
             parameters,
+            strict: None,
         }
     }
 
@@ -47,70 +54,24 @@ impl Tool {
         Self::BUILT_IN.contains(&&*self.name)
     }
 
-    /// OpenAI's strict mode requires every parameter, so our own tools take an empty text for an
-    /// optional one. A user's tool stays as it is written.
-    pub fn for_openai(&self) -> Self {
-        let mut tool = self.clone();
-        if self.is_built_in()
+    /// The tool as the API of `format` takes it. Only OpenAI's says whether it is strict.
+    pub fn for_api(&self, format: RequestFormat) -> Self {
+        let mut parameters = schema::of_tool(&self.parameters, format);
+        let is_openai = Provider::Openai.formats().contains(&format);
+        // Strict mode requires every parameter, so our own tools take an empty text for an
+        // optional one.
+        if is_openai
+            && self.is_built_in()
             && let Some(properties) = self.parameters["properties"].as_object()
         {
-            tool.parameters["required"] = properties.keys().cloned().collect();
+            parameters["required"] = properties.keys().cloned().collect();
         }
-        tool
+        let is_strict = || self.strict != Some(false) && schema::is_strict(&parameters);
+        Self {
+            name: self.name.clone(),
+            description: self.description.clone(),
+            strict: is_openai.then(is_strict),
+            parameters,
+        }
     }
-}
-
-/// The schemas directly inside `schema`, each with the key that it stands under.
-pub fn subschemas(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    let named = ["properties", "$defs", "definitions"]
-        .into_iter()
-        .flat_map(|key| schema[key].as_object());
-    let listed = ["anyOf", "oneOf", "allOf", "prefixItems"]
-        .into_iter()
-        .flat_map(move |key| {
-            schema[key]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .map(move |inner| (key, inner))
-        });
-    let items = schema
-        .get("items")
-        .filter(|items| !items.is_array())
-        .map(|inner| ("items", inner));
-    named
-        .flatten()
-        .map(|(name, inner)| (&**name, inner))
-        .chain(listed)
-        .chain(items)
-}
-
-/// Whether OpenAI can hold a model to `schema`. Each object must require all its keys, and allow no
-/// others.
-pub fn is_strict(schema: &Value) -> bool {
-    const UNSUPPORTED: [&str; 7] = [
-        "oneOf",
-        "allOf",
-        "not",
-        "if",
-        "patternProperties",
-        "uniqueItems",
-        "default",
-    ];
-    let is_typed = ["type", "anyOf", "$ref"]
-        .iter()
-        .any(|key| schema.get(key).is_some());
-    let is_object =
-        schema.get("properties").is_some() || schema["type"].to_string().contains("object");
-    let is_closed = || {
-        let required = schema["required"].as_array().map_or(&[][..], Vec::as_slice);
-        let all_required =
-            |all: &Map<String, Value>| all.keys().all(|key| required.iter().any(|it| it == key));
-        schema["additionalProperties"] == false
-            && schema["properties"].as_object().is_some_and(all_required)
-    };
-    is_typed
-        && (!is_object || is_closed())
-        && UNSUPPORTED.iter().all(|key| schema.get(key).is_none())
-        && subschemas(schema).all(|(_, inner)| is_strict(inner))
 }

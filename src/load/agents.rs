@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError};
 
+use foldhash::HashSet;
+use rayon::iter::Either;
 use rayon::prelude::*;
 
+use super::bases::{self, Bases, Line, Written};
 use super::bindings::Resolver;
 use super::manifest::{Environments, EvalSettings, Instructions, Manifest};
 use super::tools::Attachments;
@@ -16,6 +19,7 @@ use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::InputFile;
 use crate::language::Language;
 use crate::name;
+use crate::text::source::Source;
 use crate::yaml::{FromYaml, Node, Reader, Spanned, Value};
 
 /// What reading any manifest needs.
@@ -31,15 +35,6 @@ pub(super) fn read(input: &Input<'_>, catalog: &mut Catalog, diagnostics: &mut V
         resolver: Resolver::new(catalog),
         attachments: Attachments::new(input.files),
     };
-    let read = |file: &InputFile| {
-        let (source, mut diagnostics) = (input.files.source(file)?, Vec::new());
-        let mut reader = Reader {
-            source: &source,
-            diagnostics: &mut diagnostics,
-        };
-        let agent = agents.read(&input.folders.above(&file.path).access, &mut reader);
-        Ok((agent, source, diagnostics))
-    };
     let is_sidecar = |file: &InputFile| {
         sidecar_owner(&file.path).is_some_and(|owner| input.files.file(owner).is_some())
     };
@@ -47,27 +42,46 @@ pub(super) fn read(input: &Input<'_>, catalog: &mut Catalog, diagnostics: &mut V
         .under(InputFolder::Agents)
         .par_iter()
         .filter(|file| is_yaml(&file.path) && !is_sidecar(file));
-    let results: Vec<_> = manifests.map(read).collect();
+    let (written, unread): (Vec<_>, Vec<_>) =
+        manifests.partition_map(|file| match input.files.source(file) {
+            Ok(source) => Either::Left(parse(source, &input.folders.above(&file.path).access)),
+            Err(unread) => Either::Right(unread),
+        });
+    diagnostics.extend(unread);
+    let bases = Bases::new(&written);
+    let read = Vec::from_par_iter(written.par_iter().map(|own| {
+        let mut found = own.diagnostics.clone();
+        let mut reader = Reader {
+            source: &own.source,
+            diagnostics: &mut found,
+        };
+        (agents.read(own, &bases, &mut reader), found)
+    }));
     let named = agents
         .attachments
         .named
         .into_inner()
         .unwrap_or_else(PoisonError::into_inner);
-    for result in results {
-        match result {
-            // A file of tools may stand beside the manifests.
-            Ok((_, source, _)) if named.contains_key(&source.path) => {}
-            Ok((agent, source, mut found)) => {
-                diagnostics.append(&mut found);
-                catalog
-                    .manifests
-                    .insert(source.path.clone(), Arc::new(source));
-                catalog.agents.push(Arc::new(agent));
-            }
-            Err(diagnostic) => diagnostics.push(diagnostic),
+    // What is wrong with a base is told there, and not again for each agent that extends it.
+    let all = read
+        .iter()
+        .flat_map(|(agent, found)| found.iter().filter(|it| !is_inherited(agent, it)));
+    let told = HashSet::from_iter(all.map(|it| (it.code, it.message.clone())));
+    for ((agent, mut found), Written { source, .. }) in read.into_iter().zip(written) {
+        // A file of tools may stand beside the manifests.
+        if !named.contains_key(&source.path) {
+            found.retain(|it| {
+                !is_inherited(&agent, it) || !told.contains(&(it.code, it.message.clone()))
+            });
+            diagnostics.append(&mut found);
+            catalog
+                .manifests
+                .insert(source.path.clone(), Arc::new(source));
+            catalog.agents.push(Arc::new(agent));
         }
     }
     catalog.agents.sort_by(|a, b| a.id.cmp(&b.id));
+    diagnostics.extend(bases::doubled_variants(catalog));
     runtime::attach(
         input,
         |path| named.get(path).unwrap_or(path).clone(),
@@ -76,38 +90,89 @@ pub(super) fn read(input: &Input<'_>, catalog: &mut Catalog, diagnostics: &mut V
     );
 }
 
+fn is_inherited(agent: &Agent, found: &Diagnostic) -> bool {
+    let position = found
+        .location
+        .as_ref()
+        .filter(|it| it.path == agent.path)
+        .and_then(|it| it.position.as_ref());
+    position.is_some_and(|it| agent.inherits(&(it.range.start..it.range.end)))
+}
+
+fn parse(source: Source, folder: &Access) -> Written {
+    let (whole, mut diagnostics) = (0..source.text.len(), Vec::new());
+    let reader = &mut Reader {
+        source: &source,
+        diagnostics: &mut diagnostics,
+    };
+    let node = reader.read::<Node>(whole.clone());
+    if node
+        .as_ref()
+        .is_some_and(|it| it.value == Value::Null || it.value == Value::Map(Vec::new()))
+    {
+        let empty = Diagnostic::new(
+            Code::EmptyManifest,
+            "this manifest is empty, so its agent would have no prompt",
+        );
+        let hint = "give it `instructions` or `context`, write `status: draft`, or delete it";
+        reader
+            .diagnostics
+            .push(empty.at(Location::file(&source.path)).hint(hint));
+    }
+    let manifest = node
+        .as_ref()
+        .and_then(|node| Manifest::from_yaml(node, reader));
+    let stated = StatedAccess {
+        owner: manifest.as_ref().and_then(|it| it.owner.clone()),
+        visibility: manifest.as_ref().and_then(|it| it.visibility.clone()),
+        grants: manifest.as_ref().and_then(|it| it.grants.clone()),
+    };
+    let access = stated.resolve_known_keys(folder, whole, reader);
+    Written {
+        id: source.path.stem().to_owned(),
+        source,
+        node,
+        manifest,
+        access,
+        diagnostics,
+    }
+}
+
 impl Agents<'_> {
-    fn read(&self, folder: &Access, reader: &mut Reader<'_>) -> Agent {
-        let whole = 0..reader.source.text.len();
-        let node = reader.read::<Node>(whole.clone());
-        if node
-            .as_ref()
-            .is_some_and(|it| it.value == Value::Null || it.value == Value::Map(Vec::new()))
-        {
-            let empty = Diagnostic::new(
-                Code::EmptyManifest,
-                "this manifest is empty, so its agent would have no prompt",
-            );
-            let hint = "give it `instructions` or `context`, write `status: draft`, or delete it";
-            reader
-                .diagnostics
-                .push(empty.at(Location::file(&reader.source.path)).hint(hint));
-        }
-        let manifest = node
-            .as_ref()
-            .and_then(|node| Manifest::from_yaml(node, reader));
-        let is_unreadable = manifest.is_none();
-        let manifest = manifest.unwrap_or_default();
-        let stated = StatedAccess {
-            owner: manifest.owner.clone(),
-            visibility: manifest.visibility.clone(),
-            grants: manifest.grants.clone(),
+    fn read<'w>(&self, own: &'w Written, bases: &Bases<'w>, reader: &mut Reader<'_>) -> Agent {
+        let line = bases.of(own, reader);
+        let is_unreadable = own.manifest.is_none() || line.is_none();
+        let line = line.unwrap_or_default();
+        let has_duplicate = |it: &Written| {
+            it.diagnostics
+                .iter()
+                .any(|it| it.code == Code::DuplicateKey)
         };
-        let access = stated.resolve_known_keys(folder, whole, reader);
-        let written = node.as_ref().map_or(&[][..], Node::entries);
-        let mut agent = self.resolve(manifest.clone(), written, &access, reader);
-        agent.is_unreadable = is_unreadable;
+        let manifest = self.merged(own, &line);
+        let plain = Agent {
+            id: own.id.clone(),
+            slug: name::portable(&own.id),
+            path: own.source.path.clone(),
+            base: manifest
+                .extends
+                .as_ref()
+                .zip(line.0.first())
+                .map(|(raw, base)| raw.with(base.id.clone())),
+            variant: (!is_unreadable)
+                .then(|| line.variant(&manifest, reader))
+                .flatten(),
+            // Its page would show what it has from its base to readers who may not see that.
+            access: if is_unreadable && manifest.extends.is_some() {
+                Access::undetermined()
+            } else {
+                line.access_of(own, reader)
+            },
+            is_unreadable,
+            ..Agent::default()
+        };
+        let mut agent = self.resolve(plain.clone(), manifest.clone(), (own, &line), reader);
         agent.is_ambiguous = is_unreadable
+            || line.0.iter().copied().any(has_duplicate)
             || reader
                 .diagnostics
                 .iter()
@@ -119,28 +184,55 @@ impl Agents<'_> {
                 .0
                 .iter()
                 .filter_map(|(name, changes)| Some((name, changes.clone()?)));
-            let variants = changes.map(|(name, changes)| {
+            let overridden = changes.map(|(name, changes)| {
                 let changed =
                     manifest.overridden(changes, |name| self.resolver.canonical(name).to_owned());
-                let variant = Agent {
+                let plain = Agent {
                     is_ambiguous: agent.is_ambiguous,
-                    ..self.resolve(changed, written, &access, reader)
+                    ..plain.clone()
                 };
-                (name::normalize(name.trim()), Arc::new(variant))
+                let there = self.resolve(plain, changed, (own, &line), reader);
+                (name::normalize(name.trim()), Arc::new(there))
             });
-            agent.variants = variants.collect();
+            agent.overrides = overridden.collect();
         }
         agent
     }
 
+    /// The manifest `own` with all that it has from its bases.
+    fn merged(&self, own: &Written, line: &Line<'_>) -> Manifest {
+        let manifest = own.manifest.clone().unwrap_or_default();
+        let Some(span) = manifest.extends.as_ref().map(|it| it.span.clone()) else {
+            return manifest;
+        };
+        let canonical = |name: &str| self.resolver.canonical(name).to_owned();
+        let inherited = line
+            .0
+            .iter()
+            .rev()
+            .fold(Manifest::default(), |above, base| {
+                let mut manifest = base.manifest_at(&span).extending(&above, canonical);
+                // The pins stay with the base, so what they call stale must not be passed on.
+                let mut quiet = Reader {
+                    source: &base.source,
+                    diagnostics: &mut Vec::new(),
+                };
+                let texts = inline::read(&manifest, &[], self.settings, |_| None, &mut quiet);
+                manifest.retain_translations(|language| !texts.is_stale(language));
+                manifest
+            });
+        manifest.extending(&inherited, canonical)
+    }
+
+    /// Adds all that `manifest` says to `plain`.
     fn resolve(
         &self,
+        plain: Agent,
         manifest: Manifest,
-        written: &[(Node, Node)],
-        access: &Access,
+        (own, line): (&Written, &Line<'_>),
         reader: &mut Reader<'_>,
     ) -> Agent {
-        let (settings, path) = (self.settings, &reader.source.path);
+        let settings = self.settings;
         let mut languages = Vec::new();
         for language in manifest.languages.clone().unwrap_or_default().0 {
             let language = values::configured(language, &settings.languages, reader);
@@ -166,7 +258,10 @@ impl Agents<'_> {
         let model = model_name
             .as_ref()
             .and_then(|name| settings.models.find(&name.value));
-        let inline = inline::read(&manifest, &languages, settings, reader);
+        let file = |name: &str| self.resolver.find(name);
+        let inline = inline::read(&manifest, &languages, settings, file, reader);
+        let opening = manifest.instruction_files();
+        self.warn_of_file_name(&manifest, reader);
         let runtime = runtime::read(&manifest, model.as_deref(), &self.attachments, reader);
         let [name, description] = [manifest.name, manifest.description].map(|text| {
             text.map(|text| text.resolve(&settings.languages, reader))
@@ -177,9 +272,6 @@ impl Agents<'_> {
             .map(|turns| turns_by_language(turns, &languages, reader));
         let evals = manifest.evals.unwrap_or_default().0.into_iter();
         let mut agent = Agent {
-            id: path.stem().to_owned(),
-            slug: name::portable(path.stem()),
-            path: path.clone(),
             name,
             description,
             inline,
@@ -187,7 +279,6 @@ impl Agents<'_> {
             variables: manifest
                 .variables
                 .map(|written| runtime::variables(&written, reader)),
-            access: access.clone(),
             model,
             model_name,
             languages,
@@ -201,9 +292,8 @@ impl Agents<'_> {
                 .filter_map(|settings| eval(settings, reader))
                 .collect(),
             levels: manifest.checks.unwrap_or_default(),
-            ..Agent::default()
+            ..plain
         };
-        let opening = self.instruction_files(manifest.instructions, reader);
         let context = manifest.context.unwrap_or_default().0;
         let skills = manifest.skills.unwrap_or_default().0;
         agent.bindings = self.resolver.bindings(&agent, &opening, &context, reader);
@@ -217,9 +307,12 @@ impl Agents<'_> {
         agent.written_skills = skills.clone();
 
         let canonical = |name: &Spanned<String>| self.resolver.canonical(&name.value).to_owned();
+        let places = Vec::from_iter(agent.inline.instructions.iter().map(|it| it.follows.len()));
+        let placed = (!opening.is_empty() && !places.is_empty())
+            .then(|| ("instruction_places", places.into()));
         let opening = (!opening.is_empty())
             .then(|| ("instruction_files", opening.iter().map(canonical).collect()));
-        let written = written.iter().filter_map(|(key, value)| {
+        let written = own.entries().filter_map(|(key, value)| {
             let key = Manifest::KEYS
                 .iter()
                 .find(|known| key.as_str() == Some(known))?;
@@ -227,35 +320,31 @@ impl Agents<'_> {
         });
         let context = context.0.iter().map(|(name, mode)| (canonical(name), mode));
         let skills = skills.iter().map(|skill| name::fold(&skill.value));
-        agent.record_settings(written.chain(opening), context.collect(), skills.collect());
+        let bases = line.0.iter().map(|it| it.node.as_ref().map(Node::to_json));
+        let bases =
+            (!line.0.is_empty()).then(|| ("bases", serde_json::json!(Vec::from_iter(bases))));
+        let written = written.chain(opening).chain(bases).chain(placed);
+        agent.record_settings(written, context.collect(), skills.collect());
         agent
     }
 
-    fn instruction_files(
-        &self,
-        written: Option<Spanned<Instructions>>,
-        reader: &mut Reader<'_>,
-    ) -> Vec<Spanned<String>> {
-        let Some(Spanned { value, span }) = written else {
-            return Vec::new();
-        };
-        match value {
-            Instructions::Files(names) => return names,
-            Instructions::Text(Translatable::Plain(text))
-                if text.contains(['/', '.']) && self.resolver.is_file(&text) =>
-            {
-                let literal = Diagnostic::new(
-                    Code::IgnoredSetting,
-                    "the model gets this name as its instructions, and not the file's text",
-                );
-                reader.report(
-                    &span,
-                    literal.hint("for the file, put its name in `[` and `]`"),
-                );
-            }
-            Instructions::Text(_) => {}
+    fn warn_of_file_name(&self, manifest: &Manifest, reader: &mut Reader<'_>) {
+        if let Some(Spanned {
+            value: Instructions::Text(Translatable::Plain(text)),
+            span,
+        }) = &manifest.instructions
+            && text.contains(['/', '.'])
+            && self.resolver.find(text).is_some()
+        {
+            let literal = Diagnostic::new(
+                Code::IgnoredSetting,
+                "the model gets this name as its instructions, and not the file's text",
+            );
+            reader.report(
+                span,
+                literal.hint("for the file, put its name in `[` and `]`"),
+            );
         }
-        Vec::new()
     }
 }
 

@@ -41,8 +41,8 @@ impl<'a> Resolver<'a> {
             .map_or(raw, |id| &self.catalog.file(id).name)
     }
 
-    pub fn is_file(&self, raw: &str) -> bool {
-        self.names.find(raw).is_some()
+    pub fn find(&self, raw: &str) -> Option<FileId> {
+        self.names.find(raw)
     }
 
     /// The files of `opening` come first, as instructions. A name beats a pattern wherever it

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 
 use super::modes::Context;
 use super::values::{ByLanguage, Names, Translatable};
-use crate::catalog::{EvalTrigger, Status, Visibility};
+use crate::catalog::{EvalTrigger, Role, Status, Visibility};
 use crate::diagnostic::Levels;
 use crate::language::Language;
 use crate::llm::Parameter;
@@ -15,6 +15,10 @@ record! {
     /// One agent. Its id is the name of this file.
     #[schemars(title = "katalog agent", deny_unknown_fields)]
     pub struct Manifest {
+        /// The id of an agent whose settings this one starts from.
+        extends: Spanned<String>,
+        /// A runtime that asks for the extended agent in this variant gets this one.
+        variant: Spanned<String>,
         name: Translatable,
         description: Translatable,
         /// The team that answers for it. It may bind only what this team may see.
@@ -22,13 +26,15 @@ record! {
         model: Spanned<String>,
         /// One bundle each. Default: the source language.
         languages: List<Spanned<Language>>,
-        /// The start of the prompt: a text, a map of language to text, or a list of context files.
+        /// The start of the prompt: a text, a map of language to text, or a list of context files and `{text: …}`.
         instructions: Spanned<Instructions>,
+        /// Example turns, which come before the user's.
+        messages: Spanned<List<Spanned<MessageSettings>>>,
         /// The end of the prompt, which stays out of the provider's cache.
         suffix: Spanned<Translatable>,
-        /// What a runtime fills in for `{{name}}` in the instructions and the suffix.
+        /// What a runtime fills in for `{{name}}` in the instructions, the suffix and the messages.
         variables: Variables,
-        /// For each translation of the instructions and the suffix, the hash of what it translates.
+        /// For each translation of the texts in this manifest, the hash of what it translates.
         source_sha: Entries<Spanned<Language>, Spanned<String>>,
         /// The paths of JSON or YAML files, each with one tool or a list of them.
         tools: List<Spanned<String>>,
@@ -78,6 +84,23 @@ record! {
 }
 
 record! {
+    /// One example turn.
+    #[schemars(deny_unknown_fields, extend("required" = ["role", "text"]))]
+    pub struct MessageSettings {
+        role: Role,
+        text: Translatable,
+    } else Reader::reject_key
+}
+
+record! {
+    /// A text among the files of the instructions.
+    #[schemars(deny_unknown_fields, extend("required" = ["text"]))]
+    pub struct TextSettings {
+        text: Spanned<Translatable>,
+    } else Reader::reject_key
+}
+
+record! {
     /// What differs in one environment.
     #[schemars(deny_unknown_fields)]
     pub struct Override {
@@ -111,7 +134,14 @@ pub type Parameters = Entries<Spanned<Parameter>, Node>;
 #[schemars(untagged, inline)]
 pub enum Instructions {
     Text(Translatable),
-    Files(Vec<Spanned<String>>),
+    List(Vec<InstructionItem>),
+}
+
+#[derive(Debug, Clone, JsonSchema)]
+#[schemars(untagged, inline)]
+pub enum InstructionItem {
+    File(Spanned<String>),
+    Text(TextSettings),
 }
 
 #[derive(Debug, Clone, JsonSchema)]
@@ -159,6 +189,60 @@ impl Manifest {
         }
         manifest
     }
+
+    /// The manifest with all that it leaves to `base`. What an override merges is merged here too,
+    /// and any other key replaces the base's.
+    pub(super) fn extending(mut self, base: &Self, canonical: impl Fn(&str) -> String) -> Self {
+        let changes = Override {
+            parameters: self.parameters.take(),
+            variables: self.variables.take(),
+            context: self.context.take(),
+            ..Override::default()
+        };
+        let base = Self {
+            // These say what the base is, and not how it works.
+            variant: None,
+            status: None,
+            turns_per_month: None,
+            source_sha: None,
+            ..base.overridden(changes, canonical)
+        };
+        self.or(base)
+    }
+
+    /// Takes the translations out of its texts for which `is_kept` does not hold.
+    pub(super) fn retain_translations(&mut self, is_kept: impl Fn(&Language) -> bool) {
+        let mut texts = Vec::from_iter(self.suffix.iter_mut().map(|it| &mut it.value));
+        let messages = self.messages.iter_mut().flat_map(|it| &mut it.value.0);
+        texts.extend(messages.flat_map(|it| &mut it.value.text));
+        match self.instructions.as_mut().map(|it| &mut it.value) {
+            Some(Instructions::Text(text)) => texts.push(text),
+            Some(Instructions::List(items)) => {
+                texts.extend(items.iter_mut().filter_map(|item| match item {
+                    InstructionItem::Text(it) => Some(&mut it.text.as_mut()?.value),
+                    InstructionItem::File(_) => None,
+                }))
+            }
+            None => {}
+        }
+        for text in texts {
+            if let ByLanguage::Each(each) = text {
+                each.0.retain(|(language, _)| is_kept(&language.value));
+            }
+        }
+    }
+
+    /// The names of the files among its instructions.
+    pub(super) fn instruction_files(&self) -> Vec<Spanned<String>> {
+        let Some(Instructions::List(items)) = self.instructions.as_ref().map(|it| &it.value) else {
+            return Vec::new();
+        };
+        let names = items.iter().filter_map(|item| match item {
+            InstructionItem::File(name) => Some(name.clone()),
+            InstructionItem::Text(_) => None,
+        });
+        names.collect()
+    }
 }
 
 impl Environments {
@@ -177,8 +261,17 @@ impl Environments {
 impl FromYaml for Instructions {
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         match node.value {
-            Value::List(_) => List::from_yaml(node, reader).map(|names| Self::Files(names.0)),
+            Value::List(_) => List::from_yaml(node, reader).map(|items| Self::List(items.0)),
             _ => Translatable::from_yaml(node, reader).map(Self::Text),
+        }
+    }
+}
+
+impl FromYaml for InstructionItem {
+    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        match node.value {
+            Value::Map(_) => TextSettings::from_yaml(node, reader).map(Self::Text),
+            _ => Spanned::from_yaml(node, reader).map(Self::File),
         }
     }
 }
@@ -201,13 +294,5 @@ impl FromYaml for Compact {
             return usize::from_yaml(node, reader).map(Self::At);
         }
         bool::from_yaml(node, reader).map(Self::Switch)
-    }
-}
-
-impl FromYaml for Parameter {
-    fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        node.as_str()
-            .and_then(Self::named)
-            .or_else(|| reader.variant(node, "a parameter"))
     }
 }

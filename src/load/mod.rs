@@ -1,6 +1,7 @@
 //! Turns a tree of files into a [`Catalog`], and reports every error in them.
 
 mod agents;
+mod bases;
 mod bindings;
 mod clashes;
 mod document_settings;

@@ -12,6 +12,7 @@ use crate::catalog::{Attachment, Catalog, Runtime, Variable};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::llm::{Model, Parameter};
 use crate::name::{self, ProjectPath};
+use crate::text::merge;
 use crate::yaml::{self, FromYaml, List, Node, Reader, Spanned};
 
 pub(super) fn read(
@@ -90,12 +91,16 @@ fn parameters(
 ) -> BTreeMap<Parameter, Spanned<Value>> {
     let mut parameters = BTreeMap::new();
     for (key, node) in written.iter().flat_map(|written| &written.0) {
-        parameters.remove(&key.value);
-        if node.value != yaml::Value::Null {
-            parameters.extend(
-                value_of(key.value, node, reader).map(|value| (key.value, key.with(value))),
-            );
+        let earlier: Option<Spanned<Value>> = parameters.remove(&key.value);
+        let is_set = node.value != yaml::Value::Null;
+        let Some(mut value) = is_set.then(|| value_of(key.value, node, reader)).flatten() else {
+            continue;
+        };
+        if let Some(mut earlier) = earlier.filter(|_| key.value == Parameter::Extra) {
+            merge(&mut earlier.value, &value);
+            value = earlier.value;
         }
+        parameters.insert(key.value, key.with(value));
     }
     parameters
 }
@@ -119,6 +124,8 @@ fn value_of(parameter: Parameter, node: &Node, reader: &mut Reader<'_>) -> Optio
         Temperature => number(0.0, 2.0),
         TopP => number(0.0, 1.0),
         FrequencyPenalty | PresencePenalty => number(-2.0, 2.0),
+        ThinkingBudget if node.as_str() == Some("-1") => Some((-1).into()),
+        Extra => extra(node, reader),
         MaxTokens | TopK | Seed | ThinkingBudget => usize::from_yaml(node, reader).map(Value::from),
         ParallelToolCalls | Store => bool::from_yaml(node, reader).map(Value::from),
         Stop => List::<String>::from_yaml(node, reader).map(|texts| texts.0.into()),
@@ -130,6 +137,32 @@ fn value_of(parameter: Parameter, node: &Node, reader: &mut Reader<'_>) -> Optio
         ),
         Verbosity => word(node, &["low", "medium", "high"], reader),
         ToolChoice => word(node, &["auto", "required", "none"], reader),
+    }
+}
+
+/// katalog could neither count nor check a prompt or tools that came this way.
+fn extra(node: &Node, reader: &mut Reader<'_>) -> Option<Value> {
+    const OURS: [&str; 8] = [
+        "model",
+        "system",
+        "instructions",
+        "systemInstruction",
+        "input",
+        "messages",
+        "contents",
+        "tools",
+    ];
+    let entries = reader.entries(node)?;
+    match entries
+        .iter()
+        .find(|(key, _)| OURS.iter().any(|ours| key.as_str() == Some(ours)))
+    {
+        Some((key, _)) => reader.invalid(
+            key,
+            "katalog writes this key of a request itself",
+            "set it with the manifest's own keys",
+        ),
+        None => Some(node.to_json()),
     }
 }
 

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use crate::catalog::{SchemaFile, ToolFile};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::{Files, InputFile};
-use crate::llm::{Tool, subschemas};
+use crate::llm::schema::{self, subschemas};
+use crate::llm::{RequestFormat, Tool};
 use crate::name::{self, ProjectPath};
 use crate::text::source::Source;
 use crate::yaml::{self, Reader, Spanned};
@@ -78,7 +79,17 @@ impl<'a> Attachments<'a> {
         let read = known.entry(file.path.clone()).or_insert_with(|| {
             let (source, data) = self.data(&file, reader.diagnostics)?;
             let tools = tools_in(&source, &data, reader.diagnostics);
-            Some(Arc::new(ToolFile { source, tools }))
+            let strict = unwrapped(&data)
+                .into_iter()
+                .filter(|it| it["strict"] == true);
+            let strict = strict
+                .filter_map(|it| Some(it["name"].as_str()?.to_owned()))
+                .collect();
+            Some(Arc::new(ToolFile {
+                source,
+                tools,
+                strict,
+            }))
         });
         Some(raw.with(read.clone()?))
     }
@@ -89,7 +100,8 @@ impl<'a> Attachments<'a> {
         reader: &mut Reader<'_>,
     ) -> Option<Spanned<Arc<SchemaFile>>> {
         let file = self.find(&raw, reader)?;
-        let (source, schema) = self.data(&file, reader.diagnostics)?;
+        let (source, mut schema) = self.data(&file, reader.diagnostics)?;
+        open_root(&mut schema);
         check_root(&schema, &mut |word, message, hint| {
             reader
                 .diagnostics
@@ -236,8 +248,13 @@ fn tool(written: &Value, report: &mut Report<'_>) -> Option<Tool> {
         .cloned()
         .unwrap_or_else(|| json!({"type": "object", "properties": {}}));
     lower_types(&mut parameters);
+    open_root(&mut parameters);
     check_root(&parameters, report);
+    // A tool that could not be strict anyway keeps its digest.
+    let could_be_strict =
+        || schema::is_strict(&schema::of_tool(&parameters, RequestFormat::Openai));
     Some(Tool {
+        strict: (written["strict"] == false && could_be_strict()).then_some(false),
         name: name.to_owned(),
         description: written["description"]
             .as_str()
@@ -246,6 +263,17 @@ fn tool(written: &Value, report: &mut Report<'_>) -> Option<Tool> {
             .to_owned(),
         parameters,
     })
+}
+
+/// Pydantic writes a model that holds itself as a `$ref` at the top, where providers need a type.
+fn open_root(root: &mut Value) {
+    let target = schema::target(root, root).filter(|_| root.get("type").is_none());
+    if let Some((Value::Object(target), keys)) = target.cloned().zip(root.as_object_mut()) {
+        keys.shift_remove("$ref");
+        target
+            .into_iter()
+            .for_each(|(key, value)| _ = keys.entry(key).or_insert(value));
+    }
 }
 
 /// Gemini's own form writes `OBJECT` and `STRING`.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 
 use crate::catalog::{
-    Access, CodingTool, EvalTrigger, Mode, Status, TranslationLayout, Verdict, Visibility,
+    Access, CodingTool, EvalTrigger, Mode, Role, Status, TranslationLayout, Verdict, Visibility,
     misplaced,
 };
 use crate::diagnostic::{self, Code, Diagnostic, Location};
@@ -196,6 +196,7 @@ choice! {
     CodingTool: "a coding tool",
     EvalTrigger: "an occasion",
     RequestFormat: "a request format",
+    Role: "a role",
     Status: "a status",
     TranslationLayout: "a layout",
     Verdict: "a verdict",

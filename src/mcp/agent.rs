@@ -101,7 +101,7 @@ impl<S: BundleSource> Service for AgentService<S> {
                 .map(|(name, it)| PromptArgument {
                     name,
                     description: it.variable.description.as_deref(),
-                    is_required: it.variable.default.is_none() && !it.places.is_empty(),
+                    is_required: bundle.requires(name),
                 })
                 .collect(),
         });

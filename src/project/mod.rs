@@ -215,7 +215,7 @@ impl Project {
         if let Agents::Only(raw) = &options.agents
             && let Some(agent) = self.find_agent(raw)
         {
-            let own = scope::own_paths(&self.catalog, agent.with_variants());
+            let own = scope::own_paths(&self.catalog, agent.with_overrides());
             found.retain(|it| it.is_error() || it.path().is_some_and(|path| own.contains(path)));
         }
         diagnostic::tidy(&mut found);

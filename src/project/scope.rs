@@ -140,7 +140,7 @@ pub fn own_paths<'a>(
         files
             .chain(agent.all_skills().flat_map(of_skill))
             .chain(agent.runtime.sources().map(|it| &it.value.path))
-            .chain([&agent.path])
+            .chain(catalog.with_bases(agent).map(|it| &it.path))
     };
     agents.into_iter().flat_map(of_agent).collect()
 }

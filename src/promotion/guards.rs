@@ -257,11 +257,12 @@ impl Planner<'_> {
             .in_environment(Some(&self.request.to));
         let has_changed = |bundle: &Bundle| {
             let texts = |it: &'_ Bundle| {
-                [
-                    it.agent.inline.instructions_for(&it.language),
-                    it.agent.inline.suffix_for(&it.language),
-                ]
-                .map(|text| text.map(|(_, text)| text.to_owned()))
+                Vec::from_iter(
+                    it.agent
+                        .inline
+                        .all_delivered(&it.language)
+                        .map(|(_, text)| text.to_owned()),
+                )
             };
             old.iter()
                 .find(|it| it.language == bundle.language)

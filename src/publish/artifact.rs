@@ -19,7 +19,7 @@ pub struct Artifact<'a> {
 enum Content<'a> {
     Page(&'a Site, Page),
     Prompt(&'a Bundle),
-    Json(&'a Bundle),
+    Json(&'a Bundle, &'a Settings),
     Request(&'a Bundle, RequestFormat),
     Index(&'a [&'a Bundle], Option<&'a str>, &'a Settings),
 }
@@ -45,10 +45,10 @@ impl<'a> Artifact<'a> {
             let requests = bundle
                 .formats(settings)
                 .into_iter()
-                .map(move |it| file(&format!("{it}.json"), Content::Request(bundle, it)));
+                .map(move |it| file(&it.file_name(), Content::Request(bundle, it)));
             requests.chain([
-                file("prompt.md", Content::Prompt(bundle)),
-                file(Bundle::JSON, Content::Json(bundle)),
+                file(Bundle::PROMPT, Content::Prompt(bundle)),
+                file(Bundle::JSON, Content::Json(bundle, settings)),
             ])
         });
         files.chain([Self {
@@ -65,8 +65,9 @@ impl<'a> Artifact<'a> {
             Content::Prompt(bundle) => {
                 (!is_known(bundle.fingerprint())).then(|| bundle.prompt().into_bytes())
             }
-            Content::Json(bundle) => {
-                (!is_known(bundle.fingerprint())).then(|| pretty_json(&bundle.json()))
+            Content::Json(bundle, settings) => {
+                let fingerprint = Fingerprint::of((bundle.fingerprint(), bundle.formats(settings)));
+                (!is_known(fingerprint)).then(|| pretty_json(&bundle.files(settings).0))
             }
             Content::Request(bundle, format) => {
                 Some(pretty_json(&bundle.request(&bundle.json(), *format)))

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::record::{Former, Record, SCHEMA, Sources, short_hash};
 use super::{Release, store};
 use crate::bundle::frozen::{KeptText, KeptTexts, Skeleton, TextOf};
-use crate::bundle::{Bundle, BundleJson, PromptPartKind, Restricted};
+use crate::bundle::{Api, Bundle, BundleJson, PromptPartKind, Restricted};
 use crate::catalog::{Agent, Catalog, Document, FileId};
 use crate::files::Files;
 use crate::llm::{Counter, RequestFormat};
@@ -42,13 +42,7 @@ impl Release {
             ..Record::default()
         };
         let finished = bundles.iter().map(|bundle| {
-            let json = bundle.json();
-            let requests = catalog
-                .settings
-                .formats
-                .iter()
-                .map(|&format| (format, bundle.request(&json, format)))
-                .collect();
+            let (json, requests) = bundle.files(&catalog.settings);
             Finished { json, requests }
         });
         let mut release = Self::freeze(agent.id.clone(), record, finished.collect(), catalog);
@@ -100,17 +94,34 @@ impl Release {
                 entries.collect(),
                 old.skills.clone(),
             )
+            .with_handoffs(old.handoffs.clone())
             .counted(&catalog.settings, counter)
         });
         let bundles: Vec<_> = bundles.collect();
+        if bundles
+            .iter()
+            .map(Bundle::digest)
+            .eq(as_released.iter().map(Bundle::digest))
+        {
+            let restricted = Restricted::of(&bundles).files;
+            if restricted == self.record.restricted.files {
+                return Some(self.clone());
+            }
+        }
         let finished = bundles
             .iter()
             .zip(self.frozen())
             .map(|(bundle, (_, frozen))| {
-                let (json, old) = (bundle.json(), frozen.json());
+                let (mut json, old) = (bundle.json(), frozen.json());
                 let shape =
                     |it: &BundleJson<'_>| <[&str; 2]>::from(it.cut_for_cache()).map(str::is_empty);
                 let is_alike = json.tools == old.tools && shape(&json) == shape(&old);
+                if let Some((api, old)) = json.api.as_mut().zip(old.api).filter(|_| is_alike) {
+                    *api = Api {
+                        cache_key: api.cache_key.take().filter(|_| old.cache_key.is_some()),
+                        ..old
+                    };
+                }
                 let requests = frozen.skeleton.requests.iter().map(|(&format, released)| {
                     (
                         format,
@@ -121,10 +132,9 @@ impl Release {
                         },
                     )
                 });
-                Finished {
-                    requests: requests.collect(),
-                    json,
-                }
+                let requests = Vec::from_iter(requests);
+                json.seal(requests.iter().map(|(format, body)| (*format, body)));
+                Finished { json, requests }
             });
         let mut record = self.record.clone();
         let restricted = Arc::make_mut(&mut record.restricted);
@@ -218,7 +228,14 @@ impl Release {
             let is_derived = |key: &str| {
                 matches!(
                     key,
-                    "digest" | "version" | "tokens" | "cache_end" | "variables"
+                    "digest"
+                        | "version"
+                        | "tokens"
+                        | "cache_end"
+                        | "variables"
+                        | "escapes"
+                        | "api"
+                        | "files"
                 )
             };
             let settings = skeleton
@@ -271,22 +288,18 @@ impl Release {
             .collect()
     }
 
-    /// Whether it ships the same digests in the same request formats, from the same sources.
+    /// Whether it ships the same digests in the same request bodies, from the same sources.
     pub fn ships_the_same(&self, other: &Self) -> bool {
-        let formats = |it: &Self| {
-            Vec::from_iter(
-                it.record
-                    .bundles
-                    .values()
-                    .flat_map(|it| it.requests.keys().copied()),
-            )
+        let requests = |it: &Self| {
+            let skeletons = it.record.bundles.values();
+            Vec::from_iter(skeletons.map(|it| (it.requests.clone(), it.bundle.get("api").cloned())))
         };
         let sources = |it: &Self| Sources {
             former: Former::default(),
             ..it.record.sources.clone()
         };
         self.digests() == other.digests()
-            && formats(self) == formats(other)
+            && requests(self) == requests(other)
             && sources(self) == sources(other)
             && self.record.restricted == other.record.restricted
     }

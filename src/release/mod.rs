@@ -28,6 +28,7 @@ pub use record::{Evals, Record};
 pub use renaming::Renamed;
 pub use sources::revoked;
 
+use crate::bundle::Handoff;
 use crate::bundle::frozen::{Frozen, KeptTexts};
 use crate::catalog::Access;
 use crate::language::Language;
@@ -130,12 +131,19 @@ impl Released {
                 .iter()
                 .flat_map(move |(language, skeleton)| {
                     let targets = skeleton.bundle.get("handoffs").and_then(|it| it.as_array());
+                    let tools: Vec<Handoff> = skeleton.key("handoff_tools");
                     let is_missing = move |id: &&str| {
-                        !self.damaged.contains(*id)
-                            && self
-                                .agents
-                                .get(*id)
-                                .is_none_or(|it| !it.record.bundles.contains_key(language))
+                        let other = tools
+                            .iter()
+                            .find(|it| it.agent == *id)
+                            .and_then(|it| it.language.as_ref());
+                        let has_bundle = |it: &Arc<Release>| {
+                            other
+                                .into_iter()
+                                .chain([language])
+                                .any(|own| it.record.bundles.contains_key(own))
+                        };
+                        !self.damaged.contains(*id) && !self.agents.get(*id).is_some_and(has_bundle)
                     };
                     targets
                         .into_iter()

@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::{Release, Released, record_path};
+use crate::bundle::Handoff;
 use crate::bundle::frozen::{FileSlot, SkillSlot};
 use crate::catalog::{Access, Agent, Audience, Catalog, Document, FileId, SkillFile, SkillId};
 use crate::diagnostic::{Code, Diagnostic, Location};
@@ -173,6 +174,14 @@ pub fn revoked(release: &Release, released: &Released, catalog: &Catalog) -> Vec
                 promote.clone(),
             ))
         }));
+    }
+    for skeleton in release.record.bundles.values() {
+        let handoffs: Vec<Handoff> = skeleton.key("handoff_tools");
+        let described = handoffs.iter().filter(|it| it.described);
+        let targets =
+            described.filter_map(|it| catalog.agent(&released.agents.get(&it.agent)?.source));
+        let hidden = targets.filter(|it| !it.access.undetermined && !agent.may_see(&it.access));
+        lacks.extend(hidden.map(|it| (&*it.id, Lack::Hidden, promote.clone())));
     }
     lacks.extend(sources.skills.iter().filter_map(|(shipped, name)| {
         Some((&**name, lookup.skill_named(shipped).err()?, promote.clone()))

@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use super::sources::Lookup;
 use super::{Release, Released};
-use crate::bundle::frozen::{FileSlot, Frozen, KeptText, SkillSlot};
-use crate::bundle::{Bundle, BundleJson, Entry, PromptPartKind, narrowed};
+use crate::bundle::frozen::{FileSlot, Frozen, KeptText, SkillSlot, Written};
+use crate::bundle::{Bundle, BundleJson, Entry, MessageJson, PromptPartKind, narrowed};
 use crate::catalog::{
-    Agent, AgentOrigin, Binding, Catalog, Delivery, Document, FileId, InlineTexts, Mode, Runtime,
-    SchemaFile, Skill, SkillFile, SkillId, Text, ToolFile,
+    Agent, AgentOrigin, Binding, Catalog, Delivery, Document, FileId, InlineTexts, Instruction,
+    Mode, Runtime, SchemaFile, Skill, SkillFile, SkillId, Text, ToolFile,
 };
 use crate::diagnostic::Location;
 use crate::language::{Language, Localized};
@@ -19,6 +19,9 @@ use crate::llm::{Counter, Model};
 use crate::name::{self, ProjectPath};
 use crate::text::source::Source;
 use crate::yaml::Spanned;
+
+/// Stands for a file that is about to be taken out of a release.
+const GONE: FileId = FileId(usize::MAX);
 
 impl Release {
     /// The bundles that ship, under today's id of their `agent`, with what they cost today.
@@ -145,11 +148,8 @@ impl Thaw<'_> {
                 &release.record.restricted.agents,
                 release.id(),
             ),
-            inline: InlineTexts {
-                instructions: inline(&frozen, PromptPartKind::Instructions),
-                suffix: inline(&frozen, PromptPartKind::Suffix),
-                ..InlineTexts::default()
-            },
+            inline: self.inline(&frozen),
+            variant: json.variant.clone(),
             variables: Some(variables.collect()).filter(|_| !json.variables.is_empty()),
             runtime: self.runtime(&json),
             model_name: json.model.as_ref().map(|raw| Spanned {
@@ -181,6 +181,45 @@ impl Thaw<'_> {
         }
     }
 
+    fn inline(&self, bundles: &[(&Language, Frozen)]) -> InlineTexts {
+        let mut texts = InlineTexts::default();
+        for (language, frozen) in bundles {
+            let (mut follows, mut at) = (Vec::new(), 0);
+            for part in frozen.parts() {
+                match part {
+                    Written::File(name) => {
+                        let slot = frozen.skeleton.context.iter().find(|it| it.name == name);
+                        follows.extend(
+                            slot.filter(|it| it.role.is_some())
+                                .map(|it| self.lookup.file(it).unwrap_or(GONE)),
+                        );
+                    }
+                    Written::Text(PromptPartKind::Suffix, text) => {
+                        texts.suffix.add(language, &text)
+                    }
+                    Written::Text(_, text) => {
+                        if at == texts.instructions.len() {
+                            texts.instructions.push(Instruction {
+                                text: Localized::default(),
+                                follows: follows.clone(),
+                            });
+                        }
+                        texts.instructions[at].text.add(language, &text);
+                        at += 1;
+                    }
+                }
+            }
+            let messages: Vec<MessageJson> = frozen.skeleton.key("messages");
+            for (at, message) in messages.iter().enumerate() {
+                if at == texts.messages.len() {
+                    texts.messages.push((message.role, Localized::default()));
+                }
+                texts.messages[at].1.add(language, &message.source());
+            }
+        }
+        texts
+    }
+
     fn runtime(&self, json: &BundleJson<'_>) -> Runtime {
         let (sources, runtime) = (&self.lookup.release.record.sources, &json.runtime);
         let source = |path: &String| {
@@ -201,6 +240,7 @@ impl Thaw<'_> {
             Some(unplaced(Arc::new(ToolFile {
                 source: source(tools[0].0)?,
                 tools: own.collect(),
+                strict: Vec::new(),
             })))
         });
         let output_schema = sources
@@ -235,6 +275,7 @@ impl Thaw<'_> {
                 let entries = skeleton.context.iter().filter_map(|slot| self.entry(slot));
                 let skills = skeleton.skills.iter().filter_map(|slot| self.skill(slot));
                 Bundle::new(&agent, language, entries.collect(), skills.collect())
+                    .with_handoffs(skeleton.key("handoff_tools"))
             });
         bundles.collect()
     }
@@ -278,7 +319,7 @@ impl Thaw<'_> {
                     .unchecked
                     .contains(&release.record.sources.file(&slot.name)) =>
             {
-                (FileId(usize::MAX), Arc::new(released()), None)
+                (GONE, Arc::new(released()), None)
             }
             Err(_) => return None,
         };
@@ -334,19 +375,6 @@ fn text(kept: &KeptText, path: &ProjectPath, language: &Language) -> Text {
     let mut text = Text::new(language.clone(), Arc::new(source), 0);
     text.description = kept.description.clone().map(unplaced);
     text
-}
-
-/// A text that several languages share is listed once, under the first.
-fn inline(bundles: &[(&Language, Frozen)], kind: PromptPartKind) -> Localized {
-    let mut texts = Vec::<(Language, String)>::new();
-    for (language, frozen) in bundles {
-        let known = Localized::new(texts.clone());
-        let own = frozen
-            .inline(kind)
-            .filter(|text| known.get(language) != Some(text));
-        texts.extend(own.map(|text| ((*language).clone(), text.into_owned())));
-    }
-    Localized::new(texts)
 }
 
 /// A released value stands nowhere in today's manifest.

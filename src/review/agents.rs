@@ -16,7 +16,10 @@ use crate::text::credentials;
 
 /// A change to one of these shows as a changed bundle, which withholds the names of restricted
 /// files.
-const TOLD_ELSEWHERE: [&str; 13] = [
+const TOLD_ELSEWHERE: [&str; 16] = [
+    "bases",
+    "instruction_places",
+    "messages",
     "handoffs",
     "instruction_files",
     "overrides",
@@ -69,7 +72,7 @@ fn has_overrides(comparison: &Comparison, agent: &str) -> bool {
         <[_; 2]>::from(sides)
             .iter()
             .filter_map(|side| side.agent(agent))
-            .any(|it| !it.variants.is_empty())
+            .any(|it| !it.overrides.is_empty())
     })
 }
 

@@ -14,7 +14,7 @@ pub(super) fn crossed<'a>(
         .catalog_after()
         .agents
         .iter()
-        .any(|it| !it.variants.is_empty());
+        .any(|it| !it.overrides.is_empty());
     for name in environments.iter().filter(|_| {
         has_overrides && comparison.scope.environment.is_none() && comparison.sources().is_some()
     }) {

@@ -9,6 +9,7 @@ use super::settings::Settings;
 use super::shipped::{Origin, Shipped};
 use super::{Change, Kind, Reason};
 use crate::bundle::{ContextJson, SkillJson};
+use crate::catalog::InlineKey;
 
 /// Never empty.
 pub(super) fn between<'a>(
@@ -22,8 +23,8 @@ pub(super) fn between<'a>(
         let [before, after] = [&old, &new].map(|json| json.model.as_deref().map(str::to_owned));
         reasons.push(Reason::Model { before, after });
     }
-    let instructions = after.instructions().unwrap_or_default();
-    let is_edited = match before.instructions() {
+    let instructions = after.inline(InlineKey::Instructions).unwrap_or_default();
+    let is_edited = match before.inline(InlineKey::Instructions) {
         Some(before) => before != instructions,
         None => old.version != new.version && !old.prompt.starts_with(&format!("{instructions}\n")),
     };
@@ -103,11 +104,19 @@ pub(super) fn between<'a>(
         change: Change::of(&old, &new),
     }));
     let [old_settings, new_settings] = [&old, &new].map(|json| {
+        let [suffix, messages] =
+            [InlineKey::Suffix, InlineKey::Messages].map(|key| json.inline(key));
         let variables = json.variables.iter();
         let variables = BTreeMap::from_iter(variables.map(|(name, it)| (name, &it.variable)));
         Settings::default()
             .and(&json.runtime)
-            .and(&serde_json::json!({"suffix": json.suffix(), "variables": variables}))
+            .and(&serde_json::json!({
+                "suffix": suffix,
+                "messages": messages,
+                "variables": variables,
+                "variant": json.variant,
+                "handoffs": (&json.runtime.handoffs, &json.handoff_tools),
+            }))
     });
     reasons.extend(
         old_settings

@@ -206,7 +206,7 @@ impl<'a> Comparison<'a> {
             .as_ref()
             .and_then(|restricted| match kind {
                 Kind::Context | Kind::Doc => restricted.files.get(name),
-                Kind::Instructions | Kind::Suffix => restricted.agents.get(name),
+                Kind::Instructions | Kind::Suffix | Kind::Messages => restricted.agents.get(name),
                 Kind::Skill => restricted.skills.get(name),
                 Kind::Attachment => None,
             });

@@ -1,16 +1,16 @@
 //! Finds the manifests in which one language was edited, and the others were not.
 
+use strum::VariantArray;
+
 use super::comparison::Comparison;
 use super::{Kind, StaleTranslation, UnevenEdit};
-use crate::catalog::{Agent, TranslationStatus};
+use crate::catalog::{Agent, InlineKey, TranslationStatus};
 use crate::language::Language;
 
 pub(super) fn uneven(comparison: &Comparison) -> Vec<UnevenEdit> {
     let edits = on_both_sides(comparison).flat_map(|(before, after)| {
-        let texts = ["instructions", "suffix"]
-            .into_iter()
-            .zip(before.inline.both().into_iter().zip(after.inline.both()));
-        texts.filter_map(move |(key, (old, new))| {
+        InlineKey::VARIANTS.iter().filter_map(move |&key| {
+            let [old, new] = [before, after].map(|it| it.inline.joined(key));
             let both = new.iter().filter_map(|(language, text)| {
                 Some((language, old.iter().find(|it| it.0 == language)?.1 != text))
             });

@@ -1,6 +1,7 @@
 //! What a change does, and to whom: pure functions of the project before and after it.
 
 mod agents;
+mod breaks;
 mod budgets;
 mod build;
 mod causes;
@@ -141,6 +142,7 @@ pub fn compare<'a>(before: Side<'a>, after: Side<'a>, scope: Scope<'a>) -> Repor
         uneven: inline::uneven(&comparison),
         restricted_agents: sorted(restricted).len(),
         disclosed: comparison.disclosed(),
+        breaks: breaks::all(&comparison, rollout::shipped(&comparison, &rollout, &named)),
         guards: guards::lowered(&comparison, &rollout),
         project_settings: project::changed_settings(&comparison),
         rollout,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::bundle::Spend;
-use crate::catalog::{Eval, Mode};
+use crate::catalog::{Eval, InlineKey, Mode};
 use crate::diagnostic::{Code, Level};
 use crate::language::Language;
 use crate::llm::Tokens;
@@ -32,6 +32,7 @@ pub struct Report {
     pub restricted_agents: usize,
     /// How many files, skills and agents the audience may see now, and might not before.
     pub disclosed: usize,
+    pub breaks: Vec<Break>,
     pub guards: Vec<LoweredGuard>,
     /// The keys of `katalog.yaml` that changed.
     pub project_settings: Vec<String>,
@@ -46,11 +47,11 @@ pub struct Report {
     pub owners: Vec<String>,
 }
 
-/// An agent's instructions or suffix were edited in some of their languages only.
+/// A text in an agent's manifest was edited in some of its languages only.
 #[derive(Debug, Serialize)]
 pub struct UnevenEdit {
     pub agent: String,
-    pub key: &'static str,
+    pub key: InlineKey,
     pub changed: Vec<Language>,
     pub unchanged: Vec<Language>,
 }
@@ -206,6 +207,7 @@ pub enum Kind {
     Context,
     Instructions,
     Suffix,
+    Messages,
     /// A file of tools, or a schema.
     Attachment,
     Skill,
@@ -232,6 +234,33 @@ pub struct FileChange {
     pub text_withheld: bool,
     #[serde(flatten)]
     pub text: TextDiff,
+}
+
+/// A change after which a program that runs `agent` fails until it is changed too.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Break {
+    pub agent: String,
+    #[serde(flatten)]
+    pub what: Broken,
+    /// It is absent where the change is not one environment's own.
+    pub environment: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(tag = "change", content = "name", rename_all = "kebab-case")]
+pub enum Broken {
+    AgentRemoved,
+    LanguageRemoved(Language),
+    VariantRemoved(String),
+    VariableRemoved(String),
+    VariableRequired(String),
+    ToolAdded(String),
+    /// The libraries refuse a function for a tool that no agent has.
+    ToolRemoved(String),
+    ToolParameters(String),
+    /// Its callers have to give the variables of that agent, and answer its tools.
+    HandoffAdded(Option<String>),
+    OutputSchema,
 }
 
 /// A change after which katalog lets through what it stopped before.
@@ -344,12 +373,21 @@ impl BundleChange {
 }
 
 impl Kind {
-    /// A suffix belongs to its agent, which is of the kind `Instructions`.
+    /// The texts of a manifest belong to its agent, which is of the kind `Instructions`.
     pub fn of_item(self) -> Self {
-        if self == Self::Suffix {
-            Self::Instructions
-        } else {
-            self
+        match self {
+            Self::Suffix | Self::Messages => Self::Instructions,
+            other => other,
+        }
+    }
+}
+
+impl From<InlineKey> for Kind {
+    fn from(key: InlineKey) -> Self {
+        match key {
+            InlineKey::Instructions => Self::Instructions,
+            InlineKey::Suffix => Self::Suffix,
+            InlineKey::Messages => Self::Messages,
         }
     }
 }

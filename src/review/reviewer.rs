@@ -50,7 +50,7 @@ impl Reviewer {
         let mut carriers = self.catalog.agents.clone();
         carriers.retain(|agent| {
             agent
-                .with_variants()
+                .with_overrides()
                 .flat_map(|it| it.delivered())
                 .any(|binding| Ok(binding.file) == proposal.file)
         });

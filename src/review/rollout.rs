@@ -15,7 +15,11 @@ pub(super) fn of<'a>(comparison: &Comparison<'a>, environments: &[&'a str]) -> V
     };
     let differs = |side: Snapshot<'_>| {
         side.catalog.settings.released().next().is_some()
-            || side.catalog.agents.iter().any(|it| !it.variants.is_empty())
+            || side
+                .catalog
+                .agents
+                .iter()
+                .any(|it| !it.overrides.is_empty())
     };
     let is_wanted = |name: &&&str| {
         (differs(before) || differs(after))
@@ -104,4 +108,31 @@ fn one<'a>(
         restricted_agents: BTreeSet::from_iter(withheld.iter().map(|pair| pair.agent)).len(),
         restricted_files,
     }
+}
+
+/// A comparison of what each environment ships, for those in which that changes.
+pub(super) fn shipped<'a>(
+    comparison: &Comparison<'a>,
+    rollout: &[Rollout],
+    environments: &[&'a str],
+) -> impl Iterator<Item = (&'a str, Comparison<'a>)> {
+    let changes = |name: &str| {
+        rollout
+            .iter()
+            .any(|it| it.environment == name && !it.on_merge.is_empty())
+    };
+    environments
+        .iter()
+        .filter(move |name| changes(name))
+        .filter_map(|&name| {
+            let (Side::Sources(before), Side::Sources(after)) =
+                (comparison.before, comparison.after)
+            else {
+                return None;
+            };
+            Some((
+                name,
+                comparison.narrowed(Side::Shipped(before), Side::Shipped(after), name),
+            ))
+        })
 }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::Kind;
 use crate::bundle::{Bundle, BundleJson, IndexEntry, Spend, Usage};
-use crate::catalog::{Access, Catalog};
+use crate::catalog::{Access, Catalog, InlineKey};
 use crate::language::Language;
 use crate::llm::{Counter, Tokens};
 
@@ -144,28 +144,29 @@ impl<'a> Shipped<'a> {
         }
     }
 
-    /// Gives `None` for a stored bundle that does not say where they stand.
-    pub fn instructions(self) -> Option<&'a str> {
+    /// Gives `None` for a stored bundle that does not say where its texts stand.
+    pub fn inline(self, key: InlineKey) -> Option<String> {
         match self {
-            Self::Made(it, _) => Some(
-                it.agent
-                    .inline
-                    .instructions_for(&it.language)
-                    .map_or("", |(_, text)| text),
-            ),
-            Self::Stored(_, json, _) => json.instructions(),
+            Self::Made(it, _) => {
+                let joined = it.agent.inline.joined_for(key, &it.language);
+                Some(joined.map(|(_, text)| text).unwrap_or_default())
+            }
+            Self::Stored(_, json, _) => json
+                .inline(key)
+                .or((key != InlineKey::Instructions).then(String::new)),
         }
     }
 
-    pub fn suffix(self) -> &'a str {
-        match self {
-            Self::Made(it, _) => it
-                .agent
-                .inline
-                .suffix_for(&it.language)
-                .map_or("", |(_, text)| text),
-            Self::Stored(_, json, _) => json.suffix(),
-        }
+    /// Whether it is known to have no variable, tool, hand-off, schema or variant.
+    pub fn asks_nothing(self) -> bool {
+        self.made().is_some_and(|Bundle { agent, .. }| {
+            let runtime = &agent.runtime;
+            agent.variables.is_none()
+                && agent.variant.is_none()
+                && runtime.tool_files.is_empty()
+                && runtime.handoffs.is_empty()
+                && runtime.output_schema.is_none()
+        })
     }
 
     pub fn prompt_tokens(self) -> usize {

@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde_json::json;
+use strum::VariantArray;
 
 use super::report::{Kind, SettingChange};
 use super::settings::Settings;
 use super::shipped::Shipped;
 use crate::bundle::{Bundle, BundleJson};
-use crate::catalog::{Access, Catalog, Document, Text};
+use crate::catalog::{Access, Catalog, Document, InlineKey, Text};
 use crate::coding_tools::SKILL_FILE;
 use crate::language::Language;
 
@@ -165,15 +166,14 @@ pub(super) fn of_catalog(catalog: &Catalog) -> Texts<'_> {
         }));
     }
     for agent in &catalog.agents {
-        for (kind, own) in [Kind::Instructions, Kind::Suffix]
-            .into_iter()
-            .zip(agent.inline.both())
-        {
-            texts.extend(own.iter().map(|(language, text)| {
-                (
-                    Key::new(kind, &agent.id, language),
+        for &key in InlineKey::VARIANTS {
+            let own = agent.inline.languages_of(key).into_iter();
+            texts.extend(own.filter_map(|language| {
+                let text = agent.inline.written_in(key, language)?;
+                Some((
+                    Key::new(key.into(), &agent.id, language),
                     Version::new(Some(&agent.path), text),
-                )
+                ))
             }));
         }
     }
@@ -193,18 +193,15 @@ pub(super) fn of_bundle(shipped: Shipped<'_>) -> Texts<'_> {
         Shipped::Stored(_, json, linked) => of_stored(json, |hash| linked.get(hash).map(Cow::from)),
     };
     let (agent, path) = (shipped.agent(), shipped.made().map(|it| &*it.agent.path));
-    for (kind, text) in [
-        (Kind::Instructions, shipped.instructions()),
-        (Kind::Suffix, Some(shipped.suffix())),
-    ] {
+    for &key in InlineKey::VARIANTS {
         let version = Version {
-            body: text.map(Cow::from),
+            body: shipped.inline(key).map(Cow::from),
             access: agent.access,
             ..Version::new(path, "")
         };
-        texts.extend(
-            (text != Some("")).then_some((Key::new(kind, agent.name, shipped.key().1), version)),
-        );
+        if version.body.as_deref() != Some("") {
+            texts.insert(Key::new(key.into(), agent.name, shipped.key().1), version);
+        }
     }
     texts
 }

@@ -248,7 +248,8 @@ impl Item {
     /// Its text, or an agent's instructions.
     pub fn body(&self, language: &Language) -> Option<(&Language, Fingerprinted<'_>)> {
         match self {
-            Self::Agent(agent) => (agent.inline.instructions_for(language))
+            Self::Agent(agent) => (agent.inline.all_delivered(language).next())
+                .filter(|_| !agent.inline.instructions.is_empty())
                 .map(|(written, text)| (written, text.into())),
             _ => self
                 .text(language)

@@ -51,6 +51,7 @@ pub type Groups = Vec<Option<usize>>;
 pub struct Users {
     of_skill: HashMap<SkillId, Vec<Arc<Agent>>>,
     pub of_tool_file: HashMap<ProjectPath, Vec<Arc<Agent>>>,
+    pub extending: HashMap<String, Vec<Arc<Agent>>>,
     pub handing_to: HashMap<String, Vec<Arc<Agent>>>,
 }
 
@@ -68,7 +69,7 @@ impl Lenses {
             .chain(view.settings().environments.keys());
         let environments = Vec::from_iter(BTreeSet::from_iter(named).into_iter().cloned());
         let is_special = |agent: &Arc<Agent>| {
-            !agent.variants.is_empty() || environments.iter().any(|name| !agent.runs_in(name))
+            !agent.overrides.is_empty() || environments.iter().any(|name| !agent.runs_in(name))
         };
         let do_differ =
             view.settings().released().next().is_some() || view.agents().any(is_special);
@@ -239,6 +240,13 @@ impl Lens {
                     users
                         .of_tool_file
                         .entry(file.value.source.path.clone())
+                        .or_default()
+                        .push(agent.clone());
+                }
+                if let Some(base) = &agent.base {
+                    users
+                        .extending
+                        .entry(base.value.clone())
                         .or_default()
                         .push(agent.clone());
                 }

@@ -58,3 +58,15 @@ pub fn replaced(
 pub fn line_end(text: &str) -> &'static str {
     if text.contains("\r\n") { "\r\n" } else { "\n" }
 }
+
+/// Lays `later` over `json`, key by key at any depth.
+pub fn merge(json: &mut serde_json::Value, later: &serde_json::Value) {
+    match (json.as_object_mut(), later.as_object()) {
+        (Some(keys), Some(later)) => {
+            for (key, value) in later {
+                merge(keys.entry(key).or_insert(serde_json::Value::Null), value);
+            }
+        }
+        _ => *json = later.clone(),
+    }
+}

@@ -14,6 +14,12 @@ macro_rules! record {
 
         impl $name {
             pub const KEYS: &[&str] = &[$(stringify!($field),)*];
+
+            /// Takes each key that it lacks from `other`.
+            #[allow(dead_code, reason = "few records are merged")]
+            pub fn or(self, other: Self) -> Self {
+                Self { $($field: self.$field.or(other.$field),)* }
+            }
         }
 
         impl $crate::yaml::FromYaml for $name {

@@ -54,6 +54,25 @@ impl Node {
         }
     }
 
+    /// A copy with all its values at `span`.
+    pub fn moved_to(&self, span: &Range<usize>) -> Self {
+        let value = match &self.value {
+            Value::List(items) => Value::List(items.iter().map(|it| it.moved_to(span)).collect()),
+            Value::Map(entries) => {
+                let moved = entries
+                    .iter()
+                    .map(|(key, it)| (key.moved_to(span), it.moved_to(span)));
+                Value::Map(moved.collect())
+            }
+            other => other.clone(),
+        };
+        Self {
+            value,
+            span: span.clone(),
+            is_plain: self.is_plain,
+        }
+    }
+
     /// The node as data that katalog passes on.
     pub fn to_json(&self) -> serde_json::Value {
         match &self.value {

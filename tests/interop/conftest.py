@@ -16,19 +16,26 @@ def example(tmp_path_factory: pytest.TempPathFactory) -> Project:
     shutil.copytree(REPOSITORY / "example-org", project.root, ignore=shutil.ignore_patterns("dist"))
     lines = (project.root / "katalog.yaml").read_text(encoding="utf-8").splitlines()
     kept = [line for line in lines if not line.startswith("formats:")]
-    formats = "formats: [anthropic, openai, openai-chat, gemini]"
+    # Some of its models would refuse Chat Completions, whose bodies are tested all the same.
+    formats = "formats: [anthropic, openai, openai-chat, gemini]\nchecks: {refused-format: note}"
     project.write("katalog.yaml", "\n".join([*kept, formats]))
     project.write("agents/no-prompt.yaml", "model: Claude Sonnet 4.6\n")
     project.write("agents/no-tools.yaml", "model: openai/gpt-4o\ninstructions: Be brief.\n")
     schema = "output_schema: schemas/return-decision.json\ntools: [tools/orders.json]\n"
-    shared = "max_tokens: 2000, tool_choice: required, reasoning_effort: high"
+    shared = "max_tokens: 2000, tool_choice: required"
     for model, more in [
         (
             "claude-opus-4-8",
-            "stop: END, thinking_budget: 1024, parallel_tool_calls: no}\ncompact: yes",
+            "reasoning_effort: high, stop: END, parallel_tool_calls: no}\ncompact: yes",
         ),
-        ("gpt-5.5", "temperature: 0.2, top_p: 0.9, verbosity: low, store: false}"),
-        ("gemini-3.8-flash", "temperature: 0.2, top_k: 4, seed: 7, presence_penalty: -1}"),
+        (
+            "gpt-5.5",
+            "reasoning_effort: none, temperature: 0.2, top_p: 0.9, verbosity: low, store: false}",
+        ),
+        (
+            "gemini-3.5-flash",
+            "reasoning_effort: high, temperature: 0.2, top_k: 4, seed: 7, presence_penalty: -1}",
+        ),
     ]:
         manifest = f"model: {model}\n{schema}parameters: {{{shared}, {more}\n"
         project.write(f"agents/{model.partition('-')[0]}.yaml", manifest)
@@ -43,12 +50,21 @@ def provider(monkeypatch: pytest.MonkeyPatch) -> Iterator[Provider]:
     # No key, address or proxy of the developer's may take a request elsewhere.
     for name in list(os.environ):
         is_proxy = name.upper().endswith("_PROXY")
-        if is_proxy or name.startswith(("ANTHROPIC_", "OPENAI_", "GEMINI_", "GOOGLE_")):
+        if is_proxy or name.startswith(
+            ("ANTHROPIC_", "OPENAI_", "GEMINI_", "GOOGLE_", "LANGSMITH_")
+        ):
             monkeypatch.delenv(name)
     with Provider() as server:
         for sdk in ["ANTHROPIC", "OPENAI"]:
             monkeypatch.setenv(f"{sdk}_BASE_URL", server.url)
             monkeypatch.setenv(f"{sdk}_API_KEY", "none")
+        # Google's SDKs and LiteLLM each have their own variable.
+        monkeypatch.setenv("GOOGLE_GEMINI_BASE_URL", server.url)
+        monkeypatch.setenv("GEMINI_API_BASE", server.url)
+        monkeypatch.setenv("GEMINI_API_KEY", "none")
+        monkeypatch.setenv("OPENAI_AGENTS_DISABLE_TRACING", "1")
+        monkeypatch.setenv("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+        monkeypatch.setenv("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()

@@ -15,6 +15,7 @@ class Provider(HTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.replies: list[Json] = []
         self.requests: list[tuple[str, Json]] = []
+        self.betas: list[str] = []
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -23,6 +24,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers["Content-Length"]))
         self.server.requests.append((self.path, json.loads(body)))
+        self.server.betas.append(self.headers.get("anthropic-beta", ""))
         reply = json.dumps(self.server.replies.pop(0)).encode()
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
@@ -36,7 +38,7 @@ def anthropic_text(text: str) -> Json:
 
 
 def anthropic_call(tool: str, arguments: Json) -> Json:
-    call = {"type": "tool_use", "id": "call_1", "name": tool, "input": arguments}
+    call = {"type": "tool_use", "id": f"call_{uuid4().hex}", "name": tool, "input": arguments}
     return anthropic_message(call, "tool_use")
 
 
@@ -63,8 +65,13 @@ def openai_call(tool: str, arguments: Json) -> Json:
 
 
 def openai_response(item: Json) -> Json:
-    about = {"id": "resp_1", "object": "response", "created_at": 1, "model": "mock"}
-    return about | {"output": [{"id": uuid4().hex, "status": "completed", **item}]}
+    about = {"id": f"resp_{uuid4().hex}", "object": "response", "created_at": 1, "model": "mock"}
+    details = {
+        "input_tokens_details": {"cached_tokens": 0},
+        "output_tokens_details": {"reasoning_tokens": 0},
+    }
+    usage = {"input_tokens": 20, "output_tokens": 5, "total_tokens": 25, **details}
+    return about | {"usage": usage, "output": [{"id": uuid4().hex, "status": "completed", **item}]}
 
 
 def chat_text(text: str) -> Json:
@@ -73,4 +80,14 @@ def chat_text(text: str) -> Json:
 
 
 def gemini_text(text: str) -> Json:
-    return {"candidates": [{"content": {"role": "model", "parts": [{"text": text}]}}]}
+    return gemini_response({"text": text})
+
+
+def gemini_call(tool: str, arguments: Json) -> Json:
+    return gemini_response({"functionCall": {"name": tool, "args": arguments}})
+
+
+def gemini_response(part: Json) -> Json:
+    candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+    usage = {"promptTokenCount": 30, "candidatesTokenCount": 7, "totalTokenCount": 37}
+    return {"candidates": [candidate], "usageMetadata": usage}

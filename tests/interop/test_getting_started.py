@@ -13,7 +13,8 @@ from provider import Provider, anthropic_call, anthropic_text
 def test_from_nothing_to_a_site_and_an_agent(tmp_path: Path, provider: Provider) -> None:
     guide = (REPOSITORY / "docs" / "getting-started.md").read_text(encoding="utf-8")
     script = "\n".join(re.findall(r"```sh\n(.*?)```", guide, re.DOTALL))
-    copy = f"cp {REPOSITORY}/docs/examples/{{agent,katalog_bundle}}.py .\npip install"
+    # `run` has installed both packages.
+    copy = f"cp {REPOSITORY}/docs/examples/agent.py .\n: pip install"
     (tmp_path / "gitconfig").write_text("[user]\nname = Test\nemail = test@example.org\n")
     variables = os.environ | {
         "PATH": f"{Path(sys.executable).parent}:{Path(KATALOG).parent}:{os.environ['PATH']}",

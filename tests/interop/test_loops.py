@@ -1,4 +1,4 @@
-"""The agent loops of docs/deployment.md, against a model that follows a script."""
+"""The agent loops of docs/examples, against a model that follows a script."""
 
 import json
 import subprocess
@@ -40,22 +40,9 @@ TYPESCRIPT = Loop(
     ["node", Path(__file__).parent / "build" / "agent.mjs"],
     openai_call,
     openai_text,
-    lambda body: body["input"][0]["output"],
+    lambda body: body["input"][-1]["output"],
 )
-FRAMEWORKS = [
-    Loop(
-        [sys.executable, REPOSITORY / "docs" / "examples" / f"with_{name}.py"],
-        openai_call,
-        openai_text,
-        lambda body: body["input"][-1]["output"],
-    )
-    for name in ["pydantic_ai", "openai_agents"]
-]
-pytestmark = pytest.mark.parametrize(
-    "loop",
-    [PYTHON, TYPESCRIPT, *FRAMEWORKS],
-    ids=["python", "typescript", "pydantic-ai", "openai-agents"],
-)
+pytestmark = pytest.mark.parametrize("loop", [PYTHON, TYPESCRIPT], ids=["python", "typescript"])
 
 
 def test_fills_variables_and_answers_the_agents_own_tool(
@@ -86,8 +73,8 @@ def test_reads_a_linked_file(loop: Loop, example: Project, provider: Provider) -
     assert f"- policies/returns: {context['policies/returns']['description']}" in listed
     assert "- glossary" not in listed
     assert read == context["policies/returns"]["content"]
-    assert unknown == injected
-    assert unknown.startswith("Not found. Available: policies/payments, ")
+    assert injected == "That file is part of the agent's prompt: read it there."
+    assert unknown.startswith("There is no such file. Available: policies/payments, ")
 
 
 def test_reads_a_skill_and_its_file(loop: Loop, example: Project, provider: Provider) -> None:

@@ -127,4 +127,4 @@ def test_count_sends_what_the_sdks_would(
         assert provider.requests.pop() == (path, body)
     Anthropic().messages.count_tokens(**to_anthropic[1])
     assert provider.requests.pop() == to_anthropic
-    assert to_google[0] == "/v1beta/models/gemini-3.8-flash:countTokens"
+    assert to_google[0] == "/v1beta/models/gemini-3.5-flash:countTokens"

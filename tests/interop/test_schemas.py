@@ -24,7 +24,8 @@ def test_a_bundle_may_gain_keys_but_not_lose_them(example: Project) -> None:
     bundle = read_json(example.bundle_folder("workshop", "en") / "bundle.json")
     assert errors("bundle", bundle | {"later": 1}) == []
     assert errors("bundle", bundle | {"schema": 2})
-    for key in bundle:
+    # The bundles of earlier releases lack the three keys.
+    for key in bundle.keys() - {"provider", "api", "files"}:
         assert errors("bundle", {other: bundle[other] for other in bundle if other != key})
 
 

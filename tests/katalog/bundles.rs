@@ -248,6 +248,7 @@ fn each_key_of_a_manifest_is_part_of_its_version() {
         "output_schema": "o.json", "compact": 9000, "metadata": {"k": 1}, "knowledge": ["k"],
         "read_tool": false, "budget": 9000, "turns_per_month": 9,
         "environments": ["e"], "evals": [{"name": "e", "run": "true"}], "visibility": "private",
+        "extends": "b", "messages": [{"role": "user", "text": "Q"}, {"role": "assistant", "text": "A"}],
     });
     let plain = version("owner", &json!("x"));
     for key in project.katalog("schema agent").json()["properties"]
@@ -255,8 +256,8 @@ fn each_key_of_a_manifest_is_part_of_its_version() {
         .unwrap()
         .keys()
     {
-        // A draft has no bundle, and the last two are valid only beside another key.
-        if !["checks", "status", "grants", "source_sha"].contains(&&**key) {
+        // A draft has no bundle, and the last three are valid only beside another key.
+        if !["checks", "status", "grants", "source_sha", "variant"].contains(&&**key) {
             assert_ne!(version(key, &values[key]), plain, "{key}");
         }
     }

@@ -179,3 +179,58 @@ fn nothing_is_sent_without_a_key_or_from_a_project_with_an_error() {
         .says("katalog.counts.json:2");
     assert_eq!(mock.paths(), [] as [&str; 0]);
 }
+
+#[test]
+fn a_lost_connection_and_a_408_are_tried_again_with_the_custom_headers() {
+    use std::io::{BufRead, BufReader, Read, Write};
+
+    let project = Project::with(&[("agents/a.yaml", "model: claude-sonnet-5\ninstructions: A.")]);
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    let server = thread::spawn(move || {
+        ["", "408 Timeout", "200 OK"].map(|status| {
+            let mut stream = BufReader::new(listener.accept().unwrap().0);
+            let head = Vec::from_iter((&mut stream).lines().map(Result::unwrap).take_while(|it| !it.is_empty()));
+            let length = head.iter().find_map(|it| it.strip_prefix("content-length: "));
+            stream.read_exact(&mut vec![0; length.unwrap().parse().unwrap()]).unwrap();
+            let answer = format!("HTTP/1.1 {status}\r\nconnection: close\r\nretry-after: 0\r\n\r\n{{\"input_tokens\": 9}}");
+            if !status.is_empty() {
+                stream.get_mut().write_all(answer.as_bytes()).unwrap();
+            }
+            head.contains(&"x-team: shop".to_owned())
+        })
+    });
+    let mut command = project.command(&["count"]);
+    command
+        .env_clear()
+        .env("ANTHROPIC_BASE_URL", url)
+        .env("ANTHROPIC_API_KEY", KEY);
+    Run::of(command.env("ANTHROPIC_CUSTOM_HEADERS", "X-Team: shop\nX-Other: 1")).exits(0);
+    assert_eq!(server.join().unwrap(), [true; 3]);
+}
+
+#[test]
+fn a_socks_proxy_is_not_passed_by_and_vertex_is_not_taken_for_the_gemini_api() {
+    let project = Project::with(&[("agents/a.yaml", "model: gemini-3.8-flash\ninstructions: A.")]);
+    let (mock, proxy) = (
+        Mock::start(&[]),
+        std::net::TcpListener::bind("127.0.0.1:0").unwrap(),
+    );
+    let count = |name: &str, value: &str| {
+        let mut command = project.command(&["count"]);
+        command
+            .env_clear()
+            .env("GOOGLE_GEMINI_BASE_URL", &mock.url)
+            .env("GEMINI_API_KEY", KEY);
+        Run::of(command.env(name, value)).exits(2)
+    };
+    count("GOOGLE_GENAI_USE_ENTERPRISE", "true").says("selects Vertex");
+    let address = format!("socks5://{}", proxy.local_addr().unwrap());
+    let greeting = thread::spawn(move || {
+        let mut version = [0];
+        std::io::Read::read_exact(&mut proxy.accept().unwrap().0, &mut version).unwrap();
+        version
+    });
+    count("ALL_PROXY", &address);
+    assert_eq!((greeting.join().unwrap(), mock.paths().len()), ([5], 0));
+}

@@ -38,7 +38,7 @@ fn usual_spellings_find_the_model_and_its_api_id() {
         ("Claude Sonnet 4.5", "claude-sonnet-4-5", "reconstructed"),
         (
             "anthropic/claude-sonnet-4.5",
-            "claude-sonnet-4-5",
+            "anthropic/claude-sonnet-4.5",
             "reconstructed",
         ),
         (
@@ -53,12 +53,12 @@ fn usual_spellings_find_the_model_and_its_api_id() {
         ),
         (
             "claude-opus-4-5@20251101",
-            "claude-opus-4-5-20251101",
+            "claude-opus-4-5@20251101",
             "reconstructed",
         ),
         (
             "eu.anthropic.claude-opus-4-5-20251101-v1:0",
-            "claude-opus-4-5-20251101",
+            "eu.anthropic.claude-opus-4-5-20251101-v1:0",
             "reconstructed",
         ),
         ("openai/gpt-4o", "gpt-4o", "exact"),

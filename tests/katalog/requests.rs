@@ -41,17 +41,21 @@ fn what_is_empty_is_left_out() {
 #[test]
 fn every_format_has_the_tools_of_the_bundle() {
     let project = Project::example();
+    // Chat Completions refuses the tools of the example's own model.
+    project.replace("agents/support.yaml", "gpt-5.4", "gpt-5");
     let bundle = project
         .run(&["bundle", "support", "--format", "json"])
         .json();
     let [anthropic, openai, chat, gemini] = bodies(&project, "support");
-    let tools = bundle["tools"].as_array().unwrap();
+    let handoffs = bundle["handoff_tools"].as_array().unwrap();
+    let tools = [&bundle["tools"].as_array().unwrap()[..], handoffs].concat();
     let required = [
         json!([]),
         json!(["name"]),
         json!([]),
         json!(["file", "name"]),
         json!(["order_id", "postcode"]),
+        json!([]),
     ];
     assert_eq!(tools.len(), required.len());
     for (place, (tool, required)) in tools.iter().zip(required).enumerate() {
@@ -71,7 +75,7 @@ fn every_format_has_the_tools_of_the_bundle() {
         strict["type"] = json!("function");
         assert_eq!(openai["tools"][place], strict);
     }
-    assert_eq!(openai["prompt_cache_key"], bundle["digest"]);
+    assert_eq!(openai["prompt_cache_key"], bundle["api"]["cache_key"]);
 }
 
 #[test]

@@ -26,10 +26,13 @@ fn the_bundle_schema_names_every_key_of_a_bundle() {
         "\ntools:",
         "\noutput_schema: schemas/return-decision.json\ntools:",
     );
+    project.write(
+        "agents/b.yaml",
+        "extends: support\nvariant: b\nmodel: azure/gpt-5.4\n\
+         messages: [{role: user, text: Hi}, {role: assistant, text: Hello}]\nsuffix: 'Keep \\{{this}}.'",
+    );
     let schema = project.run(&["schema", "bundle"]).json();
-    let bundle = project
-        .run(&["bundle", "support", "--format", "json"])
-        .json();
+    let bundle = project.run(&["bundle", "b", "--format", "json"]).json();
     let keys =
         |value: &serde_json::Value| Vec::from_iter(value.as_object().unwrap().keys().cloned());
     assert_eq!(keys(&schema["properties"]), keys(&bundle));

@@ -62,13 +62,10 @@ fn what_the_provider_adds_is_a_part_of_its_own() {
     for (model, formats, context, added) in [
         ("gpt-5.5", "[]", "[]", "10 10 exact"),
         ("gpt-5.5", "[openai]", "{x: link}", "16 16 reconstructed"),
-        (
-            "gpt-5.5",
-            "[openai-chat]",
-            "{x: link}",
-            "96 96 reconstructed",
-        ),
-        ("gpt-5.5", "[]", "{x: link}", "16 96 estimate"),
+        ("gpt-5", "[openai-chat]", "{x: link}", "96 96 reconstructed"),
+        ("gpt-5", "[]", "{x: link}", "16 96 estimate"),
+        // Chat Completions refuses this model's tools, so its count leaves the range.
+        ("gpt-5.5", "[]", "{x: link}", "16 16 reconstructed"),
         (
             "claude-haiku-4-5",
             "[]",

@@ -153,7 +153,7 @@ fn each_slip_that_only_a_compiler_can_see_is_found() {
         ("handoffs: [staged]", &["broken-handoff agents/a.yaml:1"]),
         (
             "handoffs: [staged]\nenvironments: [staging]\nlanguages: [de]",
-            &["broken-handoff agents/a.yaml:1"],
+            &[],
         ),
         ("handoffs: [Staged]\nenvironments: [staging]", &[]),
         (
@@ -254,10 +254,6 @@ fn a_tool_that_a_provider_would_refuse_is_an_error_at_its_line() {
             "invalid-schema t.yaml:5",
         ),
         (
-            "name: a\nparameters: {type: object, properties: {b: {type: array}}}",
-            "invalid-schema t.yaml:1",
-        ),
-        (
             "name: a\ndescription: Use postgres://admin:Xk29vLq8wz@db.velodra.de/x",
             "credential t.yaml:2",
         ),
@@ -313,16 +309,16 @@ fn a_restricted_agent_and_its_tools_stay_unnamed() {
 #[test]
 fn an_override_replaces_or_is_merged() {
     let project = agent(
-        "model: gpt-5.5\nsuffix: '{{m}}'\nvariables: {m: {description: Market, default: DE}}\nparameters: {temperature: 0.2, top_p: 1}\ncontext: [terms]
+        "model: gpt-4.1\nsuffix: '{{m}}'\nvariables: {m: {description: Market, default: DE}}\nparameters: {temperature: 0.2, top_p: 1}\ncontext: [terms]
 environments:
-  staging: {model: gpt-5.4-mini, parameters: {top_p: , max_tokens: 9}, variables: {m: {default: PL}}, context: {terms.md: off, persona: inject}}
+  staging: {model: gpt-5.4-mini, parameters: {top_p: , max_tokens: 90}, variables: {m: {default: PL}}, context: {terms.md: off, persona: inject}}
   production: {}",
     );
     let staging = bundle(&project, &["--format", "json", "--env", "staging"]);
     assert_eq!(staging["model"], "gpt-5.4-mini");
     assert_eq!(
         staging["parameters"],
-        json!({"temperature": 0.2, "max_tokens": 9})
+        json!({"temperature": 0.2, "max_tokens": 90})
     );
     assert_eq!(
         [

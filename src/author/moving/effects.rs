@@ -144,7 +144,7 @@ pub(super) fn require_same_agents(
         .iter()
         .filter_map(|old| Some((old, *agents.get(&moves.of(&old.path))?)))
     {
-        for (old, new) in old.with_variants().zip(new.with_variants()) {
+        for (old, new) in old.with_overrides().zip(new.with_overrides()) {
             let delivered =
                 |catalog: &Catalog, agent: &Agent, place: &dyn Fn(&ProjectPath) -> ProjectPath| {
                     BTreeSet::from_iter(

@@ -38,7 +38,7 @@ pub fn remove(project: &Project, path: &ProjectPath) -> Result<Change, Error> {
     };
     let (was_empty, is_empty) = (empty(&project.diagnostics), empty(&found));
     let is_due = |it: &Reference<'_>| match it.form {
-        Form::Link(_) | Form::Proposal | Form::Export => false,
+        Form::Link(_) | Form::Proposal | Form::Export | Form::Base => false,
         Form::Pattern => {
             [&was_empty, &is_empty]
                 .map(|all| all.contains(&Location::span(it.source, it.span.clone())))

@@ -60,7 +60,7 @@ pub fn paragraphs(catalog: &Catalog) -> Vec<Paragraph<'_>> {
         .filter(|it| is_written(&it.original) && mirrored.insert((&it.name, it.original.body())));
     let skills = skills.map(|skill| vec![body(&skill.original)]);
     let agents = catalog.agents.iter().map(|agent| {
-        let instructions = agent.inline.instructions.iter();
+        let instructions = agent.inline.written_instructions();
         instructions
             .map(|(_, text)| (Home::Instructions(agent), text))
             .collect()

@@ -82,7 +82,7 @@ pub(super) fn read_agent(view: &View, raw: &str) -> Result<String, String> {
             Some(json!({ "name": view.file(binding.file)?.name, "mode": binding.mode }))
         })
         .collect();
-    let instructions = agent.inline.instructions.iter();
+    let instructions = agent.inline.written_instructions();
     let mut details = summary(view, agent);
     details["instructions"] = instructions
         .map(|(language, text)| (language.as_str(), text))

@@ -56,7 +56,16 @@ pub fn human_texts(report: &Report, about: impl Fn(&FileChange) -> Vec<String>) 
         })
     });
     let others = grouped(others).into_iter().map(|line| line + "\n");
-    report.files.iter().map(lines).chain(others).collect()
+    let breaks = sections([("Breaks callers", wording.breaks())])
+        .into_iter()
+        .map(section);
+    report
+        .files
+        .iter()
+        .map(lines)
+        .chain(others)
+        .chain(breaks)
+        .collect()
 }
 
 fn text(wording: &Wording, text @ (file, _): Text<'_>) -> String {

@@ -2,7 +2,9 @@
 
 use super::wording::{Section, Wording, sections};
 use crate::catalog::layout::InputFolder;
-use crate::review::{BudgetCrossing, Guard, LoweredGuard, StaleTranslation, UnevenEdit};
+use crate::review::{
+    Break, Broken, BudgetCrossing, Guard, LoweredGuard, StaleTranslation, UnevenEdit,
+};
 use crate::text::numbers::{counted, grouped};
 
 impl Wording<'_> {
@@ -40,6 +42,7 @@ impl Wording<'_> {
                     format!("{texts} that readers of this report could not see before")
                 }),
             ),
+            ("Breaks callers", self.breaks()),
             (
                 "Guards lowered",
                 report.guards.iter().map(|it| self.guard(it)).collect(),
@@ -75,6 +78,46 @@ impl Wording<'_> {
                     .collect(),
             ),
         ])
+    }
+
+    pub fn breaks(&self) -> Vec<String> {
+        self.report
+            .breaks
+            .iter()
+            .map(|it| self.broken(it))
+            .collect()
+    }
+
+    fn broken(
+        &self,
+        Break {
+            agent,
+            what,
+            environment,
+        }: &Break,
+    ) -> String {
+        let named = |kind, name: &str, change| format!("the {kind} {} {change}", self.quote(name));
+        let what = match what {
+            Broken::AgentRemoved => "the agent is gone".to_owned(),
+            Broken::LanguageRemoved(language) => named("language", language.as_str(), "is gone"),
+            Broken::VariantRemoved(name) => named("variant", name, "is gone"),
+            Broken::VariableRemoved(name) => named("variable", name, "is gone"),
+            Broken::VariableRequired(name) => named("variable", name, "now needs a value"),
+            Broken::ToolAdded(name) => named("tool", name, "is new, and needs a function"),
+            Broken::ToolRemoved(name) => named("tool", name, "is gone"),
+            Broken::ToolParameters(name) => named("tool", name, "has other parameters"),
+            Broken::HandoffAdded(id) => {
+                let target = id
+                    .as_ref()
+                    .map_or("a restricted agent".to_owned(), |id| self.quote(id));
+                format!("it now hands off to {target}, whose variables and tools it needs too")
+            }
+            Broken::OutputSchema => "its answers have another schema".to_owned(),
+        };
+        let place = environment
+            .as_ref()
+            .map(|name| format!(" in {}", self.quote(name)));
+        format!("{}{}: {what}", self.quote(agent), place.unwrap_or_default())
     }
 
     fn budget(&self, crossing: &BudgetCrossing) -> String {

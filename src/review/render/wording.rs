@@ -65,8 +65,9 @@ impl Wording<'_> {
 
     pub fn file(&self, (file, environment): Text<'_>) -> String {
         let part = match (file.kind, &file.language) {
-            (Kind::Suffix, Some(language)) => format!(", suffix in {language},"),
-            (Kind::Instructions, Some(language)) => format!(", instructions in {language},"),
+            (kind, Some(language)) if kind.of_item() == Kind::Instructions => {
+                format!(", {kind} in {language},")
+            }
             (_, Some(language)) if file.path == file.name => format!(" in {language}"),
             _ => String::new(),
         };

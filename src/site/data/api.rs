@@ -86,6 +86,10 @@ struct AgentJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     repository: Option<&'a str>,
     status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    extends: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    variant: Option<&'a str>,
     languages: &'a [Language],
     environments: &'a [String],
     context: Vec<BindingJson<'a>>,
@@ -261,6 +265,11 @@ fn agent_json<'a>(site: &'a Site, agent: &'a Arc<Agent>) -> AgentJson<'a> {
             .map(|it| it.name())
             .filter(|name| !name.is_empty()),
         status: agent.status,
+        extends: agent
+            .base
+            .as_ref()
+            .and_then(|id| Some(&*view.agent(&id.value)?.id)),
+        variant: agent.variant.as_ref().map(|it| &*it.name),
         languages: &agent.languages,
         environments: &agent.environments,
         context,

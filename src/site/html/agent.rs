@@ -10,7 +10,7 @@ use super::cost::CostData;
 use super::environments::{self, Environment};
 use super::prompt::Prompt;
 use super::runtime::RuntimeData;
-use crate::catalog::{Agent, AgentOrigin, CodingTool, SkillId, TranslationStatus};
+use crate::catalog::{Agent, AgentOrigin, CodingTool, InlineKey, SkillId, TranslationStatus};
 use crate::language::Language;
 use crate::llm::Tokens;
 use crate::site::context::{PageContext, Reference, Rendered};
@@ -73,12 +73,13 @@ pub fn page(page: &PageContext<'_>, item: &Item, agent: &Arc<Agent>) -> Rendered
     let restricted_skills = agent.all_skills().count() - skills.len();
     let more_skills = skills.split_off(skills.len().min(SKILLS_SHOWN)).len();
     let title = item.title(page.language).text;
-    let prose = |text| prose::of_str(page, text, "md", &agent.path, title);
-    let instructions = agent
+    let joined = agent
         .inline
-        .instructions_for(language)
-        .filter(|_| !has_withheld_text)
-        .map(|(tag, text)| (prose(text), tag));
+        .joined_for(InlineKey::Instructions, language)
+        .filter(|_| !has_withheld_text);
+    let instructions = joined
+        .as_ref()
+        .map(|(tag, text)| (prose::of_str(page, text, "md", &agent.path, title), *tag));
     let restricted = agent
         .bindings
         .iter()
@@ -115,7 +116,7 @@ pub fn page(page: &PageContext<'_>, item: &Item, agent: &Arc<Agent>) -> Rendered
         instructions,
         prompt: Prompt::of(page, item, agent),
         is_stale: agent.status_in(language) == Some(TranslationStatus::Stale),
-        runtime: RuntimeData::of(page, agent),
+        runtime: RuntimeData::of(page, agent, has_withheld_text),
         standings: environments::of_agent(page, &agent.id),
         has_withheld_text,
     };

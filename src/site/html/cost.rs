@@ -87,6 +87,7 @@ fn slices<'a>(page: &PageContext<'a>, cost: &Cost) -> Vec<Slice<'a>> {
             PartKind::Exported => (1, "exported", None),
             PartKind::Framing => (3, "framing", None),
             PartKind::Suffix => (3, "suffix", None),
+            PartKind::Messages => (3, "messages", None),
             PartKind::OutputSchema => (3, "output-schema", None),
             PartKind::Tools => (3, "tool-definitions", None),
             PartKind::Provider => (3, "provider-adds", None),

@@ -57,7 +57,7 @@ pub fn of_agent<'a>(page: &PageContext<'a>, id: &str) -> Vec<Environment<'a>> {
     let Some(agent) = site
         .view
         .agent(id)
-        .filter(|it| site.view.settings().released().next().is_some() || !it.variants.is_empty())
+        .filter(|it| site.view.settings().released().next().is_some() || !it.overrides.is_empty())
     else {
         return Vec::new();
     };

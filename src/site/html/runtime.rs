@@ -1,8 +1,9 @@
-//! An agent's variables, tools, parameters and hand-offs.
+//! An agent's variables, example turns, tools, parameters and hand-offs, and its base.
 
 use serde::Serialize;
 
-use crate::catalog::{Agent, ToolFile, Variable};
+use crate::catalog::{Agent, Role, ToolFile, Variable};
+use crate::language::Language;
 use crate::llm::Tool;
 use crate::site::context::{PageContext, Reference};
 
@@ -12,6 +13,10 @@ const AGENTS_SHOWN: usize = 24;
 #[derive(Hash, Serialize)]
 pub struct RuntimeData<'a> {
     variables: Vec<(&'a str, &'a Variable)>,
+    messages: Vec<Message<'a>>,
+    base: Option<Reference<'a>>,
+    variant: Option<&'a str>,
+    extended_by: Agents<'a>,
     tool_files: Vec<FileData<'a>>,
     parameters: Vec<(&'static str, String)>,
     output_schema: Option<String>,
@@ -19,6 +24,13 @@ pub struct RuntimeData<'a> {
     /// The agents that hand conversations to this one.
     handed_from: Agents<'a>,
     restricted_handoffs: usize,
+}
+
+#[derive(Hash, Serialize)]
+struct Message<'a> {
+    role: Role,
+    lang: &'a Language,
+    text: &'a str,
 }
 
 #[derive(Hash, Serialize)]
@@ -43,7 +55,7 @@ struct Agents<'a> {
 }
 
 impl<'a> RuntimeData<'a> {
-    pub fn of(page: &PageContext<'a>, agent: &'a Agent) -> Self {
+    pub fn of(page: &PageContext<'a>, agent: &'a Agent, has_withheld_text: bool) -> Self {
         let (view, runtime) = (&page.site.view, &agent.runtime);
         let users = page.lens.users();
         let handoffs: Vec<_> = runtime
@@ -74,7 +86,28 @@ impl<'a> RuntimeData<'a> {
             .parameters
             .iter()
             .map(|(key, it)| (key.into(), it.value.to_string()));
+        let messages = agent
+            .inline
+            .messages
+            .iter()
+            .filter(|_| !has_withheld_text)
+            .filter_map(|(role, texts)| {
+                let (lang, text) = agent
+                    .inline
+                    .delivered(texts, agent.language_for(page.language))?;
+                Some(Message {
+                    role: *role,
+                    lang,
+                    text,
+                })
+            });
+        let base = agent.base.as_ref().and_then(|id| view.agent(&id.value));
+        let extending = users.extending.get(&agent.id).into_iter().flatten();
         Self {
+            messages: messages.collect(),
+            base: base.map(|it| page.agent_reference(it)),
+            variant: agent.variant.as_ref().map(|it| &*it.name),
+            extended_by: Agents::of(page, extending.map(|it| &**it)),
             variables: agent.declared_variables().collect(),
             tool_files: runtime
                 .tool_files

@@ -1,0 +1,3 @@
+extends: gate
+variant: b
+suffix: B.

@@ -1,0 +1,2 @@
+languages: [en, pl]
+formats: [anthropic, openai, openai-chat, gemini]
