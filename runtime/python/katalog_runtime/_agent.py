@@ -114,8 +114,9 @@ class Agent(Generic[Variables, Tools]):
             if not isinstance(value, str):
                 raise UsageError(f"the variable {name!r} must be a string")
             values[name] = value
-        if missing := self._required - values.keys():
-            raise UsageError(f"{self.id} needs a value for {', '.join(sorted(missing))}")
+        if not values.keys() >= self._required:
+            missing = sorted(self._required - values.keys())
+            raise UsageError(f"{self.id} needs a value for {', '.join(missing)}")
         _tracing.mark(self._marks)
         return values
 
@@ -128,12 +129,15 @@ class Roster:
         self._by_id: dict[str, dict[str, Files]] = {}
         self._variants: dict[str, dict[str, str]] = {}
         self._made: dict[tuple[str, str | None], Agent[Any, Any]] = {}
+        self._asked: dict[tuple[str, str | None, str | None], Agent[Any, Any]] = {}
         for own in files:
             self._by_id.setdefault(own.bundle["agent"], {})[own.bundle["language"]] = own
             if variant := own.bundle.get("variant"):
                 self._variants.setdefault(variant["name"], {})[variant["of"]] = own.bundle["agent"]
 
     def agent(self, id: str, language: str | None, variant: str | None) -> Agent[Any, Any]:
+        if known := self._asked.get((id, language, variant)):
+            return known
         if variant is not None and variant not in self._variants:
             raise unknown("this build has no variant", variant, self._variants)
         own = self._languages(id, variant)
@@ -142,7 +146,11 @@ class Roster:
         chosen = _near(language, own) if language else next(iter(own))
         if chosen is None:
             raise unknown(f"{id} has no bundle in", language, own)
-        return self._agent(own[chosen], variant)
+        agent = self._agent(own[chosen], variant)
+        # A language may come from a user, so only the build's own are remembered.
+        if language in (None, chosen):
+            self._asked[id, language, variant] = agent
+        return agent
 
     def target(self, handoff: Json, language: str, variant: str | None) -> Agent[Any, Any]:
         own = self._languages(handoff["agent"], variant)
