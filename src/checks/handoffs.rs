@@ -1,5 +1,7 @@
 //! Whether the agent that a conversation is handed to is there to take it.
 
+use std::sync::Arc;
+
 use crate::catalog::{Agent, Catalog};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::name;
@@ -24,9 +26,15 @@ pub(super) fn of_agent(catalog: &Catalog, agent: &Agent) -> Vec<Diagnostic> {
         let broken = lack(agent, target).map(|(what, hint)| {
             Diagnostic::new(Code::BrokenHandoff, format!("`{id}` {what}")).hint(hint)
         });
+        let is_its = |it: &&Arc<Agent>| {
+            it.is_published() && it.variant.as_ref().is_some_and(|it| it.of == id)
+        };
+        let mut forms = [target]
+            .into_iter()
+            .chain(catalog.agents.iter().filter(is_its));
         Some(
             broken
-                .or_else(|| other_language(agent, target))?
+                .or_else(|| forms.find_map(|it| other_language(agent, it)))?
                 .about(&target.path),
         )
     };

@@ -151,6 +151,15 @@ fn announce(promotion: &Promotion, project: &Project, after: &Project) {
             &hint,
         );
     }
+    for id in &promotion.left_behind {
+        console::warning(
+            &format!("`{id}` extends an agent that is promoted, and goes on shipping as it is"),
+            &format!(
+                "to keep them alike, run `katalog promote {} --to {to}`",
+                shell_word(id)
+            ),
+        );
+    }
     for id in &promotion.newer {
         console::warning(
             &format!("`{id}` had no release then, and goes on shipping as it is"),

@@ -148,7 +148,7 @@ impl Agents<'_> {
                 .iter()
                 .any(|it| it.code == Code::DuplicateKey)
         };
-        let manifest = self.merged(own, &line);
+        let (manifest, stale) = self.merged(own, &line);
         let plain = Agent {
             id: own.id.clone(),
             slug: name::portable(&own.id),
@@ -170,7 +170,12 @@ impl Agents<'_> {
             is_unreadable,
             ..Agent::default()
         };
-        let mut agent = self.resolve(plain.clone(), manifest.clone(), (own, &line), reader);
+        let mut agent = self.resolve(
+            plain.clone(),
+            manifest.clone(),
+            (own, &line, &stale),
+            reader,
+        );
         agent.is_ambiguous = is_unreadable
             || line.0.iter().copied().any(has_duplicate)
             || reader
@@ -191,7 +196,7 @@ impl Agents<'_> {
                     is_ambiguous: agent.is_ambiguous,
                     ..plain.clone()
                 };
-                let there = self.resolve(plain, changed, (own, &line), reader);
+                let there = self.resolve(plain, changed, (own, &line, &stale), reader);
                 (name::normalize(name.trim()), Arc::new(there))
             });
             agent.overrides = overridden.collect();
@@ -199,11 +204,12 @@ impl Agents<'_> {
         agent
     }
 
-    /// The manifest `own` with all that it has from its bases.
-    fn merged(&self, own: &Written, line: &Line<'_>) -> Manifest {
-        let manifest = own.manifest.clone().unwrap_or_default();
+    /// The manifest `own` with all that it has from its bases, and the languages in which a base's
+    /// texts are stale.
+    fn merged(&self, own: &Written, line: &Line<'_>) -> (Manifest, Vec<Language>) {
+        let (manifest, mut stale) = (own.manifest.clone().unwrap_or_default(), Vec::new());
         let Some(span) = manifest.extends.as_ref().map(|it| it.span.clone()) else {
-            return manifest;
+            return (manifest, stale);
         };
         let canonical = |name: &str| self.resolver.canonical(name).to_owned();
         let inherited = line
@@ -218,10 +224,12 @@ impl Agents<'_> {
                     diagnostics: &mut Vec::new(),
                 };
                 let texts = inline::read(&manifest, &[], self.settings, |_| None, &mut quiet);
+                let pinned = texts.pins.keys();
+                stale.extend(pinned.filter(|it| texts.is_stale(it)).cloned());
                 manifest.retain_translations(|language| !texts.is_stale(language));
                 manifest
             });
-        manifest.extending(&inherited, canonical)
+        (manifest.extending(&inherited, canonical), stale)
     }
 
     /// Adds all that `manifest` says to `plain`.
@@ -229,7 +237,7 @@ impl Agents<'_> {
         &self,
         plain: Agent,
         manifest: Manifest,
-        (own, line): (&Written, &Line<'_>),
+        (own, line, stale): (&Written, &Line<'_>, &[Language]),
         reader: &mut Reader<'_>,
     ) -> Agent {
         let settings = self.settings;
@@ -259,7 +267,9 @@ impl Agents<'_> {
             .as_ref()
             .and_then(|name| settings.models.find(&name.value));
         let file = |name: &str| self.resolver.find(name);
-        let inline = inline::read(&manifest, &languages, settings, file, reader);
+        // A base is told of its stale translation, which is not missing.
+        let expected = Vec::from_iter(languages.iter().filter(|it| !stale.contains(it)).cloned());
+        let inline = inline::read(&manifest, &expected, settings, file, reader);
         let opening = manifest.instruction_files();
         self.warn_of_file_name(&manifest, reader);
         let runtime = runtime::read(&manifest, model.as_deref(), &self.attachments, reader);

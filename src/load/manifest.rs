@@ -158,6 +158,29 @@ pub enum Compact {
     At(usize),
 }
 
+impl Override {
+    /// Drops what `heir` states itself, since that is why it was written.
+    fn yield_to(&mut self, heir: &Manifest, canonical: impl Fn(&str) -> String) {
+        self.turns_per_month = None;
+        self.model.take_if(|_| heir.model.is_some());
+        self.budget.take_if(|_| heir.budget.is_some());
+        if let Some((all, own)) = self.parameters.as_mut().zip(heir.parameters.as_ref()) {
+            all.0
+                .retain(|(key, _)| own.0.iter().all(|(it, _)| it.value != key.value));
+        }
+        if let Some((all, own)) = self.variables.as_mut().zip(heir.variables.as_ref()) {
+            all.0
+                .retain(|(key, _)| own.0.iter().all(|(it, _)| it.value != key.value));
+        }
+        if let Some((all, own)) = self.context.as_mut().zip(heir.context.as_ref()) {
+            let named = Vec::from_iter(own.0.0.iter().map(|(name, _)| canonical(&name.value)));
+            all.0
+                .0
+                .retain(|(name, _)| !named.contains(&canonical(&name.value)));
+        }
+    }
+}
+
 impl Manifest {
     /// `canonical` gives one spelling for all the names of a file.
     pub(super) fn overridden(&self, changes: Override, canonical: impl Fn(&str) -> String) -> Self {
@@ -193,6 +216,13 @@ impl Manifest {
     /// The manifest with all that it leaves to `base`. What an override merges is merged here too,
     /// and any other key replaces the base's.
     pub(super) fn extending(mut self, base: &Self, canonical: impl Fn(&str) -> String) -> Self {
+        let mut base = base.clone();
+        if let Some(Environments::Overrides(all)) =
+            base.environments.as_mut().map(|it| &mut it.value)
+        {
+            let overrides = all.0.iter_mut().filter_map(|(_, it)| it.as_mut());
+            overrides.for_each(|it| it.yield_to(&self, &canonical));
+        }
         let changes = Override {
             parameters: self.parameters.take(),
             variables: self.variables.take(),

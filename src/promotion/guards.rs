@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Planner, Promotion, Source};
 use crate::bundle::Bundle;
-use crate::catalog::{Catalog, Settings, TranslationStatus};
+use crate::catalog::{Catalog, Settings, TranslationStatus, Variant};
 use crate::error::Error;
 use crate::files::{Change, Files, git};
 use crate::load;
@@ -71,16 +71,48 @@ impl Planner<'_> {
             more.into_iter()
                 .for_each(|agent| released.insert(self.release_of(agent)));
         }
+        first.map_or(Ok(()), |message| {
+            Err(Error::refused(message, self.with(&ids)))
+        })
+    }
+
+    /// A runtime finds a variant by the id of its base, and would get the base if that is renamed
+    /// in one of the two releases alone.
+    pub fn require_families(self, promotion: &Promotion) -> Result<(), Error> {
+        let released = promotion.laid_over(self.released);
+        let mut ids = BTreeSet::from_iter(promotion.due.iter().map(|it| it.source.clone()));
+        let mut first = None;
+        for release in released.agents.values() {
+            let stated = release.record.bundles.values().next();
+            let stated = stated.and_then(|it| it.key::<Option<Variant>>("variant"));
+            let agent = self.project.catalog.agent(&release.source);
+            let base = agent.and_then(|it| released.of(&it.variant.as_ref()?.of));
+            if let Some((Variant { of, name }, base)) = stated.zip(base)
+                && !released.agents.contains_key(&of)
+                && (ids.contains(&release.source) || ids.contains(&base.source))
+            {
+                ids.extend([release.source.clone(), base.source.clone()]);
+                first.get_or_insert(format!(
+                    "`{}` would ship as the variant `{name}` of `{of}`, and that agent as `{}`",
+                    release.source,
+                    base.id()
+                ));
+            }
+        }
+        first.map_or(Ok(()), |message| {
+            Err(Error::refused(message, self.with(&ids)))
+        })
+    }
+
+    /// The hint to make this promotion for all of `ids`.
+    fn with(self, ids: &BTreeSet<String>) -> String {
         let how = match &self.request.source {
             Source::Environment(from) => format!(" --from {from}"),
             Source::Revision(when) => format!(" --at {}", shell_word(when)),
             Source::Sources | Source::Files(_) => String::new(),
         };
-        let hint = format!(
-            "run `katalog promote {}{how} --to {to}`",
-            Vec::from_iter(ids.iter().map(|id| shell_word(id))).join(" ")
-        );
-        first.map_or(Ok(()), |message| Err(Error::refused(message, hint)))
+        let ids = Vec::from_iter(ids.iter().map(|id| shell_word(id))).join(" ");
+        format!("run `katalog promote {ids}{how} --to {}`", self.request.to)
     }
 
     /// Writes the commit of the sources into each record. It refuses what that commit does not

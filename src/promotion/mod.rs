@@ -56,6 +56,8 @@ pub struct Promotion {
     pub held_back: Vec<String>,
     /// These go on shipping after a rollback of all agents, as they had no release then.
     pub newer: Vec<String>,
+    /// These extend an agent that is promoted, and go on shipping without its change.
+    pub left_behind: Vec<String>,
     /// The revision that a rollback restores.
     pub restored: Option<String>,
 }
@@ -82,6 +84,7 @@ impl Promotion {
             unchanged: Vec::new(),
             held_back: Vec::new(),
             newer: Vec::new(),
+            left_behind: Vec::new(),
             restored: None,
         };
         let releases = match &request.source {
@@ -111,7 +114,14 @@ impl Promotion {
                 _ => promotion.due.push(release),
             }
         }
+        // What an agent has from its base would undo that one's rollback too.
+        let is_held =
+            |it: &mut Release| planner.extends(&it.source, |id| promotion.held_back.contains(id));
+        let heirs = Vec::from_iter(promotion.due.extract_if(.., is_held).map(|it| it.source));
+        promotion.held_back.extend(heirs);
+        promotion.left_behind = planner.left_behind(&promotion);
         planner.require_whole(&promotion)?;
+        planner.require_families(&promotion)?;
         planner.note_commit(&mut promotion.due)?;
         let change = promotion.change(project)?;
         planner.require_committable(&change)?;
@@ -189,6 +199,25 @@ impl<'a> Planner<'a> {
             .without
             .iter()
             .any(|raw| name::pattern(raw).is_some_and(|it| it.is_match(id)))
+    }
+
+    /// Whether the agent `id` extends one for which `is_it` holds, also through others.
+    fn extends(self, id: &str, is_it: impl Fn(&String) -> bool) -> bool {
+        let base_of = |id: &str| Some(&self.project.catalog.agent(id)?.base.as_ref()?.value);
+        std::iter::successors(base_of(id), |id| base_of(id)).any(is_it)
+    }
+
+    fn left_behind(self, promotion: &Promotion) -> Vec<String> {
+        let is_due = |id: &String| promotion.due.iter().any(|it| it.source == *id);
+        let is_behind = |agent: &&Arc<Agent>| {
+            let current = self.released.of(&agent.id);
+            matches!(self.request.source, Source::Sources)
+                && !is_due(&agent.id)
+                && self.extends(&agent.id, is_due)
+                && current.is_some_and(|it| !it.ships_the_same(&self.release_of(agent)))
+        };
+        let behind = self.candidates().filter(is_behind);
+        behind.map(|it| it.id.clone()).collect()
     }
 
     /// All agents that could be promoted.

@@ -40,7 +40,14 @@ fn between(comparison: &Comparison<'_>) -> BTreeSet<(String, Broken)> {
         (_, None) if staying.contains(pair.agent) => {
             vec![Broken::LanguageRemoved(pair.language.clone())]
         }
-        (_, None) => vec![Broken::AgentRemoved],
+        (Some(old), None) => {
+            let variant = old
+                .json()
+                .variant
+                .clone()
+                .map(|it| Broken::VariantRemoved(it.name));
+            variant.into_iter().chain([Broken::AgentRemoved]).collect()
+        }
         // Most edits are to texts, and most agents ask nothing of their callers.
         (Some(old), Some(new)) if old.asks_nothing() && new.asks_nothing() => Vec::new(),
         (Some(old), Some(new)) => of_bundle(comparison, &old.json(), &new.json()),

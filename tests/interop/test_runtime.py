@@ -112,6 +112,7 @@ def test_it_refuses_what_it_does_not_know(project: Project) -> None:
         "no agent 'dsk'": lambda: catalog.agent("dsk"),
         "several languages": lambda: catalog.agent("desk"),
         "no bundle in 'de'": lambda: catalog.agent("desk", language="de"),
+        "desk-b has no bundle in": lambda: catalog.agent("desk", language="fr", variant="b"),
         "no variant 'c'": lambda: catalog.agent("gate", variant="c"),
         "no call of desk to 'find'": lambda: desk.answer("find", {}),
         "gate needs a value for gate": lambda: Conversation(desk, variables=DAY),

@@ -177,6 +177,7 @@ fn a_stale_translation_is_not_inherited() {
         bundle(&project, "x --lang de")["messages"][0]["text"],
         "Is {{name}} early?"
     );
+    assert!(!project.problems().concat().contains("x.yaml"));
 }
 
 #[test]
@@ -308,6 +309,7 @@ fn the_report_says_what_breaks_callers() {
             "refunds: the variable who now needs a value",
             "refunds: the tool find is new, and needs a function",
             "refunds-uk: the agent is gone",
+            "refunds-uk: the variant uk is gone, so who asks for it may get the base",
             "triage: the language de is gone",
             "triage: its answers have another schema",
         ]
@@ -331,4 +333,47 @@ fn the_site_shows_the_base_and_the_example_turns() {
             .read("dist/site/en/agents/refunds-uk.html")
             .contains("<dt>Variant</dt><dd>uk</dd>")
     );
+}
+
+#[test]
+fn what_an_agent_states_wins_over_an_override_of_its_base() {
+    let project = shop();
+    let there = "{model: gpt-5.4, context: {eu.md: inject}, parameters: {max_tokens: 50}}";
+    project.write(
+        "agents/refunds.yaml",
+        format!("{REFUNDS}environments: {{production:, staging: {there}}}"),
+    );
+    project.remove("agents/triage.yaml");
+    project.replace("agents/refunds-uk.yaml", "variant", "model: gpt-5\nvariant");
+    let uk = bundle(&project, "refunds-uk --env staging");
+    assert_eq!(uk["model"], "gpt-5");
+    assert_eq!(uk["parameters"]["max_tokens"], 50);
+    assert_eq!(rows(&uk["context"], &["name"]), ["persona", "rules", "uk"]);
+}
+
+#[test]
+fn a_variant_follows_its_base_through_a_rollback_and_a_new_name() {
+    let project = shop();
+    project.remove("agents/triage.yaml");
+    let step = |words: &str| {
+        project.commit();
+        project.katalog(&format!("promote {words} --to production"))
+    };
+    step("--all").exits(0);
+    project.replace("agents/refunds.yaml", "No.", "Never.");
+    step("refunds")
+        .exits(0)
+        .says("`refunds-uk` extends an agent that is promoted");
+    step("refunds --at HEAD~1").exits(0);
+    step("--all").says("`refunds-uk` is left as it is");
+    project
+        .katalog("mv agents/refunds.yaml agents/returns.yaml")
+        .exits(0);
+    step("returns")
+        .exits(2)
+        .says("`katalog promote refunds-uk returns --to production`");
+    let alone = project.katalog("promote refunds-uk --to production");
+    alone
+        .exits(2)
+        .says("`katalog promote refunds-uk returns --to production`");
 }

@@ -141,11 +141,15 @@ class Roster:
         if variant is not None and variant not in self._variants:
             raise unknown("this build has no variant", variant, self._variants)
         own = self._languages(id, variant)
+        about = next(iter(own.values())).bundle
+        name, stated = about["agent"], about.get("variant")
+        if variant and stated and stated["name"] != variant:
+            raise UsageError(f"{name} is a variant itself, so ask for one of {stated['of']}")
         if language is None and len(own) > 1:
-            raise UsageError(f"{id} has several languages, so name one of {', '.join(own)}")
+            raise UsageError(f"{name} has several languages, so name one of {', '.join(own)}")
         chosen = _near(language, own) if language else next(iter(own))
         if chosen is None:
-            raise unknown(f"{id} has no bundle in", language, own)
+            raise unknown(f"{name} has no bundle in", language, own)
         agent = self._agent(own[chosen], variant)
         # A language may come from a user, so only the build's own are remembered.
         if language in (None, chosen):

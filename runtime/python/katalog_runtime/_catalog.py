@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from http.client import HTTPException
 from pathlib import Path
 from typing import Any, Self
+from urllib.error import HTTPError
+from urllib.parse import urlsplit
 
 from ._agent import Agent, Roster
 from ._build import Json, read_bundles, read_index, reader
@@ -54,7 +56,9 @@ class Catalog:
                     self._roster = Roster(read_bundles(self._read, index, known))
                     self._index = index
             except (OSError, HTTPException, ValueError, LookupError, TypeError) as error:
-                raise LoadError(f"the bundles cannot be read: {error!r}") from error
+                where = urlsplit(error.url).path + ": " if isinstance(error, HTTPError) else ""
+                why = f"{where}{type(error).__name__}: {error}"
+                raise LoadError(f"the bundles cannot be read: {why}") from error
 
     def close(self) -> None:
         """Ends the refreshing."""

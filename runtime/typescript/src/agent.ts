@@ -163,11 +163,15 @@ export class Roster {
       throw unknown("this build has no variant", variant, this.#variants.keys());
     }
     const own = this.#bundles(id, variant);
+    const { agent: name = id, variant: stated } = own[0]?.bundle ?? {};
+    if (variant && stated && stated.name !== variant) {
+      throw new UsageError(`${name} is a variant itself, so ask for one of ${stated.of}`);
+    }
     const chosen = language ? near(language, own) : own.length === 1 ? own[0] : undefined;
     if (chosen) return this.#agent(chosen, variant);
     const languages = own.map((it) => it.bundle.language);
-    if (language) throw unknown(`${id} has no bundle in`, language, languages);
-    throw new UsageError(`${id} has several languages, so name one of ${languages.join(", ")}`);
+    if (language) throw unknown(`${name} has no bundle in`, language, languages);
+    throw new UsageError(`${name} has several languages, so name one of ${languages.join(", ")}`);
   }
 
   target(handoff: Handoff, language: string, variant: string | undefined): Agent {

@@ -100,7 +100,11 @@ impl Wording<'_> {
         let what = match what {
             Broken::AgentRemoved => "the agent is gone".to_owned(),
             Broken::LanguageRemoved(language) => named("language", language.as_str(), "is gone"),
-            Broken::VariantRemoved(name) => named("variant", name, "is gone"),
+            Broken::VariantRemoved(name) => named(
+                "variant",
+                name,
+                "is gone, so who asks for it may get the base",
+            ),
             Broken::VariableRemoved(name) => named("variable", name, "is gone"),
             Broken::VariableRequired(name) => named("variable", name, "now needs a value"),
             Broken::ToolAdded(name) => named("tool", name, "is new, and needs a function"),
