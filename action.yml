@@ -57,8 +57,7 @@ runs:
         katalog check --format github || failed=1
         if [[ -f katalog.export.json ]]; then katalog export --check || failed=1; fi
         if [[ $GITHUB_EVENT_NAME == pull_request ]]; then
-          katalog diff HEAD^ --format markdown > "$RUNNER_TEMP/comment.md" || failed=1
-          katalog eval --changed HEAD^ --format markdown >> "$RUNNER_TEMP/comment.md" || failed=1
+          katalog diff HEAD^ --evals --format markdown > "$RUNNER_TEMP/comment.md" || failed=1
           cat "$RUNNER_TEMP/comment.md" >> "$GITHUB_STEP_SUMMARY"
         fi
         exit $failed

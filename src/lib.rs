@@ -19,6 +19,7 @@
 //! The crate is a program, and [`run`] is its whole API. `docs/architecture.md` has the layers and
 //! the reasons for them.
 
+mod ask;
 mod author;
 mod bundle;
 mod catalog;
@@ -47,7 +48,9 @@ mod schema;
 mod serve;
 mod site;
 mod text;
+mod traces;
 mod types;
+mod usage;
 mod yaml;
 
 pub use cli::run;

@@ -42,6 +42,16 @@ evals:
   - name: returns-deadline
     run: sh evals/returns-deadline.sh
     when: change
+  - name: helmet-return
+    ask:
+      en: Can I send back a helmet that I got two weeks ago?
+      de: Kann ich einen Helm zurückschicken, den ich vor zwei Wochen bekommen habe?
+      pl: Czy mogę odesłać kask, który mam od dwóch tygodni?
+    expect: { contains: ["30"], reads: [policies/returns], calls: [], hands_off: null }
+  - name: order-status
+    ask: { en: "Where is order V-1001? My postcode is 10115." }
+    tools: { look_up_order: { status: shipped, arrives: "2027-01-06" } }
+    expect: { calls: [look_up_order] }
 source_sha:
   de: "b603ccd7174b"
   pl: "b603ccd7174b"

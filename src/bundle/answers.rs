@@ -11,6 +11,7 @@ use super::json::{MessageJson, SCHEMA};
 use super::prompt::{PromptPart, PromptPartKind, escaped, undefuse};
 use super::{BundleJson, ContextJson, SkillJson};
 use crate::catalog::{InlineKey, Mode, as_one_text};
+use crate::llm::Tool;
 use crate::name;
 
 /// More names than this would crowd out the conversation.
@@ -127,6 +128,36 @@ impl<'a> BundleJson<'a> {
     pub fn list_skills(&self) -> String {
         let line = |skill: &SkillJson<'_>| list_line(&skill.name, skill.description.as_deref());
         self.skills.iter().map(line).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The name of what a call of `tool` for `raw` reads, if that exists.
+    pub fn read_by(&self, tool: &str, raw: &str) -> Option<&str> {
+        let names: Vec<&str> = match tool {
+            Tool::READ_CONTEXT => self.linked().map(|(file, _)| &*file.name).collect(),
+            Tool::READ_SKILL => self.skills.iter().map(|it| &*it.name).collect(),
+            _ => return None,
+        };
+        pick(
+            "",
+            raw,
+            &Vec::from_iter(names.into_iter().map(|it| (it, it))),
+        )
+        .ok()
+    }
+
+    /// Answers a call of one of katalog's tools. `text` gives each of its arguments.
+    pub fn answer<'t>(
+        &self,
+        tool: &str,
+        text: impl Fn(&str) -> Result<&'t str, String>,
+    ) -> Result<String, String> {
+        match tool {
+            Tool::LIST_CONTEXT => Ok(self.list_context()),
+            Tool::READ_CONTEXT => Ok(self.read_context(text("name")?)?.to_owned()),
+            Tool::LIST_SKILLS => Ok(self.list_skills()),
+            Tool::READ_SKILL => self.read_skill(text("name")?, text("file")?),
+            _ => Err("This tool needs a newer katalog than the one that serves it.".to_owned()),
+        }
     }
 
     /// With an empty `file`, the skill's instructions and the paths of its files.

@@ -9,7 +9,7 @@ use crate::text::{merge, sha256};
 const EARLIEST_ANTHROPIC_COMPACTION: usize = 50_000;
 
 impl BundleJson<'_> {
-    pub(super) fn api(&self, format: RequestFormat, target: Target) -> Api {
+    pub fn api(&self, format: RequestFormat, target: Target) -> Api {
         let tools = self
             .tools
             .iter()

@@ -136,6 +136,10 @@ impl AudienceBundles {
         })
     }
 
+    pub fn has_digest(&self, agent: &Agent, digest: &str) -> bool {
+        self.of(agent).iter().any(|it| it.digest() == digest)
+    }
+
     /// A fingerprint of what the agent's bundles hold, and one for each of their files and skills.
     pub fn fingerprints(
         &self,

@@ -6,8 +6,10 @@ use serde::Serialize;
 
 use super::spend::{Spend, Usage};
 use crate::catalog::{FileId, SkillId};
+use crate::language::Language;
 use crate::llm::{Encoding, Model, Tokens};
 use crate::name::{apply, keywords};
+use crate::usage::Traffic;
 
 #[derive(Debug, Clone, Default)]
 pub struct Cost {
@@ -96,6 +98,21 @@ pub enum Zone {
     Yellow,
     /// Over the effective limit or the compaction mark.
     Red,
+}
+
+impl Spend {
+    /// The estimate for as many turns as `traffic` has had, from an agent's cost in each language.
+    pub fn of_traffic<'a>(
+        traffic: &Traffic,
+        costs: impl Iterator<Item = (&'a Language, &'a Cost)>,
+    ) -> Option<Self> {
+        let costs = Vec::from_iter(costs);
+        let months = costs.iter().filter_map(|(language, cost)| {
+            let turns = traffic.per_month(traffic.calls_in(language, costs.len()));
+            cost.usage()?.per_month(turns.round() as usize)
+        });
+        Some(Self::total(months)?.times(1.0 / traffic.per_month(1.0)))
+    }
 }
 
 impl Cost {

@@ -76,7 +76,7 @@ impl Bundle {
             tokenizer: tokenizer.name.clone(),
             model: agent.model.clone(),
             budget: budget.map(|budget| budget.value),
-            turns_per_month: agent.turns_per_month.get(&self.language).copied(),
+            turns_per_month: agent.turns_in(&self.language, &settings.usage),
             every_turn,
             on_demand: self.count_on_demand(&tokenizer, counter, !counter.is_for_turns),
             compaction: agent.runtime.compact.as_ref().map(|tokens| tokens.value),

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::BundleJson;
 use super::prompt::{TAG, defuse};
+use crate::catalog::Variable;
 use crate::name;
 
 type Values = BTreeMap<String, String>;
@@ -42,6 +43,26 @@ impl BundleJson<'_> {
             .filter_map(|(name, it)| Some((name.clone(), it.variable.default.clone()?)));
         let all = defaults.chain(values.clone()).collect();
         Ok(self.filled(&all))
+    }
+
+    /// For a trial: it takes those of `values` that it has a use for, and else the default, or
+    /// else the example.
+    pub fn with_trial_values(self, values: &Values) -> Result<Self, Unfilled> {
+        let own = self.variables.iter().filter_map(|(name, it)| {
+            let Variable {
+                default, example, ..
+            } = &it.variable;
+            Some((
+                name.clone(),
+                values
+                    .get(name)
+                    .or(default.as_ref())
+                    .or(example.as_ref())?
+                    .clone(),
+            ))
+        });
+        let own = own.collect();
+        self.with_values(&own)
     }
 
     /// The bundle as it is counted, with each variable's example or default.

@@ -16,6 +16,7 @@ pub mod report;
 mod request;
 mod restricted;
 mod spend;
+mod team;
 mod tools;
 mod wording;
 
@@ -24,6 +25,7 @@ use std::sync::{Arc, OnceLock};
 pub use api::compaction;
 pub use audience::{AudienceBundles, Carried, Shown};
 pub use cost::{Cost, Gauge, Part, PartKind, Summary, Zone};
+pub use filling::Unfilled;
 use frozen::Frozen;
 pub use handoff::Handoff;
 pub use index::{Index, IndexEntry};
@@ -32,6 +34,7 @@ pub use prompt::PromptPartKind;
 pub use request::CountedRequest;
 pub use restricted::{Restricted, narrowed};
 pub use spend::{Spend, Usage, totals};
+pub use team::Team;
 use wording::Wording;
 
 use crate::catalog::{

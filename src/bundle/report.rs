@@ -1,6 +1,7 @@
 //! What every file and agent costs. This is the JSON of `katalog tokens`, whose tables are drawn
 //! from it.
 
+use std::collections::BTreeMap;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use super::{Bundle, Cost, Entry, Gauge, Part, PartKind, Spend};
 use crate::catalog::{Catalog, FileId, Status};
 use crate::language::Language;
 use crate::llm::{Counter, Encoding, Tokenizer, Tokens};
+use crate::usage::{Readable, Reading, Traffic};
 
 type Globs<'a> = HashMap<FileId, &'a Vec<String>>;
 
@@ -37,6 +39,9 @@ pub struct Report<'a> {
     pub tokenizer: Option<String>,
     pub files: Option<Vec<FileCount<'a>>>,
     pub agents: Vec<AgentCost<'a>>,
+    /// What the agents really did, if the project has a usage file.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub usage: Vec<RealUsage<'a>>,
     /// The owners of published agents that have a cost per month.
     pub owners: Vec<OwnerCost>,
     pub usd_per_month: Option<Spend>,
@@ -87,6 +92,53 @@ pub struct FileCount<'a> {
     pub usd_per_month: Option<Spend>,
     #[serde(flatten)]
     pub count: Count,
+}
+
+/// One agent in one environment.
+#[derive(Debug, Serialize)]
+pub struct RealUsage<'a> {
+    pub agent: String,
+    #[serde(flatten)]
+    pub traffic: &'a Traffic,
+    pub usd_estimated: Option<Spend>,
+    /// For each linked file and skill. It is `None` where the traces do not say.
+    pub readings: BTreeMap<&'a str, Option<Reading>>,
+}
+
+impl<'a> RealUsage<'a> {
+    /// `bundles` are those of one agent.
+    pub fn all(bundles: &[&Bundle], catalog: &'a Catalog) -> Vec<Self> {
+        let Some(first) = bundles.first() else {
+            return Vec::new();
+        };
+        let files = first
+            .linked()
+            .map(|it| (Readable::File, &*catalog.file(it.id).name));
+        let skills = first
+            .skills
+            .iter()
+            .map(|(id, _)| (Readable::Skill, &*catalog.skill(*id).name));
+        let offered = Vec::from_iter(files.chain(skills));
+        let of = |traffic: &'a Traffic| Self {
+            agent: first.agent.id.clone(),
+            traffic,
+            usd_estimated: Spend::of_traffic(
+                traffic,
+                bundles.iter().map(|it| (&it.language, &it.cost)),
+            ),
+            readings: offered
+                .iter()
+                .map(|&(kind, name)| (name, traffic.reading(kind, name)))
+                .collect(),
+        };
+        catalog
+            .settings
+            .usage
+            .of_agent(&first.agent.id)
+            .iter()
+            .map(of)
+            .collect()
+    }
 }
 
 /// One agent in one language.
@@ -224,6 +276,7 @@ impl<'a> Report<'a> {
                 .filter_map(|it| Some((it.owner.clone(), it.usd_per_month?))),
         );
         Self {
+            usage: Vec::new(),
             prices_date: &models.date,
             encoding: lists_files.then(|| tokenizer.encoding()),
             tokenizer: Some(tokenizer.name).filter(|name| lists_files && !name.is_empty()),

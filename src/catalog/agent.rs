@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::eval::Eval;
 use super::{
     Access, AgentOrigin, Envelope, Extras, FileId, InlineKey, InlineTexts, Runtime, Settings,
     SkillId, TranslationStatus, Variable,
@@ -19,6 +20,7 @@ use crate::llm::{
 };
 use crate::name::{ProjectPath, apply, keywords};
 use crate::text;
+use crate::usage::Usage;
 use crate::yaml::Spanned;
 
 #[derive(Debug, Clone, Default)]
@@ -66,6 +68,9 @@ pub struct Agent {
     /// The agent in each environment for which its manifest has overrides.
     pub overrides: BTreeMap<String, Arc<Self>>,
     pub evals: Vec<Eval>,
+    /// The files and skills that its saved questions name, and the agents.
+    pub expected_reads: Vec<Spanned<String>>,
+    pub expected_agents: Vec<Spanned<String>>,
     pub levels: Levels,
     /// Its manifest is not YAML, which is an error. Every setting has its default.
     pub is_unreadable: bool,
@@ -133,27 +138,6 @@ pub enum Status {
     Published,
     /// On the site, but without a bundle.
     Draft,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Eval {
-    pub name: String,
-    /// A shell command.
-    pub run: String,
-    pub when: EvalTrigger,
-    /// In seconds.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub timeout: Option<usize>,
-}
-
-#[apply(keywords)]
-#[derive(Default)]
-pub enum EvalTrigger {
-    /// Whenever one of the agent's bundles changes.
-    #[default]
-    Change,
-    /// Before the agent goes to its next environment.
-    Promotion,
 }
 
 impl Agent {
@@ -233,6 +217,14 @@ impl Agent {
     pub fn declared_variables(&self) -> impl Iterator<Item = (&str, &Variable)> {
         let all = self.variables.iter().flatten();
         all.map(|(name, it)| (&**name, &it.value))
+    }
+
+    /// What its manifest states, or else what its real traffic comes to.
+    pub fn turns_in(&self, language: &Language, usage: &Usage) -> Option<usize> {
+        if self.turns_per_month.is_empty() {
+            return usage.calls_per_month(&self.id, language, self.languages.len());
+        }
+        self.turns_per_month.get(language).copied()
     }
 
     /// Whether its requests offer any tool.

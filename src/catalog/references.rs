@@ -70,38 +70,44 @@ impl Catalog {
     }
 
     fn of_manifest<'a>(&'a self, agent: &Agent, names: &FileIndex) -> Vec<Reference<'a>> {
-        let files =
-            agent
-                .written_files
-                .iter()
-                .filter_map(|written| match names.find(&written.value) {
-                    Some(id) => Some((
+        let files = agent
+            .written_files
+            .iter()
+            .chain(&agent.expected_reads)
+            .filter_map(|written| match names.find(&written.value) {
+                Some(id) => Some((
+                    &written.span,
+                    self.file(id).original.path().clone(),
+                    Form::Binding,
+                )),
+                None => {
+                    let folder = written.value.trim().split_once('*')?.0.rsplit_once('/')?.0;
+                    Some((
                         &written.span,
-                        self.file(id).original.path().clone(),
-                        Form::Binding,
-                    )),
-                    None => {
-                        let folder = written.value.trim().split_once('*')?.0.rsplit_once('/')?.0;
-                        Some((
-                            &written.span,
-                            InputFolder::Context.join(&name::normalize(
-                                folder.strip_prefix("context/").unwrap_or(folder),
-                            )),
-                            Form::Pattern,
-                        ))
-                    }
-                });
-        let skills = agent.written_skills.iter().filter_map(|written| {
-            let skill = self
-                .skills
-                .iter()
-                .find(|it| name::fold(&it.name) == name::fold(written.value.trim()))?;
-            Some((&written.span, skill.original.path().clone(), Form::Skill))
-        });
-        let handoffs =
-            agent.runtime.handoffs.iter().filter_map(|it| {
-                Some((&it.span, self.agent(&it.value)?.path.clone(), Form::Handoff))
+                        InputFolder::Context.join(&name::normalize(
+                            folder.strip_prefix("context/").unwrap_or(folder),
+                        )),
+                        Form::Pattern,
+                    ))
+                }
             });
+        let skills = agent
+            .written_skills
+            .iter()
+            .chain(&agent.expected_reads)
+            .filter_map(|written| {
+                let skill = self
+                    .skills
+                    .iter()
+                    .find(|it| name::fold(&it.name) == name::fold(written.value.trim()))?;
+                Some((&written.span, skill.original.path().clone(), Form::Skill))
+            });
+        let handoffs = agent
+            .runtime
+            .handoffs
+            .iter()
+            .chain(&agent.expected_agents)
+            .filter_map(|it| Some((&it.span, self.agent(&it.value)?.path.clone(), Form::Handoff)));
         let attachments = Vec::from_iter(agent.runtime.sources());
         let attachments = attachments
             .iter()

@@ -10,6 +10,7 @@ use crate::language::{Language, Localized};
 use crate::llm::counts::Counts;
 use crate::llm::{Encoding, ModelTable, RequestFormat};
 use crate::name::{apply, keywords};
+use crate::usage::Usage;
 use crate::yaml::Spanned;
 
 #[derive(Debug, Clone, Default)]
@@ -39,6 +40,8 @@ pub struct Settings {
     pub models: ModelTable,
     /// The answers in `katalog.counts.json`.
     pub counts: Counts,
+    /// The last month of `katalog.usage.json`.
+    pub usage: std::sync::Arc<Usage>,
     /// The request bodies that a build writes beside each `bundle.json`.
     pub formats: Vec<RequestFormat>,
     /// The coding tools whose files are read besides the project's own.

@@ -1,5 +1,6 @@
 //! What only a tool that sees all files and agents can find. Every command runs this one list.
 
+mod advice;
 mod budgets;
 mod copies;
 mod damage;
@@ -12,6 +13,7 @@ mod heading_ids;
 mod links;
 mod models;
 mod placeholders;
+mod questions;
 mod releases;
 mod requests;
 mod rule_sets;
@@ -74,6 +76,7 @@ const CHECKS: &[Check] = &[
     fails(|it| of_texts(it.catalog)),
     fails(|it| environments::of_agents(it.catalog, of_agent)),
     fails(|it| environments::of_bundles(it, of_bundles)),
+    fails(|it| environments::of_agents(it.catalog, questions::of_agent)),
     fails(damaged_tokenizers),
     fails(releases::revoked),
     warns(releases::mixed_versions, &[Code::MixedVersions]),
@@ -112,6 +115,16 @@ const CHECKS: &[Check] = &[
     warns(
         |it| placeholders::unfilled(it.catalog),
         &[Code::UnfilledPlaceholder],
+    ),
+    warns(
+        advice::from_usage,
+        &[
+            Code::OftenReadFile,
+            Code::NeverReadFile,
+            Code::WantedFile,
+            Code::CacheMissed,
+            Code::UnshippedDigest,
+        ],
     ),
     warns(generated::outdated_export, &[Code::OutdatedExport]),
     warns(generated::outdated_code_owners, &[Code::OutdatedCodeowners]),

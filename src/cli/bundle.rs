@@ -167,7 +167,7 @@ fn files(args: &mut Args, folder: &Folder) -> Result<Files, Failure> {
     Ok(Files::at_commit(&repository, &since.hash))
 }
 
-fn assignment(raw: &str) -> Result<(String, String), &'static str> {
+pub(super) fn assignment(raw: &str) -> Result<(String, String), &'static str> {
     let (name, value) = raw.split_once('=').ok_or("write it as NAME=VALUE")?;
     Ok((name.trim().to_owned(), value.to_owned()))
 }

@@ -1,15 +1,18 @@
 //! `katalog diff`.
 
 use super::console::{self, ReportFormat};
+use super::eval::{self, Jobs};
 use super::folder::warn_of_unknown_team;
 use super::{Failure, Folder};
 use crate::catalog::Audience;
-use crate::diagnostic;
+use crate::diagnostic::{self, Kind};
+use crate::eval::{Comment, Suite};
 use crate::files::git;
 use crate::llm::Counter;
 use crate::project::state::{Content, Finder, HEAD, State};
 use crate::project::{Agents, Options};
 use crate::review::{self, Scope, Side, render};
+use crate::text::numbers::counted;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -25,12 +28,23 @@ pub(super) struct Args {
     /// Compare what this environment ships [default: that of a `bundles` folder, or all]
     #[arg(long, value_name = "NAME")]
     env: Option<String>,
+    /// Also run the evals of what has changed. A comment then opens with the answers before and after
+    #[arg(long, conflicts_with = "other")]
+    evals: bool,
+    #[command(flatten)]
+    jobs: Jobs,
 }
 
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let (prefix, audience) = (git::prefix(&folder.root()?), Audience::from(args.audience));
     let now = folder.compile_with(Options {
-        counter: Counter::for_turns().into(),
+        // An eval gets whole bundles, with all their counts.
+        counter: if args.evals {
+            Counter::default()
+        } else {
+            Counter::for_turns()
+        }
+        .into(),
         ..Options::for_errors(Agents::All)
     })?;
     if !now.is_readable {
@@ -74,11 +88,30 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     };
     let report = review::compare(base.side(&now, environment), after, scope);
     let after = other.as_ref().and_then(State::project).unwrap_or(&now);
+    let (mut suites, mut runs) = (Vec::new(), Vec::new());
+    let is_tested = args.evals && now.errors_in(environment, &[Kind::Release]).is_empty();
+    if is_tested {
+        suites = Suite::of_sources(&now, environment);
+        suites
+            .iter_mut()
+            .for_each(|it| it.due.retain(|it| it.agent.is_published()));
+        eval::keep_changed(&mut suites, &now, &base, environment, None);
+        runs = args.jobs.run(&folder, &now, &suites, false)?;
+    }
+    let evals = || {
+        let comment = Comment::new(&runs, &suites, &now, base.project(), &audience);
+        [comment.answers(), comment.verdicts()]
+    };
     let printed = match args.format {
         ReportFormat::Human => console::styled(render::human(&report)),
         ReportFormat::Markdown => console::data(
             render::marker(&prefix)
-                + &render::markdown(&report, &base.label, &after.errors_for(&audience, None)),
+                + &render::markdown(
+                    &report,
+                    &base.label,
+                    &after.errors_for(&audience, None),
+                    is_tested.then(evals).unwrap_or_default(),
+                ),
         ),
         ReportFormat::Json => console::json(&report),
     };
@@ -89,5 +122,11 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
             .iter()
             .filter(|it| environment.is_none() || it.holds_in(environment)),
     ))?;
+    if is_tested {
+        eval::verdict(
+            &runs,
+            &format!("on {}", counted(eval::bundles(&suites), "bundle")),
+        )?;
+    }
     printed
 }

@@ -1,22 +1,17 @@
 //! `katalog eval`.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 
 use super::console::{self, ReportFormat};
 use super::{Failure, Folder};
-use crate::catalog::{Audience, Eval};
 use crate::diagnostic::Kind;
-use crate::eval::{Outcome, Run, Runner, Suite};
-use crate::project::state::Finder;
+use crate::eval::{Comment, Outcome, Run, Runner, Suite};
+use crate::project::state::{Finder, State};
 use crate::project::{Agents, Options, Project};
-use crate::review::render::markdown_code;
-use crate::text::credentials;
 use crate::text::diff::readable;
 use crate::text::numbers::counted;
 use crate::text::table::{Align, Table};
-
-/// GitHub's limit for a comment has to hold the diff as well.
-const MOST_ROWS: usize = 40;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -83,34 +78,49 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         || Suite::of_sources(&project, environment),
         |name| vec![Suite::of_live(&project, name)],
     );
-    let known = base.as_ref().map(|base| {
-        base.side(&project, released)
-            .digests(environment)
-            .into_iter()
-            .collect()
-    });
     for suite in &mut suites {
         suite.due.retain(|it| {
-            if named.is_empty() {
-                it.agent.is_published()
-            } else {
-                named.contains(&&it.agent.id)
-            }
+            named.contains(&&it.agent.id) || named.is_empty() && it.agent.is_published()
         });
-        known.iter().for_each(|known| suite.keep_changed(known));
+    }
+    if let Some(base) = &base {
+        keep_changed(&mut suites, &project, base, environment, released);
     }
     let runs = args.jobs.run(&folder, &project, &suites, args.promotion)?;
     match args.format {
         ReportFormat::Human => console::styled(table(&runs))?,
-        ReportFormat::Markdown => console::data(markdown(&runs, &project, &args.audience.into()))?,
+        ReportFormat::Markdown => {
+            let before = base.as_ref().and_then(State::project);
+            let comment = Comment::new(&runs, &suites, &project, before, &args.audience.into());
+            console::data(comment.answers() + &comment.verdicts())?
+        }
         ReportFormat::Json => console::json(
-            &serde_json::json!({"schema": 1, "passed": !runs.iter().any(Run::has_failed), "runs": runs}),
+            &serde_json::json!({"schema": 1, "passed": runs.iter().all(Run::is_fine), "runs": runs}),
         )?,
     }
     verdict(
         &runs,
         &format!("on {}", counted(bundles(&suites), "bundle")),
     )
+}
+
+/// Leaves the bundles that differ from `base`, and has the saved questions put to that side too.
+pub(super) fn keep_changed<'a>(
+    suites: &mut [Suite<'a>],
+    now: &'a Project,
+    base: &'a State,
+    environment: Option<&str>,
+    released: Option<&str>,
+) {
+    let known = base
+        .side(now, released)
+        .digests(environment)
+        .into_iter()
+        .collect();
+    for suite in suites {
+        suite.keep_changed(&known);
+        suite.earlier = base.team(now, suite.environment, released.is_some()).ok();
+    }
 }
 
 impl Jobs {
@@ -121,14 +131,10 @@ impl Jobs {
         suites: &[Suite<'_>],
         is_promotion: bool,
     ) -> Result<Vec<Run>, Failure> {
-        let announce = |run: &Run, eval: &Eval| {
+        let announce = |run: &Run, what: &str| {
             console::status(
                 "Running",
-                format!(
-                    "{}: {}",
-                    run.label(),
-                    credentials::mask(&readable(eval.run.trim()))
-                ),
+                format!("{}: {}", run.label(), readable(what.trim())),
             )
         };
         Ok(Runner {
@@ -161,7 +167,26 @@ pub(super) fn verdict(runs: &[Run], which: &str) -> Result<(), Failure> {
             ),
         );
     }
-    let all = counted(runs.len() - waiting, "eval run");
+    let skipped = Vec::from_iter(runs.iter().filter(|run| run.outcome == Outcome::NotRun));
+    for why in BTreeSet::from_iter(skipped.iter().flat_map(|run| &run.reasons)) {
+        console::warning(
+            &format!("saved questions were not run: {why}"),
+            "set it to have them asked",
+        );
+    }
+    let ran = runs.len() - waiting - skipped.len();
+    let all = counted(ran, "eval run");
+    for run in runs
+        .iter()
+        .filter(|run| run.has_failed() && !run.reasons.is_empty())
+    {
+        let answer = run
+            .answer
+            .as_ref()
+            .map(|it| format!("it answered: {}", it.text.trim()));
+        let why = format!("{}: {}", run.label(), run.reasons.join("; "));
+        console::error(&readable(&why), &readable(&answer.unwrap_or_default()));
+    }
     let late = |run: &Run| {
         if run.outcome == Outcome::TimedOut {
             ", which ran out of time"
@@ -187,56 +212,25 @@ pub(super) fn verdict(runs: &[Run], which: &str) -> Result<(), Failure> {
     }
     if waiting == runs.len() {
         console::status("Found", format!("no eval to run {which}"));
-    } else {
+    } else if ran > 0 {
         console::status("Passed", format!("{all} {which}"));
     }
     Ok(())
 }
 
 fn table(runs: &[Run]) -> Table {
-    let mut table = Table::new([Align::Left, Align::Left, Align::Right]);
+    let mut table = Table::new([Align::Left, Align::Left, Align::Right, Align::Left]);
     for run in runs.iter().filter(|run| run.outcome != Outcome::Waiting) {
+        let price = || Some(run.answer.as_ref()?.usd?.to_string());
         table.row([
             run.outcome.to_string(),
             run.label(),
             format!("{:.1} s", run.seconds),
+            run.score
+                .map(|it| format!("score {it}"))
+                .or_else(price)
+                .unwrap_or_default(),
         ]);
     }
     table
-}
-
-/// A section for the end of the comment that `diff` writes.
-fn markdown(runs: &[Run], project: &Project, audience: &Audience) -> String {
-    let view = project.view(audience);
-    let ran = runs.iter().filter(|run| run.outcome != Outcome::Waiting);
-    let (all, failed) = (
-        ran.clone().count(),
-        ran.clone().filter(|run| run.has_failed()).count(),
-    );
-    let mut text = match (all, failed) {
-        (0, _) => return "\n### Evals: none to run\n".to_owned(),
-        (_, 0) => format!("\n### Evals: {} passed\n\n", counted(all, "run")),
-        _ => format!(
-            "\n### Evals: {failed} of {} failed\n\n",
-            counted(all, "run")
-        ),
-    };
-    let mut shown: Vec<_> = ran.filter(|run| view.agent(&run.agent).is_some()).collect();
-    shown.sort_by_key(|run| !run.has_failed());
-    shown.truncate(MOST_ROWS);
-    for run in &shown {
-        let outcome = if run.has_failed() {
-            format!("**{}**", run.outcome)
-        } else {
-            run.outcome.to_string()
-        };
-        text += &format!("- {outcome}: {}\n", markdown_code(&run.label()));
-    }
-    if shown.len() < all {
-        text += &format!(
-            "- {} that `katalog eval` lists\n",
-            counted(all - shown.len(), "other run")
-        );
-    }
-    text
 }

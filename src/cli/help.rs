@@ -10,12 +10,12 @@ const GROUPS: [(&str, &[&str]); 6] = [
     ),
     (
         "Look and test",
-        &["serve", "check", "diff", "eval", "tokens", "count"],
+        &["serve", "check", "diff", "ask", "eval", "tokens", "count"],
     ),
     (
         "Ship",
         &[
-            "build", "bundle", "types", "mcp", "promote", "withdraw", "log",
+            "build", "bundle", "types", "mcp", "promote", "withdraw", "log", "usage",
         ],
     ),
     ("Share with repositories", &["pull", "export", "codeowners"]),

@@ -1,5 +1,6 @@
 //! Arguments, printing and exit codes.
 
+mod ask;
 mod bind;
 mod build;
 mod bundle;
@@ -29,6 +30,7 @@ mod serve;
 mod tokens;
 mod translations;
 mod types;
+mod usage;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -71,6 +73,10 @@ enum Command {
     Mcp(mcp::Args),
     /// Show what has changed for whom since a git revision or an earlier build
     Diff(diff::Args),
+    /// Ask an agent a question, on its own model
+    Ask(ask::Args),
+    /// Sum up what the agents did in production, from OpenTelemetry's traces
+    Usage(usage::Args),
     /// Run the agents' evals on today's bundles
     Eval(eval::Args),
     /// Run the evals, then release agents or one file to an environment
@@ -124,6 +130,8 @@ pub fn run() -> ExitCode {
         Command::Types(args) => types::run(args, folder),
         Command::Mcp(args) => mcp::run(args, folder),
         Command::Diff(args) => diff::run(args, folder),
+        Command::Ask(args) => ask::run(args, folder),
+        Command::Usage(args) => usage::run(args, folder),
         Command::Eval(args) => eval::run(args, folder),
         Command::Promote(args) => promote::run(args, folder),
         Command::Withdraw(args) => promote::withdraw(args, folder),

@@ -118,7 +118,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         )
         .inspect_err(|_| console::message("Nothing was promoted."))?;
     }
-    promotion.record(&runs, &project);
+    promotion.record(&runs, &project)?;
     let workspace = folder.edit(Options::default().with_counts_of(&after))?;
     let (change, to) = (promotion.change(workspace.project())?, &request.to);
     saving.save(workspace, change, || {

@@ -273,6 +273,16 @@ codes! {
         LongInjectedFile: Warning,
         /// A variable stands so early in the prompt that it keeps over 500 tokens out of the provider's cache.
         EarlyVariable: Warning,
+        /// By the recorded usage, nearly every conversation reads a linked file, and injecting it would cost less.
+        OftenReadFile: Note,
+        /// No recorded conversation has read a linked file or a skill, so its description may not say when it helps.
+        NeverReadFile: Note,
+        /// Models keep asking for a file that does not exist.
+        WantedFile: Note,
+        /// Little of an agent's input comes from the provider's cache, although its prompt and its traffic would allow that.
+        CacheMissed: Note,
+        /// On the last recorded day, a runtime answered with a bundle that its environment does not ship.
+        UnshippedDigest: Note,
     }
     Release {
         /// The files under `releases/` are not what katalog wrote, some are missing, or their environment

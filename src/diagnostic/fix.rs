@@ -15,6 +15,8 @@ pub enum Fix {
         key: &'static str,
         value: String,
     },
+    /// A command that a person may choose to run. It changes what an agent does.
+    Run { command: String },
     /// Writes the coding tools' files anew.
     Export,
     /// Writes katalog's block in `CODEOWNERS` anew.
@@ -28,7 +30,7 @@ pub enum Fix {
 impl Fix {
     /// Whether it cannot be wrong, so that `check --fix` may apply it unasked.
     pub fn is_safe(&self) -> bool {
-        !matches!(self, Self::Replace { .. })
+        !matches!(self, Self::Replace { .. } | Self::Run { .. })
     }
 
     pub(super) fn to_json<S: serde::Serializer>(

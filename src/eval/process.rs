@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use signal_hook::consts;
 use signal_hook::flag;
 
-use super::{Error, Outcome};
+use super::Error;
+use super::run::Outcome;
 
-const USUAL_SECONDS: usize = 600;
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 #[cfg(unix)]
 const SIGNALS: [i32; 3] = [consts::SIGINT, consts::SIGTERM, consts::SIGHUP];
@@ -56,7 +56,7 @@ impl Drop for Interruption {
 /// If it `has_company`, that waits until it has ended, and so stays in one piece.
 pub(super) fn outcome(
     mut command: Command,
-    seconds: Option<usize>,
+    limit: Duration,
     has_company: bool,
     interruption: &Interruption,
 ) -> Result<Outcome, Error> {
@@ -66,7 +66,6 @@ pub(super) fn outcome(
         None => command.stdout(io::stderr()),
     };
     let (mut child, started) = (command.stdin(Stdio::null()).spawn()?, Instant::now());
-    let limit = Duration::from_secs(seconds.unwrap_or(USUAL_SECONDS) as u64);
     let outcome = loop {
         match child.try_wait()? {
             Some(status) if status.success() => break Outcome::Passed,

@@ -1,11 +1,8 @@
 //! Chooses the bundles to test.
 
-use std::collections::BTreeMap;
-
 use foldhash::HashSet;
 
-use crate::bundle::Bundle;
-use crate::catalog::Variant;
+use crate::bundle::{Bundle, Team};
 use crate::deployment::Environment;
 use crate::project::Project;
 
@@ -13,8 +10,9 @@ use crate::project::Project;
 pub struct Suite<'a> {
     pub environment: Option<&'a str>,
     pub due: Vec<&'a Bundle>,
-    /// All bundles of the environment, by agent.
-    all: BTreeMap<&'a str, Vec<&'a Bundle>>,
+    pub team: Team<'a>,
+    /// The bundles before the change. A saved question is put to those too, for a reviewer.
+    pub earlier: Option<Team<'a>>,
 }
 
 impl<'a> Suite<'a> {
@@ -53,13 +51,11 @@ impl<'a> Suite<'a> {
     }
 
     fn new(environment: &'a Environment, due: Vec<&'a Bundle>) -> Self {
-        let mut all = BTreeMap::<_, Vec<_>>::new();
-        due.iter()
-            .for_each(|&bundle| all.entry(&*bundle.agent.id).or_default().push(bundle));
         Self {
             environment: environment.name.as_deref(),
+            team: Team::new(due.iter().copied()),
+            earlier: None,
             due,
-            all,
         }
     }
 
@@ -80,45 +76,21 @@ impl<'a> Suite<'a> {
             .due
             .iter()
             .copied()
-            .filter(|bundle| is_due(&self.reached_from([*bundle])))
+            .filter(|bundle| is_due(&self.team.reached_from(bundle)))
             .collect();
     }
 
-    /// The bundles that the evals get to see.
+    /// The bundles that the commands get to see.
     pub(super) fn needed(&self) -> Vec<&'a Bundle> {
-        self.reached_from(
-            self.due
-                .iter()
-                .copied()
-                .filter(|it| !it.agent.evals.is_empty()),
-        )
-    }
-
-    /// The bundles of the agent `id` in the variant that `bundle` is of, where it has that.
-    fn in_variant_of(&self, bundle: &Bundle, id: &str) -> Option<&Vec<&'a Bundle>> {
-        let name = &bundle.agent.variant.as_ref()?.name;
-        let is_it = |it: &Variant| it.of == id && it.name == *name;
-        self.all
-            .values()
-            .find(|own| own[0].agent.variant.as_ref().is_some_and(is_it))
-    }
-
-    fn reached_from(&self, first: impl IntoIterator<Item = &'a Bundle>) -> Vec<&'a Bundle> {
-        let mut reached = Vec::from_iter(first);
-        let mut seen = HashSet::from_iter(reached.iter().map(|it| (&it.agent.id, &it.language)));
-        let mut next = 0;
-        while let Some(&bundle) = reached.get(next) {
-            let targets = bundle.agent.runtime.handoffs.iter().filter_map(|id| {
-                self.in_variant_of(bundle, &id.value)
-                    .or(self.all.get(&*id.value))
-            });
-            let targets = targets.filter_map(|own| {
-                let language = own.first()?.agent.language_near(&bundle.language);
-                own.iter().find(|it| it.language == *language).copied()
-            });
-            reached.extend(targets.filter(|it| seen.insert((&it.agent.id, &it.language))));
-            next += 1;
-        }
+        let has_command = |it: &&&Bundle| it.agent.evals.iter().any(|it| it.command().is_some());
+        let reached = self
+            .due
+            .iter()
+            .filter(has_command)
+            .flat_map(|it| self.team.reached_from(it));
+        let mut seen = HashSet::default();
         reached
+            .filter(|it| seen.insert((&it.agent.id, &it.language)))
+            .collect()
     }
 }

@@ -1,14 +1,14 @@
 //! The providers' endpoints. Nothing else in `llm` reaches another host.
 
 use std::io::{self, BufRead, BufReader};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use serde_json::Value;
 use ureq::http::Uri;
 use ureq::tls::{RootCerts, TlsConfig};
 
-use super::provider::Provider;
+use super::provider::{Provider, RequestFormat, Target};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const MOST_TRIES: u32 = 4;
@@ -20,9 +20,16 @@ pub struct Endpoint {
     base: String,
     /// The part of `base` that can be shown.
     pub host: String,
-    key: String,
+    key: Option<String>,
     headers: Vec<(String, String)>,
     client: ureq::Agent,
+}
+
+#[derive(Clone, Copy)]
+enum Server {
+    Maker,
+    /// One that only speaks the maker's API, and may need no key.
+    Other,
 }
 
 #[derive(Debug)]
@@ -48,6 +55,22 @@ impl From<io::Error> for Setback {
 impl Endpoint {
     /// Reads the variables that the provider's SDK reads. The error says which to set.
     pub fn from_environment(provider: Provider) -> Result<Self, String> {
+        Self::of(provider, Server::Maker)
+    }
+
+    /// Where a model takes requests in `format`. The prompt of a model that is hosted elsewhere
+    /// never goes to the maker of that format by default.
+    pub fn of_model(target: Target, format: RequestFormat) -> Result<Self, String> {
+        let provider = match format {
+            RequestFormat::Anthropic => Provider::Anthropic,
+            RequestFormat::Openai | RequestFormat::OpenaiChat => Provider::Openai,
+            RequestFormat::Gemini => Provider::Google,
+        };
+        let is_own = target.provider == provider && target.host.is_none();
+        Self::of(provider, if is_own { Server::Maker } else { Server::Other })
+    }
+
+    fn of(provider: Provider, server: Server) -> Result<Self, String> {
         let (keys, base, default): (&[_], _, _) = match provider {
             Provider::Anthropic => (
                 &["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"],
@@ -79,13 +102,19 @@ impl Endpoint {
                 "{name} selects Vertex, and katalog calls only the Gemini API"
             ));
         }
-        let (name, key) = (keys.iter().find_map(|name| Some((*name, read(name)?))))
-            .ok_or_else(|| format!("{} is not set", keys.join(" or ")))?;
-        let mut headers = vec![match name {
+        let given = keys.iter().find_map(|name| Some((*name, read(name)?)));
+        match server {
+            Server::Maker if given.is_none() => {
+                return Err(format!("{} is not set", keys.join(" or ")));
+            }
+            Server::Other if read(base).is_none() => return Err(format!("{base} is not set")),
+            _ => {}
+        }
+        let mut headers = Vec::from_iter(given.iter().map(|(name, key)| match *name {
             "ANTHROPIC_API_KEY" => ("x-api-key", key.clone()),
             "GOOGLE_API_KEY" | "GEMINI_API_KEY" => ("x-goog-api-key", key.clone()),
             _ => ("authorization", format!("Bearer {key}")),
-        }];
+        }));
         match provider {
             Provider::Anthropic => headers.push(("anthropic-version", "2023-06-01".to_owned())),
             Provider::Openai => {
@@ -116,7 +145,7 @@ impl Endpoint {
             // A redirect would take the prompt to a host that was not announced.
             .max_redirects(0)
             .http_status_as_error(false)
-            .timeout_global(Some(PATIENCE))
+            .timeout_connect(Some(PATIENCE))
             .tls_config(
                 TlsConfig::builder()
                     .root_certs(RootCerts::PlatformVerifier)
@@ -130,7 +159,7 @@ impl Endpoint {
                 .ok_or_else(|| format!("{base} is not a web address"))?
                 .to_owned(),
             base: url.trim_end_matches('/').to_owned(),
-            key,
+            key: given.map(|(_, key)| key),
             headers,
             client: client.into(),
         })
@@ -145,7 +174,10 @@ impl Endpoint {
             ),
             _ => ("responses/input_tokens".to_owned(), "input_tokens"),
         };
-        let text = self.post(&path, &[], body, |answer| Ok(io::read_to_string(answer)?))?;
+        let deadline = Instant::now() + 2 * PATIENCE;
+        let text = self.post(&path, &[], body, deadline, |answer| {
+            Ok(io::read_to_string(answer)?)
+        })?;
         let answer: Value = serde_json::from_str(&text).unwrap_or_default();
         let tokens = answer[field]
             .as_u64()
@@ -162,12 +194,13 @@ impl Endpoint {
         path: &str,
         headers: &[(String, String)],
         body: &Value,
+        deadline: Instant,
         mut read: impl FnMut(&mut dyn BufRead) -> Result<T, Setback>,
     ) -> Result<T, Refusal> {
         let mut tries = 0;
         loop {
             let setback = match self
-                .send(path, headers, body)
+                .send(path, headers, body, deadline)
                 .and_then(|mut answer| read(&mut answer))
             {
                 Ok(answer) => return Ok(answer),
@@ -182,7 +215,10 @@ impl Endpoint {
             };
             let wait = asked.unwrap_or(Duration::from_millis(500 << tries));
             tries += 1;
-            if tries == MOST_TRIES || wait > PATIENCE {
+            if Instant::now() >= deadline {
+                return Err(self.refusal("the time is up", true));
+            }
+            if tries == MOST_TRIES || wait > PATIENCE || Instant::now() + wait > deadline {
                 return Err(self.refusal(&message, true));
             }
             thread::sleep(wait);
@@ -194,10 +230,14 @@ impl Endpoint {
         path: &str,
         headers: &[(String, String)],
         body: &Value,
+        deadline: Instant,
     ) -> Result<impl BufRead + use<>, Setback> {
         let mut request = self
             .client
             .post(format!("{}/{path}", self.base))
+            .config()
+            .timeout_global(Some(deadline.saturating_duration_since(Instant::now())))
+            .build()
             .content_type("application/json");
         for (name, value) in self.headers.iter().chain(headers) {
             request = request.header(name, value);
@@ -208,6 +248,7 @@ impl Endpoint {
                 ureq::Error::Io(lost) if lost.kind() != io::ErrorKind::ConnectionRefused => {
                     lost.into()
                 }
+                ureq::Error::Timeout(_) => io::Error::from(io::ErrorKind::TimedOut).into(),
                 other => Setback::Refused(Refusal {
                     message: other.to_string(),
                     is_lasting: true,
@@ -252,7 +293,7 @@ impl Endpoint {
             .map(|(_, value)| value)
             .filter(|it| it.len() > 12);
         let message = secrets
-            .chain([&self.key])
+            .chain(&self.key)
             .fold(message.to_owned(), |text, it| text.replace(it, "***"));
         let message = message.replace(&self.base, &self.host);
         let message = crate::text::credentials::mask(&message).replace(char::is_control, " ");

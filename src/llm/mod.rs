@@ -1,5 +1,6 @@
 //! What is known of language models: windows, prices, tokenizers, and what their providers add.
 
+mod bill;
 mod claude;
 mod counter;
 pub mod counts;
@@ -10,9 +11,11 @@ mod model;
 mod overhead;
 mod parameter;
 mod provider;
+pub mod reply;
 mod rows;
 pub mod schema;
 mod spelling;
+mod stream;
 mod table;
 mod tokenizer;
 mod tokenizer_file;
@@ -21,6 +24,7 @@ mod tool;
 mod vocabulary;
 mod words;
 
+pub use bill::{Billed, Usd};
 pub use counter::Counter;
 pub use encoding::Encoding;
 pub use limits::{DEFAULT_MAX_TOKENS, Parameters, Refused, Sampling};
@@ -29,6 +33,7 @@ pub use parameter::Parameter;
 pub use provider::{Host, Provider, RequestFormat, Target};
 pub use rows::{ModelSettings, TokenizerSettings};
 pub use spelling::Spelling;
+pub use stream::Piece;
 pub use table::ModelTable;
 pub use tokenizer::{RawCount, Tokenizer};
 pub use tokenizer_file::TokenizerFile;

@@ -9,12 +9,12 @@ use rayon::prelude::*;
 
 use super::bases::{self, Bases, Line, Written};
 use super::bindings::Resolver;
-use super::manifest::{Environments, EvalSettings, Instructions, Manifest};
+use super::manifest::{Environments, Instructions, Manifest};
 use super::tools::Attachments;
 use super::values::{self, ByLanguage, StatedAccess, Translatable};
 use super::{Input, inline, runtime};
 use crate::catalog::layout::{InputFolder, is_yaml, sidecar_owner};
-use crate::catalog::{Access, Agent, Catalog, Eval, Settings};
+use crate::catalog::{Access, Agent, Catalog, Settings};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::InputFile;
 use crate::language::Language;
@@ -298,12 +298,11 @@ impl Agents<'_> {
             turns_per_month: turns_per_month.unwrap_or_default(),
             status: manifest.status.unwrap_or_default(),
             environments: environments.map(|names| names.value).unwrap_or_default(),
-            evals: evals
-                .filter_map(|settings| eval(settings, reader))
-                .collect(),
+
             levels: manifest.checks.unwrap_or_default(),
             ..plain
         };
+        evals.for_each(|it| super::evals::add(&mut agent, it, &settings.languages, reader));
         let context = manifest.context.unwrap_or_default().0;
         let skills = manifest.skills.unwrap_or_default().0;
         agent.bindings = self.resolver.bindings(&agent, &opening, &context, reader);
@@ -388,26 +387,4 @@ fn turns_by_language(
                 .collect()
         }
     }
-}
-
-fn eval(settings: Spanned<EvalSettings>, reader: &mut Reader<'_>) -> Option<Eval> {
-    let EvalSettings {
-        name,
-        run,
-        when,
-        timeout,
-    } = settings.value;
-    let Some((name, run)) = name.zip(run) else {
-        let incomplete = Diagnostic::new(Code::InvalidValue, "an eval needs a `name` and a `run`")
-            .hint("write it as `{name: returns, run: \"./test.sh\"}`");
-        reader.report(&settings.span, incomplete);
-        return None;
-    };
-    let when = when.unwrap_or_default();
-    Some(Eval {
-        name,
-        run,
-        when,
-        timeout,
-    })
 }

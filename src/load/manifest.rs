@@ -2,9 +2,10 @@
 
 use schemars::JsonSchema;
 
+use super::evals::EvalSettings;
 use super::modes::Context;
 use super::values::{ByLanguage, Names, Translatable};
-use crate::catalog::{EvalTrigger, Role, Status, Visibility};
+use crate::catalog::{Role, Status, Visibility};
 use crate::diagnostic::Levels;
 use crate::language::Language;
 use crate::llm::Parameter;
@@ -67,19 +68,6 @@ record! {
         grants: Spanned<Names>,
         /// The level of each check, for this manifest.
         checks: Levels,
-    } else Reader::reject_key
-}
-
-record! {
-    /// A command that tests the agent's bundle.
-    #[schemars(deny_unknown_fields, extend("required" = ["name", "run"]))]
-    pub struct EvalSettings {
-        name: String,
-        /// A shell command.
-        run: String,
-        when: EvalTrigger,
-        /// In seconds. Default: 600.
-        timeout: usize,
     } else Reader::reject_key
 }
 

@@ -6,6 +6,7 @@ mod bindings;
 mod clashes;
 mod document_settings;
 mod documents;
+mod evals;
 mod file_name;
 mod folders;
 mod foreign_keys;
@@ -25,6 +26,7 @@ mod tokenizers;
 mod tools;
 mod translations;
 mod unread;
+mod usage;
 mod values;
 
 use std::sync::Arc;
@@ -33,6 +35,7 @@ use folders::Folders;
 pub use manifest::Manifest;
 pub use settings::SettingsFile;
 pub use tokenizers::{counts, damaged_tokenizers};
+pub use usage::ledger;
 pub use values::OTHER_WORDS_FOR_OFF;
 
 use crate::catalog::layout::{self, InputFolder};

@@ -16,6 +16,7 @@ use crate::files::Files;
 use crate::language::Language;
 use crate::llm::{Encoding, ModelSettings, ModelTable, RequestFormat, TokenizerSettings};
 use crate::text::source::Source;
+use crate::usage::Usage;
 use crate::yaml::{Entries, List, Reader, Spanned, record};
 
 record! {
@@ -154,6 +155,7 @@ impl SettingsFile {
         }
         models.add_models(self.models.unwrap_or_default(), reader);
         let counts = tokenizers::counts(files).map_err(|found| reader.diagnostics.push(found));
+        let ledger = super::usage::ledger(files).map_err(|found| reader.diagnostics.push(found));
         let mut formats = self.formats.unwrap_or_default().0;
         formats.sort();
         formats.dedup();
@@ -203,6 +205,7 @@ impl SettingsFile {
             budget: self.budget,
             models,
             counts: counts.unwrap_or_default(),
+            usage: Usage::of(&ledger.unwrap_or_default()).into(),
             formats,
             sources: self.sources.unwrap_or_default().0,
             packages: self

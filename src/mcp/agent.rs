@@ -78,16 +78,10 @@ impl<S: BundleSource> Service for AgentService<S> {
 
     fn call(&mut self, tool: &str, arguments: &Arguments) -> Result<String, String> {
         let bundle = self.bundle.as_ref().ok_or("The agent was withdrawn.")?;
-        match tool {
-            Tool::LIST_CONTEXT => Ok(bundle.list_context()),
-            Tool::READ_CONTEXT => Ok(bundle.read_context(arguments.text("name")?)?.to_owned()),
-            Tool::LIST_SKILLS => Ok(bundle.list_skills()),
-            Tool::READ_SKILL => {
-                let file = arguments.optional_text("file")?.unwrap_or_default();
-                bundle.read_skill(arguments.text("name")?, file)
-            }
-            _ => Err("This tool needs a newer katalog than the one that serves it.".to_owned()),
-        }
+        bundle.answer(tool, |key| match key {
+            "file" => Ok(arguments.optional_text(key)?.unwrap_or_default()),
+            _ => arguments.text(key),
+        })
     }
 
     fn prompts(&self) -> Vec<Prompt<'_>> {

@@ -16,11 +16,13 @@ pub use names::language_of;
 pub use scope::{own_paths, paths_of};
 pub use session::Session;
 
+use crate::bundle::Team;
 use crate::catalog::{Agent, Audience, Catalog, CodingTool, Proposal, Settings, View};
 pub use crate::checks::Findings;
 use crate::checks::{self, Subject};
 use crate::deployment::{Deployments, Environment};
 use crate::diagnostic::{self, Code, Diagnostic, Kind};
+use crate::error::Error;
 use crate::files::{Change, Files};
 use crate::llm::Counter;
 use crate::load;
@@ -30,6 +32,7 @@ use crate::review::{Report, Reviewer};
 use crate::review::{Snapshot, VisibleErrors};
 use crate::site::Site;
 use crate::text::fingerprint::Fingerprint;
+use crate::usage::Usage;
 
 /// A project with what each of its environments gets. With an error among its diagnostics, only
 /// releases may ship.
@@ -51,6 +54,8 @@ pub struct Project {
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
+    /// It replaces the project's own, so that two revisions are priced at the same traffic.
+    pub usage: Option<Arc<Usage>>,
     pub agents: Agents,
     pub findings: Findings,
     /// A model that stands in for each agent's own.
@@ -96,7 +101,9 @@ impl Options {
 
 impl Project {
     pub fn compile(files: &Files, options: Options) -> Self {
-        let (catalog, mut diagnostics) = load::load(files);
+        let (catalog, mut diagnostics) = load::load_as(files, |settings| {
+            settings.usage = options.usage.as_ref().unwrap_or(&settings.usage).clone()
+        });
         checks::set_levels(&catalog, &mut diagnostics);
         let is_readable = !diagnostic::has_errors(&diagnostics);
         let releases = match &options.agents {
@@ -263,6 +270,20 @@ impl Project {
             });
         }
         errors
+    }
+
+    /// The bundles that the sources give for `environment`, or those that it ships. They are to
+    /// leave the machine, so an error such as a credential in a text is a refusal.
+    pub fn team(&self, environment: Option<&str>, is_shipped: bool) -> Result<Team<'_>, Error> {
+        let own = self.environment(environment);
+        if is_shipped && own.is_gated {
+            Error::unless_clean(&self.errors_that_stop(environment))?;
+            return Ok(Team::new(own.live()));
+        }
+        Error::unless_clean(&self.errors_in(environment, &[Kind::Cost, Kind::Release]))?;
+        Ok(Team::new(
+            own.deployments.iter().filter_map(|it| it.source.as_deref()),
+        ))
     }
 
     pub fn has_errors(&self) -> bool {

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::revision::{Revision, UNSHALLOW};
 use super::{Agents, Options, Project};
-use crate::bundle::{BundleJson, Index, IndexEntry};
+use crate::bundle::{BundleJson, Index, IndexEntry, Team};
 use crate::diagnostic::Code;
 use crate::error::Error;
 use crate::files::git;
@@ -96,7 +96,10 @@ impl Finder<'_> {
             Some(Revision { label, files }) => {
                 let project = Project::compile(
                     &files,
-                    Options::for_errors(Agents::All).with_counts_of(self.now),
+                    Options {
+                        usage: Some(self.now.catalog.settings.usage.clone()),
+                        ..Options::for_errors(Agents::All).with_counts_of(self.now)
+                    },
                 );
                 let is_empty = project
                     .diagnostics
@@ -187,6 +190,23 @@ impl State {
             Content::Revision(project) => project.side(environment),
             Content::Environment => Side::Shipped(now.snapshot()),
             Content::Build(build) => Side::Build(build),
+        }
+    }
+
+    /// Its bundles, as they can be asked. Those of a revision are its sources' unless `is_shipped`.
+    pub fn team<'a>(
+        &'a self,
+        now: &'a Project,
+        environment: Option<&str>,
+        is_shipped: bool,
+    ) -> Result<Team<'a>, Error> {
+        match &self.content {
+            Content::Environment => now.team(self.environment.as_deref(), true),
+            Content::Revision(project) => project.team(environment, is_shipped),
+            Content::Nothing | Content::Build(_) => Err(Error::refused(
+                format!("{} cannot be asked", self.label),
+                "name an environment or a git revision",
+            )),
         }
     }
 

@@ -150,16 +150,31 @@ impl Promotion {
 
     /// Notes in each record what became of the agent's evals. A rollback keeps what its records
     /// said.
-    pub fn record(&mut self, runs: &[Run], project: &Project) {
+    pub fn record(&mut self, runs: &[Run], project: &Project) -> Result<(), Error> {
+        let to = &self.environment;
+        if let Some(run) = runs.iter().find(|it| it.outcome == Outcome::NotRun)
+            && project.catalog.settings.environments[to].require_evals
+        {
+            let message = format!(
+                "`{to}` has `require_evals: true`, and {} was not run",
+                run.label()
+            );
+            return Err(Error::refused(
+                message,
+                "set the key of its model's provider",
+            ));
+        }
         for release in self.due.iter_mut().filter(|_| self.restored.is_none()) {
             let agent = project
                 .catalog
                 .agent(&release.source)
                 .map(|it| it.in_environment(Some(&self.environment)));
             let has_passed = |name: &String| {
-                runs.iter().any(|run| {
-                    (&run.agent, &run.name, run.outcome) == (&release.source, name, Outcome::Passed)
-                })
+                let own = runs
+                    .iter()
+                    .filter(|it| (&it.agent, &it.name) == (&release.source, name));
+                let mut own = own.peekable();
+                own.peek().is_some() && own.all(|it| it.outcome == Outcome::Passed)
             };
             let (passed, skipped) = agent
                 .iter()
@@ -168,6 +183,7 @@ impl Promotion {
                 .partition(has_passed);
             release.record.evals = Evals { passed, skipped };
         }
+        Ok(())
     }
 
     /// Lays the new releases over those that `project` has, which may be newer than the plan.

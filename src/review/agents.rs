@@ -11,7 +11,7 @@ use super::settings::Settings;
 use super::shipped::Shipped;
 use super::{AgentSettings, BundleChange, Change, Kind, Rollout, Side, causes, sorted};
 use crate::bundle::{Spend, totals};
-use crate::catalog::{Agent, Eval, EvalTrigger};
+use crate::catalog::{Agent, Eval, EvalTrigger, Question, Test};
 use crate::text::credentials;
 
 /// A change to one of these shows as a changed bundle, which withholds the names of restricted
@@ -113,8 +113,18 @@ pub(super) fn monthly_total<'a>(changes: impl Iterator<Item = &'a BundleChange>)
 }
 
 fn masked(eval: &Eval) -> Eval {
+    let test = match &eval.test {
+        Test::Command { run } => Test::Command {
+            run: credentials::mask(run).into_owned(),
+        },
+        // What it expects may name or quote a restricted file.
+        Test::Question(own) => Test::Question(Box::new(Question {
+            ask: own.ask.clone(),
+            ..Question::default()
+        })),
+    };
     Eval {
-        run: credentials::mask(&eval.run).into_owned(),
+        test,
         ..eval.clone()
     }
 }

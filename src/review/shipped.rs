@@ -217,12 +217,11 @@ impl<'a> Shipped<'a> {
         let turns = now.agent(&json.agent).and_then(|agent| {
             agent
                 .in_environment(environment)
-                .turns_per_month
-                .get(&json.language)
+                .turns_in(&json.language, &now.settings.usage)
         });
         Prices {
             per_1000_turns: usage.per_1000_turns(),
-            per_month: turns.and_then(|&turns| usage.per_month(turns)),
+            per_month: turns.and_then(|turns| usage.per_month(turns)),
         }
     }
 }

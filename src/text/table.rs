@@ -68,3 +68,9 @@ pub fn bar(value: usize, most: usize) -> String {
     let eighths = (value * BAR_CELLS * 8).div_ceil(most.max(1));
     "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
 }
+
+/// One character that is as high as `value` is a part of `most`.
+pub fn column(value: u64, most: u64) -> char {
+    let eighths = (value as f64 * 8.0 / most.max(1) as f64).ceil() as usize;
+    " ▁▂▃▄▅▆▇█".chars().nth(eighths).unwrap_or('█')
+}

@@ -112,6 +112,15 @@ impl Project {
         let mut command = Command::new(env!("CARGO_BIN_EXE_katalog"));
         command.args(arguments).current_dir(self.root());
         command.env("NO_COLOR", "1").stdin(Stdio::null());
+        // No key of the developer's may send a saved question to a provider.
+        for (name, _) in std::env::vars() {
+            if ["ANTHROPIC_", "OPENAI_", "GEMINI_", "GOOGLE_"]
+                .iter()
+                .any(|it| name.starts_with(it))
+            {
+                command.env_remove(name);
+            }
+        }
         command
     }
 

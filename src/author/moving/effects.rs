@@ -125,7 +125,8 @@ pub(super) fn require_same_agents(
         .flat_map(|it| std::iter::repeat(it).zip(&it.evals))
     {
         let words = eval
-            .run
+            .command()
+            .unwrap_or_default()
             .split(|letter: char| letter.is_whitespace() || "\"'=;".contains(letter));
         let mut paths = words.map(|word| ProjectPath::from(word.trim_start_matches("./")));
         if let Some(path) = paths.find(|path| moves.files.contains_key(path)) {

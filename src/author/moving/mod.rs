@@ -78,7 +78,9 @@ fn planned(project: &Project, moves: &Moves, is_forced: bool) -> Result<Change, 
     edits
         .into_values()
         .try_for_each(|(source, edits)| change.edit(files, source, edits))?;
-    let mut change = moves.change(change, files)?;
+    let mut change = moves
+        .change(change, files)?
+        .then(super::usage::following(files, &renamed)?);
     for released in releases.values() {
         if let Some(followed) = released.following(&renamed) {
             Error::unless_clean(project.diagnostics.iter().filter(|it| {

@@ -60,8 +60,7 @@ jobs:
           failed=0
           katalog check --format github || failed=1
           if [[ -f katalog.export.json ]]; then katalog export --check || failed=1; fi
-          katalog diff HEAD^ --format markdown > "$RUNNER_TEMP/comment.md" || failed=1
-          katalog eval --changed HEAD^ --format markdown >> "$RUNNER_TEMP/comment.md" || failed=1
+          katalog diff HEAD^ --evals --format markdown > "$RUNNER_TEMP/comment.md" || failed=1
           cat "$RUNNER_TEMP/comment.md" >> "$GITHUB_STEP_SUMMARY"
           exit $failed
       - name: Comment

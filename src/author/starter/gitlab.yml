@@ -42,8 +42,7 @@ review:
       failed=0 comment=$(mktemp) base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}
       katalog check || failed=1
       if [ -f katalog.export.json ]; then katalog export --check || failed=1; fi
-      katalog diff "$base" --format markdown > "$comment" || failed=1
-      env -u GITLAB_TOKEN katalog eval --changed "$base" --format markdown >> "$comment" || failed=1
+      env -u GITLAB_TOKEN katalog diff "$base" --evals --format markdown > "$comment" || failed=1
       cat "$comment"
       if [ -n "$GITLAB_TOKEN" ] && [ -s "$comment" ]; then
         # The first two lines name the project, so each in a repository keeps its own comment.

@@ -4,12 +4,14 @@ mod breakdown;
 mod gauge;
 mod overview;
 mod spreadsheet;
+mod usage;
 
 use std::path::PathBuf;
 
 use clap::ValueEnum;
 
 use super::{Failure, Folder, console};
+use crate::bundle::report::RealUsage;
 use crate::bundle::report::{Question, Report};
 use crate::diagnostic::Kind;
 use crate::language::Language;
@@ -100,12 +102,37 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
             it.live.as_deref().filter(|_| deployments.is_gated),
         ))
     }));
-    let report = Report::new(question, &project.catalog, &sources, &project.counter);
+    let mut report = Report::new(question, &project.catalog, &sources, &project.counter);
+    for own in deployments
+        .agents()
+        .filter(|_| !project.catalog.settings.usage.is_empty())
+    {
+        // The estimate for an environment's traffic is that of what the environment ships.
+        for there in project
+            .deployments
+            .all()
+            .filter(|it| environment.is_none() || it.name.as_deref() == environment)
+        {
+            let bundles = there
+                .of(&own[0].agent.id)
+                .iter()
+                .filter_map(|it| it.live.as_deref().or(it.source.as_deref()));
+            let all = RealUsage::all(&Vec::from_iter(bundles), &project.catalog);
+            report.usage.extend(
+                all.into_iter()
+                    .filter(|it| it.traffic.environment == there.name),
+            );
+        }
+    }
     let printed = match (args.format, &args.agent) {
         (Format::Json, _) => console::json(&report),
         (Format::Csv, _) => console::data(spreadsheet::render(&report)),
-        (Format::Human, None) => console::styled(overview::render(&report)),
-        (Format::Human, Some(_)) => console::styled(breakdown::render(&report)),
+        (Format::Human, None) => {
+            console::styled(overview::render(&report) + &usage::overview(&report.usage))
+        }
+        (Format::Human, Some(_)) => {
+            console::styled(breakdown::render(&report) + &usage::breakdown(&report.usage))
+        }
     };
     console::report(&found).and(printed)
 }

@@ -2,9 +2,11 @@
 
 use serde_json::{Value, json};
 
+use crate::catalog::Delivery;
 use crate::catalog::{Agent, Document, FileId, Text, View};
 use crate::language::Language;
 use crate::name;
+use crate::usage::Readable;
 
 /// A page of a list ends once it is this long, so that it fits a model's window.
 const PAGE_BYTES: usize = 40_000;
@@ -89,6 +91,28 @@ pub(super) fn read_agent(view: &View, raw: &str) -> Result<String, String> {
         .collect();
     details["restricted_files"] = (bindings.count() - context.len()).into();
     details["context"] = context.into();
+    let mut usage = Vec::new();
+    for traffic in view.settings().usage.of_agent(&agent.id) {
+        let files = agent
+            .bindings
+            .iter()
+            .filter(|it| it.delivery == Delivery::Linked);
+        let files = files.filter_map(|it| Some((Readable::File, &view.file(it.file)?.name)));
+        let skills = agent
+            .skills
+            .iter()
+            .filter_map(|id| Some((Readable::Skill, &view.skill(*id)?.name)));
+        let mut own = json!(traffic);
+        own["readings"] = files
+            .chain(skills)
+            .map(|(kind, name)| (name, json!(traffic.reading(kind, name))))
+            .collect();
+        own["missing"] = json!(traffic.missing);
+        usage.push(own);
+    }
+    if !usage.is_empty() {
+        details["usage"] = usage.into();
+    }
     Ok(details.to_string())
 }
 

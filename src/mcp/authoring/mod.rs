@@ -83,8 +83,14 @@ impl AuthoringService {
             .iter()
             .find(|it| it.id == *id)
             .map(|it| project.review(it, Some(&self.audience)));
-        let impact = report
-            .map(|it| render::markdown(&it, "the catalogue as it is", &VisibleErrors::default()));
+        let impact = report.map(|it| {
+            render::markdown(
+                &it,
+                "the catalogue as it is",
+                &VisibleErrors::default(),
+                Default::default(),
+            )
+        });
         Ok(format!(
             "Revision {} of `{id}` waits for a person's decision.\n\n{}",
             proposed.revision,

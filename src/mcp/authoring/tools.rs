@@ -41,7 +41,8 @@ pub(super) fn all() -> Vec<Tool> {
         ),
         Tool::new(
             READ_AGENT,
-            "Gives an agent's instructions, and the context files that it carries.",
+            "Gives an agent's instructions, the context files that it carries, and any recorded \
+             usage: its calls, its cost, how often it read each file, and which files it missed.",
             json!({ "name": text("The agent's id.") }),
             &["name"],
         ),

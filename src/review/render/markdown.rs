@@ -5,6 +5,7 @@ use super::costs::COLUMNS;
 use super::reasons::quote;
 use super::wording::{Section, Text, Wording, sections};
 use crate::review::{Report, VisibleErrors};
+use crate::text::diff::readable;
 use crate::text::numbers::{counted, grouped};
 
 /// GitHub takes 65,536 characters. These are bytes, and leave room for a pipeline's own lines.
@@ -29,6 +30,15 @@ pub fn marker(folder: &str) -> String {
 /// A user's text as code, on one line.
 pub fn markdown_code(text: &str) -> String {
     quote(text, code)
+}
+
+/// A user's text as a block of code, with at most `most` of its bytes.
+pub fn markdown_block(text: &str, most: usize) -> String {
+    let text = readable(text.trim());
+    let shown = &text[..text.floor_char_boundary(most)];
+    let fence = "`".repeat(longest_backticks(shown).max(2) + 1);
+    let rest = if shown.len() < text.len() { " …" } else { "" };
+    format!("\n{fence}text\n{shown}{rest}\n{fence}\n")
 }
 
 /// The comment on a project that cannot be compared.
@@ -76,8 +86,10 @@ impl VisibleErrors {
     }
 }
 
-/// `base` says what the project was compared with.
-pub fn markdown(report: &Report, base: &str, errors: &VisibleErrors) -> String {
+/// `base` says what the project was compared with. Of the two sections on `evals`, the answers
+/// open the comment and the verdicts end it.
+pub fn markdown(report: &Report, base: &str, errors: &VisibleErrors, evals: [String; 2]) -> String {
+    let [answers, verdicts] = evals;
     let wording = Wording { report, mark: code };
     let verdict = if errors.shown.len() + errors.withheld > 0 {
         " **It has errors**, which are listed below."
@@ -85,7 +97,7 @@ pub fn markdown(report: &Report, base: &str, errors: &VisibleErrors) -> String {
         ""
     };
     let mut comment = format!(
-        "## {}\n\nCompared with {}.{verdict}\n",
+        "## {}\n\nCompared with {}.{verdict}\n{answers}",
         wording.headline(),
         wording.quote(base)
     );
@@ -94,6 +106,7 @@ pub fn markdown(report: &Report, base: &str, errors: &VisibleErrors) -> String {
         errors.section(),
         listed(wording.risks()),
         costs(&wording),
+        verdicts,
     ]
     .concat();
     let texts = wording.texts();

@@ -9,5 +9,5 @@ mod risks;
 mod wording;
 
 pub use human::{human, human_texts};
-pub use markdown::{markdown, markdown_code, markdown_of_errors, marker};
+pub use markdown::{markdown, markdown_block, markdown_code, markdown_of_errors, marker};
 pub use reasons::reasons;

@@ -165,10 +165,12 @@ impl Wording<'_> {
         } in self.visible().chain(self.overridden())
         {
             for (at, eval) in evals.iter().enumerate().filter(|(_, it)| {
-                it.when == when && (when == EvalTrigger::Change || !has_moved(agent))
+                it.when == when
+                    && it.line(language).is_some()
+                    && (when == EvalTrigger::Change || !has_moved(agent))
             }) {
                 let (_, known) = languages
-                    .entry((agent, at, &eval.run))
+                    .entry((agent, at, eval.command()))
                     .or_insert((eval, Vec::new()));
                 known.extend((!known.contains(&language.as_str())).then_some(language.as_str()));
             }
@@ -180,7 +182,10 @@ impl Wording<'_> {
     }
 
     fn eval(&self, agent: &str, occasion: &str, eval: &Eval) -> String {
-        let [agent, name, run] = [agent, &eval.name, &eval.run].map(|text| self.quote(text));
+        let [agent, name] = [agent, &eval.name].map(|text| self.quote(text));
+        let run = eval
+            .command()
+            .map_or("a saved question".to_owned(), |it| self.quote(it));
         format!("{agent} ({occasion}), {name}: {run}")
     }
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::site::context::{Lazy, PageContext, Rendered};
 use crate::site::html::bindings::{self, Reach};
 use crate::site::html::pager::CARDS;
+use crate::site::html::usage;
 use crate::site::item::{Item, Section};
 
 /// One control of the filter form at one value.
@@ -19,6 +20,7 @@ pub enum Facet<'a> {
     Model(&'a str),
     Repository(&'a str),
     Unused,
+    NeverRead,
     Stale,
 }
 
@@ -52,6 +54,9 @@ impl<'a> Facet<'a> {
             ),
             Item::Skill(..) | Item::Doc(_) => {}
         }
+        if usage::is_never_read(&page.site.view, item) {
+            facets.insert(Self::NeverRead);
+        }
         if bindings::is_unused(page.site, item) {
             facets.insert(Self::Unused);
         }
@@ -74,6 +79,7 @@ impl<'a> Facet<'a> {
             Self::Model(model) => ("model", model),
             Self::Repository(name) => ("repository", name),
             Self::Unused => ("unused", "1"),
+            Self::NeverRead => ("unread", "1"),
             Self::Stale => ("stale", "1"),
         }
     }

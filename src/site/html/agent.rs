@@ -35,6 +35,7 @@ struct AgentPage<'a> {
     flags: Vec<&'static str>,
     edit_url: Option<String>,
     cost: Option<CostData<'a>>,
+    usage: Vec<super::usage::AgentUsage<'a>>,
     bindings: Table<'a>,
     restricted_files: usize,
     restricted_tokens: Tokens,
@@ -100,6 +101,7 @@ pub fn page(page: &PageContext<'_>, item: &Item, agent: &Arc<Agent>) -> Rendered
             .first()
             .and_then(|path| links::edit_url(page, path)),
         cost: cost.map(|cost| CostData::of(page, agent, cost)),
+        usage: super::usage::of_agent(page, agent),
         bindings: bindings::table(page, item, 0),
         restricted_files: restricted.len(),
         restricted_tokens: restricted.into_iter().sum(),

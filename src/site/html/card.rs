@@ -110,6 +110,10 @@ pub fn flags(page: &PageContext<'_>, item: &Item) -> Vec<&'static str> {
         ("flag_disabled", is_off),
         ("flag_unused", bindings::is_unused(page.site, item)),
         (
+            "flag_never_read",
+            super::usage::is_never_read(&page.site.view, item),
+        ),
+        (
             "flag_draft",
             agent.is_some_and(|agent| !agent.is_published()),
         ),

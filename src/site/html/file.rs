@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::bindings::{self, Carried, Table};
 use super::text::Reading;
+use super::usage::{self, ReadRow};
 use crate::bundle::Spend;
 use crate::catalog::{Delivery, Document, FileId};
 use crate::llm::Tokens;
@@ -20,6 +21,7 @@ struct FilePage<'a> {
     text: Option<Reading<'a>>,
     crumbs: Vec<Reference<'a>>,
     bindings: Table<'a>,
+    reads: Vec<ReadRow<'a>>,
     diagram: Vec<Carried<'a>>,
     more_agents: usize,
     carriers: usize,
@@ -58,6 +60,7 @@ pub fn page(page: &PageContext<'_>, item: &Item, id: FileId, file: &Document) ->
         text: Reading::of(page, item),
         crumbs: super::folder::crumbs(page, &file.slug),
         bindings: bindings::table(page, item, 0),
+        reads: usage::reads(page, item),
         diagram,
         more_agents,
         carriers: page.lens.view.carriers(id).count(),

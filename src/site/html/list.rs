@@ -30,6 +30,7 @@ struct List<'a> {
     /// Each is the name of a control, with its values and their labels in the language's order.
     choices: Vec<(&'static str, Vec<(&'a str, &'a str)>)>,
     has_translations: bool,
+    has_usage: bool,
     modes: Vec<&'static str>,
     pager: Vec<Step>,
     #[serde(flatten)]
@@ -102,6 +103,7 @@ pub fn page<'a>(page: &PageContext<'a>, section: Section, part: usize) -> Render
             .filter(|mode| values.get("mode").is_some_and(|used| used.contains(*mode)))
             .collect(),
         choices: CHOICES.into_iter().filter_map(choice).collect(),
+        has_usage: !page.site.view.settings().usage.is_empty(),
         has_translations: page.site.items.has_translations,
         pager: pager::steps(page, section.list(), part, CARDS.parts(total)),
         home: if section == Section::Context && part == 0 {

@@ -25,3 +25,4 @@ mod runtime;
 pub mod skill;
 pub mod text;
 pub mod translations;
+pub mod usage;

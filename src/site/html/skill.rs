@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::bindings::{self, Table};
 use super::text::{Reading, TextPage};
+use super::usage::{self, ReadRow};
 use crate::catalog::{Skill, SkillFile};
 use crate::site::context::{Head, PageContext, Rendered};
 use crate::site::item::{Item, Phrase, Section, skill_file_page};
@@ -13,6 +14,7 @@ use crate::site::prose;
 struct SkillPage<'a> {
     text: Option<Reading<'a>>,
     bindings: Table<'a>,
+    reads: Vec<ReadRow<'a>>,
     /// Each is a name with its address.
     files: Vec<(&'a str, String)>,
 }
@@ -25,6 +27,7 @@ pub fn page(page: &PageContext<'_>, item: &Item, skill: &Skill) -> Rendered {
     let data = SkillPage {
         text: Reading::of(page, item),
         bindings: bindings::table(page, item, 0),
+        reads: usage::reads(page, item),
         files: files.collect(),
     };
     page.html("skill.html", page.item_head(item), data)
