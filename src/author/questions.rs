@@ -24,31 +24,34 @@ pub fn save_question(
             "choose another name, or delete that one first",
         ));
     }
+    let source = project.catalog.manifests.get(&agent.path);
+    let yaml = source.and_then(|it| Yaml::parse(it, 0..it.text.len()));
+    if !agent.evals.is_empty() && yaml.as_ref().is_some_and(|it| it.get(KEY).is_none()) {
+        return Err(Error::refused(
+            format!(
+                "`{}` has its evals from its base, and a list of its own would replace them",
+                agent.id
+            ),
+            "save the question for the base, or copy the base's `evals` into this manifest first",
+        ));
+    }
     let entries = entries(name, question);
     let flow = format!("{{{}}}", entries.join(", "));
-    let edit = project
-        .catalog
-        .manifests
-        .get(&agent.path)
-        .and_then(|source| {
-            let yaml = Yaml::parse(source, 0..source.text.len())?;
-            let edit = match yaml.get(KEY) {
-                // A list of its own would replace the evals that it has from its base.
-                None if !agent.evals.is_empty() => return None,
-                None => yaml.add(
-                    &format!("{KEY}:\n  - {}", entries.join("\n    ")),
-                    &format!("{KEY}: [{flow}]"),
-                ),
-                Some(entry @ (_, all)) => match all.value {
-                    Value::Null => yaml.set(entry, &format!("[{flow}]")),
-                    Value::List(_) => yaml.append(all, &flow),
-                    _ => return None,
-                },
-            };
-            let is_right =
-                |all: &crate::yaml::Node| all.to_json()[agent.evals.len()]["name"] == name;
-            Some((source, yaml.verified(edit, KEY, is_right)?))
-        });
+    let edit = source.zip(yaml).and_then(|(source, yaml)| {
+        let edit = match yaml.get(KEY) {
+            None => yaml.add(
+                &format!("{KEY}:\n  - {}", entries.join("\n    ")),
+                &format!("{KEY}: [{flow}]"),
+            ),
+            Some(entry @ (_, all)) => match all.value {
+                Value::Null => yaml.set(entry, &format!("[{flow}]")),
+                Value::List(_) => yaml.append(all, &flow),
+                _ => return None,
+            },
+        };
+        let is_right = |all: &crate::yaml::Node| all.to_json()[agent.evals.len()]["name"] == name;
+        Some((source, yaml.verified(edit, KEY, is_right)?))
+    });
     let (source, edit) =
         edit.ok_or_else(|| Error::cannot_edit(&agent.path, &format!("- {flow}")))?;
     let mut change = Change::default();

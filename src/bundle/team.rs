@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Bundle;
-use crate::catalog::Variant;
+use crate::catalog::{Catalog, Variant};
 use crate::language::Language;
 
 /// The bundles of one environment, by the ids under which they ship.
@@ -47,6 +47,31 @@ impl<'a> Team<'a> {
         let own = in_variant.or(self.0.get(id))?;
         let language = own[0].agent.language_near(&from.language);
         own.iter().find(|it| it.language == *language).copied()
+    }
+
+    /// The name that the sources have today for what a conversation with `first` has read as
+    /// `name`. A release keeps the names of its day.
+    pub fn name_today<'n>(
+        &self,
+        first: &'a Bundle,
+        name: &'n str,
+        catalog: &'n Catalog,
+    ) -> &'n str {
+        let in_bundle = |bundle: &Bundle| {
+            let files = bundle
+                .entries
+                .iter()
+                .map(|it| (&it.file.name, &catalog.file(it.id).name));
+            let skills = bundle
+                .skills
+                .iter()
+                .map(|(id, it)| (&it.name, &catalog.skill(*id).name));
+            Some(&**files.chain(skills).find(|(shipped, _)| *shipped == name)?.1)
+        };
+        self.reached_from(first)
+            .into_iter()
+            .find_map(in_bundle)
+            .unwrap_or(name)
     }
 
     /// `first`, followed by all that it can hand a conversation to.

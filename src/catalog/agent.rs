@@ -180,7 +180,7 @@ impl Agent {
             ),
             ("status", json!(self.status)),
             ("environments", json!(self.environments)),
-            ("evals", json!(self.evals)),
+            ("evals", self.evals.iter().map(Eval::setting).collect()),
         ]);
         settings.values_mut().for_each(Value::sort_all_objects);
         self.version = text::sha256(json!(settings).to_string());

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::language::Language;
 use crate::name::{apply, keywords};
+use crate::text::sha256;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Eval {
@@ -69,6 +71,16 @@ pub enum EvalTrigger {
 }
 
 impl Eval {
+    /// The eval as a report may show it. A question may name and quote a restricted file, so a
+    /// hash stands for it.
+    pub(super) fn setting(&self) -> Value {
+        let Some(question) = self.question() else {
+            return json!(self);
+        };
+        let hash = sha256(json!((question, self.when, self.timeout)).to_string());
+        json!(format!("{} (question {})", self.name, &hash[..8]))
+    }
+
     pub fn command(&self) -> Option<&str> {
         match &self.test {
             Test::Command { run } => Some(run),

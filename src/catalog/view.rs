@@ -243,6 +243,8 @@ impl View {
             let is_shown = match found.code {
                 // A release outlives its sources, which may have been restricted when they went.
                 Code::InvalidRelease | Code::RevokedRelease | Code::UnusedRelease => false,
+                // The name is a model's own word, and may be close to that of a restricted file.
+                Code::WantedFile => false,
                 // These name no file of the project.
                 Code::OutdatedExport | Code::OldReleaseFormat | Code::UnfinishedChange => true,
                 Code::OutdatedCodeowners if found.details.fix.is_some() => true,

@@ -195,7 +195,7 @@ impl Case<'_> {
             let short = answered.digest.get(..12).unwrap_or(&answered.digest);
             let calls = counted(answered.calls as usize, "call");
             let what = format!(
-                "answered {calls} with the digest {short}, up to the last day, which is no longer shipped there"
+                "answered {calls} with the digest {short}, up to the last day, which is not shipped there"
             );
             self.note(Code::UnshippedDigest, what).hint(format!(
                 "deploy again, or read newer traces; `katalog log {}` says which release that is",

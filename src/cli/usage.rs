@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use serde_json::json;
 
@@ -18,6 +19,7 @@ use crate::usage::{self, Sums};
 
 /// The wrong file has thousands of damaged lines.
 const MOST_REPORTED: usize = 10;
+const FARTHEST: Duration = Duration::from_hours(365 * 24);
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -53,6 +55,15 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
                 "nothing was stored",
             )
         })?;
+    }
+    let latest = (SystemTime::now() + FARTHEST).duration_since(SystemTime::UNIX_EPOCH);
+    let latest = latest.ok().and_then(|it| it.as_nanos().try_into().ok());
+    if let future @ 1.. = spans.drop_after(latest.unwrap_or(u64::MAX)) {
+        let message = format!(
+            "left out for a date far in the future: {}",
+            counted(future, "call")
+        );
+        console::warning(&message, "look at the clock of the machine that wrote them");
     }
     // Reading may take long, so the project is locked only now.
     let workspace = folder.edit(Options::for_errors(Agents::None))?;
@@ -185,6 +196,9 @@ fn table(sums: &Sums, period: String) -> Table {
         ),
     };
     table.row(["Reads".to_owned(), reads]);
+    if !sums.missing.is_empty() {
+        table.row(["Missing".to_owned(), listed(sums.missing.keys())]);
+    }
     table
 }
 

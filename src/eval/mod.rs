@@ -187,7 +187,9 @@ impl Runner<'_> {
             Ok(answer) => {
                 run.reasons = answer
                     .iter()
-                    .flat_map(|it| question::faults(question, it, language, catalog))
+                    .flat_map(|it| {
+                        question::faults(question, it, (&job.suite.team, job.bundle), catalog)
+                    })
                     .collect();
                 run.outcome = if run.reasons.is_empty() {
                     Outcome::Passed

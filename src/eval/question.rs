@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use crate::ask::{self, Answer, Asker, Conversation};
+use crate::bundle::{Bundle, Team};
 use crate::catalog::{Catalog, Expectation, Question, Words};
 use crate::language::Language;
 use crate::llm::reply::{Call, End};
@@ -33,12 +34,13 @@ pub(super) fn put(
 }
 
 /// Each way in which `answer` falls short.
-pub(super) fn faults(
+pub(super) fn faults<'a>(
     question: &Question,
     answer: &Answer,
-    language: &Language,
+    (team, bundle): (&Team<'a>, &'a Bundle),
     catalog: &Catalog,
 ) -> Vec<String> {
+    let language = &bundle.language;
     let mut found = Vec::from_iter(match answer.end {
         End::Done => None,
         End::Refused => Some("the model refused to answer".to_owned()),
@@ -72,15 +74,18 @@ pub(super) fn faults(
             .iter()
             .map(|it| format!("the answer has “{it}”")),
     );
+    // The model has seen a file that is in its prompt.
+    let injected = bundle.injected().map(|it| &*catalog.file(it.id).name);
+    let read = answer
+        .reads
+        .iter()
+        .map(|it| team.name_today(bundle, it, catalog));
+    let seen = Vec::from_iter(read.chain(injected).map(name::fold));
     for raw in reads {
         let name = catalog
             .find_file(raw)
             .map_or(raw, |id| &catalog.file(id).name);
-        if !answer
-            .reads
-            .iter()
-            .any(|it| name::fold(it) == name::fold(name))
-        {
+        if !seen.contains(&name::fold(name)) {
             found.push(format!("`{name}` was not read"));
         }
     }

@@ -10,6 +10,15 @@ const DEEPEST: usize = 256;
 const NEAREST: usize = 64;
 
 impl Spans {
+    /// Drops what has ended after that time, and gives the number of such calls. The newest day sets
+    /// the period, so one wrong clock would hide all else.
+    pub fn drop_after(&mut self, unix_nanoseconds: u64) -> usize {
+        let all = self.calls.len();
+        self.calls.retain(|it| it.place.end <= unix_nanoseconds);
+        self.reads.retain(|it| it.place.end <= unix_nanoseconds);
+        all - self.calls.len()
+    }
+
     pub(super) fn settle(&mut self) {
         self.nodes.sort_unstable_by_key(|it| it.key);
         self.nodes.dedup_by_key(|it| it.key);

@@ -54,6 +54,10 @@ struct Clerk<'a> {
 impl Spans {
     pub fn add_to(mut self, ledger: &mut Ledger, origin: Origin<'_>) -> Tally {
         self.settle();
+        // Real figures must not be mixed into an example's.
+        if ledger.made_up {
+            *ledger = Ledger::default();
+        }
         let mut clerk = Clerk {
             origin,
             spans: &self,
@@ -160,6 +164,13 @@ impl<'a> Clerk<'a> {
                     names.find(|it| name::fold(it) == name::fold(raw.trim()))
                 }
             };
+            // What the agent once had was read, even if it is deleted by now.
+            let offered = self
+                .ledger
+                .offered
+                .get(&owner.agent.id)
+                .and_then(|it| it.get(&read.kind));
+            let known = known.or_else(|| Some(offered?.get_key_value(raw)?.0));
             let mut sums = Sums::default();
             match known {
                 Some(name) => sums.reads_of_mut(read.kind).insert(name.clone(), 1),

@@ -421,3 +421,38 @@ fn a_real_model_answers_through_three_apis() {
         );
     }
 }
+
+#[test]
+fn a_saved_read_holds_through_a_move_a_release_and_injection_and_is_in_no_report() {
+    let (project, script) = (airline("gpt-5.5", ""), [read(), Say("23 kg.")]);
+    project.katalog("promote --all --to production").exits(0);
+    project
+        .katalog("mv context/bags.md context/luggage.md")
+        .exits(0);
+    project.commit();
+    Model::following(&script)
+        .run(&project, "ask desk Heavy? --env production --save bag")
+        .exits(0);
+    assert!(
+        project
+            .read("agents/desk.yaml")
+            .contains("reads: [luggage]")
+    );
+    for format in ["markdown", "json"] {
+        let report = project.run(&["diff", "--format", format]).stdout;
+        assert!(
+            report.contains("bag (question") && !report.contains("luggage"),
+            "{report}"
+        );
+    }
+    Model::following(&script)
+        .run(&project, "eval --env production --released")
+        .exits(0);
+    project.katalog("bind luggage desk --mode inject").exits(0);
+    let idle = Model::following(&[Say("23 kg.")]);
+    idle.run(&project, "eval").exits(0);
+    project.write("agents/uk.yaml", "extends: desk");
+    idle.run(&project, "ask uk Hi --save hi")
+        .exits(2)
+        .says("would replace them");
+}

@@ -358,7 +358,7 @@ fn the_usage_of_what_is_restricted_is_on_no_page() {
         )
     };
     let project = busy(200);
-    assert!(site(&project).contains("pets"));
+    assert!(site(&project).contains("pets") && !site(&project).contains("fees"));
     project.replace(
         "context/pets.md",
         "---\ndesc",
@@ -375,5 +375,31 @@ fn the_usage_of_what_is_restricted_is_on_no_page() {
         ["front-desk", "ababab", "2027-01-1", "fees"]
             .iter()
             .all(|it| !text.contains(it))
+    );
+}
+
+#[test]
+fn a_wrong_clock_a_deleted_file_and_an_example_do_not_bend_the_figures() {
+    let project = airline();
+    usage(&project, &conversation(1, &[]), "").exits(0);
+    project.katalog("rm context/pets.md").exits(0);
+    let traces = conversation(2, &["pets"]) + &conversation(3_000_000_000, &[]);
+    let found = usage(&project, &traces, "")
+        .says("far in the future: 2 calls")
+        .json();
+    assert_eq!(
+        [&found["reads"], &found["missing"]],
+        [&json!({"pets": 1}), &json!({})]
+    );
+    project.replace(
+        "katalog.usage.json",
+        "\"schema\": 1",
+        "\"schema\": 1, \"made_up\": true",
+    );
+    assert!(project.katalog("tokens").stdout.contains("made up"));
+    usage(&project, &conversation(3, &[]), "").exits(0);
+    assert_eq!(
+        rows(&json!([figures(&project)]), &["calls", "made_up"]),
+        ["2 false"]
     );
 }

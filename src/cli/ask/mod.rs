@@ -87,10 +87,8 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     now.require_environment(environment)?;
 
     let is_shipped = args.env.is_some() && proposed.is_none();
-    let team = proposed
-        .as_ref()
-        .unwrap_or(&now)
-        .team(environment, is_shipped)?;
+    let asked = proposed.as_ref().unwrap_or(&now);
+    let team = asked.team(environment, is_shipped)?;
     let agent = now.require_agent(&args.agent)?;
     let bundle = team.bundle(&agent.id, args.lang.as_ref()).ok_or_else(|| {
         let missing = now
@@ -101,6 +99,18 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
             Failure::from,
         )
     })?;
+    let is_as_now = |it: &&Bundle| {
+        now.environment(environment)
+            .sources()
+            .any(|own| own.digest() == it.digest())
+    };
+    if proposed.is_some() && team.reached_from(bundle).iter().all(is_as_now) {
+        let message = format!(
+            "the proposal does not change `{}` in `{}`",
+            agent.id, bundle.language
+        );
+        console::warning(&message, "`katalog proposal show` lists whom it reaches");
+    }
     let own_side = match &proposal {
         Some(it) => format!("proposal {}", it.id),
         None => args.env.clone().unwrap_or("sources".to_owned()),
@@ -152,6 +162,12 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     }
     question.tools = person.into_results();
     let own = given.into_iter().skip(sides.len() - 1).step_by(sides.len());
+    let own = own.map(|mut it| {
+        for name in &mut it.answer.reads {
+            *name = team.name_today(bundle, name, &asked.catalog).to_owned();
+        }
+        it
+    });
     args.save.map_or(Ok(()), |name| {
         save(&folder, (agent, &bundle.language), &name, question, own)
     })

@@ -69,6 +69,12 @@ pub(super) fn run(args: &Args, folder: &Folder) -> Result<(), Failure> {
         let change = author::record(workspace.project(), proposal, verdict)?;
         args.saving.save(workspace, change, || {})?;
     }
+    if is_open && runs.iter().any(|run| run.outcome == Outcome::NotRun) {
+        console::status(
+            "Left",
+            "the proposal's verdict as it was, since not all evals were run",
+        );
+    }
     let bundles = counted(eval::bundles(&suites), "changed bundle");
     eval::verdict(
         &runs,

@@ -107,7 +107,9 @@ pub(super) fn read_agent(view: &View, raw: &str) -> Result<String, String> {
             .chain(skills)
             .map(|(kind, name)| (name, json!(traffic.reading(kind, name))))
             .collect();
-        own["missing"] = json!(traffic.missing);
+        // A name that a model has guessed may be close to that of a restricted file.
+        let is_open = agent.bindings.iter().all(|it| view.file(it.file).is_some());
+        own["missing"] = json!(is_open.then_some(&traffic.missing));
         usage.push(own);
     }
     if !usage.is_empty() {
