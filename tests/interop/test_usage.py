@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pydantic_ai
 import pytest
-from google.protobuf.json_format import MessageToDict
+from google.protobuf.json_format import MessageToDict  # type: ignore[import-untyped]
 from katalog_runtime import Catalog
 from katalog_runtime.pydantic_ai import create_agent
 from opentelemetry import trace
@@ -34,7 +34,10 @@ def test_a_read_in_a_framework_shows_on_the_page_of_its_file(
     monkeypatch.setattr(trace, "get_tracer_provider", lambda: tracing)
     support = Catalog(project.root / "dist/bundles").agent("support", language="de")
     agent = create_agent(support, variables={"today": "Montag"}, tools={"look_up_order": str})
-    provider.replies = [openai_call("read_context", {"name": "policies/returns"}), openai_text("Ja.")]
+    provider.replies = [
+        openai_call("read_context", {"name": "policies/returns"}),
+        openai_text("Ja."),
+    ]
     pydantic_ai.Agent.instrument_all(
         InstrumentationSettings(tracer_provider=tracing, include_content=has_content)
     )
