@@ -10,7 +10,7 @@ use crate::yaml::{Entries, FromYaml, List, Node, Reader, Spanned, record};
 
 record! {
     /// A command that tests the agent's bundle, or a question for its model.
-    #[schemars(deny_unknown_fields, extend("required" = ["name"]))]
+    #[schemars(deny_unknown_fields, extend("required" = ["name"], "oneOf" = [{"required": ["run"]}, {"required": ["ask"]}]))]
     pub struct EvalSettings {
         name: String,
         /// A shell command.
