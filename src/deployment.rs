@@ -204,6 +204,11 @@ impl Environment {
 }
 
 impl Deployment {
+    /// What ships, or else what would.
+    pub fn live_or_source(&self) -> Option<&Bundle> {
+        self.live.as_deref().or(self.source.as_deref())
+    }
+
     /// Whether what ships is what the sources give.
     pub fn is_current(&self) -> bool {
         self.source

@@ -19,6 +19,7 @@ pub(super) struct Member<'a> {
     pub format: RequestFormat,
     pub endpoint: Endpoint,
     model: String,
+    headers: Vec<(String, String)>,
 }
 
 impl<'a> Member<'a> {
@@ -45,6 +46,7 @@ impl<'a> Member<'a> {
         let endpoint =
             Endpoint::of_model(target, format).map_err(|why| Error::Unreachable(id(), why))?;
         Ok(Self {
+            headers: json.api(format, target).headers.into_iter().collect(),
             bundle,
             json,
             format,
@@ -61,14 +63,12 @@ impl<'a> Member<'a> {
     ) -> Result<Reply, Error> {
         let mut body = self.bundle.request(&self.json, self.format);
         self.format.append(&mut body, history);
-        let headers = Vec::from_iter(
-            self.json
-                .api(self.format, self.bundle.agent.target())
-                .headers,
+        let reply = self.endpoint.reply(
+            (self.format, &self.model, &self.headers),
+            body,
+            deadline,
+            show,
         );
-        let reply = self
-            .endpoint
-            .reply((self.format, &self.model, &headers), body, deadline, show);
         reply.map_err(|it| Error::Refused {
             host: self.endpoint.host.clone(),
             message: it.message,

@@ -2,7 +2,7 @@
 
 use super::texts;
 use super::yaml_edit::{Yaml, scalar};
-use crate::catalog::{Audience, Document, FileIndex, Mode};
+use crate::catalog::{Document, FileIndex, Mode};
 use crate::diagnostic::Kind;
 use crate::error::Error;
 use crate::files::Change;
@@ -44,10 +44,7 @@ pub fn bind(
             .iter()
             .filter(|found| found.path() == Some(&agent.path) && found.kind == Kind::Input),
     )?;
-    if !file
-        .access
-        .allows(&Audience::from(agent.access.owner.clone()))
-    {
+    if !agent.may_see(&file.access) {
         return Err(Error::refused(
             format!(
                 "`{}` is restricted, and the owner of `{}` may not see it",

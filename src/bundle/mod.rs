@@ -42,6 +42,7 @@ use crate::catalog::{
 };
 use crate::language::Language;
 use crate::llm::{Counter, Tokens};
+use crate::usage::Readable;
 
 /// It shares its texts with the catalogue; the prompt and the JSON are made when asked for.
 #[derive(Debug, Clone)]
@@ -188,6 +189,15 @@ impl Bundle {
 
     pub fn linked(&self) -> impl Iterator<Item = &Entry> {
         self.entries.iter().filter(|entry| !entry.injected)
+    }
+
+    /// What its model can read through a tool, by the names that the sources have today.
+    pub fn readables<'a>(&self, catalog: &'a Catalog) -> impl Iterator<Item = (Readable, &'a str)> {
+        let files = self
+            .linked()
+            .map(|it| (Readable::File, &*catalog.file(it.id).name));
+        let skills = self.skills.iter();
+        files.chain(skills.map(|(id, _)| (Readable::Skill, &*catalog.skill(*id).name)))
     }
 
     /// The count of each entry's body, in the order of `entries`.

@@ -13,7 +13,7 @@ use super::{Bundle, Cost, Entry, Gauge, Part, PartKind, Spend};
 use crate::catalog::{Catalog, FileId, Status};
 use crate::language::Language;
 use crate::llm::{Counter, Encoding, Tokenizer, Tokens};
-use crate::usage::{Readable, Reading, Traffic};
+use crate::usage::{Reading, Traffic};
 
 type Globs<'a> = HashMap<FileId, &'a Vec<String>>;
 
@@ -106,38 +106,19 @@ pub struct RealUsage<'a> {
 }
 
 impl<'a> RealUsage<'a> {
-    /// `bundles` are those of one agent.
-    pub fn all(bundles: &[&Bundle], catalog: &'a Catalog) -> Vec<Self> {
-        let Some(first) = bundles.first() else {
-            return Vec::new();
-        };
-        let files = first
-            .linked()
-            .map(|it| (Readable::File, &*catalog.file(it.id).name));
-        let skills = first
-            .skills
-            .iter()
-            .map(|(id, _)| (Readable::Skill, &*catalog.skill(*id).name));
-        let offered = Vec::from_iter(files.chain(skills));
-        let of = |traffic: &'a Traffic| Self {
+    /// `bundles` are those of the agent in the environment of `traffic`.
+    pub fn of(traffic: &'a Traffic, bundles: &[&Bundle], catalog: &'a Catalog) -> Option<Self> {
+        let first = bundles.first()?;
+        let reading = |(kind, name)| (name, traffic.reading(kind, name));
+        Some(Self {
             agent: first.agent.id.clone(),
             traffic,
             usd_estimated: Spend::of_traffic(
                 traffic,
                 bundles.iter().map(|it| (&it.language, &it.cost)),
             ),
-            readings: offered
-                .iter()
-                .map(|&(kind, name)| (name, traffic.reading(kind, name)))
-                .collect(),
-        };
-        catalog
-            .settings
-            .usage
-            .of_agent(&first.agent.id)
-            .iter()
-            .map(of)
-            .collect()
+            readings: first.readables(catalog).map(reading).collect(),
+        })
     }
 }
 

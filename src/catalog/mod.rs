@@ -176,6 +176,11 @@ impl Catalog {
         std::iter::successors(Some(agent), |it| self.agent(&it.base.as_ref()?.value))
     }
 
+    pub fn find_skill(&self, raw: &str) -> Option<&Arc<Skill>> {
+        let raw = name::fold(raw);
+        self.skills.iter().find(|it| name::fold(&it.name) == raw)
+    }
+
     pub fn find_agent(&self, raw: &str) -> Option<&Arc<Agent>> {
         let raw = name::fold(raw);
         self.agents

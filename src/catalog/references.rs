@@ -96,10 +96,7 @@ impl Catalog {
             .iter()
             .chain(&agent.expected_reads)
             .filter_map(|written| {
-                let skill = self
-                    .skills
-                    .iter()
-                    .find(|it| name::fold(&it.name) == name::fold(written.value.trim()))?;
+                let skill = self.find_skill(written.value.trim())?;
                 Some((&written.span, skill.original.path().clone(), Form::Skill))
             });
         let handoffs = agent

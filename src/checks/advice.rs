@@ -192,7 +192,7 @@ impl Case<'_> {
                 && live.iter().all(|own| own.digest() != it.digest)
         });
         let note = |answered: &crate::usage::Answered| {
-            let short = answered.digest.get(..12).unwrap_or(&answered.digest);
+            let short = answered.short();
             let calls = counted(answered.calls as usize, "call");
             let what = format!(
                 "answered {calls} with the digest {short}, up to the last day, which is not shipped there"

@@ -5,15 +5,11 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::name;
 
 pub(super) fn of_agent(catalog: &Catalog, agent: &Agent) -> Vec<Diagnostic> {
-    let is_skill = |raw: &str| {
-        catalog
-            .skills
-            .iter()
-            .any(|it| name::fold(&it.name) == name::fold(raw))
-    };
     let reads = agent.expected_reads.iter();
     let reads = reads
-        .filter(|it| catalog.find_file(&it.value).is_none() && !is_skill(&it.value))
+        .filter(|it| {
+            catalog.find_file(&it.value).is_none() && catalog.find_skill(&it.value).is_none()
+        })
         .map(|raw| {
             let bound = agent.bindings.iter().map(|it| &*catalog.file(it.file).name);
             let unknown = Diagnostic::new(

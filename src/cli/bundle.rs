@@ -105,7 +105,11 @@ pub(super) fn run(mut args: Args, folder: Folder) -> Result<(), Failure> {
         ));
     }
     let bundle = project.require_bundle(agent, environment, args.lang)?;
-    let (mut json, _) = bundle.files(&project.catalog.settings);
+    // Only `bundle.json` needs all the request bodies, for their hashes.
+    let mut json = match args.format {
+        Format::Json => bundle.files(&project.catalog.settings).0,
+        _ => bundle.json(),
+    };
     if !args.set.is_empty() {
         json = json
             .with_values(&args.set.into_iter().collect())

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::modes::{Bound, Modes};
 use crate::catalog::layout::InputFolder;
 use crate::catalog::{
-    Access, Agent, Audience, Binding, Catalog, Delivery, Document, FileId, FileIndex, Mode, SkillId,
+    Access, Agent, Binding, Catalog, Delivery, Document, FileId, FileIndex, Mode, SkillId,
 };
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::name;
@@ -296,9 +296,7 @@ impl<'a> Resolver<'a> {
 
 /// Where access is undetermined there is an error already, and no need for a second.
 fn may_bind(agent: &Agent, access: &Access) -> bool {
-    access.undetermined
-        || agent.access.undetermined
-        || access.allows(&Audience::from(agent.access.owner.clone()))
+    access.undetermined || agent.access.undetermined || agent.may_see(access)
 }
 
 fn not_granted(agent: &Agent, name: &str) -> Diagnostic {

@@ -219,8 +219,12 @@ impl<'a> Planner<'a> {
 
     /// Whether the agent `id` extends one for which `is_it` holds, also through others.
     fn extends(self, id: &str, is_it: impl Fn(&String) -> bool) -> bool {
-        let base_of = |id: &str| Some(&self.project.catalog.agent(id)?.base.as_ref()?.value);
-        std::iter::successors(base_of(id), |id| base_of(id)).any(is_it)
+        let catalog = &self.project.catalog;
+        let line = catalog
+            .agent(id)
+            .into_iter()
+            .flat_map(|it| catalog.with_bases(it).skip(1));
+        line.map(|it| &it.id).any(is_it)
     }
 
     fn left_behind(self, promotion: &Promotion) -> Vec<String> {

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::spans::{Id, Labels, Place, Spans, hash};
 use crate::bundle::Bundle;
 use crate::catalog::{Agent, Catalog, FileId, FileIndex};
-use crate::deployment::Environment;
+use crate::deployment::{Deployment, Environment};
 use crate::language::Language;
 use crate::llm::{Billed, Model};
 use crate::name;
@@ -159,10 +159,7 @@ impl<'a> Clerk<'a> {
                         .or_else(|| files.find(raw));
                     file.map(|id| &catalog.file(id).name)
                 }
-                Readable::Skill => {
-                    let mut names = catalog.skills.iter().map(|it| &it.name);
-                    names.find(|it| name::fold(it) == name::fold(raw.trim()))
-                }
+                Readable::Skill => catalog.find_skill(raw.trim()).map(|it| &it.name),
             };
             // What the agent once had was read, even if it is deleted by now.
             let offered = self
@@ -217,19 +214,12 @@ impl<'a> Clerk<'a> {
                 *since = day.min(*since);
             }
             let own = self.origin.environment.of(id).iter();
-            for bundle in own.filter_map(|it| it.live.as_ref().or(it.source.as_ref())) {
-                let files = bundle
-                    .linked()
-                    .map(|it| (Readable::File, &self.origin.catalog.file(it.id).name));
-                let skills = bundle
-                    .skills
-                    .iter()
-                    .map(|(id, _)| (Readable::Skill, &self.origin.catalog.skill(*id).name));
-                for (kind, name) in files.chain(skills) {
+            for bundle in own.filter_map(Deployment::live_or_source) {
+                for (kind, name) in bundle.readables(self.origin.catalog) {
                     offered
                         .entry(kind)
                         .or_default()
-                        .entry(name.clone())
+                        .entry(name.to_owned())
                         .or_insert(day);
                 }
             }

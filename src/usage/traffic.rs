@@ -55,6 +55,13 @@ pub struct Reading {
     pub conversations: u64,
 }
 
+impl Answered {
+    /// As many digits of the digest as `katalog log` needs.
+    pub fn short(&self) -> &str {
+        self.digest.get(..12).unwrap_or(&self.digest)
+    }
+}
+
 impl Usage {
     pub fn of(ledger: &Ledger) -> Self {
         let Some(newest) = ledger.days.last() else {
@@ -173,6 +180,11 @@ impl Traffic {
     pub fn calls_in(&self, language: &Language, languages: usize) -> f64 {
         let of = |key| self.languages.get(&key).copied().unwrap_or_default() as f64;
         of(Some(language.clone())) + of(None) / languages as f64
+    }
+
+    /// The calls of the busiest day, by which a chart is scaled. It is at least 1.
+    pub fn most_calls(&self) -> u64 {
+        self.days.iter().map(|(_, calls)| *calls).fold(1, u64::max)
     }
 
     /// What `amount`, which is for this period, comes to in 30 days.

@@ -63,13 +63,14 @@ pub(super) fn run(args: &Args, folder: &Folder) -> Result<(), Failure> {
         .filter(|run| run.outcome == Outcome::Waiting)
         .count();
     let is_overruled = proposal.verdict == Some(Verdict::FailedPromotion) && waiting > 0;
-    let is_open = verdict == Verdict::Passed && runs.iter().any(|run| !run.is_fine());
+    let is_open =
+        verdict == Verdict::Passed && runs.iter().any(|run| run.outcome == Outcome::NotRun);
     if (waiting < runs.len() || proposal.verdict.is_some()) && !is_overruled && !is_open {
         let workspace = folder.edit(Options::for_errors(Agents::None))?;
         let change = author::record(workspace.project(), proposal, verdict)?;
         args.saving.save(workspace, change, || {})?;
     }
-    if is_open && runs.iter().any(|run| run.outcome == Outcome::NotRun) {
+    if is_open {
         console::status(
             "Left",
             "the proposal's verdict as it was, since not all evals were run",

@@ -13,6 +13,7 @@ use clap::ValueEnum;
 use super::{Failure, Folder, console};
 use crate::bundle::report::RealUsage;
 use crate::bundle::report::{Question, Report};
+use crate::deployment::Deployment;
 use crate::diagnostic::Kind;
 use crate::language::Language;
 use crate::project::{Agents, language_of};
@@ -103,25 +104,25 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         ))
     }));
     let mut report = Report::new(question, &project.catalog, &sources, &project.counter);
-    for own in deployments
-        .agents()
-        .filter(|_| !project.catalog.settings.usage.is_empty())
-    {
-        // The estimate for an environment's traffic is that of what the environment ships.
-        for there in project
-            .deployments
-            .all()
-            .filter(|it| environment.is_none() || it.name.as_deref() == environment)
+    for id in deployments.agents().map(|own| &own[0].agent.id) {
+        let all = project.catalog.settings.usage.of_agent(id).iter();
+        for traffic in
+            all.filter(|it| environment.is_none() || it.environment.as_deref() == environment)
         {
+            // The estimate for an environment's traffic is that of what the environment ships.
+            let name = traffic.environment.as_deref();
+            let there = project
+                .deployments
+                .all()
+                .filter(|it| it.name.as_deref() == name);
             let bundles = there
-                .of(&own[0].agent.id)
-                .iter()
-                .filter_map(|it| it.live.as_deref().or(it.source.as_deref()));
-            let all = RealUsage::all(&Vec::from_iter(bundles), &project.catalog);
-            report.usage.extend(
-                all.into_iter()
-                    .filter(|it| it.traffic.environment == there.name),
-            );
+                .flat_map(|it| it.of(id))
+                .filter_map(Deployment::live_or_source);
+            report.usage.extend(RealUsage::of(
+                traffic,
+                &Vec::from_iter(bundles),
+                &project.catalog,
+            ));
         }
     }
     let printed = match (args.format, &args.agent) {

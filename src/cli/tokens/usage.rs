@@ -46,12 +46,7 @@ fn of_agent(usage: &RealUsage<'_>) -> Table {
     estimate(usage)
         .into_iter()
         .for_each(|it| line("Estimate", format!("{it} for the start of those turns")));
-    let most = traffic
-        .days
-        .iter()
-        .map(|(_, calls)| *calls)
-        .max()
-        .unwrap_or_default();
+    let most = traffic.most_calls();
     line(
         "By day",
         traffic
@@ -61,7 +56,7 @@ fn of_agent(usage: &RealUsage<'_>) -> Table {
             .collect(),
     );
     for it in &traffic.digests {
-        let digest = it.digest.get(..12).unwrap_or(&it.digest);
+        let digest = it.short();
         line(
             "Digest",
             format!(

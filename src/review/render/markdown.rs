@@ -36,7 +36,7 @@ pub fn markdown_code(text: &str) -> String {
 pub fn markdown_block(text: &str, most: usize) -> String {
     let text = readable(text.trim());
     let shown = &text[..text.floor_char_boundary(most)];
-    let fence = "`".repeat(longest_backticks(shown).max(2) + 1);
+    let fence = fence_for(shown);
     let rest = if shown.len() < text.len() { " …" } else { "" };
     format!("\n{fence}text\n{shown}{rest}\n{fence}\n")
 }
@@ -195,7 +195,7 @@ fn file(wording: &Wording, changed @ (file, _): Text<'_>, room: usize) -> String
         );
     }
     let shown = &whole[..whole.floor_char_boundary(room)];
-    let fence = "`".repeat(longest_backticks(shown).max(2) + 1);
+    let fence = fence_for(shown);
     let mut block = format!("\n{fence}diff\n{}\n{fence}\n", shown.trim_end_matches('\n'));
     if shown.len() < whole.len() {
         let rest = counted(whole[shown.len()..].lines().count(), "more line");
@@ -216,6 +216,11 @@ fn code(text: &str) -> String {
         ""
     };
     format!("{ticks}{space}{text}{space}{ticks}")
+}
+
+/// No run of backticks in `text` can close it.
+fn fence_for(text: &str) -> String {
+    "`".repeat(longest_backticks(text).max(2) + 1)
 }
 
 fn longest_backticks(text: &str) -> usize {

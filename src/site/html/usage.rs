@@ -43,13 +43,7 @@ pub fn of_agent<'a>(page: &PageContext<'a>, agent: &Agent) -> Vec<AgentUsage<'a>
         AgentUsage {
             traffic,
             priced: traffic.sums.priced(),
-            most_calls: traffic
-                .days
-                .iter()
-                .map(|(_, calls)| *calls)
-                .max()
-                .unwrap_or_default()
-                .max(1),
+            most_calls: traffic.most_calls(),
             estimate: Spend::of_traffic(traffic, lens.bundles.costs(agent)),
             answered: digests.map(|it| (it, is_shipped(&it.digest))).collect(),
         }
