@@ -296,6 +296,10 @@ notice-diff-cut = Die Änderung ist lang, deshalb steht hier nur ihr Anfang.
 evals-passed = Evals bestanden
 evals-failed = Evals nicht bestanden
 notice-makes-stale = Durch diese Änderung veralten folgende Übersetzungen: { $languages }. Bis sie nachgezogen sind, erhalten die Agenten das Original. Eine niedrigere Zahl unten ist also keine Ersparnis.
+month-more = Zusammen kosten die Agenten im Monat { $amount } mehr.
+month-less = Zusammen kosten die Agenten im Monat { $amount } weniger.
+ships-on-merge = Gleich nach dem Merge im Einsatz: { $environments }.
+ships-on-promotion = Erst nach der Freigabe im Einsatz: { $environments }.
 falls-back = erhält den Text auf { $language }
 
 ## Variables, tools, hand-offs and environments

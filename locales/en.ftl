@@ -304,6 +304,10 @@ notice-diff-cut = The change is long, so only its start is shown.
 evals-passed = evals passed
 evals-failed = evals failed
 notice-makes-stale = This change makes these translations stale: { $languages }. Until they are brought up to date, agents get the original instead, so a lower count below is no saving.
+month-more = Together, the agents cost { $amount } more a month.
+month-less = Together, the agents cost { $amount } less a month.
+ships-on-merge = Ships as soon as it is merged: { $environments }.
+ships-on-promotion = Ships only once it is promoted: { $environments }.
 falls-back = gets the { $language } text
 
 ## Variables, tools, hand-offs and environments

@@ -313,6 +313,10 @@ notice-diff-cut = Zmiana jest długa, więc widać tu tylko jej początek.
 evals-passed = testy zaliczone
 evals-failed = testy niezaliczone
 notice-makes-stale = Po tej zmianie nieaktualne staną się tłumaczenia: { $languages }. Dopóki ktoś ich nie poprawi, agenci będą dostawać oryginał, więc niższa liczba poniżej nie oznacza oszczędności.
+month-more = Łącznie agenci kosztują o { $amount } więcej miesięcznie.
+month-less = Łącznie agenci kosztują o { $amount } mniej miesięcznie.
+ships-on-merge = Działa zaraz po scaleniu: { $environments }.
+ships-on-promotion = Działa dopiero po wydaniu: { $environments }.
 falls-back = dostanie tekst { $language }
 
 ## Variables, tools, hand-offs and environments

@@ -13,6 +13,9 @@ use crate::llm::Counter;
 use crate::name::{apply, keywords};
 use crate::release::{Released, Releases};
 
+/// An environment of one of these names is taken to be the one that users get.
+const LIVE_NAMES: [&str; 3] = ["production", "prod", "live"];
+
 /// An agent in one environment and language.
 #[derive(Debug, Clone)]
 pub struct Deployment {
@@ -111,6 +114,29 @@ impl Deployments {
         }
     }
 
+    /// Those of the agents that `other` has.
+    pub fn narrowed_to(&self, other: &Self) -> Self {
+        let narrowed = |it: &Environment| Environment {
+            name: it.name.clone(),
+            is_gated: it.is_gated,
+            deployments: other
+                .unnamed
+                .agents()
+                .flat_map(|own| it.of(&own[0].agent.id))
+                .cloned()
+                .collect(),
+        };
+        Self {
+            unnamed: narrowed(&self.unnamed),
+            named: self
+                .named
+                .iter()
+                .map(|(name, it)| (name.clone(), narrowed(it)))
+                .collect(),
+            unknown: narrowed(&self.unknown),
+        }
+    }
+
     pub fn get(&self, environment: Option<&str>) -> &Environment {
         environment.map_or(&self.unnamed, |name| {
             self.named.get(name).unwrap_or(&self.unknown)
@@ -159,6 +185,16 @@ impl Deployments {
 }
 
 impl Environment {
+    /// The lower this is, the likelier it is the environment that users get.
+    pub fn distance_from_users(&self) -> impl Ord + use<> {
+        let name = self.name.as_deref();
+        (
+            !name.is_some_and(|it| LIVE_NAMES.contains(&it)),
+            !self.is_gated,
+            name.is_some(),
+        )
+    }
+
     /// The deployments of the agent with this id.
     pub fn of(&self, agent: &str) -> &[Deployment] {
         let rest =

@@ -1,17 +1,22 @@
 //! What an agent has made of a question.
 
-use serde::Serialize;
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
 
 use crate::bundle::Bundle;
+use crate::catalog::Expectation;
 use crate::llm::reply::{End, Reply};
 use crate::llm::{Billed, Usd};
 
-#[derive(Debug, Clone, Serialize)]
+/// Only what a conversation needs in order to go on is read back.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Answer {
     /// Of the bundle that got the question.
     pub digest: String,
     /// The last reply's text.
     pub text: String,
+    #[serde(skip_deserializing)]
     pub end: End,
     /// The files and skills that were read.
     pub reads: Vec<String>,
@@ -20,7 +25,9 @@ pub struct Answer {
     pub handoffs: Vec<String>,
     pub requests: usize,
     /// It is unknown if the server has left out the tokens of any request.
+    #[serde(skip_deserializing)]
     pub usage: Option<Billed>,
+    #[serde(skip_deserializing)]
     pub usd: Option<Usd>,
 }
 
@@ -49,6 +56,19 @@ impl Answer {
             .zip(reply.billed)
             .and_then(|(it, billed)| it.bill(billed));
         (self.usage, self.usd) = (sum(self.usage, reply.billed), sum(self.usd, usd));
+    }
+
+    /// What a saved question expects, so that the agent has to do again what it did in `answers`.
+    pub fn expectation<'a>(answers: impl Iterator<Item = &'a Self> + Clone) -> Expectation {
+        let distinct = |part: fn(&Self) -> &Vec<String>| {
+            Vec::from_iter(BTreeSet::from_iter(answers.clone().flat_map(part).cloned()))
+        };
+        Expectation {
+            reads: distinct(|it| &it.reads),
+            calls: Some(distinct(|it| &it.calls)),
+            hands_off: Some(answers.clone().flat_map(|it| &it.handoffs).last().cloned()),
+            ..Expectation::default()
+        }
     }
 
     /// This answer and the `next` one of its conversation, as one.

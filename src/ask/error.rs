@@ -19,6 +19,8 @@ pub enum Error {
     Late(Duration),
     #[error("the model still called tools after {0} rounds")]
     Endless(usize),
+    #[error("the model has not written the whole text")]
+    Unfinished,
     #[error("the model called `{0}`, for which there is no answer")]
     Unanswered(String),
 }

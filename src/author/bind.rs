@@ -1,8 +1,9 @@
-//! Binds a file to an agent, in the style that the manifest is written in.
+//! Changes how an agent gets its files, in the style that the manifest is written in.
 
+use super::settings::Setting;
 use super::texts;
 use super::yaml_edit::{Yaml, scalar};
-use crate::catalog::{Document, FileIndex, Mode};
+use crate::catalog::{Document, FileId, FileIndex, Mode};
 use crate::diagnostic::Kind;
 use crate::error::Error;
 use crate::files::Change;
@@ -94,6 +95,83 @@ pub fn bind(
     ))
 }
 
+/// Swaps the entries under `context` that bind the files `one` and `other`.
+pub fn swap(project: &Project, agent: &str, [one, other]: [FileId; 2]) -> Result<Change, Error> {
+    let agent = texts::agent(project, agent)?;
+    let swapped = |source: &Source| {
+        let yaml = Yaml::parse(source, 0..source.text.len())?;
+        let (_, context) = yaml.get(KEY)?;
+        let items = Item::all(context);
+        let place = |file| {
+            let binding = agent.bindings.iter().find(|it| it.file == file)?;
+            items
+                .iter()
+                .position(|item| item.nodes().0.span == binding.span)
+        };
+        let (one, other) = (place(one)?, place(other)?);
+        let mut expected = Vec::from_iter(items.iter().map(|item| item.texts()));
+        expected.swap(one, other);
+        let [first, second] = [one.min(other), one.max(other)].map(|at| {
+            let (name, last) = items[at].nodes();
+            let own = yaml.extent(name, last, !yaml.is_flow(context));
+            // In `[a, {b: link}]`, the braces move with their entry.
+            let is_braced = matches!(context.value, Value::List(_))
+                && source.text[..own.start].ends_with('{')
+                && source.text[own.end..].starts_with('}');
+            own.start - usize::from(is_braced)..own.end + usize::from(is_braced)
+        });
+        let parts =
+            [second.clone(), first.end..second.start, first.clone()].map(|it| source.text.get(it));
+        let edit = Edit::replace(
+            first.start..second.end,
+            String::from_iter(parts.into_iter().flatten()),
+        );
+        yaml.verified(
+            Some(edit).filter(|_| first.end <= second.start)?,
+            KEY,
+            |context| {
+                Item::all(context)
+                    .into_iter()
+                    .map(Item::texts)
+                    .eq(expected.iter().copied())
+            },
+        )
+    };
+    let source = project.catalog.manifests.get(&agent.path);
+    let (source, edit) = source
+        .and_then(|it| Some((it, swapped(it)?)))
+        .ok_or_else(|| {
+            let message = format!(
+                "`{}` is written in a way that katalog cannot reorder safely",
+                agent.path
+            );
+            Error::refused(message, "give each file a line of its own under `context`")
+        })?;
+    let mut change = Change::default();
+    change.edit(&project.files, source, vec![edit])?;
+    Ok(change)
+}
+
+/// Gives an agent the tool that reads its linked files, or takes it away.
+pub fn set_read_tool(project: &Project, agent: &str, is_on: bool) -> Result<Change, Error> {
+    let (agent, mut change) = (texts::agent(project, agent)?, Change::default());
+    // The default needs no line, unless a base says otherwise.
+    let value = if is_on && agent.base.is_none() {
+        Setting::Unset
+    } else {
+        Setting::Flag(is_on)
+    };
+    if let Some(source) = project.catalog.manifests.get(&agent.path) {
+        let new = texts::with_settings(&agent.path, &source.text, false, &[("read_tool", value)])?;
+        change.edit(
+            &project.files,
+            source,
+            Edit::by_line(source, 0..source.text.len(), &new),
+        )?;
+    }
+    Ok(change)
+}
+
 /// One name or pattern under `context`.
 #[derive(Clone, Copy)]
 enum Item<'a> {
@@ -108,6 +186,14 @@ impl<'a> Item<'a> {
             Value::Scalar(_) => vec![Self::Bare(context)],
             Value::List(items) => items.iter().flat_map(Self::all).collect(),
             Value::Map(entries) => entries.iter().map(Self::WithMode).collect(),
+        }
+    }
+
+    /// The nodes with which it starts and ends.
+    fn nodes(self) -> (&'a Node, &'a Node) {
+        match self {
+            Self::Bare(name) => (name, name),
+            Self::WithMode((name, mode)) => (name, mode),
         }
     }
 
@@ -160,7 +246,7 @@ fn edit(
 
 fn change(yaml: &Yaml, context: &Node, item: Item, mode: &str) -> Edit {
     match item {
-        Item::WithMode(entry) => yaml.set(entry, mode),
+        Item::WithMode(entry) => yaml.replace(entry, mode),
         Item::Bare(name) => {
             let entry = format!("{}: {mode}", yaml.written(name));
             let in_block_list = matches!(context.value, Value::List(_)) && !yaml.is_flow(context);

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::journal::Journal;
+use super::settings::Setting;
 use super::texts;
 use crate::codeowners::CodeOwners;
 use crate::diagnostic::{self, Diagnostic, Fix, Kind};
@@ -45,7 +46,12 @@ pub fn fix<'a>(
         let own = match fix {
             Fix::Repack { .. } if done.contains(&fix) => Some(Change::default()),
             Fix::Set { file, key, value } if let Some(text) = by_path.get(file) => {
-                texts::set(&mut change, files, text, &[(key, value.clone())])?;
+                texts::set(
+                    &mut change,
+                    files,
+                    text,
+                    &[(key, Setting::Text(value.clone()))],
+                )?;
                 Some(Change::default())
             }
             Fix::Export if has_valid_sources => {

@@ -1,5 +1,6 @@
 //! Pins translations to their sources.
 
+use super::settings::Setting;
 use super::texts::{self, text_at};
 use super::yaml_edit::Yaml;
 use crate::catalog::layout::InputFolder;
@@ -63,9 +64,12 @@ pub fn accept(project: &Project, selection: &Selection) -> Result<Change, Error>
             _ => false,
         };
         let visibility = document.original.visibility;
-        let mut settings = Vec::from_iter(is_due.then(|| ("source_sha", document.source_sha())));
-        settings
-            .extend((text.visibility < visibility).then(|| ("visibility", visibility.to_string())));
+        let mut settings =
+            Vec::from_iter(is_due.then(|| ("source_sha", Setting::Text(document.source_sha()))));
+        settings.extend(
+            (text.visibility < visibility)
+                .then(|| ("visibility", Setting::Text(visibility.to_string()))),
+        );
         if !settings.is_empty() {
             texts::require_readable(project, &[&document.original, text])?;
             texts::set(&mut change, &project.files, text, &settings)?;

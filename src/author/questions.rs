@@ -75,10 +75,11 @@ fn entries(
     }
     let list = |all: Vec<String>| format!("[{}]", all.join(", "));
     let names = |all: &[String]| list(all.iter().map(|it| scalar(it)).collect());
-    let turns = Vec::from_iter(ask.iter().map(|it| match it {
+    let words = |it: &Words| match it {
         Words::Any(text) => scalar(text),
         Words::Each(all) => map(all.iter().map(|(language, text)| (language.as_str(), text))),
-    }));
+    };
+    let turns = Vec::from_iter(ask.iter().map(words));
     let ask = if turns.len() == 1 {
         turns.concat()
     } else {
@@ -99,7 +100,10 @@ fn entries(
             names(&it.reads),
             names(it.calls.as_deref().unwrap_or_default()),
         );
-        format!("expect: {{contains: [], reads: {reads}, calls: {calls}, hands_off: {target}}}")
+        let contains = list(it.contains.iter().map(words).collect());
+        format!(
+            "expect: {{contains: {contains}, reads: {reads}, calls: {calls}, hands_off: {target}}}"
+        )
     }));
     entries
 }

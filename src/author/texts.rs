@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::yaml_edit::with_setting;
+use super::settings::{Setting, with_setting};
 use crate::catalog::{Agent, Document, Format, Text};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::error::Error;
 use crate::files::{Change, Files};
-use crate::name;
+use crate::name::{self, ProjectPath};
 use crate::project::Project;
 use crate::text::edit::Edit;
 use crate::yaml::front_matter::{self, FrontMatter};
@@ -66,35 +66,86 @@ pub(super) fn set(
     change: &mut Change,
     files: &Files,
     text: &Text,
-    settings: &[(&str, String)],
+    settings: &[(&str, Setting)],
 ) -> Result<(), Error> {
+    rewrite(change, files, text, text.body(), settings)
+}
+
+/// Does the same, and gives `text` a new body. The lines that stay keep their bytes.
+pub(super) fn rewrite(
+    change: &mut Change,
+    files: &Files,
+    text: &Text,
+    body: &str,
+    settings: &[(&str, Setting)],
+) -> Result<(), Error> {
+    let mut edits = body_edits(text, body);
     let source = text.sidecar.as_ref().unwrap_or(&text.source);
-    let edited = |old: &str, is_toml| {
-        settings
-            .iter()
-            .try_fold(old.to_owned(), |old, (key, value)| {
-                with_setting(&old, is_toml, key, value)
-                    .ok_or_else(|| Error::cannot_edit(&source.path, &format!("{key}: \"{value}\"")))
-            })
-    };
     let within = |range: std::ops::Range<usize>| {
-        let new = edited(
-            &source.text[range.clone()],
-            front_matter::is_toml(source, range.start),
-        )?;
-        Ok::<_, Error>(Edit::between(source, range, &new))
+        let is_toml = front_matter::is_toml(source, range.start);
+        let new = with_settings(&source.path, &source.text[range.clone()], is_toml, settings)?;
+        Ok::<_, Error>(Edit::by_line(source, range, &new))
     };
-    let edit = match front_matter::split_yaml_or_toml(text.front_matter(), |_| true) {
-        _ if text.sidecar.is_some() => within(0..source.text.len())?,
+    let fresh = || with_settings(&source.path, "", false, settings);
+    match front_matter::split_yaml_or_toml(text.front_matter(), |_| true) {
+        _ if settings.is_empty() => {}
+        _ if text.sidecar.is_some() => change.edit(files, source, within(0..source.text.len())?)?,
+        FrontMatter::Closed { settings, .. } => edits.extend(within(settings)?),
+        _ if fresh()?.is_empty() => {}
         _ if Format::of_path(text.path()) != Some(Format::Md) => {
-            return Ok(change.write(
-                files,
-                &format!("{}.meta.yaml", text.path()).into(),
-                edited("", false)?,
-            )?);
+            change.write(files, &sidecar_of(text.path()), fresh()?)?
         }
-        FrontMatter::Closed { settings, .. } => within(settings)?,
-        _ => Edit::insert(0, format!("---\n{}---\n\n", edited("", false)?)),
+        _ => edits.insert(0, Edit::insert(0, format!("---\n{}---\n\n", fresh()?))),
+    }
+    Ok(change.edit(files, &text.source, edits)?)
+}
+
+/// Writes a text that does not exist yet.
+pub(super) fn create(
+    change: &mut Change,
+    files: &Files,
+    path: &ProjectPath,
+    body: &str,
+    settings: &[(&str, Setting)],
+) -> Result<(), Error> {
+    let settings = with_settings(path, "", false, settings)?;
+    let mut head = String::new();
+    match Format::of_path(path) {
+        _ if settings.is_empty() => {}
+        Some(Format::Md) => head = format!("---\n{settings}---\n\n"),
+        _ => change.write(files, &sidecar_of(path), settings)?,
+    }
+    Ok(change.write(files, path, format!("{head}{body}\n"))?)
+}
+
+pub(super) fn with_settings(
+    path: &str,
+    old: &str,
+    is_toml: bool,
+    settings: &[(&str, Setting)],
+) -> Result<String, Error> {
+    settings
+        .iter()
+        .try_fold(old.to_owned(), |old, (key, value)| {
+            with_setting(&old, is_toml, key, value).ok_or_else(|| {
+                Error::cannot_edit(path, &format!("{key}: {}", value.written(false)))
+            })
+        })
+}
+
+fn sidecar_of(path: &ProjectPath) -> ProjectPath {
+    format!("{path}.meta.yaml").into()
+}
+
+fn body_edits(text: &Text, body: &str) -> Vec<Edit> {
+    if !text.body().is_empty() || body.is_empty() {
+        return Edit::by_line(&text.source, text.body_span.clone(), body);
+    }
+    let whole = &text.source.text;
+    let line_end = if whole.is_empty() || whole.ends_with('\n') {
+        ""
+    } else {
+        "\n"
     };
-    Ok(change.edit(files, source, vec![edit])?)
+    vec![Edit::insert(whole.len(), format!("{line_end}{body}\n"))]
 }

@@ -3,10 +3,12 @@
 use std::fs::File;
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::{formatters, writer};
+use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic, Fix, Kind, Level};
 use crate::error::Error;
 use crate::files::{Change, Files};
@@ -18,6 +20,8 @@ use crate::project::{Options, Project, Session};
 /// the second sees what the first has done.
 pub struct Workspace {
     session: Session,
+    /// What the files on disk hold.
+    saved: Arc<Catalog>,
     /// The findings about the files on disk.
     known: Vec<Diagnostic>,
     _lock: File,
@@ -58,6 +62,7 @@ impl Workspace {
         let session = Session::open(root, options);
         Ok(Self {
             known: session.project().diagnostics.clone(),
+            saved: session.project().catalog.clone(),
             session,
             _lock: lock,
         })
@@ -66,6 +71,10 @@ impl Workspace {
     /// The project with all that has been staged.
     pub fn project(&self) -> &Project {
         self.session.project()
+    }
+
+    pub fn saved(&self) -> &Catalog {
+        &self.saved
     }
 
     /// Lays `change` over the project. Nothing is written yet.

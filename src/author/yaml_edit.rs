@@ -149,6 +149,49 @@ impl<'a> Yaml<'a> {
         is_same(&expected, &after.root).then_some(edit)
     }
 
+    /// Takes out a top-level entry.
+    pub fn remove_key(&self, (key, _): &(Node, Node)) -> Option<Edit> {
+        self.remove(&key.span)
+    }
+
+    /// Gives a top-level entry a value on one line, however many the old one takes up.
+    pub fn replace(&self, entry @ (key, old): &(Node, Node), value: &str) -> Edit {
+        let start = self.after_colon(key);
+        match self.text().get(start..self.end(old)).map(str::trim_end) {
+            Some(written) if written.contains('\n') => {
+                Edit::replace(start..start + written.len(), format!(" {value}"))
+            }
+            _ if self.is_flow(old) => Edit::replace(old.span.start..self.end(old), value),
+            _ => self.set(entry, value),
+        }
+    }
+
+    /// The bytes of an item that starts with `first` and ends with `last`. One that has lines of
+    /// its own takes those with it, and the comments right above them.
+    pub fn extent(&self, first: &Node, last: &Node, is_in_block: bool) -> Range<usize> {
+        let end = if self.is_left_out(last) {
+            self.after_colon(first)
+        } else {
+            self.end(last)
+        };
+        if !is_in_block {
+            return first.span.start..end;
+        }
+        let line_start = |at: usize| self.text()[..at].rfind('\n').map_or(0, |end| end + 1);
+        let mut start = line_start(first.span.start);
+        while start > 0
+            && self.text()[line_start(start - 1)..]
+                .trim_start_matches(' ')
+                .starts_with('#')
+        {
+            start = line_start(start - 1);
+        }
+        start
+            ..self.text()[..self.next_line(end)]
+                .trim_end_matches('\n')
+                .len()
+    }
+
     /// Does the same to `node`, so that the edit's result can be held against that.
     fn without(&self, node: &mut Node, span: &Range<usize>) -> Option<Edit> {
         let is_it = |node: &Node| node.span == *span && node.as_str().is_some();
@@ -278,43 +321,6 @@ impl<'a> Yaml<'a> {
             Edit::insert(at, format!("\n{lines}"))
         }
     }
-}
-
-/// `settings`, which are YAML or TOML, with `key` set to `value`. That needs no escaping.
-pub(super) fn with_setting(
-    settings: &str,
-    is_toml: bool,
-    key: &str,
-    value: &str,
-) -> Option<String> {
-    let source = Source::new("", settings.to_owned());
-    let whole = 0..source.text.len();
-    // A hash stands in quotes, or other tools would read one of only digits as a number.
-    let is_word = !is_toml && !value.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let raw = if is_word {
-        value.to_owned()
-    } else {
-        format!("\"{value}\"")
-    };
-    let edit = if is_toml {
-        let root = yaml::parse_toml(&source, whole).ok()?;
-        match root
-            .entries()
-            .iter()
-            .find(|(own, _)| own.as_str() == Some(key))
-        {
-            Some((_, old)) => Edit::replace(old.span.clone(), raw),
-            // Further down, it would fall into a table.
-            None => Edit::insert(0, format!("{key} = {raw}\n")),
-        }
-    } else {
-        let (yaml, entry) = (Yaml::parse(&source, whole)?, format!("{key}: {raw}"));
-        let edit = yaml
-            .get(key)
-            .map_or_else(|| yaml.add(&entry, &entry), |old| yaml.set(old, &raw));
-        yaml.verified(edit, key, |new| new.as_str() == Some(value))?
-    };
-    Some(edit.preview(&source).text)
 }
 
 /// `text` as a scalar that reads the same in block and in flow style, and to any YAML reader.

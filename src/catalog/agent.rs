@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::eval::Eval;
+use super::eval::{Eval, Words};
 use super::{
     Access, AgentOrigin, Envelope, Extras, FileId, InlineKey, InlineTexts, Runtime, Settings,
     SkillId, TranslationStatus, Variable,
@@ -288,6 +288,20 @@ impl Agent {
             .iter()
             .min_by_key(distance)
             .unwrap_or(&self.languages[0])
+    }
+
+    /// `text` as a saved question has it. That names its language if the agent has several.
+    pub fn words(&self, language: &Language, text: String) -> Words {
+        match self.languages.len() {
+            1 => Words::Any(text),
+            _ => Words::Each([(language.clone(), text)].into()),
+        }
+    }
+
+    /// What its own tools answer in its saved questions.
+    pub fn saved_results(&self) -> BTreeMap<String, String> {
+        let questions = self.evals.iter().rev().filter_map(Eval::question);
+        questions.flat_map(|it| it.tools.clone()).collect()
     }
 
     pub fn raw_model(&self) -> Option<&str> {

@@ -6,12 +6,13 @@ use serde::Serialize;
 use strum::VariantArray;
 use uuid::Uuid;
 
+use super::layout::InputFolder;
 use super::translation::{TranslationStatus, short_hash};
-use super::{Access, Mode, Origin, Text};
+use super::{Access, Mode, Origin, Settings, Text, TranslationLayout};
 use crate::diagnostic::Levels;
 use crate::language::Language;
 use crate::name;
-use crate::name::{apply, keywords};
+use crate::name::{ProjectPath, apply, keywords};
 
 /// Part of every derived id, so it never changes.
 const ID_NAMESPACE: Uuid = Uuid::from_u128(0x6b61_7461_6c6f_4700_8c0f_3e5d_91a2_b4c7);
@@ -87,6 +88,18 @@ impl Document {
 
     pub fn text_in(&self, language: &Language) -> Option<&Arc<Text>> {
         self.texts().find(|text| text.language == *language)
+    }
+
+    /// Where its text in `language` is, or would be.
+    pub fn path_in(&self, language: &Language, settings: &Settings) -> ProjectPath {
+        let path = self.original.path();
+        let (top, name, extension) = (path.top(), &self.name, path.extension());
+        ProjectPath::from(match settings.translation_layout {
+            _ if let Some(text) = self.text_in(language) => return text.path().clone(),
+            _ if InputFolder::Skills.holds(path) => format!("{}SKILL.{language}.md", path.folder()),
+            Some(TranslationLayout::Folders) => format!("{top}/{language}/{name}.{extension}"),
+            _ => format!("{top}/{name}.{language}.{extension}"),
+        })
     }
 
     /// The text in `de-AT`, and then that in `de`.

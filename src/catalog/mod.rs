@@ -37,7 +37,7 @@ pub use eval::{Eval, EvalTrigger, Expectation, Question, Test, Words};
 pub use forge::Forge;
 pub use inline::{InlineKey, InlineTexts, Instruction, Role, as_one_text};
 pub use links::Links;
-pub use proposal::{Outdated, Proposal, Verdict};
+pub use proposal::{CarriedTranslation, Outdated, Proposal, Verdict};
 pub use references::{Form, Reference};
 pub use repository::{Package, Repository};
 pub use runtime::{Attachment, Runtime, SchemaFile, ToolFile};
@@ -88,7 +88,7 @@ pub struct Catalog {
     pub folder_settings: Vec<(Arc<Source>, Access)>,
     /// The images that texts refer to, by path.
     pub images: BTreeMap<ProjectPath, Image>,
-    pub links: Links,
+    pub links: Arc<Links>,
     pub diagrams: Arc<Diagrams>,
     /// The other paths that texts link to and that exist.
     pub linked_paths: BTreeSet<ProjectPath>,
@@ -131,6 +131,40 @@ impl Catalog {
         self.documents()
             .map(|it| &**it)
             .chain(self.skills.iter().map(|it| &it.document))
+    }
+
+    /// The context file, docs page or skill whose original is at `path`.
+    pub fn document_at(&self, path: &str) -> Option<&Document> {
+        self.documents_and_skills()
+            .find(|it| **it.original.path() == *path)
+    }
+
+    /// The catalogue with `document` in place of the one that has its path.
+    pub fn with_document(&self, document: &Document) -> Self {
+        let (mut catalog, path) = (self.clone(), document.original.path());
+        let documents = catalog.files.iter_mut().chain(&mut catalog.docs);
+        for own in documents.filter(|it| it.original.path() == path) {
+            *own = Arc::new(document.clone());
+        }
+        for own in catalog
+            .skills
+            .iter_mut()
+            .filter(|it| it.original.path() == path)
+        {
+            Arc::make_mut(own).document = document.clone();
+        }
+        catalog
+    }
+
+    /// Whether `agent` gets the document whose original is at `path`, in any environment.
+    pub fn carries(&self, agent: &Arc<Agent>, path: &ProjectPath) -> bool {
+        agent.with_overrides().any(|it| {
+            it.delivered()
+                .any(|it| self.file(it.file).original.path() == path)
+                || it
+                    .all_skills()
+                    .any(|id| self.skill(id).original.path() == path)
+        })
     }
 
     pub fn file(&self, id: FileId) -> &Arc<Document> {

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::{Catalog, FileId};
 use crate::language::Language;
 use crate::name::{apply, keywords};
+use crate::text::sha256;
 use crate::text::source::Source;
 
 /// It serialises as `proposal list` prints it.
@@ -32,10 +33,29 @@ pub struct Proposal {
     pub runs: Vec<String>,
     /// It was written against the body with this SHA-256.
     pub base: String,
+    /// The translations that change with the text.
+    #[serde(serialize_with = "languages_of")]
+    pub translations: Vec<CarriedTranslation>,
     #[serde(skip)]
     pub source: Arc<Source>,
     #[serde(skip)]
     pub body_span: Range<usize>,
+}
+
+/// A new text for one translation of the file that a proposal is for.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct CarriedTranslation {
+    pub language: Language,
+    /// It was written against the translation's body with this SHA-256.
+    pub base: String,
+    pub text: String,
+}
+
+fn languages_of<S: serde::Serializer>(
+    all: &[CarriedTranslation],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(all.iter().map(|it| &it.language))
 }
 
 /// Why a proposal can no longer be applied.
@@ -55,8 +75,16 @@ pub enum Verdict {
 }
 
 impl Proposal {
-    /// The version of the file format.
-    pub const SCHEMA: usize = 1;
+    /// The newest version of the file format, which only a proposal with translations needs.
+    pub const SCHEMA: usize = 2;
+
+    /// What a verdict on `body` and `translations` names as the text that it is about.
+    pub fn hash_of(body: &str, translations: &[CarriedTranslation]) -> String {
+        let texts = [body]
+            .into_iter()
+            .chain(translations.iter().map(|it| &*it.text));
+        sha256(Vec::from_iter(texts).join("\0"))
+    }
 
     pub fn body(&self) -> &str {
         &self.source.text[self.body_span.clone()]
@@ -87,8 +115,17 @@ impl Catalog {
         if let Ok(id) = proposal.file {
             let file = Arc::make_mut(&mut catalog.files[id.0]);
             let texts = std::iter::once(&mut file.original).chain(&mut file.translations);
-            for text in texts.filter(|text| text.language == proposal.language) {
-                *text = Arc::new(text.with_body(proposal.body()));
+            for text in texts {
+                if text.language == proposal.language {
+                    *text = Arc::new(text.with_body(proposal.body()));
+                } else if let Some(new) = proposal
+                    .translations
+                    .iter()
+                    .find(|it| it.language == text.language)
+                {
+                    *text = Arc::new(text.with_body(&new.text));
+                    Arc::make_mut(text).pin = None;
+                }
             }
         }
         catalog

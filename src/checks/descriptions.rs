@@ -11,11 +11,16 @@ const ENOUGH_WIDE_CHARACTERS: usize = 10;
 const ADVICE: &str =
     "say what the file answers, as in `When a customer may return an item, and the exceptions`";
 
-pub(super) fn of_linked_files(catalog: &Catalog) -> Vec<Diagnostic> {
+/// Looks at the agents that link a file which `is_due`.
+pub(super) fn of_linked_files(
+    catalog: &Catalog,
+    is_due: impl Fn(&Document) -> bool,
+) -> Vec<Diagnostic> {
     let mut linkers = BTreeMap::new();
     let mut twins = BTreeSet::new();
     let mut found = Vec::new();
-    for agent in catalog.agents_and_overrides() {
+    let links_one = |agent: &Agent| chosen_by_description(agent).any(|id| is_due(catalog.file(id)));
+    for agent in catalog.agents_and_overrides().filter(|it| links_one(it)) {
         for id in chosen_by_description(agent) {
             linkers.entry(id).or_insert(agent);
         }

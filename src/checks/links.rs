@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use crate::catalog::{Access, Catalog, Document, Format, Text};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::markdown::{self, Link, Local};
 use crate::name::{self, ProjectPath};
 
@@ -25,7 +25,12 @@ struct Project<'a> {
     destinations: BTreeMap<&'a str, Destination<'a>>,
 }
 
-pub(super) fn links(catalog: &Catalog) -> Vec<Diagnostic> {
+pub(super) fn links(catalog: &Catalog, is_due: impl Fn(&Document) -> bool) -> Vec<Diagnostic> {
+    let may_link = |it: &Document| it.texts().any(|text| text.outline_if_linking().is_some());
+    let pages = Vec::from_iter(markdown_documents(catalog).filter(|it| is_due(it) && may_link(it)));
+    if pages.is_empty() {
+        return Vec::new();
+    }
     let inputs = catalog.inputs().map(|input| {
         (
             &*input.source.path,
@@ -48,8 +53,6 @@ pub(super) fn links(catalog: &Catalog) -> Vec<Diagnostic> {
         catalog,
         destinations: inputs.chain(documents).collect(),
     };
-
-    let pages: Vec<_> = markdown_documents(catalog).collect();
     pages
         .par_iter()
         .flat_map_iter(|document| project.check(document))
@@ -73,7 +76,12 @@ impl Project<'_> {
                 .local_links()
                 .filter(|(_, to)| !to.is_wiki || document.origin.is_ours());
             for (link, to) in links.filter(|(link, _)| seen.insert(&link.url)) {
-                if let Some(diagnostic) = self.diagnostic(text, &document.access, link, &to) {
+                if let Some(mut diagnostic) = self.diagnostic(text, &document.access, link, &to) {
+                    // A fix replaces what is marked, which has to be the address then.
+                    diagnostic
+                        .details
+                        .fix
+                        .take_if(|_| !spans.contains_key(&link.url));
                     let place = spans.get(&link.url).map_or_else(
                         || text.in_line(link.line, &link.url),
                         |span| text.in_body(span.clone()),
@@ -166,7 +174,19 @@ impl Project<'_> {
             is_missing.then(|| {
                 let missing = broken(format!("there is no file `{target}`"));
                 match self.missing_folder(&target) {
-                    None => missing.hint(self.hint(&target, access)).caused_by(&*target),
+                    None => match self.meant(&target, access) {
+                        Some(meant) => {
+                            missing
+                                .hint(format!("did you mean `{meant}`?"))
+                                .fix(Fix::Replace {
+                                    text: readdressed(&link.url, meant),
+                                })
+                        }
+                        None => missing.hint(
+                            "write its path from the folder of this file, or its web address",
+                        ),
+                    }
+                    .caused_by(&*target),
                     Some(folder) => missing
                         .hint(format!(
                             "`{folder}` holds no page: if it was renamed, change the links to it"
@@ -200,7 +220,7 @@ impl Project<'_> {
 
     /// Only paths that sort near `target` are compared, or a large project would take quadratic
     /// time.
-    fn hint(&self, target: &str, access: &Access) -> String {
+    fn meant<'s>(&'s self, target: &'s str, access: &Access) -> Option<&'s str> {
         let before = self
             .destinations
             .range::<&str, _>(..target)
@@ -219,11 +239,20 @@ impl Project<'_> {
             .map(|(path, _)| (folder_and_stem(path), path))
             .filter(|((own, _), _)| *own == folder);
         let siblings: BTreeMap<_, _> = siblings.map(|((_, stem), path)| (stem, path)).collect();
-        match name::closest(stem, siblings.keys().copied()).and_then(|meant| siblings.get(meant)) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => "write its path from the folder of this file, or its web address".to_owned(),
-        }
+        siblings
+            .get(name::closest(stem, siblings.keys().copied())?)
+            .map(|it| **it)
     }
+}
+
+/// `url`, leading to the file at `meant` in the same folder.
+fn readdressed(url: &str, meant: &str) -> String {
+    let (path, fragment) = url.split_at(url.find('#').unwrap_or(url.len()));
+    let (folder, name) = (
+        &path[..path.rfind('/').map_or(0, |at| at + 1)],
+        meant.rsplit('/').next().unwrap_or(meant),
+    );
+    format!("{folder}{}{fragment}", name.replace(' ', "%20"))
 }
 
 fn folder_and_stem(path: &str) -> (&str, &str) {

@@ -24,13 +24,14 @@ mod usage;
 mod variables;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 pub use generated::is_export_outdated;
 use rayon::prelude::*;
 pub use requests::{refused, unsupported};
 
 use crate::bundle::Bundle;
-use crate::catalog::{Agent, Catalog, Package};
+use crate::catalog::{Agent, Catalog, Document, Package};
 use crate::deployment::Deployments;
 use crate::diagnostic::{Code, Diagnostic, Kind, Level};
 use crate::files::Files;
@@ -96,7 +97,7 @@ const CHECKS: &[Check] = &[
         &[Code::StaleTranslation, Code::UnpinnedTranslations],
     ),
     warns(
-        |it| links::links(it.catalog),
+        |it| links::links(it.catalog, |_| true),
         &[Code::BrokenLink, Code::RestrictedLink],
     ),
     warns(|it| diagrams::undrawn(it.catalog), &[Code::BrokenDiagram]),
@@ -105,7 +106,7 @@ const CHECKS: &[Check] = &[
         &[Code::HeadingIdsDiffer],
     ),
     warns(
-        |it| descriptions::of_linked_files(it.catalog),
+        |it| descriptions::of_linked_files(it.catalog, |_| true),
         &[
             Code::MissingDescription,
             Code::ThinDescription,
@@ -113,7 +114,7 @@ const CHECKS: &[Check] = &[
         ],
     ),
     warns(
-        |it| placeholders::unfilled(it.catalog),
+        |it| placeholders::unfilled(it.catalog, |_| true),
         &[Code::UnfilledPlaceholder],
     ),
     warns(
@@ -150,6 +151,42 @@ pub fn run(subject: Subject<'_>, findings: Findings) -> Vec<Diagnostic> {
         .filter(is_due)
         .flat_map_iter(|check| (check.run)(subject))
         .collect()
+}
+
+/// The checks that an edit of `document` can fail, but for pasted copies, which take all texts.
+/// The deployments of `subject` need only be those of the agents that carry it.
+pub fn of_document(subject: Subject<'_>, document: &Document) -> Vec<Diagnostic> {
+    let (catalog, path) = (subject.catalog, document.original.path());
+    let only = |all: &[Arc<Document>]| {
+        Vec::from_iter(all.iter().filter(|it| it.original.path() == path).cloned())
+    };
+    let alone = Catalog {
+        settings: catalog.settings.clone(),
+        diagrams: catalog.diagrams.clone(),
+        files: only(&catalog.files),
+        docs: only(&catalog.docs),
+        skills: catalog
+            .skills
+            .iter()
+            .filter(|it| it.original.path() == path)
+            .cloned()
+            .collect(),
+        ..Catalog::default()
+    };
+    let is_it = |it: &Document| it.original.path() == path;
+    let checks: [&(dyn Fn() -> Vec<Diagnostic> + Sync); 10] = [
+        &|| of_texts(&alone),
+        &|| usage::empty_files(&alone),
+        &|| diagrams::undrawn(&alone),
+        &|| heading_ids::differing(&alone),
+        &|| links::links(catalog, is_it),
+        &|| placeholders::unfilled(catalog, is_it),
+        &|| descriptions::of_linked_files(catalog, is_it),
+        &|| environments::of_agents(catalog, variables::of_agent),
+        &|| environments::of_bundles(subject, of_bundles),
+        &|| usage::long_injected_files(subject.deployments),
+    ];
+    checks.par_iter().flat_map_iter(|check| check()).collect()
 }
 
 /// What is wrong with each text by itself, wherever it is used.

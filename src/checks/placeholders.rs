@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use foldhash::HashSet;
 use regex::Regex;
 
-use crate::catalog::{Agent, AgentOrigin, Catalog, Format, placeholders};
+use crate::catalog::{Agent, AgentOrigin, Catalog, Document, Format, placeholders};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::markdown::regions;
 
@@ -17,7 +17,7 @@ static STATEMENT: LazyLock<Regex> =
 static ROLE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^(system|developer):[ \t]*$").expect("the pattern is valid"));
 
-pub(super) fn unfilled(catalog: &Catalog) -> Vec<Diagnostic> {
+pub(super) fn unfilled(catalog: &Catalog, is_due: impl Fn(&Document) -> bool) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let mut seen = HashSet::default();
     for agent in catalog
@@ -35,7 +35,7 @@ pub(super) fn unfilled(catalog: &Catalog) -> Vec<Diagnostic> {
         for binding in agent.delivered() {
             let (file, is_new) = (catalog.file(binding.file), seen.insert(binding.file));
             let may_fill = binding.as_instructions || agent.variables.is_some();
-            if !(is_new || may_fill) || file.origin.is_named_by_path() {
+            if !(is_new || may_fill) || file.origin.is_named_by_path() || !is_due(file) {
                 continue;
             }
             let is_prose = matches!(file.format, Format::Md | Format::Txt);

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::catalog::Catalog;
-use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::diagnostic::{Code, Diagnostic, Fix, Location};
 use crate::text::numbers::counted;
 use crate::text::source::Source;
 use crate::text::{credentials, invisible};
@@ -60,6 +60,9 @@ fn hidden_characters(source: &Source) -> Option<Diagnostic> {
         message = format!("{message}; they spell `{spelled}`");
     }
     let diagnostic = Diagnostic::new(Code::HiddenCharacters, message)
-        .at(Location::span(source, at..at + first.len_utf8()));
+        .at(Location::span(source, at..at + first.len_utf8()))
+        .fix(Fix::Replace {
+            text: String::new(),
+        });
     Some(diagnostic.hint("remove them: the file's page on the site marks each one"))
 }

@@ -14,6 +14,7 @@ use crate::diagnostic;
 use crate::name::shell_word;
 use crate::project::{Options, Project};
 use crate::publish::{Artifact, Destination, Outcome, Output, Part, Plan};
+use crate::site::Edition;
 use crate::text::numbers::{counted, grouped};
 
 #[derive(Debug, clap::Args)]
@@ -70,7 +71,12 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let (audience, environment) = (args.audience.into(), args.env.as_deref());
     let site = parts
         .contains(&Part::Site)
-        .then(|| project.site(&audience, environment))
+        .then(|| {
+            project.site(Edition {
+                environment,
+                ..Edition::of(&audience)
+            })
+        })
         .flatten();
     reading.finish_and_clear();
     let mut found = environment.map_or_else(

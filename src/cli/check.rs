@@ -13,6 +13,7 @@ use crate::files::{Change, git};
 use crate::llm::Counter;
 use crate::name;
 use crate::project::Options;
+use crate::site::Edition;
 use crate::text::numbers::counted;
 use strum::VariantArray;
 
@@ -76,7 +77,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     }
     let mut project = folder.compile_with(options())?;
     project.require_environment(environment)?;
-    project.site(&Audience::Org, None);
+    project.site(Edition::of(&Audience::Org));
 
     let diagnostics = &environment.map_or_else(
         || project.diagnostics.clone(),

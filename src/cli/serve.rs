@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::folder::warn_of_unknown_team;
 use super::{Failure, Folder, console};
 use crate::catalog::Audience;
-use crate::serve::Server;
+use crate::serve::{Server, Token};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -17,6 +17,9 @@ pub(super) struct Args {
     /// Open the site in a browser
     #[arg(long)]
     open: bool,
+    /// Let the browser edit the project, ask its agents and send changes for review
+    #[arg(long)]
+    edit: bool,
     /// Also show what this team owns or was granted
     #[arg(long, value_name = "TEAM")]
     audience: Option<String>,
@@ -31,8 +34,10 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
             "name another port with `--port`, or 0 for any",
         )
     })?;
-    let mut url = Some(format!("http://{}/", server.address()?));
-    server.run(|project| {
+    let token = args.edit.then(Token::new).transpose()?;
+    let fragment = token.as_ref().map(Token::fragment).unwrap_or_default();
+    let mut url = Some(format!("http://{}/{fragment}", server.address()?));
+    server.run(token, |project| {
         if console::report(&project.diagnostics).is_ok() {
             let verb = if url.is_some() { "Serving" } else { "Reloaded" };
             console::status(

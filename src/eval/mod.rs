@@ -5,6 +5,7 @@ mod process;
 mod question;
 mod run;
 mod suite;
+mod trial;
 
 use std::num::NonZeroUsize;
 use std::path::Path;
@@ -17,6 +18,7 @@ use rayon::prelude::*;
 pub use run::{Outcome, Run};
 pub use suite::Suite;
 use tempfile::{NamedTempFile, TempDir};
+pub use trial::Trial;
 
 use crate::ask::{self, Conversation};
 use crate::bundle::Bundle;

@@ -433,7 +433,7 @@ fn list_files(folder: &Path, options: &[&str]) -> Result<BTreeSet<ProjectPath>, 
         .collect())
 }
 
-fn git(folder: &Path) -> Command {
+pub(super) fn git(folder: &Path) -> Command {
     let mut command = Command::new("git");
     // A repository's own settings could name any program as its monitor.
     command
@@ -446,7 +446,7 @@ fn git(folder: &Path) -> Command {
     command
 }
 
-fn stdout(command: &mut Command) -> Result<String, Error> {
+pub(super) fn stdout(command: &mut Command) -> Result<String, Error> {
     let output = command.output()?;
     if output.status.success() {
         return Ok(String::from_utf8_lossy(&output.stdout).into_owned());

@@ -3,6 +3,7 @@
 //! A [`Tree`] only lists folders and hands out bytes. Symbolic links, limits and ignore rules are
 //! handled once, above it, so a revision is read exactly as its checkout would be.
 
+pub mod branch;
 mod change;
 mod disk;
 pub mod git;

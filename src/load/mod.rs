@@ -6,6 +6,7 @@ mod bindings;
 mod clashes;
 mod document_settings;
 mod documents;
+mod edited;
 mod evals;
 mod file_name;
 mod folders;
@@ -44,6 +45,7 @@ use crate::coding_tools;
 use crate::diagnostic::{self, Code, Diagnostic, Fix, Location};
 use crate::files::{self, Change, Files, InputFile, Kind, Walk};
 use crate::name::ProjectPath;
+pub use edited::one_document;
 
 /// Hidden files are listed too, so that they can be reported.
 const INPUT: Walk = Walk {
@@ -148,7 +150,8 @@ pub fn load_as(files: &Files, adjust: impl FnOnce(&mut Settings)) -> (Catalog, V
     catalog.links = Links::new(
         &catalog.settings,
         input.found.iter().map(|it| it.path.clone()).collect(),
-    );
+    )
+    .into();
     images::read(&input, &of_tools.images, &mut catalog, diagnostics);
     catalog.folder_settings = input.folders.finish(diagnostics);
     diagnostics.extend(translations::unstated_layout(&catalog));

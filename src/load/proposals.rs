@@ -4,11 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::Input;
 use crate::catalog::layout::InputFolder;
-use crate::catalog::{Catalog, FileIndex, Outdated, Proposal, Verdict};
+use crate::catalog::{CarriedTranslation, Catalog, FileIndex, Outdated, Proposal, Verdict};
 use crate::diagnostic::{self, Code, Diagnostic, Location};
 use crate::language::Language;
 use crate::text::source::Source;
-use crate::text::{self};
 use crate::yaml::front_matter::{self, FrontMatter};
 use crate::yaml::{List, Reader, Spanned, record};
 
@@ -21,9 +20,18 @@ record! {
         base: Spanned<String>,
         rationale: String,
         runs: List<String>,
+        translations: List<TranslationSettings>,
         verdict: Verdict,
         /// The verdict is about the text with this SHA-256.
         checked: String,
+    } else Reader::reject_key
+}
+
+record! {
+    struct TranslationSettings {
+        language: Language,
+        base: String,
+        text: String,
     } else Reader::reject_key
 }
 
@@ -72,10 +80,10 @@ fn parse(
     if let Some(schema) = settings
         .schema
         .as_ref()
-        .filter(|schema| schema.value != Proposal::SCHEMA)
+        .filter(|schema| !(1..=Proposal::SCHEMA).contains(&schema.value))
     {
         let message = format!(
-            "this katalog reads proposals of schema {}",
+            "this katalog reads proposals up to schema {}",
             Proposal::SCHEMA
         );
         // A newer format has keys that this one does not know, and those are no errors of their
@@ -103,15 +111,49 @@ fn parse(
         ));
         return None;
     };
+    let carried = |it: TranslationSettings| {
+        let text = Source::new("", it.text?);
+        Some(CarriedTranslation {
+            language: it.language.filter(|own| *own != language)?,
+            base: it.base?,
+            text: text.text[text.body_from(0)].to_owned(),
+        })
+    };
+    let translations = settings
+        .translations
+        .unwrap_or_default()
+        .0
+        .into_iter()
+        .map(carried);
+    let Some(translations) = translations.collect::<Option<Vec<_>>>() else {
+        diagnostics.push(invalid(
+            "each of a proposal's `translations` needs another `language`, a `base` and a `text`",
+        ));
+        return None;
+    };
+    let is_as_read = |id, language, base: &str| {
+        let text = catalog.file(id).text_in(language);
+        text.is_some_and(|it| it.sha256().eq_ignore_ascii_case(base.trim()))
+    };
+    let is_current = |id| {
+        is_as_read(id, &language, &base.value)
+            && translations
+                .iter()
+                .all(|it| is_as_read(id, &it.language, &it.base))
+    };
     let target = names
         .find(&name.value)
-        .and_then(|id| Some((id, catalog.file(id).text_in(&language)?)));
+        .filter(|id| catalog.file(*id).text_in(&language).is_some());
     let body_span = source.body_from(rest);
-    let is_checked = settings.checked == Some(text::sha256(&source.text[body_span.clone()]));
+    let is_checked = settings.checked
+        == Some(Proposal::hash_of(
+            &source.text[body_span.clone()],
+            &translations,
+        ));
     let proposal = Proposal {
         id: source.path.below_top().strip_suffix(".md")?.to_owned(),
         file: match target {
-            Some((id, text)) if text.sha256().eq_ignore_ascii_case(base.value.trim()) => Ok(id),
+            Some(id) if is_current(id) => Ok(id),
             Some(_) => Err(Outdated::Edited),
             None => Err(Outdated::Gone),
         },
@@ -123,6 +165,7 @@ fn parse(
         rationale: settings.rationale.unwrap_or_default().trim().to_owned(),
         runs: settings.runs.unwrap_or_default().0,
         verdict: settings.verdict.filter(|_| is_checked),
+        translations,
         body_span,
         source: source.clone(),
     };

@@ -7,6 +7,7 @@ pub mod revision;
 mod scope;
 mod session;
 pub mod state;
+mod unsaved;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 pub use names::language_of;
 pub use scope::{own_paths, paths_of};
 pub use session::Session;
+pub use unsaved::Unsaved;
 
 use crate::bundle::Team;
 use crate::catalog::{Agent, Audience, Catalog, CodingTool, Proposal, Settings, View};
@@ -30,7 +32,7 @@ use crate::release::{self, Releases};
 use crate::review::Side;
 use crate::review::{Report, Reviewer};
 use crate::review::{Snapshot, VisibleErrors};
-use crate::site::Site;
+use crate::site::{Edition, Site};
 use crate::text::fingerprint::Fingerprint;
 use crate::usage::Usage;
 
@@ -305,18 +307,11 @@ impl Project {
         View::new(self.catalog.clone(), audience.clone())
     }
 
-    /// The site for `audience`, whose pages start with `environment` if one is named. There is none
-    /// while that has an error. What is wrong with the templates, theme or locales joins the
-    /// diagnostics.
-    pub fn site(&mut self, audience: &Audience, environment: Option<&str>) -> Option<Site> {
-        let mut found = Vec::new();
-        let site = Site::new(
-            self.snapshot(),
-            &self.files,
-            audience,
-            environment,
-            &mut found,
-        );
+    /// There is no site while the environment that its pages start with has an error. What is wrong
+    /// with the templates, theme or locales joins the diagnostics.
+    pub fn site(&mut self, edition: Edition<'_>) -> Option<Site> {
+        let (mut found, environment) = (Vec::new(), edition.environment);
+        let site = Site::new(self.snapshot(), &self.files, edition, &mut found);
         self.add_diagnostics(found);
         let is_in_the_way = |it: &Diagnostic| {
             it.is_error()

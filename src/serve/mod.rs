@@ -1,5 +1,7 @@
-//! A local preview: it answers from memory, and reloads the browser on a change.
+//! A local preview: it answers from memory, and reloads the browser on a change. It may also let
+//! the browser edit.
 
+mod edit;
 mod http;
 mod overlay;
 mod preview;
@@ -9,21 +11,21 @@ mod watch;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 
-use preview::Preview;
+use edit::Editor;
+pub use edit::Token;
+use preview::{Current, Preview};
 use watch::Watcher;
 
 use crate::catalog::Audience;
 use crate::project::Project;
+use crate::site::Edition;
 
 const DEFAULT_PORT: u16 = 4000;
 const PORTS_TRIED: u16 = 100;
 /// More than there are cores, so that a slow reader or a heavy page holds up no other request.
 const WORKERS: usize = 8;
-
-/// Requests take the current preview and keep it until they are answered, so none sees half of one.
-type Current = Arc<RwLock<Arc<Preview>>>;
 
 pub struct Server {
     listener: TcpListener,
@@ -56,34 +58,40 @@ impl Server {
     }
 
     /// Serves until the process ends. `on_build` is told of each build once it is being served.
-    pub fn run(self, mut on_build: impl FnMut(&Project)) -> io::Result<()> {
-        let mut watcher = Watcher::new(&self.root)?;
-        let mut project = watcher.project().clone();
-        let mut preview = Arc::new(Preview::new(&mut project, &self.audience, None));
-        let current = Current::new(RwLock::new(preview.clone()));
-
+    /// With a `token`, a page that has it can edit the project.
+    pub fn run(self, token: Option<Token>, mut on_build: impl FnMut(&Project)) -> io::Result<()> {
+        let (mut watcher, bell) = Watcher::new(&self.root)?;
+        let edition = Edition {
+            is_editable: token.is_some(),
+            ..Edition::of(&self.audience)
+        };
+        let current = Arc::new(Current::new(Preview::new(
+            watcher.project().clone(),
+            edition,
+            None,
+        )));
+        let editor = token
+            .map(|token| Editor::new(&self.root, &self.audience, token, current.clone(), bell));
+        let editor = Arc::new(editor.transpose()?);
         let server = Arc::new(
             tiny_http::Server::from_listener(self.listener, None).map_err(io::Error::other)?,
         );
         for _ in 0..WORKERS {
-            let (server, current) = (server.clone(), current.clone());
+            let (server, current, editor) = (server.clone(), current.clone(), editor.clone());
             std::thread::spawn(move || {
                 for request in server.incoming_requests() {
-                    let preview = current
-                        .read()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .clone();
-                    http::answer(request, &preview);
+                    http::answer(request, &current.get(), editor.as_ref().as_ref());
                 }
             });
         }
         loop {
-            on_build(&project);
+            on_build(&current.get().project);
             watcher.wait_for_another_project()?;
-            project = watcher.project().clone();
-            let next = Arc::new(Preview::new(&mut project, &self.audience, Some(&preview)));
-            *current.write().unwrap_or_else(PoisonError::into_inner) = next.clone();
-            preview = next;
+            current.set(Preview::new(
+                watcher.project().clone(),
+                edition,
+                Some(&current.get()),
+            ));
         }
     }
 }

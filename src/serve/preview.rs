@@ -1,18 +1,23 @@
 //! What the preview serves between two changes.
 
 use std::collections::HashMap;
+use std::sync::{Arc, PoisonError, RwLock};
 use std::time::SystemTime;
 
-use crate::catalog::Audience;
 use crate::diagnostic::render;
 use crate::project::{Agents, Project};
 use crate::review::VisibleErrors;
-use crate::site::{Page, Site};
+use crate::site::{Edition, Page, Site};
 use crate::text::numbers::counted;
+
+/// Requests take the current preview and keep it until they are answered, so none sees half of one.
+pub(super) struct Current(RwLock<Arc<Preview>>);
 
 pub(super) struct Preview {
     /// Differs for each build, also across restarts. Browsers poll it.
     pub id: u128,
+    /// The project as it is now, whether or not it has errors.
+    pub project: Project,
     /// The last project that had no error.
     last_good: Option<Project>,
     /// The site of `last_good`, without what has been revoked since.
@@ -26,9 +31,26 @@ pub(super) struct Pages {
     pub by_path: HashMap<String, Page>,
 }
 
+impl Current {
+    pub fn new(preview: Preview) -> Self {
+        Self(RwLock::new(Arc::new(preview)))
+    }
+
+    pub fn get(&self) -> Arc<Preview> {
+        self.0
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
+    }
+
+    pub fn set(&self, preview: Preview) {
+        *self.0.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(preview);
+    }
+}
+
 impl Preview {
     /// Adds what is wrong with the templates to the diagnostics of `project`.
-    pub fn new(project: &mut Project, audience: &Audience, last: Option<&Self>) -> Self {
+    pub fn new(mut project: Project, edition: Edition<'_>, last: Option<&Self>) -> Self {
         let now = || {
             SystemTime::UNIX_EPOCH
                 .elapsed()
@@ -36,25 +58,25 @@ impl Preview {
                 .as_millis()
         };
         let id = last.map_or_else(now, |last| last.id + 1);
-        if let Some(site) = project.site(audience, None) {
+        if let Some(site) = project.site(edition) {
             return Self {
                 id,
                 last_good: Some(project.clone()),
                 site: Some(Pages::of(site)),
                 errors: Vec::new(),
+                project,
             };
         }
         let last_good = last.and_then(|last| last.last_good.clone());
-        let site = last_good.as_ref().and_then(|it| {
-            project
-                .falling_back_on(it, Agents::All)
-                .site(audience, None)
-        });
+        let site = last_good
+            .as_ref()
+            .and_then(|it| project.falling_back_on(it, Agents::All).site(edition));
         Self {
             id,
             site: site.map(Pages::of),
-            errors: in_words(&project.errors_for(audience, last_good.as_ref())),
+            errors: in_words(&project.errors_for(edition.audience, last_good.as_ref())),
             last_good,
+            project,
         }
     }
 }

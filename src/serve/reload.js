@@ -1,11 +1,14 @@
 // Polls, since a held connection for each tab would use up the six that a browser allows a host.
 (() => {
-  const { build, poll = "" } = document.currentScript?.dataset ?? {};
+  let { build, poll = "" } = document.currentScript?.dataset ?? {};
   const look = async () => {
     try {
-      if (!document.hidden && (await (await fetch(poll)).text()) !== build) {
+      const now = document.hidden ? build : await (await fetch(poll)).text();
+      // A page on which someone is typing catches up by itself.
+      if (now !== build && dispatchEvent(new Event("katalog-built", { cancelable: true }))) {
         location.reload();
       }
+      build = now;
     } catch {
       // The preview has stopped, and may start again.
     }

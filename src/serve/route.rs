@@ -3,12 +3,18 @@
 use percent_encoding::percent_decode_str;
 
 pub(super) const BUILD_ID: &str = "/__katalog/build";
+pub(super) const EDITOR_FILES: &str = "/__katalog/editor/";
+const EDIT: &str = "/__katalog/edit";
 const DEFAULT_LIMIT: usize = 50;
 const LARGEST_LIMIT: usize = 100;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Route {
     BuildId,
+    /// The one address at which the editor takes requests.
+    Edit,
+    /// One of the editor's scripts or styles, by its name.
+    EditorFile(String),
     /// `/api/v1/context`.
     Listing {
         search: String,
@@ -28,6 +34,10 @@ impl Route {
         let path = percent_decode_str(path).decode_utf8_lossy();
         match path.trim_end_matches('/') {
             BUILD_ID => return Self::BuildId,
+            EDIT => return Self::Edit,
+            own if let Some(name) = own.strip_prefix(EDITOR_FILES) => {
+                return Self::EditorFile(name.to_owned());
+            }
             "/api/v1/context" => return listing(query),
             _ => {}
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io;
 use std::path::Path;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
@@ -19,25 +19,42 @@ const LONGEST_WAIT: Duration = Duration::from_millis(500);
 pub(super) struct Watcher {
     session: Session,
     watcher: RecommendedWatcher,
-    events: Receiver<notify::Result<notify::Event>>,
+    events: Receiver<Option<Sender<()>>>,
+    /// Each of these waits until it is dropped, which happens once the last look is being served.
+    waiting: Vec<Sender<()>>,
     /// A folder was read before it was watched, so a change in it may have gone unseen.
     must_look_again: bool,
 }
 
+/// Lets whoever has changed a file wait until that is being served.
+pub(super) struct Bell(Sender<Option<Sender<()>>>);
+
+impl Bell {
+    pub fn ring_and_wait(&self) {
+        let (waiter, end) = mpsc::channel();
+        let _ = self.0.send(Some(waiter));
+        let _ = end.recv();
+    }
+}
+
 impl Watcher {
-    pub fn new(root: &Path) -> io::Result<Self> {
+    pub fn new(root: &Path) -> io::Result<(Self, Bell)> {
         let (sender, events) = mpsc::channel();
         // Our own reading must not count as a change.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        let watcher = RecommendedWatcher::new(sender, config).map_err(io::Error::other)?;
+        let bell = Bell(sender.clone());
+        // An error from the watcher means lost events, which call for a look as well.
+        let watcher = RecommendedWatcher::new(move |_| _ = sender.send(None), config)
+            .map_err(io::Error::other)?;
         let mut watcher = Self {
             session: Session::open(root, Options::default()),
             watcher,
             events,
+            waiting: Vec::new(),
             must_look_again: true,
         };
         watcher.watch_new_folders()?;
-        Ok(watcher)
+        Ok((watcher, bell))
     }
 
     pub fn project(&self) -> &Project {
@@ -47,6 +64,7 @@ impl Watcher {
     /// Blocks until the input differs from that of the last build.
     pub fn wait_for_another_project(&mut self) -> io::Result<()> {
         loop {
+            self.waiting.clear();
             if !self.must_look_again {
                 self.wait_for_a_change()?;
             }
@@ -58,11 +76,15 @@ impl Watcher {
         }
     }
 
-    fn wait_for_a_change(&self) -> io::Result<()> {
-        // An error from the watcher means lost events, which call for a look as well.
-        let _event = self.events.recv().map_err(io::Error::other)?;
+    fn wait_for_a_change(&mut self) -> io::Result<()> {
+        self.waiting
+            .extend(self.events.recv().map_err(io::Error::other)?);
         let started = std::time::Instant::now();
-        while self.events.recv_timeout(QUIET).is_ok() && started.elapsed() < LONGEST_WAIT {}
+        while started.elapsed() < LONGEST_WAIT
+            && let Ok(waiter) = self.events.recv_timeout(QUIET)
+        {
+            self.waiting.extend(waiter);
+        }
         Ok(())
     }
 

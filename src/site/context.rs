@@ -16,7 +16,7 @@ use super::locale::Locale;
 use super::nav::Nav;
 use super::{LanguageSite, Site};
 use crate::bundle::Cost;
-use crate::catalog::{Agent, Audience, Document, Skill};
+use crate::catalog::{Agent, AgentOrigin, Audience, Document, Skill};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::{Language, Localized};
 use crate::llm::{Encoding, Tokens};
@@ -111,6 +111,13 @@ struct SiteData<'a> {
     /// The labels in this language, by tag and by team.
     tags: BTreeMap<&'a str, &'a str>,
     teams: BTreeMap<&'a str, &'a str>,
+    editor: Option<EditorData<'a>>,
+}
+
+#[derive(Hash, Serialize)]
+struct EditorData<'a> {
+    /// The id and the title of each agent that can be given a file.
+    agents: Vec<(&'a str, Phrase<'a>)>,
 }
 
 #[derive(Hash, Serialize)]
@@ -182,23 +189,23 @@ impl<'a> PageContext<'a> {
         all: impl AsRef<[T]>,
         join: fn(Vec<Vec<u8>>) -> Vec<u8>,
     ) -> Rendered {
-        let (shared, fingerprint) = self.local.shared.get_or_init(|| {
-            let shared = self.shared();
-            let fingerprint = Fingerprint::of((&shared, &self.local.templates, self.locale));
-            let context = Context::from_serialize(&shared).unwrap_or_default();
-            (context, fingerprint)
-        });
-        if (self.is_known)(Fingerprint::of((fingerprint, template, all.as_ref()))) {
+        if (self.is_known)(Fingerprint::of((self.shared().1, template, all.as_ref()))) {
             return Ok(None);
         }
-        let render = |data| {
-            let mut context = Context::from_serialize(data)
-                .map_err(|error| Diagnostic::new(Code::BrokenTemplate, error.to_string()))?;
-            context.extend(shared.clone());
-            self.local.templates.render(template, &context)
-        };
-        let html: Result<_, _> = all.as_ref().iter().map(render).collect();
+        let html: Result<_, _> = all
+            .as_ref()
+            .iter()
+            .map(|data| self.render(template, data))
+            .collect();
         html.map(|html| Some(join(html)))
+    }
+
+    /// Renders `template` without `page`, and without a look at any cache.
+    pub fn render(&self, template: &str, data: &impl Serialize) -> Result<Vec<u8>, Diagnostic> {
+        let mut context = Context::from_serialize(data)
+            .map_err(|error| Diagnostic::new(Code::BrokenTemplate, error.to_string()))?;
+        context.extend(self.shared().0.clone());
+        self.local.templates.render(template, &context)
     }
 
     /// Makes a file that needs no template.
@@ -372,7 +379,18 @@ impl<'a> PageContext<'a> {
             .map_or(key, |(_, label)| label)
     }
 
-    fn shared(&self) -> Shared<'a> {
+    fn shared(&self) -> &'a (Context, Fingerprint) {
+        self.local.shared.get_or_init(|| {
+            let shared = self.shared_data();
+            let fingerprint = Fingerprint::of((&shared, &self.local.templates, self.locale));
+            (
+                Context::from_serialize(&shared).unwrap_or_default(),
+                fingerprint,
+            )
+        })
+    }
+
+    fn shared_data(&self) -> Shared<'a> {
         let (site, locale) = (self.site, self.locale);
         let settings = site.view.settings();
         let entry = |key, stem| SectionData {
@@ -445,6 +463,16 @@ impl<'a> PageContext<'a> {
             sections,
             tags,
             teams,
+            editor: site.is_editable.then(|| {
+                let agents = site
+                    .view
+                    .agents()
+                    .filter(|it| it.origin == AgentOrigin::Manifest);
+                let mut agents =
+                    Vec::from_iter(agents.map(|it| (&*it.id, Phrase::agent(it, self.language))));
+                locale.sort(&mut agents, |(_, title)| &title.text);
+                EditorData { agents }
+            }),
         };
         Shared {
             site,

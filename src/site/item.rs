@@ -195,6 +195,14 @@ impl Item {
         }
     }
 
+    /// Whether it is written in this project, and not in a package or a coding tool's files.
+    pub fn is_ours(&self) -> bool {
+        match self {
+            Self::Agent(agent) => agent.origin == AgentOrigin::Manifest,
+            _ => self.document().is_some_and(|it| it.origin.is_ours()),
+        }
+    }
+
     /// Whether it is expected in several languages.
     pub fn is_translated(&self) -> bool {
         match self {

@@ -17,9 +17,6 @@ use crate::deployment::{Deployments, Environment};
 use crate::name::{self, ProjectPath};
 use crate::text::fingerprint::Fingerprint;
 
-/// An environment of one of these names is taken to be the one that users get.
-const LIVE_NAMES: [&str; 3] = ["production", "prod", "live"];
-
 pub struct Lens {
     /// `None` stands for the manifests without their overrides, drafts included.
     pub environment: Option<String>,
@@ -56,11 +53,13 @@ pub struct Users {
 }
 
 impl Lenses {
-    /// Readers start with the environment `wanted`, or else with the one that users get.
+    /// Readers start with the environment `wanted`, or else with the one that users get. Where the
+    /// site `is_editable`, they start with the sources, since those are what an edit changes.
     pub fn new(
         view: &View,
         deployments: &Deployments,
         wanted: Option<&str>,
+        is_editable: bool,
         is_export_outdated: bool,
     ) -> Self {
         let named = view
@@ -86,10 +85,9 @@ impl Lenses {
         let rank = |it: &&Environment| {
             let name = it.name.as_deref();
             (
+                is_editable && name.is_some(),
                 wanted.is_none() || name != wanted,
-                !name.is_some_and(|name| LIVE_NAMES.contains(&name)),
-                !it.is_gated,
-                name.is_some(),
+                it.distance_from_users(),
             )
         };
         let first = shown

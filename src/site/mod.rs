@@ -5,6 +5,7 @@
 
 mod context;
 mod data;
+pub mod editor;
 mod folders;
 mod history;
 mod html;
@@ -57,6 +58,28 @@ pub struct Site {
     languages: Vec<LanguageSite>,
     theme: Theme,
     diagrams: Arc<Diagrams>,
+    is_editable: bool,
+}
+
+/// Which of a project's sites is meant.
+#[derive(Debug, Clone, Copy)]
+pub struct Edition<'a> {
+    pub audience: &'a Audience,
+    /// The environment that its pages start with.
+    pub environment: Option<&'a str>,
+    /// Its pages have the editor's controls. They have none of the project's own templates and
+    /// scripts then, as those could press the buttons.
+    pub is_editable: bool,
+}
+
+impl<'a> Edition<'a> {
+    pub fn of(audience: &'a Audience) -> Self {
+        Self {
+            audience,
+            environment: None,
+            is_editable: false,
+        }
+    }
 }
 
 /// The part of the site that is in one language.
@@ -77,16 +100,24 @@ impl Site {
     pub fn new(
         project: Snapshot<'_>,
         files: &Files,
-        audience: &Audience,
-        environment: Option<&str>,
+        Edition {
+            audience,
+            environment,
+            is_editable,
+        }: Edition<'_>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let view = View::new(project.catalog.clone(), audience.clone());
-        let theme = Theme::load(&view, diagnostics);
-        let templates = Templates::load(&view, diagnostics);
+        let theme = Theme::load(&view, is_editable, diagnostics);
+        let templates = Templates::load(&view, is_editable, diagnostics);
         diagnostics.extend(locale::unread(&view));
         let languages = view.settings().languages.iter().map(|language| {
-            let locale = Arc::new(Locale::load(language, view.overrides(), diagnostics));
+            let locale = Arc::new(Locale::load(
+                language,
+                view.overrides(),
+                is_editable,
+                diagnostics,
+            ));
             let title = view.settings().title.get(language);
             LanguageSite {
                 language: language.clone(),
@@ -121,13 +152,20 @@ impl Site {
         let site = Self {
             history,
             languages,
-            lenses: Lenses::new(&view, project.deployments, environment, is_export_outdated),
+            lenses: Lenses::new(
+                &view,
+                project.deployments,
+                environment,
+                is_editable,
+                is_export_outdated,
+            ),
             reviews: view.proposals().map(|_| OnceLock::new()).collect(),
             reviewer: Reviewer::new(project, Some(audience)),
             counter: project.counter.clone(),
             diagnostics: view.diagnostics(&findings, None),
             items,
             theme,
+            is_editable,
             diagrams: project.catalog.diagrams.clone(),
             view,
         };

@@ -34,7 +34,7 @@ pub struct Body<'a> {
 
 #[derive(Default, Serialize)]
 pub struct Html {
-    html: String,
+    pub html: String,
     contents: Vec<Heading>,
     is_cut: bool,
 }

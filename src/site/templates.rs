@@ -17,6 +17,7 @@ use crate::text::source::Source;
 use crate::{files, markdown, name};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
+static EDITOR: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/editor/templates");
 
 const USUAL_PAGE_BYTES: usize = 32 * 1024;
 
@@ -55,7 +56,7 @@ pub struct Templates {
 
 impl Templates {
     /// Each built-in template is also there as `default/NAME`, for an override to extend.
-    pub fn load(view: &View, diagnostics: &mut Vec<Diagnostic>) -> Self {
+    pub fn load(view: &View, is_editable: bool, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut own = BTreeMap::new();
         let all = view
             .overrides()
@@ -93,8 +94,20 @@ impl Templates {
                 unindented(file.contents_utf8()?),
             ))
         });
+        // Tera wants each template that another one includes, even where that never happens.
+        let editor = EDITOR.files().filter_map(|file| {
+            let text = file
+                .contents_utf8()
+                .filter(|_| is_editable)
+                .unwrap_or_default();
+            Some((
+                format!("editor/{}", file.path().to_str()?),
+                unindented(text),
+            ))
+        });
+        own.retain(|_, _| !is_editable);
         let added = tera.add_raw_templates(
-            built_in.chain(
+            built_in.chain(editor).chain(
                 own.iter()
                     .map(|(name, source)| (name.clone(), source.text.clone())),
             ),

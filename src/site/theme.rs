@@ -36,15 +36,17 @@ struct File<'a> {
 }
 
 impl Theme {
-    pub fn load(view: &View, diagnostics: &mut Vec<Diagnostic>) -> Self {
+    pub fn load(view: &View, is_editable: bool, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let chosen = view.settings().theme.as_str();
         diagnostics.extend(unknown(chosen, view));
         let mut themes = vec![DEFAULT, chosen];
         themes.dedup();
-        let layers = themes
-            .iter()
-            .flat_map(|theme| built_in(theme))
-            .chain(themes.iter().flat_map(|theme| own(theme, view)));
+        let layers = themes.iter().flat_map(|theme| built_in(theme)).chain(
+            themes
+                .iter()
+                .flat_map(|theme| own(theme, view))
+                .filter(|it| !is_editable || it.path.extension() != "js"),
+        );
         let mut files: Vec<File<'_>> = Vec::new();
         let mut logo = LOGOS[0].to_owned();
         for file in layers {

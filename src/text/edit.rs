@@ -36,6 +36,26 @@ impl Edit {
         )
     }
 
+    /// The same as one edit for each run of changed lines, so that those between keep their ends.
+    pub fn by_line(source: &Source, span: Range<usize>, new: &str) -> Vec<Self> {
+        let [old, new] =
+            [&source.text[span.clone()], new].map(|it| Vec::from_iter(it.split_inclusive('\n')));
+        let length = |lines: &[&str]| lines.iter().map(|line| line.len()).sum::<usize>();
+        let (mut start, mut edits) = (span.start, Vec::new());
+        for step in similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new) {
+            let end = start + length(&old[step.old_range()]);
+            if step.tag() != similar::DiffTag::Equal {
+                edits.push(Self::between(
+                    source,
+                    start..end,
+                    &new[step.new_range()].concat(),
+                ));
+            }
+            start = end;
+        }
+        edits
+    }
+
     pub fn preview(&self, source: &Source) -> Source {
         let mut text = source.text.clone();
         text.replace_range(self.span.clone(), &self.text);

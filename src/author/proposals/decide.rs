@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{file_of, find_proposal, is_called, require_body, rewrite};
-use crate::author::yaml_edit::with_setting;
+use crate::author::settings::Setting;
+use crate::author::texts::with_settings;
 use crate::catalog::{Proposal, Verdict};
 use crate::error::Error;
 use crate::files::Change;
@@ -11,7 +12,6 @@ use crate::load;
 use crate::name::ProjectPath;
 use crate::project::Project;
 use crate::text::edit::Edit;
-use crate::text::sha256;
 use crate::yaml::front_matter::{self, FrontMatter};
 
 /// Gives the path of the text that it replaces, too.
@@ -21,7 +21,7 @@ pub fn apply<'a>(
     revision: usize,
     force: bool,
 ) -> Result<(Change, &'a Proposal, &'a ProjectPath), Error> {
-    let (mut change, proposal) = discard(project, id, revision)?;
+    let (change, proposal) = discard(project, id, revision)?;
     if !force
         && proposal
             .verdict
@@ -34,11 +34,12 @@ pub fn apply<'a>(
     }
     let file = file_of(proposal, &project.catalog)?;
     let text = file.shown(&proposal.language);
-    change.edit(
+    let change = change.then(rewrite(
         &project.files,
-        &text.source,
-        vec![rewrite(text, proposal.body())],
-    )?;
+        (file, text),
+        proposal.body(),
+        &proposal.translations,
+    )?);
     require_body(
         &load::load(&project.files.with(&change)).0,
         file,
@@ -51,20 +52,25 @@ pub fn apply<'a>(
 /// Writes `verdict` into the file of `proposal`, unless that was revised while the evals ran.
 pub fn record(project: &Project, proposal: &Proposal, verdict: Verdict) -> Result<Change, Error> {
     let (source, mut change) = (&proposal.source, Change::default());
-    let edit = match front_matter::split(&source.text, |_| true) {
-        FrontMatter::Closed { settings, .. } => with_setting(
-            &source.text[settings.clone()],
-            false,
-            "verdict",
-            verdict.into_str(),
-        )
-        .and_then(|new| with_setting(&new, false, "checked", &sha256(proposal.body())))
-        .map(|new| Edit::between(source, settings, &new)),
-        _ => None,
+    let FrontMatter::Closed { settings, .. } = front_matter::split(&source.text, |_| true) else {
+        return Err(Error::cannot_edit(
+            &source.path,
+            &format!("verdict: {verdict}"),
+        ));
     };
-    let edit =
-        edit.ok_or_else(|| Error::cannot_edit(&source.path, &format!("verdict: {verdict}")))?;
-    change.edit(&project.files, source, vec![edit])?;
+    let keys = [
+        ("verdict", Setting::Text(verdict.to_string())),
+        (
+            "checked",
+            Setting::Text(Proposal::hash_of(proposal.body(), &proposal.translations)),
+        ),
+    ];
+    let new = with_settings(&source.path, &source.text[settings.clone()], false, &keys)?;
+    change.edit(
+        &project.files,
+        source,
+        vec![Edit::between(source, settings, &new)],
+    )?;
     Ok(change)
 }
 

@@ -8,12 +8,14 @@ use std::sync::Arc;
 pub use decide::{apply, discard, record};
 pub use propose::{Draft, propose};
 
+use super::settings::Setting;
+use super::texts;
 use crate::catalog::layout::InputFolder;
-use crate::catalog::{Catalog, Document, Outdated, Proposal, Text};
+use crate::catalog::{CarriedTranslation, Catalog, Document, Outdated, Proposal, Text};
 use crate::error::Error;
+use crate::files::{Change, Files};
 use crate::name;
 use crate::project::Project;
-use crate::text::edit::Edit;
 
 /// The proposal whose id or path is `raw`, or else the only one for the file of that name.
 pub fn find_proposal<'a>(
@@ -69,18 +71,27 @@ fn is_called(proposal: &Proposal, raw: &str) -> bool {
     proposal.id == raw || *proposal.source.path == raw.replace('\\', "/")
 }
 
-/// The edit that gives `text` a new body.
-fn rewrite(text: &Text, body: &str) -> Edit {
-    let head = &text.source.text[..text.body_span.start];
-    let line_end = if head.is_empty() || head.ends_with('\n') {
-        ""
-    } else {
-        "\n"
-    };
-    Edit::replace(
-        head.len()..text.source.text.len(),
-        format!("{line_end}{body}\n"),
-    )
+/// Gives `text` of `file` a new body, and does the same for its `translations`. Those lose their
+/// pins, since nobody has said yet that they are right.
+fn rewrite(
+    files: &Files,
+    (file, text): (&Document, &Text),
+    body: &str,
+    translations: &[CarriedTranslation],
+) -> Result<Change, Error> {
+    let mut change = Change::default();
+    texts::rewrite(&mut change, files, text, body, &[])?;
+    for new in translations {
+        let unpinned = [("source_sha", Setting::Unset)];
+        texts::rewrite(
+            &mut change,
+            files,
+            file.shown(&new.language),
+            &new.text,
+            &unpinned,
+        )?;
+    }
+    Ok(change)
 }
 
 /// Fails unless `file` has just `body` in the catalogue `after`, with none of it taken for

@@ -8,7 +8,7 @@ use super::{require_body, rewrite, sets_front_matter};
 use crate::author::texts::{self, text_at};
 use crate::catalog::Catalog;
 use crate::catalog::layout::InputFolder;
-use crate::catalog::{Audience, Document, Format, Proposal, Text, Verdict};
+use crate::catalog::{Audience, CarriedTranslation, Document, Format, Proposal, Text, Verdict};
 use crate::error::Error;
 use crate::files::Change;
 use crate::language::Language;
@@ -31,6 +31,8 @@ pub struct Draft {
     pub language: Option<Language>,
     /// The whole new text. It may still have the file's front matter.
     pub text: String,
+    /// The whole new texts of translations that change with it.
+    pub translations: Vec<(Language, String)>,
     pub rationale: String,
     pub runs: Vec<String>,
     /// The SHA-256 of the body that its author read. Default: the body as it is now.
@@ -56,9 +58,9 @@ struct Settings<'a> {
     base: &'a str,
     rationale: &'a str,
     runs: &'a [String],
-
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    translations: &'a [CarriedTranslation],
     verdict: Option<Verdict>,
-
     checked: Option<String>,
 }
 
@@ -71,14 +73,28 @@ pub fn propose(
     let Project { files, catalog, .. } = project;
     let (file, text) = target(catalog, draft, audience)?;
     texts::require_readable(project, &[text])?;
-    let (body, mut applying) = (new_body(draft, file, text)?, Change::default());
-    applying.edit(files, &text.source, vec![rewrite(text, &body)])?;
+    let (body, translations) = (
+        new_body(&draft.text, file, text)?,
+        carried(draft, file, text)?,
+    );
+    if body == text.body() {
+        return Err(Error::refused(
+            format!("this changes nothing: it is the text of `{}`", text.path()),
+            "",
+        ));
+    }
+    let applying = rewrite(files, (file, text), &body, &translations)?;
+    let is_changed = |path| {
+        applying
+            .steps()
+            .any(|(own, _)| *own == files.real_path(path))
+    };
     let applied = project.with_change(&applying, Options::for_errors(Agents::None));
     Error::unless_clean(
         applied
             .diagnostics
             .iter()
-            .filter(|found| found.path() == Some(text.path())),
+            .filter(|found| found.path().is_some_and(is_changed)),
     )?;
     require_body(&applied.catalog, file, text, &body)?;
     let rationale = Source::new("", draft.rationale.clone()).text;
@@ -94,8 +110,11 @@ pub fn propose(
     let mut proposals = catalog.proposals.iter();
     let earlier =
         proposals.find(|it| it.language == text.language && catalog.find_file(&it.file_name) == id);
+    let has_same_text = |it: &Proposal| {
+        (it.body(), &*it.base, &it.translations) == (&*body, text.sha256(), &translations)
+    };
     if let Some(earlier) = &earlier
-        && (earlier.body(), &*earlier.base) == (&*body, text.sha256())
+        && has_same_text(earlier)
         && (&*earlier.rationale, &earlier.runs) == (rationale, &draft.runs)
     {
         let message = format!("this changes nothing: `{}` proposes just that", earlier.id);
@@ -105,18 +124,23 @@ pub fn propose(
     // A new rationale does not undo what the evals said of the same text.
     let verdict = earlier
         .as_ref()
-        .filter(|it| (it.body(), &*it.base) == (&*body, text.sha256()))
+        .filter(|it| has_same_text(it))
         .and_then(|it| it.verdict);
     let settings = yaml::to_string(&Settings {
-        schema: Proposal::SCHEMA,
+        schema: if translations.is_empty() {
+            1
+        } else {
+            Proposal::SCHEMA
+        },
         file: &file.name,
         language: &text.language,
         revision: earlier.as_ref().map_or(1, |earlier| earlier.revision + 1),
         base: text.sha256(),
         rationale,
         runs: &draft.runs,
+        translations: &translations,
         verdict,
-        checked: verdict.map(|_| sha256(&body)),
+        checked: verdict.map(|_| Proposal::hash_of(&body, &translations)),
     });
     let written = format!("---\n{settings}---\n\n{body}\n");
     let path = earlier.as_ref().map_or_else(
@@ -215,9 +239,47 @@ fn target<'a>(
     Ok((file, text))
 }
 
+/// The translations of `draft`, in the order of the project's languages.
+fn carried(draft: &Draft, file: &Document, text: &Text) -> Result<Vec<CarriedTranslation>, Error> {
+    let given = |language| {
+        draft
+            .translations
+            .iter()
+            .filter(move |(own, _)| own == language)
+    };
+    for (language, _) in &draft.translations {
+        let why = match () {
+            () if text.language != file.original.language => {
+                "only a proposal for the original can carry translations".to_owned()
+            }
+            () if file.translations.iter().all(|it| it.language != *language) => {
+                format!("`{}` has no translation into `{language}`", file.name)
+            }
+            () if given(language).count() > 1 => format!("there are two texts for `{language}`"),
+            () => continue,
+        };
+        return Err(Error::refused(
+            why,
+            "give one new text for each translation that exists and is to change",
+        ));
+    }
+    let all = file
+        .translations
+        .iter()
+        .filter_map(|old| Some((old, &given(&old.language).next()?.1)));
+    all.map(|(old, new)| {
+        Ok(CarriedTranslation {
+            language: old.language.clone(),
+            base: old.sha256().to_owned(),
+            text: new_body(new, file, old)?,
+        })
+    })
+    .collect()
+}
+
 /// People edit a copy of the whole file, so its own front matter is taken off.
-fn new_body(draft: &Draft, file: &Document, text: &Text) -> Result<String, Error> {
-    let given = Source::new(text.path(), draft.text.clone());
+fn new_body(given: &str, file: &Document, text: &Text) -> Result<String, Error> {
+    let given = Source::new(text.path(), given.to_owned());
     let head = text.source.text[..text.body_span.start].trim();
     let start = match front_matter::split(&given.text, |key| key == "visibility") {
         FrontMatter::Closed { rest, .. } if file.format == Format::Md => {
@@ -237,10 +299,6 @@ fn new_body(draft: &Draft, file: &Document, text: &Text) -> Result<String, Error
         body if body.contains('\0') => Err(Error::refused(
             "the new text is not UTF-8",
             "save it as UTF-8",
-        )),
-        body if body == text.body() => Err(Error::refused(
-            format!("this changes nothing: it is the text of `{}`", text.path()),
-            "",
         )),
         body => Ok(body.to_owned()),
     }

@@ -13,7 +13,7 @@ use super::{Failure, Folder, Saving};
 use crate::ask::{self, Answer, Conversation};
 use crate::author;
 use crate::bundle::{Bundle, Team};
-use crate::catalog::{Agent, Expectation, Question, Words};
+use crate::catalog::{Agent, Question, Words};
 use crate::language::Language;
 use crate::llm::reply::End;
 use crate::name;
@@ -264,7 +264,7 @@ fn failure(error: ask::Error) -> Failure {
         ask::Error::Endless(_) => {
             "look at what it has called: a tool's answer or the prompt may send it round".to_owned()
         }
-        ask::Error::Refused { .. } | ask::Error::Late(_) => String::new(),
+        ask::Error::Refused { .. } | ask::Error::Late(_) | ask::Error::Unfinished => String::new(),
     };
     Failure::usage(error, hint)
 }
@@ -280,20 +280,8 @@ fn save<'a>(
     let (texts, answers): (Vec<_>, Vec<_>) = given.map(|it| (it.question, it.answer)).unzip();
     question
         .ask
-        .extend(texts.into_iter().map(|text| match agent.languages.len() {
-            1 => Words::Any(text),
-            _ => Words::Each([(language.clone(), text)].into()),
-        }));
-    let distinct = |all: Vec<String>| Vec::from_iter(BTreeSet::from_iter(all));
-    question.expect = answers
-        .into_iter()
-        .reduce(Answer::then)
-        .map(|mut it| Expectation {
-            hands_off: Some(it.handoffs.pop()),
-            reads: distinct(it.reads),
-            calls: Some(distinct(it.calls)),
-            ..Expectation::default()
-        });
+        .extend(texts.into_iter().map(|text| agent.words(language, text)));
+    question.expect = Some(Answer::expectation(answers.iter()));
     let workspace = folder.edit(Options::for_errors(Agents::None))?;
     let change = author::save_question(workspace.project(), &agent.id, name, &question)?;
     Saving { dry_run: false }.save(workspace, change, || {

@@ -27,12 +27,8 @@ impl Person {
         given: impl Iterator<Item = (String, String)>,
         format: Format,
     ) -> Self {
-        let questions = agent.evals.iter().rev().filter_map(|it| it.question());
         Self {
-            saved: questions
-                .flat_map(|it| it.tools.clone())
-                .chain(given)
-                .collect(),
+            saved: agent.saved_results().into_iter().chain(given).collect(),
             typed: BTreeMap::new(),
             used: BTreeMap::new(),
             shows_text: matches!(format, Format::Human),

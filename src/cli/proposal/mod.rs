@@ -58,6 +58,9 @@ pub(super) struct New {
     /// Change this translation, not the source
     #[arg(long, value_name = "L")]
     lang: Option<Language>,
+    /// Also change a translation, to the whole text in this file; may be repeated
+    #[arg(long = "translation", value_name = "L=PATH", value_parser = super::bundle::assignment)]
+    translations: Vec<(String, String)>,
     /// The revision of the waiting proposal that this one replaces
     #[arg(long, value_name = "N")]
     replaces: Option<usize>,
@@ -97,7 +100,18 @@ pub(super) fn run(command: Command, folder: Folder) -> Result<(), Failure> {
 }
 
 fn propose(args: New, folder: &Folder) -> Result<(), Failure> {
+    let translation = |(tag, path): &(String, String)| {
+        let language = tag
+            .parse()
+            .map_err(|why| Failure::usage(why, "write `--translation de=PATH`"))?;
+        Ok((language, read_text(Path::new(path))?))
+    };
     let draft = Draft {
+        translations: args
+            .translations
+            .iter()
+            .map(translation)
+            .collect::<Result<_, Failure>>()?,
         file: args.file,
         language: args.lang,
         text: read_text(&args.from)?,

@@ -56,6 +56,7 @@ impl AuthoringService {
             file: name.to_owned(),
             language,
             text: arguments.text("text")?.to_owned(),
+            translations: Vec::new(),
             rationale: arguments.text("rationale")?.to_owned(),
             runs: arguments.texts("runs")?,
             base: self.read.get(text.path()).cloned(),

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::bindings::{self, Reach, Table};
+use super::builder::Builder;
 use super::card;
 use super::cost::CostData;
+use super::editing::Handle;
 use super::environments::{self, Environment};
 use super::prompt::Prompt;
 use super::runtime::RuntimeData;
@@ -34,6 +36,8 @@ struct AgentPage<'a> {
     environments: &'a [String],
     flags: Vec<&'static str>,
     edit_url: Option<String>,
+    handle: Option<Handle<'a>>,
+    builder: Option<Builder<'a>>,
     cost: Option<CostData<'a>>,
     usage: Vec<super::usage::AgentUsage<'a>>,
     bindings: Table<'a>,
@@ -100,6 +104,8 @@ pub fn page(page: &PageContext<'_>, item: &Item, agent: &Arc<Agent>) -> Rendered
             .source_paths()
             .first()
             .and_then(|path| links::edit_url(page, path)),
+        handle: Handle::of(page, item),
+        builder: Builder::of(page, item, agent),
         cost: cost.map(|cost| CostData::of(page, agent, cost)),
         usage: super::usage::of_agent(page, agent),
         bindings: bindings::table(page, item, 0),

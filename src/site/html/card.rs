@@ -37,6 +37,8 @@ pub struct Card<'a> {
     flags: Vec<&'static str>,
     /// The figures of an agent that does not run in the list's environment are for this one.
     environment: Option<&'a str>,
+    /// It has a button that adds it to an agent.
+    is_addable: bool,
 }
 
 impl<'a> Card<'a> {
@@ -87,6 +89,8 @@ impl<'a> Card<'a> {
                 .map(|_| translations::states(page.site, item))
                 .unwrap_or_default(),
             flags: flags(page, item),
+            is_addable: page.site.is_editable
+                && matches!(item, Item::File(_, file) if !file.origin.is_named_by_path()),
             environment: shown
                 .filter(|(lens, _)| lens.environment != page.lens.environment)
                 .map(|(lens, _)| page.name_of(lens)),

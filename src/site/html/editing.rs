@@ -1,10 +1,12 @@
-//! Links into the editor of GitHub or GitLab, so that nobody needs a terminal to write.
+//! Links into the editor of GitHub or GitLab, or into our own, so that nobody needs a terminal to write.
 
 use serde::Serialize;
 
 use super::diff::Diff;
-use crate::catalog::{Document, Format, TranslationLayout, TranslationStatus, Visibility};
+use crate::catalog::{Document, Format, TranslationStatus, Visibility};
+use crate::language::Language;
 use crate::site::context::PageContext;
+use crate::site::item::Item;
 use crate::site::links;
 
 /// What a translator needs for a text that is missing or stale in the page's language.
@@ -17,6 +19,38 @@ pub struct Translating<'a> {
     sidecar: Option<String>,
     /// What has changed in the source since the old pin.
     diff: Option<Diff<'a>>,
+}
+
+/// What the controls of an editable site need to know of an item.
+#[derive(Hash, Serialize)]
+pub struct Handle<'a> {
+    /// The path of its main file, by which a request names it.
+    path: &'a str,
+    /// The editor for its text in the page's language, or else for its original.
+    edit_href: Option<String>,
+    /// The editor for the translation that is missing or stale in the page's language.
+    translate_href: Option<String>,
+}
+
+impl<'a> Handle<'a> {
+    pub fn of(page: &PageContext<'_>, item: &'a Item) -> Option<Self> {
+        let href = |language| editor_href(page, item, language);
+        let is_due = |it: &&Document| {
+            matches!(
+                it.status_in(page.language),
+                Some(TranslationStatus::Missing | TranslationStatus::Stale)
+            )
+        };
+        (page.site.is_editable && item.is_ours()).then(|| Self {
+            path: item.home(),
+            edit_href: item.text(page.language).map(|it| href(&it.language)),
+            translate_href: item.document().filter(is_due).map(|_| href(page.language)),
+        })
+    }
+}
+
+pub fn editor_href(page: &PageContext<'_>, item: &Item, language: &Language) -> String {
+    page.href(&format!("edit/{}~{language}.html", item.path("")))
 }
 
 /// Opens the editor on a new context file in `folder`, which is empty or ends in `/`.
@@ -47,9 +81,9 @@ pub fn translating<'a>(
     );
     let shown = document.shown(page.language);
     let path = if status == TranslationStatus::Stale {
-        shown.path().to_string()
+        shown.path().clone()
     } else {
-        path_of_translation(page, document)
+        document.path_in(page.language, settings)
     };
     let create = || {
         let quoted = |key, value: Option<&str>| {
@@ -88,14 +122,4 @@ pub fn translating<'a>(
         pin,
         diff: diff.map(|it| Diff::of(it, &original.language)),
     })
-}
-
-fn path_of_translation(page: &PageContext<'_>, document: &Document) -> String {
-    let (path, language) = (document.original.path(), page.language);
-    let (top, name, extension) = (path.top(), &document.name, path.extension());
-    match page.site.view.settings().translation_layout {
-        _ if top == "skills" => format!("{}SKILL.{language}.md", path.folder()),
-        Some(TranslationLayout::Folders) => format!("{top}/{language}/{name}.{extension}"),
-        _ => format!("{top}/{name}.{language}.{extension}"),
-    }
 }

@@ -167,7 +167,8 @@ pub fn waiting_texts<'a>(page: &PageContext<'a>, item: &Item) -> Vec<Waiting<'a>
     waiting.collect()
 }
 
-fn reason(reason: &Reason) -> (Option<&'static str>, &str, Change) {
+/// The key of the string that says what has changed, or else its name, and how it has.
+pub fn reason(reason: &Reason) -> (Option<&'static str>, &str, Change) {
     let (key, name, change) = match reason {
         Reason::Bound { file, .. } => ("", &**file, Change::Added),
         Reason::Unbound { file } | Reason::Deleted { file } => ("", &**file, Change::Removed),

@@ -21,7 +21,6 @@ struct Health<'a> {
 #[derive(Hash, Serialize)]
 struct Kind<'a> {
     code: Code,
-    /// What the code means, in the page's language.
     meaning: &'a str,
     level: Level,
     count: usize,
@@ -52,10 +51,7 @@ pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
         .chunk_by(|(_, a), (_, b)| (a.level, a.code) == (b.level, b.code))
         .map(|kind| Kind {
             code: kind[0].1.code,
-            meaning: page
-                .locale
-                .find(&format!("code-{}", kind[0].1.code))
-                .unwrap_or(page.locale.text("code-other")),
+            meaning: meaning(page, kind[0].1.code),
             level: kind[0].1.level,
             count: kind.len(),
             first_page: Paging::path("health", kind[0].0),
@@ -74,6 +70,13 @@ pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
             pager,
         },
     )
+}
+
+/// What `code` means, in the page's language.
+pub fn meaning<'a>(page: &PageContext<'a>, code: Code) -> &'a str {
+    page.locale
+        .find(&format!("code-{code}"))
+        .unwrap_or(page.locale.text("code-other"))
 }
 
 fn entry<'a>(page: &PageContext<'_>, found: &'a Diagnostic) -> Entry<'a> {

@@ -3,16 +3,18 @@
 
 pub mod agent;
 pub mod bindings;
+mod builder;
 mod card;
 pub mod changes;
 mod cost;
-mod diff;
+pub mod diff;
 pub mod doc;
-mod editing;
+pub mod editing;
 pub mod environments;
 pub mod file;
 pub mod folder;
 pub mod health;
+pub mod impact;
 pub mod landing;
 pub mod list;
 pub mod matrix;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::changes::{self, Change};
-use super::editing::{self, Translating};
+use super::editing::{self, Handle, Translating};
 use super::environments::{self, Waiting};
 use super::{bindings, card};
 use crate::catalog::{Format, Package, TranslationStatus};
@@ -22,6 +22,7 @@ pub struct Reading<'a> {
     pub prose: Prose<'a>,
     pub lang: &'a Language,
     pub edit_url: Option<String>,
+    pub handle: Option<Handle<'a>>,
     pub plain_href: Option<String>,
     /// The body as the model gets it, unless it is very long.
     pub exact: Option<Exact<'a>>,
@@ -70,6 +71,7 @@ impl<'a> Reading<'a> {
             prose,
             lang,
             edit_url: links::edit_url(page, path),
+            handle: None,
             plain_href: None,
             exact: None,
             is_undelivered: false,
@@ -136,6 +138,7 @@ impl<'a> Reading<'a> {
             is_undelivered: delivered.is_some_and(|it| it.language != own.language),
             waiting,
             translating: status.and_then(|status| editing::translating(page, document, status)),
+            handle: Handle::of(page, item),
             plain_href: Some(page.href(&item.path(".txt"))),
             exact: delivered
                 .filter(|it| is_for_models && it.body().len() <= MOST_EXACT_BYTES)

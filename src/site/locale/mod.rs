@@ -24,6 +24,7 @@ use crate::text::fingerprint::Fingerprint;
 use crate::text::source::Source;
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/locales");
+static EDITOR: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/editor/locales");
 
 pub struct Locale {
     bundle: FluentBundle<FluentResource>,
@@ -41,6 +42,7 @@ impl Locale {
     pub fn load(
         language: &Language,
         overrides: &BTreeMap<ProjectPath, Arc<[u8]>>,
+        is_editable: bool,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let id: LanguageIdentifier = language.as_str().parse().unwrap_or_default();
@@ -60,13 +62,15 @@ impl Locale {
                 .map(|bytes| files::decode(&path, bytes));
             let overriding =
                 overriding.and_then(|read| read.map_err(|unread| diagnostics.push(unread)).ok());
-            diagnostics.extend(
-                overriding
-                    .iter()
-                    .flat_map(|own| messages::typos(own, built_in("en").unwrap_or_default())),
-            );
-            let built_in = built_in(tag).map(|text| Source::new(&path, text.to_owned()));
-            for source in built_in.into_iter().chain(overriding) {
+            diagnostics.extend(overriding.iter().flat_map(|own| {
+                messages::typos(own, built_in(&BUILT_IN, "en").unwrap_or_default())
+            }));
+            let folders = [&BUILT_IN]
+                .into_iter()
+                .chain(is_editable.then_some(&EDITOR));
+            let built_in =
+                folders.filter_map(|it| Some(Source::new(&path, built_in(it, tag)?.to_owned())));
+            for source in built_in.chain(overriding) {
                 fingerprint = Fingerprint::of((fingerprint, &source));
                 let own: Vec<_> = messages::messages(&source.text)
                     .into_keys()
@@ -157,8 +161,8 @@ impl Hash for Locale {
     }
 }
 
-fn built_in(tag: &str) -> Option<&'static str> {
-    BUILT_IN.get_file(format!("{tag}.ftl"))?.contents_utf8()
+fn built_in(folder: &'static Dir<'_>, tag: &str) -> Option<&'static str> {
+    folder.get_file(format!("{tag}.ftl"))?.contents_utf8()
 }
 
 /// Reports the files in `locales/` that none of the project's languages reads.
@@ -207,8 +211,11 @@ mod tests {
 
     #[test]
     fn every_built_in_language_has_every_message_with_known_variables() {
-        let english = built_in("en").unwrap();
-        for file in BUILT_IN.files() {
+        for (folder, file) in [&BUILT_IN, &EDITOR]
+            .iter()
+            .flat_map(|it| it.files().map(move |file| (*it, file)))
+        {
+            let english = built_in(folder, "en").unwrap();
             let source = Source::new("built-in", file.contents_utf8().unwrap().to_owned());
             let keys = |text| Vec::from_iter(messages::messages(text).into_keys());
             assert_eq!(
@@ -223,7 +230,12 @@ mod tests {
 
     #[test]
     fn polish_has_three_plural_forms() {
-        let polish = Locale::load(&"pl".parse().unwrap(), &BTreeMap::new(), &mut Vec::new());
+        let polish = Locale::load(
+            &"pl".parse().unwrap(),
+            &BTreeMap::new(),
+            false,
+            &mut Vec::new(),
+        );
         let counts = [1, 2, 5, 12, 22, 25_000]
             .map(|count| polish.count("count-context", Tokens::exact(count)));
         assert_eq!(
