@@ -6,8 +6,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::measure::Usage;
-use crate::{Result, input, median};
+use crate::measure::{Preview, Usage};
+use crate::{Result, editor, input, median};
 
 const SETTINGS: &str = "history: true\nedit_url: https://github.com/acme/context/edit/main/{path}\n\
     export: {agent: agent-0000, tools: [claude-code, codex, copilot, cursor]}\nenvironments: {production: {releases: true}}\n";
@@ -30,6 +30,12 @@ const COMMANDS: [&str; 14] = [
     "codeowners",
 ];
 
+const SERVED: [&str; 3] = [
+    "mcp, one call",
+    "serve --edit, a keystroke",
+    "  in a file of all agents",
+];
+
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Shape {
     /// Each agent has twenty files, and a handbook of a tenth as many pages has diagrams and wiki links
@@ -46,7 +52,7 @@ pub fn compare(shape: Shape, sizes: &[usize], runs: usize) -> Result<()> {
         .map(|&files| measure(shape, files, runs))
         .collect::<Result<Vec<_>>>()?;
     println!("\n{shape:?}, with {sizes:?} files: seconds and MiB, and how much each grows");
-    for (row, name) in COMMANDS.iter().chain(&["mcp, one call"]).enumerate() {
+    for (row, name) in COMMANDS.iter().chain(&SERVED).enumerate() {
         let usages = Vec::from_iter(columns.iter().map(|column| column[row]));
         let cells: String = usages
             .iter()
@@ -94,8 +100,19 @@ fn measure(shape: Shape, files: usize, runs: usize) -> Result<Vec<(Duration, u64
             median(all.iter().map(|it| it.peak_bytes)),
         )
     });
+    let mut served = vec![mcp_call(&mut katalog("mcp --authoring"))?];
+    // A project with errors has no pages to edit on.
+    if shape != Shape::Broken {
+        let editor =
+            Preview::start(katalog("serve --edit --port 0").env("XDG_STATE_HOME", folder.path()))?;
+        served.extend([
+            editor::keystroke(&editor, 19)?,
+            editor::keystroke(&editor, 0)?,
+        ]);
+    }
+    served.resize(SERVED.len(), Duration::ZERO);
     Ok(medians
-        .chain([(mcp_call(&mut katalog("mcp --authoring"))?, 0)])
+        .chain(served.into_iter().map(|time| (time, 0)))
         .collect())
 }
 

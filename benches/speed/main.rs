@@ -1,6 +1,7 @@
 //! Times katalog beside Hugo on the same pages, or else every command. `docs/performance.md` gives the method.
 
 mod commands;
+mod editor;
 mod input;
 mod measure;
 

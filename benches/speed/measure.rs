@@ -6,6 +6,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use serde_json::Value;
 use wait4::Wait4;
 
 use crate::Result;
@@ -48,6 +49,7 @@ impl Usage {
 pub struct Preview {
     process: Child,
     address: String,
+    token: String,
 }
 
 impl Preview {
@@ -58,12 +60,17 @@ impl Preview {
             .spawn()?;
         let mut url = String::new();
         BufReader::new(process.stdout.take().ok_or("no standard output")?).read_line(&mut url)?;
+        let (url, token) = url.trim().split_once("#token=").unwrap_or((&url, ""));
         let address = url
             .trim()
             .trim_start_matches("http://")
             .trim_end_matches('/')
             .to_owned();
-        Ok(Self { process, address })
+        Ok(Self {
+            process,
+            address,
+            token: token.to_owned(),
+        })
     }
 
     /// From `save` until `page` holds `marker`.
@@ -84,6 +91,24 @@ impl Preview {
             sleep(Duration::from_millis(5));
         }
         Ok(started.elapsed())
+    }
+
+    /// The editor's answer to `request`.
+    pub fn edit(&self, request: &Value) -> Result<Value> {
+        let (Self { address, token, .. }, body) = (self, request.to_string());
+        let mut stream = TcpStream::connect(address)?;
+        let headers = format!(
+            "Host: {address}\r\nOrigin: http://{address}\r\nX-Katalog-Token: {token}\r\nConnection: close"
+        );
+        let request = format!(
+            "POST /__katalog/edit HTTP/1.1\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        );
+        stream.write_all(request.as_bytes())?;
+        let reply = io::read_to_string(stream)?;
+        Ok(serde_json::from_str(
+            reply.split_once("\r\n\r\n").ok_or("no reply")?.1,
+        )?)
     }
 
     fn get(&self, page: &str) -> io::Result<String> {

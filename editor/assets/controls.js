@@ -71,6 +71,8 @@ export function startControls() {
   sessionStorage.removeItem(AFTER_LOAD);
   tell(html);
   // A button that moves a file is gone once that has reached the end.
-  const twin = focus.replace(/^(up|down)/, (/** @type {string} */ way) => (way === "up" ? "down" : "up"));
+  const twin = focus.replace(/^(up|down)/, (/** @type {string} */ way) =>
+    way === "up" ? "down" : "up",
+  );
   (document.getElementById(focus) ?? document.getElementById(twin))?.focus();
 }

@@ -24,7 +24,12 @@ export class Field {
         // Tab is not among these keys, so that it leaves the field.
         cm.keymap.of([...cm.defaultKeymap, ...cm.historyKeymap, ...cm.lintKeymap]),
         cm.EditorView.lineWrapping,
-        cm.EditorView.contentAttributes.of({ "aria-label": label, lang, spellcheck: "true", tabindex: "0" }),
+        cm.EditorView.contentAttributes.of({
+          "aria-label": label,
+          lang,
+          spellcheck: "true",
+          tabindex: "0",
+        }),
         cm.EditorView.updateListener.of((update) => update.docChanged && onChange()),
       ],
     });
@@ -60,7 +65,11 @@ export class Field {
     this.view.dispatch(cm.setDiagnostics(this.view.state, diagnostics));
     return diagnostics.flatMap(({ from, to, actions }) =>
       actions.map(({ name, apply }) => {
-        const button = Object.assign(document.createElement("button"), { type: "button", className: "button", textContent: name });
+        const button = Object.assign(document.createElement("button"), {
+          type: "button",
+          className: "button",
+          textContent: name,
+        });
         const marked = this.view.state.doc;
         button.onclick = () => this.view.state.doc === marked && apply(this.view, from, to);
         return button;

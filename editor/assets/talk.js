@@ -42,7 +42,9 @@ export function startTalk(edit) {
     if (!(form instanceof HTMLFormElement)) return;
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      whileBusy(event.submitter ?? form, () => handle(Object.fromEntries(new FormData(form)), form));
+      whileBusy(event.submitter ?? form, () =>
+        handle(Object.fromEntries(new FormData(form)), form),
+      );
     });
   };
 
@@ -61,7 +63,11 @@ export function startTalk(edit) {
   });
   onSubmit("form.improve", async ({ wish, translations }, form) => {
     const waiting = document.querySelector('.proposal [name="revision"]')?.getAttribute("value");
-    const fields = { wish, with_translations: Boolean(translations), replaces: waiting ? Number(waiting) : null };
+    const fields = {
+      wish,
+      with_translations: Boolean(translations),
+      replaces: waiting ? Number(waiting) : null,
+    };
     const outcome = await request("improve", { ...edit(), talk: talk(), ...fields });
     if (outcome.outcome === "done") form.reset();
     show(outcome);

@@ -119,7 +119,8 @@ class Editor {
         this.conflict(outcome);
         return find(".conflict").focus();
       }
-      if (outcome.outcome === "saved" || outcome.outcome === "done") localStorage.removeItem(this.key);
+      if (outcome.outcome === "saved" || outcome.outcome === "done")
+        localStorage.removeItem(this.key);
       if (outcome.outcome === "saved") {
         const isAsSent = JSON.stringify(draft) === JSON.stringify(this.sheet.draft);
         this.sheet.isDrafted = false;

@@ -19,6 +19,7 @@ delete-how = Übersetzungen werden mit gelöscht, und kein Agent verwendet den E
 
 ## A text
 
+to-its-page = Zurück zur Seite
 text-language = Sprache des Textes
 title-field = Titel
 description-field = Beschreibung: Danach wählt ein Modell verlinkte Dateien aus

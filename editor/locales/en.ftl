@@ -19,6 +19,7 @@ delete-how = Its translations are deleted too, and it is taken from every agent.
 
 ## A text
 
+to-its-page = Back to its page
 text-language = Language of the text
 title-field = Title
 description-field = Description: a model picks a linked file by this

@@ -19,6 +19,7 @@ delete-how = Znikną też tłumaczenia, a żaden agent nie będzie już z niego 
 
 ## A text
 
+to-its-page = Wróć do strony
 text-language = Język tekstu
 title-field = Tytuł
 description-field = Opis: na jego podstawie model wybiera plik do przeczytania

@@ -1,5 +1,7 @@
 //! A text as fields, for someone who knows no YAML.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::settings::Setting;
@@ -159,8 +161,7 @@ pub fn fill(
         .visibility
         .filter(|it| is_original && *it != document.access.visibility)
     {
-        let follow =
-            |text: &std::sync::Arc<Text>| texts::set(&mut change, files, text, &[visibility(new)]);
+        let follow = |text: &Arc<Text>| texts::set(&mut change, files, text, &[visibility(new)]);
         document.translations.iter().try_for_each(follow)?;
     }
     Ok(change)

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
-import axe from "axe-core";
-import { host, inBrowser } from "./harness.js";
+import { expectNoViolation, host, inBrowser } from "./harness.js";
 import { Project } from "./project.js";
 
 const project = Project.example().commit();
@@ -34,21 +33,6 @@ const PAGES = [
   "pl/changes.html",
   "404.html",
 ];
-
-/** @param {import("./harness.js").Page} page */
-async function expectNoViolation(page) {
-  await page.evaluate(() =>
-    document.querySelectorAll("details").forEach((details) => (details.open = true)),
-  );
-  await page.evaluate(axe.source);
-  const results = /** @type {axe.AxeResults} */ (
-    await page.evaluate('axe.run({ resultTypes: ["violations"] })')
-  );
-  const violations = results.violations.flatMap(({ id, nodes }) =>
-    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
-  );
-  assert.deepEqual(violations, [], `${page.url()}\n${violations.slice(0, 5).join("\n")}`);
-}
 
 for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
   const addresses = [

@@ -7,6 +7,8 @@ export default [
     files: ["themes/**/*.js", "src/**/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
   },
+  { ignores: ["editor/assets/codemirror.js"] },
+  { files: ["editor/**/*.js"], languageOptions: { globals: globals.browser } },
   // Some of the tests' functions run in the page.
   {
     files: ["tests/**/*.js"],

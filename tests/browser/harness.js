@@ -6,6 +6,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { after, test } from "node:test";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -59,6 +60,7 @@ export async function host(project) {
 export function inBrowser(name, body, options = {}) {
   test(name, async () => {
     const page = await browser.newPage({ locale: "en", ...options });
+    if (process.env.QUICK) page.setDefaultTimeout(6000);
     /** @type {string[]} */
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
@@ -91,4 +93,19 @@ export async function expectTexts(page, selector, expected) {
   // After a timeout, the assertion shows the difference.
   await page.waitForFunction(matches, [selector, JSON.stringify(expected)]).catch(() => {});
   assert.deepEqual(await page.locator(selector).allTextContents(), expected);
+}
+
+/** @param {Page} page */
+export async function expectNoViolation(page) {
+  await page.evaluate(() =>
+    document.querySelectorAll("details").forEach((details) => (details.open = true)),
+  );
+  await page.evaluate(axe.source);
+  const results = /** @type {axe.AxeResults} */ (
+    await page.evaluate('axe.run({ resultTypes: ["violations"] })')
+  );
+  const violations = results.violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+  );
+  assert.deepEqual(violations, [], `${page.url()}\n${violations.slice(0, 5).join("\n")}`);
 }

@@ -29,6 +29,7 @@ mod diff_bases;
 mod diff_digests;
 mod diff_safety;
 mod diff_settings;
+mod editor;
 mod edits;
 mod environments;
 #[cfg(unix)]

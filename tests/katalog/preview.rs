@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::support::Project;
@@ -13,6 +13,8 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub struct Preview {
     process: Child,
     pub address: String,
+    /// It is empty unless the preview edits.
+    pub token: String,
 }
 
 #[derive(Debug)]
@@ -29,8 +31,11 @@ impl Preview {
     }
 
     pub fn with(project: &Project, arguments: &[&str]) -> Self {
-        let mut process = project
-            .command(arguments)
+        Self::of(&mut project.command(arguments))
+    }
+
+    pub fn of(command: &mut Command) -> Self {
+        let mut process = command
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
@@ -39,12 +44,17 @@ impl Preview {
         BufReader::new(process.stdout.take().unwrap())
             .read_line(&mut url)
             .unwrap();
+        let (url, token) = url.trim().split_once("#token=").unwrap_or((&url, ""));
         let address = url
             .trim()
             .trim_start_matches("http://")
             .trim_end_matches('/')
             .to_owned();
-        Self { process, address }
+        Self {
+            process,
+            address,
+            token: token.to_owned(),
+        }
     }
 
     pub fn connect(&self) -> Connection {
@@ -82,8 +92,18 @@ pub struct Connection(BufReader<TcpStream>);
 
 impl Connection {
     pub fn send(&mut self, method: &str, target: &str, host: &str) -> Reply {
+        self.send_with(
+            method,
+            target,
+            &format!("Host: {host}\r\nOrigin: https://other.example"),
+            "",
+        )
+    }
+
+    pub fn send_with(&mut self, method: &str, target: &str, headers: &str, body: &str) -> Reply {
+        let length = body.len();
         let request = format!(
-            "{method} {target} HTTP/1.1\r\nHost: {host}\r\nOrigin: https://other.example\r\n\r\n"
+            "{method} {target} HTTP/1.1\r\n{headers}\r\nContent-Length: {length}\r\n\r\n{body}"
         );
         self.0.get_mut().write_all(request.as_bytes()).unwrap();
         let lines = self.0.by_ref().lines().map(Result::unwrap);

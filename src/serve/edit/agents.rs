@@ -5,6 +5,7 @@ use super::protocol::Outcome;
 use crate::author::{self, NewFile};
 use crate::catalog::layout::InputFolder;
 use crate::catalog::{FileId, Mode};
+use crate::error::Error;
 use crate::files::Change;
 use crate::name::{self, ProjectPath};
 use crate::project::Project;
@@ -156,7 +157,7 @@ fn visible_item<'p>(
     }
 }
 
-fn with_key(desk: &Desk<'_>, error: crate::error::Error, key: &'static str) -> Refusal {
+fn with_key(desk: &Desk<'_>, error: Error, key: &'static str) -> Refusal {
     Notice {
         key,
         ..desk.refusal(error, desk.project)

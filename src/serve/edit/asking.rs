@@ -11,8 +11,9 @@ use crate::ask::{Answer, Asker, Conversation, USUAL_TIME};
 use crate::author;
 use crate::bundle::{Bundle, Team};
 use crate::catalog::Question;
+use crate::deployment::Environment;
 use crate::llm::reply::Call;
-use crate::project::{Agents, Options, Project};
+use crate::project::{Agents, Options, Project, own_paths};
 
 #[derive(Serialize)]
 struct Shown<'a> {
@@ -53,8 +54,7 @@ pub fn ask(
         &texts::change(desk, now, slot, draft, None)?,
         Options::for_errors(Agents::All),
     );
-    let is_live =
-        |it: &&crate::deployment::Environment| it.of(&agent.id).iter().any(|it| it.live.is_some());
+    let is_live = |it: &&Environment| it.of(&agent.id).iter().any(|it| it.live.is_some());
     let live = now
         .deployments
         .named()
@@ -169,7 +169,7 @@ fn require_visible(
 ) -> Result<(), Refusal> {
     let (hidden, catalog) = (desk.hidden_paths(&project.catalog), &*project.catalog);
     let is_hidden = |bundle: &&Bundle| {
-        let own = crate::project::own_paths(catalog, [&bundle.agent]);
+        let own = own_paths(catalog, [&bundle.agent]);
         let released = bundle.documents(catalog).map(|it| it.original.path());
         own.into_iter()
             .chain(released)

@@ -11,9 +11,9 @@ use super::token::Token;
 use crate::ask;
 use crate::author::Workspace;
 use crate::catalog::{Agent, AgentOrigin, Audience, Catalog, Document};
-use crate::diagnostic::{Diagnostic, Level};
+use crate::diagnostic::{Code, Diagnostic, Level};
 use crate::error::Error;
-use crate::files::Change;
+use crate::files::{Change, Step};
 use crate::name::ProjectPath;
 use crate::project::{Options, Project};
 use crate::serve::preview::{Current, Preview};
@@ -108,7 +108,7 @@ impl<'a> Desk<'a> {
             self.hidden_paths(workspace.saved()),
             self.hidden_paths(&after.catalog),
         );
-        let is_hidden = |(path, step): (&ProjectPath, &crate::files::Step)| {
+        let is_hidden = |(path, step): (&ProjectPath, &Step)| {
             if step.before.is_some() {
                 &hidden_before
             } else {
@@ -172,7 +172,10 @@ impl<'a> Desk<'a> {
         let mut shown = project
             .view(&self.editor.audience)
             .diagnostics(found, Some(&self.project.catalog));
-        shown.retain(|it| it.level >= Level::Warning);
+        // The pages say which translations are stale, and have a button where this names a command.
+        shown.retain(|it| {
+            it.is_error() || it.level == Level::Warning && it.code != Code::StaleTranslation
+        });
         shown
     }
 

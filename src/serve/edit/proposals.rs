@@ -9,6 +9,7 @@ use super::texts;
 use crate::ask::Assistant;
 use crate::author::{self, Form};
 use crate::catalog::{Document, Proposal, Verdict};
+use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::eval::{self, Run, Runner, Trial};
 use crate::project::{Project, Unsaved};
@@ -192,9 +193,7 @@ fn assistant<'p>(
         return Err(said("not-granted"));
     }
     // A credential must not leave the machine.
-    let is_in_it = |it: &&crate::diagnostic::Diagnostic| {
-        document.texts().any(|text| it.path() == Some(text.path()))
-    };
+    let is_in_it = |it: &&Diagnostic| document.texts().any(|text| it.path() == Some(text.path()));
     Error::unless_clean(project.diagnostics.iter().filter(is_in_it))
         .map_err(|it| desk.refusal(it, project))?;
     Ok(Assistant::of(agent, &project.catalog, &project.counter))

@@ -4,7 +4,7 @@ use super::desk::{Desk, Refusal, said};
 use super::protocol::{Draft, Mark, Outcome, Saved, Slot};
 use crate::author::{self, Form, Pin};
 use crate::catalog::{Document, Text};
-use crate::diagnostic::{Diagnostic, Fix};
+use crate::diagnostic::{Diagnostic, Fix, Location};
 use crate::files::Change;
 use crate::project::{Project, Unsaved};
 use crate::site::editor::Notice;
@@ -178,7 +178,7 @@ fn in_words(form: &Form, other: &Form) -> String {
 
 /// The places of `found` in `typed`, which is the body of `text` with the blank lines around it.
 fn marks(desk: &Desk<'_>, found: &Diagnostic, text: Option<&Text>, typed: &str) -> Vec<Mark> {
-    let mark = |place: &crate::diagnostic::Location| {
+    let mark = |place: &Location| {
         let text = text.filter(|it| *it.path() == place.path)?;
         let (range, start) = (place.position.as_ref()?.range, typed.find(text.body())?);
         let units = |at: usize| {

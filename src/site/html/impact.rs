@@ -59,8 +59,13 @@ impl<'a> Impact<'a> {
                 .filter(|bundle| !bundle.restricted),
         );
         bundles.sort_by_key(|it| &it.agent);
+        let source = page.site.view.settings().source_language();
+        let (originals, translations): (Vec<_>, Vec<_>) = report
+            .files
+            .iter()
+            .partition(|it| it.language.as_ref().is_none_or(|it| it == source));
         Self {
-            diffs: Diff::of_each(report.files.iter()),
+            diffs: Diff::of_each(originals.into_iter().chain(translations)),
             agents_reached: bundles.chunk_by(|a, b| a.agent == b.agent).count(),
             restricted_agents: report.restricted_agents,
             stale: report
