@@ -11,7 +11,7 @@ use super::{formatters, writer};
 use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic, Fix, Kind, Level};
 use crate::error::Error;
-use crate::files::{Change, Files};
+use crate::files::{self, Change, Files};
 use crate::load;
 use crate::name::ProjectPath;
 use crate::project::{Options, Project, Session};
@@ -195,7 +195,7 @@ fn lock(root: &Path) -> io::Result<File> {
     let file = if cfg!(unix) {
         File::open(root)?
     } else {
-        File::create(root.join(".katalog.lock"))?
+        files::lock_file(&root.join(".katalog.lock"))?
     };
     file.lock()?;
     Ok(file)

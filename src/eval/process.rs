@@ -115,5 +115,11 @@ pub(super) fn shell(line: &str) -> Command {
     let mut command = Command::new("cmd");
     // `cmd` does not read the quoting that other programs take.
     command.args(["/S", "/C"]).raw_arg(format!("\"{line}\""));
+    // Git for Windows has `sh` but keeps it off the PATH, and teams share evals across systems.
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let own = std::env::split_paths(&path).find(|it| it.join("git.exe").is_file());
+    let above = own.iter().flat_map(|it| it.ancestors());
+    let with_sh = above.map(|it| it.join("bin")).find(|it| it.join("sh.exe").is_file());
+    command.envs(std::env::join_paths(std::env::split_paths(&path).chain(with_sh)).map(|it| ("PATH", it)));
     command
 }

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use change::{Change, Step, changed_meanwhile};
-pub use disk::{is_executable, on_disk};
+pub use disk::{is_executable, lock_file, on_disk};
 use foldhash::{HashMap, HashSet};
 pub use stamps::{Stamp, Stamps};
 pub use stored::StoredJson;

@@ -14,7 +14,7 @@ use super::page_cache::PageCache;
 use super::{Error, FileList, Part};
 use crate::catalog::layout::InputFolder;
 use crate::coding_tools;
-use crate::files::OUTPUT_MARKER;
+use crate::files::{self, OUTPUT_MARKER};
 use crate::llm::Counter;
 
 const FILE_LIST: &str = "files.json";
@@ -103,11 +103,7 @@ impl Folder {
             refuse_link(entry)?;
         }
         fs::create_dir_all(&own).map_err(Error::io(&own))?;
-        let file = File::options()
-            .create(true)
-            .append(true)
-            .open(&lock)
-            .map_err(Error::io(&lock))?;
+        let file = files::lock_file(&lock).map_err(Error::io(&lock))?;
         file.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => Error::Busy(path.clone()),
             TryLockError::Error(error) => Error::io(&lock)(error),

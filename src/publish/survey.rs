@@ -45,7 +45,8 @@ impl Found {
     pub fn of(file: &Metadata, sealed: Option<Duration>) -> Self {
         Self {
             length: file.len(),
-            is_untouched: sealed.is_some_and(|sealed| Stamp::of(file).changed < sealed),
+            // Windows tells only when a file was written, and a copy keeps that time.
+            is_untouched: cfg!(unix) && sealed.is_some_and(|sealed| Stamp::of(file).changed < sealed),
         }
     }
 }
