@@ -1,5 +1,6 @@
 //! Bundles as one audience may see them: all their costs, and none of their restricted text.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::prompt::{Marks, Piece};
@@ -18,10 +19,11 @@ pub struct AudienceBundles {
 }
 
 /// A stretch of a prompt.
-#[derive(Debug, Clone, Hash, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Shown {
+#[derive(Debug, Clone)]
+pub enum Shown<'a> {
     Text(String),
+    /// The body of a file, word for word.
+    Body(FileId, &'a Text),
     /// Stands in for a restricted file or skill.
     Withheld(Tokens),
     /// Stands in for what an export wrote that is out of date.
@@ -72,41 +74,51 @@ impl AudienceBundles {
     }
 
     /// The prompt of the bundle that is shown to a reader of `language`.
-    pub fn prompt(&self, agent: &Agent, language: &Language) -> Option<Vec<Shown>> {
+    pub fn prompt(&self, agent: &Agent, language: &Language) -> Option<Vec<Shown<'_>>> {
         let bundle = self.bundle(agent, language)?;
         let unescaped = |source: &str| {
             let mut text = String::new();
             bundle.write(source, &mut text, &mut Marks::default());
             Shown::Text(text)
         };
-        let shown = bundle.pieces().into_iter().map(|piece| match piece {
-            Piece::Frame(text) => Shown::Text(text),
-            Piece::Instructions(text, _) | Piece::Suffix(text, _) => unescaped(&text),
-            Piece::Opening(entry) if self.sees(entry) => unescaped(entry.text.body()),
-            Piece::Passage(it) if it.is_exported && self.is_export_outdated => Shown::Outdated,
-            Piece::Sent(_, it) | Piece::Repeated(_, it)
-                if it.has_export && self.is_export_outdated =>
-            {
-                Shown::Outdated
-            }
-            Piece::Passage(it) if self.view.sees(&it.access) => Shown::Text(it.text.clone()),
-            Piece::Passage(_) => Shown::Withheld(Tokens::default()),
-            Piece::Preloaded(id, text) => match self.view.skill(id) {
-                Some(_) => Shown::Text(text),
-                None => Shown::Withheld(bundle.cost.of_preloaded(id).unwrap_or_default()),
-            },
-            Piece::Block(entry)
-            | Piece::Opening(entry)
-            | Piece::Sent(entry, _)
-            | Piece::Repeated(entry, _) => {
-                if self.sees(entry) {
-                    Shown::Text(piece.stretches().concat())
-                } else {
-                    Shown::Withheld(bundle.cost.of_file(entry.id).unwrap_or_default())
+        let (mut shown, pieces) = (Vec::new(), bundle.pieces());
+        for piece in pieces {
+            let last = match piece {
+                Piece::Frame(text) => Shown::Text(text),
+                Piece::Instructions(text, _) | Piece::Suffix(text, _) => unescaped(&text),
+                Piece::Opening(entry) if self.sees(entry) => unescaped(entry.text.body()),
+                Piece::Passage(it) if it.is_exported && self.is_export_outdated => Shown::Outdated,
+                Piece::Sent(_, it) | Piece::Repeated(_, it)
+                    if it.has_export && self.is_export_outdated =>
+                {
+                    Shown::Outdated
                 }
-            }
-        });
-        Some(shown.collect())
+                Piece::Passage(it) if self.view.sees(&it.access) => Shown::Text(it.text.clone()),
+                Piece::Passage(_) => Shown::Withheld(Tokens::default()),
+                Piece::Preloaded(id, text) => match self.view.skill(id) {
+                    Some(_) => Shown::Text(text),
+                    None => Shown::Withheld(bundle.cost.of_preloaded(id).unwrap_or_default()),
+                },
+                Piece::Block(entry)
+                | Piece::Opening(entry)
+                | Piece::Sent(entry, _)
+                | Piece::Repeated(entry, _) => {
+                    if self.sees(entry) {
+                        let [before, body, after] = piece.stretches();
+                        shown.push(Shown::Text(before.into_owned()));
+                        shown.push(match body {
+                            Cow::Borrowed(_) => Shown::Body(entry.id, &entry.text),
+                            Cow::Owned(defused) => Shown::Text(defused),
+                        });
+                        Shown::Text(after.into_owned())
+                    } else {
+                        Shown::Withheld(bundle.cost.of_file(entry.id).unwrap_or_default())
+                    }
+                }
+            };
+            shown.push(last);
+        }
+        Some(shown)
     }
 
     /// The version of a file or skill that the agent's release holds. The outer `None` stands for a

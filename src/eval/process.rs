@@ -119,7 +119,11 @@ pub(super) fn shell(line: &str) -> Command {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let own = std::env::split_paths(&path).find(|it| it.join("git.exe").is_file());
     let above = own.iter().flat_map(|it| it.ancestors());
-    let with_sh = above.map(|it| it.join("bin")).find(|it| it.join("sh.exe").is_file());
-    command.envs(std::env::join_paths(std::env::split_paths(&path).chain(with_sh)).map(|it| ("PATH", it)));
+    let with_sh = above
+        .map(|it| it.join("bin"))
+        .find(|it| it.join("sh.exe").is_file());
+    command.envs(
+        std::env::join_paths(std::env::split_paths(&path).chain(with_sh)).map(|it| ("PATH", it)),
+    );
     command
 }

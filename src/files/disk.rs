@@ -157,7 +157,11 @@ pub fn is_executable(_: &std::fs::Metadata) -> bool {
 /// Opens a file that is there only to be locked. Windows locks none that is open only for
 /// appending, and empties none that another process has locked.
 pub fn lock_file(path: &Path) -> io::Result<File> {
-    File::options().create(true).write(true).truncate(false).open(path)
+    File::options()
+        .create(true)
+        .write(true)
+        .truncate(false)
+        .open(path)
 }
 
 /// Whether git's `list` has `path`, or a folder above it.

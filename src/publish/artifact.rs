@@ -69,9 +69,8 @@ impl<'a> Artifact<'a> {
                 let fingerprint = Fingerprint::of((bundle.fingerprint(), bundle.formats(settings)));
                 (!is_known(fingerprint)).then(|| pretty_json(&bundle.files(settings).0))
             }
-            Content::Request(bundle, format) => {
-                Some(pretty_json(&bundle.request(&bundle.json(), *format)))
-            }
+            Content::Request(bundle, format) => (!is_known(bundle.fingerprint()))
+                .then(|| pretty_json(&bundle.request(&bundle.json(), *format))),
             Content::Index(bundles, environment, settings) => {
                 Some(pretty_json(&Index::of(bundles, *environment, settings)))
             }

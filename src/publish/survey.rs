@@ -46,7 +46,8 @@ impl Found {
         Self {
             length: file.len(),
             // Windows tells only when a file was written, and a copy keeps that time.
-            is_untouched: cfg!(unix) && sealed.is_some_and(|sealed| Stamp::of(file).changed < sealed),
+            is_untouched: cfg!(unix)
+                && sealed.is_some_and(|sealed| Stamp::of(file).changed < sealed),
         }
     }
 }

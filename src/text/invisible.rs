@@ -42,11 +42,15 @@ fn is_invisible(character: char) -> bool {
 
 /// The hidden characters of `text` that ordinary writing has no use for, with their offsets.
 pub fn suspicious(text: &str) -> impl Iterator<Item = (usize, char)> {
+    hidden(text).filter(|&(at, it)| !is_typography(it, &text[..at], &text[at + it.len_utf8()..]))
+}
+
+/// All hidden characters of `text`, with their offsets.
+pub fn hidden(text: &str) -> impl Iterator<Item = (usize, char)> {
     scan::find_all(text.as_bytes(), may_start_invisible).filter_map(move |at| {
         let character = text[at..].chars().next()?;
         let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
-        (is_hidden(character, before, after) && !is_typography(character, before, after))
-            .then_some((at, character))
+        is_hidden(character, before, after).then_some((at, character))
     })
 }
 

@@ -4,16 +4,20 @@
 //! signature are candidates, and only candidates are compared.
 
 mod paragraph;
+mod signature;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use foldhash::HashMap;
-use paragraph::{BANDS, Paragraph, paragraphs};
+use paragraph::{Paragraph, paragraphs};
+use rayon::prelude::*;
+use signature::BANDS;
 use similar::DiffTag;
 
 use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::markdown::regions;
 use crate::text::numbers::counted;
 
 const MOST_COPIES_SHOWN: usize = 4;
@@ -36,33 +40,49 @@ pub fn pasted_copies(catalog: &Catalog) -> Vec<Diagnostic> {
         .collect()
 }
 
-/// Groups of two or more paragraphs that resemble the first of their group.
-fn clusters<'p, 'a>(
-    paragraphs: &'p [Paragraph<'a>],
-) -> impl Iterator<Item = Vec<&'p Paragraph<'a>>> {
-    let mut first_in_band: [HashMap<u64, u32>; BANDS] = Default::default();
-    let mut clusters = BTreeMap::new();
-    for (at, paragraph) in (0..).zip(paragraphs) {
-        let candidates = first_in_band
-            .iter()
-            .zip(&paragraph.bands)
-            .filter_map(|(firsts, band)| firsts.get(band));
-        match candidates
-            .copied()
-            .find(|&first| paragraphs[first as usize].resembles(paragraph))
-        {
-            Some(first) => clusters
-                .entry(first)
-                .or_insert_with(|| vec![&paragraphs[first as usize]])
-                .push(paragraph),
-            None => {
-                for (firsts, band) in first_in_band.iter_mut().zip(paragraph.bands) {
-                    firsts.entry(band).or_insert(at);
-                }
-            }
-        }
+/// Groups of two or more paragraphs of prose, each of which resembles an earlier one of its group.
+fn clusters<'p, 'a>(paragraphs: &'p [Paragraph<'a>]) -> Vec<Vec<&'p Paragraph<'a>>> {
+    let in_band = |band| {
+        let mut firsts = HashMap::with_capacity_and_hasher(paragraphs.len(), Default::default());
+        let all = (0_u32..).zip(paragraphs);
+        let pairs = all.map(|(at, it)| (at, *firsts.entry(it.signature.band(band)).or_insert(at)));
+        Vec::from_iter(pairs.filter(|(at, first)| at != first))
+    };
+    let mut candidates = Vec::from_par_iter((0..BANDS).into_par_iter().flat_map_iter(in_band));
+    candidates.sort_unstable();
+    candidates.dedup();
+    let paragraph = |at: u32| &paragraphs[at as usize];
+    let resembles = |(at, first): &&(u32, u32)| paragraph(*at).resembles(paragraph(*first));
+    let copies = candidates
+        .par_chunk_by(|a, b| a.0 == b.0)
+        .filter_map(|own| own.iter().find(resembles));
+    let (mut heads, mut clusters) = (HashMap::default(), BTreeMap::new());
+    for &(at, first) in Vec::from_par_iter(copies) {
+        let head = heads.get(&first).copied().unwrap_or(first);
+        heads.insert(at, head);
+        clusters
+            .entry(head)
+            .or_insert_with(|| vec![paragraph(head)])
+            .push(paragraph(at));
     }
-    clusters.into_values()
+    // Finding code takes a parse, which most texts are spared in this way.
+    let texts = HashMap::from_iter(
+        clusters
+            .values()
+            .flatten()
+            .map(|it| (it.whole.as_ptr().addr(), *it)),
+    );
+    let code = HashMap::from_par_iter(
+        texts
+            .into_par_iter()
+            .map(|(text, it)| (text, it.code_around())),
+    );
+    let is_prose =
+        |it: &&Paragraph<'_>| !regions::holds(&code[&it.whole.as_ptr().addr()], it.start);
+    clusters
+        .into_values()
+        .map(|all| all.into_iter().filter(is_prose).collect())
+        .collect()
 }
 
 /// Of the paragraphs that the same places share, one that has drifted is shown.

@@ -4,20 +4,13 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use similar::{DiffOp, DiffTag};
-use xxhash_rust::xxh3::xxh3_64;
 
+use super::signature::{Signature, Words, are_alike};
 use crate::catalog::{Agent, Catalog, Text};
 use crate::coding_tools::exported;
 use crate::diagnostic::Location;
 use crate::markdown::regions;
 use crate::text::source::lines;
-
-/// Shorter paragraphs coincide by chance.
-const FEWEST_WORDS: usize = 15;
-/// The share of word pairs that two copies have in common.
-const LEAST_SIMILARITY: f64 = 0.6;
-/// With two hashes a band, a pair at the least similarity is missed once in a thousand times.
-pub const BANDS: usize = 16;
 
 #[derive(Clone, Copy)]
 enum Home<'a> {
@@ -29,11 +22,11 @@ pub struct Paragraph<'a> {
     /// The same for all languages of one file or agent.
     pub owner: usize,
     home: Home<'a>,
-    start: usize,
+    /// The text that it is from, and where it starts in that.
+    pub whole: &'a str,
+    pub start: usize,
     text: &'a str,
-    /// Sorted hashes of its word pairs.
-    pairs: Vec<u32>,
-    pub bands: [u64; BANDS],
+    pub signature: Signature,
 }
 
 pub fn paragraphs(catalog: &Catalog) -> Vec<Paragraph<'_>> {
@@ -70,26 +63,31 @@ pub fn paragraphs(catalog: &Catalog) -> Vec<Paragraph<'_>> {
         .par_iter()
         .enumerate()
         .flat_map_iter(|(owner, texts)| {
-            texts.iter().flat_map(move |&(home, text)| {
-                let spans = prose_spans(text).into_iter();
-                spans.filter_map(move |span| Paragraph::new(owner, home, span.start, &text[span]))
-            })
+            let (mut words, mut own) = (Words::default(), Vec::new());
+            for &(home, whole) in texts {
+                own.extend(spans(whole).into_iter().filter_map(|span| {
+                    let (start, text) = (span.start, &whole[span]);
+                    Some(Paragraph {
+                        signature: Signature::of(text, &mut words)?,
+                        owner,
+                        home,
+                        whole,
+                        start,
+                        text,
+                    })
+                }));
+            }
+            own
         });
     paragraphs.collect()
 }
 
-/// The stretches between blank lines, headings and code, which is alike by nature.
-fn prose_spans(text: &str) -> Vec<Range<usize>> {
-    let has_fences = text.contains("```") || text.contains("~~~");
-    let code = if has_fences {
-        regions::fenced_blocks(text)
-    } else {
-        Vec::new()
-    };
+/// The stretches between blank lines, headings and what may be a fence.
+fn spans(text: &str) -> Vec<Range<usize>> {
     let (mut spans, mut start, mut end) = (Vec::new(), 0, 0);
     for line in lines(text).map(|(_, line)| line).chain([""]) {
-        let content = line.trim();
-        if content.is_empty() || content.starts_with('#') || regions::holds(&code, end) {
+        let content = line.trim_start();
+        if content.is_empty() || ["#", "```", "~~~"].iter().any(|it| content.starts_with(it)) {
             spans.extend((start < end).then_some(start..end));
             start = end + line.len();
         }
@@ -98,52 +96,20 @@ fn prose_spans(text: &str) -> Vec<Range<usize>> {
     spans
 }
 
-impl<'a> Paragraph<'a> {
-    fn new(owner: usize, home: Home<'a>, start: usize, text: &'a str) -> Option<Self> {
-        // Tags and addresses are markup, and would make unlike paragraphs look alike.
-        let is_markup = |word: &str| {
-            let mut signs = word.bytes().enumerate();
-            signs.any(|(at, sign)| {
-                matches!(sign, b'=' | b'<' | b'>') || sign == b':' && word[at..].starts_with("://")
-            })
-        };
-        let lower = text.to_lowercase();
-        let prose = lower.split_whitespace().filter(|word| !is_markup(word));
-        let prose: Vec<_> = prose
-            .map(|word| word.trim_matches(|letter: char| !letter.is_alphanumeric()))
-            .filter(|word| !word.is_empty())
-            .map(|word| xxh3_64(word.as_bytes()))
-            .collect();
-        if prose.len() < FEWEST_WORDS {
-            return None;
-        }
-        let pair = |words: &[u64]| (words[0].rotate_left(17) ^ words[1]) as u32;
-        let mut pairs: Vec<_> = prose.windows(2).map(pair).collect();
-        pairs.sort_unstable();
-        pairs.dedup();
-        let min_hash = |seed: usize| {
-            let multiplier = xxh3_64(&(seed as u64).to_le_bytes()) as u32 | 1;
-            let hashes = pairs.iter().map(|pair| pair.wrapping_mul(multiplier));
-            u64::from(hashes.min().unwrap_or_default())
-        };
-        let bands = std::array::from_fn(|band| min_hash(2 * band) << 32 | min_hash(2 * band + 1));
-        Some(Self {
-            owner,
-            home,
-            start,
-            text,
-            pairs,
-            bands,
-        })
+impl Paragraph<'_> {
+    pub fn resembles(&self, other: &Self) -> bool {
+        self.text == other.text
+            || self.signature.is_near(&other.signature) && are_alike(self.text, other.text)
     }
 
-    pub fn resembles(&self, other: &Self) -> bool {
-        let shared = self
-            .pairs
-            .iter()
-            .filter(|pair| other.pairs.binary_search(pair).is_ok())
-            .count();
-        shared as f64 >= LEAST_SIMILARITY * (self.pairs.len() + other.pairs.len() - shared) as f64
+    /// The bytes of the fenced blocks in the text that it is from. Code is alike by nature.
+    pub fn code_around(&self) -> Vec<Range<usize>> {
+        let has_fences = self.whole.contains("```") || self.whole.contains("~~~");
+        if has_fences {
+            regions::fenced_blocks(self.whole)
+        } else {
+            Vec::new()
+        }
     }
 
     /// Without bullets and the marks of a quotation.

@@ -51,7 +51,7 @@ struct AgentPage<'a> {
     restricted_skills: usize,
     knowledge: &'a [String],
     instructions: Option<(Prose<'a>, &'a Language)>,
-    prompt: Prompt,
+    prompt: Prompt<'a>,
     is_stale: bool,
     /// Its release holds lines that have moved into a restricted file since.
     has_withheld_text: bool,

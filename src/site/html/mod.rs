@@ -28,3 +28,4 @@ pub mod skill;
 pub mod text;
 pub mod translations;
 pub mod usage;
+mod verbatim;

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::changes::{self, Change};
 use super::editing::{self, Handle, Translating};
 use super::environments::{self, Waiting};
+use super::verbatim::Fetched;
 use super::{bindings, card};
 use crate::catalog::{Format, Package, TranslationStatus};
 use crate::language::Language;
@@ -47,6 +48,7 @@ pub struct Reading<'a> {
 #[derive(Hash, Serialize)]
 pub struct Exact<'a> {
     pub text: Fingerprinted<'a>,
+    pub href: Fetched<'a>,
     pub lang: &'a Language,
     /// It is an older version than the page shows, which this environment still ships.
     pub is_released: bool,
@@ -146,6 +148,7 @@ impl<'a> Reading<'a> {
                     is_released: delivered.published().fingerprint
                         != document.shown(&delivered.language).published().fingerprint,
                     text: delivered.published(),
+                    href: Fetched::of(page, item.section(), document, delivered),
                     lang: &delivered.language,
                 }),
             status,

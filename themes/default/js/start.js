@@ -1,5 +1,5 @@
 /* global addCopyButton, addPermalink, findAll, followHeadings, placeTree, startFilters, startLanguageSwitch,
-   startSearch, startTabs, startThemeButton */
+   startSearch, startTabs, startThemeButton, fetchTexts */
 
 // The scripts of a theme are joined into one, since modules do not load from file://. Every page
 // reads without them.
@@ -11,6 +11,7 @@ document.addEventListener("DOMContentLoaded", () => {
   findAll(document, ".tabs").forEach(startTabs);
   findAll(document, ".copyable, .code").forEach(addCopyButton);
   findAll(document, ".prose :is(h2, h3, h4)[id]").forEach(addPermalink);
+  findAll(document, ".exact:has([data-fetched])").forEach(fetchTexts);
   findAll(document, ".tree").forEach(placeTree);
   findAll(document, ".toc").forEach(followHeadings);
 });
