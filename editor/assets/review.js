@@ -38,4 +38,7 @@ export function startReview() {
     });
   });
   load(null);
+  request("drafts", {}).then(
+    (it) => it.outcome === "shown" && (find(".drafts").innerHTML = it.html),
+  );
 }

@@ -52,7 +52,12 @@ class Editor {
     /** @type {Record<string, (button: HTMLElement) => Promise<void> | void>} */
     const commands = {
       save: () => this.save(),
-      accept: (button) => this.save(button.dataset.pin),
+      // An original that has changed under the translator's eyes takes a second click.
+      accept: async (button) => {
+        await this.save(button.dataset.pin);
+        await this.catchUp();
+        button.dataset.pin = find(".original [data-pin]").dataset.pin;
+      },
       revert: () => this.sheet.restore({ ...this.sheet.saved, is_drafted: false }),
       "keep-mine": () => this.resolve(false),
       "take-theirs": () => this.resolve(true),
@@ -163,7 +168,7 @@ class Editor {
   async catchUp() {
     this.changed();
     const response = await fetch(location.href).catch(() => undefined);
-    if (!response?.ok) return;
+    if (!response?.ok || response.redirected) return;
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     for (const old of document.querySelectorAll("[data-live]")) {
       const fresh = page.querySelector(`[data-live="${old.getAttribute("data-live")}"]`);

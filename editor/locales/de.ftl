@@ -103,6 +103,10 @@ discard = Verwerfen
 
 review = Zur Prüfung senden
 review-lead = Ihre gespeicherten Änderungen gehen als eigener Branch an Ihr Team. Ihre übrige Arbeit bleibt unberührt.
+unsaved-edits = Nicht gespeicherte Änderungen
+file-is-gone = Die Datei gibt es nicht mehr. Kopieren Sie, was Sie brauchen.
+generated-files = Die Dateien, die katalog dazu nachführt
+code-unknown-file = Ein Agent nennt eine Datei, die fehlt.
 files-to-send = Zu sendende Dateien
 what-changes = Was sich ändert
 nothing-to-send = Es gibt keine Änderungen zu senden.

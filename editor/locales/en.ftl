@@ -103,6 +103,10 @@ discard = Discard
 
 review = Send for review
 review-lead = Your saved changes go to your team as a branch of their own. Your other work stays as it is.
+unsaved-edits = Edits that are not saved
+file-is-gone = The file is gone. Copy what you need.
+generated-files = The files that katalog keeps in step with these
+code-unknown-file = An agent names a file that is missing.
 files-to-send = Files to send
 what-changes = What changes
 nothing-to-send = There are no changes to send.

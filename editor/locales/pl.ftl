@@ -103,6 +103,10 @@ discard = Odrzuć
 
 review = Wyślij do przeglądu
 review-lead = Zapisane zmiany trafią do zespołu jako osobna gałąź. Reszta twojej pracy pozostanie nietknięta.
+unsaved-edits = Niezapisane zmiany
+file-is-gone = Tego pliku już nie ma. Skopiuj to, czego potrzebujesz.
+generated-files = Pliki, które katalog aktualizuje razem z nimi
+code-unknown-file = Agent wskazuje plik, którego brakuje.
 files-to-send = Pliki do wysłania
 what-changes = Co się zmienia
 nothing-to-send = Nie ma zmian do wysłania.

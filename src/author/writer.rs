@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use super::journal::Journal;
 use crate::error::Error;
-use crate::files::{self, Change, Content, Files, Step, git, is_executable};
+use crate::files::{self, Change, Content, Files, Step, git};
 use crate::name::ProjectPath;
 use crate::text::pretty_json;
 
@@ -199,6 +199,7 @@ impl Transaction<'_> {
             }
             file.set_permissions(like.permissions())?;
         }
+        #[cfg(unix)]
         set_executable(&file, content.is_executable)?;
         file.write_all(&content.bytes)?;
         if self.steps.len() > MOST_FLUSHED_SINGLY {
@@ -265,19 +266,19 @@ fn leads_out(path: &str) -> Error {
     )
 }
 
+#[cfg(unix)]
 fn set_executable(file: &File, is_due: bool) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
     let metadata = file.metadata()?;
-    #[cfg(unix)]
-    if is_executable(&metadata) != is_due {
-        use std::os::unix::fs::PermissionsExt;
-        let mode = metadata.permissions().mode();
-        // Whoever may read it may run it.
-        let mode = if is_due {
-            mode | (mode & 0o444) >> 2
-        } else {
-            mode & !0o111
-        };
-        file.set_permissions(fs::Permissions::from_mode(mode))?;
+    if files::is_executable(&metadata) == is_due {
+        return Ok(());
     }
-    Ok(())
+    let mode = metadata.permissions().mode();
+    // Whoever may read it may run it.
+    let mode = if is_due {
+        mode | (mode & 0o444) >> 2
+    } else {
+        mode & !0o111
+    };
+    file.set_permissions(fs::Permissions::from_mode(mode))
 }

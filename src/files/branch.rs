@@ -7,6 +7,7 @@ use super::git::{self, Error, git, stdout};
 use crate::name::{self, ProjectPath};
 
 /// Where a pull request from a folder would go.
+#[derive(Clone)]
 pub struct Upstream {
     folder: PathBuf,
     remote: String,

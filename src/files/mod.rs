@@ -19,7 +19,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use change::{Change, Step, changed_meanwhile};
-pub use disk::{is_executable, lock_file, on_disk};
+#[cfg(unix)]
+pub use disk::is_executable;
+pub use disk::{lock_file, on_disk};
 use foldhash::{HashMap, HashSet};
 pub use stamps::{Stamp, Stamps};
 pub use stored::StoredJson;

@@ -140,6 +140,13 @@ fn page(preview: &Preview, pages: &Pages, path: &str, editor: Option<&Editor>) -
         None if pages.by_path.contains_key(&format!("{path}/index.html")) => {
             return Reply::text(302, "").with("Location", format!("/{path}/"));
         }
+        // The text is gone, and that page lists any edit of it that was not saved.
+        None if let Some((language, _)) = editor
+            .and(path.split_once("/edit/"))
+            .filter(|(it, _)| pages.by_path.contains_key(&format!("{it}/index.html"))) =>
+        {
+            return Reply::text(302, "").with("Location", format!("/{language}/edit/review.html"));
+        }
         None if path.starts_with("api/") => return Reply::detail(404, "Not found"),
         None => match pages.by_path.get(NOT_FOUND_PAGE) {
             Some(page) => (404, NOT_FOUND_PAGE, pages.site.render(page)),

@@ -151,6 +151,11 @@ inEditor("a translation shows what has changed, and accepting pins it", async (p
   await sees(page, ".original", "A bag may weigh 23 kg.");
   await expectNoViolation(page);
   await page.locator(".cm-content").fill("Ein Koffer darf 23 kg wiegen.");
+  editing.project.write("context/bags.md", `${editing.read("context/bags.md")}Bikes too.`);
+  await sees(page, ".original", "Bikes too.");
+  await press(page, "Save and accept");
+  await isTold(page, "the original has changed again");
+  await page.locator('[data-command="accept"]:not([aria-disabled])').waitFor();
   await press(page, "Save and accept");
   await sees(page, '.bar [aria-current="page"]', "current");
 
@@ -370,7 +375,7 @@ inEditor(
       },
     };
     const actions =
-      "open check save bind swap read-tool new-file rename delete ask keep-question improve translate decide report send";
+      "open check save drafts forget bind swap read-tool new-file rename delete ask keep-question improve translate decide report send";
     const bodies = actions.split(" ").map((action) => JSON.stringify({ ...fields, action }));
     const routes = [
       BAGS,

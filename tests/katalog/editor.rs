@@ -120,7 +120,7 @@ fn a_request_needs_the_token_and_the_origin() {
     assert!(page.headers.contains("frame-ancestors 'none'") && !page.body.contains(token));
     assert_eq!(
         preview.get("/en/edit/context/zebrafish~en.html").status,
-        404
+        302
     );
 }
 
@@ -547,4 +547,87 @@ fn a_proposal_carries_translations_which_stay_unpinned() {
         "---\n---\n\n  Zwei:\n\n- \"drei\"\n"
     );
     assert!(project.katalog("bundle x").stdout.contains("Zwei"));
+}
+
+#[test]
+fn an_edit_that_builds_on_a_sent_one_takes_that_along_but_nothing_restricted() {
+    let project = Project::example();
+    project.commit();
+    for line in [
+        "init --quiet --bare ../remote",
+        "config user.name Test",
+        "config user.email test@example.org",
+        "remote add origin ../remote",
+    ] {
+        project.git(&Vec::from_iter(line.split(' ')));
+    }
+    let editor = Editor::start(&project, &[Step::Echo]);
+    let send = || {
+        let html = editor.ask("report", json!({}))["html"]
+            .as_str()
+            .unwrap()
+            .to_owned();
+        let value = |it: &str| it.rsplit("value=\"").next().unwrap().to_owned();
+        let ticked = Vec::from_iter(html.split("\" checked").map(value));
+        let seen = &html.split("name=\"seen\" value=\"").nth(1).expect(&html)[..64];
+        assert_eq!(
+            editor.ask(
+                "send",
+                json!({"paths": ticked, "seen": seen, "sentence": "Go"})
+            )["outcome"],
+            "shown"
+        );
+    };
+    editor.ask(
+        "check",
+        editor.edit("context/glossary.md", "en", json!({"body": "Unsaved."})),
+    );
+    editor.ask(
+        "check",
+        editor.edit("context/company.md", "en", json!({"body": "Stranded."})),
+    );
+    editor.ask(
+        "rename",
+        json!({"path": "context/glossary.md", "name": "words"}),
+    );
+    send();
+    project.write("agents/new.yaml", "context: [words]");
+    editor.ask(
+        "bind",
+        json!({"file": "words", "agent": "new", "mode": "link"}),
+    );
+    send();
+    let text = json!({"path": "context/words.md", "language": "en", "tab": 2});
+    assert_eq!(
+        editor.ask("open", json!({"text": text}))["draft"]["form"]["body"],
+        "Unsaved."
+    );
+    project.remove("context/company.md");
+    editor
+        .preview
+        .wait_for("/en/edit/context/company~en.html", |it| it.status == 302);
+    assert!(
+        editor.ask("drafts", json!({}))["html"]
+            .to_string()
+            .contains("Stranded.")
+    );
+
+    editor.ask(
+        "save",
+        editor.edit("context/words.md", "en", json!({"owner": "hr"})),
+    );
+    project.write("context/words.md", SECRET);
+    editor
+        .preview
+        .wait_for("/en/context/words.html", |it| it.status == 404);
+    let shown = [
+        editor.ask("report", json!({})),
+        editor.ask("drafts", json!({})),
+    ];
+    assert!(
+        shown
+            .iter()
+            .all(|it| !it.to_string().contains("context/words.md")),
+        "{shown:?}"
+    );
 }

@@ -100,11 +100,9 @@ pub fn rename(desk: &Desk<'_>, path: &str, name: &str) -> Result<Outcome, Refusa
     } else {
         new
     };
-    Ok(
-        desk.done("renamed", desk.commit(workspace, change)?, |site| {
-            Some(site.href(&new))
-        }),
-    )
+    let findings = desk.commit(workspace, change)?;
+    desk.editor.store.follow(path, &new)?;
+    Ok(desk.done("renamed", findings, |site| Some(site.href(&new))))
 }
 
 pub fn delete(desk: &Desk<'_>, path: &str) -> Result<Outcome, Refusal> {

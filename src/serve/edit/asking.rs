@@ -161,7 +161,7 @@ pub fn keep(desk: &Desk<'_>, talk: Talk, name: &str, contains: &str) -> Result<O
 }
 
 /// A model may repeat all that it was told, so the audience has to be allowed to see all of that.
-fn require_visible(
+pub fn require_visible(
     desk: &Desk<'_>,
     project: &Project,
     team: &Team<'_>,

@@ -122,8 +122,9 @@ impl<'a> Desk<'a> {
         let commit = workspace
             .check(&[])
             .map_err(|it| self.refusal(it, &after))?;
-        let paths = commit.change.steps().map(|(path, _)| path.to_string());
-        self.editor.store.edit_changed(|all| all.extend(paths))?;
+        self.editor
+            .store
+            .note_changed(commit.change.steps().map(|(path, _)| path), false)?;
         self.told(commit.write())?;
         let findings = self.visible(&after, &commit.findings);
         drop(commit);

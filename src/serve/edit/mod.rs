@@ -45,6 +45,8 @@ fn act(desk: &Desk<'_>, action: Action) -> Result<Outcome, Refusal> {
             draft,
             accept,
         } => texts::save(desk, &text, &draft, accept.as_deref()),
+        Action::Drafts => Ok(texts::drafts(desk)),
+        Action::Forget { text } => Ok(texts::forget(desk, &text)),
         Action::Bind { file, agent, mode } => agents::bind(desk, &file, &agent, mode),
         Action::Swap { agent, file, other } => agents::swap(desk, &agent, [&file, &other]),
         Action::ReadTool { agent, on } => agents::set_read_tool(desk, &agent, on),

@@ -5,9 +5,10 @@ use std::num::NonZeroUsize;
 
 use super::desk::{Desk, Refusal, explained, said};
 use super::protocol::{Decision, Draft, Outcome, Slot, Talk};
-use super::texts;
+use super::{asking, texts};
 use crate::ask::Assistant;
 use crate::author::{self, Form};
+use crate::bundle::Team;
 use crate::catalog::{Document, Proposal, Verdict};
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
@@ -153,7 +154,8 @@ fn check(desk: &Desk<'_>, project: &Project, proposal: &Proposal) -> Result<Outc
         jobs: NonZeroUsize::MIN,
         announce: |_, _| {},
     };
-    let runs = match runner.run(&trial.suites()) {
+    let suites = trial.suites();
+    let runs = match runner.run(&suites) {
         Ok(runs) => runs,
         // The signal was meant for the server, and the evals have cleaned up by now.
         Err(eval::Error::Interrupted) => std::process::exit(130),
@@ -170,12 +172,39 @@ fn check(desk: &Desk<'_>, project: &Project, proposal: &Proposal) -> Result<Outc
         () if runs.iter().any(|it| it.outcome == eval::Outcome::Passed) => "check-passed",
         () => "check-empty",
     };
-    // The reasons of a saved question may quote a restricted text, so only its name is given.
     let failed = runs
         .iter()
         .filter(|it| !it.is_fine() && desk.agent(project, &it.agent).is_ok());
+    let explained = failed.map(|run| {
+        let team = suites
+            .iter()
+            .find(|it| it.environment == run.environment.as_deref())
+            .map(|it| &it.team);
+        let is_visible = |team| {
+            Some(
+                asking::require_visible(
+                    desk,
+                    &trial.after,
+                    team,
+                    Team::bundle(team, &run.agent, Some(&run.language))?,
+                )
+                .is_ok(),
+            )
+        };
+        let answer = run
+            .answer
+            .iter()
+            .map(|it| format!("it answered: {}", it.text.trim()));
+        let why = run
+            .reasons
+            .iter()
+            .cloned()
+            .chain(answer)
+            .filter(|_| team.and_then(is_visible) == Some(true));
+        Vec::from_iter([run.label()].into_iter().chain(why)).join("; ")
+    });
     let html = desk.explain(Notice {
-        details: failed.map(Run::label).collect(),
+        details: explained.collect(),
         ..said(key)
     });
     Ok(Outcome::Done { html, href: None })

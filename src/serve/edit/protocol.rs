@@ -35,6 +35,11 @@ pub enum Action {
         draft: Draft,
         accept: Option<String>,
     },
+    /// Lists the edits that are not saved.
+    Drafts,
+    Forget {
+        text: Slot,
+    },
     Bind {
         file: String,
         agent: String,
@@ -101,7 +106,7 @@ pub enum Action {
 }
 
 /// One text, as one tab of the browser has it open.
-#[derive(Deserialize)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Slot {
     pub path: String,
     pub language: Language,

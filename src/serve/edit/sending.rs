@@ -1,6 +1,6 @@
 //! Sends the changed files for review, as a branch of their own.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -18,11 +18,15 @@ use crate::project::{Agents, Options, Project};
 use crate::review::{self, Scope, Side};
 use crate::text::sha256;
 
+/// In the list of files, this stands for those that katalog has changed along with the sources,
+/// such as the records of releases. Their paths may name a restricted agent.
+const GENERATED: &str = "*";
+
 /// Some of the files that differ from the last commit, laid over what the remote has.
 struct Parcel {
     upstream: Upstream,
     /// Each path that could be sent, with whether it is.
-    paths: Vec<(ProjectPath, bool)>,
+    paths: BTreeMap<String, bool>,
     change: Change,
     before: Project,
     after: Project,
@@ -31,7 +35,7 @@ struct Parcel {
 pub fn report(desk: &Desk<'_>, chosen: Option<Vec<String>>) -> Result<Outcome, Refusal> {
     #[derive(Serialize)]
     struct Data<'a> {
-        paths: Vec<(&'a str, bool)>,
+        paths: Vec<(&'a String, &'a bool)>,
         seen: String,
         is_empty: bool,
         is_broken: bool,
@@ -48,11 +52,7 @@ pub fn report(desk: &Desk<'_>, chosen: Option<Vec<String>>) -> Result<Outcome, R
     );
     let errors = parcel.new_errors();
     let data = Data {
-        paths: parcel
-            .paths
-            .iter()
-            .map(|(path, is_chosen)| (&**path, *is_chosen))
-            .collect(),
+        paths: parcel.paths.iter().collect(),
         seen: parcel.hash(),
         is_empty: parcel.change.is_empty(),
         is_broken: !errors.is_empty(),
@@ -93,9 +93,7 @@ pub fn send(
     let branch = upstream
         .push(&paths, sentence.trim())
         .map_err(|it| explained("not-pushed", it))?;
-    desk.editor
-        .store
-        .edit_changed(|all| all.retain(|it| !paths.iter().any(|path| **path == **it)))?;
+    desk.editor.store.note_changed(paths.iter(), true)?;
     let from_remote = Forge::edit_url_of(&upstream.url);
     let forge = desk
         .project
@@ -142,37 +140,57 @@ impl Parcel {
                 .map(|it| &it.source.path),
         );
         let hidden = [&now.catalog, &before.catalog].map(|it| desk.hidden_paths(it));
-        let is_open = |path: &ProjectPath| {
-            sources.contains(path) && !hidden.iter().any(|it| it.contains(path))
-        };
         let mut all = git::uncommitted(root).map_err(failed)?;
-        all.retain(|path| own.contains(&**path) || is_open(path));
         // A `CODEOWNERS` that has followed an edit lies above the project, where git was not asked.
         all.extend(
-            own.iter()
+            own.keys()
                 .filter(|it| it.starts_with("../"))
                 .map(|it| ProjectPath::from(&**it)),
         );
-        let chosen = chosen.map_or(own, BTreeSet::from_iter);
-        let paths = Vec::from_iter(
-            all.into_iter()
-                .map(|path| (path.clone(), chosen.contains(&*path))),
-        );
-        let contents = paths
-            .iter()
-            .filter(|(_, is_chosen)| *is_chosen)
-            .map(|(path, _)| Ok((path.clone(), disk.content_if_any(path)?)));
-        let change = contents
-            .collect::<Result<Vec<_>, _>>()
-            .and_then(|it| Change::of(&base, it));
-        let change = desk.told(change.map_err(Error::from))?;
-        Ok(Self {
-            after: Project::compile(&base.with(&change), options()),
-            upstream,
-            paths,
-            change,
-            before,
-        })
+        all.retain(|path| {
+            (own.contains_key(&**path) || sources.contains(path))
+                && !hidden.iter().any(|it| it.contains(path))
+        });
+        let label = |path: &ProjectPath| {
+            if sources.contains(path) {
+                path.to_string()
+            } else {
+                GENERATED.to_owned()
+            }
+        };
+        let pack = |chosen: BTreeSet<String>| {
+            let contents = all
+                .iter()
+                .filter(|it| chosen.contains(&label(it)))
+                .map(|path| Ok((path.clone(), disk.content_if_any(path)?)));
+            let change = contents
+                .collect::<Result<Vec<_>, _>>()
+                .and_then(|it| Change::of(&base, it));
+            let change = desk.told(change.map_err(Error::from))?;
+            Ok::<_, Refusal>(Self {
+                upstream: upstream.clone(),
+                paths: all
+                    .iter()
+                    .map(|it| (label(it), chosen.contains(&label(it))))
+                    .collect(),
+                before: before.clone(),
+                after: Project::compile(&base.with(&change), options()),
+                change,
+            })
+        };
+        let written = |with_sent: bool| {
+            all.iter()
+                .filter(|it| own.get(&***it).is_some_and(|is_sent| with_sent || !is_sent))
+                .map(label)
+                .collect()
+        };
+        match chosen {
+            Some(chosen) => pack(chosen.into_iter().collect()),
+            // An edit may build on one that was sent, and is not merged yet.
+            None => Some(pack(written(false))?)
+                .filter(|it| it.new_errors().is_empty())
+                .map_or_else(|| pack(written(true)), Ok),
+        }
     }
 
     fn hash(&self) -> String {

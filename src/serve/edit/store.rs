@@ -1,7 +1,7 @@
 //! What the editor remembers between runs: unsaved edits, and which files it has changed. It is
 //! kept in the user's own folder for such state, so that it is never committed or published.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::protocol::{Draft, Slot};
+use crate::name::ProjectPath;
 use crate::text::sha256;
 
 const SCHEMA: u32 = 1;
@@ -51,13 +52,16 @@ impl Store {
             let others = fs::read_dir(&self.folder).ok()?.flatten();
             let others = others.filter(|it| it.file_name().to_string_lossy().starts_with(&prefix));
             let newest = others.max_by_key(|it| it.metadata().and_then(|it| it.modified()).ok())?;
-            fs::rename(newest.path(), &own).ok()?;
+            let (_, draft): (Slot, Draft) = read(&newest.path())?;
+            self.keep(slot, &draft)
+                .and_then(|()| fs::remove_file(newest.path()))
+                .ok()?;
         }
-        read(&own)
+        read::<(Slot, Draft)>(&own).map(|(_, draft)| draft)
     }
 
     pub fn keep(&self, slot: &Slot, draft: &Draft) -> io::Result<()> {
-        self.write(&self.path_of(slot), draft)
+        self.write(&self.path_of(slot), &(slot, draft))
     }
 
     pub fn forget(&self, slot: &Slot) {
@@ -65,16 +69,47 @@ impl Store {
         let _ = fs::remove_file(self.path_of(slot));
     }
 
-    /// The paths that the editor has written since they were last sent for review.
-    pub fn changed(&self) -> BTreeSet<String> {
+    /// Those of all texts and tabs.
+    pub fn drafts(&self) -> Vec<(Slot, Draft)> {
+        let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let mut all: Vec<(Slot, Draft)> = files.filter_map(|it| read(&it.path())).collect();
+        all.sort_by(|a, b| a.0.cmp(&b.0));
+        all
+    }
+
+    /// Has the drafts of a document follow it to its new path.
+    pub fn follow(&self, old: &str, new: &str) -> io::Result<()> {
+        for (slot, draft) in self
+            .drafts()
+            .into_iter()
+            .filter(|(slot, _)| slot.path == old)
+        {
+            self.keep(
+                &Slot {
+                    path: new.to_owned(),
+                    ..slot.clone()
+                },
+                &draft,
+            )?;
+            self.forget(&slot);
+        }
+        Ok(())
+    }
+
+    /// The paths that the editor has written, each with whether it was sent for review since.
+    pub fn changed(&self) -> BTreeMap<String, bool> {
         read(&self.folder.join(CHANGED)).unwrap_or_default()
     }
 
-    pub fn edit_changed(&self, edit: impl FnOnce(&mut BTreeSet<String>)) -> io::Result<()> {
+    pub fn note_changed<'a>(
+        &self,
+        paths: impl Iterator<Item = &'a ProjectPath>,
+        are_sent: bool,
+    ) -> io::Result<()> {
         let _listing = self.listing.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut paths = self.changed();
-        edit(&mut paths);
-        self.write(&self.folder.join(CHANGED), &paths)
+        let mut all = self.changed();
+        all.extend(paths.map(|path| (path.to_string(), are_sent)));
+        self.write(&self.folder.join(CHANGED), &all)
     }
 
     fn path_of(&self, slot: &Slot) -> PathBuf {

@@ -1,5 +1,7 @@
 //! Opens, checks and saves one text.
 
+use serde::Serialize;
+
 use super::desk::{Desk, Refusal, said};
 use super::protocol::{Draft, Mark, Outcome, Saved, Slot};
 use crate::author::{self, Form, Pin};
@@ -101,6 +103,48 @@ pub fn save(
             Some(site.href(&slot.path))
         }),
     })
+}
+
+/// A draft whose file is gone is shown whole, as there is no editor to open it in.
+pub fn drafts(desk: &Desk<'_>) -> Outcome {
+    #[derive(Serialize)]
+    struct Listed<'a> {
+        slot: &'a Slot,
+        /// The slot as a request names it.
+        text: String,
+        href: Option<String>,
+        body: &'a str,
+    }
+    #[derive(Serialize)]
+    struct Data<'a> {
+        drafts: Vec<Listed<'a>>,
+    }
+    let (all, hidden) = (
+        desk.editor.store.drafts(),
+        desk.hidden_paths(&desk.project.catalog),
+    );
+    let visible = all.iter().filter(|(slot, _)| !hidden.contains(&*slot.path));
+    let listed = visible.map(|(slot, draft)| Listed {
+        text: serde_json::json!(slot).to_string(),
+        href: document(desk, desk.project, slot)
+            .ok()
+            .map(|_| desk.screen.editor_href(&slot.path, &slot.language)),
+        body: &draft.form.body,
+        slot,
+    });
+    Outcome::Shown {
+        html: desk.screen.show(
+            "drafts",
+            &Data {
+                drafts: listed.collect(),
+            },
+        ),
+    }
+}
+
+pub fn forget(desk: &Desk<'_>, slot: &Slot) -> Outcome {
+    desk.editor.store.forget(slot);
+    desk.done("deleted", Vec::new(), |_| None)
 }
 
 /// The document of `slot`, if that is in one of its languages or of the project's.

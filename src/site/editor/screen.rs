@@ -34,6 +34,7 @@ pub struct Notice {
 struct Finding<'a> {
     level: Level,
     meaning: &'a str,
+    path: Option<&'a str>,
     message: &'a str,
     hint: Option<&'a str>,
 }
@@ -167,6 +168,7 @@ impl Screen<'_> {
         let finding = |it: &'f Diagnostic| Finding {
             level: it.level,
             meaning: self.meaning(it),
+            path: it.path().map(|it| &**it),
             message: &it.message,
             hint: it.hint.as_deref(),
         };

@@ -1,5 +1,7 @@
 //! Whom a change reaches, and what that costs.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::diff::Diff;
@@ -17,7 +19,7 @@ pub struct Impact<'a> {
     agents_reached: usize,
     restricted_agents: usize,
     /// The translations into these languages would go stale.
-    stale: Vec<&'a Language>,
+    stale: BTreeSet<&'a Language>,
     impact: Vec<Change<'a>>,
     more_impact: usize,
     /// All agents together cost this much more a month, or less.
