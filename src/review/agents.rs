@@ -112,11 +112,13 @@ pub(super) fn monthly_total<'a>(changes: impl Iterator<Item = &'a BundleChange>)
     Spend::total(largest.into_values())
 }
 
-fn masked(eval: &Eval) -> Eval {
+fn masked(eval: &Eval, is_restricted: bool) -> Eval {
     let test = match &eval.test {
         Test::Command { run } => Test::Command {
             run: credentials::mask(run).into_owned(),
         },
+        // A question is text of its agent's manifest.
+        Test::Question(_) if is_restricted => Test::Question(Box::default()),
         // What it expects may name or quote a restricted file.
         Test::Question(own) => Test::Question(Box::new(Question {
             ask: own.ask.clone(),
@@ -174,7 +176,7 @@ fn change<'a>(comparison: &Comparison<'a>, pair: &Pair<'a>, named: &[String]) ->
         reasons: reasons.unwrap_or_default(),
         environments,
         owners: comparison.owners(Kind::Instructions, pair.source()),
-        evals: evals.map(masked).collect(),
+        evals: evals.map(|it| masked(it, restricted)).collect(),
     }
 }
 
@@ -205,7 +207,12 @@ pub(super) fn changed_settings<'a>(
             owners: comparison.owners(Kind::Instructions, &after.id),
             settings,
             environments,
-            evals: after.evals.iter().filter(is_due).map(masked).collect(),
+            evals: after
+                .evals
+                .iter()
+                .filter(is_due)
+                .map(|it| masked(it, false))
+                .collect(),
         })
     };
     comparison

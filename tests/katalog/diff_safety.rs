@@ -177,3 +177,27 @@ fn a_huge_change_gives_a_comment_that_github_takes() {
         comment.matches("\n```\n").count()
     );
 }
+
+#[test]
+fn the_saved_question_of_a_restricted_agent_is_in_no_format() {
+    let project = Project::with(&[]);
+    let agent = |access: &str, question: &str, place: &str| {
+        format!(
+            "{access}\ninstructions: Work in {place}.\nenvironments: [{place}]\n\
+             evals: [{{name: a, ask: {question}, when: promotion, expect: {{contains: [x]}}}}]"
+        )
+    };
+    for place in ["staging", "production"] {
+        let private = "owner: hr\nvisibility: private";
+        project.write("agents/hr.yaml", agent(private, "SECRET", place));
+        project.write("agents/shop.yaml", agent("", "Open today", place));
+        if place == "staging" {
+            project.commit();
+        }
+    }
+    let report = all_formats(&project, &[]);
+    assert!(
+        report.contains("Open today") && !report.contains("SECRET"),
+        "{report}"
+    );
+}
