@@ -12,6 +12,7 @@ use crate::deployment::{Deployment, Environment};
 use crate::language::Language;
 use crate::llm::{Billed, Model};
 use crate::name;
+use crate::text::credentials;
 use crate::usage::{Day, Ledger, Mark, Readable, Sums};
 
 /// Where the traces are from.
@@ -191,6 +192,12 @@ impl<'a> Clerk<'a> {
         self.tally.found += sums;
         let [a, b, c, d, e, ..] = id.to_le_bytes();
         let mark: Mark = [a, b, c, d, e];
+        if self
+            .ledger
+            .has_elsewhere((day, &owner.agent.id, environment), mark)
+        {
+            return false;
+        }
         let entry = self.ledger.entry(day, &owner.agent.id, environment);
         let is_new = entry.counted.insert(mark, place.end);
         if is_new {
@@ -323,4 +330,5 @@ fn is_name(raw: &str) -> bool {
         && raw
             .chars()
             .all(|it| it.is_alphanumeric() || "_./-".contains(it))
+        && credentials::find(raw).is_empty()
 }

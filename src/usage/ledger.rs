@@ -93,6 +93,18 @@ impl Ledger {
         &mut self.days[at]
     }
 
+    /// Whether the same traces were read for another environment.
+    pub fn has_elsewhere(&self, key: (Day, &str, Option<&str>), mark: Mark) -> bool {
+        let (day, agent, _) = key;
+        let first = self
+            .days
+            .partition_point(|it| it.key() < (day, agent, None));
+        self.days[first..]
+            .iter()
+            .take_while(|it| it.day == day && it.agent == agent)
+            .any(|it| it.key() != key && it.counted.marks.contains(&mark))
+    }
+
     pub fn sort(&mut self) {
         self.days.sort_by(|a, b| a.key().cmp(&b.key()));
     }

@@ -403,3 +403,24 @@ fn a_wrong_clock_a_deleted_file_and_an_example_do_not_bend_the_figures() {
         ["2 false"]
     );
 }
+
+#[test]
+fn traces_that_are_read_again_for_another_environment_count_once() {
+    let (project, traces) = (airline(), conversation(1, &["bags"]));
+    usage(&project, &traces, "--env production").exits(0);
+    let once = project.read("katalog.usage.json");
+    usage(&project, &traces, "").exits(0);
+    assert_eq!(project.read("katalog.usage.json"), once);
+}
+
+#[test]
+fn a_credential_that_a_model_took_for_a_files_name_is_not_stored() {
+    let token = ["ghp", "_Zq83LmT0vXw4RbN7yKc2HdJ9sPfA6gEuV1oi"].concat();
+    let project = airline();
+    usage(&project, &conversation(1, &[&token, "wifi"]), "").exits(0);
+    let stored = project.read("katalog.usage.json");
+    assert!(
+        stored.contains("wifi") && !stored.contains(&token),
+        "{stored}"
+    );
+}
