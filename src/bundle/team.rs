@@ -36,13 +36,15 @@ impl<'a> Team<'a> {
     }
 
     /// The bundle of the agent `id` that takes over from `from`. The conversation stays in the
-    /// variant that `first` is of, where that agent has it.
+    /// variant that `first` is of, or else in the nearest one that it extends and that agent has.
     pub fn target(&self, first: &Bundle, from: &Bundle, id: &str) -> Option<&'a Bundle> {
         let in_variant = first.agent.variant.as_ref().and_then(|own| {
-            let is_it = |it: &Variant| it.of == id && it.name == own.name;
-            self.0
-                .values()
-                .find(|it| it[0].agent.variant.as_ref().is_some_and(is_it))
+            [&own.name].into_iter().chain(&own.within).find_map(|name| {
+                let is_it = |it: &Variant| it.of == id && it.name == *name;
+                self.0
+                    .values()
+                    .find(|it| it[0].agent.variant.as_ref().is_some_and(is_it))
+            })
         });
         let own = in_variant.or(self.0.get(id))?;
         let language = own[0].agent.language_near(&from.language);

@@ -89,6 +89,10 @@ pub struct Agent {
 pub struct Variant {
     pub of: String,
     pub name: String,
+    /// The variants that this one extends, the nearest first. An agent that lacks this variant
+    /// answers in the first of them that it has.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub within: Vec<String>,
 }
 
 #[derive(Debug, Clone)]

@@ -140,9 +140,15 @@ impl Line<'_> {
             reader.report(&name.span, lone.hint("name that agent under `extends`"));
             return None;
         };
+        let between = self
+            .0
+            .iter()
+            .map_while(|it| it.manifest.as_ref()?.variant.as_ref());
+        let named = |it: &Spanned<String>| name::normalize(it.value.trim());
         Some(Variant {
             of: base.id.clone(),
-            name: name::normalize(name.value.trim()),
+            name: named(name),
+            within: between.map(named).collect(),
         })
     }
 }
@@ -152,7 +158,7 @@ pub(super) fn doubled_variants(catalog: &Catalog) -> Vec<Diagnostic> {
     let mut first = HashMap::default();
     let variants = catalog.agents.iter().filter(|it| it.is_published());
     let doubled = variants.filter_map(|agent| {
-        let Variant { of, name } = agent.variant.as_ref()?;
+        let Variant { of, name, .. } = agent.variant.as_ref()?;
         let other = first.insert((of, name), agent)?;
         let message = format!("`{}` is the variant `{name}` of `{of}` too", other.id);
         let twice = Diagnostic::new(Code::DuplicateKey, message).about(&other.path);

@@ -87,7 +87,7 @@ impl Planner<'_> {
             let stated = stated.and_then(|it| it.key::<Option<Variant>>("variant"));
             let agent = self.project.catalog.agent(&release.source);
             let base = agent.and_then(|it| released.of(&it.variant.as_ref()?.of));
-            if let Some((Variant { of, name }, base)) = stated.zip(base)
+            if let Some((Variant { of, name, .. }, base)) = stated.zip(base)
                 && !released.agents.contains_key(&of)
                 && (ids.contains(&release.source) || ids.contains(&base.source))
             {

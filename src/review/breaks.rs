@@ -103,7 +103,11 @@ fn of_bundle(
     found.extend(added.map(|id| {
         Broken::HandoffAdded(comparison.shows(Kind::Instructions, id).then(|| id.clone()))
     }));
-    let variant = old.variant.as_ref().filter(|_| old.variant != new.variant);
+    let kept = new.variant.as_ref().map(|it| (&it.of, &it.name));
+    let variant = old
+        .variant
+        .as_ref()
+        .filter(|it| kept != Some((&it.of, &it.name)));
     found.extend(variant.map(|it| Broken::VariantRemoved(it.name.clone())));
     let [before, after] =
         [&old.runtime, &new.runtime].map(|it| it.output_schema.as_ref().map(without_annotations));

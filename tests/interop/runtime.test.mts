@@ -60,6 +60,14 @@ await test("it fills and answers as katalog does", async () => {
   for (const it of cases.answers) assert.equal(desk.answer(it.tool, it.arguments), it.answer);
 });
 
+await test("a variant falls back to the one that it extends", async () => {
+  writeFileSync(`${PROJECT}/agents/desk-b-short.yaml`, "extends: desk-b\nvariant: b-short");
+  edit(read(`${PROJECT}/context/tone.md`));
+  const gate = await new Catalog(BUNDLES).agent("gate", { variant: "b-short" });
+  const desk = gate.handoffs.get("transfer_to_desk");
+  assert.deepEqual([gate.id, desk?.id], ["gate-b", "desk-b-short"]);
+});
+
 await test("a variant holds through hand-offs, and what is unknown is refused", async () => {
   const catalog = new Catalog(BUNDLES);
   const desk = await catalog.agent("desk", { language: "pl-PL", variant: "b" });

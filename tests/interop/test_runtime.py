@@ -105,6 +105,16 @@ def test_a_variant_holds_through_hand_offs_and_a_language_falls_back(project: Pr
     assert catalog.agent("desk", language="pl").handoffs["transfer_to_gate"].id == "gate"
 
 
+def test_a_variant_falls_back_to_the_one_that_it_extends(project: Project) -> None:
+    project.write("agents/desk-b-short.yaml", "extends: desk-b\nvariant: b-short")
+    project.run("build", "--only", "bundles")
+    catalog = Catalog(bundles(project))
+    desk = catalog.agent("desk", language="en", variant="b-short")
+    gate = desk.handoffs["transfer_to_gate"]
+    assert (gate.id, gate.handoffs["transfer_to_desk"].id) == ("gate-b", "desk-b-short")
+    assert catalog.agent("gate", variant="b-short").id == "gate-b"
+
+
 def test_it_refuses_what_it_does_not_know(project: Project) -> None:
     catalog = Catalog(bundles(project))
     desk, values = catalog.agent("desk", language="en"), DAY | {"gate": "A"}

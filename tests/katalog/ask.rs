@@ -164,6 +164,21 @@ fn a_hand_off_takes_the_conversation_to_another_provider_without_the_thinking() 
 }
 
 #[test]
+fn a_test_within_a_market_hands_off_within_that_market() {
+    let project = airline("gpt-5.5", "");
+    project.write("agents/desk-uk.yaml", "extends: desk\nvariant: uk");
+    project.write("agents/desk-uk-b.yaml", "extends: desk-uk\nvariant: uk-b");
+    project.write(
+        "agents/fares-uk.yaml",
+        "extends: fares\nvariant: uk\ninstructions: In pounds.",
+    );
+    let model = Model::following(&[Call("transfer_to_fares", json!({})), Say("Ten.")]);
+    model.run(&project, "ask desk-uk-b Price?").exits(0);
+    let (_, body) = model.requests().pop().unwrap();
+    assert_eq!(body["system"][0]["text"], "In pounds.\n");
+}
+
+#[test]
 fn nothing_is_sent_to_a_host_that_the_manifest_has_not_chosen() {
     let model = Model::following(&[Say("No.")]);
     for (name, unset) in [

@@ -128,12 +128,14 @@ class Roster:
         self.files = files
         self._by_id: dict[str, dict[str, Files]] = {}
         self._variants: dict[str, dict[str, str]] = {}
+        self._within: dict[str, list[str]] = {}
         self._made: dict[tuple[str, str | None], Agent[Any, Any]] = {}
         self._asked: dict[tuple[str, str | None, str | None], Agent[Any, Any]] = {}
         for own in files:
             self._by_id.setdefault(own.bundle["agent"], {})[own.bundle["language"]] = own
             if variant := own.bundle.get("variant"):
                 self._variants.setdefault(variant["name"], {})[variant["of"]] = own.bundle["agent"]
+                self._within.setdefault(variant["name"], []).extend(variant.get("within", []))
 
     def agent(self, id: str, language: str | None, variant: str | None) -> Agent[Any, Any]:
         if known := self._asked.get((id, language, variant)):
@@ -143,7 +145,7 @@ class Roster:
         own = self._languages(id, variant)
         about = next(iter(own.values())).bundle
         name, stated = about["agent"], about.get("variant")
-        if variant and stated and stated["name"] != variant:
+        if variant and stated and name == id and stated["name"] != variant:
             raise UsageError(f"{name} is a variant itself, so ask for one of {stated['of']}")
         if language is None and len(own) > 1:
             raise UsageError(f"{name} has several languages, so name one of {', '.join(own)}")
@@ -162,7 +164,8 @@ class Roster:
         return self._agent(own[chosen or min(own)], variant)
 
     def _languages(self, id: str, variant: str | None) -> dict[str, Files]:
-        id = self._variants.get(variant or "", {}).get(id, id)
+        names = [variant, *self._within.get(variant, [])] if variant else []
+        id = next((ids[id] for it in names if id in (ids := self._variants.get(it, {}))), id)
         if id not in self._by_id:
             raise unknown("this build has no agent", id, self._by_id)
         return self._by_id[id]

@@ -145,6 +145,7 @@ export class Roster {
   readonly files: Files[];
   readonly #byId = new Map<string, Files[]>();
   readonly #variants = new Map<string, Map<string, string>>();
+  readonly #within = new Map<string, string[]>();
   readonly #made = new Map<string, Agent>();
 
   constructor(files: Files[]) {
@@ -155,6 +156,8 @@ export class Roster {
       if (!variant) continue;
       const ids = this.#variants.get(variant.name) ?? new Map<string, string>();
       this.#variants.set(variant.name, ids.set(variant.of, agent));
+      const within = this.#within.get(variant.name) ?? [];
+      this.#within.set(variant.name, [...new Set([...within, ...(variant.within ?? [])])]);
     }
   }
 
@@ -164,7 +167,7 @@ export class Roster {
     }
     const own = this.#bundles(id, variant);
     const { agent: name = id, variant: stated } = own[0]?.bundle ?? {};
-    if (variant && stated && stated.name !== variant) {
+    if (variant && stated && name === id && stated.name !== variant) {
       throw new UsageError(`${name} is a variant itself, so ask for one of ${stated.of}`);
     }
     const chosen = language ? near(language, own) : own.length === 1 ? own[0] : undefined;
@@ -181,7 +184,9 @@ export class Roster {
   }
 
   #bundles(id: string, variant = ""): Files[] {
-    const own = this.#byId.get(this.#variants.get(variant)?.get(id) ?? id);
+    const names = [variant, ...(this.#within.get(variant) ?? [])];
+    const ids = names.flatMap((it) => this.#variants.get(it)?.get(id) ?? []);
+    const own = this.#byId.get(ids[0] ?? id);
     if (!own) throw unknown("this build has no agent", id, this.#byId.keys());
     return own;
   }

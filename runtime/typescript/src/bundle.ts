@@ -46,7 +46,7 @@ export interface Bundle {
   api_model?: string | null;
   provider?: string;
   host?: string;
-  variant?: { of: string; name: string };
+  variant?: { of: string; name: string; within?: string[] };
   prompt: string;
   cache_end?: number;
   variables?: Record<string, { default?: string; places: Place[] }>;
