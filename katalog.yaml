@@ -3,7 +3,9 @@ title: katalog
 languages: [en]
 nav:
   - index.md
-  - Guides: [getting-started.md, prompts-out-of-code.md, deployment.md, editing.md, asking.md, changes.md, promoting.md, usage.md, proposals.md, sharing-rules.md, handbook.md, import.md]
+  - For authors: [editing.md, asking.md, proposals.md, handbook.md]
+  - For platform teams: [getting-started.md, prompts-out-of-code.md, deployment.md, promoting.md, usage.md, import.md]
+  - For coding rules: [sharing-rules.md, coding-tools.md, export.md, packages.md]
   - Reference:
       - commands.md
       - input.md
@@ -11,6 +13,7 @@ nav:
       - visibility.md
       - bundles.md
       - runtime.md
+      - changes.md
       - releases.md
       - evals.md
       - models.md
@@ -19,7 +22,4 @@ nav:
       - themes.md
       - authoring.md
       - mcp.md
-      - coding-tools.md
-      - export.md
-      - packages.md
   - Development: [architecture.md, performance.md]

@@ -18,11 +18,16 @@ record! {
     pub struct ModelSettings {
         /// Other names for it.
         aliases: List<String>,
+        /// `openai`, `anthropic`, `google` or `other` (the default), with which a request names the
+        /// model as the manifest does.
         provider: Provider,
-        /// A built-in tokenizer, or a name under `tokenizers`.
+        /// `o200k_base`, `cl100k_base`, `claude`, `claude-4.7`, `claude-legacy`, or a name under
+        /// `tokenizers`. Without one, counts are uncalibrated.
         tokenizer: Spanned<String>,
-        /// Nobody has shown that the model uses this tokenizer.
+        /// With `true`, it is only assumed to use that tokenizer.
         assumed: bool,
+        /// The tokens that the provider adds for `message`, `system`, `tools` and `chat_tools`
+        /// (tools in Chat Completions), each a number or a range.
         overhead: Overhead,
         /// The most input tokens.
         window: usize,
@@ -34,7 +39,11 @@ record! {
         cache_breakpoint: bool,
         /// The idle minutes after which a cached prompt is lost. Default: 5.
         cache_minutes: usize,
+        /// What it takes through Chat Completions: `full` (the default), `tools-without-reasoning`,
+        /// `no-tools` or `refused`.
         chat: ChatSupport,
+        /// Whether it takes `temperature`, `top_p` and `top_k`: `true` (the default), `false`,
+        /// `without-reasoning`, `either` (not the first two together) or `ignored`.
         sampling: SamplingSetting,
         /// The least `max_tokens`.
         min_output: usize,
@@ -42,10 +51,11 @@ record! {
         max_output: usize,
         /// The values of `reasoning_effort` that it takes.
         efforts: List<String>,
+        /// Its effort when a request names none.
         default_effort: String,
         /// The least `thinking_budget` above 0.
         min_thinking: usize,
-        /// It decides by itself how long to think, and takes no `thinking_budget` above 0.
+        /// It takes no `thinking_budget` above 0.
         adaptive: bool,
         /// It refuses `thinking_budget: 0`.
         always_thinks: bool,
@@ -55,17 +65,22 @@ record! {
         compaction: bool,
         /// Further parameters that it refuses.
         refuses: List<Parameter>,
+        /// Dollars per million tokens of `input`, `cached`, `cache_write` (by default as `input`)
+        /// and `output`.
         price: PriceSettings,
+        /// A request of more than `over` tokens costs `times` as much.
         tier: TierSettings,
         /// What a regional id of Bedrock multiplies the price by.
         regional: f64,
         /// The price on Vertex, where that is another.
         vertex_price: PriceSettings,
-        /// The price from the day `price_changes` on.
+        /// An announced price.
         next_price: PriceSettings,
+        /// The first day of `next_price`.
         price_changes: Day,
-        /// The day on which the provider's own API stops serving it.
+        /// The day on which the provider retires it.
         shutdown: Day,
+        /// The model to use after that.
         successor: String,
     } else Reader::reject_key
 }

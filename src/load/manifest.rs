@@ -16,53 +16,64 @@ record! {
     /// One agent. Its id is the name of this file.
     #[schemars(title = "katalog agent", deny_unknown_fields)]
     pub struct Manifest {
-        /// The id of an agent whose settings this one starts from.
+        /// The id of the agent on which this one is based.
         extends: Spanned<String>,
-        /// A runtime that asks for the extended agent in this variant gets this one.
+        /// The name by which a runtime picks this agent in place of its base.
         variant: Spanned<String>,
+        /// What people call it, as one text or a map of language to text.
         name: Translatable,
+        /// What it does, in the same form as `name`.
         description: Translatable,
-        /// The team that answers for it. It may bind only what this team may see.
+        /// The responsible team. The agent gets only files that this team may see.
         owner: Spanned<String>,
+        /// The model that it runs on.
         model: Spanned<String>,
-        /// One bundle each. Default: the source language.
+        /// The languages in which it gets a bundle. Default: the source language.
         languages: List<Spanned<Language>>,
-        /// The start of the prompt: a text, a map of language to text, or a list of context files and `{text: …}`.
+        /// The start of the prompt, from texts or context files.
         instructions: Spanned<Instructions>,
         /// Example turns, which come before the user's.
         messages: Spanned<List<Spanned<MessageSettings>>>,
         /// The end of the prompt, which stays out of the provider's cache.
         suffix: Spanned<Translatable>,
-        /// What a runtime fills in for `{{name}}` in the instructions, the suffix and the messages.
+        /// What a runtime fills in for each `{{name}}`.
         variables: Variables,
-        /// For each translation of the texts in this manifest, the hash of what it translates.
+        /// The pins of this manifest's translations.
         source_sha: Entries<Spanned<Language>, Spanned<String>>,
-        /// The paths of JSON or YAML files, each with one tool or a list of them.
+        /// The paths of the JSON or YAML files that define its tools.
         tools: List<Spanned<String>>,
         /// The ids of the agents that it may hand a conversation to.
         handoffs: List<Spanned<String>>,
+        /// The settings of each request, such as `max_tokens`.
         parameters: Parameters,
         /// The path of a JSON Schema for its answers.
         output_schema: Spanned<String>,
-        /// Asks the provider to compact the conversation: at this many tokens, or with `true` at 80% of the window.
+        /// Asks Anthropic's or OpenAI's Responses API to compact the conversation at this many
+        /// tokens, or with `true` at 80% of the window.
         compact: Spanned<Compact>,
-        /// Anything. It is passed on in the bundle.
+        /// Any data of yours. It is passed on in the bundle and the site's API.
         metadata: Node,
-        /// With `false`, only injected files reach the model.
+        /// With `false`, the model has no tools to read linked files, so they do not reach it.
+        /// Default: `true`.
         read_tool: bool,
-        /// Names or patterns of context files in prompt order, each with its mode.
+        /// Its context files in the order of the prompt, each with its mode.
         context: Context,
+        /// The names of its skills.
         skills: List<Spanned<String>>,
         /// The names of the collections that it searches.
         knowledge: Names,
         /// The most tokens that a turn may start with.
         budget: Spanned<usize>,
-        /// How many turns it takes, for the cost of a month. One number is shared evenly by its languages.
+        /// Its requests in a month: a map of language to number, or one number that the languages
+        /// share evenly.
         turns_per_month: ByLanguage<usize>,
+        /// `published` (the default), or `draft`, which is shown on the site but gets no bundle.
         status: Status,
-        /// A list, or a map to what differs in each. Default: all.
+        /// Where it runs, and what differs there. Default: all.
         environments: Spanned<Environments>,
+        /// The commands and saved questions that test it.
         evals: List<Spanned<EvalSettings>>,
+        /// Who may see it: `org` (the default), `team` or `private`.
         visibility: Spanned<Visibility>,
         /// With `visibility: team`, the teams besides the owner that may see it.
         grants: Spanned<Names>,

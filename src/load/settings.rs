@@ -23,43 +23,44 @@ record! {
     /// The settings of a katalog project. Each has a default.
     #[schemars(title = "katalog.yaml", deny_unknown_fields)]
     pub struct SettingsFile {
-        /// The title of the site.
+        /// The site's title, as one text or a map of language to text.
         title: Translatable,
-        /// The first is the source language. Default: en, de, pl.
+        /// The site's languages. The originals are written in the first, the source language.
+        /// Default: `[en, de, pl]`.
         languages: List<Language>,
-        /// Where translations stand. Default: suffix.
+        /// How translations are named: `suffix` (the default) or `folders`.
         translation_layout: TranslationLayout,
-        /// For the counts of files. Default: o200k_base.
+        /// The tokenizer in which files are counted: `o200k_base` (the default) or `cl100k_base`.
         encoding: Encoding,
-        /// Where the site is published.
+        /// The site's address, for the sitemap and `hreflang` links.
         base_url: Spanned<String>,
         /// Where a file is edited. `{path}` stands for its path in the project.
         edit_url: Spanned<String>,
-        /// A built-in theme, or a folder in `themes/`.
+        /// A built-in theme, or a folder in `themes/`. Default: `default`.
         theme: String,
-        /// The order and the groups of the docs pages, as in MkDocs. Default: their folders.
+        /// The order and the groups of the docs pages.
         nav: List<NavEntry>,
-        /// Pages show from git who changed them, and when.
+        /// Whether pages show their git history.
         history: bool,
-        /// What pages call each tag, team and section, in each language.
+        /// The translated names of tags, teams and sections.
         labels: LabelSettings,
-        /// For `katalog codeowners`: who reviews each team's files. Default: the team of that name.
+        /// Who reviews each team's files. Default: the team of that name.
         reviewers: Entries<String, List<String>>,
-        /// The most tokens that a turn may start with, for agents without a budget of their own.
+        /// The token budget of agents that have none of their own.
         budget: Spanned<usize>,
         /// Models to add, and changes to built-in ones.
         models: Entries<String, ModelSettings>,
-        /// For tokenizers that katalog does not have: a file, or tokens per o200k_base token by language.
+        /// The files or ratios of tokenizers that katalog lacks.
         tokenizers: Entries<String, TokenizerSettings>,
-        /// The request bodies that a build writes beside each `bundle.json`.
+        /// The APIs for which a build writes request bodies.
         formats: List<RequestFormat>,
         /// The coding tools whose files are read too.
         sources: List<CodingTool>,
-        /// Other projects whose files `katalog pull` copies here, by the name under which they are bound.
+        /// The projects whose files `katalog pull` copies here, by name.
         packages: Entries<Spanned<String>, Spanned<PackageSettings>>,
         /// What `katalog export` writes.
         export: Spanned<ExportSettings>,
-        /// The environments. One that is not named here follows the sources.
+        /// Which environments ship only releases, and which require evals.
         environments: Entries<Spanned<String>, Option<EnvironmentSettings>>,
         /// The level of each check.
         checks: Levels,

@@ -258,7 +258,7 @@ fn the_manual_has_the_explanation_of_every_code() {
     let mut expected = String::new();
     for kind in Kind::VARIANTS {
         expected += &format!(
-            "\n### {}\n\nThe `kind` of these is `{kind}`.\n\n| code | level | what it finds, and why that matters |\n|---|---|---|\n",
+            "\n### {} (`{kind}`)\n\n| code | level | finds |\n|---|---|---|\n",
             kind.heading()
         );
         for code in Code::VARIANTS.iter().filter(|code| code.kind() == *kind) {

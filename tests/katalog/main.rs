@@ -51,6 +51,7 @@ mod limits;
 mod loading;
 mod losses;
 mod manifests;
+mod manual;
 mod markdown;
 mod mcp;
 mod mcp_authoring;
