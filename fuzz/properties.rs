@@ -104,7 +104,13 @@ pub fn markdown(text: &str) {
             .iter()
             .all(|link| link.line <= lines)
     );
-    assert!(plain_text(body).lines().count() <= lines);
+    assert!(
+        PlainText::of(body, MarkdownDialect::Prompt)
+            .text
+            .lines()
+            .count()
+            <= lines
+    );
 }
 
 /// Imports are stretches of the text that start with `@`, in order and apart.

@@ -153,6 +153,12 @@ search-found = Treffer:
 search-none = Nichts gefunden.
 search-failed = Der Suchindex ließ sich nicht laden.
 search-endings = e en er es em ern n s ns nen se sen ses in innen ung ungen ens
+search-verb-endings = e en n t et st est te ten test tet ete eten etest etet ter tes tem eter etes etem end ende enden ender endes endem ung ungen bar bare baren
+search-alternations = el/l er/r geb/gab geb/gib nehm/nahm nehm/nimm nehm/nomm eib/ieb eid/ied eig/ieg eis/ies ind/and ind/und end/and ieh/og ieß/oss iet/ot alt/ielt all/iel ass/ieß ag/ug ahr/uhr ech/ach ech/ich ech/och elt/ilt elt/alt elf/ilf elf/olf elf/alf ing/ach eh/ing eh/ang eh/and eh/ieh eh/ah es/ies es/as omm/am uf/ief
+search-particles = ab an auf aus bei durch ein fest frei her hin hinzu hoch mit nach um vor weg weiter zu zurück zusammen
+search-infixes = ge zu
+search-joints = s es n en
+search-fillers = am an auf bei das dem den der des die ein eine einem einen einer für ich im in ist kann man mein meine mit oder und von wann warum was welche wer wie wird wo zu zum zur
 
 ## A text's page
 
@@ -211,6 +217,7 @@ cached-means = „Mit Cache“ setzt voraus, dass der Cache einmal je 1.000 Rund
 price-changes = Ab { $date } kosten 1.000 Runden { $price }.
 no-price = Für dieses Modell ist kein Preis bekannt.
 per-month = Pro Monat
+turns-a-month = Runden pro Monat
 per-month-cached = Pro Monat mit Cache
 usage = Tatsächliche Nutzung
 made-up = erfundene Zahlen
@@ -312,6 +319,8 @@ default = Standardwert
 required = keiner; Pflichtangabe
 tools = Tools
 tool = Tool
+added-tools = Von katalog ergänzt, zum Nachlesen und für Übergaben
+optional = optional
 parameters = Parameter
 shared-with = Auch genutzt von:
 handoffs = Übergaben
@@ -387,15 +396,19 @@ options = Optionen
 filters-failed = Die Daten für die Filter ließen sich nicht laden. Laden Sie die Seite neu, oder setzen Sie die Filter zurück.
 diagram = Ein Diagramm. Sein Quelltext folgt.
 diagram-source = Quelltext des Diagramms
+diagram-enlarge = Diagramm vergrößern
 nav-changes = Änderungen
 title-changes = Letzte Änderungen
 lead-changes = Wer was geändert hat und welche Agenten diese Texte heute erhalten.
 history = Verlauf
 last-changed = Zuletzt geändert
 changed = Geändert:
+deleted = Gelöscht:
+settings-changed = Die Einstellungen des Projekts wurden geändert.
 reaches = Betrifft:
 new-file = Neue Kontextdatei
 create-translation = Übersetzung anlegen
+create-pin = Danach ihren Pin anlegen
 update-translation = Übersetzung aktualisieren
 edit-translation = Übersetzung bearbeiten
 changed-since-pin = Das hat sich im Original geändert:
@@ -404,7 +417,6 @@ notice-undelivered = Keiner der hier gezeigten Agenten erhält diesen Text auf D
 restricted-files = Vertrauliche Dateien
 meaning-draft = Ein Entwurf wird nicht ausgeliefert. Seine Zahlen zeigen, was er kosten würde.
 meaning-restricted = Vertrauliche Dateien haben hier keine Zeile, zählen aber in den Summen mit.
-search-alternations = { "" }
 
 ## What each kind of diagnostic means, on the health page
 
@@ -440,6 +452,7 @@ code-stale-translation = Das Original wurde nach der Übersetzung geändert. Bis
 code-over-effective-limit = Ein Prompt ist länger, als sein Modell gut verarbeiten kann.
 code-broken-link = Ein Link oder Bild führt ins Leere.
 code-broken-diagram = Ein Diagramm ist fehlerhaft oder zu groß und erscheint deshalb als Quelltext.
+code-unknown-markup = Eine Seite der Dokumentation enthält Markup, das katalog nicht versteht. Text und Links bleiben erhalten.
 code-restricted-link = Ein Link führt zu etwas, das nicht alle Lesenden sehen dürfen.
 code-heading-ids-differ = Die Überschriften einer Übersetzung haben andere Anker als im Original. Links darauf können ins Leere gehen.
 code-pasted-copy = Derselbe Absatz steht an mehreren Stellen, und die Kopien können auseinanderlaufen.

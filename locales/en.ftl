@@ -161,6 +161,12 @@ search-found = Results:
 search-none = Nothing found.
 search-failed = The search index could not be loaded.
 search-endings = s es e ed ing
+search-verb-endings = e s es ed ing ion ions ation ations er ers al ly ment ments
+search-alternations = y/i pp/p tt/t nn/n gg/g dd/d ll/l ild/ilt end/ent
+search-particles = { "" }
+search-infixes = { "" }
+search-joints = { "" }
+search-fillers = a an and are at be by can do does for from how i in is it my of on or the to what when where which who why with
 
 ## A text's page
 
@@ -219,6 +225,7 @@ cached-means = “With caching” assumes that the cache is written once in 1,00
 price-changes = From { $date }, 1,000 turns will cost { $price }.
 no-price = No price is known for this model.
 per-month = A month
+turns-a-month = Turns a month
 per-month-cached = A month, with caching
 usage = Real usage
 made-up = made-up figures
@@ -320,6 +327,8 @@ default = Default
 required = none; required
 tools = Tools
 tool = Tool
+added-tools = Added by katalog, for reading and for hand-offs
+optional = optional
 parameters = Parameters
 shared-with = Also used by
 handoffs = Hand-offs
@@ -395,15 +404,19 @@ options = Options
 filters-failed = The filters could not load their data. Reload the page, or clear the filters.
 diagram = A diagram. Its source follows.
 diagram-source = Source of the diagram
+diagram-enlarge = Enlarge the diagram
 nav-changes = Changes
 title-changes = Recent changes
 lead-changes = Who changed what, and which agents carry those texts today.
 history = History
 last-changed = Last changed
 changed = Changed:
+deleted = Deleted:
+settings-changed = The project’s settings changed.
 reaches = Reaches:
 new-file = New context file
 create-translation = Create this translation
+create-pin = Then add its pin
 update-translation = Bring this translation up to date
 edit-translation = Edit the translation
 changed-since-pin = This is what has changed in the original:
@@ -412,7 +425,6 @@ notice-undelivered = No agent that is shown here gets this text in this language
 restricted-files = Restricted files
 meaning-draft = A draft is not shipped. Its figures say what it would cost.
 meaning-restricted = A restricted file has no row here, but it counts towards the totals.
-search-alternations = y/i
 
 ## What each kind of diagnostic means, on the health page
 
@@ -448,6 +460,7 @@ code-stale-translation = The original has changed since it was translated. Until
 code-over-effective-limit = A prompt is longer than its model handles well.
 code-broken-link = A link or an image leads nowhere.
 code-broken-diagram = A diagram has an error or is too large, so its page shows it as code.
+code-unknown-markup = A docs page has markup that katalog does not understand. Its text and its links are kept.
 code-restricted-link = A link leads to something that not all of its readers may see.
 code-heading-ids-differ = A translation gives its headings other ids than the original, so links to them may fail.
 code-pasted-copy = One paragraph stands in several places, where its copies can drift apart.

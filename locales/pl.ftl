@@ -170,6 +170,12 @@ search-found = Wyniki:
 search-none = Nic nie znaleziono.
 search-failed = Nie udało się wczytać indeksu wyszukiwania.
 search-endings = a ą e ę i o u y ie om ów em ami ach owi owie iem iami iach iom iowi iów ia iu ią ię ii mi ej ego emu iej iego iemu ych ich ym im ymi imi um
+search-verb-endings = ać ić yć eć ieć ować ywać iwać a am asz amy acie ają aj ajcie ając ę ą i isz imy icie y ysz ymy ycie e esz emy ecie cie my ąc uję ujesz uje ujemy ujecie ują uj ujcie ując ano ono owano ał ała ało ały ali ałem ałam ałeś ałaś aliśmy ałyśmy aliście ałyście ałby ałaby ałbym ałabym aliby ił iła iło iły ili iłem iłam iłeś iłaś iliśmy iłyśmy iliście iłyście iłby iłaby iłbym iłabym iliby ył yła yło yły yli yłem yłam yłeś yłaś yliśmy yłyśmy yliście yłyście yłby yłaby yłbym yłabym yliby ował owała owało owały owali owałem owałam owałeś owałaś owaliśmy owałyśmy owaliście owałyście owałby owałaby owałbym owałabym owaliby ywał ywała ywało ywały ywali ywałem ywałam ywałeś ywałaś ywaliśmy ywałyśmy ywaliście ywałyście ywałby ywałaby ywałbym ywałabym ywaliby any ana ane anego anej anych anym ani ony ona one onego onej onych onym oni owany owana owane owanego owanej owanych owanym owani ywany ywana ywane ywanego ywanej ywanych ywanym ywani ający ająca ające ającego ającej ających ającym ająci ący ąca ące ącego ącej ących ącym ąci ujący ująca ujące ującego ującej ujących ującym ująci anie ania aniu aniem enie enia eniu eniem owanie owania owaniu owaniem ywanie ywania ywaniu ywaniem
+search-alternations = k/c t/c r/rz g/dz d/dz ch/sz ek/k ec/c iec/c el/l iel/l er/r ier/r en/n ien/n em/m ew/w eb/b ąd/ęd ąd/ędz ąt/ęt ąz/ęz ąc/ęc at/ec ar/erz ad/edz ał/el ast/eść oł/el j/ rac/róc rac/rot s/sz aw/ów aw/awi ył/ł ier/or st/szcz śc/szcz ni/n wi/w bi/b pi/p mi/m
+search-particles = { "" }
+search-infixes = { "" }
+search-joints = { "" }
+search-fillers = a co czy dla dlaczego do gdzie i jak jaka jaki jakie jest kiedy kto lub mogę można mój na o od po się to w we z za ze
 
 ## A text's page
 
@@ -228,6 +234,7 @@ cached-means = Cena z pamięcią podręczną zakłada jeden zapis na 1000 tur, a
 price-changes = Od { $date } 1000 tur będzie kosztować { $price }.
 no-price = Cena tego modelu nie jest znana.
 per-month = Miesięcznie
+turns-a-month = Tury w miesiącu
 per-month-cached = Miesięcznie z pamięcią podręczną
 usage = Rzeczywiste użycie
 made-up = dane zmyślone
@@ -329,6 +336,8 @@ default = Wartość domyślna
 required = brak; wymagana
 tools = Narzędzia
 tool = Narzędzie
+added-tools = Dodane przez katalog, do czytania plików i przekazywania rozmów
+optional = opcjonalny
 parameters = Parametry
 shared-with = Korzystają też:
 handoffs = Przekazywanie rozmów
@@ -404,15 +413,19 @@ options = Opcje
 filters-failed = Nie udało się wczytać danych do filtrowania. Odśwież stronę albo wyczyść filtry.
 diagram = Diagram. Jego kod źródłowy znajduje się poniżej.
 diagram-source = Kod diagramu
+diagram-enlarge = Powiększ diagram
 nav-changes = Zmiany
 title-changes = Ostatnie zmiany
 lead-changes = Kto co zmienił i którzy agenci dostają dziś te teksty.
 history = Historia zmian
 last-changed = Ostatnia zmiana
 changed = Zmieniono:
+deleted = Usunięto:
+settings-changed = Zmieniono ustawienia projektu.
 reaches = Dotyczy:
 new-file = Nowy plik kontekstu
 create-translation = Dodaj tłumaczenie
+create-pin = Potem je przypnij
 update-translation = Zaktualizuj tłumaczenie
 edit-translation = Edytuj tłumaczenie
 changed-since-pin = W oryginale zmieniło się to:
@@ -421,7 +434,6 @@ notice-undelivered = Żaden z pokazanych tu agentów nie dostaje tego tekstu po 
 restricted-files = Pliki zastrzeżone
 meaning-draft = Wersja robocza nie jest wdrażana. Liczby przy niej pokazują, ile by kosztowała.
 meaning-restricted = Pliki zastrzeżone nie mają tu swoich wierszy, ale wliczają się do sum.
-search-alternations = k/c t/c r/rz g/dz d/dz ch/sz ek/k ec/c iec/c el/l iel/l er/r ier/r en/n ien/n em/m ew/w eb/b ąd/ęd ąd/ędz ąt/ęt ąz/ęz ąc/ęc at/ec ar/erz ad/edz ał/el ast/eść oł/el j/
 
 ## What each kind of diagnostic means, on the health page
 
@@ -457,6 +469,7 @@ code-stale-translation = Oryginał zmienił się po przetłumaczeniu. Do czasu p
 code-over-effective-limit = Prompt jest tak długi, że model może sobie z nim gorzej radzić.
 code-broken-link = Link lub obraz prowadzi donikąd.
 code-broken-diagram = Diagram zawiera błąd albo jest za duży, więc na stronie widać tylko jego kod.
+code-unknown-markup = Strona dokumentacji zawiera znaczniki, których katalog nie rozumie. Tekst i linki zostają zachowane.
 code-restricted-link = Link prowadzi do czegoś, co nie każdy czytelnik może zobaczyć.
 code-heading-ids-differ = Nagłówki tłumaczenia mają inne identyfikatory niż w oryginale, więc linki do nich mogą nie działać.
 code-pasted-copy = Ten sam akapit występuje w kilku miejscach, a jego kopie mogą się rozjechać.

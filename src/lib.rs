@@ -64,7 +64,7 @@ pub mod internals {
     pub use crate::files::Files;
     pub use crate::load::Manifest;
     pub use crate::markdown::{
-        Diagrams, Dialect as MarkdownDialect, Host, Outline, plain_text, regions,
+        Diagrams, Dialect as MarkdownDialect, Host, Outline, PlainText, regions,
         render as render_markdown,
     };
     pub use crate::project::{Options, Project};

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::prompt::{Marks, Piece};
-use super::{Bundle, Cost, Entry, Spend};
+use super::{Bundle, Cost, Entry, Handoff, Spend};
 use crate::catalog::{Agent, FileId, SkillId, Text, View};
 use crate::language::Language;
-use crate::llm::Tokens;
+use crate::llm::{Tokens, Tool};
 use crate::text::fingerprint::Fingerprint;
 
 #[derive(Debug)]
@@ -69,6 +69,42 @@ impl AudienceBundles {
     /// The cost of the bundle that is shown to a reader of `language`.
     pub fn cost(&self, agent: &Agent, language: &Language) -> Option<&Cost> {
         self.bundle(agent, language).map(|bundle| &bundle.cost)
+    }
+
+    /// The tools that katalog gives that bundle, for reading and for hand-offs to visible agents. A
+    /// coding tool brings its own.
+    pub fn added_tools(&self, agent: &Agent, language: &Language) -> Vec<Tool> {
+        let Some(bundle) = self
+            .bundle(agent, language)
+            .filter(|_| !agent.origin.is_tool())
+        else {
+            return Vec::new();
+        };
+        let shown = |handoff: &Handoff| {
+            let about = self
+                .view
+                .agent(&handoff.agent)?
+                .description
+                .get(&bundle.language);
+            // A release may hold what the target said of itself while it was restricted.
+            let is_current = !handoff.described
+                || about.is_some_and(|it| handoff.tool.description.ends_with(it));
+            let description = if is_current {
+                &*handoff.tool.description
+            } else {
+                ""
+            };
+            Some(Tool {
+                description: description.to_owned(),
+                ..handoff.tool.clone()
+            })
+        };
+        bundle
+            .tools()
+            .into_iter()
+            .filter(Tool::is_built_in)
+            .chain(bundle.handoffs.iter().filter_map(shown))
+            .collect()
     }
 
     /// The prompt of the bundle that is shown to a reader of `language`.

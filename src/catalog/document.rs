@@ -10,7 +10,7 @@ use super::layout::InputFolder;
 use super::translation::{TranslationStatus, short_hash};
 use super::{Access, Mode, Origin, Settings, Text, TranslationLayout};
 use crate::diagnostic::Levels;
-use crate::language::Language;
+use crate::language::{Language, Localized};
 use crate::name;
 use crate::name::{ProjectPath, apply, keywords};
 
@@ -34,6 +34,9 @@ pub struct Document {
     pub tags: Vec<String>,
     #[serde(rename = "checks")]
     pub levels: Levels,
+    /// It heads a docs page that has no title of its own.
+    #[serde(skip)]
+    pub nav_title: Localized,
     #[serde(skip)]
     pub origin: Origin,
     #[serde(skip)]
@@ -65,6 +68,7 @@ impl Document {
             access: Access::default(),
             tags: Vec::new(),
             levels: Levels::new(),
+            nav_title: Localized::default(),
             origin: Origin::Project,
             original: Arc::new(original),
             translations: Vec::new(),

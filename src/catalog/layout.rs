@@ -28,12 +28,52 @@ impl InputFolder {
     }
 
     pub fn holds(self, path: &ProjectPath) -> bool {
-        path.top() == self.into_str()
+        path.top() == self.into_str() || self == Self::Docs && in_i18n(path).is_some()
     }
 
     pub fn join(self, inside: &str) -> ProjectPath {
         ProjectPath::from(self.into_str()).join(inside)
     }
+}
+
+/// Docusaurus keeps the translations of `docs/` in `i18n/LANGUAGE/` and then these folders.
+const I18N: [&str; 3] = ["i18n", "docusaurus-plugin-content-docs", "current"];
+
+/// The language of a path among those translations, and the path in `docs/` that it stands for.
+pub fn in_i18n(path: &str) -> Option<(&str, &str)> {
+    let (language, rest) = path
+        .strip_prefix(I18N[0])?
+        .strip_prefix('/')?
+        .split_once('/')?;
+    let inside = I18N[1..].iter().try_fold(rest, |rest, folder| {
+        rest.strip_prefix(folder)?.strip_prefix('/')
+    })?;
+    Some((language, inside))
+}
+
+pub fn i18n_path(language: &str, inside: &str) -> ProjectPath {
+    [I18N[0], language, I18N[1], I18N[2], inside]
+        .join("/")
+        .into()
+}
+
+/// Whether `path` is a folder on the way to those translations.
+pub fn leads_to_i18n(path: &ProjectPath) -> bool {
+    path.top() == I18N[0]
+        && i18n_path(path.split('/').nth(1).unwrap_or("en"), "").starts_with(&*path.join(""))
+}
+
+/// The path of a file of `docs/` or of its translations, from there.
+pub fn in_docs(path: &ProjectPath) -> Option<&str> {
+    path.strip_prefix("docs/")
+        .or_else(|| Some(in_i18n(path)?.1))
+}
+
+/// Whether the file is only there for docs pages to include. MkDocs has no such files, and Hugo's
+/// `_index.md` is a page.
+pub fn is_partial(path: &ProjectPath, settings: &Settings) -> bool {
+    let is_marked = |part: &str| part.starts_with('_') && !part.starts_with("_index.");
+    settings.mkdocs.is_none() && in_docs(path).is_some_and(|it| it.split('/').any(is_marked))
 }
 
 pub fn is_project_input(path: &ProjectPath) -> bool {

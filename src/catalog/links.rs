@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
-use super::layout::InputFolder;
-use super::{Catalog, Settings, TranslationLayout};
+use super::layout::{self, InputFolder};
+use super::{Catalog, Document, NavEntry, TranslationLayout};
 use crate::language::Language;
 use crate::markdown::Local;
 use crate::name::{self, ProjectPath};
@@ -25,6 +25,9 @@ const ENDINGS: [&str; 7] = [
 pub struct Links {
     languages: Vec<Language>,
     has_language_folders: bool,
+    has_i18n: bool,
+    /// The docs pages, by each address that another generator gives them.
+    pages: HashMap<String, ProjectPath>,
     paths: Vec<ProjectPath>,
     /// The same paths, by their folded file names with and without the extension.
     by_name: OnceLock<HashMap<String, Vec<ProjectPath>>>,
@@ -60,10 +63,17 @@ impl Catalog {
 
 impl Links {
     /// A wiki link can lead to one of `paths`.
-    pub fn new(settings: &Settings, paths: Vec<ProjectPath>) -> Self {
+    pub fn new(catalog: &Catalog, paths: Vec<ProjectPath>) -> Self {
+        let pages = catalog
+            .docs
+            .iter()
+            .flat_map(|doc| addresses_of(doc).map(|it| (it, doc.original.path().clone())));
         Self {
-            languages: settings.languages.clone(),
-            has_language_folders: settings.translation_layout == Some(TranslationLayout::Folders),
+            languages: catalog.settings.languages.clone(),
+            has_language_folders: catalog.settings.translation_layout
+                == Some(TranslationLayout::Folders),
+            has_i18n: paths.iter().any(|it| layout::in_i18n(it).is_some()),
+            pages: pages.collect(),
             paths,
             ..Self::default()
         }
@@ -75,59 +85,69 @@ impl Links {
         from: &ProjectPath,
         link: &Local,
     ) -> impl Iterator<Item = ProjectPath> {
-        let path = &*link.path;
-        let mut targets = Vec::from_iter(if path.is_empty() {
-            Some(from.clone())
-        } else {
-            from.resolve(path)
+        let places = Vec::from_iter(
+            self.places(from, &link.path)
+                .into_iter()
+                .flat_map(|it| self.twins(it)),
+        );
+        let files = places.clone().into_iter().flat_map(|place| {
+            ENDINGS
+                .into_iter()
+                .map(move |ending| ProjectPath::from([&place, ending].concat()))
         });
+        // `setup.md` also means `setup.en.md`.
+        let suffixed = files.clone().flat_map(move |file| {
+            self.languages
+                .iter()
+                .map(move |it| self.with_suffix(&file, it.as_str()))
+        });
+        let pages = places.into_iter().filter_map(|place| {
+            self.pages
+                .get(&address(&NavEntry::name_of(layout::in_docs(
+                    &place.join(""),
+                )?)))
+                .cloned()
+        });
+        let named = link
+            .is_wiki
+            .then(|| self.named(from, &link.path))
+            .into_iter()
+            .flatten();
+        files.chain(suffixed).chain(pages).chain(named)
+    }
+
+    /// Where `path` may lead from the file `from`, by the ways in which site generators count.
+    fn places(&self, from: &ProjectPath, path: &str) -> Vec<ProjectPath> {
+        if path.is_empty() {
+            return vec![from.clone()];
+        }
+        let path = path.strip_prefix("@site").unwrap_or(path);
         // Where each page is a folder of its own, `../other/` is a neighbour.
-        targets.extend(
-            path.strip_prefix("../")
-                .filter(|rest| rest.ends_with('/'))
-                .and_then(|rest| from.resolve(rest)),
-        );
-        targets.extend(
-            path.strip_suffix(".html")
-                .and_then(|rest| from.resolve(rest)),
-        );
-        if path.starts_with('/') && InputFolder::Docs.holds(from) {
-            let path = path.trim_end_matches(".html");
-            let bare = self.without_language(&path[1..]).unwrap_or(&path[1..]);
+        let neighbour = path.strip_prefix("../").filter(|rest| rest.ends_with('/'));
+        let written = [Some(path), neighbour, path.strip_suffix(".html")];
+        let mut places = Vec::from_iter(written.into_iter().filter_map(|it| from.resolve(it?)));
+        if let Some(path) = path
+            .strip_prefix('/')
+            .filter(|_| InputFolder::Docs.holds(from))
+        {
+            let bare = self
+                .without_language(path)
+                .unwrap_or(path)
+                .trim_end_matches(".html");
             // Docusaurus and Starlight keep their images in the last two.
             let homes = ["docs/", "", "static/", "public/"];
-            targets.extend(
+            places.extend(
                 homes
                     .iter()
                     .filter_map(|home| from.resolve(&format!("/{home}{bare}"))),
             );
         }
-        let twins = targets.into_iter().flat_map(|target| self.twins(target));
-        let is_from_top = path.starts_with('/') && InputFolder::Docs.holds(from);
-        let name = if is_from_top {
-            self.without_language(&path[1..])
-                .unwrap_or(&path[1..])
-                .trim_start_matches("docs/")
-                .trim_end_matches('/')
-        } else {
-            path
-        };
-        // Docusaurus leaves the numbers in front of names out of its addresses.
-        let is_wiki = link.is_wiki;
-        let is_meant = move |it: &ProjectPath| {
-            is_wiki || it.split('/').any(|part| name::without_number(part) != part)
-        };
-        let named = (is_wiki || is_from_top)
-            .then(|| self.named(from, name).into_iter().filter(is_meant))
-            .into_iter()
-            .flatten();
-        twins
-            .flat_map(|target| {
-                ENDINGS
-                    .into_iter()
-                    .map(move |ending| ProjectPath::from([&target, ending].concat()))
-            })
-            .chain(named)
+        // The pages of Starlight lie in `src/content/docs/`, and their images in `src/assets/`.
+        let asset = path
+            .split_once("../assets/")
+            .or(path.split_once("~/assets/"));
+        places.extend(asset.and_then(|(_, rest)| from.resolve(&format!("/src/assets/{rest}"))));
+        places
     }
 
     /// `path` itself and, where each language has a folder, the same path in each of them and in
@@ -140,29 +160,42 @@ impl Links {
             .collect()
     }
 
-    /// Where the image at `path` would be in `language`: `form.de.png`, or `de/form.png`.
+    /// Where the file at `path` would be in `language`: `form.de.png`, or `de/form.png`.
     pub fn translations(
         &self,
         path: &ProjectPath,
         language: &Language,
     ) -> impl Iterator<Item = ProjectPath> + use<> {
-        let with_suffix = |tag| {
-            format!(
-                "{}{}.{tag}.{}",
-                path.folder(),
-                path.stem(),
-                path.extension()
-            )
-            .into()
-        };
         [language.as_str(), language.primary()]
-            .map(with_suffix)
+            .map(|tag| self.with_suffix(path, tag))
             .into_iter()
             .chain(self.in_folder_of(path, Some(language)))
     }
 
+    /// `form.de.png` for `form.png`, and for `form.en.png` where English is the source language.
+    fn with_suffix(&self, path: &ProjectPath, tag: &str) -> ProjectPath {
+        let source = self.languages.first().map_or("", Language::as_str);
+        let stem = path
+            .stem()
+            .strip_suffix(source)
+            .and_then(|it| it.strip_suffix('.'));
+        format!(
+            "{}{}.{tag}.{}",
+            path.folder(),
+            stem.unwrap_or(path.stem()),
+            path.extension()
+        )
+        .into()
+    }
+
     /// The same path in the folder of `language`, or in that of none.
     fn in_folder_of(&self, path: &ProjectPath, language: Option<&Language>) -> Option<ProjectPath> {
+        if let Some(inside) = layout::in_docs(path).filter(|_| self.has_i18n) {
+            return Some(language.map_or_else(
+                || InputFolder::Docs.join(inside),
+                |it| layout::i18n_path(it.as_str(), inside),
+            ));
+        }
         self.has_language_folders.then(|| {
             let rest = self
                 .without_language(path.below_top())
@@ -208,6 +241,27 @@ impl Links {
         });
         found
     }
+}
+
+/// The addresses that Docusaurus and Starlight give a page: by its name, and by its `slug`.
+fn addresses_of(page: &Document) -> impl Iterator<Item = String> {
+    let slug = page
+        .original
+        .placement
+        .as_ref()
+        .and_then(|it| it.slug.as_deref());
+    let beside = slug.and_then(|it| ProjectPath::from(&page.name).resolve(it));
+    [slug, beside.as_deref(), Some(&page.name)]
+        .map(|it| it.map(address))
+        .into_iter()
+        .flatten()
+}
+
+/// `guides/set-up` for `02-Guides/Set up/index`.
+fn address(name: &str) -> String {
+    let name = wiki_name(&format!("/{}", name.trim_matches('/')));
+    let folder = name.strip_suffix("/index").or(name.strip_suffix("/readme"));
+    folder.unwrap_or(&name).trim_matches('/').to_owned()
 }
 
 /// GitHub's wikis save `[[Getting started]]` as `Getting-started.md`.

@@ -11,6 +11,7 @@ mod inline;
 pub mod layout;
 mod links;
 pub mod misplaced;
+mod placement;
 mod proposal;
 mod references;
 mod repository;
@@ -37,13 +38,14 @@ pub use eval::{Eval, EvalTrigger, Expectation, Question, Test, Words};
 pub use forge::Forge;
 pub use inline::{InlineKey, InlineTexts, Instruction, Role, as_one_text};
 pub use links::Links;
+pub use placement::Placement;
 pub use proposal::{CarriedTranslation, Outdated, Proposal, Verdict};
 pub use references::{Form, Reference};
 pub use repository::{Package, Repository};
 pub use runtime::{Attachment, Runtime, SchemaFile, ToolFile};
 pub use scope::path_glob;
 pub use settings::{
-    Export, Gate, Labels, NavEntry, NavTarget, PackageSource, Settings, TranslationLayout,
+    Export, Gate, Labels, MkDocs, NavEntry, NavTarget, PackageSource, Settings, TranslationLayout,
 };
 pub use skill::{Skill, SkillFile};
 pub use text::Text;
@@ -75,6 +77,11 @@ pub struct Catalog {
     pub skills: Vec<Arc<Skill>>,
     /// Pages for people only, sorted by name.
     pub docs: Vec<Arc<Document>>,
+    /// The other files that docs pages are made from, by path: those that they include, and the
+    /// settings of their folders.
+    pub docs_parts: BTreeMap<ProjectPath, (Arc<Source>, Access)>,
+    /// By the path of a folder of docs pages, which ends in `/`.
+    pub categories: BTreeMap<ProjectPath, Placement>,
     /// All proposals by path, the outdated ones among them.
     pub proposals: Vec<Arc<Proposal>>,
     /// `katalog.yaml` and the agents' manifests, by path. They name restricted files, so they are
@@ -193,6 +200,11 @@ impl Catalog {
             .map(FileId)
     }
 
+    /// The place among `docs` of the page that has exactly this name.
+    pub fn doc_named(&self, name: &str) -> Option<usize> {
+        self.docs.binary_search_by(|doc| (*doc.name).cmp(name)).ok()
+    }
+
     pub fn skill_named(&self, name: &str) -> Option<SkillId> {
         self.skills
             .binary_search_by(|skill| (*skill.name).cmp(name))
@@ -290,9 +302,13 @@ impl Catalog {
             let file = self.file(file);
             input(&proposal.source, &file.access, &file.levels)
         });
-        let settings = self.manifests.get(Settings::FILE);
-        let settings = settings.map(|source| input(source, Access::ORG, &self.settings.levels));
-        let folders = self.folder_settings.iter();
+        let paths = self.settings.mkdocs.iter().map(|it| &*it.path);
+        let settings = paths
+            .chain([Settings::FILE])
+            .filter_map(|it| self.manifests.get(it));
+        let settings =
+            settings.map(move |source| input(source, Access::ORG, &self.settings.levels));
+        let folders = self.folder_settings.iter().chain(self.docs_parts.values());
         documents
             .chain(
                 folders.map(move |(source, access)| input(source, access, &self.settings.levels)),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::layout::InputFolder;
-use super::{Agent, Catalog, FileIndex, Format, NavEntry, NavTarget, Settings};
+use super::{Agent, Catalog, FileIndex, Format, NavEntry, Settings};
 use crate::markdown::{self, Address, Dialect};
 use crate::name::{self, ProjectPath};
 use crate::text::source::Source;
@@ -134,33 +134,31 @@ impl Catalog {
                 Form::Export,
             ))
         });
-        let (mut all, mut entries) = (Vec::from_iter(exported), Vec::from_iter(&self.settings.nav));
-        while let Some(entry) = entries.pop() {
-            match &entry.target {
-                NavTarget::Group(inner) => entries.extend(inner),
-                NavTarget::Place(written) => {
-                    let name = NavEntry::name_of(&written.value);
-                    let page = self
-                        .docs
-                        .binary_search_by(|doc| doc.name.cmp(&name))
-                        .map(|at| self.docs[at].original.path().clone());
-                    all.push((
-                        &written.span,
-                        page.unwrap_or_else(|_| InputFolder::Docs.join(&name)),
-                        Form::Nav,
-                    ));
-                }
-            }
-        }
+        let listed = self.settings.nav_places().into_iter().map(|(_, written)| {
+            let name = NavEntry::name_of(&written.value);
+            let page = self
+                .doc_named(&name)
+                .map(|at| self.docs[at].original.path().clone());
+            (
+                &written.span,
+                page.unwrap_or_else(|| InputFolder::Docs.join(&name)),
+                Form::Nav,
+            )
+        });
         let reference = |(span, target, form): (&Range<usize>, _, _)| {
+            let file = if matches!(form, Form::Nav) {
+                self.settings.nav_file()
+            } else {
+                Settings::FILE
+            };
             Some(Reference {
-                source: self.manifests.get(Settings::FILE)?,
+                source: self.manifests.get(file)?,
                 span: span.clone(),
                 target,
                 form,
             })
         };
-        all.into_iter().filter_map(reference).collect()
+        exported.chain(listed).filter_map(reference).collect()
     }
 
     fn of_markdown(&self) -> Vec<Reference<'_>> {
@@ -184,7 +182,7 @@ impl Catalog {
             .into_par_iter()
             .flat_map_iter(|(source, span, dialect)| {
                 let body = &source.text[span.clone()];
-                let addresses = if markdown::may_link_locally(body) || body.contains("<a ") {
+                let addresses = if markdown::may_link_locally(body) {
                     markdown::addresses(body, dialect)
                 } else {
                     Vec::new()

@@ -9,7 +9,7 @@ use crate::diagnostic::Levels;
 use crate::language::{Language, Localized};
 use crate::llm::counts::Counts;
 use crate::llm::{Encoding, ModelTable, RequestFormat};
-use crate::name::{apply, keywords};
+use crate::name::{ProjectPath, apply, keywords};
 use crate::usage::Usage;
 use crate::yaml::Spanned;
 
@@ -30,6 +30,7 @@ pub struct Settings {
     pub theme: String,
     /// It is empty where the folders order the docs.
     pub nav: Vec<NavEntry>,
+    pub mkdocs: Option<MkDocs>,
     /// Pages show who changed them, and when.
     pub history: bool,
     pub labels: Labels,
@@ -52,6 +53,17 @@ pub struct Settings {
     pub levels: Levels,
     /// Paths that may hold what looks like a credential.
     pub allow_credentials: Vec<GlobMatcher>,
+}
+
+/// The project's docs are a manual for MkDocs too.
+#[derive(Debug, Clone)]
+pub struct MkDocs {
+    /// That of its `mkdocs.yml`.
+    pub path: ProjectPath,
+    /// `katalog.yaml` has no `nav`.
+    pub gives_nav: bool,
+    /// The paths of snippets start from these.
+    pub snippet_folders: Vec<String>,
 }
 
 /// What a change has to pass before it reaches an environment.
@@ -126,6 +138,26 @@ pub enum TranslationLayout {
 
 impl Settings {
     pub const FILE: &str = "katalog.yaml";
+
+    /// The file in which `nav` is written.
+    pub fn nav_file(&self) -> &str {
+        self.mkdocs
+            .as_ref()
+            .filter(|it| it.gives_nav)
+            .map_or(Self::FILE, |it| &it.path)
+    }
+
+    /// Each page, folder or address in `nav`, with its title there.
+    pub fn nav_places(&self) -> Vec<(Option<&str>, &Spanned<String>)> {
+        let (mut places, mut entries) = (Vec::new(), Vec::from_iter(&self.nav));
+        while let Some(entry) = entries.pop() {
+            match &entry.target {
+                NavTarget::Group(inner) => entries.extend(inner),
+                NavTarget::Place(raw) => places.push((entry.title.as_deref(), raw)),
+            }
+        }
+        places
+    }
 
     pub fn forge(&self) -> Option<super::Forge<'_>> {
         super::Forge::of(self.edit_url.as_deref()?)

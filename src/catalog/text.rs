@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::Visibility;
 use super::layout::InputFolder;
+use super::{Placement, Visibility};
 use crate::diagnostic::Location;
 use crate::language::Language;
 use crate::llm::{Counter, Encoding, RawCount, Tokenizer};
@@ -37,6 +37,8 @@ pub struct Text {
     pub visibility: Visibility,
     #[serde(rename = "source_sha")]
     pub pin: Option<Spanned<String>>,
+    #[serde(skip)]
+    pub placement: Option<Box<Placement>>,
     /// The body's hash and size are worked out while it is still in the processor's cache.
     #[serde(skip)]
     fingerprint: Fingerprint,
@@ -46,6 +48,8 @@ pub struct Text {
     #[serde(skip)]
     uncommented: Option<String>,
     #[serde(skip)]
+    assembled: Option<Box<Assembled>>,
+    #[serde(skip)]
     sha256: OnceLock<String>,
     #[serde(skip)]
     outline: OnceLock<Outline>,
@@ -53,6 +57,15 @@ pub struct Text {
     heading: OnceLock<Option<String>>,
     #[serde(skip)]
     tokens: [OnceLock<usize>; 2],
+}
+
+/// The body of a docs page with the files that it includes.
+#[derive(Debug, Clone)]
+struct Assembled {
+    text: String,
+    /// For each line of `text`, the line of the body that brought it.
+    origins: Vec<usize>,
+    parts: Vec<ProjectPath>,
 }
 
 impl Text {
@@ -75,6 +88,8 @@ impl Text {
             description: None,
             visibility: Visibility::Org,
             pin: None,
+            placement: None,
+            assembled: None,
             sha256: OnceLock::new(),
             outline: OnceLock::new(),
             heading: OnceLock::new(),
@@ -96,8 +111,32 @@ impl Text {
             description: self.description.clone(),
             visibility: self.visibility,
             pin: self.pin.clone(),
+            placement: self.placement.clone(),
             ..Self::new(self.language.clone(), Arc::new(source), start)
         }
+    }
+
+    /// The same docs page, which is shown as `text` now that it includes the files `parts`.
+    /// `origins` has the line of the body that each line came from.
+    pub fn assembled(&self, text: &str, origins: Vec<usize>, parts: Vec<ProjectPath>) -> Self {
+        let text = text.trim_end().to_owned();
+        Self {
+            fingerprint: Fingerprint::of(&text),
+            may_link_locally: markdown::may_link_locally(&text),
+            assembled: Some(Box::new(Assembled {
+                text,
+                origins,
+                parts,
+            })),
+            outline: OnceLock::new(),
+            heading: OnceLock::new(),
+            ..self.clone()
+        }
+    }
+
+    /// The paths of the files that it includes.
+    pub fn parts(&self) -> &[ProjectPath] {
+        self.assembled.as_ref().map_or(&[], |it| &it.parts)
     }
 
     /// The same file as seen from outside `folder`.
@@ -126,10 +165,23 @@ impl Text {
         self.uncommented.is_some()
     }
 
+    /// The body without a docs page's comments. Its lines keep their numbers.
+    pub fn uncommented(&self) -> &str {
+        self.uncommented.as_deref().unwrap_or(self.body())
+    }
+
     /// The body as the site may publish it.
     pub fn published(&self) -> Fingerprinted<'_> {
+        let text = self
+            .assembled
+            .as_ref()
+            .map_or(self.uncommented(), |it| &it.text);
         Fingerprinted {
-            text: self.uncommented.as_deref().unwrap_or(self.body()),
+            text: if self.has_comments() {
+                text.trim_start()
+            } else {
+                text
+            },
             fingerprint: self.fingerprint,
         }
     }
@@ -158,8 +210,10 @@ impl Text {
 
     /// Of the body, read as Markdown.
     pub fn outline(&self) -> &Outline {
-        self.outline
-            .get_or_init(|| Outline::of(self.body(), self.dialect()))
+        self.outline.get_or_init(|| match &self.assembled {
+            Some(it) => Outline::of(&it.text, self.dialect()).renumbered(&it.origins),
+            None => Outline::of(self.body(), self.dialect()),
+        })
     }
 
     /// The top-level heading that the body starts with, read as Markdown.

@@ -7,8 +7,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::layout::InputFolder;
 use super::{
-    Access, Agent, Audience, Binding, Catalog, Document, FileId, Package, Proposal, Repository,
-    Settings, Skill, SkillId,
+    Access, Agent, Audience, Binding, Catalog, Document, FileId, Package, Placement, Proposal,
+    Repository, Settings, Skill, SkillId,
 };
 use crate::diagnostic::{Code, Diagnostic, Kind, Location};
 use crate::language::Language;
@@ -108,6 +108,21 @@ impl View {
             .translations(&path, language)
             .chain([path])
             .find_map(|path| Some((self.image(&path)?, path)))
+    }
+
+    /// The settings of the folder of docs pages at `path`, which ends in `/`.
+    pub fn category(&self, path: &str) -> Option<&Placement> {
+        self.catalog.categories.get(path)
+    }
+
+    /// Whether no folder above `path` is closed to the audience.
+    pub fn sees_folders_of(&self, path: &str) -> bool {
+        let mut folders = self.catalog.folder_settings.iter();
+        folders.all(|(source, access)| {
+            !path.starts_with(source.path.folder())
+                || source.path.stem() != ".meta"
+                || self.sees(access)
+        })
     }
 
     pub fn package_of(&self, path: &str) -> Option<&Package> {

@@ -7,9 +7,9 @@ use crate::diagnostic::{Code, Diagnostic};
 
 pub(super) fn undrawn(catalog: &Catalog) -> Vec<Diagnostic> {
     let texts = Vec::from_iter(catalog.markdown_texts().map(|(text, _)| text));
-    let texts = texts
-        .into_par_iter()
-        .filter(|text| memchr::memmem::find(text.body().as_bytes(), b"mermaid").is_some());
+    let texts = texts.into_par_iter().filter(|text| {
+        memchr::memmem::find(text.published().text.as_bytes(), b"mermaid").is_some()
+    });
     let found = texts.flat_map_iter(|text| {
         text.outline()
             .diagrams

@@ -11,6 +11,7 @@ mod generated;
 mod handoffs;
 mod heading_ids;
 mod links;
+mod markup;
 mod models;
 mod placeholders;
 mod questions;
@@ -101,6 +102,7 @@ const CHECKS: &[Check] = &[
         &[Code::BrokenLink, Code::RestrictedLink],
     ),
     warns(|it| diagrams::undrawn(it.catalog), &[Code::BrokenDiagram]),
+    warns(|it| markup::unknown(it.catalog), &[Code::UnknownMarkup]),
     warns(
         |it| heading_ids::differing(it.catalog),
         &[Code::HeadingIdsDiffer],

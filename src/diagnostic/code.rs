@@ -326,5 +326,8 @@ codes! {
         BrokenTemplate: Fixed,
         /// `history: true` is set in a shallow clone or outside git, where there is no full history to show.
         NoHistory: Warning,
+        /// A docs page has a component that katalog does not know, a block that is never closed, or a formula
+        /// with an error. The page keeps its text and its links.
+        UnknownMarkup: Note,
     }
 }

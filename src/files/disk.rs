@@ -23,6 +23,10 @@ pub(super) struct Disk {
 }
 
 impl Tree for Disk {
+    fn stamps(&self) -> Option<&Stamps> {
+        self.stamps.as_deref()
+    }
+
     fn list(&self, folder: &ProjectPath) -> io::Result<Vec<Entry>> {
         let mut entries = Vec::new();
         for entry in self.noted(folder).read_dir()? {

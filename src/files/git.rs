@@ -56,6 +56,7 @@ pub struct ChangedPath {
     pub earlier: Option<ProjectPath>,
     /// Otherwise it was added, removed or renamed.
     pub is_edit: bool,
+    pub is_removed: bool,
 }
 
 impl Repository {
@@ -162,23 +163,15 @@ impl Repository {
     /// The commits of this branch that changed the folder, the newest first. A merge stands for all
     /// that it brought in, since only then did that ship.
     pub fn log(&self) -> Result<Vec<Commit>, Error> {
-        self.commits(
-            &[
-                "--first-parent",
-                "--diff-merges=first-parent",
-                "--no-renames",
-            ],
-            "%cI",
-        )
+        self.commits("--no-renames")
     }
 
-    /// The commits that changed the folder as their authors made them, the newest first, with
-    /// renames.
-    pub fn authored(&self) -> Result<Vec<Commit>, Error> {
-        self.commits(&["--no-merges", "--date-order", "--find-renames"], "%aI")
+    /// The same commits, in which a file that was moved is one change.
+    pub fn log_with_renames(&self) -> Result<Vec<Commit>, Error> {
+        self.commits("--find-renames")
     }
 
-    fn commits(&self, options: &[&str], date: &str) -> Result<Vec<Commit>, Error> {
+    fn commits(&self, renames: &str) -> Result<Vec<Commit>, Error> {
         let mut command = git(&self.folder);
         command
             .args([
@@ -190,10 +183,10 @@ impl Repository {
                 "--relative",
                 "-z",
             ])
-            .args(options);
+            .args(["--first-parent", "--diff-merges=first-parent", renames]);
         let log = stdout(
             command
-                .arg(format!("--format=%x01%H%x00{date}%x00%aN%x00%s"))
+                .arg("--format=%x01%H%x00%cI%x00%aN%x00%s")
                 .args(["HEAD", "--", "."]),
         )?;
         let commit = |record: &str| {
@@ -211,6 +204,7 @@ impl Repository {
                     path: fields.next()?.into(),
                     earlier,
                     is_edit: status == "M",
+                    is_removed: status == "D",
                 })
             });
             Commit {
@@ -311,6 +305,12 @@ impl Drop for Repository {
 /// The top of the work tree that `folder` is in.
 pub fn top(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|top| top.join(".git").exists())
+}
+
+/// The file that grows whenever `HEAD` moves.
+pub(super) fn reflog(folder: &Path) -> Result<PathBuf, Error> {
+    let path = stdout(git(folder).args(["rev-parse", "--git-path", "logs/HEAD"]))?;
+    Ok(folder.join(path.trim_end()).canonicalize()?)
 }
 
 /// A commit's hash as people are shown it.

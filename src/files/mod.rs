@@ -62,6 +62,11 @@ trait Tree: Send + Sync {
     fn unshared(&self, _folder: &str) -> Box<dyn Fn(&ProjectPath) -> bool> {
         Box::new(|_| false)
     }
+
+    /// Only a look that has to notice later changes keeps any.
+    fn stamps(&self) -> Option<&Stamps> {
+        None
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -117,6 +122,8 @@ pub struct Files {
     read: Arc<Mutex<HashSet<ProjectPath>>>,
     listings: Arc<Mutex<HashMap<ProjectPath, Listing>>>,
     answers: Arc<Mutex<Fingerprint>>,
+    /// The file in which git notes each commit, once the answers depend on those.
+    reflog: Arc<std::sync::OnceLock<PathBuf>>,
 }
 
 impl Files {
@@ -176,6 +183,7 @@ impl Files {
             edits: Arc::default(),
             read: Arc::default(),
             listings: Arc::default(),
+            reflog: Arc::default(),
             answers: Arc::new(Mutex::new(Fingerprint(0))),
         }
     }
@@ -347,7 +355,24 @@ impl Files {
         let roots = self.root.iter();
         roots
             .flat_map(|root| listings.keys().map(|folder| on_disk(root, folder)))
+            .chain(
+                self.reflog
+                    .get()
+                    .and_then(|it| it.parent())
+                    .map(Path::to_owned),
+            )
             .collect()
+    }
+
+    /// Makes a new commit count as a change, even if it changes no file.
+    pub fn depend_on_commits(&self) {
+        if let Some((stamps, root)) = self.tree.stamps().zip(self.root())
+            && let Ok(reflog) = git::reflog(root)
+        {
+            stamps.note(&reflog);
+            self.noted("reflog", reflog.metadata().map(|it| it.len()).ok());
+            let _ = self.reflog.set(reflog);
+        }
     }
 
     /// Two looks with the same fingerprint were asked the same, and answered the same.

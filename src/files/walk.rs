@@ -34,9 +34,13 @@ pub struct Shared {
     pub repositories: Vec<String>,
 }
 
+/// Narrows a walk. It is told a path, and whether that is a folder.
+pub type Among<'a> = &'a dyn Fn(&ProjectPath, bool) -> bool;
+
 struct Walker<'a> {
     files: &'a Files,
     walk: &'a Walk,
+    among: Among<'a>,
     /// For each kind of ignore file, the rules of the folders above, from the top down.
     rules: [Vec<Gitignore>; 2],
     /// The real paths of the folders above, to which no link may lead back.
@@ -51,12 +55,22 @@ struct Walker<'a> {
 impl Files {
     /// Gives the files sorted by path.
     pub fn walk(&self, walk: &Walk, diagnostics: &mut Vec<Diagnostic>) -> Vec<InputFile> {
-        self.run(walk, diagnostics).0.found
+        self.walk_among(walk, &|_, _| true, diagnostics)
+    }
+
+    /// The same for a few files, without the cost of listing all others.
+    pub fn walk_among(
+        &self,
+        walk: &Walk,
+        among: Among<'_>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Vec<InputFile> {
+        self.run(walk, among, diagnostics).0.found
     }
 
     /// Also leaves out what git ignores by rules from outside the project, unless it is committed.
     pub fn walk_shared(&self, walk: &Walk, diagnostics: &mut Vec<Diagnostic>) -> Shared {
-        let (mut shared, included) = self.run(walk, diagnostics);
+        let (mut shared, included) = self.run(walk, &|_, _| true, diagnostics);
         let is_included = |path: &ProjectPath| {
             included
                 .iter()
@@ -79,10 +93,16 @@ impl Files {
         shared
     }
 
-    fn run(&self, walk: &Walk, diagnostics: &mut Vec<Diagnostic>) -> (Shared, Vec<ProjectPath>) {
+    fn run(
+        &self,
+        walk: &Walk,
+        among: Among<'_>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> (Shared, Vec<ProjectPath>) {
         let mut walker = Walker {
             files: self,
             walk,
+            among,
             rules: Default::default(),
             above: Vec::new(),
             seen: 0,
@@ -192,7 +212,8 @@ impl Walker<'_> {
             Kind::Link => self.files.resolve(&real, MOST_LINKS),
             kind => Ok(Some((kind, real))),
         };
-        if self.is_ignored(&path, matches!(resolved, Ok(Some((Kind::Folder, _))))) {
+        let is_folder = matches!(resolved, Ok(Some((Kind::Folder, _))));
+        if !(self.among)(&path, is_folder) || self.is_ignored(&path, is_folder) {
             return;
         }
         self.seen += 1;

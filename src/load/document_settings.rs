@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::foreign_keys;
 use super::values::{self, Names, StatedAccess};
+use super::{foreign_keys, placement};
 use crate::catalog::{Access, Format, Mode, Text, Visibility, misplaced};
 use crate::diagnostic::{self, Code, Diagnostic, Level, Levels, Location};
 use crate::files::{Files, InputFile};
@@ -93,6 +93,7 @@ impl ReadText {
             .iter()
             .flat_map(Node::entries)
             .any(|(key, value)| foreign_keys::marks_draft(&source.path, key, value));
+        let placement = node.as_ref().and_then(placement::of_page);
         let settings = node.and_then(|node| DocumentSettings::from_yaml(&node, &mut reader));
         let mut settings = settings.unwrap_or_default();
         let may_be_off = diagnostic::has_errors(reader.diagnostics)
@@ -127,6 +128,7 @@ impl ReadText {
 
         let mut text = Text::new(language, source, body_start);
         text.sidecar = sidecar;
+        text.placement = placement;
         text.visibility = access.visibility;
         text.title = settings.title.take().and_then(trimmed);
         text.description = settings

@@ -146,8 +146,8 @@ fn document(
 fn inherited(member: &Member<'_>, settings: &Settings, folders: &Folders<'_>) -> Arc<Inherited> {
     let (path, name) = (&member.file.path, member.name.name);
     let own = folders.above(path);
-    let top = path.top();
-    if path.below_top().starts_with(name) {
+    let top = InputFolder::of(path).map_or(path.top(), |it| it.into_str());
+    if path.top() == top && path.below_top().starts_with(name) {
         return own;
     }
     let twins = [

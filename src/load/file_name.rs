@@ -1,6 +1,6 @@
 //! What a file's path says of it: its name, its language and its format.
 
-use crate::catalog::{Format, Settings, TranslationLayout};
+use crate::catalog::{Format, Settings, TranslationLayout, layout};
 use crate::language::Language;
 use crate::name::ProjectPath;
 
@@ -14,10 +14,19 @@ pub(super) struct FileName<'a> {
 }
 
 impl<'a> FileName<'a> {
-    /// `None` for a file in no format of ours.
+    /// `None` for a file in no format of ours, or among the translations into another language.
     pub fn parse(path: &'a ProjectPath, settings: &'a Settings) -> Option<Self> {
-        let (stem, extension) = split_last_part(path.below_top())?;
+        let translated = layout::in_i18n(path);
+        let (stem, extension) =
+            split_last_part(translated.map_or(path.below_top(), |(_, inside)| inside))?;
         let format = Format::from_extension(extension)?;
+        if let Some((tag, _)) = translated {
+            return Some(Self {
+                name: stem,
+                language: Some(configured(tag, settings)?),
+                format,
+            });
+        }
         let by_folder = || {
             let is_used = settings.translation_layout == Some(TranslationLayout::Folders);
             in_language_folder(stem, settings).filter(|_| is_used)

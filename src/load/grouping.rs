@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::Input;
 use super::file_name::FileName;
-use crate::catalog::layout::{InputFolder, sidecar_owner};
+use crate::catalog::layout::{InputFolder, is_partial, sidecar_owner};
 use crate::catalog::{Format, Settings};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::{Files, InputFile};
@@ -38,7 +38,13 @@ pub(super) fn group<'a>(
     let languages = &settings.languages;
     let mut sidecars = BTreeMap::new();
     let mut members = Vec::new();
-    for file in input.under(folder) {
+    let files = match folder {
+        InputFolder::Docs => {
+            Vec::from_iter(input.docs().filter(|it| !is_partial(&it.path, settings)))
+        }
+        _ => Vec::from_iter(input.under(folder)),
+    };
+    for file in files {
         if let Some(owner) = sidecar_owner(&file.path) {
             if let Some(first) = sidecars.insert(owner, file) {
                 diagnostics.push(clash(first, file, "are settings for the same file"));

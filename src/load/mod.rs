@@ -13,12 +13,15 @@ mod folders;
 mod foreign_keys;
 mod grouping;
 mod images;
+mod includes;
 mod inline;
 mod manifest;
+mod mkdocs;
 mod modes;
 mod nav;
 mod package_settings;
 pub mod packages;
+mod placement;
 mod proposals;
 mod runtime;
 mod settings;
@@ -40,7 +43,7 @@ pub use usage::ledger;
 pub use values::OTHER_WORDS_FOR_OFF;
 
 use crate::catalog::layout::{self, InputFolder};
-use crate::catalog::{Access, Catalog, Document, Links, Settings};
+use crate::catalog::{Access, Audience, Catalog, Document, Links, Settings};
 use crate::coding_tools;
 use crate::diagnostic::{self, Code, Diagnostic, Fix, Location};
 use crate::files::{self, Change, Files, InputFile, Kind, Walk};
@@ -56,9 +59,10 @@ const INPUT: Walk = Walk {
                 ".idea" | ".obsidian" | ".trash" | ".venv" | ".vitepress" | ".vscode" | ".vuepress"
             );
         &**path == Settings::FILE
+            || layout::leads_to_i18n(path)
             || (InputFolder::of(path).is_some() && !is_of_an_app && !layout::is_left_behind(path))
     },
-    is_reported: |path| !is_hidden(path),
+    is_reported: |path| !is_hidden(path) && !layout::leads_to_i18n(path),
     most: 200_000,
 };
 
@@ -89,6 +93,15 @@ impl<'a> Input<'a> {
         catalog.docs = documents::read(self, InputFolder::Docs, &catalog.settings, diagnostics);
         catalog.skills = skills::read(self, &catalog.settings, diagnostics);
     }
+
+    /// The files of `docs/`, and those of its translations elsewhere.
+    fn docs(&self) -> impl Iterator<Item = &InputFile> {
+        let elsewhere = files::under(&self.found, "i18n/").iter();
+        self.under(InputFolder::Docs)
+            .iter()
+            .chain(elsewhere.filter(|it| InputFolder::Docs.holds(&it.path)))
+    }
+
     fn under(&self, folder: InputFolder) -> &[InputFile] {
         files::under(&self.found, &folder.join(""))
     }
@@ -145,13 +158,19 @@ pub fn load_as(files: &Files, adjust: impl FnOnce(&mut Settings)) -> (Catalog, V
     runtime::resolve_handoffs(&mut catalog);
     diagnostics.extend(settings::unknown_export(&catalog));
     diagnostics.extend(nav::unknown_pages(&catalog));
+    nav::name_pages(&mut catalog);
     proposals::read(&input, &mut catalog, diagnostics);
     clashes::report(&catalog, diagnostics);
     catalog.links = Links::new(
-        &catalog.settings,
+        &catalog,
         input.found.iter().map(|it| it.path.clone()).collect(),
     )
     .into();
+    placement::read_categories(&input, &mut catalog, diagnostics);
+    includes::expand(&input, &mut catalog, diagnostics);
+    if catalog.settings.history {
+        files.depend_on_commits();
+    }
     images::read(&input, &of_tools.images, &mut catalog, diagnostics);
     catalog.folder_settings = input.folders.finish(diagnostics);
     diagnostics.extend(translations::unstated_layout(&catalog));
@@ -188,6 +207,46 @@ pub fn texts_alone(
     documents::reject_opening_links(&input.found, &catalog, diagnostics);
     catalog.folder_settings = input.folders.finish(diagnostics);
     catalog
+}
+
+/// Those of `paths` that `audience` could see in `files`, as a text or a manifest. Of the texts,
+/// only those are read that may be their originals.
+pub fn visible_among<'p>(
+    files: &Files,
+    paths: &[&'p ProjectPath],
+    audience: &Audience,
+) -> Vec<&'p ProjectPath> {
+    let catalog = if paths.iter().any(|it| InputFolder::Agents.holds(it)) {
+        load(files).0
+    } else {
+        let stem = |path: &ProjectPath| {
+            crate::name::fold(path.file_name().split('.').next().unwrap_or_default())
+        };
+        let mut stems = foldhash::HashSet::from_iter(paths.iter().map(|it| stem(it)));
+        stems.extend(["katalog", "skill"].map(String::from));
+        let listed = files.walk_among(
+            &INPUT,
+            &|path, is_folder| is_folder || stems.contains(&stem(path)),
+            &mut Vec::new(),
+        );
+        let input = Input::new(files, &listed);
+        let mut catalog = settings::read(&input, &mut Vec::new());
+        input.read_texts(&mut catalog, &mut Vec::new());
+        catalog
+    };
+    let texts = catalog
+        .documents_and_skills()
+        .flat_map(|it| it.texts().map(|text| (text.path(), &it.access)));
+    let all = texts.chain(catalog.agents.iter().map(|it| (&it.path, &it.access)));
+    let seen = foldhash::HashSet::from_iter(
+        all.filter(|(_, access)| access.allows(audience))
+            .map(|(path, _)| path),
+    );
+    paths
+        .iter()
+        .copied()
+        .filter(|it| seen.contains(it))
+        .collect()
 }
 
 /// The original of `document` as `files` has it at `path`, with who could see it there.

@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use crate::catalog::{Catalog, NavEntry, NavTarget, Settings};
+use crate::catalog::{Catalog, NavEntry, NavTarget};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::language::Localized;
 use crate::markdown::Target;
 use crate::name;
 use crate::yaml::{FromYaml, List, Node, Reader, Spanned, Value};
@@ -49,34 +51,50 @@ pub(super) fn unknown_pages(catalog: &Catalog) -> Vec<Diagnostic> {
         .clone()
         .flat_map(|name| name.match_indices('/').map(|(at, _)| &name[..at]));
     let known: BTreeSet<_> = names.chain(folders).collect();
-    let (mut entries, mut found) = (Vec::from_iter(&catalog.settings.nav), Vec::new());
-    while let Some(entry) = entries.pop() {
-        match &entry.target {
-            NavTarget::Group(inner) => entries.extend(inner),
-            NavTarget::Place(raw) if Target::of(&raw.value) == Target::External => {}
-            NavTarget::Place(raw) if known.contains(&*NavEntry::name_of(&raw.value)) => {}
-            NavTarget::Place(raw) => {
-                let open = catalog
-                    .docs
-                    .iter()
-                    .filter(|doc| !doc.access.is_restricted())
-                    .map(|doc| &*doc.name);
-                let hint = name::closest(&NavEntry::name_of(&raw.value), open).map_or(
-                    "write its path from `docs/`, without a language".into(),
-                    |meant| format!("did you mean `{meant}.md`?"),
-                );
-                let unknown = Diagnostic::new(
-                    Code::BrokenLink,
-                    format!("there is no docs page `{}`", raw.value),
-                )
-                .quoting(&raw.value);
-                found.push(
-                    unknown
-                        .at(catalog.in_manifest(&Settings::FILE.into(), &raw.span))
-                        .hint(hint),
-                );
-            }
+    let places = catalog
+        .settings
+        .nav_places()
+        .into_iter()
+        .map(|(_, raw)| raw);
+    let unknown = places.filter(|raw| {
+        Target::of(&raw.value) != Target::External
+            && !known.contains(&*NavEntry::name_of(&raw.value))
+    });
+    let diagnostic = |raw: &Spanned<String>| {
+        let open = catalog
+            .docs
+            .iter()
+            .filter(|doc| !doc.access.is_restricted());
+        let hint = name::closest(&NavEntry::name_of(&raw.value), open.map(|doc| &*doc.name))
+            .map_or(
+                "write its path from `docs/`, without a language".into(),
+                |meant| format!("did you mean `{meant}.md`?"),
+            );
+        Diagnostic::new(
+            Code::BrokenLink,
+            format!("there is no docs page `{}`", raw.value),
+        )
+        .quoting(&raw.value)
+        .at(catalog.in_manifest(&catalog.settings.nav_file().into(), &raw.span))
+        .hint(hint)
+    };
+    unknown.map(diagnostic).collect()
+}
+
+/// Gives each page its title in `nav`, with the translations of that.
+pub(super) fn name_pages(catalog: &mut Catalog) {
+    let settings = catalog.settings.clone();
+    for (title, raw) in settings.nav_places() {
+        if let Some((title, at)) = title.zip(catalog.doc_named(&NavEntry::name_of(&raw.value))) {
+            let mut titles = Localized::single(settings.source_language().clone(), title);
+            let labels = settings
+                .labels
+                .sections
+                .get(title)
+                .into_iter()
+                .flat_map(Localized::iter);
+            labels.for_each(|(language, label)| titles.add(language, label));
+            Arc::make_mut(&mut catalog.docs[at]).nav_title = titles;
         }
     }
-    found
 }

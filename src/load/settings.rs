@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobMatcher};
 
+use super::mkdocs::MkDocsFile;
 use super::package_settings::{self, PackageSettings};
 use super::values::Translatable;
 use super::{Input, tokenizers};
@@ -127,20 +128,35 @@ pub(super) fn read(input: &Input<'_>, diagnostics: &mut Vec<Diagnostic>) -> Cata
         diagnostics,
     };
     let file: SettingsFile = reader.read(0..reader.source.text.len()).unwrap_or_default();
+    let mkdocs = source
+        .as_ref()
+        .and_then(|_| MkDocsFile::read(input.files, file.languages.is_none(), reader.diagnostics));
     let mut catalog = Catalog {
-        settings: Arc::new(file.resolve(input.files, &mut reader)),
+        settings: Arc::new(file.resolve(input.files, mkdocs.as_ref(), &mut reader)),
         ..Catalog::default()
     };
-    catalog
-        .manifests
-        .extend(source.map(|source| (source.path.clone(), Arc::new(source))));
+    catalog.manifests.extend(
+        source
+            .into_iter()
+            .chain(mkdocs.map(|it| it.source))
+            .map(|source| (source.path.clone(), Arc::new(source))),
+    );
     catalog
 }
 
 impl SettingsFile {
-    fn resolve(self, files: &Files, reader: &mut Reader<'_>) -> Settings {
+    fn resolve(
+        self,
+        files: &Files,
+        mkdocs: Option<&MkDocsFile>,
+        reader: &mut Reader<'_>,
+    ) -> Settings {
         let mut languages = Vec::new();
-        for language in self.languages.unwrap_or_default().0 {
+        let stated = self.languages.map(|it| it.0);
+        for language in stated
+            .or_else(|| mkdocs.map(MkDocsFile::languages))
+            .unwrap_or_default()
+        {
             if !languages.contains(&language) {
                 languages.push(language);
             }
@@ -174,13 +190,19 @@ impl SettingsFile {
                 .map(|(key, label)| (key, label.resolve(&languages, reader)))
                 .collect()
         });
+        let mut translated = mkdocs.map(MkDocsFile::sections).unwrap_or_default();
+        translated.extend(sections);
+        let title = self.title.map(|title| title.resolve(&languages, reader));
         Settings {
-            nav: self.nav.unwrap_or_default().0,
+            mkdocs: mkdocs.map(|it| it.settings(self.nav.is_none())),
+            nav: (self.nav.map(|it| it.0))
+                .or_else(|| Some(mkdocs?.nav(reader.diagnostics)))
+                .unwrap_or_default(),
             history: self.history.unwrap_or_default(),
             labels: Labels {
                 tags,
                 teams,
-                sections,
+                sections: translated,
             },
             reviewers: self
                 .reviewers
@@ -189,9 +211,13 @@ impl SettingsFile {
                 .into_iter()
                 .map(|(team, names)| (team, names.0))
                 .collect(),
-            title: (self.title.map(|title| title.resolve(&languages, reader))).unwrap_or_default(),
+            title: title
+                .or_else(|| Some(mkdocs?.title(&languages[0])))
+                .unwrap_or_default(),
             languages,
-            translation_layout: self.translation_layout,
+            translation_layout: self
+                .translation_layout
+                .or_else(|| mkdocs?.translation_layout()),
             encoding: self.encoding.unwrap_or_default(),
             base_url: base_url.map(|url| format!("{}/", url.trim_end_matches('/'))),
             edit_url: edit_url.map(|url| {

@@ -31,7 +31,7 @@ pub struct Address {
 pub fn addresses(body: &str, dialect: Dialect) -> Vec<Address> {
     static WRITTEN: LazyLock<Regex> = LazyLock::new(|| {
         let forms = [
-            r#"<(?:img|a)\s(?:[^<>]*\s)?(?:src|href)=["'](?<html>[^"'<>]+)"#,
+            r#"<[A-Za-z]+\s(?:[^<>]*\s)?(?:src|href|to)=["'](?<html>[^"'<>]+)"#,
             r"\[\[(?<wiki>[^\[\]|\n]*[^\[\]|\\\n])",
             r"\][(:]\s*<(?<angled>[^<>\n]+)>",
             r"\][(:]\s*(?<bare>(?:\\.|[^\s()\\]|\([^\s()]*\))+)",
@@ -51,18 +51,10 @@ pub fn addresses(body: &str, dialect: Dialect) -> Vec<Address> {
             _ => {}
         }
     }
-    let (code, mut found) = (tree.code_blocks(body), Vec::new());
-    let (mut prose, mut start) = (Vec::new(), 0);
-    for end in body
-        .match_indices("\n\n")
-        .map(|(at, _)| at)
-        .chain([body.len()])
-    {
-        prose.extend(regions::outside_backticks(
-            body,
-            std::mem::replace(&mut start, end)..end,
-        ));
-    }
+    let (prose, mut found) = (
+        regions::outside_code(body, &tree.code_blocks(body)),
+        Vec::new(),
+    );
     for written in WRITTEN.captures_iter(body) {
         let Some((form, text)) = ["html", "wiki", "angled", "bare"]
             .into_iter()
@@ -78,10 +70,11 @@ pub fn addresses(body: &str, dialect: Dialect) -> Vec<Address> {
         let is_image = is_image
             .get(&url)
             .copied()
-            .or((form == "html").then(|| written[0].starts_with("<img")));
+            .or([("<img", true), ("<a ", false)]
+                .into_iter()
+                .find_map(|(tag, is_image)| written[0].starts_with(tag).then_some(is_image)));
         if let (Some(is_image), Target::Local(target)) = (is_image, Target::of(&url))
             && regions::holds(&prose, text.start())
-            && !regions::holds(&code, text.start())
         {
             found.push(Address {
                 url,

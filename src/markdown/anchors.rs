@@ -1,11 +1,12 @@
 //! The ids of headings: pinned with `{ #id }`, or made from the text as GitHub does.
 
 use comrak::Node;
-use comrak::nodes::NodeValue;
+use comrak::nodes::{Ast, NodeValue};
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::nodes::text_of;
+use super::tag::Tag;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Heading {
@@ -31,7 +32,11 @@ impl Anchors {
     /// Describes a heading and takes its `{ #id }` out of the tree.
     pub fn heading(&mut self, node: Node<'_>, level: u8, line: usize) -> Heading {
         let pin = take_pin(node);
-        let text = text_of(node).trim().to_owned();
+        self.titled(text_of(node).trim().to_owned(), pin, level, line)
+    }
+
+    /// Describes a heading whose text has no markup left.
+    pub fn titled(&mut self, text: String, pin: Option<String>, level: u8, line: usize) -> Heading {
         self.levels.retain(|outer| *outer < level);
         self.levels.push(level);
         let pinned = pin.is_some();
@@ -50,13 +55,16 @@ impl Anchors {
         self.levels.clear();
     }
 
-    /// The id that a tag such as `<a name="terms">` defines, unless it is taken.
-    pub fn tag(&mut self, tag: &str) -> Option<String> {
-        let value = tag
-            .strip_prefix("<a id=")
-            .or_else(|| tag.strip_prefix("<a name="))?;
-        let id = value.split(['"', '\'']).nth(1).filter(|id| is_id(id))?;
-        self.taken.insert(id.to_owned()).then(|| id.to_owned())
+    /// The id that a node other than a heading defines, as `<a name="terms">` does, unless it is taken.
+    pub fn defined_by(&mut self, node: &Ast) -> Option<String> {
+        let id = match &node.value {
+            NodeValue::HtmlInline(tag) => {
+                let tag = Tag::alone(tag).filter(|it| it.name == "a")?;
+                tag.attribute("id").or(tag.attribute("name"))?.into()
+            }
+            _ => node.attrs.as_ref()?.id.clone()?,
+        };
+        (is_id(&id) && self.taken.insert(id.clone())).then_some(id)
     }
 
     fn unique(&mut self, wanted: String) -> String {

@@ -6,7 +6,9 @@ use comrak::nodes::{
     TableAlignment,
 };
 
+use super::Dialect;
 use super::render::{Then, Writer};
+use super::tag::Tag;
 use super::tags::unguard;
 use crate::text::source;
 
@@ -23,14 +25,20 @@ impl<'a> Writer<'_, 'a> {
         match value {
             NodeValue::Paragraph
                 if is_in_tight_list(node)
-                    || node
-                        .parent()
-                        .is_some_and(|it| it.data().value == NodeValue::CalloutTitle) =>
+                    || node.parent().is_some_and(|it| {
+                        matches!(
+                            it.data().value,
+                            NodeValue::CalloutTitle | NodeValue::DescriptionTerm
+                        )
+                    }) =>
             {
                 Then::Close("")
             }
+            NodeValue::Paragraph | NodeValue::Subtext if holds_a_block(node) => Then::Close("\n"),
             NodeValue::Paragraph => self.wrap("<p>", "</p>\n"),
-            NodeValue::Subtext if holds_details(node) => Then::Close("\n"),
+            NodeValue::DescriptionList => self.wrap("<dl>\n", "</dl>\n"),
+            NodeValue::DescriptionTerm => self.wrap("<dt>", "</dt>\n"),
+            NodeValue::DescriptionDetails => self.wrap("<dd>", "</dd>\n"),
             NodeValue::Subtext => self.wrap(r#"<p class="tag-line">"#, "</p>\n"),
             NodeValue::HtmlBlock(block) => {
                 self.text(r#"<p class="tag">"#, &block.literal, "</p>\n")
@@ -75,8 +83,7 @@ impl<'a> Writer<'_, 'a> {
         let heading = self.anchors.heading(node, level, line);
         let is_first = self
             .tree
-            .root
-            .first_child()
+            .opening()
             .is_some_and(|first| first.same_node(node));
         if heading.text.is_empty() && node.first_child().is_none()
             || is_first && heading.text == self.title
@@ -176,6 +183,9 @@ impl<'a> Writer<'_, 'a> {
 
     /// A definition that no link uses is a well-known way to write a hidden comment.
     fn link_definition(&mut self, definition: &NodeLinkReferenceDefinition) -> Then {
+        if self.dialect == Dialect::Page {
+            return Then::Skip;
+        }
         let root = self.tree.root;
         let used = self
             .used_labels
@@ -208,9 +218,7 @@ fn is_in_tight_list(paragraph: Node<'_>) -> bool {
     list.is_some_and(|list| matches!(&list.data().value, NodeValue::List(list) if list.tight))
 }
 
-/// A `<p>` around `<details>` or `<summary>` would end before the element does.
-fn holds_details(line: Node<'_>) -> bool {
-    line.children().any(|child| {
-        matches!(&child.data().value, NodeValue::Raw(tag) if tag.contains("details") || tag.contains("summary"))
-    })
+/// A `<p>` around an element such as `<details>` would end before the element does.
+fn holds_a_block(line: Node<'_>) -> bool {
+    line.children().any(|child| matches!(&child.data().value, NodeValue::Raw(tag) if Tag::alone(tag).is_some_and(Tag::is_block)))
 }

@@ -85,13 +85,16 @@ impl<'a> Writer<'_, 'a> {
                 );
                 Then::Close("</details>\n")
             }
-            Block::Tab => {
+            Block::Element => Then::Close(""),
+            Block::Tab(set) => {
                 let tree = self.tree;
                 let is_tab = |sibling: Option<Node<'a>>| {
-                    sibling.and_then(|it| tree.block(it)) == Some(&Block::Tab)
+                    sibling.and_then(|it| tree.block(it)) == Some(block)
                 };
-                if !is_tab(node.previous_sibling()) {
-                    self.html.push_str(r#"<div class="tabs">"#);
+                match &set.sync {
+                    _ if is_tab(node.previous_sibling()) => {}
+                    Some(key) => self.attribute(r#"<div class="tabs" data-sync=""#, key, r#"">"#),
+                    None => self.html.push_str(r#"<div class="tabs">"#),
                 }
                 self.wrap(
                     r#"<div class="tab">"#,
@@ -152,6 +155,6 @@ fn title_markup(block: &Block) -> (&'static str, &'static str, &str) {
         Block::Collapsible { kind, .. } => {
             (r#"<summary class="callout-title">"#, "</summary>\n", kind)
         }
-        Block::Tab => (r#"<p class="tab-title">"#, "</p>\n", ""),
+        Block::Tab(_) | Block::Element => (r#"<p class="tab-title">"#, "</p>\n", ""),
     }
 }

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::regions;
 use crate::text::replaced;
-use crate::text::source::lines;
 
 /// The marks of HTML, MDX and Obsidian.
 const MARKS: [(&str, &str); 3] = [("<!--", "-->"), ("{/*", "*/}"), ("%%", "%%")];
@@ -15,7 +14,7 @@ pub(super) fn may_have_any(body: &str) -> bool {
 
 /// The bytes of each comment, in order. `code` has the body's code blocks.
 pub(super) fn find(body: &str, code: &[Range<usize>]) -> Vec<Range<usize>> {
-    let prose = prose(body, code);
+    let prose = regions::outside_code(body, code);
     let mut openings: Vec<_> = (MARKS.iter())
         .flat_map(|&(opening, closing)| {
             body.match_indices(opening)
@@ -57,21 +56,4 @@ pub(super) fn removed(body: &str, comments: &[Range<usize>]) -> String {
 /// Docusaurus writes a heading's id as `{/* #id */}`.
 fn is_heading_id(inside: &str) -> bool {
     inside.trim().starts_with('#') && !inside.trim().contains(char::is_whitespace)
-}
-
-/// The stretches outside code blocks and code spans. A span ends with its paragraph at the latest.
-fn prose(body: &str, code: &[Range<usize>]) -> Vec<Range<usize>> {
-    let mut paragraphs = Vec::<Range<usize>>::new();
-    for (span, _) in lines(body)
-        .filter(|(span, line)| !line.trim().is_empty() && !regions::holds(code, span.start))
-    {
-        match paragraphs.last_mut() {
-            Some(last) if last.end == span.start => last.end = span.end,
-            _ => paragraphs.push(span),
-        }
-    }
-    paragraphs
-        .into_iter()
-        .flat_map(|span| regions::outside_backticks(body, span))
-        .collect()
 }

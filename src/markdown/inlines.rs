@@ -3,6 +3,8 @@
 use comrak::Node;
 use comrak::nodes::{NodeFootnoteReference, NodeLink, NodeValue};
 
+use super::Dialect;
+use super::formula::Formula;
 use super::nodes::text_of;
 use super::render::{Then, Writer};
 use super::tags::unguard;
@@ -19,13 +21,15 @@ impl<'a> Writer<'_, 'a> {
             NodeValue::Emph(_) => self.wrap("<em>", "</em>"),
             NodeValue::Strong(_) => self.wrap("<strong>", "</strong>"),
             NodeValue::Strikethrough(_) => self.wrap("<del>", "</del>"),
-            NodeValue::Raw(harmless) => self.wrap(harmless, ""),
-            NodeValue::HtmlInline(tag) => {
-                if let Some(id) = self.anchors.tag(tag) {
-                    self.attribute(r#"<span id=""#, &id, r#""></span>"#);
-                }
-                self.text(r#"<span class="tag">"#, tag, "</span>")
+            NodeValue::Raw(harmless) => {
+                self.needs_sanitising |= self.dialect == Dialect::Page && harmless != "<br>";
+                self.wrap(harmless, "")
             }
+            NodeValue::HtmlInline(tag) => self.text(r#"<span class="tag">"#, tag, "</span>"),
+            NodeValue::Highlight => self.wrap("<mark>", "</mark>"),
+            NodeValue::Subscript => self.wrap("<sub>", "</sub>"),
+            NodeValue::ShortCode(short) => self.text("", &short.emoji, ""),
+            _ if let Some(formula) = Formula::of(value) => self.formula(formula),
             NodeValue::BlockId(block) => {
                 self.attribute(r#"<span id="^"#, &block.name, r#""></span>"#);
                 self.unshown(&format!("^{}", block.name));
@@ -36,6 +40,19 @@ impl<'a> Writer<'_, 'a> {
             NodeValue::FootnoteReference(reference) => self.footnote_reference(reference),
             _ => return None,
         })
+    }
+
+    fn formula(&mut self, formula: Formula<'_>) -> Then {
+        let Some(mathml) = formula.mathml() else {
+            return self.text(r#"<code class="lines">"#, formula.source.trim(), "</code>");
+        };
+        self.needs_sanitising = true;
+        self.html.extend(if formula.is_display {
+            [r#"<span class="formula" tabindex="0">"#, &mathml, "</span>"]
+        } else {
+            ["", &mathml, ""]
+        });
+        Then::Skip
     }
 
     fn start_link(&mut self, node: Node<'a>, link: &NodeLink) -> Then {
@@ -52,7 +69,11 @@ impl<'a> Writer<'_, 'a> {
             return self.wrap(r#"<span class="dead-link">"#, "</span>");
         };
         self.link = Some(node);
-        self.attribute(r#"<a href=""#, &address, r#"">"#);
+        self.attribute(r#"<a href=""#, &address, "");
+        if self.dialect == Dialect::Page && !link.title.is_empty() {
+            self.attribute(r#"" title=""#, &link.title, "");
+        }
+        self.html.push_str(r#"">"#);
         if node.first_child().is_none() {
             self.text("", &link.url, "");
         }
@@ -62,15 +83,20 @@ impl<'a> Writer<'_, 'a> {
     pub(super) fn end_link(&mut self, node: Node<'a>, link: &NodeLink, closer: &str) {
         self.html.push_str(closer);
         let is_followed = self.link.take_if(|open| open.same_node(node)).is_some();
-        let loses_query = link.url.contains('?') && Target::of(&link.url) != Target::External;
+        let loses_query = self.dialect == Dialect::Prompt
+            && link.url.contains('?')
+            && Target::of(&link.url) != Target::External;
         if (!is_followed || loses_query) && text_of(node) != link.url {
             self.aside(&link.url);
         }
         self.label_and_title(node, link);
     }
 
-    /// The label of `[text][label]` is shown if it has a word that the link has not.
+    /// A model reads both. The label of `[text][label]` is shown if it has a word that the link has not.
     fn label_and_title(&mut self, node: Node<'a>, link: &NodeLink) {
+        if self.dialect == Dialect::Page {
+            return;
+        }
         if let Some(label) = &link.reference {
             let said = (text_of(node) + &link.url).to_lowercase();
             let mut words =

@@ -12,15 +12,24 @@ mod code;
 mod comments;
 mod containers;
 mod diagram;
+mod elements;
 mod escape;
+mod fences;
+mod formula;
 mod highlight;
+pub mod includes;
 mod inlines;
+mod lines;
+mod marks;
+mod mdx;
 mod nodes;
 mod outline;
 mod pages;
 mod plain;
 pub mod regions;
 mod render;
+mod sanitiser;
+mod tag;
 mod tags;
 mod target;
 mod tree;
@@ -32,7 +41,7 @@ pub use diagram::Diagrams;
 pub use escape::push_text;
 pub use highlight::push_code;
 pub use outline::{Link, Outline, may_link_locally, opening_heading};
-pub use plain::plain_text;
+pub use plain::PlainText;
 pub use render::{Host, Rendered, render};
 pub use target::{Local, Target};
 pub use tree::without_comments;
@@ -42,7 +51,7 @@ pub use tree::without_comments;
 pub enum Dialect {
     /// A model reads it, so its page hides nothing.
     Prompt,
-    /// It is a docs page, in which images may be sized, and comments and MDX's imports are dropped.
+    /// It is a docs page, which has formulas and HTML, and drops the markup that it cannot show.
     Page,
 }
 

@@ -2,10 +2,14 @@
 
 use comrak::Arena;
 use comrak::nodes::NodeValue;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Dialect;
 use super::anchors::{Anchors, Heading};
 use super::diagram::is_diagram;
+use super::elements::ADDRESSES;
+use super::formula::Formula;
+use super::tag::Tag;
 use super::target::{Local, Target};
 use super::tree::Tree;
 
@@ -17,6 +21,9 @@ pub struct Outline {
     pub links: Vec<Link>,
     /// Each is the line on which a diagram starts, with its source.
     pub diagrams: Vec<(usize, String)>,
+    /// The markup that katalog could not read, each with its line: a tag, or the mark that opens a
+    /// block or a formula.
+    pub unknown: Vec<(usize, String)>,
     /// Each id by itself, and by its letters alone.
     ids: foldhash::HashMap<String, String>,
 }
@@ -34,17 +41,23 @@ impl Outline {
         let arena = Arena::new();
         let tree = Tree::parse(&arena, body, dialect);
         let mut anchors = Anchors::default();
-        let mut outline = Self::default();
+        let mut outline = Self {
+            unknown: tree.unknown.clone(),
+            ..Self::default()
+        };
         for node in tree.root.descendants() {
             let data = node.data();
             let line = tree.body_line(data.sourcepos.start.line);
+            outline.anchors.extend(anchors.defined_by(&data));
             match &data.value {
                 NodeValue::Heading(heading) if tree.titled_by(node).is_none() => {
                     outline
                         .headings
                         .push(anchors.heading(node, heading.level, line));
                 }
-                NodeValue::HtmlInline(tag) => outline.anchors.extend(anchors.tag(tag)),
+                value if Formula::of(value).is_some_and(|it| it.mathml().is_none()) => {
+                    outline.unknown.push((line, "$".into()))
+                }
                 NodeValue::BlockId(block) => outline.anchors.push(format!("^{}", block.name)),
                 NodeValue::CodeBlock(code) if is_diagram(&code.info) => {
                     outline.diagrams.push((line, code.literal.clone()))
@@ -76,11 +89,41 @@ impl Outline {
             .iter()
             .filter(|it| it.pinned)
             .map(|it| (format!("  {}", letters(&it.text)), it.id.clone()));
+        // MkDocs drops the letters that have no accent to lose, so "Größe" is `groe`.
+        let stripped = ids.clone().rev().filter(|id| !id.is_ascii()).map(|id| {
+            (
+                format!(
+                    " {}",
+                    String::from_iter(id.nfkd().filter(char::is_ascii_alphanumeric))
+                ),
+                id.clone(),
+            )
+        });
         outline.ids = pinned
+            .chain(stripped)
             .chain(loose)
             .chain(ids.map(|id| (id.clone(), id.clone())))
             .collect();
         outline
+    }
+
+    /// The same for a body that was put together. `origins` has the line that each line came from.
+    pub fn renumbered(mut self, origins: &[usize]) -> Self {
+        let lines = (self.headings.iter_mut().map(|it| &mut it.line))
+            .chain(self.links.iter_mut().map(|it| &mut it.line))
+            .chain(
+                self.diagrams
+                    .iter_mut()
+                    .chain(&mut self.unknown)
+                    .map(|(line, _)| line),
+            );
+        lines.for_each(|line| {
+            *line = origins
+                .get(line.saturating_sub(1))
+                .copied()
+                .unwrap_or(*line)
+        });
+        self
     }
 
     /// The id that `fragment` means. GitHub and MkDocs spell the id of one heading differently, so
@@ -136,7 +179,11 @@ fn letters(id: &str) -> String {
 pub fn may_link_locally(body: &str) -> bool {
     let bytes = body.as_bytes();
     memchr::memchr3_iter(b'[', b']', b'<', bytes).any(|at| match bytes[at..] {
-        [b'[', b'[', ..] | [b'<', b'i', b'm', b'g', ..] => true,
+        [b'[', b'[', ..] => true,
+        [b'<', ..] => Tag::at_start(&body[at..]).is_some_and(|tag| {
+            tag.attributes()
+                .any(|(name, _)| ADDRESSES.iter().any(|it| it.eq_ignore_ascii_case(name)))
+        }),
         [b']', b'(' | b':', ..] => {
             let address = body[at + 2..].trim_start_matches([' ', '<']);
             let scheme_end = address.bytes().take(8).position(|byte| byte == b':');
@@ -146,13 +193,16 @@ pub fn may_link_locally(body: &str) -> bool {
     })
 }
 
-/// The text of the top-level heading that `body` starts with. Only that block is parsed.
+/// The text of the top-level heading that `body` starts with. Only that block is parsed, unless
+/// statements or tags of a docs page stand above it.
 pub fn opening_heading(body: &str, dialect: Dialect) -> Option<String> {
-    let mut lines = body
-        .lines()
-        .skip_while(|line| line.trim().is_empty() || line.starts_with("import "));
+    let mut lines = body.lines().skip_while(|line| line.trim().is_empty());
     let first = lines.next()?;
+    let is_preamble = ["import ", "export ", "<", "!["]
+        .iter()
+        .any(|it| first.starts_with(it));
     let block = match lines.next().filter(|rule| rule.starts_with('=')) {
+        _ if is_preamble && dialect == Dialect::Page => body.to_owned(),
         Some(rule) => format!("{first}\n{rule}"),
         None => first
             .trim_start()
@@ -160,7 +210,7 @@ pub fn opening_heading(body: &str, dialect: Dialect) -> Option<String> {
             .then(|| first.to_owned())?,
     };
     let arena = Arena::new();
-    let node = Tree::parse(&arena, &block, dialect).root.first_child()?;
+    let node = Tree::parse(&arena, &block, dialect).opening()?;
     let is_top = matches!(&node.data().value, NodeValue::Heading(heading) if heading.level == 1);
     is_top
         .then(|| Anchors::default().heading(node, 1, 1).text)

@@ -2,80 +2,114 @@
 
 use std::sync::LazyLock;
 
-use comrak::nodes::NodeValue;
+use comrak::nodes::{NodeCodeBlock, NodeMath, NodeValue};
 use comrak::{Arena, Node};
 use regex::Regex;
 
-use super::nodes::{make_image, text_of};
-use super::tags::attribute;
+use super::nodes::{Maker, built, make_image};
+use super::{elements, marks};
 
-/// The elements that only arrange what is inside them.
-const LAYOUT: [&str; 11] = [
-    "CardGrid",
-    "FileTree",
-    "Steps",
-    "Tabs",
-    "center",
-    "div",
-    "figcaption",
-    "figure",
-    "p",
-    "picture",
-    "span",
-];
-
-/// A statement of MDX.
-static UNSHOWN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"^(import (.+ from )?['"][^ ]+['"];?$|export (const|let|function|default) )"#)
-        .expect("the pattern is valid")
-});
-
-pub(super) fn tidy<'a>(arena: &'a Arena<'a>, root: Node<'a>) {
-    let mut unshown = Vec::new();
+/// Gives each tag that katalog does not know, with its node.
+pub(super) fn tidy<'a>(
+    arena: &'a Arena<'a>,
+    root: Node<'a>,
+    has_tags: bool,
+) -> Vec<(Node<'a>, String)> {
+    let make = Maker(arena);
+    let unknown = if has_tags {
+        elements::read(make, root)
+    } else {
+        Vec::new()
+    };
     for node in Vec::from_iter(root.descendants()) {
-        let value = node.data().value.clone();
-        match value {
-            NodeValue::Paragraph | NodeValue::Subtext
-                if starts_like_code(node) && UNSHOWN.is_match(text_of(node).trim()) =>
-            {
-                unshown.push(node)
-            }
-            NodeValue::Subtext if node.children().all(is_layout) => unshown.push(node),
-            // With JSX in it, such as `src={require("x.png")}`, a tag is no HTML.
-            NodeValue::Text(tag) if tag.starts_with("<img ") && tag.ends_with("/>") => {
-                read_image(arena, node, &tag)
-            }
-            NodeValue::Image(image) => read_size(node, &image.url),
-            NodeValue::HtmlInline(_) if is_layout(node) => unshown.push(node),
-            NodeValue::HtmlInline(tag) if tag.starts_with("<img") => read_image(arena, node, &tag),
-            _ => {}
+        let data = node.data();
+        let is_due = match &data.value {
+            NodeValue::Text(text) => marks::may_have_any(text),
+            NodeValue::CodeBlock(code) => code.info == "math",
+            NodeValue::Paragraph | NodeValue::Subtext => has_tags,
+            NodeValue::Image(_)
+            | NodeValue::HtmlBlock(_)
+            | NodeValue::Math(_)
+            | NodeValue::Highlight
+            | NodeValue::Strikethrough(_)
+            | NodeValue::ShortCode(_) => true,
+            _ => false,
+        };
+        if let Some(value) = is_due.then(|| data.value.clone()) {
+            drop(data);
+            tidy_node(make, node, value);
         }
     }
-    unshown.into_iter().for_each(|node| node.detach());
+    unknown
 }
 
-fn starts_like_code(block: Node<'_>) -> bool {
-    let starts = |text: &str| {
-        text.is_empty()
-            || ["import ", "export "]
-                .iter()
-                .any(|start| text.starts_with(start))
-    };
-    block
-        .first_child()
-        .is_some_and(|first| first.data().value.text().is_some_and(starts))
-}
-
-fn is_layout(node: Node<'_>) -> bool {
-    match &node.data().value {
-        NodeValue::HtmlInline(tag) => LAYOUT.contains(
-            &tag.trim_start_matches(['<', '/'])
-                .split([' ', '>', '\n'])
-                .next()
-                .unwrap_or_default(),
-        ),
-        value => value.text().is_some_and(|text| text.trim().is_empty()),
+fn tidy_node<'a>(make: Maker<'a>, node: Node<'a>, value: NodeValue) {
+    let set = |value| node.data_mut().value = value;
+    match value {
+        NodeValue::Text(text) => marks::read(make, node, &text),
+        NodeValue::Image(image) => read_size(node, &image.url),
+        NodeValue::Paragraph | NodeValue::Subtext if node.children().all(is_blank) => node.detach(),
+        NodeValue::HtmlBlock(block) if block.literal.trim_start().starts_with("<pre") => {
+            set(preformatted(&block.literal))
+        }
+        // The other blocks that are left whole are scripts and styles.
+        NodeValue::HtmlBlock(_) => node.detach(),
+        NodeValue::CodeBlock(code) => set(NodeValue::Math(built(|it: &mut NodeMath| {
+            (it.literal, it.display_math) = (code.literal, true)
+        }))),
+        // `$HOME/$USER`, `a==b or c==d` and `10:100:5` are not markup.
+        NodeValue::Math(math) if math.dollar_math && !math.display_math && touches_a_word(node) => {
+            set(NodeValue::Text(format!("${}$", math.literal).into()))
+        }
+        NodeValue::ShortCode(short) if touches_a_word(node) => {
+            set(NodeValue::Text(format!(":{}:", short.code).into()))
+        }
+        NodeValue::Highlight if touches_a_word(node) => {
+            node.insert_before(make.text("=="));
+            Vec::from_iter(node.children())
+                .into_iter()
+                .for_each(|it| node.insert_before(it));
+            set(NodeValue::Text("==".into()));
+        }
+        // One tilde strikes out whole words, as on GitHub, and lowers a part of one, as in `H~2~O`.
+        NodeValue::Strikethrough(_) if touches_a_word(node) && has_single_marks(node) => {
+            set(NodeValue::Subscript)
+        }
+        _ => {}
     }
+}
+
+fn is_blank(node: Node<'_>) -> bool {
+    let data = node.data();
+    data.attrs.is_none()
+        && (data.value == NodeValue::SoftBreak
+            || data.value.text().is_some_and(|it| it.trim().is_empty()))
+}
+
+fn touches_a_word<'a>(node: Node<'a>) -> bool {
+    let is_word = |it: char| it.is_ascii_alphanumeric() || "_{".contains(it);
+    let has = |sibling: Option<Node<'a>>, test: &dyn Fn(&str) -> bool| {
+        sibling.is_some_and(|it| it.data().value.text().is_some_and(test))
+    };
+    has(node.previous_sibling(), &|text| text.ends_with(is_word))
+        || has(node.next_sibling(), &|text| {
+            text.starts_with(is_word) && !text.starts_with("{ ")
+        })
+}
+
+fn has_single_marks(node: Node<'_>) -> bool {
+    node.first_child().is_some_and(|first| {
+        first.data().sourcepos.start.column == node.data().sourcepos.start.column + 1
+    })
+}
+
+fn preformatted(html: &str) -> NodeValue {
+    static TAG: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("</?[A-Za-z][^<>]*>").expect("the pattern is valid"));
+    let text = htmlize::unescape(TAG.replace_all(html.trim(), ""));
+    NodeValue::CodeBlock(Box::new(built(|it: &mut NodeCodeBlock| {
+        it.literal = format!("{}\n", text.trim_matches('\n'))
+    })))
 }
 
 /// Obsidian writes `![description|300](x.png)`.
@@ -92,18 +126,4 @@ fn read_size(image: Node<'_>, url: &str) {
         *text = description.to_owned().into();
         make_image(image, url.to_owned(), [width, ""]);
     }
-}
-
-fn read_image<'a>(arena: &'a Arena<'a>, node: Node<'a>, tag: &str) {
-    let Some(url) = attribute(tag, "src") else {
-        return;
-    };
-    make_image(
-        node,
-        url.to_owned(),
-        ["width", "height"].map(|name| attribute(tag, name).unwrap_or_default()),
-    );
-    node.append(arena.alloc(
-        NodeValue::Text(attribute(tag, "alt").unwrap_or_default().to_owned().into()).into(),
-    ));
 }

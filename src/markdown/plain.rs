@@ -1,37 +1,142 @@
 //! A body as running text, for excerpts and search.
 //!
 //! The common markup is stripped line by line, with no parsing: the code runs over every body of a
-//! build, and a stray `*` in a snippet does no harm.
+//! build, and a stray `*` in a snippet does no harm. Only a docs page with other markup is parsed.
 
+use std::ops::Range;
+
+use comrak::Arena;
+
+use comrak::nodes::NodeValue;
+
+use super::anchors::{Anchors, Heading};
+use super::fences::{Fences, Place};
+use super::nodes::text_of;
+use super::tree::Tree;
+use super::{Dialect, marks, mdx};
 use crate::text::{scan, source};
 
-/// The words of `body`, with a line for each paragraph, heading, item, row and line of code.
-pub fn plain_text(body: &str) -> String {
-    let mut text = String::with_capacity(body.len());
-    let mut in_code = false;
-    let mut in_paragraph = false;
-    for line in source::lines(body).map(|(_, line)| line.trim()) {
-        let was_in_paragraph = std::mem::take(&mut in_paragraph);
-        let start = text.len();
-        if line.starts_with("```") || line.starts_with("~~~") {
-            in_code = !in_code;
-        } else if in_code {
-            text.push_str(line);
-        } else if !line.bytes().all(|byte| b"-=*_|:>/ ".contains(&byte)) {
-            let words = without_block_markers(line);
-            if was_in_paragraph && words.len() == line.len() && !starts_own_line(line) {
-                text.pop();
-                text.push(' ');
-            }
-            push_words(&mut text, words, line.starts_with('|'));
-            in_paragraph = text.len() > start && !line.starts_with(['#', '|', '<', '!', '?', '=']);
+/// The words of a body, with a line for each paragraph, heading, item, row and line of code.
+#[derive(Debug, Default)]
+pub struct PlainText {
+    pub text: String,
+    /// The bytes of `text` that each heading takes up, with the id that it has on the page.
+    pub headings: Vec<(Range<usize>, String)>,
+}
+
+impl PlainText {
+    pub fn of(body: &str, dialect: Dialect) -> Self {
+        let mut plain = Self {
+            text: String::with_capacity(body.len()),
+            headings: Vec::new(),
+        };
+        if dialect == Dialect::Page && has_rare_markup(body) {
+            plain.add_tree(body);
+        } else {
+            plain.add_lines(body, dialect);
         }
-        if text.len() > start {
-            text.push('\n');
+        plain.text.pop();
+        plain
+    }
+
+    fn add_lines(&mut self, body: &str, dialect: Dialect) {
+        let (mut fences, mut anchors) = (Fences::default(), Anchors::default());
+        let mut in_paragraph = false;
+        for (_, whole) in source::lines(body) {
+            let (line, start) = (whole.trim(), self.text.len());
+            let was_in_paragraph = std::mem::take(&mut in_paragraph);
+            match fences.place_of(whole) {
+                Place::Opening | Place::Closing => {}
+                Place::Code => self.text.push_str(line),
+                Place::Prose if let Some(heading) = heading(line, dialect, &mut anchors) => {
+                    self.add_heading(heading)
+                }
+                Place::Prose if line.bytes().all(|byte| b"-=*_|:>/ ".contains(&byte)) => {}
+                Place::Prose => {
+                    let words = without_block_markers(line);
+                    if was_in_paragraph && words.len() == line.len() && !starts_own_line(line) {
+                        self.text.pop();
+                        self.text.push(' ');
+                    }
+                    push_words(&mut self.text, words, line.starts_with('|'));
+                    in_paragraph =
+                        self.text.len() > start && !line.starts_with(['|', '<', '!', '?', '=']);
+                }
+            }
+            self.end_line();
         }
     }
-    text.pop();
-    text
+
+    fn add_tree(&mut self, body: &str) {
+        let arena = Arena::new();
+        let (tree, mut anchors) = (Tree::parse(&arena, body, Dialect::Page), Anchors::default());
+        for node in tree.root.descendants() {
+            match &node.data().value {
+                NodeValue::Heading(it) if tree.titled_by(node).is_none() => {
+                    self.add_heading(anchors.heading(node, it.level, 0))
+                }
+                NodeValue::TableCell => self.text.extend([
+                    node.previous_sibling().map_or("", |_| " · "),
+                    &text_of(node),
+                ]),
+                NodeValue::Heading(_) | NodeValue::Paragraph | NodeValue::Subtext => {
+                    self.add_line(&text_of(node))
+                }
+                NodeValue::CodeBlock(code) => {
+                    code.literal.lines().for_each(|line| self.add_line(line))
+                }
+                NodeValue::BlockDirective(it) => self.add_line(
+                    without_block_markers(&format!(":::{}", it.info)).trim_end_matches(']'),
+                ),
+                NodeValue::TableRow(_) => self.end_line(),
+                _ => {}
+            }
+        }
+        self.end_line();
+    }
+
+    fn add_heading(&mut self, Heading { text, id, .. }: Heading) {
+        self.add_line(&text);
+        let end = self.text.len().saturating_sub(1);
+        self.headings
+            .extend((!text.is_empty()).then(|| (end - text.len()..end, id)));
+    }
+
+    fn add_line(&mut self, line: &str) {
+        self.end_line();
+        self.text.push_str(line.trim());
+        self.end_line();
+    }
+
+    fn end_line(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with('\n') {
+            self.text.push('\n');
+        }
+    }
+}
+
+/// Whether a docs page may have markup that only the parser can take out.
+fn has_rare_markup(body: &str) -> bool {
+    let has_tag = memchr::memchr_iter(b'<', body.as_bytes())
+        .any(|at| body[at + 1..].starts_with(|it: char| it.is_ascii_alphabetic()));
+    has_tag
+        || body.contains("==")
+        || body.contains("]: ")
+        || marks::may_have_any(body)
+        || mdx::may_have_any(body)
+}
+
+/// The heading that `line` is. It is parsed only if it has markup.
+fn heading(line: &str, dialect: Dialect, anchors: &mut Anchors) -> Option<Heading> {
+    let text = line
+        .strip_prefix('#')?
+        .trim_start_matches('#')
+        .strip_prefix(' ')?;
+    if !text.contains(['#', '&', '*', ':', '<', '[', '\\', '_', '`', '{', '~']) {
+        return Some(anchors.titled(text.trim().to_owned(), None, 1, 0));
+    }
+    let arena = Arena::new();
+    Some(anchors.heading(Tree::parse(&arena, line, dialect).root.first_child()?, 1, 0))
 }
 
 /// A tag, or a numbered item.
@@ -50,16 +155,7 @@ fn without_block_markers(line: &str) -> &str {
     if line.starts_with(":::") {
         return line.split_once([' ', '[']).map_or("", |(_, title)| title);
     }
-    if line.starts_with("import ") && line.trim_end_matches(';').ends_with(['\'', '"']) {
-        return "";
-    }
     match line.split_once(' ') {
-        Some((marker, rest)) if marker.bytes().all(|byte| byte == b'#') => {
-            let pin = rest
-                .rsplit_once('{')
-                .filter(|(_, pin)| pin.trim_start_matches([':', ' ']).starts_with('#'));
-            line = pin.map_or(rest, |(heading, _)| heading.trim_end());
-        }
         Some(("!!!" | "???" | "???+" | "===", rest))
             if !rest.contains(' ') || rest.ends_with('"') =>
         {

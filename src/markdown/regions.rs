@@ -141,3 +141,20 @@ fn blocks(text: &str, wanted: impl Fn(&NodeValue) -> bool) -> Vec<Range<usize>> 
     }
     blocks
 }
+
+/// The stretches outside code blocks and code spans. A span ends with its paragraph at the latest.
+pub(super) fn outside_code(body: &str, code: &[Range<usize>]) -> Vec<Range<usize>> {
+    let mut paragraphs = Vec::<Range<usize>>::new();
+    for (span, _) in
+        lines(body).filter(|(span, line)| !line.trim().is_empty() && !holds(code, span.start))
+    {
+        match paragraphs.last_mut() {
+            Some(last) if last.end == span.start => last.end = span.end,
+            _ => paragraphs.push(span),
+        }
+    }
+    paragraphs
+        .into_iter()
+        .flat_map(|span| outside_backticks(body, span))
+        .collect()
+}

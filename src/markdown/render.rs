@@ -5,11 +5,11 @@ use comrak::nodes::NodeValue;
 use comrak::{Arena, Node};
 use foldhash::HashSet;
 
-use super::Dialect;
 use super::anchors::{Anchors, Heading};
 use super::diagram::Diagrams;
 use super::escape::{push_attribute, push_text};
 use super::tree::Tree;
+use super::{Dialect, sanitiser};
 
 /// What the page around a body supplies.
 pub trait Host {
@@ -47,6 +47,7 @@ pub fn render(body: &str, dialect: Dialect, title: &str, host: &dyn Host) -> Ren
         footnotes: HashSet::default(),
         column: 0,
         link: None,
+        needs_sanitising: false,
     };
     let mut skipped: Option<Node<'_>> = None;
     for edge in tree.root.traverse() {
@@ -61,7 +62,11 @@ pub fn render(body: &str, dialect: Dialect, title: &str, host: &dyn Host) -> Ren
         }
     }
     Rendered {
-        html: writer.html,
+        html: if writer.needs_sanitising {
+            sanitiser::clean(&writer.html)
+        } else {
+            writer.html
+        },
         headings: writer.headings,
     }
 }
@@ -92,11 +97,16 @@ pub(super) struct Writer<'w, 'a> {
     pub column: usize,
     /// The link whose `<a>` is open.
     pub link: Option<Node<'a>>,
+    /// Some of the HTML is an author's or a library's.
+    pub needs_sanitising: bool,
 }
 
 impl<'a> Writer<'_, 'a> {
     fn enter(&mut self, node: Node<'a>) -> Then {
         let data = node.data();
+        if let Some(id) = self.anchors.defined_by(&data) {
+            self.attribute(r#"<span id=""#, &id, r#""></span>"#);
+        }
         self.inline(node, &data.value)
             .unwrap_or_else(|| self.block(node, &data.value))
     }

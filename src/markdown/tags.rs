@@ -11,6 +11,9 @@ use comrak::Node;
 use comrak::nodes::NodeValue;
 use regex::Regex;
 
+use super::Dialect;
+use super::tag::Tag;
+
 /// A noncharacter: Unicode sets these aside for a program's internal use.
 pub(super) const GUARD: char = '\u{FDD0}';
 const LINE_GUARD: &str = "###### \u{FDD0}";
@@ -18,6 +21,8 @@ const LINE_GUARD: &str = "###### \u{FDD0}";
 const HARMLESS: [&str; 10] = [
     "details", "summary", "kbd", "sub", "sup", "b", "i", "em", "strong", "mark",
 ];
+/// On a docs page these stay blocks of HTML, as they hold no Markdown.
+const VERBATIM: [&str; 3] = ["pre", "script", "style"];
 /// How many unclosed tags a closing tag looks past for its partner.
 const MAX_UNCLOSED: usize = 16;
 
@@ -27,7 +32,7 @@ static ODD_FOOTNOTE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\[(\^[^\] \t\n]*[\s--[ \t\n]][^\] \t\n]*\]:)").expect("the pattern is valid")
 });
 
-pub(super) fn guard(text: &str) -> Cow<'_, str> {
+pub(super) fn guard(text: &str, dialect: Dialect) -> Cow<'_, str> {
     let has_odd_footnote = text.contains("[^") && ODD_FOOTNOTE.is_match(text);
     if !text.contains('<') && !text.contains(GUARD) && !has_odd_footnote {
         return Cow::Borrowed(text);
@@ -39,7 +44,11 @@ pub(super) fn guard(text: &str) -> Cow<'_, str> {
         text = ODD_FOOTNOTE.replace_all(&text, "[\u{FDD0}$1").into_owned();
     }
     let mut guarded = String::with_capacity(text.len() + 64);
-    for line in text.split_inclusive('\n') {
+    let last_ends = VERBATIM.map(|name| {
+        text.rfind(&format!("</{name}>"))
+            .filter(|_| dialect == Dialect::Page)
+    });
+    for (span, line) in crate::text::source::lines(&text) {
         let content =
             line.trim_start_matches(|c: char| " \t>-+*.)".contains(c) || c.is_ascii_digit());
         let markers = &line[..line.len() - content.len()];
@@ -50,9 +59,20 @@ pub(super) fn guard(text: &str) -> Cow<'_, str> {
             .is_none_or(|c| " \t>".contains(c))
             && starts_with_tag(content)
         {
-            if content.trim_end().ends_with('>') {
+            let tag = Tag::at_start(content);
+            let is_verbatim = |tag: Tag<'_>| {
+                !tag.is_closing
+                    && VERBATIM
+                        .iter()
+                        .zip(last_ends)
+                        .any(|(name, end)| *name == tag.name && end > Some(span.start))
+            };
+            // On a docs page, an element such as `<kbd>` is part of its sentence.
+            let stands_apart = dialect == Dialect::Prompt
+                || tag.is_some_and(|it| it.is_block() || it.is_component());
+            if stands_apart && content.trim_end().ends_with('>') && !tag.is_some_and(is_verbatim) {
                 guarded.push_str(LINE_GUARD);
-            } else {
+            } else if !tag.is_some_and(is_verbatim) {
                 guarded.push(GUARD);
             }
         }
@@ -75,22 +95,6 @@ fn starts_with_tag(line: &str) -> bool {
                 .is_none_or(|c| c == '>' || c.is_whitespace())
 }
 
-/// The value of `name` in an opening tag.
-pub(super) fn attribute<'a>(tag: &'a str, name: &str) -> Option<&'a str> {
-    let values = tag
-        .match_indices(name)
-        .filter(|(at, _)| tag[..*at].ends_with(char::is_whitespace));
-    let value = values
-        .into_iter()
-        .find_map(|(at, _)| tag[at + name.len()..].strip_prefix('='))?
-        .trim_start_matches('{')
-        .trim_start_matches("require(");
-    match value.strip_prefix(['"', '\'']) {
-        Some(quoted) => quoted.split(&value[..1]).next(),
-        None => value.split([' ', '>', '}']).next(),
-    }
-}
-
 pub(super) fn unguard(text: &str) -> Cow<'_, str> {
     if text.contains(GUARD) {
         Cow::Owned(text.replace(LINE_GUARD, "").replace(GUARD, ""))
@@ -99,10 +103,10 @@ pub(super) fn unguard(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Takes the guards out of the tree. Lines of tags become `Subtext` nodes, harmless tags `Raw`
-/// ones.
-pub(super) fn restore(root: Node<'_>) {
-    let mut unclosed = Vec::new();
+/// Takes the guards out of the tree. Lines of tags become `Subtext` nodes, and a prompt's harmless
+/// tags `Raw` ones.
+pub(super) fn restore(root: Node<'_>, dialect: Dialect) {
+    let mut pairing = Pairing::default();
     for node in root.descendants() {
         if is_tag_line(node) {
             node.data_mut().value = NodeValue::Subtext;
@@ -111,6 +115,8 @@ pub(super) fn restore(root: Node<'_>) {
         match &mut node.data_mut().value {
             NodeValue::Text(text) if text.contains(GUARD) => unguard_in_place(text.to_mut()),
             NodeValue::Code(code) => unguard_in_place(&mut code.literal),
+            NodeValue::Math(math) => unguard_in_place(&mut math.literal),
+            NodeValue::MathBlock(math) => unguard_in_place(&mut math.literal),
             NodeValue::WikiLink(link) => unguard_in_place(&mut link.url),
             NodeValue::BlockDirective(directive) => unguard_in_place(&mut directive.info),
             NodeValue::CodeBlock(code) => {
@@ -128,8 +134,8 @@ pub(super) fn restore(root: Node<'_>) {
             }
             _ => {}
         }
-        if let Some(tag) = tag {
-            admit(node, &tag, &mut unclosed);
+        if let Some(tag) = tag.filter(|_| dialect == Dialect::Prompt) {
+            admit(node, &tag, &mut pairing);
         }
     }
 }
@@ -147,15 +153,37 @@ fn is_tag_line(node: Node<'_>) -> bool {
         )
 }
 
-struct Unclosed<'a> {
-    name: &'static str,
-    markup: String,
-    node: Node<'a>,
+/// Matches closing tags with opening ones, for which it keeps a `T`.
+pub(super) struct Pairing<'a, T>(Vec<Unclosed<'a, T>>);
+
+struct Unclosed<'a, T> {
+    name: String,
     /// The node within which the tag must be closed, so that the page stays well nested.
     scope: Node<'a>,
+    kept: T,
 }
 
-fn admit<'a>(node: Node<'a>, tag: &str, unclosed: &mut Vec<Unclosed<'a>>) {
+impl<T> Default for Pairing<'_, T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<'a, T> Pairing<'a, T> {
+    pub fn open(&mut self, name: String, scope: Node<'a>, kept: T) {
+        self.0.push(Unclosed { name, scope, kept });
+    }
+
+    /// The tags that were opened since its partner can no longer be closed.
+    pub fn close(&mut self, name: &str, scope: Node<'a>) -> Option<T> {
+        let mut latest = self.0.iter().rev().take(MAX_UNCLOSED);
+        let distance = latest.position(|it| it.name == name && it.scope.same_node(scope))?;
+        self.0.truncate(self.0.len() - distance);
+        self.0.pop().map(|it| it.kept)
+    }
+}
+
+fn admit<'a>(node: Node<'a>, tag: &str, pairing: &mut Pairing<'a, (Node<'a>, String)>) {
     let inner = tag
         .trim_start_matches('<')
         .trim_end_matches(['>', '/', ' ']);
@@ -183,27 +211,16 @@ fn admit<'a>(node: Node<'a>, tag: &str, unclosed: &mut Vec<Unclosed<'a>>) {
     let Some(scope) = scope else { return };
     if !inner.starts_with('/') {
         // Outside `<details>`, `<summary>` is a common prompt tag.
-        if name != "summary" || unclosed.last().is_some_and(|outer| outer.name == "details") {
-            unclosed.push(Unclosed {
-                name,
-                markup: format!("<{inner}>"),
-                node,
-                scope,
-            });
+        if name != "summary"
+            || pairing
+                .0
+                .last()
+                .is_some_and(|outer| outer.name == "details")
+        {
+            pairing.open(name.to_owned(), scope, (node, format!("<{inner}>")));
         }
-        return;
-    }
-    let is_partner = |open: &Unclosed<'a>| open.name == name && open.scope.same_node(scope);
-    if let Some(distance) = unclosed
-        .iter()
-        .rev()
-        .take(MAX_UNCLOSED)
-        .position(is_partner)
-    {
-        unclosed.truncate(unclosed.len() - distance);
-        if let Some(open) = unclosed.pop() {
-            open.node.data_mut().value = NodeValue::Raw(open.markup);
-            node.data_mut().value = NodeValue::Raw(format!("</{name}>"));
-        }
+    } else if let Some((opening, markup)) = pairing.close(name, scope) {
+        opening.data_mut().value = NodeValue::Raw(markup);
+        node.data_mut().value = NodeValue::Raw(format!("</{name}>"));
     }
 }

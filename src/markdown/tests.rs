@@ -33,6 +33,10 @@ fn page(body: &str) -> String {
         .replace('\n', "")
 }
 
+fn plain_text(body: &str) -> String {
+    PlainText::of(body, Dialect::Prompt).text
+}
+
 #[track_caller]
 fn shows(body: &str, expected: &str) {
     let html = html(body);

@@ -8,7 +8,7 @@ use comrak::nodes::NodeValue;
 use comrak::{Arena, Node, Options};
 
 use super::containers::{self, Block};
-use super::{Dialect, comments, pages, tags, wiki};
+use super::{Dialect, comments, formula, mdx, pages, tags, wiki};
 use crate::text::source::lines;
 
 pub(super) struct Tree<'a> {
@@ -17,6 +17,8 @@ pub(super) struct Tree<'a> {
     pub text: Cow<'a, str>,
     /// The bytes of the body that a docs page's comments take up. The tree lacks them.
     pub comments: Vec<Range<usize>>,
+    /// The markup that katalog does not know, each with its line of the body.
+    pub unknown: Vec<(usize, String)>,
     blocks: BTreeMap<usize, Block>,
     origins: Vec<usize>,
 }
@@ -24,23 +26,42 @@ pub(super) struct Tree<'a> {
 impl<'a> Tree<'a> {
     pub fn parse(arena: &'a Arena<'a>, body: &'a str, dialect: Dialect) -> Self {
         let mut tree = Self::with_blocks(arena, body.into(), dialect);
-        if dialect == Dialect::Page && comments::may_have_any(body) {
-            let comments = comments::find(body, &tree.code_blocks(body));
-            if !comments.is_empty() {
-                let rest = comments::removed(body, &comments);
-                tree = Self {
-                    comments,
-                    ..Self::with_blocks(arena, rest.into(), dialect)
-                };
-            }
+        if dialect == Dialect::Page {
+            tree = tree.without_the_unshown(arena, body);
         }
         if body.contains("[[") {
             wiki::to_links(tree.root);
         }
         if dialect == Dialect::Page {
-            pages::tidy(arena, tree.root);
+            for (node, name) in pages::tidy(arena, tree.root, body.contains('<')) {
+                tree.unknown
+                    .push((tree.body_line(node.data().sourcepos.start.line), name));
+            }
         }
         tree
+    }
+
+    /// Only a tree says which comments and statements are in code, so a page that has any is parsed
+    /// again without them.
+    fn without_the_unshown(mut self, arena: &'a Arena<'a>, body: &'a str) -> Self {
+        let (mut body, mut comments) = (Cow::Borrowed(body), Vec::new());
+        if comments::may_have_any(&body) {
+            comments = comments::find(&body, &self.code_blocks(&body));
+        }
+        if !comments.is_empty() {
+            body = comments::removed(&body, &comments).into();
+            self = Self::with_blocks(arena, body.clone(), Dialect::Page);
+        }
+        // A tag of several lines hides that what is indented below it is no code, so that takes a
+        // second round.
+        for _ in 0..2 {
+            let rest =
+                mdx::may_have_any(&body).then(|| mdx::removed(&body, &self.code_blocks(&body)));
+            let Some(rest) = rest.flatten() else { break };
+            body = rest.into();
+            self = Self::with_blocks(arena, body.clone(), Dialect::Page);
+        }
+        Self { comments, ..self }
     }
 
     fn with_blocks(arena: &'a Arena<'a>, body: Cow<'a, str>, dialect: Dialect) -> Self {
@@ -50,18 +71,17 @@ impl<'a> Tree<'a> {
             let Some(rewritten) = containers::rewrite(&body, dialect, &literal) else {
                 break;
             };
-            let text = tags::guard(&rewritten.text).into_owned();
+            let text = tags::guard(&rewritten.text, dialect).into_owned();
             let tree = Self {
                 blocks: rewritten.blocks,
                 origins: rewritten.origins,
+                unknown: rewritten.unclosed,
                 ..Self::of(arena, text.into(), dialect)
             };
             let mut missed: BTreeSet<usize> = tree.blocks.keys().copied().collect();
-            for node in tree
-                .root
-                .descendants()
-                .filter(|node| tree.block(node).is_some())
-            {
+            for node in tree.root.descendants().filter(|node| {
+                tree.block(node).is_some() || node.data().value == NodeValue::Subtext
+            }) {
                 missed.remove(&node.data().sourcepos.start.line);
             }
             if missed.is_empty() {
@@ -70,8 +90,8 @@ impl<'a> Tree<'a> {
             literal.extend(missed.into_iter().map(|line| tree.body_line(line)));
         }
         let guarded = match body {
-            Cow::Borrowed(body) => tags::guard(body),
-            Cow::Owned(body) => tags::guard(&body).into_owned().into(),
+            Cow::Borrowed(body) => tags::guard(body, dialect),
+            Cow::Owned(body) => tags::guard(&body, dialect).into_owned().into(),
         };
         Self::of(arena, guarded, dialect)
     }
@@ -83,17 +103,33 @@ impl<'a> Tree<'a> {
         } else {
             text
         };
-        let root = comrak::parse_document(arena, &text, &options(dialect));
+        let root = comrak::parse_document(arena, &text, &options(&text, dialect));
         if text.contains('<') || text.contains(tags::GUARD) {
-            tags::restore(root);
+            tags::restore(root, dialect);
         }
         Self {
             root,
             text,
             comments: Vec::new(),
+            unknown: Vec::new(),
             blocks: BTreeMap::new(),
             origins: Vec::new(),
         }
+    }
+
+    /// The first block that has words. Anchors and a logo may stand above a page's heading.
+    pub fn opening(&self) -> Option<Node<'a>> {
+        let is_wordless = |it: Node<'a>| {
+            matches!(it.data().value, NodeValue::Image(_) | NodeValue::SoftBreak)
+                || it
+                    .data()
+                    .value
+                    .text()
+                    .is_some_and(|text| text.trim().is_empty())
+        };
+        self.root
+            .children()
+            .find(|block| block.first_child().is_none() || !block.children().all(is_wordless))
     }
 
     /// The rewritten block that `node` stands for.
@@ -142,10 +178,20 @@ impl<'a> Tree<'a> {
     }
 }
 
-fn options(dialect: Dialect) -> Options<'static> {
+fn options(text: &str, dialect: Dialect) -> Options<'static> {
     let mut options = Options::default();
+    if dialect == Dialect::Page {
+        let page = &mut options.extension;
+        page.description_lists = true;
+        page.highlight = true;
+        page.link_attributes = true;
+        page.shortcodes = true;
+        (page.math_code, page.math_dollars, page.math_dollars_block) = (true, true, true);
+        page.math_latex = formula::has_tex_brackets(text);
+        page.math_latex_block = page.math_latex;
+    }
     options.extension.block_directive = true;
-    options.extension.link_attributes = dialect == Dialect::Page;
+
     options.extension.ofm_block_ids = true;
     options.extension.ofm_callouts = true;
     options.extension.wikilinks_title_after_pipe = true;
@@ -159,10 +205,11 @@ fn options(dialect: Dialect) -> Options<'static> {
     options
 }
 
-/// The body of a docs page without its comments, or `None` if it has none.
+/// The body of a docs page without its comments, or `None` if it has none. Its lines keep their
+/// numbers.
 pub fn without_comments(body: &str) -> Option<String> {
     let arena = Arena::new();
     let found =
         comments::may_have_any(body).then(|| Tree::parse(&arena, body, Dialect::Page).comments)?;
-    (!found.is_empty()).then(|| comments::removed(body, &found).trim().to_owned())
+    (!found.is_empty()).then(|| comments::removed(body, &found).trim_end().to_owned())
 }

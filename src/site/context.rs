@@ -428,7 +428,7 @@ impl<'a> PageContext<'a> {
                 "changes",
                 site.history
                     .as_ref()
-                    .is_some_and(|it| !it.commits.is_empty()),
+                    .is_some_and(|it| !it.entries.is_empty()),
             ),
             ("health", "health", !site.diagnostics.is_empty()),
         ];

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::item::Item;
+use crate::catalog::Document;
+use crate::text::sha256;
 
 /// Each is keyed by its slug, which is empty for the top.
 pub type Folders = BTreeMap<String, Folder>;
@@ -23,33 +25,48 @@ pub fn of(files: &[Item]) -> Folders {
         .iter()
         .filter_map(|item| Some((item, item.document()?)))
     {
-        let mut above = "";
+        let mut above = String::new();
         folders.entry(String::new()).or_default().total += 1;
-        for (slug, name) in slugs_above(&file.slug).zip(file.name.split('/')) {
-            if !folders.contains_key(slug) {
-                folders
-                    .entry(above.to_owned())
-                    .or_default()
-                    .folders
-                    .push(slug.to_owned());
+        for (slug, name) in trail(&folders, file) {
+            if !folders.contains_key(&slug) {
+                folders.entry(above).or_default().folders.push(slug.clone());
             }
-            let folder = folders.entry(slug.to_owned()).or_insert_with(|| Folder {
-                name: name.to_owned(),
-                ..Folder::default()
-            });
-            folder.total += 1;
+            folders
+                .entry(slug.clone())
+                .or_insert_with(|| Folder {
+                    name: name.to_owned(),
+                    ..Folder::default()
+                })
+                .total += 1;
             above = slug;
         }
-        folders
-            .entry(above.to_owned())
-            .or_default()
-            .files
-            .push(item.clone());
+        folders.entry(above).or_default().files.push(item.clone());
     }
     folders
 }
 
-/// The folders on the way to `slug`, from the top down.
+/// The slug and the name of each folder above `file`, from the top down. Where two names have one
+/// slug, as `C#` and `C++` do, the later gets a hash too.
+pub fn trail<'a>(folders: &Folders, file: &'a Document) -> Vec<(String, &'a str)> {
+    let mut trail = Vec::<(String, _)>::new();
+    let parts = file
+        .slug
+        .rsplit_once('/')
+        .into_iter()
+        .flat_map(|(folder, _)| folder.split('/'));
+    for (part, name) in parts.zip(file.name.split('/')) {
+        let mut slug = trail
+            .last()
+            .map_or(part.to_owned(), |(above, _)| format!("{above}/{part}"));
+        if folders.get(&slug).is_some_and(|it| it.name != name) {
+            slug = format!("{slug}-{}", &sha256(name)[..6]);
+        }
+        trail.push((slug, name));
+    }
+    trail
+}
+
+/// The folders on the way to the folder `slug`, from the top down.
 pub fn slugs_above(slug: &str) -> impl Iterator<Item = &str> {
     slug.match_indices('/').map(|(at, _)| &slug[..at])
 }

@@ -1,38 +1,54 @@
-//! Who changed each visible file, and when. It comes from one pass over git.
+//! Who changed each visible file, and when. The commits are those that `log` goes through.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::item::Item;
+use super::items::Items;
+use crate::catalog::layout::InputFolder;
 use crate::catalog::{Document, Settings, Text, View};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::Files;
-use crate::files::git::{self, Commit, Repository};
+use crate::files::git::{self, ChangedPath, Commit, Repository};
 use crate::load;
 use crate::name::ProjectPath;
 use crate::text::diff::TextDiff;
 
+/// The page of changes lists this many commits.
+pub const MOST_RECENT: usize = 200;
 /// A pin is looked for among this many versions of its source.
 const VERSIONS_TRIED: usize = 50;
 
 #[derive(Default)]
 pub struct History {
-    /// The commits that changed something visible, newest first. Each has only its visible paths,
-    /// as they are named today.
-    pub commits: Vec<Commit>,
-    /// For each of those paths, its places among the commits, each with the path that it had then.
-    by_path: HashMap<ProjectPath, Vec<(usize, ProjectPath)>>,
+    /// The commits that changed something visible, newest first.
+    pub entries: Vec<Entry>,
+    /// For each source of a page, its places among the entries.
+    by_source: HashMap<ProjectPath, Vec<usize>>,
+    /// For each source, the commits that changed that very file, each with the path that it had then.
+    versions: HashMap<ProjectPath, Vec<(String, ProjectPath)>>,
     /// For each stale translation, this is what has changed in its source since its pin.
     pub since_pin: HashMap<ProjectPath, TextDiff>,
 }
 
+/// What the audience may know of a commit. Its subject and its paths may be about something that
+/// is restricted, or was when it was made.
+pub struct Entry {
+    pub hash: String,
+    pub date: String,
+    pub author: String,
+    /// The sources of the pages that it changed, as they are named today.
+    pub sources: BTreeSet<ProjectPath>,
+    /// The texts and manifests that it deleted, and that were visible until then.
+    pub deleted: Vec<ProjectPath>,
+    pub changes_settings: bool,
+}
+
 impl History {
-    pub fn read(
-        root: &Path,
-        view: &View,
-        is_visible: impl Fn(&str) -> bool,
-    ) -> Result<Self, Diagnostic> {
+    pub fn read(root: &Path, view: &View, items: &Items) -> Result<Self, Diagnostic> {
         let missing = |why: String, hint| {
             Diagnostic::new(Code::NoHistory, format!("pages show no history: {why}"))
                 .at(Location::file(Settings::FILE))
@@ -53,50 +69,12 @@ impl History {
             ));
         }
         let mut history = Self::default();
-        // Going back in time, this has today's name for each path, or none where that was another
-        // file.
-        let mut renamed = HashMap::<ProjectPath, Option<ProjectPath>>::default();
-        for mut commit in repository.authored().map_err(failed)? {
-            let today = |path: &ProjectPath| {
-                renamed
-                    .get(path)
-                    .cloned()
-                    .unwrap_or(Some(path.clone()))
-                    .filter(|it| is_visible(it))
-            };
-            let all = std::mem::take(&mut commit.paths);
-            let visible: Vec<_> = all
-                .iter()
-                .filter_map(|it| Some((today(&it.path)?, it)))
-                .collect();
-            // A subject may be about something that is restricted, or was when it was written.
-            commit.subject.clear();
-            let moves: Vec<_> = all
-                .iter()
-                .filter_map(|it| Some((it.earlier.clone()?, today(&it.path))))
-                .collect();
-            renamed.extend(
-                all.iter()
-                    .filter(|it| !it.is_edit)
-                    .map(|it| (it.path.clone(), None)),
-            );
-            renamed.extend(moves);
-            for (path, changed) in visible {
-                history
-                    .by_path
-                    .entry(path.clone())
-                    .or_default()
-                    .push((history.commits.len(), changed.path.clone()));
-                commit.paths.push(git::ChangedPath {
-                    path,
-                    earlier: None,
-                    is_edit: changed.is_edit,
-                });
-            }
-            history
-                .commits
-                .extend((!commit.paths.is_empty()).then_some(commit));
-        }
+        history.add(
+            &repository.log_with_renames().map_err(failed)?,
+            &repository,
+            view,
+            items,
+        );
         let skills = view.skills().map(|(_, it)| &it.document);
         for document in view
             .files()
@@ -119,13 +97,103 @@ impl History {
         Ok(history)
     }
 
-    /// The commits that changed the file at `path`, the newest first.
-    pub fn of(&self, path: &str) -> impl Iterator<Item = &Commit> {
-        self.by_path
+    fn add(
+        &mut self,
+        commits: &[Commit],
+        repository: &Arc<Repository>,
+        view: &View,
+        items: &Items,
+    ) {
+        let dependants = dependants(view, items);
+        // Going back in time, this has today's name for each path, or none where that was another
+        // file.
+        let mut renamed = HashMap::<ProjectPath, Option<ProjectPath>>::default();
+        for (at, commit) in commits.iter().enumerate() {
+            let today =
+                |path: &ProjectPath| renamed.get(path).cloned().unwrap_or(Some(path.clone()));
+            let mut sources = BTreeSet::new();
+            for (now, then) in commit
+                .paths
+                .iter()
+                .filter_map(|it| Some((today(&it.path)?, &it.path)))
+            {
+                sources.extend(dependants.get(&now).into_iter().flatten().cloned());
+                if items.by_source(&now).is_some() {
+                    self.versions
+                        .entry(now.clone())
+                        .or_default()
+                        .push((commit.hash.clone(), then.clone()));
+                    sources.insert(now);
+                }
+            }
+            // A name that has been taken again, or whose folder was closed since, may say too much.
+            let may_be_named = |it: &&ChangedPath| {
+                it.is_removed
+                    && InputFolder::of(&it.path).is_some()
+                    && view.sees_folders_of(&it.path)
+                    && (!renamed.contains_key(&it.path) || items.by_source(&it.path).is_some())
+            };
+            let removed =
+                Vec::from_iter(commit.paths.iter().filter(may_be_named).map(|it| &it.path));
+            let before = commits
+                .get(at + 1)
+                .filter(|_| !removed.is_empty() && self.entries.len() < MOST_RECENT);
+            let deleted = before.map(|it| {
+                load::visible_among(
+                    &Files::at_commit(repository, &it.hash),
+                    &removed,
+                    view.audience(),
+                )
+            });
+            let deleted = Vec::from_iter(deleted.into_iter().flatten().cloned());
+            let changes_settings = commit
+                .paths
+                .iter()
+                .any(|it| [Settings::FILE, view.settings().nav_file()].contains(&&*it.path));
+
+            let moves = Vec::from_iter(
+                commit
+                    .paths
+                    .iter()
+                    .filter_map(|it| Some((it.earlier.clone()?, today(&it.path)))),
+            );
+            renamed.extend(
+                commit
+                    .paths
+                    .iter()
+                    .filter(|it| !it.is_edit)
+                    .map(|it| (it.path.clone(), None)),
+            );
+            renamed.extend(moves);
+            for source in &sources {
+                self.by_source
+                    .entry(source.clone())
+                    .or_default()
+                    .push(self.entries.len());
+            }
+            if changes_settings || !sources.is_empty() || !deleted.is_empty() {
+                let Commit {
+                    hash, date, author, ..
+                } = commit.clone();
+                self.entries.push(Entry {
+                    hash,
+                    date,
+                    author,
+                    sources,
+                    deleted,
+                    changes_settings,
+                });
+            }
+        }
+    }
+
+    /// The commits that changed the page of the file at `path`, the newest first.
+    pub fn of(&self, path: &str) -> impl Iterator<Item = &Entry> {
+        self.by_source
             .get(path)
             .into_iter()
             .flatten()
-            .map(|(at, _)| &self.commits[*at])
+            .map(|&at| &self.entries[at])
     }
 
     fn since_pin(
@@ -136,16 +204,12 @@ impl History {
         stale: &Text,
     ) -> Option<TextDiff> {
         let versions = self
-            .by_path
+            .versions
             .get(document.original.path())?
             .iter()
             .take(VERSIONS_TRIED);
-        let mut versions = versions.filter_map(|(at, path)| {
-            load::original_in(
-                &Files::at_commit(repository, &self.commits[*at].hash),
-                path,
-                document,
-            )
+        let mut versions = versions.filter_map(|(hash, path)| {
+            load::original_in(&Files::at_commit(repository, hash), path, document)
         });
         // What was taken out before the file was opened stays unseen.
         let (pinned, _) = versions
@@ -160,4 +224,41 @@ impl History {
         });
         Some(TextDiff::new(before.trim_start(), after.trim_start()))
     }
+}
+
+/// For each file that has no page, the sources of the pages that it is part of: as their settings,
+/// an image, an included text or a tool.
+fn dependants(view: &View, items: &Items) -> HashMap<ProjectPath, Vec<ProjectPath>> {
+    let mut dependants = HashMap::<_, Vec<_>>::default();
+    let mut add = |part: ProjectPath, source: &ProjectPath| {
+        dependants.entry(part).or_default().push(source.clone())
+    };
+    for item in items.all() {
+        if let Item::Agent(agent) = item {
+            agent
+                .runtime
+                .sources()
+                .for_each(|it| add(it.value.path.clone(), &agent.path));
+        }
+        for text in item.document().into_iter().flat_map(Document::texts) {
+            let path = text.path();
+            let settings = path.folders().chain([&**path]).flat_map(|owner| {
+                [".meta.yaml", ".meta.yml"].map(|ending| [owner, ending].concat().into())
+            });
+            let links = item.dialect().into_iter().flat_map(|_| text.local_links());
+            let images = links
+                .filter(|(link, _)| link.is_image)
+                .filter_map(|(_, to)| {
+                    Some(
+                        view.image_in(view.target_of(path, &to, true)?, &text.language)?
+                            .1,
+                    )
+                });
+            settings
+                .chain(images)
+                .chain(text.parts().iter().cloned())
+                .for_each(|part| add(part, path));
+        }
+    }
+    dependants
 }

@@ -12,8 +12,8 @@ use crate::catalog::{
     TranslationStatus,
 };
 use crate::language::{Language, Localized};
-use crate::markdown;
-use crate::name::{ProjectPath, apply, keywords};
+use crate::markdown::{Dialect, PlainText};
+use crate::name::{self, ProjectPath, apply, keywords};
 use crate::text::fingerprint::Fingerprinted;
 
 #[apply(keywords)]
@@ -68,7 +68,7 @@ impl<'a> Phrase<'a> {
             })
     }
 
-    /// A document's title, or else the heading that it starts with, or else its name.
+    /// A document's title, or else the heading that it starts with, its title in `nav`, or its name.
     pub fn document(document: &'a Document, language: &Language) -> Self {
         let own = |text: &'a Text| {
             let title = text
@@ -79,7 +79,14 @@ impl<'a> Phrase<'a> {
         };
         let original = &document.original;
         (own(document.shown(language)).or_else(|| own(original)))
-            .unwrap_or_else(|| Self::new(short_name(document), &original.language))
+            .or_else(|| Self::picked(&document.nav_title, language))
+            .unwrap_or_else(|| match original.dialect() {
+                Dialect::Page => Self::new(
+                    in_words(document.name.trim_end_matches("/index")),
+                    &original.language,
+                ),
+                Dialect::Prompt => Self::new(short_name(document), &original.language),
+            })
     }
 }
 
@@ -227,6 +234,14 @@ impl Item {
             .map_or(Format::Md, |document| document.format)
     }
 
+    /// Gives `None` unless its body is Markdown.
+    pub fn dialect(&self) -> Option<Dialect> {
+        (self.format() == Format::Md).then(|| {
+            self.document()
+                .map_or(Dialect::Prompt, |it| it.original.dialect())
+        })
+    }
+
     pub fn tags(&self) -> &[String] {
         self.document().map_or(&[], |document| &document.tags)
     }
@@ -266,13 +281,19 @@ impl Item {
     }
 }
 
-/// Gives `body` as running text, without markup.
-pub fn running_text(body: &str, format: Format) -> Cow<'_, str> {
-    if format == Format::Md {
-        markdown::plain_text(body).into()
-    } else {
-        body.into()
-    }
+/// Gives `body` as running text, without markup. Only Markdown has a `dialect`.
+pub fn running_text(body: &str, dialect: Option<Dialect>) -> PlainText {
+    let as_it_is = || PlainText {
+        text: body.to_owned(),
+        ..PlainText::default()
+    };
+    dialect.map_or_else(as_it_is, |dialect| PlainText::of(body, dialect))
+}
+
+/// `Getting started` for `guides/01-getting-started`.
+pub fn in_words(path: &str) -> String {
+    let last = path.rsplit('/').next().unwrap_or(path);
+    name::capitalised(&name::without_number(last).replace(['-', '_'], " "))
 }
 
 /// The page of a file beside `SKILL.md`. No slug holds `~`, and a hash keeps `a.md` from `A.md`.

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::folders::{self, Folders};
 use super::item::{Item, Section};
-use crate::catalog::{TranslationStatus, View};
+use crate::catalog::{Agent, TranslationStatus, View};
 use crate::language::Language;
 use crate::name::ProjectPath;
 
@@ -32,6 +32,8 @@ pub struct Items {
 
     /// For each section, the values of each control of its filter form.
     pub choices: [OnceLock<BTreeMap<&'static str, BTreeSet<String>>>; 4],
+    /// For each model's name in lower case, one of the ways in which manifests spell it.
+    models: BTreeMap<String, String>,
     by_need: OnceLock<(Vec<Item>, Vec<Shortfall>)>,
     by_source: OnceLock<HashMap<ProjectPath, Item>>,
 
@@ -74,6 +76,14 @@ impl Items {
             has_translations: documents.any(|document| !document.translations.is_empty()),
 
             choices: Default::default(),
+            models: BTreeSet::from_iter(
+                view.agents()
+                    .flat_map(Agent::with_overrides)
+                    .filter_map(|it| it.raw_model()),
+            )
+            .into_iter()
+            .map(|raw| (raw.to_lowercase(), raw.to_owned()))
+            .collect(),
             by_need: OnceLock::new(),
             by_source: OnceLock::new(),
 
@@ -96,6 +106,11 @@ impl Items {
     pub fn folders(&self) -> &Folders {
         self.folders
             .get_or_init(|| folders::of(self.section(Section::Context)))
+    }
+
+    /// The same for `GPT-4.1` and `gpt-4.1`, which are one model.
+    pub fn model_spelling<'a>(&'a self, raw: &'a str) -> &'a str {
+        self.models.get(&raw.to_lowercase()).map_or(raw, |it| it)
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Item> {

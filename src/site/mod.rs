@@ -135,8 +135,7 @@ impl Site {
             .root()
             .filter(|_| view.settings().history)
             .and_then(|root| {
-                let read =
-                    history::History::read(root, &view, |path| items.by_source(path).is_some());
+                let read = history::History::read(root, &view, &items);
                 read.map_err(|missing| diagnostics.push(missing)).ok()
             });
         let is_export_outdated = !project.catalog.coding_tools().is_empty()

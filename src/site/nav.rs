@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::item::Phrase;
+use super::item::{Phrase, in_words};
 use super::locale::Locale;
-use crate::catalog::{Document, NavEntry, NavTarget, View};
+use crate::catalog::{Document, NavEntry, NavTarget, Placement, View};
 use crate::language::Language;
 use crate::markdown::Target;
 use crate::name;
@@ -41,7 +41,14 @@ struct Builder<'a> {
 
 impl Nav {
     pub fn new(view: &View, language: &Language, locale: &Locale) -> Self {
-        let pages = view.docs().map(|doc| (&*doc.name, doc)).collect();
+        let is_listed = |doc: &&Arc<Document>| {
+            !view.settings().nav.is_empty() || placement(doc).is_none_or(|it| !it.is_hidden)
+        };
+        let pages = view
+            .docs()
+            .filter(is_listed)
+            .map(|doc| (&*doc.name, doc))
+            .collect();
         let mut builder = Builder {
             nav: Self::default(),
             view,
@@ -144,7 +151,12 @@ impl<'a> Builder<'a> {
 
     fn index_of(&self, folder: &str) -> Option<Arc<Document>> {
         let beside = self.pages.get(folder.trim_end_matches('/'));
-        let inside = ["index", "README", "readme"]
+        // Docusaurus also takes the page that is named like its folder.
+        let own = folder
+            .rsplit('/')
+            .nth(1)
+            .filter(|_| self.view.settings().mkdocs.is_none());
+        let inside = ["index", "README", "readme", own.unwrap_or("index")]
             .iter()
             .find_map(|name| self.pages.get(&*format!("{folder}{name}")));
         beside.or(inside).map(|&page| page.clone())
@@ -156,6 +168,7 @@ impl<'a> Builder<'a> {
             name.rsplit('/').next().unwrap_or_default(),
         );
         let index = self.index_of(&folder);
+        let title = title.or(self.category(name).and_then(|it| it.label.as_deref()));
         let at = self.add(
             title.or(index.is_none().then_some(last)),
             index.as_ref(),
@@ -169,18 +182,70 @@ impl<'a> Builder<'a> {
 
     fn add_folder(&mut self, folder: &str, parent: Option<usize>) {
         let index = self.index_of(folder);
-        if let Some(front) = index.as_ref().filter(|_| folder.is_empty()) {
-            self.add(None, Some(front), None);
-        }
-        let mut names = self.names_in(folder);
-        self.locale.sort(&mut names, |name| name);
-        for name in names.iter().map(|name| format!("{folder}{name}")) {
-            if !self.names_in(&format!("{name}/")).is_empty() {
+        let names = self
+            .names_in(folder)
+            .into_iter()
+            .map(|name| format!("{folder}{name}"));
+        let mut entries = Vec::from_iter(
+            names.map(|name| (!self.names_in(&format!("{name}/")).is_empty(), name)),
+        );
+        let is_index = |name: &str| index.as_ref().is_some_and(|it| it.name == name);
+        entries.retain(|(is_group, name)| *is_group || folder.is_empty() || !is_index(name));
+        self.locale.sort(&mut entries, |(_, name)| name);
+        let has_pages_first = self.view.settings().mkdocs.is_some();
+        let mut entries = Vec::from_iter(entries.into_iter().map(|(is_group, name)| {
+            let unplaced = if is_index(&name) {
+                f64::MIN
+            } else if is_group && has_pages_first {
+                f64::INFINITY
+            } else {
+                f64::MAX
+            };
+            (
+                self.position(&name, is_group).unwrap_or(unplaced),
+                is_group,
+                name,
+            )
+        }));
+        entries.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (_, is_group, name) in entries {
+            if is_group {
                 self.add_group(&name, None, parent);
-            } else if index.as_ref().is_none_or(|it| it.name != name) {
+            } else {
                 self.add(None, self.pages.get(&*name).copied(), parent);
             }
         }
+    }
+
+    fn category(&self, name: &str) -> Option<&'a Placement> {
+        self.view.category(&format!("docs/{name}/"))
+    }
+
+    /// What the settings of a page or a folder say, or else the number in front of its name.
+    fn position(&self, name: &str, is_group: bool) -> Option<f64> {
+        let folder = format!("{name}/");
+        let page = if is_group {
+            self.index_of(&folder)
+        } else {
+            self.pages.get(name).map(|&it| it.clone())
+        };
+        let inside = self
+            .pages
+            .range(&*folder..)
+            .take_while(|(name, _)| name.starts_with(&folder));
+        let leading =
+            inside.filter_map(|(_, page)| placement(page).filter(|it| it.leads_folder)?.position);
+        let last = name.rsplit('/').next().unwrap_or(name);
+        let number = || {
+            last.strip_suffix(name::without_number(last))?
+                .trim_end_matches(['-', '_'])
+                .parse()
+                .ok()
+        };
+        (self.category(name).and_then(|it| it.position))
+            .or_else(|| leading.reduce(f64::min))
+            .or_else(|| placement(page.as_ref()?)?.position)
+            .or_else(number)
     }
 
     /// A stated title is in the source language, so a label or the page's translation comes before
@@ -197,7 +262,14 @@ impl<'a> Builder<'a> {
             .and_then(|it| settings.labels.sections.get(it)?.pick(self.language))
             .filter(|(own, _)| own.primary() == self.language.primary());
         let own = page
-            .map(|page| Phrase::document(page, self.language))
+            .map(|page| {
+                let text = page.shown(self.language);
+                let label = text.placement.as_ref().and_then(|it| it.label.as_deref());
+                label.map_or_else(
+                    || Phrase::document(page, self.language),
+                    |it| Phrase::new(it, &text.language),
+                )
+            })
             .filter(|own| title.is_none() || own.lang != source.as_str());
         let (language, title) = match (label, own) {
             (Some((language, label)), _) => (language.clone(), label.to_owned()),
@@ -226,7 +298,6 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// `Getting started` for the folder `01-getting-started`.
-fn in_words(folder: &str) -> String {
-    name::capitalised(&name::without_number(folder).replace(['-', '_'], " "))
+fn placement(page: &Document) -> Option<&Placement> {
+    page.original.placement.as_deref()
 }

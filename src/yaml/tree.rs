@@ -54,6 +54,12 @@ impl Node {
         }
     }
 
+    /// The value of `key`, if this is a map that has it.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        let mut entries = self.entries().iter();
+        entries.find_map(|(own, value)| (own.as_str() == Some(key)).then_some(value))
+    }
+
     /// A copy with all its values at `span`.
     pub fn moved_to(&self, span: &Range<usize>) -> Self {
         let value = match &self.value {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::author::new::portable;
-use crate::catalog::layout::{InputFolder, is_image};
+use crate::catalog::layout::{self, InputFolder, is_image};
 use crate::catalog::{Catalog, Document, Format, Package, Settings};
 use crate::coding_tools::SKILL_FILE;
 use crate::error::Error;
@@ -253,6 +253,13 @@ fn texts_of(
         )
     })?;
     let moved = |path: &ProjectPath| {
+        if let Some((language, _)) = layout::in_i18n(path).filter(|_| InputFolder::Docs.holds(new))
+        {
+            return Some((
+                path.clone(),
+                layout::i18n_path(language, &format!("{name}.{}", path.extension())),
+            ));
+        }
         around(path).map(|(before, after)| {
             (
                 path.clone(),

@@ -144,7 +144,18 @@ impl<'a> Speller<'a> {
                     .is_some_and(|it| it.eq_ignore_ascii_case(last))
             })
         };
-        let alike = spelled(endings.iter().find(is_left_out).unwrap_or(&endings[1]));
+        // It may also leave out the language, as `setup.md` does for `setup.en.md`.
+        let without_language = || {
+            let (_, tag) = target
+                .stem()
+                .rsplit_once('.')
+                .filter(|_| last.ends_with(&endings[1]))?;
+            Some(spelled(&format!(".{tag}{}", endings[1]))? + &endings[1])
+        };
+        let alike = match endings.iter().find(is_left_out) {
+            Some(ending) => spelled(ending),
+            None => without_language().or_else(|| spelled(&endings[1])),
+        };
         let is_unknown_image = address.is_image && address.target.is_wiki;
         let in_full = || {
             if address.target.is_wiki {

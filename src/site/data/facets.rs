@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use super::search::Grammar;
 use crate::site::context::{Lazy, PageContext, Rendered};
 use crate::site::html::bindings::{self, Reach};
 use crate::site::html::pager::CARDS;
@@ -50,7 +51,7 @@ impl<'a> Facet<'a> {
                     .lenses
                     .showing(agent, page.lens_at)
                     .and_then(|(_, it)| it.raw_model())
-                    .map(Self::Model),
+                    .map(|raw| Self::Model(page.site.items.model_spelling(raw))),
             ),
             Item::Skill(..) | Item::Doc(_) => {}
         }
@@ -89,6 +90,7 @@ impl<'a> Facet<'a> {
 #[serde(rename_all = "camelCase")]
 struct Facts<'a> {
     per_page: usize,
+    grammar: &'a Grammar<'a>,
     /// Text, facets, tokens and carriers.
     cards: Vec<(&'a str, Vec<String>, usize, usize)>,
 }
@@ -114,17 +116,21 @@ pub fn script(page: &PageContext<'_>, section: Section) -> Rendered {
             carriers,
         )
     });
-    page.file(Lazy(cards.collect::<Vec<_>>(), |cards| {
-        let cards = cards.iter().map(|(text, facets, tokens, carriers)| {
-            let facets = facets
-                .iter()
-                .map(|facet| facet.pair())
-                .map(|(name, value)| [name, "=", value].concat());
-            (&**text, facets.collect(), *tokens, *carriers)
-        });
-        super::script(&Facts {
-            per_page: CARDS.size,
-            cards: cards.collect(),
-        })
-    }))
+    page.file(Lazy(
+        (Grammar::of(page.locale), cards.collect::<Vec<_>>()),
+        |(grammar, cards)| {
+            let cards = cards.iter().map(|(text, facets, tokens, carriers)| {
+                let facets = facets
+                    .iter()
+                    .map(|facet| facet.pair())
+                    .map(|(name, value)| [name, "=", value].concat());
+                (&**text, facets.collect(), *tokens, *carriers)
+            });
+            super::script(&Facts {
+                per_page: CARDS.size,
+                grammar,
+                cards: cards.collect(),
+            })
+        },
+    ))
 }

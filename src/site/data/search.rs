@@ -10,9 +10,10 @@ use serde::Serialize;
 
 use super::script;
 use super::word_index::{Standing, WordIndex};
-use crate::catalog::Format;
+use crate::markdown::{Dialect, PlainText};
 use crate::site::context::{Lazy, PageContext, Rendered};
 use crate::site::item::{Item, running_text};
+use crate::site::locale::Locale;
 use crate::text::fingerprint::Fingerprinted;
 
 /// All that search knows of an item.
@@ -26,12 +27,35 @@ struct Entry<'a> {
     description: Option<Cow<'a, str>>,
     labels: Vec<&'a str>,
     body: Fingerprinted<'a>,
-    format: Format,
+    dialect: Option<Dialect>,
+}
+
+/// How the words of a language change, by the keys of its locale. `words.js` says what each means.
+#[derive(Hash, Serialize)]
+pub(super) struct Grammar<'a>(BTreeMap<&'static str, &'a str>);
+
+impl<'a> Grammar<'a> {
+    pub fn of(locale: &'a Locale) -> Self {
+        let keys = [
+            "alternations",
+            "endings",
+            "fillers",
+            "infixes",
+            "joints",
+            "particles",
+            "verb-endings",
+        ];
+        Self(
+            keys.map(|key| (key, locale.text(&format!("search-{key}"))))
+                .into(),
+        )
+    }
 }
 
 #[derive(Serialize)]
 struct Segment<'a> {
     segments: usize,
+    grammar: &'a Grammar<'a>,
     /// Each has a path, a title, a name, a kind, the number of the file with its text, and its
     /// source.
     entries: Vec<(&'a str, &'a str, &'a str, &'a str, usize, &'a str)>,
@@ -52,7 +76,7 @@ fn entry<'a>(page: &PageContext<'a>, item: &'a Item) -> Entry<'a> {
         body: item
             .body(page.language)
             .map_or_else(|| "".into(), |(_, body)| body),
-        format: item.format(),
+        dialect: item.dialect(),
     }
 }
 
@@ -78,8 +102,8 @@ pub fn segment(page: &PageContext<'_>, number: usize) -> Rendered {
         .map(|(text_file, item)| (text_file, entry(page, item)))
         .collect();
     page.file(Lazy(
-        (items.segment_count(), entries),
-        |(segments, entries)| {
+        (items.segment_count(), Grammar::of(page.locale), entries),
+        |(segments, grammar, entries)| {
             let mut index = WordIndex::default();
             for (at, (_, entry)) in (0..).zip(entries) {
                 index.add(at, &entry.title, Standing::Title);
@@ -92,7 +116,11 @@ pub fn segment(page: &PageContext<'_>, number: usize) -> Rendered {
                 for label in &entry.labels {
                     index.add(at, label, Standing::Description);
                 }
-                index.add(at, &running_text(&entry.body, entry.format), Standing::Text);
+                let PlainText { text, headings } = running_text(&entry.body, entry.dialect);
+                index.add(at, &text, Standing::Text);
+                for (span, _) in headings {
+                    index.add(at, &text[span], Standing::Description);
+                }
             }
             let (words, postings) = index.finish();
             let entries = entries.iter().map(|(text_file, it)| {
@@ -102,6 +130,7 @@ pub fn segment(page: &PageContext<'_>, number: usize) -> Rendered {
             });
             script(&Segment {
                 segments: *segments,
+                grammar,
                 entries: entries.collect(),
                 words,
                 postings,
@@ -110,20 +139,58 @@ pub fn segment(page: &PageContext<'_>, number: usize) -> Rendered {
     ))
 }
 
-/// What snippets are cut from, by page.
+/// The sections of each page. The index knows only pages, and the script ranks the sections of the
+/// best ones from these.
 pub fn texts(page: &PageContext<'_>, number: usize) -> Rendered {
     let entries: Vec<_> = page.site.items.text_files()[number]
         .iter()
         .map(|item| entry(page, item))
         .collect();
     page.file(Lazy(entries, |entries| {
-        let texts = entries.iter().map(|entry| {
-            let description = entry.description.as_ref().map(|text| format!("{text}\n"));
-            (
-                &entry.path,
-                description.unwrap_or_default() + &running_text(&entry.body, entry.format),
-            )
-        });
-        script(&texts.collect::<BTreeMap<_, _>>())
+        script(&BTreeMap::from_iter(
+            entries.iter().map(|entry| (&entry.path, sections(entry))),
+        ))
     }))
+}
+
+/// Each is a heading, its id and its text. The first is the top of the page, and has no heading. An
+/// id is left empty where it is the heading in lower case, with hyphens for spaces.
+fn sections(entry: &Entry<'_>) -> Vec<[String; 3]> {
+    let PlainText { text, mut headings } = running_text(&entry.body, entry.dialect);
+    let has_title = headings
+        .first()
+        .is_some_and(|(span, _)| span.start == 0 && text[span.clone()] == entry.title);
+    let mut start = if has_title {
+        headings.remove(0).0.end
+    } else {
+        0
+    };
+    let mut sections = vec![[
+        String::new(),
+        String::new(),
+        entry
+            .description
+            .as_ref()
+            .map(|it| format!("{it}\n"))
+            .unwrap_or_default(),
+    ]];
+    for (span, id) in headings
+        .into_iter()
+        .chain([(text.len()..text.len(), String::new())])
+    {
+        if let Some([.., own]) = sections.last_mut() {
+            own.push_str(text[start..span.start].trim());
+        }
+        let heading = &text[span.clone()];
+        let is_plain = heading.to_lowercase().replace(' ', "-") == id;
+        sections.extend((!heading.is_empty()).then(|| {
+            [
+                heading.to_owned(),
+                if is_plain { String::new() } else { id },
+                String::new(),
+            ]
+        }));
+        start = span.end;
+    }
+    sections
 }

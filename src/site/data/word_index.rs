@@ -18,6 +18,7 @@ const MORE_DIGITS: u8 = b']';
 pub enum Standing {
     Text,
     OftenInText,
+    /// Or in a heading.
     Description,
     Title,
 }
@@ -139,7 +140,30 @@ fn split(text: &str) -> impl Iterator<Item = &str> {
     });
     let mut start = 0;
     gaps.chain(std::iter::once(text.len()..text.len()))
-        .map(move |gap| &text[std::mem::replace(&mut start, gap.end)..gap.start])
+        .map(move |gap| {
+            let start = std::mem::replace(&mut start, gap.end);
+            &text[start
+                ..gap.start
+                    + if start < gap.start {
+                        sign_length(&text[gap.start..])
+                    } else {
+                        0
+                    }]
+        })
+}
+
+/// The signs at the end of `C++` and `C#` are part of the word. `WORD` in `words.js` says the same.
+fn sign_length(after_word: &str) -> usize {
+    let length = match after_word.as_bytes() {
+        [b'+', b'+', ..] => 2,
+        [b'#', ..] => 1,
+        _ => return 0,
+    };
+    if after_word[length..].starts_with(char::is_alphabetic) {
+        0
+    } else {
+        length
+    }
 }
 
 /// Letters, digits and accents. The Latin ranges are spelled out to spare a table look-up.

@@ -74,7 +74,7 @@ pub fn page(
     let (site, document) = (page.site, item.document()?);
     let (view, original, status) = (&site.view, &document.original, document.status_in(language));
     let history = (status == Some(TranslationStatus::Stale))
-        .then(|| History::read(root, view, |path| *path == **original.path()).ok())
+        .then(|| History::read(root, view, &site.items).ok())
         .flatten();
     let since_pin = history
         .as_ref()

@@ -7,6 +7,7 @@ use super::translations::{self, State};
 use crate::bundle::Zone;
 use crate::catalog::Format;
 use crate::llm::Tokens;
+use crate::markdown::Dialect;
 use crate::site::context::{Lazy, PageContext, Reference};
 use crate::site::item::{Item, Phrase, running_text, shortened};
 
@@ -21,7 +22,7 @@ const EXCERPT_SOURCE_BYTES: usize = 700;
 pub struct Card<'a> {
     to: Reference<'a>,
     description: Option<Phrase<'a>>,
-    excerpt: Lazy<(&'a str, Format), String>,
+    excerpt: Lazy<(&'a str, Option<Dialect>), String>,
     excerpt_lang: &'a str,
     format: Format,
     /// A file's format, or an agent's model.
@@ -72,7 +73,7 @@ impl<'a> Card<'a> {
             excerpt: Lazy(
                 (
                     &body[..body.floor_char_boundary(EXCERPT_SOURCE_BYTES)],
-                    item.format(),
+                    item.dialect(),
                 ),
                 excerpt,
             ),
@@ -131,13 +132,18 @@ pub fn flags(page: &PageContext<'_>, item: &Item) -> Vec<&'static str> {
         .collect()
 }
 
-fn excerpt(&(start, format): &(&str, Format)) -> String {
+fn excerpt(&(start, dialect): &(&str, Option<Dialect>)) -> String {
+    let words = running_text(start, dialect);
     // A first heading repeats the title, or stands in for it.
-    let start = start.strip_prefix("# ").map_or(start, |heading| {
-        heading.split_once('\n').map_or("", |(_, rest)| rest)
-    });
-    let words = running_text(start, format);
-    let lines: Vec<_> = words
+    let is_titled = start
+        .lines()
+        .find(|it| it.starts_with('#'))
+        .is_some_and(|it| it.starts_with("# "));
+    let title = words
+        .headings
+        .first()
+        .filter(|(span, _)| span.start == 0 && is_titled);
+    let lines: Vec<_> = words.text[title.map_or(0, |(span, _)| span.end)..]
         .lines()
         .filter(|line| !line.trim().is_empty())
         .take(EXCERPT_LINES)

@@ -6,13 +6,13 @@ use serde::Serialize;
 
 use super::bindings;
 use super::pager::{self, CHANGES, Step};
-use crate::files::git::{Commit, short};
+use crate::files::git::short;
 use crate::site::Site;
 use crate::site::context::{PageContext, Reference, Rendered};
+use crate::site::history::{Entry, MOST_RECENT};
 use crate::site::item::Item;
 
 const ON_A_PAGE: usize = 10;
-const MOST_RECENT: usize = 200;
 const NAMES_SHOWN: usize = 8;
 
 #[derive(Hash, Serialize)]
@@ -32,6 +32,8 @@ struct Row<'a> {
     change: Change<'a>,
     pages: Few<'a>,
     agents: Few<'a>,
+    deleted: (Vec<&'a str>, usize),
+    changes_settings: bool,
 }
 
 #[derive(Hash, Serialize)]
@@ -40,10 +42,10 @@ struct Changes<'a> {
     pager: Vec<Step>,
 }
 
-pub fn recent(site: &Site) -> &[Commit] {
+pub fn recent(site: &Site) -> &[Entry] {
     site.history
         .as_ref()
-        .map_or(&[], |it| &it.commits[..it.commits.len().min(MOST_RECENT)])
+        .map_or(&[], |it| &it.entries[..it.entries.len().min(MOST_RECENT)])
 }
 
 pub fn of_path<'a>(page: &PageContext<'a>, path: &str) -> Vec<Change<'a>> {
@@ -58,9 +60,9 @@ pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
     let all = recent(page.site);
     let rows = CHANGES.part(all, part).map(|commit| {
         let items = commit
-            .paths
+            .sources
             .iter()
-            .filter_map(|it| page.site.items.by_source(&it.path));
+            .filter_map(|it| page.site.items.by_source(it));
         let items: BTreeMap<_, _> = items.map(|item| (item.home(), item)).collect();
         let reached = items.values().flat_map(|item| match item {
             Item::Agent(agent) => vec![&**agent],
@@ -69,6 +71,8 @@ pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
         let agents: BTreeMap<_, _> = reached.map(|agent| (&agent.id, agent)).collect();
         Row {
             change: change(page, commit),
+            deleted: few(commit.deleted.iter().map(|it| &**it)),
+            changes_settings: commit.changes_settings,
             pages: few(items.into_values().map(|item| page.reference(item))),
             agents: few(agents
                 .into_values()
@@ -82,12 +86,12 @@ pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
     page.html("changes.html", page.own_head("changes"), data)
 }
 
-fn few<'a>(all: impl ExactSizeIterator<Item = Reference<'a>>) -> Few<'a> {
+fn few<T>(all: impl ExactSizeIterator<Item = T>) -> (Vec<T>, usize) {
     let more = all.len().saturating_sub(NAMES_SHOWN);
     (all.take(NAMES_SHOWN).collect(), more)
 }
 
-fn change<'a>(page: &PageContext<'_>, commit: &'a Commit) -> Change<'a> {
+fn change<'a>(page: &PageContext<'_>, commit: &'a Entry) -> Change<'a> {
     Change {
         day: commit.date.split('T').next().unwrap_or_default(),
         author: &commit.author,

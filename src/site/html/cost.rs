@@ -28,6 +28,7 @@ pub struct CostData<'a> {
     announced: Option<Announced>,
     /// The monthly cost of all the agent's languages together.
     month: Option<Spend>,
+    turns_per_month: usize,
     slices: Vec<Slice<'a>>,
 }
 
@@ -54,6 +55,12 @@ impl<'a> CostData<'a> {
             prices_date: &page.site.view.settings().models.date,
             announced: Announced::of(cost),
             month: page.lens.bundles.per_month(agent),
+            turns_per_month: page
+                .lens
+                .bundles
+                .costs(agent)
+                .filter_map(|(_, it)| it.turns_per_month)
+                .sum(),
             slices: slices(page, cost),
         }
     }

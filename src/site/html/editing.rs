@@ -13,6 +13,8 @@ use crate::site::links;
 #[derive(Hash, Serialize)]
 pub struct Translating<'a> {
     create_url: Option<String>,
+    /// A host creates one file at a time, so a pin that needs a file of its own has a second link.
+    create_pin_url: Option<String>,
     /// The line that pins a translation to the source as it is now.
     pin: String,
     /// A file that is not Markdown has its pin in this file.
@@ -85,6 +87,7 @@ pub fn translating<'a>(
     } else {
         document.path_in(page.language, settings)
     };
+    let sidecar = (!is_markdown).then(|| format!("{path}.meta.yaml"));
     let create = || {
         let quoted = |key, value: Option<&str>| {
             value.map(|value| format!("{key}: {}\n", serde_json::Value::from(value)))
@@ -97,20 +100,24 @@ pub fn translating<'a>(
             quoted("description", original.description()),
             quoted("visibility", visibility),
         ];
-        let front_matter = format!(
-            "---\n{}{pin}\n---\n\n",
-            String::from_iter(lines.into_iter().flatten())
-        );
+        let lines = String::from_iter(lines.into_iter().flatten()) + &pin;
         links::edit_url(page, original.path())?;
-        Some(
-            settings
-                .forge()?
-                .new_file(&path, if is_markdown { &front_matter } else { "" }),
-        )
+        let forge = settings.forge()?;
+        Some(match &sidecar {
+            Some(sidecar) => (
+                forge.new_file(&path, ""),
+                Some(forge.new_file(sidecar, &format!("{lines}\n"))),
+            ),
+            None => (
+                forge.new_file(&path, &format!("---\n{lines}\n---\n\n")),
+                None,
+            ),
+        })
     };
-    let create_url = (status == TranslationStatus::Missing)
+    let (create_url, create_pin_url) = (status == TranslationStatus::Missing)
         .then(create)
-        .flatten();
+        .flatten()
+        .unzip();
     let diff = page
         .site
         .history
@@ -118,7 +125,8 @@ pub fn translating<'a>(
         .and_then(|it| it.since_pin.get(shown.path()));
     Some(Translating {
         create_url,
-        sidecar: (!is_markdown).then(|| format!("{path}.meta.yaml")),
+        create_pin_url: create_pin_url.flatten(),
+        sidecar,
         pin,
         diff: diff.map(|it| Diff::of(it, &original.language)),
     })

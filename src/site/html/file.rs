@@ -58,7 +58,7 @@ pub fn page(page: &PageContext<'_>, item: &Item, id: FileId, file: &Document) ->
     });
     let data = FilePage {
         text: Reading::of(page, item),
-        crumbs: super::folder::crumbs(page, &file.slug),
+        crumbs: super::folder::crumbs(page, file),
         bindings: bindings::table(page, item, 0),
         reads: usage::reads(page, item),
         diagram,

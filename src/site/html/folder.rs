@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::editing;
 use super::pager::{self, BINDINGS, Step};
+use crate::catalog::Document;
 use crate::llm::Tokens;
 use crate::site::context::{Head, PageContext, Reference, Rendered};
 use crate::site::folders::{self, slugs_above};
@@ -22,7 +23,13 @@ struct FolderPage<'a> {
 pub fn page(page: &PageContext<'_>, slug: &str, part: usize) -> Rendered {
     let all = page.site.items.folders();
     let own = &all[slug];
-    let files = BINDINGS.part(&own.files, part).map(|item| {
+    let mut titled = Vec::from_iter(
+        own.files
+            .iter()
+            .map(|item| (item.title(page.language).text, item)),
+    );
+    page.locale.sort(&mut titled, |(title, _)| title);
+    let files = BINDINGS.part(&titled, part).map(|&(_, item)| {
         (
             page.reference(item),
             item.description(page.language),
@@ -30,6 +37,8 @@ pub fn page(page: &PageContext<'_>, slug: &str, part: usize) -> Rendered {
         )
     });
     let inner = own.folders.iter().filter(|_| part == 0);
+    let mut inner = Vec::from_iter(inner.map(|slug| (reference(page, slug), all[slug].total)));
+    page.locale.sort(&mut inner, |(to, _)| &to.title.text);
     let names = slugs_above(slug)
         .chain(Some(slug).filter(|it| !it.is_empty()))
         .flat_map(|slug| [&all[slug].name, "/"]);
@@ -42,11 +51,12 @@ pub fn page(page: &PageContext<'_>, slug: &str, part: usize) -> Rendered {
         crumbs: if slug.is_empty() {
             Vec::new()
         } else {
-            crumbs(page, slug)
+            [""].into_iter()
+                .chain(slugs_above(slug))
+                .map(|it| reference(page, it))
+                .collect()
         },
-        folders: inner
-            .map(|slug| (reference(page, slug), all[slug].total))
-            .collect(),
+        folders: inner,
         files: files.collect(),
         new_file: editing::new_file(page, &String::from_iter(names)).filter(|_| is_ours),
         pager: pager::steps(
@@ -66,13 +76,16 @@ pub fn page(page: &PageContext<'_>, slug: &str, part: usize) -> Rendered {
     page.html("folder.html", head, data)
 }
 
-/// The folders above the file or folder `slug`. There are none where no file is in a folder.
-pub fn crumbs<'a>(page: &PageContext<'a>, slug: &str) -> Vec<Reference<'a>> {
-    let slugs = [""]
+/// The folders above `file`. There are none where no file is in a folder.
+pub fn crumbs<'a>(page: &PageContext<'a>, file: &Document) -> Vec<Reference<'a>> {
+    let all = page.site.items.folders();
+    let slugs = [String::new()]
         .into_iter()
-        .chain(slugs_above(slug))
-        .filter(|_| page.site.items.folders().len() > 1);
-    slugs.map(|slug| reference(page, slug)).collect()
+        .chain(folders::trail(all, file).into_iter().map(|(slug, _)| slug));
+    slugs
+        .filter(|_| all.len() > 1)
+        .map(|slug| reference(page, &slug))
+        .collect()
 }
 
 fn reference<'a>(page: &PageContext<'a>, slug: &str) -> Reference<'a> {

@@ -1,6 +1,7 @@
 //! An agent's variables, example turns, tools, parameters and hand-offs, and its base.
 
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::catalog::{Agent, Role, ToolFile, Variable};
 use crate::language::Language;
@@ -18,6 +19,8 @@ pub struct RuntimeData<'a> {
     variant: Option<&'a str>,
     extended_by: Agents<'a>,
     tool_files: Vec<FileData<'a>>,
+    /// The tools for reading and for hand-offs, which katalog adds.
+    added_tools: Vec<ToolData>,
     parameters: Vec<(&'static str, String)>,
     output_schema: Option<String>,
     handoffs: Agents<'a>,
@@ -36,16 +39,23 @@ struct Message<'a> {
 #[derive(Hash, Serialize)]
 struct FileData<'a> {
     path: &'a str,
-    tools: Vec<ToolData<'a>>,
+    tools: Vec<ToolData>,
     shared_with: Agents<'a>,
 }
 
 #[derive(Hash, Serialize)]
-struct ToolData<'a> {
-    name: &'a str,
-    description: &'a str,
-    /// Each has whether it is required.
-    parameters: Vec<(&'a str, bool)>,
+struct ToolData {
+    name: String,
+    description: String,
+    parameters: Vec<Parameter>,
+}
+
+#[derive(Hash, Serialize)]
+struct Parameter {
+    name: String,
+    kind: String,
+    description: Option<String>,
+    is_required: bool,
 }
 
 #[derive(Hash, Serialize)]
@@ -105,6 +115,13 @@ impl<'a> RuntimeData<'a> {
         let extending = users.extending.get(&agent.id).into_iter().flatten();
         Self {
             messages: messages.collect(),
+            added_tools: page
+                .lens
+                .bundles
+                .added_tools(agent, page.language)
+                .iter()
+                .map(ToolData::of)
+                .collect(),
             base: base.map(|it| page.agent_reference(it)),
             variant: agent.variant.as_ref().map(|it| &*it.name),
             extended_by: Agents::of(page, extending.map(|it| &**it)),
@@ -141,26 +158,57 @@ impl<'a> RuntimeData<'a> {
     }
 }
 
-impl<'a> ToolData<'a> {
-    fn of(tool: &'a Tool) -> Self {
-        let is_required = |name| {
-            tool.parameters["required"]
-                .as_array()
-                .is_some_and(|all| all.iter().any(|it| it == name))
-        };
+impl ToolData {
+    fn of(tool: &Tool) -> Self {
+        let required = tool.parameters["required"].as_array();
         let properties = tool.parameters["properties"]
             .as_object()
             .into_iter()
             .flatten();
-        let parameters = properties
-            .map(|(name, _)| (&**name, is_required(name)))
-            .collect();
+        let parameters = properties.map(|(name, schema)| Parameter {
+            name: name.clone(),
+            kind: type_of(schema),
+            description: schema["description"].as_str().map(str::to_owned),
+            is_required: required.is_some_and(|all| all.iter().any(|it| it == name)),
+        });
         Self {
-            name: &tool.name,
-            description: &tool.description,
-            parameters,
+            name: tool.name.clone(),
+            description: tool.description.clone(),
+            parameters: parameters.collect(),
         }
     }
+}
+
+/// A JSON Schema in short, such as `string[]` or `"de" | "pl"`.
+fn type_of(schema: &Value) -> String {
+    let either = |key: &str, spell: fn(&Value) -> String| {
+        Some(Vec::from_iter(schema[key].as_array()?.iter().map(spell)).join(" | "))
+    };
+    let choices = either("enum", Value::to_string)
+        .or_else(|| schema.get("const").map(Value::to_string))
+        .or_else(|| either("anyOf", type_of).or(either("oneOf", type_of)))
+        .or_else(|| either("type", |it| it.as_str().unwrap_or_default().to_owned()));
+    choices.unwrap_or_else(
+        || match (schema["type"].as_str(), schema["properties"].as_object()) {
+            (Some("array"), _) => match type_of(&schema["items"]) {
+                item if item.contains('|') => format!("({item})[]"),
+                item => item + "[]",
+            },
+            (_, Some(fields)) => format!(
+                "{{{}}}",
+                Vec::from_iter(
+                    fields
+                        .iter()
+                        .map(|(name, it)| format!("{name}: {}", type_of(it)))
+                )
+                .join(", ")
+            ),
+            (name, _) => name
+                .or_else(|| schema["$ref"].as_str()?.rsplit('/').next())
+                .unwrap_or("any")
+                .to_owned(),
+        },
+    )
 }
 
 impl<'a> Agents<'a> {

@@ -1,4 +1,4 @@
-/* exported findOne, findAll, element, remember, loadData */
+/* exported findOne, findAll, element, remember, recall, loadData, reloadData */
 
 /**
  * The element that a template must provide.
@@ -49,6 +49,19 @@ function remember(key, value) {
   }
 }
 
+/**
+ * @param {string} key
+ * @returns {string | null}
+ */
+function recall(key) {
+  try {
+    return localStorage.getItem(`katalog-${key}`);
+  } catch {
+    // The browser forbids storage, so nothing was chosen elsewhere.
+    return null;
+  }
+}
+
 /** @type {Map<string, Promise<unknown>>} */
 const loadedData = new Map();
 
@@ -65,6 +78,19 @@ function loadData(name) {
   loadedData.set(name, loading);
   loading.catch(() => loadedData.delete(name));
   return loading;
+}
+
+/**
+ * Loads a file again. If it has changed, the site was deployed anew, and all other data is dropped.
+ * @param {string} name
+ * @returns {Promise<boolean>} Whether it has changed.
+ */
+async function reloadData(name) {
+  const before = await loadData(name);
+  loadedData.delete(name);
+  const hasChanged = JSON.stringify(await loadData(name)) !== JSON.stringify(before);
+  if (hasChanged) loadedData.clear();
+  return hasChanged;
 }
 
 /**

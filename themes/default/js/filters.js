@@ -1,22 +1,24 @@
-/* global WORD, element, findOne, findAll, fold, loadData, matchQuality, parseQuery */
+/* global WORD, element, findOne, findAll, fold, loadData, matchQuality, parseQuery, readGrammar, reloadData */
 /* exported startFilters */
 
 /**
  * What is known of every card of a list, on whichever page it stands. `facets` holds the
  * `name=value` pairs of the controls that the card matches.
  * @typedef {[text: string, facets: string[], tokens: number, carriers: number]} CardFacts
- * @typedef {{perPage: number, cards: CardFacts[]}} ListFacts
+ * @typedef {{perPage: number, grammar: Record<string, string>, cards: CardFacts[]}} ListFacts
  */
 
 /**
  * The positions of the cards that `wanted` selects, in the order that it asks for.
- * @param {CardFacts[]} cards
+ * @param {ListFacts} facts
  * @param {string[][]} texts The folded words of each card.
  * @param {URLSearchParams} wanted
  * @returns {number[]}
  */
-function selectCards(cards, texts, wanted) {
-  const terms = parseQuery(wanted.get("q") ?? "");
+function selectCards({ cards, grammar }, texts, wanted) {
+  const bestMatch = (/** @type {Term} */ term) =>
+    [...new Set(texts.flat())].reduce((best, word) => Math.max(best, matchQuality(word, term)), 0);
+  const terms = parseQuery(wanted.get("q") ?? "", readGrammar(grammar), bestMatch);
   const facets = [...wanted]
     .filter(([name]) => name !== "q" && name !== "sort")
     .map((pair) => pair.join("="));
@@ -42,9 +44,12 @@ function startFilters(form) {
   const unfold = findOne(form, ".unfold", HTMLElement);
   const { list = "", of = "", failed = "" } = form.dataset;
   const noMatches = empty.textContent;
-  /** @type {string[][] | undefined} */
-  let texts;
-  let pagesShown = 1;
+  /** @type {WeakMap<ListFacts, string[][]>} */
+  const texts = new WeakMap();
+  /** The parts of the list that are known to belong to the facts at hand. @type {Set<number>} */
+  const checked = new Set();
+  // Going back and reloading keep the state of the page's entry in the history.
+  let pagesShown = Number(history.state?.pagesShown ?? 1);
   let latest = 0;
 
   const update = () => {
@@ -56,13 +61,22 @@ function startFilters(form) {
     });
   };
 
-  /** @param {number} turn */
+  /** @type {(turn: number) => Promise<void>} */
   const show = async (turn) => {
     empty.textContent = noMatches;
     const chosen = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
     const wanted = new URLSearchParams(chosen.filter(([, value]) => value !== ""));
     const isFiltered = wanted.size > 0;
-    history.replaceState(history.state, "", isFiltered ? `?${wanted}` : location.pathname);
+    history.replaceState(
+      { ...history.state, pagesShown },
+      "",
+      isFiltered ? `?${wanted}` : location.pathname,
+    );
+    for (const label of findAll(form, "label"))
+      label.classList.toggle(
+        "active",
+        wanted.has(label.querySelector("[name]")?.getAttribute("name") ?? ""),
+      );
     for (const pager of findAll(document, ".pager")) pager.hidden = isFiltered;
     reset.hidden = !isFiltered;
     if (!isFiltered) {
@@ -71,17 +85,29 @@ function startFilters(form) {
       more.hidden = empty.hidden = true;
       return;
     }
-    const { cards, perPage } = /** @type {ListFacts} */ (await loadData(list));
-    texts ??= cards.map(([text]) => fold(text).match(WORD) ?? []);
-    const positions = selectCards(cards, texts, wanted);
-    const markup = await Promise.all(
-      positions.slice(0, pagesShown * perPage).map(async (at) => {
-        const page = /** @type {string[]} */ (
-          await loadData(`${list}-${Math.floor(at / perPage)}`)
-        );
-        return page[at % perPage];
-      }),
+    const facts = /** @type {ListFacts} */ (await loadData(list));
+    const { cards, perPage } = facts;
+    const words = texts.get(facts) ?? cards.map(([text]) => fold(text).match(WORD) ?? []);
+    texts.set(facts, words);
+    const positions = selectCards(facts, words, wanted);
+    const shown = positions.slice(0, pagesShown * perPage);
+    const parts = [...new Set(shown.map((at) => Math.floor(at / perPage)))];
+    const loading = Promise.all(
+      shown.map(
+        async (at) =>
+          /** @type {string[]} */ (await loadData(`${list}-${Math.floor(at / perPage)}`))[
+            at % perPage
+          ],
+      ),
     );
+    // A part of a later deployment has other cards in the same places, or is gone.
+    await Promise.allSettled([loading]);
+    if (parts.some((part) => !checked.has(part)) && (await reloadData(list))) {
+      checked.clear();
+      return show(turn);
+    }
+    const markup = await loading;
+    parts.forEach((part) => checked.add(part));
     if (turn !== latest) return;
     // The markup comes from card.html, which has escaped users' text.
     grid.innerHTML = markup.join("");
@@ -109,7 +135,12 @@ function startFilters(form) {
     "click",
     () => (unfold.ariaExpanded = String(unfold.ariaExpanded !== "true")),
   );
-  if (restoreControls(form, new URLSearchParams(location.search))) void update();
+  // The cards come too late for the browser to find the reader's place by itself.
+  const place = history.state?.scrolled;
+  if (restoreControls(form, new URLSearchParams(location.search)))
+    void update().then(() => place && scrollTo({ top: place, behavior: "instant" }));
+  const keepPlace = () => history.replaceState({ ...history.state, scrolled: scrollY }, "");
+  for (const type of ["scrollend", "click"]) addEventListener(type, keepPlace);
 }
 
 /**

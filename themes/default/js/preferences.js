@@ -1,4 +1,4 @@
-/* global findAll, remember */
+/* global findAll, recall, remember */
 /* exported startThemeButton, startLanguageSwitch */
 
 const THEMES = ["auto", "light", "dark"];
@@ -20,11 +20,7 @@ function startThemeButton(button) {
   });
   // Going back may bring a page out of memory as it was left.
   addEventListener("pageshow", () => {
-    try {
-      root.dataset.theme = localStorage.getItem("katalog-theme") ?? current();
-    } catch {
-      // The browser forbids storage, so nothing was chosen elsewhere.
-    }
+    root.dataset.theme = recall("theme") ?? current();
     describe();
   });
   describe();

@@ -1,14 +1,16 @@
-/* global fold, loadData, matchQuality */
-/* exported loadIndex, rank */
+/* global fold, loadData, matchQuality, parseQuery, readGrammar */
+/* exported loadIndex, rankPages */
 
 /**
  * The index comes in segments, each with its own entries and words. `src/site/data/search.rs` writes them.
  * @typedef {[path: string, title: string, name: string, kind: string, textFile: number, source: string]} Entry
- * @typedef {{segments: number, entries: Entry[], words: string, postings: string}} StoredSegment
- * @typedef {{entries: Entry[], words: string, starts: number[], postings: string[]}} Segment
+ * @typedef {{segments: number, grammar: Record<string, string>, entries: Entry[], words: string, postings: string}} StoredSegment
+ * @typedef {{grammar: Grammar, entries: Entry[], words: string, starts: number[], postings: string[]}} Segment
+ * @typedef {{entry: Entry, exact: number, score: number}} PageHit
+ * @typedef {{terms: Term[], rarities: number[], pages: PageHit[]}} Ranking
  */
 
-/** What a word counts for: in the text, often in the text, in the description, in the title. */
+/** What a word counts for: in the text, often in the text, in the description or a heading, in the title. */
 const PLACE_WEIGHTS = [1, 2, 4, 12];
 const LAST_DIGIT = 48;
 const MORE_DIGITS = 93;
@@ -40,7 +42,13 @@ function unpack(stored) {
   const words = `${fold(stored.words)} `;
   const starts = [0];
   for (let at = words.indexOf(" "); at >= 0; at = words.indexOf(" ", at + 1)) starts.push(at + 1);
-  return { entries: stored.entries, words, starts, postings: stored.postings.split(" ") };
+  return {
+    grammar: readGrammar(stored.grammar),
+    entries: stored.entries,
+    words,
+    starts,
+    postings: stored.postings.split(" "),
+  };
 }
 
 /**
@@ -60,24 +68,37 @@ function wordAt(starts, offset) {
 }
 
 /**
- * Each entry's best match of one term.
+ * Each word of a segment that matches, by its number, with the quality of the match.
  * @param {Segment} segment
  * @param {Term} term
- * @returns {Float32Array}
+ * @returns {Map<number, number>}
  */
-function scoreTerm({ entries, words, starts, postings }, term) {
-  const scores = new Float32Array(entries.length);
+function matchingWords({ words, starts }, term) {
+  const found = new Map();
   for (const stem of term.stems) {
     // One or two letters stand inside most words, and match only at their start.
     const needle = stem.length < 3 && stem < "\u0e00" ? ` ${stem}` : stem;
     for (let at = words.indexOf(needle); at >= 0;) {
       const number = wordAt(starts, at + needle.length - 1);
       const end = starts[number + 1] - 1;
-      const quality = matchQuality(words.slice(starts[number], end), term);
-      if (quality > 0) addPostings(scores, postings[number], quality);
+      const quality = found.get(number) ?? matchQuality(words.slice(starts[number], end), term);
+      if (quality > 0) found.set(number, quality);
       at = words.indexOf(needle, end);
     }
   }
+  return found;
+}
+
+/**
+ * Each entry's best match of one term.
+ * @param {Segment} segment
+ * @param {Term} term
+ * @returns {Float32Array}
+ */
+function scoreTerm(segment, term) {
+  const scores = new Float32Array(segment.entries.length);
+  for (const [number, quality] of matchingWords(segment, term))
+    addPostings(scores, segment.postings[number], quality);
   return scores;
 }
 
@@ -117,34 +138,40 @@ function exactness([, title, name, , , source], typed) {
 }
 
 /**
- * The entries that the query names or whose words match every term, best first. A rare term counts
- * for more than a common one.
+ * The pages that the query names and those that have all its words, best first. If none has all,
+ * those that have the most. A rare word counts for more than a common one.
  * @param {string} query
  * @param {Segment[]} index
- * @param {Term[]} terms
- * @returns {Entry[]}
+ * @returns {Ranking}
  */
-function rank(query, index, terms) {
-  if (terms.length === 0) return [];
+function rankPages(query, index) {
+  const bestMatch = (/** @type {Term} */ term) =>
+    index
+      .flatMap((segment) => [...matchingWords(segment, term).values()])
+      .reduce((a, b) => Math.max(a, b), 0);
+  const terms = parseQuery(query, index[0].grammar, bestMatch);
   const typed = query.trim().normalize().toLowerCase();
   const total = index.reduce((sum, segment) => sum + segment.entries.length, 0);
-  const scored = terms.map((term) => {
-    const scores = index.map((segment) => scoreTerm(segment, term));
-    const matches = scores.reduce((sum, part) => sum + part.filter(Boolean).length, 0);
-    return { scores, rarity: Math.log(1 + total / (1 + matches)) };
+  const scores = terms.map((term) => index.map((segment) => scoreTerm(segment, term)));
+  const rarities = scores.map((parts) => {
+    const matches = parts.reduce((sum, part) => sum + part.filter(Boolean).length, 0);
+    return Math.log(1 + total / (1 + matches));
   });
   const hits = index.flatMap((segment, part) =>
     segment.entries.flatMap((entry, number) => {
-      const points = scored.map(({ scores, rarity }) => scores[part][number] * rarity);
-      const exact = exactness(entry, typed);
-      return exact === 2 || points.every(Boolean)
-        ? [{ entry, exact, score: points.reduce((sum, each) => sum + each) }]
+      const points = scores.map((parts, at) => parts[part][number] * rarities[at]).filter(Boolean);
+      const exact = terms.length > 0 ? exactness(entry, typed) : 0;
+      const score = points.reduce((sum, each) => sum + each, 0);
+      return exact === 2 || points.length > 0
+        ? [{ entry, exact, score, words: points.length }]
         : [];
     }),
   );
+  const most = hits.reduce((most, hit) => Math.max(most, hit.words), 0);
+  const pages = hits.filter((hit) => hit.exact === 2 || hit.words === most);
   // Of two titles that hold the words, the shorter is more about them.
-  hits.sort(
+  pages.sort(
     (a, b) => b.exact - a.exact || b.score - a.score || a.entry[1].length - b.entry[1].length,
   );
-  return hits.map((hit) => hit.entry);
+  return { terms, rarities, pages };
 }

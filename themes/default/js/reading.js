@@ -1,5 +1,5 @@
 /* global element, findOne, findAll */
-/* exported addCopyButton, addPermalink, followHeadings, placeTree */
+/* exported addCopyButton, addPermalink, addZoom, followHeadings, placeTree */
 
 const COPIED_SHOWN_MS = 1500;
 
@@ -16,6 +16,61 @@ function exactText(block) {
     );
   }
   return copy.textContent ?? "";
+}
+
+/**
+ * The commands of a session, without their prompts and their output.
+ * @param {string} session
+ * @returns {string}
+ */
+function commandsOf(session) {
+  // `#` is a prompt only where no other is, as it also starts comments and output.
+  const prompts = [
+    /^(?:\S*[@:]\S*\s?)?[$%❯] /,
+    /^(?:>>>|\.\.\.)(?: |$)/,
+    /^(?:PS [^>]*)?> /,
+    /^\S*# /,
+  ];
+  const lines = session.split("\n");
+  const prompt = prompts.find((it) => lines.some((line) => it.test(line)));
+  if (!prompt) return session;
+  const commands = [];
+  // The line that ends a here-document.
+  let end = "";
+  let goesOn = false;
+  for (const line of lines) {
+    if (!goesOn && !end && !prompt.test(line)) continue;
+    commands.push(line.replace(goesOn || end ? /^> / : prompt, ""));
+    goesOn = line.endsWith("\\");
+    end = end
+      ? commands.at(-1) === end
+        ? ""
+        : end
+      : (line.match(/<<-?\s*['"]?([A-Za-z_]\w*)['"]?/)?.[1] ?? "");
+  }
+  return commands.join("\n");
+}
+
+/**
+ * A diagram is shrunk to fit its column, and a click shows it at its full size.
+ * @param {HTMLElement} frame The element around its image.
+ */
+function addZoom(frame) {
+  const image = findOne(frame, "img", HTMLImageElement);
+  const button = element("button", { type: "button", "aria-label": frame.title }, image);
+  button.addEventListener("click", () => {
+    const label = findOne(document, ".search form button", HTMLElement).textContent ?? "";
+    const close = element("button", { type: "button", class: "button" }, label);
+    const large = /** @type {HTMLImageElement} */ (image.cloneNode());
+    large.width = Math.max(Number(image.getAttribute("width")), image.width * 1.5);
+    const dialog = element("dialog", { class: "diagram", "aria-label": image.alt }, close, large);
+    if (!(dialog instanceof HTMLDialogElement)) return;
+    dialog.addEventListener("click", () => dialog.close());
+    dialog.addEventListener("close", () => dialog.remove());
+    document.body.append(dialog);
+    dialog.showModal();
+  });
+  frame.append(button);
 }
 
 /**
@@ -43,7 +98,8 @@ function addCopyButton(holder) {
     copy,
   );
   button.addEventListener("click", async () => {
-    await copyText(exactText(findOne(holder, "pre", HTMLElement)));
+    const text = exactText(findOne(holder, "pre", HTMLElement));
+    await copyText(holder.matches(".session") ? commandsOf(text) : text);
     button.textContent = copied;
     setTimeout(() => (button.textContent = copy), COPIED_SHOWN_MS);
   });

@@ -1,7 +1,8 @@
-/* global element, findOne, findAll, highlighted, loadData, loadIndex, parseQuery, rank, snippet */
+/* global element, findOne, findAll, fold, highlighted, loadIndex, markOnArrival, matchQuality, rankPages,
+   rankSections, snippet */
 /* exported startSearch */
 
-const RESULTS_SHOWN = 20;
+const PAGES_SHOWN = 20;
 
 /** @param {HTMLElement} dialog */
 function startSearch(dialog) {
@@ -13,20 +14,35 @@ function startSearch(dialog) {
   const hint = status.textContent;
   const moreButton = element("button", { type: "button", class: "button", hidden: "" }, more);
   let selected = 0;
-  /** @type {{entries: Entry[], terms: Term[]}} */
-  let results = { entries: [], terms: [] };
+  /** Its `pages` are those that are not shown yet. @type {Ranking} */
+  let ranking = { terms: [], rarities: [], pages: [] };
   let updating = Promise.resolve();
+  let latest = 0;
 
-  const showMore = () => {
-    const { entries, terms } = results;
-    const shown = list.children.length;
-    list.append(
-      ...entries
-        .slice(shown, shown + RESULTS_SHOWN)
-        .map((entry, at) => result(entry, shown + at, terms)),
+  /**
+   * Shows the sections of the next pages of `from` after those that are `kept`.
+   * @param {Ranking} from
+   * @param {Element[]} kept
+   */
+  const show = async (from, kept) => {
+    const turn = ++latest;
+    const results = await rankSections(from.pages.slice(0, PAGES_SHOWN), from);
+    if (turn !== latest) return;
+    ranking = { ...from, pages: from.pages.slice(PAGES_SHOWN) };
+    list.replaceChildren(
+      ...kept,
+      ...results.map((it, at) => result(it, kept.length + at, from.terms)),
     );
-    moreButton.hidden = list.children.length === entries.length;
+    moreButton.hidden = ranking.pages.length === 0;
+    select(kept.length);
+    const count = list.children.length + ranking.pages.length;
+    if (from.terms.length === 0) status.textContent = hint;
+    else
+      status.textContent =
+        count > 0 ? `${found} ${count.toLocaleString(document.documentElement.lang)}` : none;
   };
+
+  const showMore = () => (updating = updating.then(() => show(ranking, [...list.children])));
 
   const open = () => {
     if (!dialog.open) dialog.showModal();
@@ -36,7 +52,6 @@ function startSearch(dialog) {
 
   /** @param {number} number */
   const select = (number) => {
-    if (number === list.children.length) showMore();
     const options = [...list.children];
     selected = options.length > 0 ? (number + options.length) % options.length : 0;
     options.forEach((option, each) =>
@@ -52,26 +67,21 @@ function startSearch(dialog) {
     const query = input.value;
     const index = await loadIndex().catch(() => undefined);
     if (query !== input.value) return;
-    const terms = parseQuery(query);
-    const entries = rank(query, index ?? [], terms);
-    results = { entries, terms };
-    list.replaceChildren();
-    select(0);
-    const count = entries.length.toLocaleString(document.documentElement.lang);
+    await show(index ? rankPages(query, index) : { terms: [], rarities: [], pages: [] }, []);
     if (!index) status.textContent = failed;
-    else if (terms.length === 0) status.textContent = hint;
-    else status.textContent = entries.length > 0 ? `${found} ${count}` : none;
   };
 
   status.before(moreButton);
   moreButton.addEventListener("click", () => {
-    select(list.children.length);
+    void showMore();
     input.focus();
   });
   input.addEventListener("input", () => (updating = update()));
   input.addEventListener("keydown", (event) => {
     if (event.isComposing) return;
-    if (event.key === "ArrowDown") select(selected + 1);
+    const isAtEnd = selected === list.children.length - 1 && !moreButton.hidden;
+    if (event.key === "ArrowDown" && isAtEnd) void showMore();
+    else if (event.key === "ArrowDown") select(selected + 1);
     else if (event.key === "ArrowUp") select(selected - 1);
     else if (event.key === "Enter") void updating.then(() => findAll(list, "a")[selected]?.click());
     else return;
@@ -91,30 +101,34 @@ function startSearch(dialog) {
 }
 
 /**
- * A result is shown at once; its snippet follows when the text has loaded.
- * @param {Entry} entry
+ * @param {Result} hit
  * @param {number} number
  * @param {Term[]} terms
  * @returns {HTMLElement}
  */
-function result([path, title, name, kind, textFile], number, terms) {
-  const passage = element("span", { class: "snippet" });
-  /** @type {Promise<Record<string, string>>} */ (loadData(`text-${textFile}`)).then(
-    (texts) => passage.append(...highlighted(snippet(texts[path] ?? "", terms), terms)),
-    () => passage.remove(),
-  );
-  return element(
+function result({ entry: [path, title, name, kind], section, marks }, number, terms) {
+  const marked = (/** @type {string} */ text) =>
+    highlighted(text, (word) => terms.some((term) => matchQuality(fold(word), term) > 0));
+  const { heading, id, text } = section;
+  const link = element(
     "a",
     {
       class: "result",
       id: `k:result-${number}`,
       role: "option",
       tabindex: "-1",
-      href: document.body.dataset.home + path,
+      href: document.body.dataset.home + path + (heading && `#${encodeURIComponent(id)}`),
     },
-    element("strong", {}, ...highlighted(title, terms)),
+    element(
+      "strong",
+      {},
+      heading && element("span", { class: "page" }, ...marked(title), " › "),
+      ...marked(heading || title),
+    ),
     element("span", { class: "badge" }, kind),
-    name === title ? "" : element("span", { class: "name" }, ...highlighted(name, terms)),
-    passage,
+    name === title || heading ? "" : element("span", { class: "name" }, ...marked(name)),
+    element("span", { class: "snippet" }, ...marked(snippet(text, terms))),
   );
+  markOnArrival(link, marks);
+  return link;
 }

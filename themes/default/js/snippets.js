@@ -7,15 +7,14 @@ const SNIPPET_LENGTH = 180;
 /**
  * `text` with each word that matches in a `<mark>`.
  * @param {string} text
- * @param {Term[]} terms
+ * @param {(word: string) => boolean} matches
  * @returns {(Node | string)[]}
  */
-function highlighted(text, terms) {
+function highlighted(text, matches) {
   const parts = [];
   let written = 0;
   for (const { 0: word, index } of text.matchAll(WORD)) {
-    const folded = fold(word);
-    if (!terms.some((term) => matchQuality(folded, term) > 0)) continue;
+    if (!matches(word)) continue;
     parts.push(text.slice(written, index), element("mark", {}, word));
     written = index + word.length;
   }

@@ -1,5 +1,5 @@
-/* global addCopyButton, addPermalink, findAll, followHeadings, placeTree, startFilters, startLanguageSwitch,
-   startSearch, startTabs, startThemeButton */
+/* global addCopyButton, addPermalink, addZoom, findAll, followHeadings, markWords, placeTree, startFilters,
+   startLanguageSwitch, startSearch, startTabs, startThemeButton */
 
 // The scripts of a theme are joined into one, since modules do not load from file://. Every page
 // reads without them.
@@ -13,4 +13,6 @@ document.addEventListener("DOMContentLoaded", () => {
   findAll(document, ".prose :is(h2, h3, h4)[id]").forEach(addPermalink);
   findAll(document, ".tree").forEach(placeTree);
   findAll(document, ".toc").forEach(followHeadings);
+  findAll(document, ".diagram > div").forEach(addZoom);
+  markWords();
 });

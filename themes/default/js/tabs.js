@@ -1,4 +1,4 @@
-/* global element, findOne, findAll */
+/* global element, findOne, findAll, recall, remember */
 /* exported startTabs */
 
 /**
@@ -27,14 +27,32 @@ function startTabs(group, groupNumber) {
     });
   };
 
+  // Groups with one key show the tab of the same title, on this page and on the next.
+  const { sync } = group.dataset;
+  const synced = (/** @type {string | null} */ title) =>
+    tabs.findIndex((tab) => tab.textContent === title);
+  const choose = (/** @type {number} */ number) => {
+    show(number);
+    if (!sync) return;
+    const [title, before] = [tabs[number].textContent ?? "", group.getBoundingClientRect().top];
+    remember(`tabs-${sync}`, title);
+    dispatchEvent(new CustomEvent(`tabs-${sync}`, { detail: title }));
+    // A group further up may have changed its height.
+    scrollBy({ top: group.getBoundingClientRect().top - before, behavior: "instant" });
+  };
+  addEventListener(`tabs-${sync}`, (event) => {
+    const number = event instanceof CustomEvent ? synced(event.detail) : -1;
+    if (number >= 0) show(number);
+  });
+
   tabs.forEach((tab, number) => {
-    tab.addEventListener("click", () => show(number));
+    tab.addEventListener("click", () => choose(number));
     tab.addEventListener("keydown", (event) => {
       const step = { ArrowRight: number + 1, ArrowLeft: number - 1, Home: 0, End: -1 }[event.key];
       if (step === undefined) return;
       event.preventDefault();
       const next = (step + tabs.length) % tabs.length;
-      show(next);
+      choose(next);
       tabs[next].focus();
     });
   });
@@ -52,7 +70,7 @@ function startTabs(group, groupNumber) {
   group.prepend(element("div", { class: "tab-list", role: "tablist" }, ...tabs));
   // A reload keeps the state of its entry in the history.
   const kept = Number(history.state?.[`tabs-${groupNumber}`]);
-  show(kept < tabs.length ? kept : 0);
+  show(kept < tabs.length ? kept : Math.max(0, sync ? synced(recall(`tabs-${sync}`)) : 0));
   if (Number.isNaN(kept)) revealTarget();
   addEventListener("hashchange", revealTarget);
 }

@@ -1,0 +1,49 @@
+//! What katalog does not understand in a docs page. One note stands for all uses of one thing.
+
+use rayon::prelude::*;
+
+use crate::catalog::Catalog;
+use crate::diagnostic::{Code, Diagnostic};
+
+pub(super) fn unknown(catalog: &Catalog) -> Vec<Diagnostic> {
+    let texts = Vec::from_iter(catalog.docs.iter().flat_map(|it| it.texts()));
+    let may_have_any = |body: &str| {
+        body.contains(['<', '$'])
+            || body.contains(":::")
+            || body.contains("```math")
+            || body.contains("\\[")
+    };
+    let texts = texts
+        .into_par_iter()
+        .filter(|it| may_have_any(it.published().text));
+    let found = texts.flat_map_iter(|text| {
+        let mut seen = foldhash::HashSet::default();
+        let marks = text
+            .outline()
+            .unknown
+            .iter()
+            .filter(move |(_, mark)| seen.insert(mark));
+        marks.map(|(line, mark)| {
+            let (message, hint) = match &**mark {
+                "$" => (
+                    "this formula cannot be set, so its page shows the source".to_owned(),
+                    "mend it, or write `\\$` for a dollar sign",
+                ),
+                _ if mark.starts_with('<') => (
+                    format!("katalog does not know `{mark}`, and shows only its text and its link"),
+                    "if the page needs more, write that in Markdown",
+                ),
+                _ => (
+                    format!("nothing closes this `{mark}`, so the line is shown as text"),
+                    "close the block; if a plugin is meant to fill it, write its content here",
+                ),
+            };
+            let place = text.in_line(*line, mark.trim_end_matches('>'));
+            Diagnostic::new(Code::UnknownMarkup, message)
+                .at(place)
+                .hint(hint)
+                .caused_by(mark)
+        })
+    });
+    found.collect()
+}

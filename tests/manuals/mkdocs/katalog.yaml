@@ -1,0 +1,2 @@
+# The title, the languages and `nav` come from mkdocs.yml.
+theme: default

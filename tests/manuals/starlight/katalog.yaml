@@ -1,0 +1,2 @@
+languages: [en, de]
+translation_layout: folders
