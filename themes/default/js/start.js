@@ -1,5 +1,5 @@
-/* global addCopyButton, addPermalink, findAll, followHeadings, placeTree, startFilters, startLanguageSwitch,
-   startSearch, startTabs, startThemeButton, fetchTexts */
+/* global addCopyButton, addPermalink, addZoom, fetchTexts, findAll, followHeadings, isBeingRead, markWords,
+   placeTree, startFilters, startLanguageSwitch, startSearch, startTabs, startThemeButton */
 
 // The scripts of a theme are joined into one, since modules do not load from file://. Every page
 // reads without them.
@@ -14,4 +14,6 @@ document.addEventListener("DOMContentLoaded", () => {
   findAll(document, ".exact:has([data-fetched])").forEach(fetchTexts);
   findAll(document, ".tree").forEach(placeTree);
   findAll(document, ".toc").forEach(followHeadings);
+  findAll(document, ".diagram > div").forEach(addZoom);
+  markWords();
 });
