@@ -60,8 +60,9 @@ impl Encoding {
             Self::Cl100kBase => &*CL100K_BASE,
         };
         let mut count = 0;
-        while let Some(found) = table.piece.find(text) {
-            let mut piece = found.as_str();
+        while let Some(mut piece) =
+            plain_word(text).or_else(|| Some(table.piece.find(text)?.as_str()))
+        {
             // A run of spaces leaves its last one to what follows.
             if piece.len() < text.len()
                 && piece
@@ -79,6 +80,19 @@ impl Encoding {
         }
         count
     }
+}
+
+/// The first piece of `text`, if that is a word that both patterns take whole. Most pieces are, and
+/// a search costs several times as much as this.
+fn plain_word(text: &str) -> Option<&str> {
+    let bytes = text.as_bytes();
+    let start = usize::from(bytes.first() == Some(&b' '));
+    let small = start + usize::from(bytes.get(start)?.is_ascii_uppercase());
+    let end = small
+        + bytes[small..]
+            .iter()
+            .position(|it| !it.is_ascii_lowercase())?;
+    (end > small && matches!(bytes[end], b' ' | b'\n' | b',' | b'.')).then(|| &text[..end])
 }
 
 impl Table {

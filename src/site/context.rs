@@ -156,16 +156,6 @@ impl<'a> PageContext<'a> {
         }
     }
 
-    /// The same for markup that is shown on a page at the top of the language's folder.
-    pub fn at_home(&self) -> Self {
-        let (path, home) = Default::default();
-        Self {
-            path,
-            home,
-            ..*self
-        }
-    }
-
     /// Renders `template` with the fields of `data`, and with `page`, `site` and `t`.
     pub fn html(&self, template: &str, head: Head<'_>, data: impl Hash + Serialize) -> Rendered {
         let page = PageData {
@@ -179,25 +169,10 @@ impl<'a> PageContext<'a> {
 
     /// Renders `template` without `page`.
     pub fn one(&self, template: &str, data: impl Hash + Serialize) -> Rendered {
-        self.each(template, [data], |mut html| html.remove(0))
-    }
-
-    /// Renders `template` once for each of `all`, without `page`, and has `join` put them together.
-    pub fn each<T: Hash + Serialize>(
-        &self,
-        template: &str,
-        all: impl AsRef<[T]>,
-        join: fn(Vec<Vec<u8>>) -> Vec<u8>,
-    ) -> Rendered {
-        if (self.is_known)(Fingerprint::of((self.shared().1, template, all.as_ref()))) {
+        if (self.is_known)(Fingerprint::of((self.shared().1, template, &data))) {
             return Ok(None);
         }
-        let html: Result<_, _> = all
-            .as_ref()
-            .iter()
-            .map(|data| self.render(template, data))
-            .collect();
-        html.map(|html| Some(join(html)))
+        self.render(template, &data).map(Some)
     }
 
     /// Renders `template` without `page`, and without a look at any cache.

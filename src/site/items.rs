@@ -16,8 +16,6 @@ use crate::name::ProjectPath;
 
 /// Searching loads every segment of the index, and an edit rewrites one.
 const ITEMS_PER_SEGMENT: usize = 512;
-/// A search result loads one file of texts for its snippet.
-const ITEMS_PER_TEXT_FILE: usize = 24;
 
 const MOST_BINDINGS_LISTED: usize = 50_000;
 
@@ -38,7 +36,7 @@ pub struct Items {
     by_source: OnceLock<HashMap<ProjectPath, Item>>,
 
     folders: OnceLock<Folders>,
-    text_files: OnceLock<Vec<Vec<Item>>>,
+    segments: OnceLock<Vec<Vec<Item>>>,
 }
 
 /// How many documents need work in one language.
@@ -88,7 +86,7 @@ impl Items {
             by_source: OnceLock::new(),
 
             folders: OnceLock::new(),
-            text_files: OnceLock::new(),
+            segments: OnceLock::new(),
         }
     }
 
@@ -163,32 +161,22 @@ impl Items {
         index.get(path)
     }
 
-    /// Both counts are powers of two and items are spread by hash, so a new item moves no other.
+    /// It is a power of two and items are spread by hash, so a new item moves no other.
     pub fn segment_count(&self) -> usize {
         self.len().div_ceil(ITEMS_PER_SEGMENT).next_power_of_two()
     }
 
-    pub fn text_file_count(&self) -> usize {
-        self.len().div_ceil(ITEMS_PER_TEXT_FILE).next_power_of_two()
-    }
-
-    /// The items in each of the search's files of texts.
-    pub fn text_files(&self) -> &[Vec<Item>] {
-        self.text_files.get_or_init(|| {
-            let mut files = vec![Vec::new(); self.text_file_count()];
+    /// The items in one segment of the search index.
+    pub fn segment(&self, number: usize) -> impl Iterator<Item = &Item> {
+        let segments = self.segments.get_or_init(|| {
+            let mut segments = vec![Vec::new(); self.segment_count()];
             for item in self.all() {
-                let place = xxh3_64(item.path("").as_bytes()) % files.len() as u64;
-                files[place as usize].push(item.clone());
+                let place = xxh3_64(item.path("").as_bytes()) % segments.len() as u64;
+                segments[place as usize].push(item.clone());
             }
-            files
-        })
-    }
-
-    /// The items in one segment of the index, each with the number of its file of texts.
-    pub fn segment(&self, number: usize) -> impl Iterator<Item = (usize, &Item)> {
-        let files = self.text_files().iter().enumerate();
-        let own = files.skip(number).step_by(self.segment_count());
-        own.flat_map(|(file, items)| items.iter().map(move |item| (file, item)))
+            segments
+        });
+        segments[number].iter()
     }
 
     fn len(&self) -> usize {

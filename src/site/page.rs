@@ -43,7 +43,6 @@ enum Content {
     ApiAgents,
     List(Section, usize),
     ListFacts(Section),
-    ListCards(Section, usize),
     Item(Item),
     PlainText(Item),
     MoreBindings(Item, usize),
@@ -56,7 +55,6 @@ enum Content {
     Health(usize),
     Proposals(usize),
     SearchSegment(usize),
-    SearchTexts(usize),
 }
 
 impl Page {
@@ -179,19 +177,12 @@ impl Site {
                 Content::SearchSegment(part),
             );
         }
-        for part in 0..items.text_file_count() {
-            add(&format!("data/text-{part}.js"), Content::SearchTexts(part));
-        }
         for section in items.sections() {
             add(&format!("data/{section}.js"), Content::ListFacts(section));
             for part in CARDS.parts(items.section(section).len()) {
                 add(
                     &Paging::path(section.list(), part),
                     Content::List(section, part),
-                );
-                add(
-                    &format!("data/{section}-{part}.js"),
-                    Content::ListCards(section, part),
                 );
             }
         }
@@ -277,7 +268,6 @@ impl Site {
             Content::ApiFile(id, file) => context.file(data::api::file(self, *id, file)),
             Content::ApiAgents => plain(data::api::agents(self)),
             Content::List(section, part) => html::list::page(context, *section, *part),
-            Content::ListCards(section, part) => html::list::cards(context, *section, *part),
             Content::ListFacts(section) => data::facets::script(context, *section),
             Content::Item(item @ Item::File(id, file)) => {
                 html::file::page(context, item, *id, file)
@@ -308,7 +298,6 @@ impl Site {
             Content::Health(part) => html::health::page(context, *part),
             Content::Proposals(part) => html::proposals::page(context, *part),
             Content::SearchSegment(part) => data::search::segment(context, *part),
-            Content::SearchTexts(part) => data::search::texts(context, *part),
         }
     }
 }

@@ -60,7 +60,6 @@ export async function host(project) {
 export function inBrowser(name, body, options = {}) {
   test(name, async () => {
     const page = await browser.newPage({ locale: "en", ...options });
-    if (process.env.QUICK) page.setDefaultTimeout(6000);
     /** @type {string[]} */
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));

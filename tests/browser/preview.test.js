@@ -53,7 +53,7 @@ inBrowser("a page of another origin cannot load the preview's texts", async (pag
   const other = createServer((_, response) => response.end("<!doctype html><title>Other</title>"));
   await once(other.listen(0, "127.0.0.1"), "listening");
   const loadsTexts = () =>
-    page.addScriptTag({ url: new URL("../data/text-0.js", address).href }).then(
+    page.addScriptTag({ url: new URL("../data/search-0.js", address).href }).then(
       () => true,
       () => false,
     );

@@ -150,11 +150,7 @@ fn markup_in_any_text_stays_text() {
     project.build();
     for markup in ["<script>x()", "<img src=x", "href=\"javascript"] {
         let mut pages = holders(&project, markup);
-        pages.retain(|path| {
-            path.ends_with(".html")
-                || path.contains("/data/context-")
-                || path.contains("/data/agents-")
-        });
+        pages.retain(|path| path.ends_with(".html"));
         assert_eq!(pages, [""; 0], "{markup}");
     }
     assert!(page(&project, "en/context/a").contains("&lt;script&gt;x()&lt;/script&gt;"));

@@ -396,7 +396,7 @@ fn servers_that_stay_up_give_out_nothing_that_was_hidden_meanwhile() {
                 .tree("dist/site/en")
                 .into_keys()
                 .filter(|path| {
-                    ["agents/", "context/", "data/text"]
+                    ["agents/", "context/", "data/search"]
                         .iter()
                         .any(|it| path.starts_with(it))
                 }),

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::search::Grammar;
 use crate::site::context::{Lazy, PageContext, Rendered};
 use crate::site::html::bindings::{self, Reach};
-use crate::site::html::pager::CARDS;
+use crate::site::html::pager::{CARDS, Paging};
 use crate::site::html::usage;
 use crate::site::item::{Item, Section};
 
@@ -90,6 +90,8 @@ impl<'a> Facet<'a> {
 #[serde(rename_all = "camelCase")]
 struct Facts<'a> {
     per_page: usize,
+    /// The pages of the list, on which the cards stand.
+    pages: Vec<String>,
     grammar: &'a Grammar<'a>,
     /// Text, facets, tokens and carriers.
     cards: Vec<(&'a str, Vec<String>, usize, usize)>,
@@ -117,8 +119,8 @@ pub fn script(page: &PageContext<'_>, section: Section) -> Rendered {
         )
     });
     page.file(Lazy(
-        (Grammar::of(page.locale), cards.collect::<Vec<_>>()),
-        |(grammar, cards)| {
+        (section, Grammar::of(page.locale), cards.collect::<Vec<_>>()),
+        |(section, grammar, cards)| {
             let cards = cards.iter().map(|(text, facets, tokens, carriers)| {
                 let facets = facets
                     .iter()
@@ -128,6 +130,10 @@ pub fn script(page: &PageContext<'_>, section: Section) -> Rendered {
             });
             super::script(&Facts {
                 per_page: CARDS.size,
+                pages: CARDS
+                    .parts(cards.len())
+                    .map(|part| Paging::path(section.list(), part))
+                    .collect(),
                 grammar,
                 cards: cards.collect(),
             })

@@ -1,5 +1,7 @@
 //! The search index of one language, which `ranking.js` reads.
 //!
+//! It knows only pages. `sections.js` ranks the sections of the best ones from the pages themselves.
+//!
 //! It comes in segments that share nothing, so they are built in parallel and an edit rewrites one.
 //! Words are stored as written: the script folds them, with the function that folds the query.
 
@@ -56,9 +58,8 @@ impl<'a> Grammar<'a> {
 struct Segment<'a> {
     segments: usize,
     grammar: &'a Grammar<'a>,
-    /// Each has a path, a title, a name, a kind, the number of the file with its text, and its
-    /// source.
-    entries: Vec<(&'a str, &'a str, &'a str, &'a str, usize, &'a str)>,
+    /// Each has a path, a title, a name, a kind and its source.
+    entries: Vec<(&'a str, &'a str, &'a str, &'a str, &'a str)>,
     /// The words and their places, as [`WordIndex::finish`] gives them.
     words: String,
     postings: String,
@@ -99,13 +100,13 @@ pub fn segment(page: &PageContext<'_>, number: usize) -> Rendered {
     let items = &page.site.items;
     let entries: Vec<_> = items
         .segment(number)
-        .map(|(text_file, item)| (text_file, entry(page, item)))
+        .map(|item| entry(page, item))
         .collect();
     page.file(Lazy(
         (items.segment_count(), Grammar::of(page.locale), entries),
         |(segments, grammar, entries)| {
             let mut index = WordIndex::default();
-            for (at, (_, entry)) in (0..).zip(entries) {
+            for (at, entry) in (0..).zip(entries) {
                 index.add(at, &entry.title, Standing::Title);
                 index.add(at, entry.name, Standing::Title);
                 index.add(
@@ -123,11 +124,9 @@ pub fn segment(page: &PageContext<'_>, number: usize) -> Rendered {
                 }
             }
             let (words, postings) = index.finish();
-            let entries = entries.iter().map(|(text_file, it)| {
-                (
-                    &*it.path, &*it.title, it.name, it.kind, *text_file, it.source,
-                )
-            });
+            let entries = entries
+                .iter()
+                .map(|it| (&*it.path, &*it.title, it.name, it.kind, it.source));
             script(&Segment {
                 segments: *segments,
                 grammar,
@@ -137,60 +136,4 @@ pub fn segment(page: &PageContext<'_>, number: usize) -> Rendered {
             })
         },
     ))
-}
-
-/// The sections of each page. The index knows only pages, and the script ranks the sections of the
-/// best ones from these.
-pub fn texts(page: &PageContext<'_>, number: usize) -> Rendered {
-    let entries: Vec<_> = page.site.items.text_files()[number]
-        .iter()
-        .map(|item| entry(page, item))
-        .collect();
-    page.file(Lazy(entries, |entries| {
-        script(&BTreeMap::from_iter(
-            entries.iter().map(|entry| (&entry.path, sections(entry))),
-        ))
-    }))
-}
-
-/// Each is a heading, its id and its text. The first is the top of the page, and has no heading. An
-/// id is left empty where it is the heading in lower case, with hyphens for spaces.
-fn sections(entry: &Entry<'_>) -> Vec<[String; 3]> {
-    let PlainText { text, mut headings } = running_text(&entry.body, entry.dialect);
-    let has_title = headings
-        .first()
-        .is_some_and(|(span, _)| span.start == 0 && text[span.clone()] == entry.title);
-    let mut start = if has_title {
-        headings.remove(0).0.end
-    } else {
-        0
-    };
-    let mut sections = vec![[
-        String::new(),
-        String::new(),
-        entry
-            .description
-            .as_ref()
-            .map(|it| format!("{it}\n"))
-            .unwrap_or_default(),
-    ]];
-    for (span, id) in headings
-        .into_iter()
-        .chain([(text.len()..text.len(), String::new())])
-    {
-        if let Some([.., own]) = sections.last_mut() {
-            own.push_str(text[start..span.start].trim());
-        }
-        let heading = &text[span.clone()];
-        let is_plain = heading.to_lowercase().replace(' ', "-") == id;
-        sections.extend((!heading.is_empty()).then(|| {
-            [
-                heading.to_owned(),
-                if is_plain { String::new() } else { id },
-                String::new(),
-            ]
-        }));
-        start = span.end;
-    }
-    sections
 }

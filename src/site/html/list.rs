@@ -14,7 +14,7 @@ use crate::catalog::AgentOrigin;
 use crate::llm::Tokens;
 use crate::site::context::{Choice, Head, PageContext, Reference, Rendered};
 use crate::site::data::facets::Facet;
-use crate::site::data::{self};
+use crate::site::data;
 use crate::site::item::{Item, Section};
 
 const DOCS_ON_HOME_PAGE: usize = 4;
@@ -126,23 +126,6 @@ pub fn page<'a>(page: &PageContext<'a>, section: Section, part: usize) -> Render
         },
         list,
     )
-}
-
-/// The markup of each card of one part, as a script. Filters show these on any part's page.
-pub fn cards(page: &PageContext<'_>, section: Section, part: usize) -> Rendered {
-    #[derive(Hash, Serialize)]
-    struct Data<'a> {
-        card: Card<'a>,
-    }
-    let page = &page.at_home();
-    let cards = CARDS.part(page.sorted(section), part).map(|item| Data {
-        card: Card::of(page, item),
-    });
-    page.each("card.html", cards.collect::<Vec<_>>(), |cards| {
-        data::script(&Vec::from_iter(
-            cards.iter().map(|card| String::from_utf8_lossy(card)),
-        ))
-    })
 }
 
 /// For each control of the filter form, the values that some item of the section has.

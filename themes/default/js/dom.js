@@ -1,4 +1,4 @@
-/* exported findOne, findAll, element, remember, recall, loadData, reloadData */
+/* exported findOne, findAll, element, remember, recall, loadData, loadPage, reloadData, isBeingRead, fetchText */
 
 /**
  * The element that a template must provide.
@@ -80,6 +80,57 @@ function loadData(name) {
   return loading;
 }
 
+/** A frame of this name holds a page only so that its parent can read it. */
+const READER = "katalog-reader";
+
+/**
+ * Loads another page of this language once. Search and filters take their texts and cards from the
+ * pages, so that the site need not hold those a second time.
+ * @param {string} path
+ * @returns {Promise<Document>}
+ */
+function loadPage(path) {
+  const address = document.body.dataset.home + path;
+  const load = async () => {
+    const html = await (location.protocol === "file:" ? readFrame(address) : fetchText(address));
+    return new DOMParser().parseFromString(html, "text/html");
+  };
+  const loading = loadedData.get(path) ?? load();
+  loadedData.set(path, loading);
+  loading.catch(() => loadedData.delete(path));
+  return /** @type {Promise<Document>} */ (loading);
+}
+
+/**
+ * A local page may not look into another, so that one hands itself over.
+ * @param {string} src
+ * @returns {Promise<string>}
+ */
+function readFrame(src) {
+  const frame = /** @type {HTMLIFrameElement} */ (
+    element("iframe", { src, name: READER, hidden: "" })
+  );
+  const done = new AbortController();
+  return new Promise((resolve, reject) => {
+    const take = (/** @type {MessageEvent} */ { source, data }) =>
+      source === frame.contentWindow && resolve(data);
+    addEventListener("message", take, done);
+    // A page that is gone loads too, and then says nothing.
+    frame.onload = () => setTimeout(() => reject(new Error(`cannot load ${src}`)), 2000);
+    document.body.append(frame);
+  }).finally(() => {
+    done.abort();
+    frame.remove();
+  });
+}
+
+/** Hands this page to the local page that has asked for it, and says whether there is one. */
+function isBeingRead() {
+  const isAsked = location.protocol === "file:" && window.name === READER && parent !== window;
+  if (isAsked) parent.postMessage(document.documentElement.outerHTML, "*");
+  return isAsked;
+}
+
 /**
  * Loads a file again. If it has changed, the site was deployed anew, and all other data is dropped.
  * @param {string} name
@@ -98,10 +149,18 @@ async function reloadData(name) {
  * @returns {Promise<unknown>}
  */
 async function fetchData(address) {
+  const script = await fetchText(address);
+  return JSON.parse(script.slice(script.indexOf("=") + 1));
+}
+
+/**
+ * @param {string} address
+ * @returns {Promise<string>}
+ */
+async function fetchText(address) {
   const response = await fetch(address, { cache: "no-cache" });
   if (!response.ok) throw new Error(`cannot load ${address}`);
-  const script = await response.text();
-  return JSON.parse(script.slice(script.indexOf("=") + 1));
+  return response.text();
 }
 
 /**

@@ -1,11 +1,11 @@
-/* global WORD, element, findOne, findAll, fold, loadData, matchQuality, parseQuery, readGrammar, reloadData */
+/* global WORD, element, findOne, findAll, fold, loadData, loadPage, matchQuality, parseQuery, readGrammar, reloadData */
 /* exported startFilters */
 
 /**
  * What is known of every card of a list, on whichever page it stands. `facets` holds the
  * `name=value` pairs of the controls that the card matches.
  * @typedef {[text: string, facets: string[], tokens: number, carriers: number]} CardFacts
- * @typedef {{perPage: number, grammar: Record<string, string>, cards: CardFacts[]}} ListFacts
+ * @typedef {{perPage: number, pages: string[], grammar: Record<string, string>, cards: CardFacts[]}} ListFacts
  */
 
 /**
@@ -92,13 +92,10 @@ function startFilters(form) {
     const positions = selectCards(facts, words, wanted);
     const shown = positions.slice(0, pagesShown * perPage);
     const parts = [...new Set(shown.map((at) => Math.floor(at / perPage)))];
+    const cardsIn = async (/** @type {number} */ part) =>
+      findAll(await loadPage(facts.pages[part]), ".cards > *");
     const loading = Promise.all(
-      shown.map(
-        async (at) =>
-          /** @type {string[]} */ (await loadData(`${list}-${Math.floor(at / perPage)}`))[
-            at % perPage
-          ],
-      ),
+      shown.map(async (at) => (await cardsIn(Math.floor(at / perPage)))[at % perPage]),
     );
     // A part of a later deployment has other cards in the same places, or is gone.
     await Promise.allSettled([loading]);
@@ -106,14 +103,13 @@ function startFilters(form) {
       checked.clear();
       return show(turn);
     }
-    const markup = await loading;
+    const found = await loading;
     parts.forEach((part) => checked.add(part));
     if (turn !== latest) return;
-    // The markup comes from card.html, which has escaped users' text.
-    grid.innerHTML = markup.join("");
+    grid.replaceChildren(...found.map((card) => document.importNode(card, true)));
     const { lang } = document.documentElement;
     count.textContent = `${positions.length.toLocaleString(lang)} ${of} ${cards.length.toLocaleString(lang)}`;
-    more.hidden = markup.length === positions.length;
+    more.hidden = found.length === positions.length;
     empty.hidden = positions.length > 0;
   };
 

@@ -3,7 +3,7 @@
 
 /**
  * The index comes in segments, each with its own entries and words. `src/site/data/search.rs` writes them.
- * @typedef {[path: string, title: string, name: string, kind: string, textFile: number, source: string]} Entry
+ * @typedef {[path: string, title: string, name: string, kind: string, source: string]} Entry
  * @typedef {{segments: number, grammar: Record<string, string>, entries: Entry[], words: string, postings: string}} StoredSegment
  * @typedef {{grammar: Grammar, entries: Entry[], words: string, starts: number[], postings: string[]}} Segment
  * @typedef {{entry: Entry, exact: number, score: number}} PageHit
@@ -130,7 +130,7 @@ function addPostings(scores, postings, quality) {
  * @param {string} typed In lower case.
  * @returns {number}
  */
-function exactness([, title, name, , , source], typed) {
+function exactness([, title, name, , source], typed) {
   const names = (/** @type {string} */ path) => `/${path.toLowerCase()}`.endsWith(`/${typed}`);
   const stem = source.replace(/(\.[a-z]+)+$/, "");
   if (title.toLowerCase() === typed || [name, source, stem].some(names)) return 2;

@@ -1,9 +1,8 @@
-/* global WORD, fold, loadData, matchQuality */
+/* global WORD, findAll, fold, loadPage, matchQuality */
 /* exported rankSections */
 
 /**
- * The top of a page, or what stands under one of its headings. `src/site/data/search.rs` writes them.
- * @typedef {[heading: string, id: string, text: string]} StoredSection
+ * The top of a page, or what stands under one of its headings.
  * @typedef {{heading: string, id: string, text: string, headingWords: string[], words: string[]}} Section
  * @typedef {PageHit & {section: Section, marks: string[]}} Result
  */
@@ -19,8 +18,8 @@ const SATURATION = 1.2;
 const LENGTH_WEIGHT = 0.5;
 const USUAL_LENGTH = 150;
 
-/** @type {Map<string, Section[]>} */
-const readSections = new Map();
+/** @type {WeakMap<Document, Section[]>} */
+const readSections = new WeakMap();
 
 const foldedWords = (/** @type {string} */ text) =>
   /** @type {string[]} */ (fold(text).match(WORD) ?? []);
@@ -30,21 +29,38 @@ const foldedWords = (/** @type {string} */ text) =>
  * @param {Entry} entry
  * @returns {Promise<Section[]>}
  */
-async function sectionsOf([path, title, , , textFile]) {
-  const file = /** @type {Record<string, StoredSection[]>} */ (
-    await loadData(`text-${textFile}`).catch(() => ({}))
-  );
-  const sections =
-    readSections.get(path) ??
-    (file[path] ?? [["", "", ""]]).map(([heading, id, text]) => ({
-      heading,
-      id: id || heading.toLowerCase().replaceAll(" ", "-"),
-      text,
-      headingWords: foldedWords(heading || title),
-      words: foldedWords(text),
+async function sectionsOf([path, title]) {
+  const page = await loadPage(path).catch(() => document.implementation.createHTMLDocument());
+  const read = () =>
+    cutAtHeadings(page).map((it) => ({
+      ...it,
+      headingWords: foldedWords(it.heading || title),
+      words: foldedWords(it.text),
     }));
-  if (file[path]) readSections.set(path, sections);
+  const sections = readSections.get(page) ?? read();
+  readSections.set(page, sections);
   return sections;
+}
+
+/**
+ * The first part is the page's description, with what stands above its first heading.
+ * @param {Document} page
+ * @returns {{heading: string, id: string, text: string}[]}
+ */
+function cutAtHeadings(page) {
+  const description = page.querySelector('meta[name="description"]')?.getAttribute("content");
+  const parts = [{ heading: "", id: "", text: description ? `${description}\n` : "" }];
+  const prose = page.querySelector(".prose") ?? page.createElement("div");
+  for (const extra of findAll(prose, ".diagram, .unseen, .visually-hidden")) extra.remove();
+  for (const cell of findAll(prose, "td, th, br")) cell.after(" ");
+  const walker = page.createTreeWalker(prose);
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    if (node instanceof HTMLHeadingElement && node.id) {
+      parts.push({ heading: node.textContent ?? "", id: node.id, text: "" });
+      node.replaceChildren();
+    } else if (node instanceof Text) parts[parts.length - 1].text += node.data;
+  }
+  return parts.map((it) => ({ ...it, text: it.text.replace(/\s*\n\s*/g, "\n").trim() }));
 }
 
 /**

@@ -4,6 +4,7 @@
 // The scripts of a theme are joined into one, since modules do not load from file://. Every page
 // reads without them.
 document.addEventListener("DOMContentLoaded", () => {
+  if (isBeingRead()) return;
   findAll(document, ".theme-button").forEach(startThemeButton);
   findAll(document, ".languages").forEach(startLanguageSwitch);
   findAll(document, ".search").forEach(startSearch);

@@ -1,4 +1,4 @@
-/* global element, findAll */
+/* global element, fetchText, findAll */
 /* exported fetchTexts */
 
 /**
@@ -13,8 +13,8 @@ function fetchTexts(block) {
     if (location.protocol === "file:") {
       return link.replaceWith(element("iframe", { src, title: link.textContent ?? "" }));
     }
-    const response = await fetch(src, { cache: "no-cache" }).catch(() => undefined);
-    if (response?.ok) link.replaceWith((await response.text()).replace(/\n$/, ""));
+    const text = await fetchText(src).catch(() => undefined);
+    if (text !== undefined) link.replaceWith(text.replace(/\n$/, ""));
   };
   const observer = new IntersectionObserver((entries) => {
     if (!entries.some((it) => it.isIntersecting)) return;
