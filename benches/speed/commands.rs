@@ -2,32 +2,41 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::measure::{Preview, Usage};
+use crate::shapes::{self, Shape};
 use crate::{Result, editor, input, median};
 
-const SETTINGS: &str = "history: true\nedit_url: https://github.com/acme/context/edit/main/{path}\n\
-    export: {agent: agent-0000, tools: [claude-code, codex, copilot, cursor]}\nenvironments: {production: {releases: true}}\n";
-
-/// `OUT` stands for a folder that one run of all commands shares.
-const COMMANDS: [&str; 14] = [
+/// `OUT` stands for a folder that one run of all commands shares. The file that all agents share is
+/// edited before `diff`, so that they are all behind their releases from then on.
+const COMMANDS: [&str; 25] = [
     "build --out OUT",
-    "build --out OUT --env production --only site",
     "check",
+    "check --fix --dry-run",
     "tokens",
     "bundle agent-0000",
+    "types --target python",
+    "ask agent-0000 Hello?",
+    "usage ../traces.jsonl --dry-run",
+    "mv context/team-00 context/moved --dry-run",
+    "rm docs/part-1/page-1.md --dry-run",
     "diff",
     "diff OUT/bundles",
+    "diff env:production",
+    "build --out OUT-production --env production",
     "log agent-0000",
     "translations status",
     "eval",
-    "promote agent-0001 --to production",
+    "promote agent-0001 --to production --allow-dirty --allow-stale --dry-run",
+    "promote --file team-00/topic-00000 --to production --allow-dirty --allow-stale --dry-run",
+    "withdraw agent-0001 --from production --dry-run",
     "export",
     "export --check",
     "codeowners",
+    "-C ../consumer pull",
+    "-C ../rules import tools --dry-run",
 ];
 
 const SERVED: [&str; 3] = [
@@ -35,16 +44,6 @@ const SERVED: [&str; 3] = [
     "serve --edit, a keystroke",
     "  in a file of all agents",
 ];
-
-#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Shape {
-    /// Each agent has twenty files, and a handbook of a tenth as many pages has diagrams and wiki links
-    Ordinary,
-    /// Thirty agents each link all files
-    Dense,
-    /// Every file has a broken link, and every agent binds files that are gone
-    Broken,
-}
 
 pub fn compare(shape: Shape, sizes: &[usize], runs: usize) -> Result<()> {
     let columns = sizes
@@ -60,7 +59,7 @@ pub fn compare(shape: Shape, sizes: &[usize], runs: usize) -> Result<()> {
             .collect();
         let (first, last) = (usages[0], usages[usages.len() - 1]);
         println!(
-            "{name:<46}{cells}{:>7.1}×{:>6.1}×",
+            "{name:<46.45}{cells}{:>7.1}×{:>6.1}×",
             last.0.div_duration_f64(first.0),
             last.1 as f64 / first.1.max(1) as f64
         );
@@ -72,10 +71,16 @@ fn measure(shape: Shape, files: usize, runs: usize) -> Result<Vec<(Duration, u64
     let folder = tempfile::tempdir()?;
     let project = folder.path().join("katalog");
     input::write(folder.path(), files)?;
-    reshape(&project, shape, files)?;
+    shapes::reshape(&project, shape, files)?;
+    let model = model()?;
     let katalog = |line: &str| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_katalog"));
         command.current_dir(&project).args(line.split(' '));
+        command.envs([
+            ("OPENAI_BASE_URL", &*model),
+            ("OPENAI_API_KEY", "none"),
+            ("NO_PROXY", "*"),
+        ]);
         command
     };
     let mut usages = Vec::from_iter(COMMANDS.map(|_| Vec::new()));
@@ -116,63 +121,6 @@ fn measure(shape: Shape, files: usize, runs: usize) -> Result<Vec<(Duration, u64
         .collect())
 }
 
-fn reshape(project: &Path, shape: Shape, files: usize) -> Result<()> {
-    fs::write(project.join("katalog.yaml"), SETTINGS)?;
-    fs::write(project.join("context/.meta.yaml"), "owner: knowledge\n")?;
-    for number in 0..files / 10 {
-        let diagram = if number % 10 == 0 {
-            format!("```mermaid\nflowchart LR\nA[Step {number}] --> B{{Done?}}\nB --> A\n```")
-        } else {
-            String::new()
-        };
-        let folder = project.join(format!("docs/part-{}", number % 7));
-        fs::create_dir_all(&folder)?;
-        fs::write(
-            folder.join(format!("page-{number}.md")),
-            format!(
-                "# Page {number}\n\n:::tip\nSee [[page-{}]].\n:::\n\n{diagram}\n",
-                number / 2
-            ),
-        )?;
-        let manifest = project.join(format!("agents/agent-{number:04}.yaml"));
-        match shape {
-            Shape::Ordinary => {}
-            Shape::Dense if number >= 30 => fs::remove_file(manifest)?,
-            Shape::Dense => fs::write(
-                manifest,
-                "model: gpt-5.4\nlanguages: [en, de, pl]\ncontext: {'**': link}\n",
-            )?,
-            Shape::Broken => fs::write(
-                &manifest,
-                fs::read_to_string(&manifest)?.replace("topic-", "gone-"),
-            )?,
-        }
-    }
-    for number in (0..files).filter(|_| shape == Shape::Broken) {
-        let mut file = fs::File::options()
-            .append(true)
-            .open(project.join(format!("context/{}.md", input::name(number))))?;
-        writeln!(
-            file,
-            "\n[a](gone-{number}.md) [b](/context/{}.md#gone-{number})",
-            input::name(0)
-        )?;
-    }
-    for line in [
-        "init",
-        "add .",
-        "-c user.name=Bench -c user.email=bench@example.org -c gc.auto=0 commit -m Start",
-        "repack -adq",
-    ] {
-        Usage::of(
-            Command::new("git")
-                .current_dir(project)
-                .args(line.split(' ')),
-        )?;
-    }
-    Ok(())
-}
-
 /// The median time of a call with nothing edited.
 fn mcp_call(command: &mut Command) -> Result<Duration> {
     let mut server = command
@@ -211,4 +159,18 @@ fn mcp_call(command: &mut Command) -> Result<Duration> {
         .collect::<Result<Vec<_>>>()?;
     server.kill().and_then(|()| server.wait())?;
     Ok(median(times.into_iter()))
+}
+
+/// The address of a model on loopback that answers at once.
+fn model() -> Result<String> {
+    const ANSWER: &str =
+        "data: {\"type\": \"response.completed\", \"response\": {\"output\": []}}\n\n";
+    let server = tiny_http::Server::http("127.0.0.1:0").map_err(|it| it.to_string())?;
+    let address = format!("http://{}", server.server_addr());
+    std::thread::spawn(move || {
+        server
+            .incoming_requests()
+            .try_for_each(|it| it.respond(tiny_http::Response::from_string(ANSWER)))
+    });
+    Ok(address)
 }

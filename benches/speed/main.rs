@@ -4,6 +4,7 @@ mod commands;
 mod editor;
 mod input;
 mod measure;
+mod shapes;
 
 use std::error::Error;
 use std::fs;
@@ -27,7 +28,7 @@ struct Options {
     input: Option<PathBuf>,
     /// Time every command on projects of these shapes instead
     #[arg(long, value_enum, value_delimiter = ',')]
-    shapes: Vec<commands::Shape>,
+    shapes: Vec<shapes::Shape>,
     /// The median of this many runs is reported
     #[arg(long, default_value_t = 3)]
     runs: usize,

@@ -14,7 +14,6 @@ use crate::catalog::AgentOrigin;
 use crate::llm::Tokens;
 use crate::site::context::{Choice, Head, PageContext, Reference, Rendered};
 use crate::site::data::facets::Facet;
-use crate::site::data;
 use crate::site::item::{Item, Section};
 
 const DOCS_ON_HOME_PAGE: usize = 4;
