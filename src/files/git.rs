@@ -223,6 +223,37 @@ impl Repository {
             .collect())
     }
 
+    /// The files that match `pattern` and whose last change gave them a content that they had
+    /// before, as a revert does. Each comes with the revision just before that change.
+    pub fn reverted(&self, pattern: &str) -> Result<Vec<(ProjectPath, String)>, Error> {
+        let mut command = git(&self.folder);
+        command.args([
+            "log",
+            "--first-parent",
+            "--diff-merges=first-parent",
+            "--no-show-signature",
+            "--no-renames",
+            "--relative",
+        ]);
+        let log =
+            stdout(command.args(["--raw", "--no-abbrev", "--format=%H", "HEAD", "--", pattern]))?;
+        let (mut commit, mut latest, mut found) = ("", HashMap::default(), BTreeMap::new());
+        for line in log.lines().filter(|line| !line.is_empty()) {
+            let Some((change, path)) = line.split_once('\t') else {
+                commit = line;
+                continue;
+            };
+            let content = change.split(' ').nth(3);
+            match *latest.entry(path).or_insert((content, commit)) {
+                (own, last) if own == content && last != commit => {
+                    _ = found.insert(path.into(), format!("{last}^"))
+                }
+                _ => {}
+            }
+        }
+        Ok(found.into_iter().collect())
+    }
+
     /// The commit that this branch was at, at `time`.
     pub fn last_before(&self, time: &str) -> Result<Option<String>, Error> {
         let hash = stdout(git(&self.folder).args([

@@ -4,6 +4,7 @@ mod copies;
 mod guards;
 mod making;
 mod preview;
+mod reverts;
 mod withdrawal;
 
 use std::sync::Arc;
@@ -76,7 +77,7 @@ impl Promotion {
         let planner = Planner {
             project,
             request,
-            released: gated(project, &request.to)?,
+            released: &reverts::noted(project, &request.to, gated(project, &request.to)?),
         };
         let mut promotion = Self {
             environment: request.to.clone(),

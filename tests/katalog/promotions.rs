@@ -353,6 +353,21 @@ fn a_canary_is_copied_byte_for_byte_unless_overrides_differ() {
 }
 
 #[test]
+fn promoting_all_does_not_undo_a_revert() {
+    let project = released();
+    project.replace("context/wifi.md", "Guest", "Lobby");
+    promote(&project, "--all").exits(0);
+    project.commit();
+    project.git(&["revert", "--no-edit", "HEAD"]);
+    edit_both_bags(&project);
+    promote(&project, "--file bags").exits(0);
+    promote(&project, "--all")
+        .exits(0)
+        .says("would undo a rollback");
+    assert!(prompt(&project, "desk").contains("Guest"));
+}
+
+#[test]
 fn promoting_all_does_not_undo_a_rollback_until_the_text_is_edited() {
     let project = released();
     project.replace("context/wifi.md", "Guest", "Lobby");
