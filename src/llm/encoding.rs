@@ -2,6 +2,7 @@
 //! so `build.rs` lays its vocabularies out ahead of time, and a property test holds the counts to
 //! its own.
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::LazyLock;
@@ -75,10 +76,35 @@ impl Encoding {
                     .last()
                     .map_or(piece.len(), |(at, _)| at)];
             }
-            count += table.count(piece.as_bytes());
+            count += self.remembered(piece.as_bytes(), || table.count(piece.as_bytes()));
             text = &text[piece.len()..];
         }
         count
+    }
+
+    /// Most words of a text are a few thousand common ones. Their counts fit into the processor's
+    /// cache, which the vocabulary does not.
+    fn remembered(self, piece: &[u8], count: impl FnOnce() -> usize) -> usize {
+        const SLOTS: usize = 1 << 15;
+        const LONGEST: usize = 14;
+        thread_local! {
+            /// Each slot has the bytes of a piece, then its length with the encoding, and its count.
+            static RECENT: RefCell<Vec<[u8; LONGEST + 2]>> = RefCell::new(vec![[0; _]; SLOTS]);
+        }
+        if piece.len() > LONGEST {
+            return count();
+        }
+        let mut wanted = [0; LONGEST + 2];
+        wanted[..piece.len()].copy_from_slice(piece);
+        wanted[LONGEST] = piece.len() as u8 | (self as u8) << 4;
+        RECENT.with_borrow_mut(|slots| {
+            let slot = &mut slots[xxh3_64(&wanted) as usize % SLOTS];
+            if slot[..=LONGEST] != wanted[..=LONGEST] {
+                wanted[LONGEST + 1] = count() as u8;
+                *slot = wanted;
+            }
+            slot[LONGEST + 1].into()
+        })
     }
 }
 
