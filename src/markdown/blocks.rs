@@ -39,6 +39,7 @@ impl<'a> Writer<'_, 'a> {
             NodeValue::DescriptionList => self.wrap("<dl>\n", "</dl>\n"),
             NodeValue::DescriptionTerm => self.wrap("<dt>", "</dt>\n"),
             NodeValue::DescriptionDetails => self.wrap("<dd>", "</dd>\n"),
+            NodeValue::Subtext if self.dialect == Dialect::Page => self.wrap("<p>", "</p>\n"),
             NodeValue::Subtext => self.wrap(r#"<p class="tag-line">"#, "</p>\n"),
             NodeValue::HtmlBlock(block) => {
                 self.text(r#"<p class="tag">"#, &block.literal, "</p>\n")

@@ -141,6 +141,8 @@ fn as_html(tag: Tag<'_>, paths: &HashMap<&str, &str>) -> String {
             ]);
         }
     }
+    // The other line ends each need an attribute, which means nothing.
+    html.extend(line_ends.map(|_| "\n_"));
     html + if tag.is_empty { " />" } else { ">" }
 }
 

@@ -198,7 +198,30 @@ fn plain_text_keeps_the_words() {
     );
 }
 
-const PIECES: [&str; 45] = [
+const PIECES: &[&str] = &[
+    "$",
+    "$$",
+    "==",
+    "++a++",
+    "<Card to=\"known.md\">",
+    "</Card>",
+    "<a href={'known.md'}>",
+    "</a>",
+    "<table>",
+    "<td>",
+    "</table>",
+    "<ul>",
+    "</ul>",
+    "<div>",
+    "</div>",
+    "<pre>",
+    "</pre>",
+    "<TabItem label=\"a\">",
+    "</TabItem>",
+    "import A from 'a'",
+    "export const a = {",
+    "}",
+    ":material-a:",
     "[[",
     "]]",
     ":::tip",
@@ -250,7 +273,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn any_text_gives_balanced_harmless_html(pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..30)) {
+    fn any_text_gives_balanced_harmless_html(pieces in prop::collection::vec(prop::sample::select(PIECES), 0..30)) {
         let body = pieces.concat();
         for html in [html(&body), page(&body)] {
             prop_assert!(!html.contains("<script") && !html.contains("<!--") && !html.contains("######"), "{}", html);
@@ -260,7 +283,10 @@ proptest! {
         }
         let is_local = |link: &Link| matches!(Target::of(&link.url), Target::Local(_));
         prop_assert!(may_link_locally(&body) || !Outline::of(&body, Dialect::Page).links.iter().any(is_local));
-        prop_assert!(!plain_text(&body).contains("\n\n"));
+        for dialect in [Dialect::Prompt, Dialect::Page] {
+            let PlainText { text, headings } = PlainText::of(&body, dialect);
+            prop_assert!(!text.contains("\n\n") && headings.iter().all(|(span, _)| text.get(span.clone()).is_some()));
+        }
     }
 }
 
@@ -387,4 +413,174 @@ fn a_wiki_link_that_leads_nowhere_stays_as_typed() {
         "Dear [[name]],",
         r#"Dear <span class="dead-link">[[name]]</span>,"#,
     );
+}
+
+#[track_caller]
+fn page_shows(cases: &[(&str, &str)]) {
+    let wrong = cases
+        .iter()
+        .filter(|(body, expected)| !page(body).contains(expected));
+    let wrong = Vec::from_iter(
+        wrong.map(|(body, expected)| format!("{body}\nlacks {expected}\nin {}\n", page(body))),
+    );
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn formulas_are_set_and_prices_stay_text() {
+    page_shows(&[
+        ("${a}_{b}$", "<msub>"),
+        ("$2*x*y$", "<mi>x</mi><mo>∗</mo>"),
+        ("$$\n\\frac{a}{b}\n=\nc\n$$", "<mfrac>"),
+        ("```math\na^2\n```", "<msup>"),
+        ("\\(a^2\\)", "<msup>"),
+        ("$5 and $10", "<p>$5 and $10</p>"),
+        (
+            "$HOME/$USER and ${a}/${b}",
+            "<p>$HOME/$USER and ${a}/${b}</p>",
+        ),
+        ("\\[1\\]", "<p>[1]</p>"),
+        ("$\\nothing{<b>}$", "\\nothing{&lt;b&gt;}</code>"),
+        ("$\\text{<script>}$", "&lt;script&gt;"),
+    ]);
+    shows("$a$", "<p>$a$</p>");
+    assert!(page(&format!("${}a{}$", "{".repeat(1900), "}".repeat(1900))).starts_with("<p>"));
+    assert!(page(&format!("${}a$", "\\hat".repeat(900).replace("t", "t "))).starts_with("<p>"));
+}
+
+#[test]
+fn a_page_keeps_the_text_and_the_links_of_its_tags() {
+    page_shows(&[
+        (
+            "<a href=\"known.md\" onclick=\"x()\">a **b**</a>",
+            r#"<p><a href="known.html">a <strong>b</strong></a></p>"#,
+        ),
+        (
+            "<a href=\"javascript:x()\">a</a>",
+            r#"<span class="dead-link">a</span>"#,
+        ),
+        (
+            "<a\n  href=\"known.md\"\n>a\nb</a>",
+            r#"<a href="known.html">ab</a>"#,
+        ),
+        (
+            "## A <a id=\"b\"></a>",
+            r#"<h2 id="a">A <span id="b"></span></h2>"#,
+        ),
+        (
+            "## A <Badge text=\"<New>\" />",
+            r#"<h2 id="a">A <span class="badge">&lt;New&gt;</span>"#,
+        ),
+        ("<h2 align=center>A</h2>", r#"<h2 id="a">"#),
+        (
+            "<Card to=\"known.md\">\n\n    Text\n\n</Card>",
+            r#"<p><a href="known.html">Text</a></p>"#,
+        ),
+        ("<Ui.Box a={{b: '>'}} {...c}>a</Ui.Box>", "<p>a</p>"),
+        (
+            "<table class=\"search\">\n<tr><td colspan=2 onclick=x>a<td>b\n</table>",
+            r#"<table><tbody><tr><td colspan="2">a</td><td>b"#,
+        ),
+        ("<pre>\n  *a* &lt;\n</pre>", "<code>  *a* &lt;</code>"),
+        ("<style>\n\na{}\n</style>\n\nb", "<p>b</p>"),
+        (
+            "Run <name> with a Vec<String>",
+            "&lt;name&gt;</span> with a Vec<span",
+        ),
+        (
+            "    <div>\n      a\n    </div>",
+            "<code>&lt;div&gt;  a&lt;/div&gt;",
+        ),
+        ("```jsx\nimport A from 'a';\n<A b={1} />\n```", "b={"),
+        ("import duties from Spain", "import duties"),
+    ]);
+    assert_eq!(
+        page(
+            "import A from 'a';\nimport {\n  B,\n} from 'b';\nexport const c = {\n\n  d: 1,\n};\n\n<script>\nx()\n</script>\n\ne"
+        ),
+        "<p>e</p>"
+    );
+}
+
+#[test]
+fn a_page_has_the_marks_of_python_markdown() {
+    page_shows(&[
+        (
+            ":material-star:{ .lg } a :warning: ==b==",
+            "<p> a ⚠️ <mark>b</mark></p>",
+        ),
+        ("## :material-star: A { .wide }", r#"<h2 id="a">"#),
+        (
+            "++ctrl+c++, C++ and C++",
+            "<kbd>Ctrl</kbd>+<kbd>C</kbd>, C++ and C++",
+        ),
+        ("a==b or c==d at 1:100:5", "a==b or c==d at 1:100:5"),
+        (
+            "H~2~O ~a~ un~~b~~ m^2^",
+            "H<sub>2</sub>O <del>a</del> un<del>b</del> m<sup>2</sup>",
+        ),
+        ("A\n:   b", "<dl><dt>A</dt><dd><p>b</p></dd></dl>"),
+        (
+            "```py title=\"a.py\" linenums=\"1\"\nb\n```",
+            r#"<p class="code-info">a.py</p>"#,
+        ),
+    ]);
+}
+
+#[test]
+fn what_is_never_closed_changes_nothing_after_it() {
+    let rest = "\n\n## Next\n\n:::tip\n*a*\n:::\n\n```yaml\nb:\n  c: d\n```";
+    for line in [
+        "::: app.module.Class",
+        ":::note",
+        "/// note",
+        "$$",
+        "<Aside>",
+        "<TabItem label=\"a\">",
+        "<details>",
+        "<table><tr><td>",
+        "<b>a",
+        "<a href=\"known.md\">",
+        "<script>",
+        "<pre>",
+        "export const a = {",
+    ] {
+        let html = page(&format!("{line}{rest}"));
+        assert!(html.ends_with(&page(rest)), "{line}\n{html}");
+    }
+}
+
+#[test]
+fn a_tab_leaves_its_code_and_its_lists_as_they_are() {
+    let content = "```yaml\na:\n  b: </TabItem>\n</TabItem>\n```\n\n- c\n  - d\n";
+    for indent in ["", "  ", "      ", "\t"] {
+        let indented = content.replace('\n', &format!("\n{indent}"));
+        let html = page(&format!(
+            "<Tabs>\n  <TabItem label=\"A\">\n    First\n\n{indent}{indented}\n  </TabItem>\n</Tabs>"
+        ));
+        assert!(
+            html.contains(&format!("<p>First</p>{}", page(content))),
+            "{html}"
+        );
+    }
+}
+
+#[test]
+fn the_sections_of_search_have_the_ids_of_the_page() {
+    let body = "# A\n\n## `b` & *c*\n\n````\n```\n# no\n````\n\n## A\n\n### Größe { #size }\n\n## [D](e.md)";
+    for (body, dialect) in [
+        (body, Dialect::Prompt),
+        (body, Dialect::Page),
+        ("## A <Badge text=\"b\" />\n\nc\n---", Dialect::Page),
+    ] {
+        let PlainText { text, headings } = PlainText::of(body, dialect);
+        let found = headings
+            .into_iter()
+            .map(|(span, id)| (text[span].to_owned(), id));
+        let expected = Outline::of(body, dialect)
+            .headings
+            .into_iter()
+            .map(|it| (it.text, it.id));
+        assert_eq!(Vec::from_iter(found), Vec::from_iter(expected));
+    }
 }

@@ -18,7 +18,7 @@ fn links(html: &str, opening: &str) -> Vec<String> {
         .collect()
 }
 
-fn tree(project: &Project, page: &str) -> Vec<String> {
+pub fn tree(project: &Project, page: &str) -> Vec<String> {
     let mut titles = links(
         &project.read(&format!("dist/site/{page}")),
         r#"class="tree""#,
@@ -436,4 +436,61 @@ fn with_very_many_bindings_pages_leave_their_tables_to_the_matrix() {
             .read(&format!("dist/site/en/bindings~{matrix}"))
             .contains("agents/a99.html")
     );
+}
+
+#[test]
+fn folders_are_kept_apart_and_list_their_files_by_title() {
+    let project = Project::with(&[
+        ("context/C#/a.md", "# Zebra"),
+        ("context/C#/b.md", "# Ant"),
+        ("context/C++/c.md", "# Bee"),
+    ]);
+    project.build();
+    let sharp = project.read("dist/site/en/folders/c.html");
+    assert!(sharp.split("Zebra").next().unwrap().contains("Ant") && !sharp.contains("Bee"));
+    assert_eq!(
+        links(
+            &project.read("dist/site/en/context/c/c.html"),
+            r#"class="crumbs""#
+        ),
+        ["All folders", "C++"]
+    );
+}
+
+#[test]
+fn an_agents_page_has_all_its_tools_and_the_turns_of_its_month() {
+    let project = Project::with(&[
+        (
+            "context/a.md",
+            "---\ndescription: All about refunds.\n---\nText.",
+        ),
+        (
+            "tools.yaml",
+            "- {name: find, description: Finds., parameters: {type: object, properties: {ids: {type: array, items: {type: integer}}, mode: {enum: [a, b]}}, required: [ids]}}",
+        ),
+        (
+            "agents/a.yaml",
+            "model: GPT-4.1\nlanguages: [en]\nturns_per_month: 12345\ncontext: {a: link}\ntools: [tools.yaml]\nhandoffs: [b, quokka]",
+        ),
+        ("agents/b.yaml", "model: gpt-4.1\ninstructions: Help."),
+        (
+            "agents/quokka.yaml",
+            "owner: hr\nvisibility: private\ninstructions: Help.",
+        ),
+    ]);
+    project.build();
+    let page = project.read("dist/site/en/agents/a.html");
+    for part in [
+        "ids: integer[]",
+        "list_context",
+        "read_context",
+        "name: string",
+        "transfer_to_b",
+        "12,345",
+    ] {
+        assert!(page.contains(part), "{part}");
+    }
+    assert!(!page.contains("quokka"));
+    let list = project.read("dist/site/en/agents.html").to_lowercase();
+    assert_eq!(list.matches(r#"<option value="gpt-4.1""#).count(), 1);
 }

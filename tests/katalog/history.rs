@@ -10,14 +10,25 @@ const TONE: &str =
 fn commit(project: &Project, author: &str, day: &str, subject: &str) -> String {
     project.git(&["init", "--quiet"]);
     project.git(&["add", "--all"]);
-    project.git(&[
+    // A rebased commit keeps the date on which it was written, which says nothing of its order.
+    let mut git = std::process::Command::new("git");
+    git.args([
+        "-c",
+        "user.name=Test",
+        "-c",
+        "user.email=test@example.org",
+        "-c",
+        "commit.gpgsign=false",
         "commit",
         "--quiet",
-        &format!("--author={author} <a@example.org>"),
-        &format!("--date={day}T12:00:00Z"),
+        "--date=2020-01-01T12:00:00Z",
         "-m",
         subject,
     ]);
+    git.arg(format!("--author={author} <a@example.org>"))
+        .env("GIT_COMMITTER_DATE", format!("{day}T12:00:00Z"));
+    git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
+    crate::support::Run::of(git.current_dir(project.root())).exits(0);
     project.git(&["rev-parse", "HEAD"]).trim().to_owned()
 }
 
@@ -79,6 +90,73 @@ fn history_names_nothing_restricted() {
             "{path}"
         );
     }
+}
+
+#[test]
+fn history_has_settings_images_and_the_deletions_of_what_was_visible() {
+    let private = "---\nvisibility: private\nowner: hr\n---\nSoon.";
+    let project = Project::with(&[
+        ("katalog.yaml", SETTINGS),
+        ("context/shop/tone.md", "![](form.png)"),
+        ("context/shop/form.png", "One"),
+        ("context/old.md", "Old."),
+        ("agents/retired.yaml", "instructions: Help."),
+        (
+            "agents/quokka.yaml",
+            "owner: hr\nvisibility: private\ninstructions: Help.",
+        ),
+        ("context/quokka.md", private),
+        ("context/quokka.de.md", "Bald."),
+        ("context/quokka-again.md", "Open at first."),
+        ("context/hr/quokka-too.md", "Open at first, too."),
+    ]);
+    commit(&project, "Starter", "2026-03-01", "Start");
+    project.write("context/shop/.meta.yaml", "owner: shop");
+    commit(&project, "Organiser", "2026-03-02", "Own");
+    project.write("context/shop/form.png", "Two");
+    commit(&project, "Painter", "2026-03-03", "Paint");
+    for name in [
+        "old",
+        "quokka",
+        "quokka.de",
+        "quokka-again",
+        "hr/quokka-too",
+    ] {
+        project.remove(&format!("context/{name}.md"));
+    }
+    commit(&project, "Cleaner", "2026-03-04", "Clean");
+    project.remove("agents/retired.yaml");
+    project.remove("agents/quokka.yaml");
+    commit(&project, "Cleaner", "2026-03-05", "Retire");
+    project.write("context/quokka-again.md", private);
+    project.write("context/hr/.meta.yaml", "owner: hr\nvisibility: private");
+    project.write("katalog.yaml", format!("{SETTINGS}title: Shop"));
+    commit(&project, "Namer", "2026-03-06", "Name");
+    project.build();
+
+    let page = project.read("dist/site/en/context/shop/tone.html");
+    assert!(page.contains("2026-03-03</time></a><br>Painter") && page.contains("Organiser"));
+    let changes = project.read("dist/site/en/changes.html");
+    for part in [
+        "context/old.md",
+        "agents/retired.yaml",
+        "Namer",
+        "settings changed",
+    ] {
+        assert!(changes.contains(part), "{part}");
+    }
+    assert!(!changes.contains("quokka"), "{changes}");
+}
+
+#[test]
+fn a_translation_that_is_not_markdown_is_created_with_its_pin() {
+    let project = Project::with(&[("katalog.yaml", SETTINGS), ("context/prices.csv", "a,b")]);
+    project.build();
+    let page = project.read("dist/site/de/context/prices.html");
+    assert!(
+        page.contains("prices.de.csv.meta.yaml&amp;value=source_sha"),
+        "{page}"
+    );
 }
 
 #[test]

@@ -50,6 +50,7 @@ mod limits;
 mod loading;
 mod losses;
 mod manifests;
+mod manuals;
 mod markdown;
 mod mcp;
 mod mcp_authoring;

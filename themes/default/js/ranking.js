@@ -12,6 +12,8 @@
 
 /** What a word counts for: in the text, often in the text, in the description or a heading, in the title. */
 const PLACE_WEIGHTS = [1, 2, 4, 12];
+/** A page with fewer of the words is a result if it has this share of the best score. */
+const NEAR_MISS = 0.6;
 const LAST_DIGIT = 48;
 const MORE_DIGITS = 93;
 
@@ -138,8 +140,8 @@ function exactness([, title, name, , , source], typed) {
 }
 
 /**
- * The pages that the query names and those that have all its words, best first. If none has all,
- * those that have the most. A rare word counts for more than a common one.
+ * The pages that the query names and those that have the most of its words, best first. One with
+ * fewer must be much about them. A rare word counts for more than a common one.
  * @param {string} query
  * @param {Segment[]} index
  * @returns {Ranking}
@@ -168,10 +170,12 @@ function rankPages(query, index) {
     }),
   );
   const most = hits.reduce((most, hit) => Math.max(most, hit.words), 0);
-  const pages = hits.filter((hit) => hit.exact === 2 || hit.words === most);
+  // A question often has a word that its answer puts another way.
+  const best = hits.reduce((best, hit) => Math.max(best, hit.words === most ? hit.score : 0), 0);
+  const pages = hits.filter((hit) => hit.exact === 2 || hit.words === most || hit.score >= best * NEAR_MISS);
   // Of two titles that hold the words, the shorter is more about them.
   pages.sort(
-    (a, b) => b.exact - a.exact || b.score - a.score || a.entry[1].length - b.entry[1].length,
+    (a, b) => b.exact - a.exact || b.words - a.words || b.score - a.score || a.entry[1].length - b.entry[1].length,
   );
   return { terms, rarities, pages };
 }

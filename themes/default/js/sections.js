@@ -113,7 +113,6 @@ function scoreSection(heading, text, title, rarities) {
         TITLE_WEIGHT * best(title))
     );
   });
-  return (
-    (points.reduce((sum, each) => sum + each, 0) * points.filter(Boolean).length) / points.length
-  );
+  const sum = (/** @type {number[]} */ all) => all.reduce((sum, each) => sum + each, 0);
+  return (sum(points) * points.filter(Boolean).length) / points.length;
 }
