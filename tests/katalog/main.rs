@@ -29,6 +29,7 @@ mod diff_bases;
 mod diff_digests;
 mod diff_safety;
 mod diff_settings;
+mod editor;
 mod edits;
 mod environments;
 #[cfg(unix)]
@@ -50,6 +51,7 @@ mod limits;
 mod loading;
 mod losses;
 mod manifests;
+mod manual;
 mod manuals;
 mod markdown;
 mod mcp;

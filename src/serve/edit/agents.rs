@@ -5,6 +5,7 @@ use super::protocol::Outcome;
 use crate::author::{self, NewFile};
 use crate::catalog::layout::InputFolder;
 use crate::catalog::{FileId, Mode};
+use crate::error::Error;
 use crate::files::Change;
 use crate::name::{self, ProjectPath};
 use crate::project::Project;
@@ -99,11 +100,9 @@ pub fn rename(desk: &Desk<'_>, path: &str, name: &str) -> Result<Outcome, Refusa
     } else {
         new
     };
-    Ok(
-        desk.done("renamed", desk.commit(workspace, change)?, |site| {
-            Some(site.href(&new))
-        }),
-    )
+    let findings = desk.commit(workspace, change)?;
+    desk.editor.store.follow(path, &new)?;
+    Ok(desk.done("renamed", findings, |site| Some(site.href(&new))))
 }
 
 pub fn delete(desk: &Desk<'_>, path: &str) -> Result<Outcome, Refusal> {
@@ -156,7 +155,7 @@ fn visible_item<'p>(
     }
 }
 
-fn with_key(desk: &Desk<'_>, error: crate::error::Error, key: &'static str) -> Refusal {
+fn with_key(desk: &Desk<'_>, error: Error, key: &'static str) -> Refusal {
     Notice {
         key,
         ..desk.refusal(error, desk.project)

@@ -11,8 +11,9 @@ use crate::ask::{Answer, Asker, Conversation, USUAL_TIME};
 use crate::author;
 use crate::bundle::{Bundle, Team};
 use crate::catalog::Question;
+use crate::deployment::Environment;
 use crate::llm::reply::Call;
-use crate::project::{Agents, Options, Project};
+use crate::project::{Agents, Options, Project, own_paths};
 
 #[derive(Serialize)]
 struct Shown<'a> {
@@ -53,8 +54,7 @@ pub fn ask(
         &texts::change(desk, now, slot, draft, None)?,
         Options::for_errors(Agents::All),
     );
-    let is_live =
-        |it: &&crate::deployment::Environment| it.of(&agent.id).iter().any(|it| it.live.is_some());
+    let is_live = |it: &&Environment| it.of(&agent.id).iter().any(|it| it.live.is_some());
     let live = now
         .deployments
         .named()
@@ -161,7 +161,7 @@ pub fn keep(desk: &Desk<'_>, talk: Talk, name: &str, contains: &str) -> Result<O
 }
 
 /// A model may repeat all that it was told, so the audience has to be allowed to see all of that.
-fn require_visible(
+pub fn require_visible(
     desk: &Desk<'_>,
     project: &Project,
     team: &Team<'_>,
@@ -169,7 +169,7 @@ fn require_visible(
 ) -> Result<(), Refusal> {
     let (hidden, catalog) = (desk.hidden_paths(&project.catalog), &*project.catalog);
     let is_hidden = |bundle: &&Bundle| {
-        let own = crate::project::own_paths(catalog, [&bundle.agent]);
+        let own = own_paths(catalog, [&bundle.agent]);
         let released = bundle.documents(catalog).map(|it| it.original.path());
         own.into_iter()
             .chain(released)

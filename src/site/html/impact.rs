@@ -1,5 +1,7 @@
 //! Whom a change reaches, and what that costs.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::diff::Diff;
@@ -17,7 +19,7 @@ pub struct Impact<'a> {
     agents_reached: usize,
     restricted_agents: usize,
     /// The translations into these languages would go stale.
-    stale: Vec<&'a Language>,
+    stale: BTreeSet<&'a Language>,
     impact: Vec<Change<'a>>,
     more_impact: usize,
     /// All agents together cost this much more a month, or less.
@@ -59,8 +61,13 @@ impl<'a> Impact<'a> {
                 .filter(|bundle| !bundle.restricted),
         );
         bundles.sort_by_key(|it| &it.agent);
+        let source = page.site.view.settings().source_language();
+        let (originals, translations): (Vec<_>, Vec<_>) = report
+            .files
+            .iter()
+            .partition(|it| it.language.as_ref().is_none_or(|it| it == source));
         Self {
-            diffs: Diff::of_each(report.files.iter()),
+            diffs: Diff::of_each(originals.into_iter().chain(translations)),
             agents_reached: bundles.chunk_by(|a, b| a.agent == b.agent).count(),
             restricted_agents: report.restricted_agents,
             stale: report
