@@ -22,4 +22,4 @@ nav:
       - themes.md
       - authoring.md
       - mcp.md
-  - Development: [architecture.md, performance.md]
+  - Development: [architecture.md, performance.md, measurements.md]

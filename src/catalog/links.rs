@@ -142,6 +142,16 @@ impl Links {
                     .filter_map(|home| from.resolve(&format!("/{home}{bare}"))),
             );
         }
+        // Docusaurus also looks for a page's file from the top of `docs/`.
+        let is_from_top = InputFolder::Docs.holds(from)
+            && !path.starts_with('.')
+            && path.contains('/')
+            && path.contains(".md");
+        places.extend(
+            is_from_top
+                .then(|| from.resolve(&format!("/docs/{path}")))
+                .flatten(),
+        );
         // The pages of Starlight lie in `src/content/docs/`, and their images in `src/assets/`.
         let asset = path
             .split_once("../assets/")

@@ -119,7 +119,7 @@ impl Text {
     /// The same docs page, which is shown as `text` now that it includes the files `parts`.
     /// `origins` has the line of the body that each line came from.
     pub fn assembled(&self, text: &str, origins: Vec<usize>, parts: Vec<ProjectPath>) -> Self {
-        let text = text.trim_end().to_owned();
+        let text = markdown::without_comments(text).unwrap_or_else(|| text.trim_end().to_owned());
         Self {
             fingerprint: Fingerprint::of(&text),
             may_link_locally: markdown::may_link_locally(&text),

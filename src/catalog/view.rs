@@ -115,16 +115,6 @@ impl View {
         self.catalog.categories.get(path)
     }
 
-    /// Whether no folder above `path` is closed to the audience.
-    pub fn sees_folders_of(&self, path: &str) -> bool {
-        let mut folders = self.catalog.folder_settings.iter();
-        folders.all(|(source, access)| {
-            !path.starts_with(source.path.folder())
-                || source.path.stem() != ".meta"
-                || self.sees(access)
-        })
-    }
-
     pub fn package_of(&self, path: &str) -> Option<&Package> {
         self.catalog.package_of(path)
     }

@@ -209,6 +209,11 @@ pub fn texts_alone(
     catalog
 }
 
+/// Who may see the folder of `path`, whether or not a file is there.
+pub fn folder_access(files: &Files, path: &ProjectPath) -> Access {
+    Folders::new(files).above(path).access.clone()
+}
+
 /// Those of `paths` that `audience` could see in `files`, as a text or a manifest. Of the texts,
 /// only those are read that may be their originals.
 pub fn visible_among<'p>(

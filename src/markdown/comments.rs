@@ -5,8 +5,15 @@ use std::ops::Range;
 use super::regions;
 use crate::text::replaced;
 
-/// The marks of HTML, MDX and Obsidian.
-const MARKS: [(&str, &str); 3] = [("<!--", "-->"), ("{/*", "*/}"), ("%%", "%%")];
+/// The marks of HTML, MDX and Obsidian, and the definitions of links that people use as comments.
+const MARKS: [(&str, &str); 6] = [
+    ("<!--", "-->"),
+    ("{/*", "*/}"),
+    ("%%", "%%"),
+    ("[//]: ", "\n"),
+    ("[comment]: <>", "\n"),
+    ("[comment]: #", "\n"),
+];
 
 pub(super) fn may_have_any(body: &str) -> bool {
     MARKS.iter().any(|(opening, _)| body.contains(opening))
@@ -30,6 +37,9 @@ pub(super) fn find(body: &str, code: &[Range<usize>]) -> Vec<Range<usize>> {
         }
         let rest = &body[at + opening.len()..];
         match rest.find(closing) {
+            _ if closing == "\n" => {
+                comments.push(at..at + opening.len() + rest.find(closing).unwrap_or(rest.len()))
+            }
             Some(length) if is_heading_id(&rest[..length]) => {}
             Some(length) => comments.push(at..at + opening.len() + length + closing.len()),
             // Obsidian hides all that follows a line which opens a comment.

@@ -2,7 +2,7 @@
 //! harmless elements take effect where they are closed, and all others leave only their text.
 
 use comrak::Node;
-use comrak::nodes::{NodeCode, NodeHeading, NodeValue};
+use comrak::nodes::{NodeCodeBlock, NodeHeading, NodeValue};
 
 use super::escape::{push_attribute, push_text};
 use super::nodes::{Maker, built, link_to, make_image};
@@ -107,6 +107,19 @@ pub(super) fn read<'a>(make: Maker<'a>, root: Node<'a>) -> Vec<(Node<'a>, String
                     ["width", "height", "alt"].map(|it| tag.attribute(it).unwrap_or_default());
                 make_image(node, url.into(), [&width, &height]);
                 node.append(make.text(&alt));
+            }
+            "Code"
+                if let Some((code, line)) = tag.attribute("code").zip(
+                    node.parent()
+                        .filter(|it| it.data().value == NodeValue::Subtext),
+                ) =>
+            {
+                let block = built(|it: &mut NodeCodeBlock| {
+                    it.info = tag.attribute("lang").unwrap_or_default().into();
+                    it.literal = format!("{}\n", code.trim_matches('\n'));
+                });
+                line.insert_after(make.node(NodeValue::CodeBlock(Box::new(block))));
+                node.detach();
             }
             "Badge" if let Some(text) = tag.attribute("text") => {
                 let mut html = String::from(r#"<span class="badge">"#);
@@ -215,15 +228,9 @@ fn reduce<'a>(make: Maker<'a>, node: Node<'a>, tag: Tag<'_>, closing: Option<Nod
         }
         None => title,
     };
-    let code = own(&["code"]).map(|literal| {
-        make.node(NodeValue::Code(built(|it: &mut NodeCode| {
-            it.literal = literal.into()
-        })))
-    });
     let parts = lead
         .into_iter()
-        .chain(own(&["description"]).map(|it| make.text(&it)))
-        .chain(code);
+        .chain(own(&["description"]).map(|it| make.text(&it)));
     for (at, part) in parts.enumerate() {
         if at > 0 {
             node.insert_before(make.node(NodeValue::LineBreak));

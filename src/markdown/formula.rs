@@ -56,7 +56,7 @@ impl<'a> Formula<'a> {
 /// Whether `\(` and `\[` open formulas in `body`. Elsewhere they are escaped brackets.
 pub(super) fn has_tex_brackets(body: &str) -> bool {
     static FORMULA: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)\\[(\[][^\n]*?(\\[a-zA-Z]|[\^=]|_\{)[^\n]*?\\[)\]]|^[ \t]*\\\[\n(.+\n)+?[ \t]*\\\]$").expect("the pattern is valid")
+        Regex::new(r"(?m)\\[(\[][^\n]*?(\\[a-zA-Z]|[\^=*+_])[^\n]*?\\[)\]]|^[ \t]*\\\[\n(.+\n)+?[ \t]*\\\]$").expect("the pattern is valid")
     });
     body.contains('\\') && FORMULA.is_match(body)
 }

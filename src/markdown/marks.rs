@@ -45,8 +45,13 @@ pub(super) fn read<'a>(make: Maker<'a>, node: Node<'a>, text: &str) {
     let mut copied = 0;
     for mark in MARK.captures_iter(text) {
         let span = mark.get_match().range();
-        let (is_first, is_last) = (span.start == 0, span.end == text.len());
-        if let Some(nodes) = meaning(make, node, &mark, is_first, is_last) {
+        if let Some(nodes) = meaning(
+            make,
+            node,
+            &mark,
+            &text[..span.start],
+            span.end == text.len(),
+        ) {
             node.insert_before(make.text(&text[copied..span.start]));
             nodes.into_iter().for_each(|it| node.insert_before(it));
             copied = span.end;
@@ -59,7 +64,7 @@ fn meaning<'a>(
     make: Maker<'a>,
     node: Node<'a>,
     mark: &Captures<'_>,
-    is_first: bool,
+    before: &str,
     is_last: bool,
 ) -> Option<Vec<Node<'a>>> {
     let part = |name| mark.name(name).map(|it| it.as_str());
@@ -71,7 +76,7 @@ fn meaning<'a>(
         ]
         .map(|it| make.node(it))
     };
-    let parent = node.parent()?;
+    let (parent, is_first) = (node.parent()?, before.is_empty());
     let ends_block = is_last && node.next_sibling().is_none();
     if let Some(icon) = part("icon") {
         let name = icon
@@ -107,7 +112,8 @@ fn meaning<'a>(
         let id = attributes.split(' ').find_map(|it| it.strip_prefix('#'));
         let is_pin =
             id.is_some() && ends_block && matches!(parent.data().value, NodeValue::Heading(_));
-        let is_attached = is_first && node.previous_sibling().is_some() || ends_block;
+        let is_attached =
+            is_first && node.previous_sibling().is_some() || ends_block && before.ends_with(' ');
         (is_attached && !is_pin).then(|| Vec::from_iter(id.map(|id| make.anchor(id))))
     } else if let Some(term) = part("term") {
         Some(vec![make.text(&format!("{term}:"))])

@@ -25,6 +25,7 @@ pub(super) fn tidy<'a>(
         let data = node.data();
         let is_due = match &data.value {
             NodeValue::Text(text) => marks::may_have_any(text),
+            NodeValue::Code(code) => code.literal.starts_with("#!"),
             NodeValue::CodeBlock(code) => code.info == "math",
             NodeValue::Paragraph | NodeValue::Subtext => has_tags,
             NodeValue::Image(_)
@@ -47,6 +48,16 @@ fn tidy_node<'a>(make: Maker<'a>, node: Node<'a>, value: NodeValue) {
     let set = |value| node.data_mut().value = value;
     match value {
         NodeValue::Text(text) => marks::read(make, node, &text),
+        // MkDocs names the language of a code span in it, as in `#!python range()`.
+        NodeValue::Code(mut code) => {
+            let named = code.literal[2..]
+                .split_once(' ')
+                .filter(|(language, _)| language.chars().all(char::is_alphanumeric));
+            if let Some((_, rest)) = named.filter(|(language, _)| !language.is_empty()) {
+                code.literal = rest.to_owned();
+                set(NodeValue::Code(code));
+            }
+        }
         NodeValue::Image(image) => read_size(node, &image.url),
         NodeValue::Paragraph | NodeValue::Subtext if node.children().all(is_blank) => node.detach(),
         NodeValue::HtmlBlock(block) if block.literal.trim_start().starts_with("<pre") => {

@@ -52,6 +52,7 @@ impl PlainText {
                     self.add_heading(heading)
                 }
                 Place::Prose if line.bytes().all(|byte| b"-=*_|:>/ ".contains(&byte)) => {}
+                Place::Prose if dialect == Dialect::Page && is_definition(line) => {}
                 Place::Prose => {
                     let words = without_block_markers(line);
                     if was_in_paragraph && words.len() == line.len() && !starts_own_line(line) {
@@ -115,14 +116,21 @@ impl PlainText {
     }
 }
 
-/// Whether a docs page may have markup that only the parser can take out.
 fn has_rare_markup(body: &str) -> bool {
-    let has_tag = memchr::memchr_iter(b'<', body.as_bytes())
-        .any(|at| body[at + 1..].starts_with(|it: char| it.is_ascii_alphabetic()));
-    has_tag
-        || body.contains("==")
-        || body.contains("]: ")
-        || marks::may_have_any(body)
+    let has_any = |text: &str| {
+        let mut tags = memchr::memchr_iter(b'<', text.as_bytes());
+        tags.any(|at| text[at + 1..].starts_with(|it: char| it.is_ascii_alphabetic()))
+            || text.contains("==")
+            || marks::may_have_any(text)
+    };
+    let mut fences = Fences::default();
+    let prose = body
+        .lines()
+        .filter(|line| fences.place_of(line) == Place::Prose);
+    has_any(body)
+        && prose
+            .flat_map(|line| line.split('`').step_by(2))
+            .any(has_any)
         || mdx::may_have_any(body)
 }
 
@@ -137,6 +145,15 @@ fn heading(line: &str, dialect: Dialect, anchors: &mut Anchors) -> Option<Headin
     }
     let arena = Arena::new();
     Some(anchors.heading(Tree::parse(&arena, line, dialect).root.first_child()?, 1, 0))
+}
+
+/// A link's definition, which a docs page does not show.
+fn is_definition(line: &str) -> bool {
+    line.starts_with('[')
+        && !line.starts_with("[^")
+        && line
+            .split_once(']')
+            .is_some_and(|(_, rest)| rest.starts_with(": "))
 }
 
 /// A tag, or a numbered item.

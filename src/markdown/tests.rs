@@ -492,6 +492,10 @@ fn a_page_keeps_the_text_and_the_links_of_its_tags() {
             "<code>&lt;div&gt;  a&lt;/div&gt;",
         ),
         ("```jsx\nimport A from 'a';\n<A b={1} />\n```", "b={"),
+        (
+            "<Code code={`a\n  b`} lang=\"text\" />",
+            "<code>a  b</code></pre>",
+        ),
         ("import duties from Spain", "import duties"),
     ]);
     assert_eq!(
@@ -518,6 +522,11 @@ fn a_page_has_the_marks_of_python_markdown() {
         (
             "H~2~O ~a~ un~~b~~ m^2^",
             "H<sub>2</sub>O <del>a</del> un<del>b</del> m<sup>2</sup>",
+        ),
+        ("Count with ${#list}", "<p>Count with ${#list}</p>"),
+        (
+            "`#!python a()` `#!/bin/sh -e`",
+            "<code>a()</code> <code>#!/bin/sh -e</code>",
         ),
         ("A\n:   b", "<dl><dt>A</dt><dd><p>b</p></dd></dl>"),
         (

@@ -72,6 +72,7 @@ impl History {
         history.add(
             &repository.log_with_renames().map_err(failed)?,
             &repository,
+            &Files::on_disk(root),
             view,
             items,
         );
@@ -101,6 +102,7 @@ impl History {
         &mut self,
         commits: &[Commit],
         repository: &Arc<Repository>,
+        files: &Files,
         view: &View,
         items: &Items,
     ) {
@@ -130,7 +132,7 @@ impl History {
             let may_be_named = |it: &&ChangedPath| {
                 it.is_removed
                     && InputFolder::of(&it.path).is_some()
-                    && view.sees_folders_of(&it.path)
+                    && view.sees(&load::folder_access(files, &it.path))
                     && (!renamed.contains_key(&it.path) || items.by_source(&it.path).is_some())
             };
             let removed =

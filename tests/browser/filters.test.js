@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { expectTexts, host, inBrowser } from "./harness.js";
 import { Project } from "./project.js";
 
-const site = await host(Project.example());
+const project = Project.example();
+const site = await host(project);
 const home = `${site}en/index.html`;
 const NAMES = ".card .name > :first-child";
 
@@ -52,4 +53,46 @@ inBrowser("cards sort by tokens and by agents, and more can be shown", async (pa
 inBrowser("agents filter by model", async (page) => {
   await page.goto(`${site}en/agents.html?model=claude-sonnet-4-5&q=hot`);
   await expectTexts(page, NAMES, ["hotline"]);
+});
+
+inBrowser(
+  "going back and reloading keep the cards that were shown, and the place",
+  async (page) => {
+    await page.goto(`${home}?owner=archive`);
+    await page.getByRole("button", { name: "Show more" }).click();
+    const last = page.getByRole("link", { name: "Yearbook 69" });
+    const isInView = () =>
+      page.waitForFunction(() => {
+        const { top = -1 } =
+          document.querySelector(".card:nth-child(70)")?.getBoundingClientRect() ?? {};
+        return top >= 0 && top < innerHeight;
+      });
+    await last.click();
+    await page.waitForURL(/note-69/);
+    await page.goBack();
+    await isInView();
+    await page.reload();
+    await isInView();
+  },
+);
+
+inBrowser(
+  "a phone shows the folders above the cards, and the filters that are set",
+  async (page) => {
+    await page.goto(`${home}?owner=legal`);
+    await page.locator("[name=owner]").waitFor();
+    assert.ok(await page.locator("[name=tag]").isHidden());
+    const box = await page.getByText("Browse by folder").boundingBox();
+    assert.ok(box && box.y < 400 && box.x + box.width < 360);
+  },
+  { viewport: { width: 360, height: 640 } },
+);
+
+inBrowser("a list that was open during a deployment shows the right card", async (page) => {
+  await page.goto(`${home}?q=hotline+hours`);
+  await expectTexts(page, NAMES, ["hours"]);
+  project.write("context/aardvark.md", "# Aardvark");
+  project.build();
+  await page.getByLabel("Filter").fill("yearbook 68");
+  await expectTexts(page, NAMES, ["archive/note-68"]);
 });

@@ -17,19 +17,27 @@ const page = await browser.newPage();
  */
 function read([html, address]) {
   const page = new DOMParser().parseFromString(html, "text/html");
-  const body = page.querySelector(".prose, .md-content__inner, .theme-doc-markdown, .sl-markdown-content");
+  const body = page.querySelector(
+    ".prose, .md-content__inner, .theme-doc-markdown, .sl-markdown-content",
+  );
   const key = `${page.documentElement.lang.slice(0, 2)} ${page.querySelector("h1")?.textContent?.trim()}`;
   /** @type {(selector: string) => Element[]} */
   const all = (selector) => [...(body?.querySelectorAll(selector) ?? [])];
-  const controls = "h1, script, style, svg, button, .linenos, .hash-link, .sl-anchor-link, .sr-only";
+  const controls =
+    "h1, script, style, svg, button, .linenos, .hash-link, .sl-anchor-link, .sr-only";
   const formulas = "math, .arithmatex, .language-math, pre:has(.language-math)";
   for (const it of all(`${controls}, ${formulas}, a[href*='#fn']`)) it.replaceWith(" ");
   const code = all("pre").map((block) => {
-    const lines = [...block.querySelectorAll(".token-line, .ec-line")].map((it) => it.textContent?.replace(/\n$/, ""));
+    const lines = [...block.querySelectorAll(".token-line, .ec-line")].map((it) =>
+      it.textContent?.replace(/\n$/, ""),
+    );
     block.replaceWith(" ");
     return (lines.length > 0 ? lines.join("\n") : (block.textContent ?? "")).trimEnd();
   });
-  const links = all("a[href]").map((it) => `${it.textContent?.match(/[\p{L}\p{N}]+/gu)?.join(" ")} -> ${new URL(it.getAttribute("href") ?? "", address)}`);
+  const links = all("a[href]:not([role=tab])").map(
+    (it) =>
+      `${it.textContent?.match(/[\p{L}\p{N}]+/gu)?.join(" ")} -> ${new URL(it.getAttribute("href") ?? "", address)}`,
+  );
   const images = all("img:not(.twemoji)").map((it) => it.getAttribute("alt") ?? "");
   for (const it of all(".figure > span")) it.remove();
   for (const it of all("p, div, li, td, th, dt, dd, br, label, summary, a, span.title")) {
@@ -55,7 +63,9 @@ async function readSite(folder) {
     if (content) pages.set(bare(address), content);
   }
   for (const content of pages.values())
-    content.links = content.links.map((link) => decodeURI(link).replace(/file:[^#]*/, (to) => pages.get(bare(to))?.key ?? to));
+    content.links = content.links.map((link) =>
+      decodeURI(link).replace(/file:[^#]*/, (to) => pages.get(bare(to))?.key ?? to),
+    );
   return new Map([...pages.values()].map((it) => [it.key, it]));
 }
 
@@ -69,10 +79,13 @@ function difference(theirs, ours) {
   const shared = Array.from({ length: theirs.length + 1 }, () => new Uint16Array(ours.length + 1));
   for (let a = theirs.length - 1; a >= 0; a--)
     for (let b = ours.length - 1; b >= 0; b--)
-      shared[a][b] = theirs[a] === ours[b] ? shared[a + 1][b + 1] + 1 : Math.max(shared[a + 1][b], shared[a][b + 1]);
+      shared[a][b] =
+        theirs[a] === ours[b]
+          ? shared[a + 1][b + 1] + 1
+          : Math.max(shared[a + 1][b], shared[a][b + 1]);
   /** @type {string[][]} */
   const only = [[], []];
-  for (let [a, b] = [0, 0]; a < theirs.length || b < ours.length; ) {
+  for (let [a, b] = [0, 0]; a < theirs.length || b < ours.length;) {
     if (theirs[a] === ours[b]) [a, b] = [a + 1, b + 1];
     else if (b === ours.length || shared[a + 1]?.[b] >= shared[a][b + 1]) only[0].push(theirs[a++]);
     else only[1].push(ours[b++]);
@@ -87,7 +100,10 @@ for (const kind of /** @type {const} */ (["words", "code", "links", "images"])) 
   for (const [key, content] of theirs) {
     const [lost, added] = difference(content[kind], ours.get(key)?.[kind] ?? []);
     [total, missing] = [total + content[kind].length, missing + lost.length];
-    if (lost.length + added.length > 0) console.log(`  ${key}: only theirs ${JSON.stringify(lost)}, only ours ${JSON.stringify(added)}`);
+    if (lost.length + added.length > 0)
+      console.log(
+        `  ${key}: only theirs ${JSON.stringify(lost)}, only ours ${JSON.stringify(added)}`,
+      );
   }
   console.log(`${kind}: ${total - missing} of ${total} agree`);
 }

@@ -49,6 +49,16 @@ inBrowser("search works in the preview", async (page) => {
   await expectTexts(page, ".snippet mark", ["Second"]);
 });
 
+inBrowser("a commit shows in the history, though it changes no file", async (page) => {
+  project.commit();
+  await page.goto(address);
+  await page.locator(".changes li").waitFor();
+  project.write("context/a.md", "Second, again.");
+  await page.locator(".prose", { hasText: "again" }).waitFor();
+  project.git("commit", "--all", "-m", "Edit");
+  await page.locator(".changes li:nth-child(2)").waitFor();
+});
+
 inBrowser("a page of another origin cannot load the preview's texts", async (page, errors) => {
   const other = createServer((_, response) => response.end("<!doctype html><title>Other</title>"));
   await once(other.listen(0, "127.0.0.1"), "listening");

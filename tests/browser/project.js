@@ -124,22 +124,25 @@ export class Project {
     writeFileSync(join(this.root, path), text);
   }
 
+  /** @param {string[]} words */
+  git(...words) {
+    execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.org", ...words], {
+      cwd: this.root,
+      stdio: "pipe",
+    });
+  }
+
   /** Turns `history` on, and commits all that there is. */
   commit() {
-    const git = (/** @type {string[]} */ ...words) =>
-      execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.org", ...words], {
-        cwd: this.root,
-        stdio: "pipe",
-      });
     const settings = join(this.root, "katalog.yaml");
     const others = readFileSync(settings, "utf8").replace(/^(history|edit_url):.*\n/gm, "");
     writeFileSync(
       settings,
       `history: true\nedit_url: https://github.com/acme/context/edit/main/{path}\n${others}`,
     );
-    git("init");
-    git("add", "--", ".");
-    git("commit", "-m", "Save the texts");
+    this.git("init");
+    this.git("add", "--", ".");
+    this.git("commit", "-m", "Save the texts");
     return this;
   }
 

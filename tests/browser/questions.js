@@ -9,7 +9,9 @@ import { chromium } from "playwright-core";
 
 const [site, pagefind] = process.argv.slice(2);
 /** @type {string[][]} */
-const questions = JSON.parse(readFileSync(process.env.QUESTIONS ?? new URL("questions.json", import.meta.url), "utf8"));
+const questions = JSON.parse(
+  readFileSync(process.env.QUESTIONS ?? new URL("questions.json", import.meta.url), "utf8"),
+);
 const index = mkdtempSync(join(tmpdir(), "katalog-pagefind-"));
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 const page = await browser.newPage();
@@ -32,7 +34,9 @@ async function measure(name, search) {
     if (place >= 0 && place < 3) amongThree += 1;
     else console.log(`  ${question}: ${results.slice(0, 3).join(", ")}`);
   }
-  console.log(`${name}: of ${questions.length} answers, ${first} come first and ${amongThree} are among the first three.`);
+  console.log(
+    `${name}: of ${questions.length} answers, ${first} come first and ${amongThree} are among the first three.`,
+  );
 }
 
 await page.keyboard.press("/");
@@ -45,7 +49,18 @@ await measure("katalog", async (question) => {
 });
 
 if (pagefind) {
-  execFileSync(pagefind, ["--site", site, "--glob", "en/docs/*.html", "--root-selector", "main", "--exclude-selectors", ".tree, .sidebar, .neighbours, .crumbs", "--output-path", index]);
+  execFileSync(pagefind, [
+    "--site",
+    site,
+    "--glob",
+    "en/docs/*.html",
+    "--root-selector",
+    "main",
+    "--exclude-selectors",
+    ".tree, .sidebar, .neighbours, .crumbs",
+    "--output-path",
+    index,
+  ]);
   // Pagefind ranks pages. Each is followed into the sections that match best, as its own interface does.
   for (const sections of [1, 3])
     await measure(`Pagefind, with ${sections} of each page's sections`, (question) =>
@@ -54,9 +69,14 @@ if (pagefind) {
           /** @typedef {{url: string, weighted_locations: {balanced_score: number}[]}} Part */
           /** @type {{results: {data: () => Promise<{sub_results: Part[]}>}[]}} */
           const { results } = await (await import(script)).search(question);
-          const weight = (/** @type {Part} */ part) => part.weighted_locations.reduce((sum, it) => sum + it.balanced_score, 0);
+          const weight = (/** @type {Part} */ part) =>
+            part.weighted_locations.reduce((sum, it) => sum + it.balanced_score, 0);
           const pages = await Promise.all(results.slice(0, 3).map((it) => it.data()));
-          return pages.flatMap((it) => it.sub_results.sort((a, b) => weight(b) - weight(a)).slice(0, sections)).map((it) => it.url);
+          return pages
+            .flatMap((it) =>
+              it.sub_results.sort((a, b) => weight(b) - weight(a)).slice(0, sections),
+            )
+            .map((it) => it.url);
         },
         { question, sections, script: "/pagefind/pagefind.js" },
       ),

@@ -52,7 +52,7 @@ inBrowser("the index loads on first use, and the keyboard does the rest", async 
   await page.keyboard.press("Enter");
   await page.waitForURL(`${site}en/context/hours.html`);
 
-  await search(page, "quokka yearbook");
+  await search(page, "wombat");
   await expectTexts(page, ".search [role=status]", ["Nothing found."]);
   await page.keyboard.press("Escape");
   assert.ok(await page.locator(".search").isHidden());
@@ -136,5 +136,76 @@ inBrowser("an exact name or path comes first", async (page) => {
   })) {
     await search(page, query);
     await expectTexts(page, ".result:first-child strong", [title]);
+  }
+});
+
+const FILLER = "Nothing of interest stands here.\n\n".repeat(80);
+const manual = await host(
+  new Project({
+    "katalog.yaml": "languages: [en, de, pl]",
+    "docs/other.md": "# Other\n\nA stale translation, and again a stale translation.",
+    "docs/input.md": `# Input\n\n${FILLER}## Stale translations\n\nThey have fallen behind.\n\n## Über \`pins\`\n\n${FILLER}=== "One"\n    Nothing.\n=== "Two"\n    ??? note\n        A quokka.\n\n${FILLER}`,
+    "context/a.md": "# A",
+    "context/a.de.md": "# Geld\n\nWir erstatten den Preis nach der Rückgabe. Die Frist ist kurz.",
+    "context/a.pl.md": "# Pieniądze\n\nZwrot roweru jest bezpłatny.",
+    "context/b.md": "# B",
+    "context/b.de.md": "# Daten\n\nWir löschen das Konto. Das Rad wird abgeholt.",
+    "context/b.pl.md": "# Dane\n\nKonto usuwamy, a rower naprawiamy.",
+  }),
+);
+
+inBrowser("a result leads to its section, where the words are marked", async (page) => {
+  await page.goto(`${manual}en/index.html`);
+  await search(page, "stale translation");
+  await expectTexts(page, ".result strong", ["Input › Stale translations", "Other"]);
+  await page.keyboard.press("Enter");
+  await page.waitForURL(`${manual}en/docs/input.html#stale-translations`);
+  await expectTexts(page, ".prose mark", ["Stale", "translations"]);
+  await page.waitForFunction(
+    () => Math.abs(document.querySelector(".prose mark")?.getBoundingClientRect().top ?? 999) < 100,
+  );
+});
+
+inBrowser(
+  "a word far below its heading, in a tab and a fold, is brought into view",
+  async (page) => {
+    await page.goto(`${manual}en/docs/input.html`);
+    await search(page, "quokka");
+    await page.locator(".result").click();
+    await page.waitForURL(/input\.html#%C3%BCber-pins$/);
+    await page.locator(".prose mark").waitFor();
+    await page.waitForFunction(() => {
+      const top = document.querySelector(".prose mark")?.getBoundingClientRect().top ?? 0;
+      return top > 0 && top < innerHeight;
+    });
+  },
+);
+
+for (const [language, query, title] of [
+  ["de", "erstattet", "Geld"],
+  ["de", "Erstattung", "Geld"],
+  ["de", "gelöscht", "Daten"],
+  ["de", "abholen", "Daten"],
+  ["de", "Rückgabefrist", "Geld"],
+  ["de", "Preis Frist Zebra", "Geld"],
+  ["pl", "zwracać", "Pieniądze"],
+  ["pl", "jak zwrócić rower", "Pieniądze"],
+  ["pl", "naprawić", "Dane"],
+]) {
+  inBrowser(`${query} finds the page ${title} first`, async (page) => {
+    await page.goto(`${manual}${language}/index.html`);
+    await search(page, query);
+    await expectTexts(page, ".result:first-child strong", [title]);
+  });
+}
+
+inBrowser("C# and C++ are two words", async (page) => {
+  await page.goto(`${named}pl/index.html`);
+  for (const name of ["C#", "C++"]) {
+    await page.locator("[name=q]").fill(name);
+    await expectTexts(page, ".cards h2", [`${name} Expert`]);
+    await search(page, name);
+    await expectTexts(page, ".result strong", [`${name} Expert`]);
+    await page.keyboard.press("Escape");
   }
 });

@@ -1,5 +1,7 @@
-// Measures search on real word forms: `node word-forms.js SITE pl pl_PL`, with hunspell, its tools and that dictionary.
-// It takes the nouns in the titles of the site's pages, and searches for each of their forms.
+// Measures search on real word forms: `node word-forms.js SITE pl pl_PL nouns`, or `verbs`,
+// with hunspell, its tools and that dictionary.
+// It takes those words in the titles and the first headings of the site's pages,
+// and searches for each of their forms.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
@@ -7,7 +9,7 @@ import { pathToFileURL } from "node:url";
 
 import { chromium } from "playwright-core";
 
-const [site, language, dictionary] = process.argv.slice(2);
+const [site, language, dictionary, kind] = process.argv.slice(2);
 const base = `/usr/share/hunspell/${dictionary}`;
 const encoding = readFileSync(`${base}.aff`, "latin1").match(/^SET (\S+)/m)?.[1] ?? "UTF-8";
 const decoder = new TextDecoder(encoding);
@@ -33,13 +35,18 @@ function stemsOf(words) {
     .filter((pair) => pair.length === 2);
 }
 
-/** The dictionaries name no parts of speech: German nouns have a capital, and Polish ones these flags. */
-const isNoun = (/** @type {string} */ entry) =>
-  (language === "de" ? /^[A-ZÄÖÜ\xc3]/ : /\/.*[MNOQSTUV]/).test(entry);
+/** The dictionaries name no parts of speech, so the spelling and the flags of an entry have to tell. */
+const KINDS = new Map([
+  ["de nouns", /^[A-ZÄÖÜ\xc3]/],
+  ["de verbs", /^[a-z].*n\/.*[IXY]/],
+  ["pl nouns", /\/.*[MNOQSTUV]/],
+  ["pl verbs", /\xe6\/.*[BHIJ]/],
+]);
+const isWanted = (/** @type {string} */ entry) => KINDS.get(`${language} ${kind}`)?.test(entry);
 
 /** @param {string} stem */
 function formsOf(stem) {
-  const own = (byStem.get(stem) ?? []).filter(isNoun);
+  const own = (byStem.get(stem) ?? []).filter(isWanted);
   const all = execFileSync("sh", ["-c", `cat | unmunch /dev/stdin ${base}.aff`], {
     input: Buffer.from(`${own.length}\n${own.join("\n")}\n`, "latin1"),
     stdio: "pipe",
@@ -58,14 +65,25 @@ await page.goto(pathToFileURL(resolve(site, language, "index.html")).href);
 const titles = await page.$$eval(`.cards h2[lang=${language}] a`, (links) =>
   links.map((link) => [link.getAttribute("href") ?? "", link.textContent ?? ""]),
 );
+for (const title of titles) {
+  await page.goto(pathToFileURL(resolve(site, language, title[0])).href);
+  title[1] += ` ${(await page.locator(".prose h2").allTextContents()).slice(0, 2).join(" ")}`;
+}
+await page.goto(pathToFileURL(resolve(site, language, "index.html")).href);
 await page.keyboard.press("/");
 
 /** @param {string} query */
-async function search(query) {
-  await page.fill(".search input", query);
-  await page.locator(".search [role=status]", { hasNotText: "Enter" }).waitFor();
-  return page.$$eval(".result", (links) => links.map((link) => link.getAttribute("href")));
-}
+const search = (query) =>
+  page.$eval(".search", async (dialog, query) => {
+    const [input, status] = [dialog.querySelector("input"), dialog.querySelector("[role=status]")];
+    if (!input || !status) return [];
+    const answered = new Promise((resolve) => new MutationObserver((_, own) => resolve(own.disconnect())).observe(status, { childList: true }));
+    input.value = query;
+    input.dispatchEvent(new Event("input"));
+    await answered;
+    return [...dialog.querySelectorAll(".result")].map((link) => link.getAttribute("href")?.split("#")[0]);
+  }, query);
+await search("");
 
 /** @type {string[]} */
 const missed = [];
@@ -84,11 +102,11 @@ console.log(
   `${seen.size - missed.length} of ${seen.size} forms find their page. Missed: ${missed.join(" ")}`,
 );
 
-const others = [...byStem].filter(([stem, own]) => /^\p{L}{4,}$/u.test(stem) && own.some(isNoun));
+const others = [...byStem].filter(([stem, own]) => /^\p{L}{4,}$/u.test(stem) && own.some(isWanted));
 const sample = others.filter((_, at) => at % Math.floor(others.length / 300) === 0);
 const counts = [];
 for (const [stem] of sample) counts.push((await search(stem)).length);
 console.log(
-  `${counts.filter(Boolean).length} of ${counts.length} nouns from all over the dictionary find anything, ${counts.reduce((sum, count) => sum + count)} results in all.`,
+  `${counts.filter(Boolean).length} of ${counts.length} ${kind} from all over the dictionary find anything, ${counts.reduce((sum, count) => sum + count)} results in all.`,
 );
 await browser.close();

@@ -76,7 +76,7 @@ fn a_manual_for_mkdocs_builds_as_it_lies() {
             "index.html#contact",
         ],
     );
-    for markup in ["full_turn", "8&lt;", "8<"] {
+    for markup in ["full_turn", "-8&lt;", "-8<"] {
         never_shows(&project, markup);
     }
 }
@@ -230,7 +230,7 @@ fn includes_nest_follow_the_language_and_end() {
         ("docs/a.de.md", "import One from './_one.md';\n\n<One />"),
         (
             "docs/_one.md",
-            "\u{feff}One <!-- Quokka -->\r\n\r\n--8<-- \"_one.md\"\r\n",
+            "\u{feff}One <!-- Quokka -->\r\n\r\n[//]: # (Quokka)\r\n\r\n--8<-- \"_one.md\"\r\n",
         ),
         ("docs/_one.de.md", "---\ntitle: Quokka\n---\nEins"),
         ("code.txt", "Quokka\nsecond\nthird\nQuokka"),

@@ -172,10 +172,16 @@ function rankPages(query, index) {
   const most = hits.reduce((most, hit) => Math.max(most, hit.words), 0);
   // A question often has a word that its answer puts another way.
   const best = hits.reduce((best, hit) => Math.max(best, hit.words === most ? hit.score : 0), 0);
-  const pages = hits.filter((hit) => hit.exact === 2 || hit.words === most || hit.score >= best * NEAR_MISS);
+  const pages = hits.filter(
+    (hit) => hit.exact === 2 || hit.words === most || hit.score >= best * NEAR_MISS,
+  );
   // Of two titles that hold the words, the shorter is more about them.
   pages.sort(
-    (a, b) => b.exact - a.exact || b.words - a.words || b.score - a.score || a.entry[1].length - b.entry[1].length,
+    (a, b) =>
+      b.exact - a.exact ||
+      b.words - a.words ||
+      b.score - a.score ||
+      a.entry[1].length - b.entry[1].length,
   );
   return { terms, rarities, pages };
 }
