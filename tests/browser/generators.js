@@ -34,7 +34,7 @@ function read([html, address]) {
     block.replaceWith(" ");
     return (lines.length > 0 ? lines.join("\n") : (block.textContent ?? "")).trimEnd();
   });
-  const links = all("a[href]").map(
+  const links = all("a[href]:not([role=tab])").map(
     (it) =>
       `${it.textContent?.match(/[\p{L}\p{N}]+/gu)?.join(" ")} -> ${new URL(it.getAttribute("href") ?? "", address)}`,
   );

@@ -52,6 +52,7 @@ mod loading;
 mod losses;
 mod manifests;
 mod manual;
+mod manuals;
 mod markdown;
 mod mcp;
 mod mcp_authoring;
