@@ -1,6 +1,7 @@
 //! Adds a context file or an agent.
 
 use super::yaml_edit::scalar;
+use crate::catalog::layout::InputFolder;
 use crate::catalog::{Catalog, Format};
 use crate::error::Error;
 use crate::files::Change;
@@ -26,7 +27,14 @@ pub struct NewAgent {
 
 /// Gives its path too.
 pub fn add_file(project: &Project, new: &NewFile) -> Result<(Change, String), Error> {
-    let raw = portable(&new.name, "context/")?;
+    let mut raw = portable(&new.name, "context/")?;
+    if project
+        .catalog
+        .settings
+        .excludes(&InputFolder::Context.join(&raw))
+    {
+        raw = format!("{}/{raw}", InputFolder::OWN_PART);
+    }
     let with_format = raw
         .rsplit_once('.')
         .and_then(|(name, extension)| Some((name, Format::from_extension(extension)?)));
@@ -120,7 +128,10 @@ pub fn add_agent(project: &Project, new: &NewAgent) -> Result<(Change, String), 
         "instructions: |\n  You are a helpful assistant.\n".to_owned(),
         "context: # in prompt order, each as `name: inject` or `name: link`\n".to_owned(),
     ];
-    let path = format!("agents/{id}.yaml");
+    let path = format!(
+        "{}{id}.yaml",
+        project.catalog.settings.home(InputFolder::Agents)
+    );
     let files = vec![(path.clone(), manifest.concat())];
     Ok((
         add(project, files, |catalog| catalog.find_agent(id).is_some())?,

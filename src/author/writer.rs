@@ -252,7 +252,7 @@ fn target(root: &Path, path: &ProjectPath, step: &Step) -> Result<PathBuf, Error
         .is_ok_and(|real| real.starts_with(start));
     // A change names the file behind a link, so a link that is left is one that could not be
     // followed.
-    if !is_inside || step.after.is_some() && target.is_symlink() {
+    if !is_inside || step.before.is_none() && target.is_symlink() {
         return Err(leads_out(path));
     }
     Ok(target)

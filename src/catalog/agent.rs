@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use super::eval::{Eval, Words};
 use super::{
-    Access, AgentOrigin, Envelope, Extras, FileId, InlineKey, InlineTexts, Runtime, Settings,
-    SkillId, TranslationStatus, Variable,
+    Access, AgentOrigin, CodingTool, Envelope, Extras, FileId, InlineKey, InlineTexts, Runtime,
+    Settings, SkillId, TranslationStatus, Variable,
 };
 use crate::diagnostic::Levels;
 use crate::language::{Language, Localized};
@@ -57,6 +57,10 @@ pub struct Agent {
     pub written_skills: Vec<Spanned<String>>,
     /// Skills whose whole text is in the prompt. None of them is among `skills`.
     pub preloaded: Vec<SkillId>,
+    /// The ids of the agents that an export writes beside it.
+    pub subagents: Vec<Spanned<String>>,
+    /// The coding tools that get it as a subagent, each with its own settings. Empty means all.
+    pub coding_tools: BTreeMap<CodingTool, serde_json::Map<String, Value>>,
     /// Only a coding tool has any.
     pub extras: Extras,
     pub knowledge: Vec<String>,
@@ -102,6 +106,8 @@ pub struct Binding {
     pub as_instructions: bool,
     /// A linked file is for work on the paths that these globs match.
     pub paths: Vec<String>,
+    /// The file is a nested guide for this folder, which ends in `/`. `paths` then match all in it.
+    pub folder: Option<String>,
     /// How the text is sent, where the agent is a coding tool.
     pub envelope: Option<Arc<Envelope>>,
     /// The name or pattern in the manifest.

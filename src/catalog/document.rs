@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::layout::InputFolder;
 use super::translation::{TranslationStatus, short_hash};
-use super::{Access, Mode, Origin, Settings, Text, TranslationLayout};
+use super::{Access, Mode, Origin, Scope, Settings, Text, TranslationLayout};
 use crate::diagnostic::Levels;
 use crate::language::Language;
 use crate::name;
@@ -28,6 +28,8 @@ pub struct Document {
     pub format: Format,
     /// For bindings that name no mode.
     pub mode: Mode,
+    #[serde(flatten)]
+    pub scope: Scope,
     pub enabled: bool,
     #[serde(flatten)]
     pub access: Access,
@@ -61,6 +63,7 @@ impl Document {
             name,
             format,
             mode: Mode::default(),
+            scope: Scope::default(),
             enabled: true,
             access: Access::default(),
             tags: Vec::new(),

@@ -1,40 +1,8 @@
 //! Which paths of a project are input, and what kind of input each is.
 
-use strum::VariantArray;
-
+pub use super::input_folder::InputFolder;
 use super::settings::Settings;
-use crate::name::{ProjectPath, apply, keywords};
-
-/// The folders at the top of a project that katalog reads.
-#[apply(keywords)]
-pub enum InputFolder {
-    Agents,
-    Context,
-    Docs,
-    Locales,
-    Proposals,
-    Skills,
-    Templates,
-    Themes,
-}
-
-impl InputFolder {
-    /// The folder that `path` is, or lies in.
-    pub fn of(path: &ProjectPath) -> Option<Self> {
-        Self::VARIANTS
-            .iter()
-            .copied()
-            .find(|folder| folder.holds(path))
-    }
-
-    pub fn holds(self, path: &ProjectPath) -> bool {
-        path.top() == self.into_str()
-    }
-
-    pub fn join(self, inside: &str) -> ProjectPath {
-        ProjectPath::from(self.into_str()).join(inside)
-    }
-}
+use crate::name::ProjectPath;
 
 pub fn is_project_input(path: &ProjectPath) -> bool {
     &**path == Settings::FILE || (InputFolder::of(path).is_some() && !is_litter(path))

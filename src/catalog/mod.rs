@@ -8,6 +8,7 @@ mod envelope;
 mod eval;
 mod forge;
 mod inline;
+mod input_folder;
 pub mod layout;
 mod links;
 pub mod misplaced;
@@ -41,7 +42,7 @@ pub use proposal::{CarriedTranslation, Outdated, Proposal, Verdict};
 pub use references::{Form, Reference};
 pub use repository::{Package, Repository};
 pub use runtime::{Attachment, Runtime, SchemaFile, ToolFile};
-pub use scope::path_glob;
+pub use scope::{Scope, all_in, path_glob};
 pub use settings::{
     Export, Gate, Labels, NavEntry, NavTarget, PackageSource, Settings, TranslationLayout,
 };
@@ -71,6 +72,8 @@ pub struct Catalog {
     pub files: Vec<Arc<Document>>,
     /// Sorted by id.
     pub agents: Vec<Arc<Agent>>,
+    /// The agents of packages that a manifest names as subagents. They have no bundle and no page.
+    pub package_agents: Vec<Arc<Agent>>,
     /// Sorted by name.
     pub skills: Vec<Arc<Skill>>,
     /// Pages for people only, sorted by name.
@@ -220,6 +223,13 @@ impl Catalog {
         self.agents
             .iter()
             .find(|agent| name::fold(&agent.id) == raw)
+    }
+
+    /// The manifest of the project or of a package that `raw` names under `subagents`.
+    pub fn find_subagent(&self, raw: &str) -> Option<&Arc<Agent>> {
+        let raw = name::fold(raw.trim());
+        let mut all = self.agents.iter().chain(&self.package_agents);
+        all.find(|it| it.origin == AgentOrigin::Manifest && name::fold(&it.id) == raw)
     }
 
     /// The environments that the settings or some agent name.

@@ -104,6 +104,7 @@ impl Catalog {
             .handoffs
             .iter()
             .chain(&agent.expected_agents)
+            .chain(&agent.subagents)
             .filter_map(|it| Some((&it.span, self.agent(&it.value)?.path.clone(), Form::Handoff)));
         let attachments = Vec::from_iter(agent.runtime.sources());
         let attachments = attachments

@@ -2,7 +2,27 @@
 
 use globset::{Glob, GlobBuilder, GlobSet};
 
+use serde::Serialize;
+
+use super::CodingTool;
 use super::agent::{Agent, Binding, Delivery, Mode};
+
+/// For which work a file says that it is, and for which coding tools. What is empty sets no limit.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Scope {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<String>,
+    /// It ends in `/`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub coding_tools: Vec<CodingTool>,
+}
+
+/// The glob for everything in `folder`, which ends in `/`.
+pub fn all_in(folder: &str) -> String {
+    format!("{}**", globset::escape(folder))
+}
 
 /// As in `.gitignore`, a glob without a `/` matches at any depth, and any other from the root.
 pub fn path_glob(raw: &str) -> Result<Glob, globset::Error> {

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use globset::GlobMatcher;
 
 use super::CodingTool;
+use super::input_folder::InputFolder;
 use crate::diagnostic::Levels;
 use crate::language::{Language, Localized};
 use crate::llm::counts::Counts;
 use crate::llm::{Encoding, ModelTable, RequestFormat};
-use crate::name::{apply, keywords};
+use crate::name::{ProjectPath, apply, keywords};
 use crate::usage::Usage;
 use crate::yaml::Spanned;
 
@@ -46,6 +47,8 @@ pub struct Settings {
     pub formats: Vec<RequestFormat>,
     /// The coding tools whose files are read besides the project's own.
     pub sources: Vec<CodingTool>,
+    /// These folders are the repository's own. Only their subfolder `katalog/` is input.
+    pub exclude: Vec<InputFolder>,
     pub packages: BTreeMap<String, Spanned<PackageSource>>,
     pub export: Option<Export>,
     pub environments: BTreeMap<String, Gate>,
@@ -129,6 +132,21 @@ impl Settings {
 
     pub fn forge(&self) -> Option<super::Forge<'_>> {
         super::Forge::of(self.edit_url.as_deref()?)
+    }
+
+    /// Whether `path` is the repository's own, although it lies in a folder such as `docs/`.
+    pub fn excludes(&self, path: &ProjectPath) -> bool {
+        self.exclude.iter().any(|it| it.holds(path))
+            && path.below_top().split('/').next() != Some(InputFolder::OWN_PART)
+    }
+
+    /// Where new sources go in `folder`. The path ends in `/`.
+    pub fn home(&self, folder: InputFolder) -> String {
+        if self.exclude.contains(&folder) {
+            format!("{folder}/{}/", InputFolder::OWN_PART)
+        } else {
+            format!("{folder}/")
+        }
     }
 
     pub fn has_releases(&self, environment: &str) -> bool {

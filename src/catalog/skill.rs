@@ -13,7 +13,7 @@ pub struct Skill {
     pub document: Document,
     /// The text files beside `SKILL.md`, sorted by name.
     pub files: Vec<SkillFile>,
-    /// The names of the skill's other files, which no bundle can carry.
+    /// The names of the skill's other files, which no bundle carries, but an export and a pull do.
     pub assets: Vec<String>,
 }
 

@@ -63,7 +63,7 @@ fn chosen_by_description(agent: &Agent) -> impl Iterator<Item = FileId> {
     let linked = agent
         .bindings
         .iter()
-        .filter(|binding| binding.delivery == Delivery::Linked);
+        .filter(|binding| binding.delivery == Delivery::Linked && binding.paths.is_empty());
     linked
         .filter(|_| agent.origin == AgentOrigin::Manifest)
         .map(|binding| binding.file)

@@ -1,12 +1,15 @@
 //! Files that katalog has written from the sources, and that have fallen behind them.
 
 use super::Subject;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Package};
 use crate::codeowners::CodeOwners;
 use crate::coding_tools::exported::Record;
 use crate::diagnostic::{Code, Diagnostic, Fix, Location};
 use crate::export::{self, Plan};
-use crate::files::{Files, StoredJson};
+use crate::files::{Files, StoredJson, git};
+use crate::load::packages::Lock;
+use crate::name::{ProjectPath, shell_word};
+use crate::text::numbers::counted;
 
 /// A project that has never exported has nothing out of date.
 pub fn is_export_outdated(catalog: &Catalog, files: &Files) -> bool {
@@ -43,4 +46,60 @@ pub(super) fn outdated_code_owners(Subject { catalog, files, .. }: Subject<'_>) 
         }),
     });
     found.into_iter().flatten().collect()
+}
+
+/// What `export` or `pull` has written, and a commit would leave out. All is well on this machine
+/// then, and nothing is in a clone.
+pub fn ignored_by_git(files: &Files) -> Vec<Diagnostic> {
+    let (record, lock) = (
+        Record::read(files).unwrap_or_default(),
+        Lock::read(files).unwrap_or_default(),
+    );
+    let exported = record
+        .files
+        .keys()
+        .chain(record.blocks.keys())
+        .map(ProjectPath::from);
+    let pulled = lock.packages.iter().flat_map(|(name, it)| {
+        it.files
+            .keys()
+            .map(move |path| ProjectPath::from(path).within(&Package::folder(name)))
+    });
+    let mut written = Vec::from_iter(exported.chain(pulled));
+    let Some(root) = files
+        .root()
+        .filter(|root| !written.is_empty() && git::top(root).is_some())
+    else {
+        return Vec::new();
+    };
+    written.extend(
+        [Record::FILE, Lock::FILE]
+            .into_iter()
+            .filter(|it| files.file(*it).is_some())
+            .map(ProjectPath::from),
+    );
+    let mut ignored =
+        git::left_out(root, Lock::FILE, &Vec::from_iter(&written)).unwrap_or_default();
+    ignored.sort();
+    let by_top = ignored.chunk_by(|a, b| a.top() == b.top()).map(|same| {
+        let others = (same.len() > 1).then(|| {
+            format!(
+                " and {} in `{}/`",
+                counted(same.len() - 1, "more file"),
+                same[0].top()
+            )
+        });
+        let message = format!(
+            "git ignores this{}, which katalog has written, so a clone will lack that",
+            others.unwrap_or_default()
+        );
+        let hint = format!(
+            "`git check-ignore -v {}` names the rule: narrow it, or commit with `git add -f`",
+            shell_word(&same[0])
+        );
+        Diagnostic::new(Code::IgnoredFile, message)
+            .at(Location::file(&same[0]))
+            .hint(hint)
+    });
+    by_top.collect()
 }

@@ -26,7 +26,7 @@ mod variables;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub use generated::is_export_outdated;
+pub use generated::{ignored_by_git, is_export_outdated};
 use rayon::prelude::*;
 pub use requests::{refused, unsupported};
 
@@ -128,6 +128,7 @@ const CHECKS: &[Check] = &[
         ],
     ),
     warns(generated::outdated_export, &[Code::OutdatedExport]),
+    warns(|it| ignored_by_git(it.files), &[Code::IgnoredFile]),
     warns(generated::outdated_code_owners, &[Code::OutdatedCodeowners]),
 ];
 

@@ -11,6 +11,11 @@ use strum::VariantArray;
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
+    /// From the guides, rules, skills, commands and subagents of this repository's coding tools
+    Tools {
+        #[command(flatten)]
+        saving: Saving,
+    },
     /// From exported agents and the saved answers of the context API
     Agenticos {
         /// YAML and JSON files, or folders of them
@@ -28,19 +33,30 @@ pub(super) enum Command {
 }
 
 pub(super) fn run(command: Command, folder: Folder) -> Result<(), Failure> {
-    let Command::Agenticos {
-        inputs,
-        owner,
-        force,
-        saving,
-    } = command;
+    match command {
+        Command::Tools { saving } => super::import_tools::run(saving, folder),
+        Command::Agenticos {
+            inputs,
+            owner,
+            force,
+            saving,
+        } => agenticos(&inputs, owner.as_deref(), force, saving, folder),
+    }
+}
+
+fn agenticos(
+    inputs: &[PathBuf],
+    owner: Option<&str>,
+    force: bool,
+    saving: Saving,
+    folder: Folder,
+) -> Result<(), Failure> {
     let target = match folder.named() {
         Some(named) => named.to_owned(),
         None => folder.root()?,
     };
     let (workspace, _stand_in) = saving.start_in(&target, Options::for_errors(Agents::All))?;
-    let (change, imported) =
-        author::import_agenticos(workspace.project(), &inputs, owner.as_deref())?;
+    let (change, imported) = author::import_agenticos(workspace.project(), inputs, owner)?;
     // One at a time, so that none is summed up: no later command could list them.
     imported.losses.chunks(1).for_each(console::diagnostics);
     let summary = format!(

@@ -74,8 +74,10 @@ fn announce(started: Started, folder: &Folder) {
     let place = folder
         .named()
         .map(|folder| format!(" in {}", folder.display()));
-    console::message(format!(
-        "Next{}: `katalog serve` shows the site, and `katalog bundle assistant` the prompt.",
-        place.unwrap_or_default()
-    ));
+    let next = if started.has_tools {
+        "`katalog import tools` makes one source of the coding tools' files"
+    } else {
+        "`katalog serve` shows the site, and `katalog bundle assistant` the prompt"
+    };
+    console::message(format!("Next{}: {next}.", place.unwrap_or_default()));
 }

@@ -16,6 +16,7 @@ mod failure;
 mod folder;
 mod help;
 mod import;
+mod import_tools;
 mod init;
 mod log;
 mod mcp;

@@ -1,13 +1,15 @@
 //! Careti: all of `.agents/context` and every `AGENTS.md`, in every conversation.
 
-use super::description::{Description, plain_frame, plain_list};
+use super::description::{Description, Shelf, plain_frame, plain_list};
 use super::loader::{Loader, Role, When};
 use super::{agents, skills};
 use crate::catalog::Frame;
 use crate::catalog::layout::is_image;
 
 const GUIDE: &str = "AGENTS.md";
-const CONTEXT: [&str; 1] = [".agents/context/"];
+/// It loads these always, as it has no globs.
+pub const RULES: Shelf = (".agents/context/", ".md");
+const CONTEXT: [&str; 1] = [RULES.0];
 const USER_CONTEXT: [&str; 2] = [".users/context/", ".agents/context-for-user/"];
 const ON_DEMAND: [&str; 2] = [".agents/commands/", ".agents/workflows/"];
 
@@ -26,6 +28,8 @@ pub(super) const DESCRIPTION: Description = Description {
     },
     skills: skills::Rules::in_folders(&[".agents/skills/"]),
     agents: agents::Rules::in_folders(&[]),
+    subagents: &[],
+    commands: &[(ON_DEMAND[0], ".md"), (ON_DEMAND[1], ".md")],
     list: plain_list,
     docs: &["caret-docs/", "work-logs/"],
 };

@@ -63,6 +63,8 @@ pub(super) const DESCRIPTION: Description = Description {
         preloads_skills: true,
         ..agents::Rules::in_folders(&[AGENTS])
     },
+    subagents: &[(AGENTS, ".md")],
+    commands: &[(COMMANDS, ".md")],
     list,
     docs: &[],
 };
@@ -130,8 +132,9 @@ fn load(loader: &mut Loader<'_>) {
         let Some(file) = repository.open(found) else {
             continue;
         };
-        // One in another tool's folder was not meant for Claude Code.
+        // One in another tool's folder was not meant for Claude Code, and an export hides one on purpose.
         if (folder.starts_with('.') && folder != ".claude/")
+            || file.handwritten.is_none()
             || loader
                 .loads
                 .iter()

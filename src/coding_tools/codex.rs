@@ -8,10 +8,12 @@ use super::description::Description;
 use super::file::File;
 use super::front_matter::Syntax;
 use super::loader::{Load, Loader, ROOT, Role, When};
+use super::repository::Repository;
 use super::settings;
 use super::skills::{self, Depth, Found};
 use crate::catalog::Frame;
 use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::files::Files;
 use crate::llm::RawCount;
 use crate::name::ProjectPath;
 use crate::text::numbers::{counted, grouped};
@@ -19,7 +21,7 @@ use crate::text::source::Source;
 use crate::yaml::{self, Node, Value};
 
 const GUIDE: &str = "AGENTS.md";
-const OVERRIDE: &str = "AGENTS.override.md";
+pub const OVERRIDE: &str = "AGENTS.override.md";
 pub const SETTINGS: &str = ".codex/config.toml";
 pub const MOST_BYTES: usize = 32 << 10;
 pub const MOST_BYTES_KEY: &str = "project_doc_max_bytes";
@@ -51,6 +53,8 @@ pub(super) const DESCRIPTION: Description = Description {
         ..skills::Rules::in_folders(SKILLS)
     },
     agents: agents::Rules::in_folders(&[]),
+    subagents: &[(AGENTS, ".toml")],
+    commands: &[],
     list,
     docs: &[],
 };
@@ -64,14 +68,11 @@ fn load(loader: &mut Loader<'_>) {
     let most = setting(MOST_BYTES_KEY)
         .and_then(|it| it.as_str()?.replace('_', "").parse().ok())
         .unwrap_or(MOST_BYTES);
-    let fallbacks = match setting("project_doc_fallback_filenames").map(|it| &it.value) {
-        Some(Value::List(names)) => &names[..],
-        _ => &[],
-    };
+    let fallbacks = fallback_names(settings.as_ref());
     let names = fallbacks
         .iter()
         .rev()
-        .filter_map(Node::as_str)
+        .map(String::as_str)
         .chain([GUIDE, OVERRIDE]);
     let chosen: BTreeMap<_, _> = names.flat_map(|name| repository.named(name)).collect();
     // The folders above the current one, each with the bytes that are spent up to and with it.
@@ -102,16 +103,44 @@ fn load(loader: &mut Loader<'_>) {
     }
 }
 
-/// Adds `text` alone of the file at `path`, whose other settings may hold secrets.
+fn fallback_names(settings: Option<&Node>) -> Vec<String> {
+    match settings
+        .and_then(|it| field(it, "project_doc_fallback_filenames"))
+        .map(|it| &it.value)
+    {
+        Some(Value::List(names)) => names
+            .iter()
+            .filter_map(Node::as_str)
+            .map(str::to_owned)
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The names that it tries, in this order, in a folder without an `AGENTS.md`.
+pub fn fallbacks(files: &Files) -> Vec<String> {
+    let source = files.file(SETTINGS).and_then(|it| files.source(&it).ok());
+    fallback_names(
+        source
+            .and_then(|it| yaml::parse_toml(&it, 0..it.text.len()).ok())
+            .as_ref(),
+    )
+}
+
 fn add_setting(loader: &mut Loader<'_>, path: &ProjectPath, text: String, when: When) -> Arc<File> {
-    let (repository, source) = (loader.repository, Source::new(path, text));
-    let file = Arc::new(File::new(
-        source,
-        repository.settings.source_language().clone(),
-        &repository.folder_access(path),
-    ));
+    let file = setting(loader.repository, path, text);
     loader.add(&file, when, Role::Rule);
     file
+}
+
+/// `text` alone of the file at `path`, whose other settings may hold secrets.
+fn setting(repository: &Repository<'_>, path: &ProjectPath, text: String) -> Arc<File> {
+    let language = repository.settings.source_language().clone();
+    repository.without_export(File::new(
+        Source::new(path, text),
+        language,
+        &repository.folder_access(path),
+    ))
 }
 
 fn field<'a>(map: &'a Node, key: &str) -> Option<&'a Node> {
@@ -201,24 +230,62 @@ fn list(loader: &mut Loader<'_>, skills: &[Found<'_>], _: &[MarkdownAgent]) {
                 .hint("remove skills"),
         );
     }
-    let repository = loader.repository;
-    for found in repository.under(AGENTS, ".toml") {
-        let agent = settings::toml(loader, &found.path);
+    list_agents(loader);
+}
+
+/// An agent is a table in the settings, which may name a file, or else a file in its folder.
+fn list_agents(loader: &mut Loader<'_>) {
+    let (repository, settings) = (loader.repository, settings::toml(loader, SETTINGS));
+    let tables = settings
+        .as_ref()
+        .and_then(|it| field(it, "agents"))
+        .map_or(&[][..], Node::entries);
+    let mut agents = Vec::from_iter(
+        tables
+            .iter()
+            .filter(|(_, table)| !table.entries().is_empty())
+            .map(|(name, table)| {
+                let text = |key| field(table, key)?.as_str();
+                let path =
+                    text("config_file").and_then(|raw| ProjectPath::from(SETTINGS).resolve(raw));
+                (
+                    path.filter(|it| repository.has(it)),
+                    name.as_str(),
+                    text("description"),
+                )
+            }),
+    );
+    let undeclared = repository.under(AGENTS, ".toml").filter(|found| {
+        agents
+            .iter()
+            .all(|(path, ..)| path.as_ref() != Some(&found.path))
+    });
+    agents.extend(Vec::from_iter(
+        undeclared.map(|found| (Some(found.path.clone()), None, None)),
+    ));
+    for (path, declared, about) in agents {
+        let agent = path.as_ref().and_then(|path| settings::toml(loader, path));
         let text = |key| field(agent.as_ref()?, key)?.as_str();
-        if let [Some(name), Some(description), Some(instructions)] =
-            ["name", "description", "developer_instructions"].map(text)
-        {
-            let file = add_setting(
-                loader,
-                &found.path,
-                format!("{description}\n\n{instructions}"),
-                When::OnDemand,
-            );
+        let instructions = text("developer_instructions").or(declared.map(|_| ""));
+        if let [Some(name), Some(description), Some(instructions)] = [
+            text("name").or(declared),
+            text("description").or(about),
+            instructions,
+        ] {
+            let file = match &path {
+                Some(path) => add_setting(
+                    loader,
+                    path,
+                    format!("{description}\n\n{instructions}"),
+                    When::OnDemand,
+                ),
+                None => setting(repository, &SETTINGS.into(), description.to_owned()),
+            };
             loader.list(&file, "", format!("{name}: {{\n{description}\n}}\n"));
             loader.extras.own_words = OWN_AGENTS;
-        } else if agent.is_some() {
+        } else if let Some(path) = path.filter(|_| agent.is_some()) {
             loader.skip(
-                Location::file(&found.path),
+                Location::file(path),
                 "an agent needs `name`, `description` and `developer_instructions`",
                 "add what is missing",
             );

@@ -57,6 +57,8 @@ pub(super) const DESCRIPTION: Description = Description {
         most_characters: Some(30_000),
         ..agents::Rules::in_folders(&[AGENTS, claude_code::AGENTS])
     },
+    subagents: &[(AGENTS, ".agent.md"), (claude_code::AGENTS, ".md")],
+    commands: &[(claude_code::COMMANDS, ".md")],
     list,
     docs: &[],
 };

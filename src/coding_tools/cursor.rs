@@ -16,7 +16,7 @@ const OLD_RULES: &str = ".cursorrules";
 const SKILLS: &str = ".cursor/skills/";
 const AGENTS: &str = ".cursor/agents/";
 const LONGEST_DESCRIPTION: usize = 1536;
-const LARGEST_GUIDE: usize = 102_400;
+pub const LARGEST_GUIDE: usize = 102_400;
 
 pub(super) const DESCRIPTION: Description = Description {
     guides: &["AGENTS.md", OLD_RULES],
@@ -41,6 +41,8 @@ pub(super) const DESCRIPTION: Description = Description {
         ])
     },
     agents: agents::Rules::in_folders(&[AGENTS, claude_code::AGENTS]),
+    subagents: &[(AGENTS, ".md"), (claude_code::AGENTS, ".md")],
+    commands: &[(".cursor/commands/", ".md")],
     list: plain_list,
     docs: &[],
 };
@@ -98,6 +100,19 @@ fn add_guide(loader: &mut Loader<'_>, file: &Arc<File>, folder: &str) {
 fn when(loader: &mut Loader<'_>, rule: &File, folder: &str) -> When {
     if rule.front_matter.is("alwaysApply", true) {
         return When::in_folder(folder);
+    }
+    if rule.front_matter.field("description").is_some_and(|it| {
+        it.raw.trim_start_matches(' ').starts_with(['>', '|']) || it.raw.trim_end().contains('\n')
+    }) {
+        let misread = Diagnostic::new(
+            Code::IgnoredSetting,
+            "Cursor reads only the line of the key, and so misses this description",
+        );
+        loader.report(
+            misread
+                .at(rule.at("description"))
+                .hint("write it on one line, after `description:`"),
+        );
     }
     let globs = rule.front_matter.field("globs");
     if let Some(when) = loader.scope(rule, globs, folder, Dialect::Unknown) {

@@ -6,6 +6,9 @@ use super::repository::Repository;
 use super::skills::{self, Found};
 use crate::catalog::Frame;
 
+/// A folder, and the ending of the files that count in it.
+pub type Shelf = (&'static str, &'static str);
+
 /// Paths of folders end in `/`.
 pub(super) struct Description {
     /// The files that speak for the folder that they are in. The usual one comes first.
@@ -13,7 +16,7 @@ pub(super) struct Description {
     /// It keeps files in these folders at the top of a repository.
     pub folders: &'static [&'static str],
     /// It reads the rules in this folder whose names have this ending.
-    pub rules: Option<(&'static str, &'static str)>,
+    pub rules: Option<Shelf>,
     /// Whether the repository has files that are meant for this tool above all.
     pub is_present: fn(&Repository<'_>) -> bool,
     pub load: fn(&mut Loader<'_>),
@@ -21,6 +24,10 @@ pub(super) struct Description {
     pub frame: fn(&Load) -> Frame,
     pub skills: skills::Rules,
     pub agents: agents::Rules,
+    /// It takes subagents from these folders, its own first, by the ending of each file.
+    pub subagents: &'static [Shelf],
+    /// It takes commands from these folders.
+    pub commands: &'static [Shelf],
     /// Adds what it tells its model of the skills, agents and commands that are there.
     pub list: fn(&mut Loader<'_>, &[Found<'_>], &[MarkdownAgent]),
     /// The Markdown in these folders is for people only.
@@ -44,4 +51,4 @@ pub(super) fn plain_list(loader: &mut Loader<'_>, skills: &[Found<'_>], agents: 
 }
 
 /// With this key, only the user can start a skill, so the model is not told of it.
-pub(super) const USER_ONLY: &str = "disable-model-invocation";
+pub const USER_ONLY: &str = "disable-model-invocation";

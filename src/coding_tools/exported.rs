@@ -23,7 +23,23 @@ pub struct Record {
     /// The files that are katalog's alone, by path.
     pub files: BTreeMap<String, Written>,
     /// In these, only the marked block is.
-    pub blocks: BTreeMap<String, Written>,
+    pub blocks: BTreeMap<String, Block>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Block {
+    /// Each text has an entry of its own, so that git can merge the edits of two.
+    Texts(Vec<BlockText>),
+    /// Version 1 has one hash of the whole block.
+    Whole(Written),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct BlockText {
+    #[serde(flatten)]
+    pub written: Written,
+    pub lines: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -35,7 +51,8 @@ pub struct Written {
 
 impl StoredJson for Record {
     const FILE: &str = "katalog.export.json";
-    const SCHEMA: u32 = 1;
+    const SCHEMA: u32 = 2;
+    const OLDEST: u32 = 1;
     const CODE: Code = Code::InvalidExport;
     const HINT: &str = "restore it with git, from either side of a merge, and run `katalog export`";
 
@@ -51,6 +68,11 @@ pub fn notice(source: &str) -> String {
         "{NOTICE} edit {} -->",
         source.replace("--", "-\u{2010}").replace('@', "\u{ff20}")
     )
+}
+
+/// The same as a comment in TOML.
+pub fn notice_in_toml(source: &str) -> String {
+    format!("# katalog export: edit {source}")
 }
 
 /// The bytes of the marked block with its two lines. It fails with a marker that has no partner.

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use super::SKILL_FILE;
 use super::exported::{self, Record};
 use super::front_matter::{self, Field, Syntax, ToolFrontMatter};
 use crate::catalog::misplaced::{self, resembles_visibility};
-use crate::catalog::{Access, Document, Format, Origin, Text, Visibility};
+use crate::catalog::{Access, Document, Format, Origin, Settings, Text, Visibility};
 use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::files::Files;
 use crate::language::Language;
 use crate::name::{self, ProjectPath};
 use crate::text::source::Source;
@@ -102,11 +104,7 @@ impl File {
     }
 
     pub fn first_line(&self) -> String {
-        let line = self.text.body().lines().next().unwrap_or_default();
-        line.trim_start_matches(['#', ' '])
-            .chars()
-            .take(LONGEST_FIRST_LINE)
-            .collect()
+        first_line(self.text.body())
     }
 
     /// With symbolic links resolved.
@@ -137,7 +135,31 @@ impl File {
     }
 }
 
-fn format_of(path: &str) -> Format {
+/// What the tools list for a skill or a command that has no description.
+pub fn first_line(body: &str) -> String {
+    let line = body.lines().next().unwrap_or_default();
+    line.trim_start_matches(['#', ' '])
+        .chars()
+        .take(LONGEST_FIRST_LINE)
+        .collect()
+}
+
+/// Whether the file at `path`, or the skill that it is in, says that it is restricted.
+pub fn restricts_itself(files: &Files, path: &ProjectPath, settings: &Settings) -> bool {
+    let skills = path
+        .folders()
+        .map(|home| ProjectPath::from(SKILL_FILE).within(home));
+    let mut sources = skills
+        .chain([path.clone()])
+        .filter_map(|it| files.source(&files.file(it)?).ok());
+    sources.any(|it| {
+        File::new(it, settings.source_language().clone(), Access::ORG)
+            .access
+            .is_restricted()
+    })
+}
+
+pub fn format_of(path: &str) -> Format {
     match path.rsplit('.').next().unwrap_or_default() {
         "mdc" | "mdx" | "cursorrules" => Format::Md,
         extension => Format::from_extension(extension).unwrap_or(Format::Txt),

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde_json::json;
+
 use crate::catalog::misplaced::resembles_visibility;
 use crate::text::source::{self, Source};
 use crate::yaml::front_matter::{self, FrontMatter};
@@ -16,6 +18,17 @@ const KEYS: [&str; 8] = [
     "name",
     "paths",
     "skills",
+];
+
+/// In a tool's file, these keys do not mean what they mean to katalog.
+pub const FOREIGN_KEYS: [&str; 7] = [
+    "checks",
+    "coding_tools",
+    "enabled",
+    "folder",
+    "id",
+    "mode",
+    "source_sha",
 ];
 
 #[derive(Debug, Clone, Default)]
@@ -78,6 +91,29 @@ impl ToolFrontMatter {
     /// The first field that is further from YAML than `tolerated`.
     pub fn beyond(&self, tolerated: Syntax) -> Option<&Field> {
         self.fields.iter().find(|field| field.syntax > tolerated)
+    }
+
+    /// The settings in `text` as YAML, without the keys `dropped`. Lines that are YAML already stay as
+    /// they are.
+    pub fn as_yaml(&self, text: &str, dropped: &[&str]) -> String {
+        let line_of = |field: &Field| text[..field.span.start].rfind('\n').map_or(0, |at| at + 1);
+        let ends = self
+            .fields
+            .iter()
+            .skip(1)
+            .map(line_of)
+            .chain([self.settings.end]);
+        let kept = self
+            .fields
+            .iter()
+            .zip(ends)
+            .filter(|(it, _)| !dropped.contains(&&*it.key) && self.field(&it.key) == Some(it));
+        let entries = kept.map(|(field, end)| match (field.syntax, &field.values[..]) {
+            (Syntax::Yaml, _) => format!("{}\n", text[line_of(field)..end].trim_end()),
+            (_, [value]) => format!("{}: {}\n", field.key, json!(value)),
+            (_, values) => format!("{}: {}\n", field.key, json!(values)),
+        });
+        entries.collect()
     }
 
     pub fn is(&self, key: &str, value: bool) -> bool {

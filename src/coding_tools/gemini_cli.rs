@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::agents::{self, MarkdownAgent};
-use super::description::Description;
+use super::description::{Description, Shelf};
 use super::follow::Imports;
 use super::imports::Dialect;
 use super::loader::{Load, Loader, ROOT, Role, When};
@@ -17,6 +17,9 @@ use crate::llm::RawCount;
 const GUIDE: &str = "GEMINI.md";
 const SETTINGS: &str = ".gemini/settings.json";
 const SKILLS: &str = ".gemini/skills/";
+pub const COMMANDS: Shelf = (".gemini/commands/", ".toml");
+/// In a command, it has the first where the other tools have the second.
+pub const ARGUMENTS: (&str, &str) = ("{{args}}", "$ARGUMENTS");
 const IMPORTS: Imports = Imports {
     dialect: Dialect::Gemini,
     most_hops: 5,
@@ -40,6 +43,8 @@ pub(super) const DESCRIPTION: Description = Description {
         ..skills::Rules::in_folders(&[".agents/skills/", SKILLS])
     },
     agents: agents::Rules::in_folders(&[]),
+    subagents: &[(".gemini/agents/", ".md")],
+    commands: &[COMMANDS],
     list,
     docs: &[],
 };

@@ -95,11 +95,6 @@ pub fn portable(glob: &str) -> String {
     format!("{start}{bare}{end}")
 }
 
-/// Everything in `folder`, which ends in `/`.
-pub(super) fn all_in(folder: &str) -> String {
-    format!("{}**", globset::escape(folder))
-}
-
 /// `glob` of a rule that is kept in `folder`, as seen from the root.
 pub(super) fn within(folder: &str, glob: &str) -> String {
     if let Some(negated) = glob.strip_prefix('!') {

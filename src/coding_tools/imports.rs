@@ -106,6 +106,25 @@ impl Import {
         path.trim_end_matches(CLOSING_SIGNS)
     }
 
+    /// The bytes of `text` that it takes without the signs after it.
+    pub fn bare_span(&self, text: &str) -> Range<usize> {
+        self.span.start
+            ..self.span.start
+                + text[self.span.clone()]
+                    .trim_end_matches(CLOSING_SIGNS)
+                    .len()
+                    .max(1)
+    }
+
+    /// The line of `text` that it is on, with its end, if nothing else is there.
+    pub fn own_line(&self, text: &str) -> Option<Range<usize>> {
+        let start = text[..self.span.start].rfind('\n').map_or(0, |at| at + 1);
+        let end = text[self.span.end..]
+            .find('\n')
+            .map_or(text.len(), |at| self.span.end + at + 1);
+        (text[start..end].trim() == &text[self.span.clone()]).then_some(start..end)
+    }
+
     /// The path that the tool tries.
     pub fn tried(&self, dialect: Dialect) -> &str {
         match dialect {
@@ -129,7 +148,7 @@ impl Import {
 }
 
 /// The path from the root that `raw` means in the file `importer`; `None` if it leaves the root.
-pub(super) fn resolve(importer: &ProjectPath, raw: &str) -> Option<ProjectPath> {
+pub fn resolve(importer: &ProjectPath, raw: &str) -> Option<ProjectPath> {
     importer
         .resolve(raw)
         .filter(|_| !raw.starts_with(['/', '~']))

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::file::File;
-use super::globs;
 use super::repository::Repository;
-use crate::catalog::{CodingTool, Extras, Passage, PassageKind, Text};
+use crate::catalog::{CodingTool, Extras, Passage, PassageKind, Text, all_in};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name::ProjectPath;
 
@@ -30,7 +29,7 @@ pub(super) enum When {
 impl When {
     /// For a file that speaks for all of `folder`, which is empty for the root.
     pub fn in_folder(folder: &str) -> Self {
-        let globs = vec![globs::all_in(folder)];
+        let globs = vec![all_in(folder)];
         match folder {
             "" => Self::Always,
             _ => Self::Paths {
@@ -175,7 +174,7 @@ impl<'a> Loader<'a> {
             text,
             access: file.access.clone(),
             is_exported: file.handwritten.is_none(),
-            globs: Vec::from_iter((!folder.is_empty()).then(|| globs::all_in(folder))),
+            globs: Vec::from_iter((!folder.is_empty()).then(|| all_in(folder))),
         });
     }
 

@@ -100,7 +100,10 @@ impl ToolFiles {
             file,
             preloaded,
             ..
-        } in self.agents
+        } in self
+            .agents
+            .into_iter()
+            .filter(|it| it.file.handwritten.is_some())
         {
             agent.preloaded = ids.of_skills(&preloaded, folder);
             (agent.id, agent.path) = (
@@ -166,6 +169,7 @@ impl ToolAgent {
                 mode,
                 delivery: Delivery::of(mode, file.enabled, true),
                 paths,
+                folder: None,
                 envelope: Some(Arc::new(envelope)),
                 span: 0..0,
             });

@@ -4,11 +4,11 @@
 //! wrong with one is a warning, and the rest still builds.
 
 mod agents;
-mod careti;
+pub mod careti;
 mod claude_code;
 pub mod codex;
 mod copilot;
-mod cursor;
+pub mod cursor;
 mod description;
 pub mod exported;
 mod file;
@@ -18,6 +18,7 @@ pub mod gemini_cli;
 mod globs;
 pub mod imports;
 mod loader;
+mod mentions;
 mod merge;
 mod near_misses;
 mod read;
@@ -30,10 +31,16 @@ mod skills;
 mod tools;
 mod twice;
 
+pub use description::{Shelf, USER_ONLY};
+pub use file::{first_line, format_of, restricts_itself};
 pub use globs::{portable as portable_glob, split as split_globs};
 pub use merge::add_agents;
-pub use read::read;
+pub use read::{read, shared_files, tools_in};
 pub use repository::{Surroundings, restrictions};
-pub use tools::{is_input, rule_folders, skill_folders};
+pub use tools::{
+    command_folders, grants_power, home_of_rule, is_guide, is_input, longest_description,
+    rule_folders, skill_folders, subagent_folders,
+};
+pub use twice::near_copies;
 
 pub const SKILL_FILE: &str = "SKILL.md";

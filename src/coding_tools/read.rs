@@ -4,15 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use strum::VariantArray;
 
+use super::description::Description;
 use super::loader::{Loader, When};
 use super::merge::{ToolAgent, ToolFiles};
-use super::repository::{Repository, Surroundings, left_out};
+use super::repository::{Repository, Restrictions, Surroundings, left_out};
 use super::tools::{description, is_input};
 use super::{agents, near_misses, repositories};
 use crate::catalog::layout::is_personal;
-use crate::catalog::{Agent, Catalog, CodingTool, Settings};
+use crate::catalog::{Access, Agent, Catalog, CodingTool, Settings};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
-use crate::files::{Files, Walk, git};
+use crate::files::{Files, InputFile, Walk, git};
 use crate::name::ProjectPath;
 
 const EVERYTHING: Walk = Walk {
@@ -113,6 +114,47 @@ pub fn read(
     pending
 }
 
+/// The files that everyone who has the repository has, without those of repositories inside it.
+pub fn shared_files(files: &Files) -> Vec<InputFile> {
+    let mut shared = files.walk_shared(&EVERYTHING, &mut Vec::new());
+    shared.found.retain(|file| {
+        !shared
+            .repositories
+            .iter()
+            .any(|inner| file.path.starts_with(inner))
+    });
+    shared.found
+}
+
+/// The tools that have files of their own among `found`.
+pub fn tools_in(files: &Files, found: Vec<InputFile>, catalog: &Catalog) -> BTreeSet<CodingTool> {
+    let surroundings = Surroundings {
+        is_project: true,
+        folder_access: &|_| Access::default(),
+        restrictions: &|_| Restrictions::new(),
+    };
+    let repository = Repository::new(files, "", found, catalog, surroundings);
+    let has_own = |tool: &CodingTool| {
+        let Description {
+            folders,
+            subagents,
+            commands,
+            ..
+        } = description(*tool);
+        let mut own = subagents
+            .iter()
+            .chain(commands)
+            .filter(|(home, _)| folders.iter().any(|top| home.starts_with(top)));
+        own.any(|(home, ending)| repository.under(home, ending).next().is_some())
+    };
+    CodingTool::VARIANTS
+        .iter()
+        .copied()
+        .filter(has_own)
+        .chain(present(&repository))
+        .collect()
+}
+
 fn load(
     repository: &Repository<'_>,
     tools: &BTreeSet<CodingTool>,
@@ -127,6 +169,7 @@ fn load(
         let mut loader = Loader::new(tool, repository, diagnostics);
         (description.load)(&mut loader);
         loader.check_twins();
+        loader.check_mentions();
         let found = all.skills.of(description.skills, &mut loader);
         let own = found.iter().filter(|it| it.file.handwritten.is_some());
         let mut skills: Vec<_> = own.map(|it| it.skill.clone()).collect();

@@ -52,6 +52,8 @@ pub(super) struct Repository<'a> {
     found: Vec<InputFile>,
     /// One for each of `found`.
     opened: Vec<OnceLock<Result<Arc<File>, Diagnostic>>>,
+    /// The paths of `found` by file name. It is made when it is first needed.
+    by_name: OnceLock<HashMap<String, Vec<ProjectPath>>>,
     /// The katalog projects in the repository, by folder.
     projects: Vec<(String, Restrictions)>,
 }
@@ -84,6 +86,7 @@ impl<'a> Repository<'a> {
             settings: &project.settings,
             surroundings,
             projects: own.into_iter().chain(others).collect(),
+            by_name: OnceLock::new(),
             opened: found.iter().map(|_| OnceLock::new()).collect(),
             found,
         }
@@ -103,6 +106,31 @@ impl<'a> Repository<'a> {
 
     pub fn has(&self, path: &str) -> bool {
         self.place(path).is_some()
+    }
+
+    /// The files in any folder that have this name.
+    pub fn with_name(&self, name: &str) -> &[ProjectPath] {
+        let by_name = self.by_name.get_or_init(|| {
+            let mut all = HashMap::<_, Vec<_>>::new();
+            for InputFile { path, .. } in &self.found {
+                all.entry(path.file_name().to_owned())
+                    .or_default()
+                    .push(path.clone());
+            }
+            all
+        });
+        by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// `file`, with what `katalog export` wrote set apart. Only the project itself has the sources
+    /// of that.
+    pub fn without_export(&self, file: File) -> Arc<File> {
+        let has_sources = self.surroundings.is_project && self.folder.is_empty();
+        Arc::new(if has_sources {
+            file.without_export(&self.record)
+        } else {
+            file
+        })
     }
 
     pub fn has_any(&self, folders: &[&str]) -> bool {
@@ -178,13 +206,7 @@ impl<'a> Repository<'a> {
                 language,
                 &self.folder_access(&found.path),
             );
-            // Only the project itself has the sources of what it exported.
-            let has_sources = self.surroundings.is_project && self.folder.is_empty();
-            Ok(Arc::new(if has_sources {
-                file.without_export(&self.record)
-            } else {
-                file
-            }))
+            Ok(self.without_export(file))
         };
         let opened = self.opened[self.place(&found.path)?].get_or_init(open);
         opened.as_ref().ok().cloned()
@@ -210,7 +232,10 @@ impl<'a> Repository<'a> {
     pub fn is_withheld(&self, path: &ProjectPath) -> bool {
         self.projects.iter().any(|(folder, restricted)| {
             let inside = path.strip_prefix(folder).map(ProjectPath::from);
-            let Some(path) = inside.filter(is_project_input) else {
+            let is_excluded = |path: &ProjectPath| {
+                folder.is_empty() && self.folder.is_empty() && self.settings.excludes(path)
+            };
+            let Some(path) = inside.filter(|it| is_project_input(it) && !is_excluded(it)) else {
                 return false;
             };
             // These name restricted files or quote them.

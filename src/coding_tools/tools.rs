@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use super::description::Description;
+use super::description::{Description, Shelf};
 use super::{careti, claude_code, codex, copilot, cursor, gemini_cli};
 use crate::catalog::CodingTool;
 use crate::name::ProjectPath;
@@ -36,13 +36,58 @@ pub fn skill_folders(tool: CodingTool) -> &'static [&'static str] {
     description(tool).skills.folders
 }
 
-/// The folders from which the tool takes rules with globs.
-pub fn rule_folders(tool: CodingTool) -> Vec<&'static str> {
-    let borrowed = (tool == CodingTool::Copilot).then_some(claude_code::RULES);
+/// The folders from which the tool takes rules, its own first.
+pub fn rule_folders(tool: CodingTool) -> Vec<Shelf> {
+    let borrowed = claude_code::DESCRIPTION
+        .rules
+        .filter(|_| tool == CodingTool::Copilot);
     description(tool)
         .rules
-        .map(|(folder, _)| folder)
         .into_iter()
         .chain(borrowed)
         .collect()
+}
+
+pub fn subagent_folders(tool: CodingTool) -> &'static [Shelf] {
+    description(tool).subagents
+}
+
+pub fn command_folders(tool: CodingTool) -> &'static [Shelf] {
+    description(tool).commands
+}
+
+/// The tool passes over a skill whose description has more characters.
+pub fn longest_description(tool: CodingTool) -> usize {
+    description(tool).skills.longest_description
+}
+
+/// Whether some tool takes a file of this name for the guide of its folder.
+pub fn is_guide(path: &ProjectPath) -> bool {
+    let mut guides = CodingTool::VARIANTS
+        .iter()
+        .flat_map(|tool| description(*tool).guides);
+    guides.any(|guide| {
+        guide
+            .rsplit('/')
+            .next()
+            .is_some_and(|it| it.eq_ignore_ascii_case(path.file_name()))
+    })
+}
+
+/// The folder for whose files `path` is a rule, if it lies among some tool's rules.
+pub fn home_of_rule(path: &ProjectPath) -> Option<&str> {
+    let shelves = CodingTool::VARIANTS
+        .iter()
+        .filter_map(|tool| description(*tool).rules)
+        .chain([careti::RULES]);
+    let mut homes = shelves.filter_map(|(rules, _)| Some(&path[..path.find(rules)?]));
+    homes.find(|home| home.is_empty() || home.ends_with('/'))
+}
+
+/// Whether this setting of a subagent is a hook, a permission or an MCP server.
+pub fn grants_power(key: &str) -> bool {
+    let key = key.to_lowercase();
+    ["approval", "hook", "mcp", "permission", "sandbox"]
+        .iter()
+        .any(|start| key.starts_with(start))
 }

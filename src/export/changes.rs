@@ -3,10 +3,10 @@
 
 use std::collections::BTreeSet;
 
-use super::Plan;
+use super::plan::Plan;
 use crate::catalog::Package;
 use crate::catalog::layout::is_project_input;
-use crate::coding_tools::exported::{self, BEGIN, END, Record, Written};
+use crate::coding_tools::exported::{self, BEGIN, Block, BlockText, END, Record, Written};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::{self, Change, Content, Files, StoredJson};
 use crate::name::ProjectPath;
@@ -41,6 +41,8 @@ pub fn change(plan: &Plan, files: &Files) -> Result<Change, Vec<Diagnostic>> {
         }));
         results.push(file(
             &path,
+            // A folder such as `docs/` may have a nested guide, and with it rules in a hidden folder.
+            is_project_input(&path) && !path.folder().contains("/."),
             planned.map(|(_, content)| content),
             old.files.get(&*path),
             files,
@@ -48,25 +50,22 @@ pub fn change(plan: &Plan, files: &Files) -> Result<Change, Vec<Diagnostic>> {
     }
     for path in paths(plan.blocks.keys(), old.blocks.keys()) {
         let texts = plan.blocks.get(&path).map_or(&[][..], Vec::as_slice);
-        let text = texts
-            .first()
-            .map(|(source, _)| (source, marked(&path, texts)));
-        new.blocks.extend(text.as_ref().map(|(source, text)| {
-            (
-                path.to_string(),
-                Written {
-                    source: source.to_string(),
-                    sha256: files::hash(text.as_bytes()),
-                },
-            )
-        }));
-        results.push(block(
-            &path,
-            texts,
-            text.map(|(_, text)| text),
-            old.blocks.get(&*path),
-            files,
-        ));
+        let texts = Vec::from_iter(
+            texts
+                .iter()
+                .map(|(source, text)| (source, without_markers(text))),
+        );
+        let entries = texts.iter().map(|(source, text)| BlockText {
+            written: Written {
+                source: source.to_string(),
+                sha256: files::hash(text.as_bytes()),
+            },
+            lines: text.split('\n').count(),
+        });
+        new.blocks.extend(
+            (!texts.is_empty()).then(|| (path.to_string(), Block::Texts(entries.collect()))),
+        );
+        results.push(block(&path, &texts, old.blocks.get(&*path), files));
     }
     let (mut changes, mut refused) = (Vec::new(), Vec::new());
     results.into_iter().for_each(|result| match result {
@@ -74,7 +73,12 @@ pub fn change(plan: &Plan, files: &Files) -> Result<Change, Vec<Diagnostic>> {
         Err(found) => refused.push(found),
     });
     let is_needed = !new.tools.is_empty();
-    if (is_needed && new != old) || (!is_needed && old.schema != 0) {
+    // A record of version 1 is not rewritten just for its format.
+    let is_as_good = old.schema == 1
+        && changes.is_empty()
+        && (&old.tools, &old.files) == (&new.tools, &new.files)
+        && old.blocks.keys().eq(new.blocks.keys());
+    if (is_needed && new != old && !is_as_good) || (!is_needed && old.schema != 0) {
         changes.push(Due {
             path: Record::FILE.into(),
             content: is_needed.then(|| Content {
@@ -106,11 +110,12 @@ fn paths<'a>(
 
 fn file(
     path: &ProjectPath,
+    is_source: bool,
     planned: Option<&Content>,
     written: Option<&Written>,
     files: &Files,
 ) -> Result<Option<Due>, Diagnostic> {
-    if is_project_input(path) || [Package::FOLDER, ".git"].contains(&path.top()) {
+    if is_source || [Package::FOLDER, ".git"].contains(&path.top()) {
         return Err(refusal(
             "a symbolic link leads the export to here, among its own sources",
             Location::file(path),
@@ -121,10 +126,9 @@ fn file(
         path: path.clone(),
         content: planned.cloned(),
     });
-    if files.file(path).is_none() {
+    let Some(now) = files.content_if_any(path)? else {
         return Ok(change.filter(|_| planned.is_some()));
-    }
-    let now = files.content(path)?;
+    };
     let hash = files::hash(&now.bytes);
     match (planned.filter(|it| files::hash(&it.bytes) == hash), written) {
         (Some(same), _) => Ok(change.filter(|_| same.is_executable != now.is_executable)),
@@ -147,11 +151,11 @@ fn file(
 
 fn block(
     path: &ProjectPath,
-    texts: &[(ProjectPath, String)],
-    planned: Option<String>,
-    written: Option<&Written>,
+    texts: &[(&ProjectPath, String)],
+    written: Option<&Block>,
     files: &Files,
 ) -> Result<Option<Due>, Diagnostic> {
+    let planned = (!texts.is_empty()).then(|| marked(path, texts.iter().map(|(_, text)| &**text)));
     let saved = files
         .file(path)
         .map(|_| files.content(path))
@@ -171,14 +175,12 @@ fn block(
         if Some(&now) == planned.as_ref() {
             return Ok(None);
         }
-        if written.is_none_or(|it| it.sha256 != files::hash(now.as_bytes())) {
+        if written.is_none_or(|it| !is_intact(path, it, &now)) {
             let edited = texts
                 .iter()
                 .find(|(_, text)| !now.contains(&format!("\n\n{text}\n\n")))
-                .map(|(source, _)| &**source);
-            let source = edited
-                .or(written.map(|it| &*it.source))
-                .unwrap_or("the agent's files");
+                .or(texts.first());
+            let source = edited.map_or("the agent's files", |(source, _)| source);
             let message = if written.is_some() {
                 "this block was exported, and has been edited by hand"
             } else {
@@ -213,21 +215,34 @@ fn block(
     }))
 }
 
-fn marked(path: &ProjectPath, texts: &[(ProjectPath, String)]) -> String {
-    let texts = Vec::from_iter(texts.iter().map(|(_, text)| &**text)).join("\n\n");
-    // A text that shows the markers must not end the block.
-    let body: String = lines(&texts)
-        .flat_map(|(_, line)| {
-            [
-                if exported::marker(line).is_some() {
-                    " "
-                } else {
-                    ""
-                },
-                line,
-            ]
-        })
-        .collect();
+/// Whether the block `now` holds just what was written.
+fn is_intact(path: &ProjectPath, written: &Block, now: &str) -> bool {
+    let entries = match written {
+        Block::Whole(whole) => return whole.sha256 == files::hash(now.as_bytes()),
+        Block::Texts(entries) => entries,
+    };
+    let mut lines = now.split('\n').skip(if is_toml(path) { 1 } else { 2 });
+    let texts = Vec::from_iter(entries.iter().map(|entry| {
+        let text = Vec::from_iter(lines.by_ref().take(entry.lines)).join("\n");
+        lines.next();
+        text
+    }));
+    entries
+        .iter()
+        .zip(&texts)
+        .all(|(entry, text)| entry.written.sha256 == files::hash(text.as_bytes()))
+        && marked(path, texts.iter().map(String::as_str)) == now
+}
+
+/// A text that shows the markers must not end the block.
+fn without_markers(text: &str) -> String {
+    let indented =
+        lines(text).flat_map(|(_, line)| [exported::marker(line).map_or("", |_| " "), line]);
+    indented.collect()
+}
+
+fn marked<'a>(path: &ProjectPath, texts: impl Iterator<Item = &'a str>) -> String {
+    let body = Vec::from_iter(texts).join("\n\n");
     let begin = format!("{BEGIN} (written by `katalog export`; edit its sources)");
     if is_toml(path) {
         format!("# {begin}\n{body}\n# {END}\n")

@@ -2,79 +2,82 @@
 
 use std::collections::BTreeSet;
 
+use super::plan::Draft;
 use crate::catalog::CodingTool::{self, ClaudeCode, GeminiCli};
-use crate::coding_tools::imports::{self, Dialect};
-use crate::coding_tools::{exported, gemini_cli, rule_folders, skill_folders};
+use crate::coding_tools::exported;
 use crate::files::Files;
 
 pub(super) const SHARED_GUIDE: &str = "AGENTS.md";
+pub(super) const CLAUDE_GUIDE: &str = "CLAUDE.md";
+pub(super) const CLAUDE_ONLY_GUIDE: &str = ".claude/CLAUDE.md";
 pub(super) const GEMINI_GUIDE: &str = "GEMINI.md";
-/// Claude Code follows an import here even where a `CLAUDE.md` or a `CLAUDE.local.md` hides
-/// `AGENTS.md`. In a `CLAUDE.md`, Copilot would follow it too, and send the text twice.
-pub(super) const CLAUDE_BRIDGE: &str = ".claude/rules/katalog.md";
 
-pub(super) struct Layout {
-    /// What is always loaded goes into a block of this file.
-    pub guide: &'static str,
-    pub has_claude_bridge: bool,
-    pub has_gemini_bridge: bool,
-    pub rule_folders: Vec<&'static str>,
-    pub skill_folders: Vec<&'static str>,
-    /// The tools that have no globs, so that the guide points them to each rule.
-    pub without_globs: Vec<CodingTool>,
-}
-
-impl Layout {
-    pub fn new(tools: &BTreeSet<CodingTool>, files: &Files) -> Self {
-        let guide = match Vec::from_iter(tools)[..] {
-            // A new `CLAUDE.md` would hide what people have written in `AGENTS.md`.
-            [ClaudeCode] if handwritten(files, SHARED_GUIDE).trim().is_empty() => "CLAUDE.md",
-            [GeminiCli] => GEMINI_GUIDE,
-            _ => SHARED_GUIDE,
-        };
-        let needs_bridge = |tool| guide == SHARED_GUIDE && tools.contains(&tool);
-        Self {
-            guide,
-            has_claude_bridge: needs_bridge(ClaudeCode),
-            has_gemini_bridge: needs_bridge(GeminiCli) && !gemini_loads_shared_guide(files),
-            rule_folders: cover(tools, rule_folders),
-            skill_folders: cover(tools, |tool| {
-                // Every tool but Claude Code takes the shared folder, so it is the first choice.
-                let mut folders = skill_folders(tool).to_vec();
-                folders.sort_by_key(|folder| !folder.starts_with(".agents/"));
-                folders
-            }),
-            without_globs: tools
-                .iter()
-                .copied()
-                .filter(|tool| rule_folders(*tool).is_empty())
-                .collect(),
+/// What is for all tools goes into a block of the file with this name.
+pub(super) fn guide(draft: &Draft<'_>) -> &'static str {
+    match Vec::from_iter(&draft.plan.tools)[..] {
+        [ClaudeCode] if !has_handwritten(draft.files, SHARED_GUIDE) && may_hide(draft, "") => {
+            CLAUDE_GUIDE
         }
+        [GeminiCli] => GEMINI_GUIDE,
+        _ => SHARED_GUIDE,
     }
 }
 
-/// Few folders, among which each tool has one. The tools with the least choice go first.
-fn cover(
+/// Whether a `CLAUDE.md` in `folder` would keep nothing from Claude Code that it gets now. One at
+/// the top hides every `AGENTS.md`, and any other the one beside it.
+pub(super) fn may_hide(draft: &Draft<'_>, folder: &str) -> bool {
+    let has = |path: String| has_handwritten(draft.files, &path);
+    let is_hidden = |folder: &str| {
+        has(format!("{folder}{CLAUDE_GUIDE}")) || has(format!("{folder}{CLAUDE_ONLY_GUIDE}"))
+    };
+    if is_hidden("") || is_hidden(folder) {
+        return true;
+    }
+    if !folder.is_empty() {
+        return !has(format!("{folder}{SHARED_GUIDE}"));
+    }
+    let guides = draft
+        .shared()
+        .iter()
+        .map(|it| &it.path)
+        .filter(|it| it.file_name() == SHARED_GUIDE);
+    // One in a skill is a part of that skill.
+    guides
+        .filter(|it| !it.split('/').any(|part| part == "skills"))
+        .all(|it| is_hidden(it.folder()) || !has(it.to_string()))
+}
+
+/// Few places, among which each of `tools` has one. The tools with the least choice go first, and
+/// each takes the place that the fewest other exported tools read.
+pub(super) fn cover<P: Copy + PartialEq>(
+    draft: &Draft<'_>,
     tools: &BTreeSet<CodingTool>,
-    folders_of: impl Fn(CodingTool) -> Vec<&'static str>,
-) -> Vec<&'static str> {
-    let mut choices: Vec<_> = tools.iter().map(|tool| folders_of(*tool)).collect();
+    places_of: impl Fn(CodingTool) -> Vec<P>,
+) -> Vec<P> {
+    let others = Vec::from_iter(
+        draft
+            .plan
+            .tools
+            .difference(tools)
+            .flat_map(|tool| places_of(*tool)),
+    );
+    let mut choices = Vec::from_iter(tools.iter().map(|tool| places_of(*tool)));
     choices.sort_by_key(Vec::len);
     let mut chosen = Vec::new();
-    for folders in choices {
-        if !folders.iter().any(|folder| chosen.contains(folder)) {
-            chosen.extend(folders.first());
+    for places in choices {
+        if !places.iter().any(|place| chosen.contains(place)) {
+            chosen.extend(
+                places
+                    .iter()
+                    .min_by_key(|place| others.iter().filter(|it| it == place).count()),
+            );
         }
     }
     chosen
 }
 
-fn gemini_loads_shared_guide(files: &Files) -> bool {
-    let real = |path: &str| files.real_path(&path.trim_start_matches("./").into());
-    let imports = imports::find(&handwritten(files, GEMINI_GUIDE), Dialect::Gemini);
-    let mut loaded = imports.iter().map(|it| &*it.path).chain([GEMINI_GUIDE]);
-    gemini_cli::is_set_to_load(files, SHARED_GUIDE)
-        || loaded.any(|path| real(path) == real(SHARED_GUIDE))
+pub(super) fn has_handwritten(files: &Files, path: &str) -> bool {
+    !handwritten(files, path).trim().is_empty()
 }
 
 /// The text at `path` without katalog's block.

@@ -1,10 +1,11 @@
 //! Changes a text just so far that it means the same in another file.
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use serde_json::Value;
 
 use crate::catalog::{Catalog, Format};
 use crate::coding_tools::imports::{self, Dialect};
-use crate::markdown::{self, regions};
+use crate::markdown::{self, Address, regions};
 use crate::name::ProjectPath;
 use crate::text::replaced;
 
@@ -30,8 +31,8 @@ pub(super) fn moved(
     carried: Option<&str>,
 ) -> String {
     match format {
-        Format::Md if markdown::may_link_locally(body) || body.contains("<a ") => {}
-        Format::Md | Format::Txt => return body.to_owned(),
+        Format::Md => {}
+        Format::Txt => return body.to_owned(),
         _ => {
             let fence = "`".repeat(
                 body.split(|it| it != '`')
@@ -47,34 +48,42 @@ pub(super) fn moved(
             );
         }
     }
+    readdressed(body, |address| {
+        let path = &address.target.path;
+        let literal = from.resolve(path).filter(|_| !path.starts_with('/'));
+        // A coding tool knows none of the short forms that the site takes.
+        let target = catalog
+            .target_of(from, &address.target, address.is_image)
+            .or(literal.clone())?;
+        let is_literal = literal.as_ref() == Some(&target);
+        let is_carried = carried.is_some_and(|folder| target.join("").starts_with(folder));
+        let slash = if is_literal && path.ends_with('/') {
+            "/"
+        } else {
+            ""
+        };
+        let way = if is_carried {
+            from.way_to(&target)
+        } else {
+            to.way_to(&target)
+        };
+        (!is_carried || !is_literal).then(|| way + slash)
+    })
+}
+
+/// The Markdown `body`, in which each link to a path leads where `new_path` says, if it says so.
+pub fn readdressed(body: &str, new_path: impl Fn(&Address) -> Option<String>) -> String {
+    if !markdown::may_link_locally(body) && !body.contains("<a ") {
+        return body.to_owned();
+    }
     let addresses = markdown::addresses(body, markdown::Dialect::Prompt).into_iter();
     let edits = addresses
         .filter(|it| !it.target.is_wiki && !it.target.path.is_empty())
         .filter_map(|address| {
-            let path = &address.target.path;
-            let literal = from.resolve(path).filter(|_| !path.starts_with('/'));
-            // A coding tool knows none of the short forms that the site takes.
-            let target = catalog
-                .target_of(from, &address.target, address.is_image)
-                .or(literal.clone())?;
-            let is_literal = literal.as_ref() == Some(&target);
-            let is_carried = carried.is_some_and(|folder| target.join("").starts_with(folder));
-            let slash = if is_literal && path.ends_with('/') {
-                "/"
-            } else {
-                ""
-            };
-            let way = if is_carried {
-                from.way_to(&target)
-            } else {
-                to.way_to(&target)
-            };
-            (!is_carried || !is_literal).then(|| {
-                (
-                    address.path_span(body),
-                    utf8_percent_encode(&(way + slash), IN_ADDRESS).to_string(),
-                )
-            })
+            Some((
+                address.path_span(body),
+                utf8_percent_encode(&new_path(&address)?, IN_ADDRESS).to_string(),
+            ))
         });
     replaced(body, edits)
 }
@@ -113,14 +122,7 @@ pub(super) fn without_imports(
         .filter(|(dialect, it)| {
             *dialect == Dialect::Gemini || it.looks_like_a_file() || exists(it.bare_path())
         })
-        .map(|(_, it)| {
-            it.span.start
-                ..it.span.start
-                    + text[it.span]
-                        .trim_end_matches(imports::CLOSING_SIGNS)
-                        .len()
-                        .max(1)
-        })
+        .map(|(_, it)| it.bare_span(text))
         .collect();
     spans.sort_by_key(|span| (span.start, span.end));
     replaced(
@@ -138,4 +140,26 @@ pub(super) fn quoted(text: &str) -> String {
         .join(" ")
         .replace("---", "—");
     serde_json::Value::from(line).to_string()
+}
+
+/// `value` as TOML. A text of several lines keeps them, so that a diff shows which has changed.
+pub(super) fn toml(value: &Value) -> String {
+    match value {
+        Value::String(text)
+            if text.contains('\n')
+                && !text.contains("'''")
+                && !text.contains(|it: char| it.is_control() && !"\n\t".contains(it)) =>
+        {
+            format!("'''\n{text}'''")
+        }
+        Value::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(toml)).join(", ")),
+        Value::Object(keys) => {
+            let pairs = keys
+                .iter()
+                .map(|(key, it)| format!("{} = {}", Value::from(&**key), toml(it)));
+            format!("{{ {} }}", Vec::from_iter(pairs).join(", "))
+        }
+        Value::Null => "\"\"".to_owned(),
+        other => other.to_string().replace('\u{7f}', "\\u007f"),
+    }
 }

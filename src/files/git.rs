@@ -79,42 +79,6 @@ impl Repository {
         })
     }
 
-    /// Fetches `revision` of the repository at `url` into the empty folder `store`, and gives its
-    /// commit. Nothing is checked out, so no hook or filter runs. A path starts from the folder
-    /// `from`.
-    pub fn fetch_into(
-        store: &Path,
-        url: &str,
-        revision: &str,
-        from: &Path,
-    ) -> Result<(Self, String), Error> {
-        stdout(git(store).args(["init", "--quiet", "--template="]))?;
-        let fetch = |options: &[&str], wanted: &[&str]| {
-            let mut command = git(from);
-            command.arg("--git-dir").arg(store.join(".git")).args([
-                "-c",
-                "protocol.ext.allow=never",
-                "fetch",
-                "--quiet",
-                "--no-recurse-submodules",
-            ]);
-            stdout(command.args(options).arg("--").arg(url).args(wanted))
-        };
-        let name = match fetch(&["--depth=1", "--no-tags"], &[revision]) {
-            Ok(_) => "FETCH_HEAD",
-            // A server gives a commit only by its whole hash, and some not even so.
-            Err(_) if revision.bytes().all(|it| it.is_ascii_hexdigit()) => {
-                fetch(&["--tags"], &["+refs/heads/*:refs/remotes/origin/*"]).map(|_| revision)?
-            }
-            Err(error) => return Err(error),
-        };
-        let repository = Self::open(store)?;
-        let commit = repository
-            .commit(name)?
-            .ok_or_else(|| Error::Failed(format!("there is no commit {revision}")))?;
-        Ok((repository, commit))
-    }
-
     pub fn remembering(mut self) -> Self {
         self.remembered = Some(RwLock::default());
         self

@@ -7,6 +7,7 @@ pub mod branch;
 mod change;
 mod disk;
 pub mod git;
+pub mod remote;
 mod revision;
 mod stamps;
 mod stored;

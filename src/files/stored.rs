@@ -9,6 +9,8 @@ pub trait StoredJson: Default + DeserializeOwned {
     const FILE: &str;
     /// The version of the format that katalog writes.
     const SCHEMA: u32;
+    /// The oldest version that it still reads.
+    const OLDEST: u32 = Self::SCHEMA;
     /// A file that cannot be used is reported with this code.
     const CODE: Code;
     /// What to do about a damaged file.
@@ -27,7 +29,7 @@ pub trait StoredJson: Default + DeserializeOwned {
                 .at(Location::line(&source, error.line()))
                 .hint(Self::HINT)
         })?;
-        if stored.schema() != Self::SCHEMA {
+        if !(Self::OLDEST..=Self::SCHEMA).contains(&stored.schema()) {
             let newer = Diagnostic::new(Self::CODE, "this was written by a newer katalog");
             return Err(newer.at(Location::file(Self::FILE)).hint("update katalog"));
         }

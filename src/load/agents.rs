@@ -12,9 +12,9 @@ use super::bindings::Resolver;
 use super::manifest::{Environments, Instructions, Manifest};
 use super::tools::Attachments;
 use super::values::{self, ByLanguage, StatedAccess, Translatable};
-use super::{Input, inline, runtime};
-use crate::catalog::layout::{InputFolder, is_yaml, sidecar_owner};
-use crate::catalog::{Access, Agent, Catalog, Settings};
+use super::{Input, inline, package_agents, runtime, subagents};
+use crate::catalog::layout::{InputFolder, is_litter, is_yaml, sidecar_owner};
+use crate::catalog::{Access, Agent, Catalog, Package, Settings};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::InputFile;
 use crate::language::Language;
@@ -44,11 +44,16 @@ pub(super) fn read(input: &Input<'_>, catalog: &mut Catalog, diagnostics: &mut V
         .filter(|file| is_yaml(&file.path) && !is_sidecar(file));
     let (written, unread): (Vec<_>, Vec<_>) =
         manifests.partition_map(|file| match input.files.source(file) {
-            Ok(source) => Either::Left(parse(source, &input.folders.above(&file.path).access)),
+            Ok(source) => Either::Left(parse(
+                source,
+                &input.folders.above(&file.path).access,
+                |_| {},
+            )),
             Err(unread) => Either::Right(unread),
         });
     diagnostics.extend(unread);
-    let bases = Bases::new(&written);
+    let of_packages = of_packages(input, catalog);
+    let bases = Bases::new(written.iter().chain(&of_packages));
     let read = Vec::from_par_iter(written.par_iter().map(|own| {
         let mut found = own.diagnostics.clone();
         let mut reader = Reader {
@@ -56,6 +61,27 @@ pub(super) fn read(input: &Input<'_>, catalog: &mut Catalog, diagnostics: &mut V
             diagnostics: &mut found,
         };
         (agents.read(own, &bases, &mut reader), found)
+    }));
+    let wanted = HashSet::from_iter(
+        read.iter()
+            .flat_map(|(agent, _)| &agent.subagents)
+            .map(|it| name::fold(it.value.trim())),
+    );
+    let subagents = of_packages
+        .iter()
+        .filter(|it| wanted.contains(&name::fold(&it.id)));
+    let package_agents = Vec::from_iter(subagents.map(|own| {
+        let mut found = own.diagnostics.clone();
+        let agent = agents.read(
+            own,
+            &bases,
+            &mut Reader {
+                source: &own.source,
+                diagnostics: &mut found,
+            },
+        );
+        diagnostics.extend(found.into_iter().filter(Diagnostic::is_error));
+        Arc::new(agent)
     }));
     let named = agents
         .attachments
@@ -81,6 +107,7 @@ pub(super) fn read(input: &Input<'_>, catalog: &mut Catalog, diagnostics: &mut V
         }
     }
     catalog.agents.sort_by(|a, b| a.id.cmp(&b.id));
+    catalog.package_agents = package_agents;
     diagnostics.extend(bases::doubled_variants(catalog));
     runtime::attach(
         input,
@@ -88,6 +115,29 @@ pub(super) fn read(input: &Input<'_>, catalog: &mut Catalog, diagnostics: &mut V
         catalog,
         diagnostics,
     );
+}
+
+/// The manifests that were pulled, each under its package's name. One that cannot be read has been
+/// edited by hand, which is reported with its package.
+fn of_packages(input: &Input<'_>, catalog: &Catalog) -> Vec<Written> {
+    let mut all = Vec::new();
+    for package in catalog.settings.packages.keys() {
+        let folder = format!("{}{}", Package::folder(package), InputFolder::Agents);
+        let paths = input.files.all_under(&folder.into()).into_iter();
+        let manifests =
+            paths.filter(|path| is_yaml(path) && !is_litter(path) && sidecar_owner(path).is_none());
+        for source in manifests.filter_map(|path| input.files.source(&input.files.file(path)?).ok())
+        {
+            let own = parse(source, Access::ORG, |node| {
+                package_agents::adopt(node, package, &catalog.settings)
+            });
+            all.push(Written {
+                id: format!("{package}/{}", own.id),
+                ..own
+            });
+        }
+    }
+    all
 }
 
 fn is_inherited(agent: &Agent, found: &Diagnostic) -> bool {
@@ -99,13 +149,14 @@ fn is_inherited(agent: &Agent, found: &Diagnostic) -> bool {
     position.is_some_and(|it| agent.inherits(&(it.range.start..it.range.end)))
 }
 
-fn parse(source: Source, folder: &Access) -> Written {
+fn parse(source: Source, folder: &Access, adjust: impl FnMut(&mut Node)) -> Written {
     let (whole, mut diagnostics) = (0..source.text.len(), Vec::new());
     let reader = &mut Reader {
         source: &source,
         diagnostics: &mut diagnostics,
     };
-    let node = reader.read::<Node>(whole.clone());
+    let mut node = reader.read::<Node>(whole.clone());
+    node.iter_mut().for_each(adjust);
     if node
         .as_ref()
         .is_some_and(|it| it.value == Value::Null || it.value == Value::Map(Vec::new()))
@@ -292,6 +343,8 @@ impl Agents<'_> {
             model,
             model_name,
             languages,
+            subagents: manifest.subagents.unwrap_or_default().0,
+            coding_tools: subagents::settings(manifest.coding_tools.unwrap_or_default(), reader),
             read_tool: manifest.read_tool.unwrap_or(true),
             knowledge: manifest.knowledge.unwrap_or_default().0,
             budget: manifest.budget,

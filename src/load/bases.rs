@@ -54,8 +54,8 @@ impl Written {
 }
 
 impl<'a> Bases<'a> {
-    pub fn new(all: &'a [Written]) -> Self {
-        Self(all.iter().map(|it| (name::fold(&it.id), it)).collect())
+    pub fn new(all: impl Iterator<Item = &'a Written>) -> Self {
+        Self(all.map(|it| (name::fold(&it.id), it)).collect())
     }
 
     /// Gives `None` where the line does not end in a manifest that can be read, which is an error.

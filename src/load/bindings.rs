@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::modes::{Bound, Modes};
 use crate::catalog::layout::InputFolder;
 use crate::catalog::{
-    Access, Agent, Binding, Catalog, Delivery, Document, FileId, FileIndex, Mode, SkillId,
+    Access, Agent, Binding, Catalog, Delivery, Document, FileId, FileIndex, Mode, SkillId, all_in,
 };
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::name;
@@ -117,6 +117,12 @@ impl<'a> Resolver<'a> {
         let skills = &self.catalog.skills;
         let mut ids = Vec::new();
         for raw in names {
+            if raw.value.contains('*') {
+                let mut matching = self.matching_skills(agent, raw, reader);
+                matching.retain(|id| !ids.contains(id));
+                ids.append(&mut matching);
+                continue;
+            }
             let folded = name::fold(raw.value.trim());
             let Some(at) = skills.iter().position(|it| name::fold(&it.name) == folded) else {
                 reader.report(&raw.span, self.unknown_skill(agent, &raw.value));
@@ -131,6 +137,51 @@ impl<'a> Resolver<'a> {
             }
         }
         ids
+    }
+
+    fn matching_skills(
+        &self,
+        agent: &Agent,
+        pattern: &Spanned<String>,
+        reader: &mut Reader<'_>,
+    ) -> Vec<SkillId> {
+        let raw = name::normalize(pattern.value.trim());
+        let expression = name::pattern(&raw);
+        let all = (0..).map(SkillId).zip(&self.catalog.skills);
+        let matching = Vec::from_iter(all.filter(|(_, skill)| {
+            (skill.origin.matches_wildcards() || !raw.starts_with('*'))
+                && may_bind(agent, &skill.access)
+                && expression
+                    .as_ref()
+                    .is_some_and(|it| it.is_match(&skill.name))
+        }));
+        if matching.is_empty() {
+            let empty = Diagnostic::new(Code::EmptyPattern, format!("`{raw}` matches no skill"))
+                .hint("`*` matches the project's own skills, and `company/*` those of a package");
+            let is_needed = agent.is_published() && !raw.starts_with('*');
+            reader.report(
+                &pattern.span,
+                empty.quoting(&raw).with_level(if is_needed {
+                    Level::Error
+                } else {
+                    Level::Warning
+                }),
+            );
+        }
+        // A skill inside another comes with that one.
+        let folders =
+            HashSet::<_>::from_iter(matching.iter().map(|(_, it)| it.original.path().folder()));
+        let outermost = matching.iter().filter(|(_, it)| {
+            it.enabled
+                && !it
+                    .original
+                    .path()
+                    .folders()
+                    .rev()
+                    .skip(1)
+                    .any(|above| folders.contains(above))
+        });
+        outermost.map(|(id, _)| *id).collect()
     }
 
     fn unknown_skill(&self, agent: &Agent, raw: &str) -> Diagnostic {
@@ -155,17 +206,24 @@ impl<'a> Resolver<'a> {
         raw: &Spanned<String>,
     ) -> Binding {
         let file = self.catalog.file(id);
-        let (mode, paths) = match bound {
-            None => (file.mode, Vec::new()),
-            Some(Bound::Mode(mode)) => (*mode, Vec::new()),
-            Some(Bound::Paths { paths }) => (Mode::Link, paths.clone()),
+        let own = |mode| match mode {
+            Mode::Link => (mode, file.scope.paths.clone(), file.scope.folder.clone()),
+            _ => (mode, Vec::new(), None),
         };
+        let (mode, mut paths, folder) = match bound {
+            None => own(file.mode),
+            Some(Bound::Mode(mode)) => own(*mode),
+            Some(Bound::Paths { paths }) => (Mode::Link, paths.clone(), None),
+            Some(Bound::Folder { folder }) => (Mode::Link, Vec::new(), Some(folder.clone())),
+        };
+        paths.extend(folder.as_deref().map(all_in));
         Binding {
             file: id,
             mode,
             delivery: Delivery::of(mode, file.enabled, agent.read_tool),
             as_instructions: false,
             paths,
+            folder,
             envelope: None,
             span: raw.span.clone(),
         }

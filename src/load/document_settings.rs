@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::foreign_keys;
 use super::values::{self, Names, StatedAccess};
-use crate::catalog::{Access, Format, Mode, Text, Visibility, misplaced};
+use super::{foreign_keys, modes};
+use crate::catalog::layout::InputFolder;
+use crate::catalog::{Access, CodingTool, Format, Mode, Scope, Text, Visibility, misplaced};
 use crate::diagnostic::{self, Code, Diagnostic, Level, Levels, Location};
 use crate::files::{Files, InputFile};
 use crate::language::Language;
 use crate::text::source::Source;
 use crate::yaml::front_matter::{self, FrontMatter};
-use crate::yaml::{FromYaml, Node, Reader, Spanned, record};
+use crate::yaml::{FromYaml, List, Node, Reader, Spanned, record};
 
 record! {
     pub(super) struct DocumentSettings {
@@ -22,6 +23,9 @@ record! {
         owner: Spanned<String>,
         tags: Names,
         mode: Spanned<Mode>,
+        paths: Node,
+        folder: Node,
+        coding_tools: List<CodingTool>,
         enabled: Spanned<bool>,
         visibility: Spanned<Visibility>,
         grants: Spanned<Names>,
@@ -32,9 +36,44 @@ record! {
     } else foreign_keys::in_file
 }
 
+impl DocumentSettings {
+    /// A rule that was moved here from a coding tool keeps the globs that it has under that tool's
+    /// key. Only a context file has paths: in a page or a skill, these keys are another program's.
+    fn take_scope(&mut self, all: Option<&Node>, reader: &mut Reader<'_>) -> Scope {
+        let mut scope = Scope::default();
+        if InputFolder::Context.holds(&reader.source.path) {
+            let value = |key| {
+                all?.entries()
+                    .iter()
+                    .find(|(own, _)| own.as_str() == Some(key))
+                    .map(|(_, value)| value)
+            };
+            let is_always = value("alwaysApply").and_then(Node::as_str) == Some("true");
+            let of_tools = value("globs")
+                .or(value("applyTo"))
+                .filter(|it| !is_always && it.as_str() != Some(""));
+            let paths = self
+                .paths
+                .as_ref()
+                .or(of_tools)
+                .and_then(|it| List::from_yaml(it, reader));
+            let folder = self
+                .folder
+                .as_ref()
+                .and_then(|it| Spanned::from_yaml(it, reader));
+            scope = modes::scope(paths, folder, reader).unwrap_or_default();
+        }
+        Scope {
+            coding_tools: self.coding_tools.take().unwrap_or_default().0,
+            ..scope
+        }
+    }
+}
+
 pub(super) struct ReadText {
     pub text: Text,
     pub settings: DocumentSettings,
+    pub scope: Scope,
     /// What its own settings and its folders say.
     pub access: Access,
     /// Its settings have an error, and one of them may be `enabled: false`.
@@ -93,8 +132,11 @@ impl ReadText {
             .iter()
             .flat_map(Node::entries)
             .any(|(key, value)| foreign_keys::marks_draft(&source.path, key, value));
-        let settings = node.and_then(|node| DocumentSettings::from_yaml(&node, &mut reader));
+        let settings = node
+            .as_ref()
+            .and_then(|node| DocumentSettings::from_yaml(node, &mut reader));
         let mut settings = settings.unwrap_or_default();
+        let scope = settings.take_scope(node.as_ref(), &mut reader);
         let may_be_off = diagnostic::has_errors(reader.diagnostics)
             && settings.enabled.is_none()
             && reader.source.text[range.clone()].contains("nable");
@@ -138,6 +180,7 @@ impl ReadText {
         Self {
             text,
             settings,
+            scope,
             access,
             may_be_off,
         }
@@ -192,7 +235,8 @@ fn trimmed(text: String) -> Option<String> {
 }
 
 fn is_ours(key: &str) -> bool {
-    (key != "name" && DocumentSettings::KEYS.contains(&key)) || misplaced::resembles_visibility(key)
+    (!matches!(key, "name" | "paths" | "folder") && DocumentSettings::KEYS.contains(&key))
+        || misplaced::resembles_visibility(key)
 }
 
 /// The bytes of the front matter, and where the body starts. Unclosed front matter leaves no body.

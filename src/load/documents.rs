@@ -11,7 +11,7 @@ use super::folders::{Folders, Inherited};
 use super::grouping::{self, Group, Member};
 use super::{Input, translations, values};
 use crate::catalog::layout::InputFolder;
-use crate::catalog::{Access, Catalog, Document, Settings};
+use crate::catalog::{Access, Catalog, Document, Mode, Settings};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::InputFile;
 use crate::language::Language;
@@ -122,13 +122,21 @@ fn document(
     let ReadText {
         text,
         settings,
+        scope,
         access,
         ..
     } = original;
+    let is_scoped = !scope.paths.is_empty() || scope.folder.is_some();
+    let usual = if is_scoped && folder.mode != Mode::Off {
+        Mode::Link
+    } else {
+        folder.mode
+    };
     let plain = Document::new(first.name.name.to_owned(), first.name.format, text);
     Some(Document {
         id: id.unwrap_or(plain.id),
-        mode: settings.mode.map_or(folder.mode, |mode| mode.value),
+        mode: settings.mode.map_or(usual, |mode| mode.value),
+        scope,
         enabled,
         access: if is_unclear {
             Access::undetermined()

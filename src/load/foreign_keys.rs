@@ -2,6 +2,7 @@
 
 use crate::catalog::layout::InputFolder;
 use crate::catalog::misplaced::resembles_visibility;
+use crate::coding_tools::{USER_ONLY, front_matter};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::name::ProjectPath;
 use crate::yaml::{Node, Reader};
@@ -13,10 +14,11 @@ const ON_DEMAND: &str = "to have it read only when it is needed, write `mode: li
 
 /// For an unknown key in front matter, or in the `.meta.yaml` of one file.
 pub(super) fn in_file(reader: &mut Reader<'_>, key: &Node, value: &Node, known: &[&str]) {
-    if marks_draft(&reader.source.path, key, value) {
+    let raw = key.as_str().unwrap_or_default();
+    let is_command = raw == USER_ONLY && InputFolder::Skills.holds(&reader.source.path);
+    if is_command || marks_draft(&reader.source.path, key, value) {
         return;
     }
-    let raw = key.as_str().unwrap_or_default();
     let value = value.as_str().unwrap_or_default().to_lowercase();
     if let Some(meant) = meant_by(raw, &value, known) {
         let code = match meant {
@@ -25,7 +27,7 @@ pub(super) fn in_file(reader: &mut Reader<'_>, key: &Node, value: &Node, known: 
         };
         let typo = Diagnostic::new(code, format!("unknown key `{raw}`"));
         reader.report(&key.span, typo.did_you_mean(meant));
-    } else if let Some(hint) = counterpart(&raw.to_lowercase(), &value) {
+    } else if let Some(hint) = counterpart(&raw.to_lowercase(), &value, has_globs(reader)) {
         let message = format!("`{raw}` is another tool's setting, which katalog does not follow");
         reader.report(
             &key.span,
@@ -59,10 +61,15 @@ pub(super) fn in_folder(reader: &mut Reader<'_>, key: &Node, value: &Node, known
     );
 }
 
+fn has_globs(reader: &Reader<'_>) -> bool {
+    let globs = front_matter::read(&reader.source.text);
+    globs.text("globs").is_some()
+}
+
 fn meant_by<'k>(raw: &str, value: &str, known: &[&'k str]) -> Option<&'k str> {
     let folded = raw.to_lowercase();
     let is_meant = |key: &&str| match (*key, strsim::osa_distance(&folded, key)) {
-        ("name", _) => false,
+        ("name", _) | ("paths" | "folder", 1..) => false,
         (_, 0) => true,
         ("visibility", _) => resembles_visibility(raw),
         // Short keys have honest neighbours, such as `model`, `tabs` and `uid`.
@@ -74,7 +81,7 @@ fn meant_by<'k>(raw: &str, value: &str, known: &[&'k str]) -> Option<&'k str> {
 }
 
 /// How to say in katalog what another tool's setting says, if it would change what is delivered.
-fn counterpart(key: &str, value: &str) -> Option<&'static str> {
+fn counterpart(key: &str, value: &str, has_globs: bool) -> Option<&'static str> {
     let (is_on, is_off) = (ON.contains(&value), OFF.contains(&value));
     match key {
         "disabled"
@@ -92,8 +99,7 @@ fn counterpart(key: &str, value: &str) -> Option<&'static str> {
         }
         "published" | "publish" | "active" if is_off => Some(SWITCH_OFF),
         "status" if matches!(value, "draft" | "disabled" | "archived") => Some(SWITCH_OFF),
-        "alwaysapply" if is_off => Some(ON_DEMAND),
-        "globs" | "applyto" | "paths" => Some(ON_DEMAND),
+        "alwaysapply" if is_off && !has_globs => Some(ON_DEMAND),
         _ => None,
     }
 }

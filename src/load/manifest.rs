@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use super::evals::EvalSettings;
 use super::modes::Context;
 use super::values::{ByLanguage, Names, Translatable};
-use crate::catalog::{Role, Status, Visibility};
+use crate::catalog::{CodingTool, Role, Status, Visibility};
 use crate::diagnostic::Levels;
 use crate::language::Language;
 use crate::llm::Parameter;
@@ -16,7 +16,7 @@ record! {
     /// One agent. Its id is the name of this file.
     #[schemars(title = "katalog agent", deny_unknown_fields)]
     pub struct Manifest {
-        /// The id of an agent whose settings this one starts from.
+        /// The id of an agent whose settings this one starts from. That of a package is `company/base`.
         extends: Spanned<String>,
         /// A runtime that asks for the extended agent in this variant gets this one.
         variant: Spanned<String>,
@@ -52,7 +52,12 @@ record! {
         read_tool: bool,
         /// Names or patterns of context files in prompt order, each with its mode.
         context: Context,
+        /// Names or patterns of skills.
         skills: List<Spanned<String>>,
+        /// The agents that `katalog export` writes as the coding tools' subagents.
+        subagents: List<Spanned<String>>,
+        /// The coding tools that get it as a subagent, each with settings of its own. Default: all.
+        coding_tools: ToolSettings,
         /// The names of the collections that it searches.
         knowledge: Names,
         /// The most tokens that a turn may start with.
@@ -116,6 +121,7 @@ record! {
 }
 
 pub type Variables = Entries<Spanned<String>, Option<VariableSettings>>;
+pub type ToolSettings = Entries<CodingTool, Option<Entries<Spanned<String>, Node>>>;
 pub type Parameters = Entries<Spanned<Parameter>, Node>;
 
 #[derive(Debug, Clone, JsonSchema)]

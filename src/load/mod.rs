@@ -17,12 +17,14 @@ mod inline;
 mod manifest;
 mod modes;
 mod nav;
+mod package_agents;
 mod package_settings;
 pub mod packages;
 mod proposals;
 mod runtime;
 mod settings;
 mod skills;
+mod subagents;
 mod tokenizers;
 mod tools;
 mod translations;
@@ -34,7 +36,9 @@ use std::sync::Arc;
 
 use folders::Folders;
 pub use manifest::Manifest;
+pub use modes::glob_flaw;
 pub use settings::SettingsFile;
+pub use skills::may_travel;
 pub use tokenizers::{counts, damaged_tokenizers};
 pub use usage::ledger;
 pub use values::OTHER_WORDS_FOR_OFF;
@@ -55,8 +59,15 @@ const INPUT: Walk = Walk {
                 path.file_name(),
                 ".idea" | ".obsidian" | ".trash" | ".venv" | ".vitepress" | ".vscode" | ".vuepress"
             );
+        let is_part_of_a_skill = InputFolder::Skills.holds(path)
+            && matches!(
+                path.file_name(),
+                ".gitattributes" | ".github" | ".gitignore" | ".gitkeep" | ".vscode"
+            );
         &**path == Settings::FILE
-            || (InputFolder::of(path).is_some() && !is_of_an_app && !layout::is_left_behind(path))
+            || (InputFolder::of(path).is_some()
+                && (!is_of_an_app || is_part_of_a_skill)
+                && !layout::is_left_behind(path))
     },
     is_reported: |path| !is_hidden(path),
     most: 200_000,
@@ -67,19 +78,20 @@ struct Input<'a> {
     files: &'a Files,
     /// The files that are not hidden, sorted by path.
     found: Vec<InputFile>,
+    hidden: Vec<InputFile>,
     folders: Folders<'a>,
 }
 
 impl<'a> Input<'a> {
     fn new(files: &'a Files, listed: &[InputFile]) -> Self {
-        let found = listed
+        let (hidden, found) = listed
             .iter()
-            .filter(|file| !is_hidden(&file.path))
             .cloned()
-            .collect();
+            .partition(|file| is_hidden(&file.path));
         Self {
             files,
             found,
+            hidden,
             folders: Folders::new(files),
         }
     }
@@ -111,8 +123,8 @@ pub fn load_as(files: &Files, adjust: impl FnOnce(&mut Settings)) -> (Catalog, V
         diagnostics.extend(unread::misnamed_folders(files));
     }
     diagnostics.extend(unfinished_change(files));
+    let mut catalog = read_settings(files, &mut listed, diagnostics);
     let input = Input::new(files, &listed);
-    let mut catalog = settings::read(&input, diagnostics);
     adjust(Arc::make_mut(&mut catalog.settings));
     input.read_texts(&mut catalog, diagnostics);
     packages::read(files, &mut catalog, diagnostics);
@@ -144,6 +156,7 @@ pub fn load_as(files: &Files, adjust: impl FnOnce(&mut Settings)) -> (Catalog, V
     coding_tools::add_agents(of_tools.agents, &mut catalog);
     runtime::resolve_handoffs(&mut catalog);
     diagnostics.extend(settings::unknown_export(&catalog));
+    diagnostics.extend(subagents::unknown(&catalog));
     diagnostics.extend(nav::unknown_pages(&catalog));
     proposals::read(&input, &mut catalog, diagnostics);
     clashes::report(&catalog, diagnostics);
@@ -170,20 +183,39 @@ pub fn load_as(files: &Files, adjust: impl FnOnce(&mut Settings)) -> (Catalog, V
     (catalog, all)
 }
 
+/// Reads `katalog.yaml`, and drops what that excludes from `listed` and from the diagnostics.
+fn read_settings(
+    files: &Files,
+    listed: &mut Vec<InputFile>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Catalog {
+    let catalog = settings::read(
+        &Input::new(files, files::under(listed, Settings::FILE)),
+        diagnostics,
+    );
+    listed.retain(|file| !catalog.settings.excludes(&file.path));
+    diagnostics.retain(|it| {
+        it.path()
+            .is_none_or(|path| !catalog.settings.excludes(path))
+    });
+    catalog
+}
+
 /// Only the files, pages and skills of a project, under `settings` or else its own.
 pub fn texts_alone(
     files: &Files,
     settings: Option<Settings>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Catalog {
-    let input = Input::new(files, &files.walk(&INPUT, diagnostics));
+    let mut listed = files.walk(&INPUT, diagnostics);
     let mut catalog = settings.map_or_else(
-        || settings::read(&input, diagnostics),
+        || read_settings(files, &mut listed, diagnostics),
         |settings| Catalog {
             settings: Arc::new(settings),
             ..Catalog::default()
         },
     );
+    let input = Input::new(files, &listed);
     input.read_texts(&mut catalog, diagnostics);
     documents::reject_opening_links(&input.found, &catalog, diagnostics);
     catalog.folder_settings = input.folders.finish(diagnostics);

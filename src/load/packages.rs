@@ -141,7 +141,7 @@ pub(super) fn read(files: &Files, catalog: &mut Catalog, diagnostics: &mut Vec<D
         };
         let (folder, mut found) = (Package::folder(name), Vec::new());
         let files = files.within(&folder);
-        found.extend(edits(&files, locked).into_iter().map(|it| it.hint(format!("make the change in the package's own repository; restore this with git, or delete it and {hint}"))));
+        found.extend(edits(&files, locked).into_iter().map(|it| it.hint(format!("make the change in the package's own repository; `katalog pull --locked {name}` restores the copy"))));
         let own = Settings {
             languages: locked.languages.clone(),
             translation_layout: locked.translation_layout,
@@ -164,7 +164,7 @@ pub(super) fn read(files: &Files, catalog: &mut Catalog, diagnostics: &mut Vec<D
 }
 
 /// How the files of a package differ from those that were pulled.
-fn edits(files: &Files, locked: &Locked) -> Vec<Diagnostic> {
+pub fn edits(files: &Files, locked: &Locked) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let listed = files.walk(&FILES, &mut found);
     found.retain(|it| it.code == Code::UnsafeLink);
@@ -193,7 +193,10 @@ fn edits(files: &Files, locked: &Locked) -> Vec<Diagnostic> {
 }
 
 fn hash_of(files: &Files, file: &InputFile) -> Option<String> {
-    files.bytes(file).ok().map(|bytes| files::hash(&bytes))
+    files
+        .bytes_up_to(file, u64::MAX)
+        .ok()
+        .map(|bytes| files::hash(&bytes))
 }
 
 fn add(package: &str, own: &Catalog, catalog: &mut Catalog) {
@@ -208,6 +211,7 @@ fn add(package: &str, own: &Catalog, catalog: &mut Catalog) {
         let plain = Document::new(name, file.format, file.original.within(&folder));
         catalog.files.push(Arc::new(Document {
             mode: file.mode,
+            scope: file.scope.clone(),
             enabled: file.enabled,
             access: file.access.clone(),
             tags: file.tags.clone(),

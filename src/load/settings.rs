@@ -8,6 +8,7 @@ use super::package_settings::{self, PackageSettings};
 use super::values::Translatable;
 use super::{Input, tokenizers};
 use crate::catalog::Gate;
+use crate::catalog::layout::InputFolder;
 use crate::catalog::{
     Agent, AgentOrigin, Catalog, CodingTool, Export, Labels, NavEntry, Settings, TranslationLayout,
 };
@@ -55,6 +56,8 @@ record! {
         formats: List<RequestFormat>,
         /// The coding tools whose files are read too.
         sources: List<CodingTool>,
+        /// Folders such as `docs` that are the repository's own. Only their subfolder `katalog/` is read.
+        exclude: List<InputFolder>,
         /// Other projects whose files `katalog pull` copies here, by the name under which they are bound.
         packages: Entries<Spanned<String>, Spanned<PackageSettings>>,
         /// What `katalog export` writes.
@@ -207,6 +210,7 @@ impl SettingsFile {
             counts: counts.unwrap_or_default(),
             usage: Usage::of(&ledger.unwrap_or_default()).into(),
             formats,
+            exclude: self.exclude.unwrap_or_default().0,
             sources: self.sources.unwrap_or_default().0,
             packages: self
                 .packages

@@ -1,6 +1,6 @@
 //! Reads Agent Skills folders.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -8,11 +8,12 @@ use rayon::prelude::*;
 use super::Input;
 use super::document_settings::ReadText;
 use crate::catalog::layout::{InputFolder, is_personal};
-use crate::catalog::{Access, Document, Format, Settings, Skill, SkillFile};
+use crate::catalog::{Access, Document, Format, Scope, Settings, Skill, SkillFile};
 use crate::coding_tools::{SKILL_FILE, skill_rules};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::files::{Files, InputFile};
+use crate::files::{self, Files, InputFile};
 use crate::language::Language;
+use crate::name::ProjectPath;
 
 /// Gives the skills sorted by name.
 pub(super) fn read(
@@ -92,14 +93,30 @@ pub(super) fn read(
             main.access
                 .is_within(&input.folders.above(path).access.or_owned_by(&main.access))
         };
-        let assets = folder.files.iter().filter(|(name, file)| {
-            files.iter().all(|it| it.name != *name) && is_open(&file.path) && is_open(&file.real)
-        });
+        let home = folder.main.path.folder();
+        let hidden = files::under(&input.hidden, home)
+            .iter()
+            .filter(|it| may_travel(&it.path) && may_travel(&it.real));
+        let hidden = hidden.map(|file| (&file.path[home.len()..], file));
+        let assets = folder
+            .files
+            .iter()
+            .copied()
+            .chain(hidden)
+            .filter(|(name, file)| {
+                files.iter().all(|it| it.name != *name)
+                    && is_open(&file.path)
+                    && is_open(&file.real)
+            });
         let skill = Skill {
-            assets: assets.map(|(name, _)| (*name).to_owned()).collect(),
+            assets: assets.map(|(name, _)| name.to_owned()).collect(),
             files,
             document: Document {
                 enabled: main.is_enabled(),
+                scope: Scope {
+                    coding_tools: main.scope.coding_tools.clone(),
+                    ..Scope::default()
+                },
                 access,
                 levels: main.settings.checks.unwrap_or_default(),
                 translations,
@@ -114,11 +131,65 @@ pub(super) fn read(
             .map(read)
             .unzip();
     diagnostics.extend(found.into_iter().flatten());
+    nest(&mut skills);
     skills.sort_by(|a, b| a.name.cmp(&b.name));
     super::clashes::separate_slugs(&mut skills, |Skill { document: it, .. }| {
         (&it.name, &it.access, &mut it.slug)
     });
     skills.into_iter().map(Arc::new).collect()
+}
+
+/// Whether a file goes along with its skill. A sample such as `.env.example` holds no secret.
+pub fn may_travel(path: &ProjectPath) -> bool {
+    let is_sample = matches!(path.extension(), "example" | "sample" | "template");
+    (is_sample || !is_personal(path))
+        && !path.file_name().starts_with(".meta")
+        && path.file_name() != ".DS_Store"
+}
+
+/// A skill inside another is a part of that one, and travels with it. It is a skill by itself too,
+/// unless its name is taken.
+fn nest(skills: &mut Vec<Skill>) {
+    let places = HashMap::<_, _>::from_iter(
+        skills
+            .iter()
+            .map(|it| it.original.path().folder().to_owned())
+            .zip(0..),
+    );
+    let mut uses = HashMap::<_, usize>::new();
+    skills
+        .iter()
+        .for_each(|it| *uses.entry(it.name.clone()).or_default() += 1);
+    let mut is_kept = vec![true; skills.len()];
+    for inner in 0..skills.len() {
+        let (main, access) = (
+            skills[inner].original.path().clone(),
+            skills[inner].access.clone(),
+        );
+        let paths = Vec::from_iter(skills[inner].paths().map(|(_, path)| path));
+        for (home, &outer) in main
+            .folders()
+            .rev()
+            .skip(1)
+            .filter_map(|it| places.get_key_value(it))
+        {
+            // A hidden file of the inner skill has been taken for one of the outer's.
+            skills[outer]
+                .assets
+                .retain(|name| !name.starts_with(&main.folder()[home.len()..]));
+            if skills[inner].enabled
+                && !access.undetermined
+                && skills[outer].access.is_within(&access)
+            {
+                skills[outer]
+                    .assets
+                    .extend(paths.iter().map(|path| path[home.len()..].to_owned()));
+                is_kept[inner] = uses[&skills[inner].name] == 1;
+            }
+        }
+    }
+    let mut is_kept = is_kept.into_iter();
+    skills.retain(|_| is_kept.next().unwrap_or(true));
 }
 
 pub(super) struct Folder<'a> {
@@ -186,15 +257,8 @@ impl Folder<'_> {
             }),
             Err(error) => {
                 let is_text = Format::of_path(name).is_some();
-                diagnostics.push(match error.code {
-                    Code::NotUtf8 | Code::Limit if !is_text => Diagnostic::new(
-                        Code::IgnoredFile,
-                        "left out of bundles, which carry only text",
-                    )
-                    .at(Location::file(&file.path))
-                    .hint("ship it beside the bundle, and list it in `.katalogignore`"),
-                    _ => error,
-                });
+                let is_asset = !is_text && matches!(error.code, Code::NotUtf8 | Code::Limit);
+                diagnostics.extend((!is_asset).then_some(error));
                 None
             }
         };

@@ -23,6 +23,13 @@ pub(super) fn files(
     catalog: &Catalog,
     reported: &[Diagnostic],
 ) -> Vec<Diagnostic> {
+    let in_skills = Vec::from_iter(
+        catalog
+            .skills
+            .iter()
+            .flat_map(|it| it.paths())
+            .map(|(_, path)| path),
+    );
     let known: HashSet<_> = (catalog.inputs().map(|input| &input.source.path))
         .chain(
             catalog
@@ -31,6 +38,7 @@ pub(super) fn files(
                 .map(|proposal| &proposal.source.path),
         )
         .chain(catalog.images.keys().chain(catalog.overrides.keys()))
+        .chain(&in_skills)
         .chain(reported.iter().filter_map(Diagnostic::path))
         .collect();
     let unread = found

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use schemars::JsonSchema;
 
+use crate::catalog::layout::InputFolder;
 use crate::catalog::{
     Access, CodingTool, EvalTrigger, Mode, Role, Status, TranslationLayout, Verdict, Visibility,
     misplaced,
@@ -194,6 +195,7 @@ pub(super) fn joined(inherited: &[String], own: Option<Names>) -> Vec<String> {
 
 choice! {
     CodingTool: "a coding tool",
+    InputFolder: "a folder that katalog reads",
     EvalTrigger: "an occasion",
     RequestFormat: "a request format",
     Role: "a role",

@@ -129,6 +129,7 @@ impl Thaw<'_> {
                 delivery: Delivery::of(slot.mode, true, true),
                 as_instructions: slot.role.is_some(),
                 paths: slot.paths.clone(),
+                folder: None,
                 envelope: None,
                 span: 0..0,
             })

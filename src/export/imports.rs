@@ -1,0 +1,139 @@
+//! Puts the text of each `@path` import beside its importer, since not every tool follows imports.
+
+use std::collections::{HashMap, HashSet};
+
+use super::plan::{Draft, Piece};
+use super::reach::{Extent, Reach};
+use crate::catalog::{Format, Package};
+use crate::coding_tools::imports::{self, Dialect, Import};
+use crate::coding_tools::{self, exported, front_matter};
+use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::name::{self, ProjectPath};
+use crate::text::replaced;
+
+/// `pieces` with all that they import. A text that comes by several ways is there once.
+pub(super) fn followed(draft: &mut Draft<'_>, pieces: Vec<Piece>) -> Vec<Piece> {
+    let mut all = Vec::new();
+    for piece in pieces {
+        follow(draft, piece, &mut HashSet::new(), &mut all);
+    }
+    let mut places = HashMap::new();
+    let mut by_source = Vec::<Vec<Piece>>::new();
+    for piece in all {
+        let place = *places
+            .entry(piece.source.clone())
+            .or_insert(by_source.len());
+        by_source.resize_with(by_source.len().max(place + 1), Vec::new);
+        by_source[place].push(piece);
+    }
+    let merged = by_source.into_iter().flat_map(|same| {
+        let is_for_all = same.iter().any(|it| it.is_for_all);
+        let reaches = Reach::merged(same.iter().map(|it| it.reach.clone()));
+        reaches.into_iter().map(move |reach| Piece {
+            reach,
+            is_for_all,
+            ..same[0].clone()
+        })
+    });
+    merged.collect()
+}
+
+fn follow(
+    draft: &mut Draft<'_>,
+    mut piece: Piece,
+    seen: &mut HashSet<ProjectPath>,
+    all: &mut Vec<Piece>,
+) {
+    if !seen.insert(piece.source.clone()) {
+        return;
+    }
+    if piece.format != Format::Md || piece.reach.extent == Extent::OnDemand {
+        return all.push(piece);
+    }
+    let (mut edits, mut imported) = (Vec::new(), Vec::new());
+    for import in imports::find(&piece.body, Dialect::Claude) {
+        let line = import.own_line(&piece.body);
+        match target(draft, &piece, &import) {
+            Some(text) => {
+                let mention = (import.bare_span(&piece.body), format!("`{}`", text.source));
+                edits.push(line.map_or(mention, |line| (line, String::new())));
+                imported.push(text);
+            }
+            None if line.is_some() && import.looks_like_a_file() => {
+                let lost = Diagnostic::new(
+                    Code::BrokenImport,
+                    format!("no tool gets what `@{}` imports", import.bare_path()),
+                );
+                let hint = "name a file from the folder of this one; a guide and a file that is ignored, personal or restricted stay out";
+                draft.report(lost.at(Location::file(&piece.source)).hint(hint));
+            }
+            None => {}
+        }
+    }
+    if !edits.is_empty() {
+        piece.body = replaced(&piece.body, edits.into_iter())
+            .trim_matches('\n')
+            .to_owned();
+    }
+    all.extend((imported.is_empty() || !piece.body.is_empty()).then_some(piece));
+    imported
+        .into_iter()
+        .for_each(|it| follow(draft, it, seen, all));
+}
+
+/// What `import` brings, if everyone may read that. A package imports only its own files.
+fn target(draft: &Draft<'_>, importer: &Piece, import: &Import) -> Option<Piece> {
+    // A guide that was moved into `context/` names its imports from the top.
+    let top = import
+        .own_line(&importer.body)
+        .map(|_| ProjectPath::default());
+    let mut paths = [importer.source.clone()]
+        .into_iter()
+        .chain(top)
+        .filter_map(|from| imports::resolve(&from, import.bare_path()));
+    let file = paths.find_map(|path| draft.files.file(path))?;
+    let package = |path: &str| draft.catalog.package_of(path).map(|it| &it.name);
+    if importer.source.top() == Package::FOLDER && package(&importer.source) != package(&file.real)
+    {
+        return None;
+    }
+    let (slug, format, body) = match draft
+        .catalog
+        .document_at(&file.real)
+        .filter(|it| !it.origin.is_named_by_path())
+    {
+        Some(it) if it.access.is_restricted() || it.access.is_draft || !it.enabled => return None,
+        Some(it) => {
+            let text = it.texts().find(|text| *text.path() == file.real)?;
+            // The comments in a docs page are not for its readers.
+            (it.slug.clone(), it.format, text.published().text.to_owned())
+        }
+        None if coding_tools::is_guide(&file.real) || !draft.is_shared(&file.path) => return None,
+        None => {
+            let (source, format) = (
+                draft.files.source(&file).ok()?,
+                coding_tools::format_of(&file.real),
+            );
+            let start = if format == Format::Md {
+                front_matter::read(&source.text).body_start
+            } else {
+                0
+            };
+            let body = source.text[source.body_from(start)].to_owned();
+            (
+                format!("imported/{}", name::slug(&file.real.replace('.', "-"))),
+                format,
+                body,
+            )
+        }
+    };
+    (!body.starts_with(exported::NOTICE)).then(|| Piece {
+        source: file.real,
+        slug,
+        description: None,
+        format,
+        body,
+        reach: importer.reach.clone(),
+        ..*importer
+    })
+}
