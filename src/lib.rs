@@ -69,6 +69,7 @@ pub mod internals {
     };
     pub use crate::project::{Options, Project};
     pub use crate::serve::route;
+    pub use crate::site::Edition;
     pub use crate::text::source::Source;
     pub use crate::yaml::{Reader, front_matter};
 }

@@ -8,6 +8,7 @@ use super::{Failure, Folder, Saving, console};
 use crate::author::{self, Imported, Listing, Workspace};
 use crate::catalog::CodingTool;
 use crate::diagnostic::Code;
+use crate::files::Change;
 use crate::llm::Tokens;
 use crate::project::{Agents, Options, Project};
 use crate::text::credentials::mask;
@@ -19,13 +20,17 @@ use crate::{checks, diagnostic};
 const MOST_LINES: usize = 6;
 
 pub(super) fn run(saving: Saving, folder: Folder) -> Result<(), Failure> {
-    let workspace = Workspace::in_any_folder(&folder.root()?, Options::for_errors(Agents::None))?;
+    let mut workspace =
+        Workspace::in_any_folder(&folder.root()?, Options::for_errors(Agents::None))?;
     let (change, imported) = author::import_tools(workspace.project())?;
     let Some(after) = &imported.after else {
         console::status("Unchanged", "as the tools have no file that could move");
         return console::styled(remarks(&imported));
     };
-    saving.save(workspace, change, || {
+    // The import has refused new errors itself, and each warning has only moved with its text.
+    workspace.stage(change);
+    workspace.accept_findings();
+    saving.save(workspace, Change::default(), || {
         console::status(
             "Imported",
             format!("{}; commit all of it", summary(&imported)),

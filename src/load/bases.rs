@@ -94,8 +94,16 @@ impl<'a> Bases<'a> {
         ids.sort_unstable();
         Diagnostic::new(Code::UnknownAgent, format!("there is no agent `{raw}`"))
             .quoting(raw)
-            .hint(name::suggestion(raw, ids))
+            .hint(pull_hint(raw).unwrap_or_else(|| name::suggestion(raw, ids)))
     }
+}
+
+/// The hint for an unknown agent, if it is named as one of a package.
+pub(super) fn pull_hint(raw: &str) -> Option<String> {
+    let (package, _) = raw.split_once('/')?;
+    Some(format!(
+        "`katalog pull {package}` fetches it, if that package has it and nothing in it is restricted"
+    ))
 }
 
 impl Line<'_> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
+use super::bases::pull_hint;
 use super::manifest::ToolSettings;
 use crate::catalog::{AgentOrigin, Catalog, CodingTool};
 use crate::coding_tools::grants_power;
@@ -50,12 +51,8 @@ pub(super) fn unknown(catalog: &Catalog) -> Vec<Diagnostic> {
         .filter(|it| it.origin == AgentOrigin::Manifest && !it.access.is_restricted());
     unknown
         .map(|(agent, raw)| {
-            let hint = match raw.value.split_once('/') {
-                Some((package, _)) => {
-                    format!("check that `include` lets it in, and run `katalog pull {package}`")
-                }
-                None => name::suggestion(&raw.value, open.clone().map(|it| &*it.id)),
-            };
+            let hint = pull_hint(&raw.value)
+                .unwrap_or_else(|| name::suggestion(&raw.value, open.clone().map(|it| &*it.id)));
             Diagnostic::new(
                 Code::UnknownAgent,
                 format!("there is no agent `{}`", raw.value),

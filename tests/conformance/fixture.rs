@@ -4,7 +4,7 @@
 //! lines `read: PATH`, for a file that the tool then works on. Each file follows a line `== PATH`,
 //! `== PATH * COUNT` or `== LINK -> TARGET`. In paths and texts, `$N` is the number of the copy. In
 //! texts, `$ME` is the marker `«PATH»`, `$ABOUT` is `«about PATH»`, and `$WORDS(N)` is N characters
-//! of prose.
+//! of prose. One whose name starts with `import-` is recorded a second time, after an import.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -25,6 +25,8 @@ pub type Markers = BTreeMap<String, usize>;
 pub struct Fixture {
     pub name: String,
     text: String,
+    /// It is written as `katalog import tools` leaves it.
+    is_imported: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,8 +60,18 @@ impl Fixture {
             .map(|file| Self {
                 name: file.file_name().to_string_lossy().replace(".txt", ""),
                 text: fs::read_to_string(file.path()).expect("a fixture is text"),
+                is_imported: false,
             })
             .collect();
+        let imported = all
+            .iter()
+            .filter(|it| it.name.starts_with("import-"))
+            .map(|it| Self {
+                name: format!("{}-after", it.name),
+                text: it.text.clone(),
+                is_imported: true,
+            });
+        all.extend(Vec::from_iter(imported));
         all.sort_by(|a, b| a.name.cmp(&b.name));
         all
     }
@@ -100,15 +112,20 @@ impl Fixture {
                 }
             }
         }
-        if root.join("katalog.yaml").exists() {
+        if self.is_imported || root.join("katalog.yaml").exists() {
             let export = Command::new(katalog)
-                .arg("export")
+                .args(if self.is_imported {
+                    &["import", "tools"][..]
+                } else {
+                    &["export"]
+                })
                 .current_dir(root)
                 .output()?;
             assert!(export.status.success(), "{export:?}");
             fs::remove_file(root.join("katalog.yaml"))?;
             fs::remove_dir_all(root.join("agents"))?;
-            // No coding tool reads this, so it has no part in what was recorded.
+            // No coding tool reads these, so they have no part in what was recorded.
+            fs::remove_file(root.join("katalog.export.json"))?;
             fs::remove_file(root.join(".prettierignore"))?;
         }
         let mut hash = Sha256::new();

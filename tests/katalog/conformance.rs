@@ -27,7 +27,6 @@ fn differences(fixture: &Fixture) -> Vec<String> {
         "katalog.yaml",
         "sources: [claude-code, codex, copilot, gemini-cli]\nchecks: {merge-conflict: off}",
     );
-    let _ = std::fs::remove_file(project.path("katalog.export.json"));
     project.run(&["build", "--only", "bundles"]).exits(0);
     let costs = |more: &[&str]| {
         project
@@ -152,4 +151,57 @@ fn each_tool_gets_every_exported_text_once() {
             assert_eq!(sent.paths["web/api/cart.ts"].get("context/python.md"), None);
         }
     }
+}
+
+#[test]
+fn after_an_import_each_tool_sends_every_text_that_it_sent_before_and_none_twice() {
+    let all = Fixture::all();
+    let after = |it: &Fixture| {
+        all.iter()
+            .find(|other| other.name == format!("{}-after", it.name))
+    };
+    let pairs = Vec::from_iter(all.iter().filter_map(|it| Some((it, after(it)?))));
+    assert_eq!(pairs.len(), 2);
+    for (fixture, after) in pairs {
+        let after = recording(after);
+        for (tool, old) in recording(fixture).tools {
+            let (new, place) = (&after.tools[&tool], format!("{} {tool}", fixture.name));
+            assert!(
+                !old.start.is_empty() && old.start.keys().all(|it| new.start.contains_key(it)),
+                "{place}"
+            );
+            assert!(
+                new.start
+                    .values()
+                    .chain(new.paths.values().flat_map(|it| it.values()))
+                    .all(|count| *count == 1),
+                "{place}"
+            );
+            for (path, markers) in &old.paths {
+                assert!(
+                    markers
+                        .keys()
+                        .all(|it| new.start.contains_key(it) || new.paths[path].contains_key(it)),
+                    "{place} {path}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn codex_keeps_the_guide_that_it_reads_by_a_fallback_name() {
+    let fixture = Fixture::all()
+        .into_iter()
+        .find(|it| it.name == "fallback")
+        .unwrap();
+    let sent = &recording(&fixture).tools["codex"];
+    assert_eq!(
+        [
+            sent.start["CLAUDE.md"],
+            sent.start["context/security.md"],
+            sent.paths["web/cart.ts"]["context/web.md"]
+        ],
+        [1; 3]
+    );
 }

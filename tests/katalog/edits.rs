@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fs;
 
-use katalog::internals::{Audience, Files, Options, Project as Compiled};
+use katalog::internals::{Audience, Edition, Files, Options, Project as Compiled};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -141,7 +141,7 @@ proptest! {
         for edit in &edits {
             apply(&project, edit);
             let files = Files::on_disk(&project.root().canonicalize().unwrap());
-            let site = Compiled::compile(&files, Options::default()).site(&Audience::Org, None).unwrap();
+            let site = Compiled::compile(&files, Options::default()).site(Edition::of(&Audience::Org)).unwrap();
             for page in site.pages() {
                 let fingerprint = std::cell::Cell::new(None);
                 let bytes = site.render_unless(&page, &|own| fingerprint.replace(Some(own)).is_some()).unwrap();

@@ -72,12 +72,7 @@ pub fn pull(
             None => Contents::new(),
             Some(source) => {
                 announce(&pulled.name, &source.value);
-                fetch(
-                    &mut pulled,
-                    &source.value,
-                    aim,
-                    files.root().unwrap_or(Path::new(".")),
-                )?
+                fetch(&mut pulled, &source.value, aim, project)?
             }
         };
         pulled.kept = replace(files, &folder, pulled.before.as_ref(), contents, &mut edits)?;
@@ -117,10 +112,7 @@ pub fn behind(
                 "katalog.lock does not have it as katalog.yaml does".to_owned(),
             ));
         };
-        let (remote, rev) = (
-            Remote::new(&source.git, project.files.root().unwrap_or(Path::new("."))),
-            revision(source),
-        );
+        let (remote, rev) = (remote(source, project), revision(source));
         let fetched = remote.fetch(rev).map_err(unreachable(name))?;
         if fetched.commit != locked.commit {
             let what = if fetched.is_tag {
@@ -224,9 +216,9 @@ fn fetch(
     pulled: &mut Pulled,
     source: &PackageSource,
     aim: Aim,
-    root: &Path,
+    project: &Project,
 ) -> Result<Contents, Error> {
-    let (name, remote) = (&*pulled.name, Remote::new(&source.git, root));
+    let (name, remote) = (&*pulled.name, remote(source, project));
     let locked = pulled
         .before
         .as_ref()
@@ -262,7 +254,10 @@ fn fetch(
         mut contents,
         settings,
         findings,
-    } = selection::select(name, source, &fetched)?;
+    } = selection::select(name, source, &fetched, |agent| {
+        locked.is_some_and(|it| it.files.contains_key(&*agent.path))
+            || names_agent(&project.catalog, &format!("{name}/{}", agent.id))
+    })?;
     // An older katalog has copied less of the same commit.
     contents.retain(|path, _| locked.is_none_or(|it| it.files.contains_key(&**path)));
     let after = Locked {
@@ -287,6 +282,26 @@ fn fetch(
     }
     (pulled.after, pulled.findings) = (Some(after), findings);
     Ok(contents)
+}
+
+fn remote<'a>(source: &PackageSource, project: &'a Project) -> Remote<'a> {
+    Remote::new(&source.git, project.files.root().unwrap_or(Path::new(".")))
+}
+
+/// Whether a manifest extends the agent `id`, or has it as a subagent.
+fn names_agent(catalog: &Catalog, id: &str) -> bool {
+    let bases = catalog
+        .agents
+        .iter()
+        .filter_map(|it| it.settings.get("extends")?.as_str());
+    let subagents = catalog
+        .agents
+        .iter()
+        .flat_map(|it| &it.subagents)
+        .map(|it| &*it.value);
+    bases
+        .chain(subagents)
+        .any(|raw| name::fold(raw.trim()) == name::fold(id))
 }
 
 fn revision(source: &PackageSource) -> &str {

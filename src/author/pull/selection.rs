@@ -27,10 +27,12 @@ pub(super) struct Selected {
 /// The patterns of `include`, each with whether it has matched.
 struct Wanted<'a>(Vec<(&'a str, Option<regex::Regex>, bool)>);
 
+/// `is_named` tells the agents that the project needs, whatever `include` says.
 pub(super) fn select(
     name: &str,
     source: &PackageSource,
     fetched: &Fetched,
+    is_named: impl Fn(&Agent) -> bool,
 ) -> Result<Selected, Error> {
     let refused = |why: String, hint| Error::refused(format!("cannot pull `{name}`: {why}"), hint);
     let (folder, top) = (
@@ -63,7 +65,12 @@ pub(super) fn select(
         settings.sources.clear();
         settings.packages.clear();
     });
-    let paths = shared_paths(&catalog, |name, path| !is_project || wanted.has(name, path));
+    let paths = shared_paths(&catalog, |name, path| {
+        match catalog.agent(name).filter(|it| it.path == *path) {
+            Some(agent) => wanted.has(name, path) && !source.include.is_empty() || is_named(agent),
+            None => !is_project || wanted.has(name, path),
+        }
+    });
     if let Some((pattern, ..)) = wanted.0.iter().find(|(.., is_used)| !is_used) {
         return Err(refused(
             format!("`{pattern}` matches nothing there that the whole organisation may see"),

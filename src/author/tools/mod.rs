@@ -16,7 +16,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use relocation::{Moves, relinked};
 pub use source::{Listing, Remarks};
-use source::{NewContent, NewFile, Source, markdown};
+use source::{NEVER_LOADED, NewContent, NewFile, Source, markdown};
 use survey::Survey;
 
 use super::init;
@@ -191,10 +191,15 @@ fn leave_the_rest(
     }) {
         let is_moved =
             |path: &&ProjectPath| sources.iter().any(|source| source.originals.contains(path));
-        it.path()
+        if let Some(path) = it
+            .path()
             .filter(|path| coding_tools::is_input(path) && !is_moved(path))
-            .into_iter()
-            .for_each(|path| remarks.leave(path, &it.message));
+        {
+            let why = remarks.left.entry(path.clone()).or_default();
+            if why.is_empty() || why == NEVER_LOADED {
+                why.clone_from(&it.message);
+            }
+        }
     }
 }
 

@@ -97,7 +97,7 @@ pub(super) fn ids(tools: &Tools) -> String {
 
 pub(super) const RESTRICTED: &str =
     "it is restricted, and an export writes only what everyone may see";
-pub(super) const NEVER_LOADED: &str = "no tool loads it; `katalog check` says why";
+pub(super) const NEVER_LOADED: &str = "no tool loads it";
 pub(super) const POWERFUL: &str =
     "it sets hooks, permissions or MCP servers, which katalog never writes";
 pub(super) const DRIFTED: &str =

@@ -55,7 +55,11 @@ fn main() -> Result<()> {
             );
         }
     }
-    for fixture in Fixture::all().iter().filter(|_| folders.is_empty()) {
+    let starts = std::env::var("KATALOG_FIXTURES").unwrap_or_default();
+    let is_due = |it: &&Fixture| {
+        folders.is_empty() && starts.split(',').any(|start| it.name.starts_with(start))
+    };
+    for fixture in Fixture::all().iter().filter(is_due) {
         println!("{}", fixture.name);
         let files = recorder.prepare(|root| Ok(fixture.write(root, &katalog)?))?;
         let tools = Tool::ALL.into_iter().zip(&empty).map(|(tool, empty)| {
