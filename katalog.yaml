@@ -3,7 +3,7 @@ title: katalog
 languages: [en]
 nav:
   - index.md
-  - Guides: [getting-started.md, prompts-out-of-code.md, deployment.md, asking.md, changes.md, promoting.md, usage.md, proposals.md, sharing-rules.md, handbook.md, import.md]
+  - Guides: [getting-started.md, prompts-out-of-code.md, deployment.md, asking.md, changes.md, promoting.md, usage.md, proposals.md, adopting.md, sharing-rules.md, handbook.md, import.md]
   - Reference:
       - commands.md
       - input.md

@@ -15,7 +15,7 @@ use super::imports::Dialect;
 use super::loader::{Load, Loader, ROOT, Role, When};
 use super::repository::Repository;
 use super::skills::{self, Found};
-use super::{globs, settings};
+use super::{exported, globs, settings};
 use crate::catalog::Format;
 use crate::catalog::Frame;
 use crate::diagnostic::{Code, Diagnostic, Location};
@@ -206,7 +206,7 @@ fn drop_comments(loader: &mut Loader<'_>) {
     let loads = loader.loads.iter_mut();
     for load in loads.filter(|load| load.file.format == Format::Md) {
         let text = &load.file.text;
-        let kept = without_block_comments(text.body());
+        let kept = without_block_comments(exported::without_notice(text.body()));
         load.abridged = (kept != text.body()).then(|| Arc::new(text.with_body(&kept)));
     }
 }

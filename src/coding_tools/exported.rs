@@ -70,7 +70,15 @@ pub fn notice(source: &str) -> String {
     )
 }
 
-/// The same as a comment in TOML.
+/// `body` without the line of the notice.
+pub fn without_notice(body: &str) -> &str {
+    let rest = body
+        .strip_prefix(NOTICE)
+        .and_then(|it| it.split_once("-->\n"));
+    rest.map_or(body, |(_, rest)| rest)
+}
+
+/// The notice as a comment in TOML.
 pub fn notice_in_toml(source: &str) -> String {
     format!("# katalog export: edit {source}")
 }

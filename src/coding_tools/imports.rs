@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::catalog::Format;
+use crate::files::Files;
 use crate::markdown::regions;
 use crate::name::ProjectPath;
 
@@ -29,8 +30,21 @@ pub struct Import {
 
 /// Every `@word` that the tool would try as a path, in order.
 pub fn find(text: &str, dialect: Dialect) -> Vec<Import> {
+    find_if(text, dialect, |_| true)
+}
+
+/// Those of them that `is_wanted`. Most `@word`s are none, and then the text need not be parsed.
+pub fn find_if(text: &str, dialect: Dialect, is_wanted: impl Fn(&Import) -> bool) -> Vec<Import> {
+    let is_candidate = |(at, _): (usize, _)| {
+        let before_code = text[at + 1..].split(['`', '\n']).next().unwrap_or_default();
+        let line = text[at + 1..].lines().next().unwrap_or_default();
+        starts_word(&text[..at], dialect)
+            && [before_code, line]
+                .iter()
+                .any(|rest| import(rest, at, dialect).is_some_and(|it| is_wanted(&it)))
+    };
     let stretches = match dialect {
-        _ if !text.contains('@') => Vec::new(),
+        _ if !text.match_indices('@').any(is_candidate) => Vec::new(),
         Dialect::Claude => regions::prose(text),
         Dialect::Copilot => regions::outside_fences(text),
         Dialect::Gemini => regions::outside_backticks(text, 0..text.len()),
@@ -45,6 +59,7 @@ pub fn find(text: &str, dialect: Dialect) -> Vec<Import> {
             }
         }
     }
+    imports.retain(is_wanted);
     imports
 }
 
@@ -145,6 +160,19 @@ impl Import {
             || Format::from_extension(extension).is_some()
             || (is_word && path.contains('/') && !path.starts_with('/'))
     }
+}
+
+/// The imports in `text`, of the file at `importer`, that lead to a file or look as if they should.
+pub fn of_files(
+    files: &Files,
+    importer: &ProjectPath,
+    text: &str,
+    dialect: Dialect,
+) -> Vec<Import> {
+    find_if(text, dialect, |it| {
+        it.looks_like_a_file()
+            || resolve(importer, it.bare_path()).is_some_and(|path| files.file(path).is_some())
+    })
 }
 
 /// The path from the root that `raw` means in the file `importer`; `None` if it leaves the root.

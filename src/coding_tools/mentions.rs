@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::file::File;
-use super::imports::{self, Dialect};
+use super::imports::{self, Dialect, Import};
 use super::loader::{Loader, When};
 use crate::catalog::Format;
 use crate::diagnostic::{Code, Diagnostic};
@@ -37,21 +37,23 @@ impl Loader<'_> {
             imports::resolve(file.path(), raw)
                 .is_some_and(|it| self.repository.has(&it) && !self.repository.is_withheld(&it))
         };
-        let cut_short = imports::find(body, Dialect::Claude)
+        let meant = |import: &Import| {
+            let line = body[import.span.start + '@'.len_utf8()..].lines().next()?;
+            let ends = line
+                .match_indices(' ')
+                .map(|(at, _)| at)
+                .chain([line.len()]);
+            let mut longer = ends
+                .take(MOST_WORDS)
+                .map(|end| line[..end].trim_end_matches(imports::CLOSING_SIGNS));
+            longer
+                .find(|it| is_there(it))
+                .filter(|_| !is_there(import.bare_path()))
+        };
+        imports::find_if(body, Dialect::Claude, |it| meant(it).is_some())
             .into_iter()
-            .filter(|it| !is_there(it.bare_path()));
-        cut_short
             .filter_map(|import| {
-                let start = import.span.start + '@'.len_utf8();
-                let line = body[start..].lines().next()?;
-                let ends = line
-                    .match_indices(' ')
-                    .map(|(at, _)| at)
-                    .chain([line.len()]);
-                let meant = ends
-                    .take(MOST_WORDS)
-                    .map(|end| line[..end].trim_end_matches(imports::CLOSING_SIGNS))
-                    .find(|it| is_there(it))?;
+                let (start, meant) = (import.span.start + '@'.len_utf8(), meant(&import)?);
                 let skipped = Diagnostic::new(
                     Code::BrokenImport,
                     format!("an import ends at the first space, so no tool loads `{meant}`"),

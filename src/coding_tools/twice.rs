@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::exported;
 use super::loader::{Load, Loader, When};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::markdown::regions::without_block_comments;
@@ -20,7 +21,9 @@ impl Loader<'_> {
             .filter(|it| matches!(it.when, When::Always | When::Paths { .. }))
         {
             let own = load.file.handwritten.as_ref().unwrap_or(&load.file.text);
-            let text = without_block_comments(own.body()).trim().to_owned();
+            let text = without_block_comments(exported::without_notice(own.body()))
+                .trim()
+                .to_owned();
             // A lone import is reported where it brings something in twice.
             if text.is_empty() || (text.starts_with('@') && !text.contains(char::is_whitespace)) {
                 continue;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::layout::{self, CLAUDE_GUIDE, CLAUDE_ONLY_GUIDE, GEMINI_GUIDE, SHARED_GUIDE};
 use super::plan::{Draft, Piece};
 use super::reach::Extent;
-use super::rules;
+use super::{rewrite, rules};
 use crate::catalog::CodingTool::{self, Careti, ClaudeCode, Codex, Copilot, Cursor, GeminiCli};
 use crate::catalog::Package;
 use crate::catalog::layout::is_project_input;
@@ -144,7 +144,7 @@ impl Folder<'_, '_> {
 
     fn add_to(&mut self, guide: &str, piece: &Piece, is_for_gemini: bool) {
         let path = self.join(guide);
-        let text = self.draft.text_at(piece, &path, is_for_gemini);
+        let text = rewrite::with_fence_closed(&self.draft.text_at(piece, &path, is_for_gemini));
         self.draft.add_to_block(&path, &piece.source, text);
     }
 

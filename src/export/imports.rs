@@ -51,7 +51,7 @@ fn follow(
         return all.push(piece);
     }
     let (mut edits, mut imported) = (Vec::new(), Vec::new());
-    for import in imports::find(&piece.body, Dialect::Claude) {
+    for import in imports::of_files(draft.files, &piece.source, &piece.body, Dialect::Claude) {
         let line = import.own_line(&piece.body);
         match target(draft, &piece, &import) {
             Some(text) => {

@@ -177,7 +177,7 @@ impl Draft<'_> {
             &self.files.real_path(path),
             None,
         );
-        rewrite::without_imports(&rewrite::with_fence_closed(&moved), is_for_gemini, |raw| {
+        rewrite::without_imports(&moved, is_for_gemini, |raw| {
             path.resolve(raw)
                 .is_some_and(|it| self.files.file(it).is_some())
         })

@@ -113,17 +113,12 @@ pub(super) fn without_imports(
     let dialects = [Dialect::Claude, Dialect::Copilot]
         .into_iter()
         .chain(is_for_gemini.then_some(Dialect::Gemini));
-    let mut spans: Vec<_> = dialects
-        .flat_map(|dialect| {
-            imports::find(text, dialect)
-                .into_iter()
-                .map(move |it| (dialect, it))
+    let found = dialects.flat_map(|dialect| {
+        imports::find_if(text, dialect, |it| {
+            dialect == Dialect::Gemini || it.looks_like_a_file() || exists(it.bare_path())
         })
-        .filter(|(dialect, it)| {
-            *dialect == Dialect::Gemini || it.looks_like_a_file() || exists(it.bare_path())
-        })
-        .map(|(_, it)| it.bare_span(text))
-        .collect();
+    });
+    let mut spans = Vec::from_iter(found.map(|it| it.bare_span(text)));
     spans.sort_by_key(|span| (span.start, span.end));
     replaced(
         text,

@@ -66,7 +66,10 @@ fn copies_become_one_source_that_keeps_scope_imports_and_links() {
             .read("context/web-guide.md")
             .starts_with("---\nfolder: web\n")
     );
-    assert!(project.read("web/AGENTS.md").contains("[hooks](hooks.ts)"));
+    assert!(
+        project.read("web/AGENTS.md").contains("[hooks](hooks.ts)")
+            && project.has("web/.claude/rules/katalog.md")
+    );
     assert!(
         project
             .read("skills/review/SKILL.md")

@@ -105,6 +105,7 @@ pub fn import(project: &Project) -> Result<(Change, Imported), Error> {
     let survey = Survey {
         files: &files,
         catalog: &before.catalog,
+        found: &before.diagnostics,
         tools: &tools,
         shared: &shared,
         record: &record,
@@ -123,7 +124,7 @@ pub fn import(project: &Project) -> Result<(Change, Imported), Error> {
         &mut remarks,
     ));
     sources.extend(subagents::sources(&survey, &mut names, &mut remarks));
-    leave_the_rest(&survey, &before.diagnostics, &sources, &mut remarks);
+    leave_the_rest(&survey, &sources, &mut remarks);
 
     let (mut change, mut after, mut findings) = (Change::default(), None, Vec::new());
     while !sources.is_empty() && after.is_none() {
@@ -166,12 +167,7 @@ pub fn import(project: &Project) -> Result<(Change, Imported), Error> {
 }
 
 /// Lists the tools' other files.
-fn leave_the_rest(
-    survey: &Survey<'_>,
-    found: &[Diagnostic],
-    sources: &[Source],
-    remarks: &mut Remarks,
-) {
+fn leave_the_rest(survey: &Survey<'_>, sources: &[Source], remarks: &mut Remarks) {
     let settings = SETTINGS.map(|path| {
         (
             path,
@@ -183,7 +179,7 @@ fn leave_the_rest(
             remarks.left.insert(file.path.clone(), why.to_owned());
         }
     }
-    for it in found.iter().filter(|it| {
+    for it in survey.found.iter().filter(|it| {
         matches!(
             it.code,
             Code::NeverLoaded | Code::NotUtf8 | Code::Limit | Code::UnsafeLink

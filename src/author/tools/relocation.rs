@@ -70,8 +70,9 @@ pub(super) fn reimported(
     from: &ProjectPath,
     to: &ProjectPath,
 ) -> String {
-    let edits = imports::find(body, Dialect::Claude).into_iter().filter_map(
-        |import| -> Option<(Range<usize>, String)> {
+    let edits = imports::of_files(files, from, body, Dialect::Claude)
+        .into_iter()
+        .filter_map(|import| -> Option<(Range<usize>, String)> {
             let target = files
                 .file(imports::resolve(from, import.bare_path())?)?
                 .real;
@@ -80,8 +81,7 @@ pub(super) fn reimported(
                 Some(line) => (line, String::new()),
                 None => (import.bare_span(body), format!("`{target}`")),
             })
-        },
-    );
+        });
     replaced(body, edits).trim_matches('\n').to_owned()
 }
 
@@ -101,7 +101,7 @@ pub(super) fn imported(
     while let Some((from, body)) = due.pop() {
         for import in dialects
             .iter()
-            .flat_map(|dialect| imports::find(&body, *dialect))
+            .flat_map(|dialect| imports::of_files(files, &from, &body, *dialect))
         {
             let file = imports::resolve(&from, import.bare_path()).and_then(|it| files.file(it));
             if let Some(file) = file.filter(|it| !all.contains(&it.real)) {

@@ -7,6 +7,7 @@ use crate::catalog::layout::{InputFolder, is_litter, is_personal};
 use crate::catalog::{Agent, Catalog, CodingTool, Format};
 use crate::coding_tools::exported::{self, Record};
 use crate::coding_tools::{self, Shelf, front_matter};
+use crate::diagnostic::Diagnostic;
 use crate::files::{self, Files, InputFile};
 use crate::load;
 use crate::name::{self, ProjectPath};
@@ -16,6 +17,8 @@ pub(super) struct Survey<'a> {
     pub files: &'a Files,
     /// It holds what each of `tools` loads.
     pub catalog: &'a Catalog,
+    /// What reading them has found.
+    pub found: &'a [Diagnostic],
     pub tools: &'a Tools,
     /// The files that everyone who has the repository has.
     pub shared: &'a [InputFile],
@@ -166,6 +169,10 @@ pub(super) struct Shelved<'a> {
 }
 
 impl Names {
+    pub fn has(&self, folder: InputFolder, name: &str) -> bool {
+        self.0.contains(&(folder, name::fold(name)))
+    }
+
     pub fn claim(&mut self, folder: InputFolder, name: &str) -> bool {
         self.0.insert((folder, name::fold(name)))
     }

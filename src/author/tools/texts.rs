@@ -15,6 +15,7 @@ use crate::catalog::{Binding, CodingTool, Document, Format, Mode, all_in};
 use crate::coding_tools::front_matter::FOREIGN_KEYS;
 use crate::coding_tools::imports::{self, Dialect};
 use crate::coding_tools::{self, codex, cursor, front_matter};
+use crate::diagnostic::Code;
 use crate::export::{Extent, Reach};
 use crate::load;
 use crate::name::ProjectPath;
@@ -144,6 +145,10 @@ fn extents(
             .then_some(Extent::Folder(folder))
     };
     match binding.mode {
+        // A `CLAUDE.md` at the top hides every nested `AGENTS.md`, which nobody means it to.
+        Mode::Off if tool == CodingTool::ClaudeCode && is_hidden_from_afar(survey, path) => {
+            vec![Extent::Folder(home(path).to_owned())]
+        }
         Mode::Off => Vec::new(),
         // Careti loads every nested guide from the start, and will do so again.
         Mode::Inject if tool == CodingTool::Careti => vec![Extent::Folder(home(path).to_owned())],
@@ -155,6 +160,20 @@ fn extents(
         }
         Mode::Link => vec![Extent::Paths(globs.to_vec())],
     }
+}
+
+fn is_hidden_from_afar(survey: &Survey<'_>, path: &ProjectPath) -> bool {
+    let has_own_guide = ["CLAUDE.md", ".claude/CLAUDE.md"].iter().any(|name| {
+        survey
+            .files
+            .has(&ProjectPath::from(*name).within(home(path)))
+    });
+    path.file_name() == "AGENTS.md"
+        && !has_own_guide
+        && survey
+            .found
+            .iter()
+            .any(|it| it.code == Code::NeverLoaded && it.path() == Some(path))
 }
 
 /// To Claude Code, each glob matches both files and folders. Most are plainly meant for one of them.
@@ -265,7 +284,7 @@ impl Loaded<'_> {
                 "its globs have a `!`, which each tool reads in its own way",
             ),
             (
-                imports::find(text.body(), Dialect::Claude)
+                imports::of_files(survey.files, path, text.body(), Dialect::Claude)
                     .iter()
                     .any(is_private),
                 "it imports a file that is personal, ignored or restricted",
@@ -363,7 +382,15 @@ impl Copies<'_> {
             .description()
             .map(|it| format!("description: {}\n", Setting::line(it).written(false)));
         for reach in &self.reaches {
-            let (name, path) = survey.new_text(&wanted_name(text.path(), &reach.extent), names);
+            let mut wanted = wanted_name(text.path(), &reach.extent);
+            if let Some(tool) = reach
+                .tools
+                .first()
+                .filter(|_| names.has(InputFolder::Context, &wanted))
+            {
+                wanted = format!("{wanted}-{tool}");
+            }
+            let (name, path) = survey.new_text(&wanted, names);
             let body = relocation::reimported(survey.files, text.body(), text.path(), &path);
             if body.trim().is_empty() {
                 continue;
