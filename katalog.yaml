@@ -5,7 +5,7 @@ nav:
   - index.md
   - For authors: [editing.md, asking.md, proposals.md, handbook.md]
   - For platform teams: [getting-started.md, prompts-out-of-code.md, deployment.md, promoting.md, usage.md, import.md]
-  - For coding rules: [sharing-rules.md, coding-tools.md, export.md, packages.md]
+  - For coding rules: [adopting.md, sharing-rules.md, coding-tools.md, export.md, packages.md]
   - Reference:
       - commands.md
       - input.md

@@ -15,7 +15,7 @@ use super::imports::Dialect;
 use super::loader::{Load, Loader, ROOT, Role, When};
 use super::repository::Repository;
 use super::skills::{self, Found};
-use super::{globs, settings};
+use super::{exported, globs, settings};
 use crate::catalog::Format;
 use crate::catalog::Frame;
 use crate::diagnostic::{Code, Diagnostic, Location};
@@ -63,6 +63,8 @@ pub(super) const DESCRIPTION: Description = Description {
         preloads_skills: true,
         ..agents::Rules::in_folders(&[AGENTS])
     },
+    subagents: &[(AGENTS, ".md")],
+    commands: &[(COMMANDS, ".md")],
     list,
     docs: &[],
 };
@@ -130,8 +132,9 @@ fn load(loader: &mut Loader<'_>) {
         let Some(file) = repository.open(found) else {
             continue;
         };
-        // One in another tool's folder was not meant for Claude Code.
+        // One in another tool's folder was not meant for Claude Code, and an export hides one on purpose.
         if (folder.starts_with('.') && folder != ".claude/")
+            || file.handwritten.is_none()
             || loader
                 .loads
                 .iter()
@@ -203,7 +206,7 @@ fn drop_comments(loader: &mut Loader<'_>) {
     let loads = loader.loads.iter_mut();
     for load in loads.filter(|load| load.file.format == Format::Md) {
         let text = &load.file.text;
-        let kept = without_block_comments(text.body());
+        let kept = without_block_comments(exported::without_notice(text.body()));
         load.abridged = (kept != text.body()).then(|| Arc::new(text.with_body(&kept)));
     }
 }

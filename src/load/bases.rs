@@ -54,8 +54,8 @@ impl Written {
 }
 
 impl<'a> Bases<'a> {
-    pub fn new(all: &'a [Written]) -> Self {
-        Self(all.iter().map(|it| (name::fold(&it.id), it)).collect())
+    pub fn new(all: impl Iterator<Item = &'a Written>) -> Self {
+        Self(all.map(|it| (name::fold(&it.id), it)).collect())
     }
 
     /// Gives `None` where the line does not end in a manifest that can be read, which is an error.
@@ -94,8 +94,16 @@ impl<'a> Bases<'a> {
         ids.sort_unstable();
         Diagnostic::new(Code::UnknownAgent, format!("there is no agent `{raw}`"))
             .quoting(raw)
-            .hint(name::suggestion(raw, ids))
+            .hint(pull_hint(raw).unwrap_or_else(|| name::suggestion(raw, ids)))
     }
+}
+
+/// The hint for an unknown agent, if it is named as one of a package.
+pub(super) fn pull_hint(raw: &str) -> Option<String> {
+    let (package, _) = raw.split_once('/')?;
+    Some(format!(
+        "`katalog pull {package}` fetches it, if that package has it and nothing in it is restricted"
+    ))
 }
 
 impl Line<'_> {

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use super::evals::EvalSettings;
 use super::modes::Context;
 use super::values::{ByLanguage, Names, Translatable};
-use crate::catalog::{Role, Status, Visibility};
+use crate::catalog::{CodingTool, Role, Status, Visibility};
 use crate::diagnostic::Levels;
 use crate::language::Language;
 use crate::llm::Parameter;
@@ -58,8 +58,12 @@ record! {
         read_tool: bool,
         /// Its context files in the order of the prompt, each with its mode.
         context: Context,
-        /// The names of its skills.
+        /// Names or patterns of its skills.
         skills: List<Spanned<String>>,
+        /// The agents that `katalog export` writes as the coding tools' subagents.
+        subagents: List<Spanned<String>>,
+        /// The coding tools that get it as a subagent, each with settings of its own. Default: all.
+        coding_tools: ToolSettings,
         /// The names of the collections that it searches.
         knowledge: Names,
         /// The most tokens that a turn may start with.
@@ -127,6 +131,7 @@ record! {
 }
 
 pub type Variables = Entries<Spanned<String>, Option<VariableSettings>>;
+pub type ToolSettings = Entries<CodingTool, Option<Entries<Spanned<String>, Node>>>;
 pub type Parameters = Entries<Spanned<Parameter>, Node>;
 
 #[derive(Debug, Clone, JsonSchema)]
