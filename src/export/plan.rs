@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::reach::Reach;
 use super::rewrite;
-use crate::catalog::layout::{InputFolder, is_personal, is_project_input};
+use crate::catalog::layout::{InputFolder, is_project_input};
 use crate::catalog::{Access, Agent, Catalog, CodingTool, Format, Package, resolved};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::files::{Content, Files, InputFile};
@@ -150,21 +150,11 @@ impl Draft<'_> {
 
     /// Whether everyone who has the repository may read the file at `path`, which is no source.
     pub fn is_shared(&self, path: &ProjectPath) -> bool {
-        let is_open = |path: &ProjectPath| {
-            self.shared()
-                .binary_search_by(|it| it.path.cmp(path))
-                .is_ok()
-                && !is_personal(path)
-                && (!is_project_input(path) || self.catalog.settings.excludes(path))
-        };
-        is_open(path)
-            && is_open(&self.files.real_path(path))
-            && load::access_to(self.files, self.catalog, path).is_some_and(|it| !it.is_restricted())
-            && !coding_tools::restricts_itself(
-                self.files,
-                &self.files.real_path(path),
-                &self.catalog.settings,
-            )
+        let is_source =
+            |path: &ProjectPath| is_project_input(path) && !self.catalog.settings.excludes(path);
+        !is_source(path)
+            && !is_source(&self.files.real_path(path))
+            && load::is_open_to_all(self.files, self.catalog, self.shared(), path)
     }
 
     /// The text of `piece` as it has to be written in the file at `path`.

@@ -265,6 +265,24 @@ pub fn access_to(files: &Files, catalog: &Catalog, path: &ProjectPath) -> Option
     limits.reduce(|all, next| all.shared_with(&next))
 }
 
+/// Whether everyone who has the repository may read the file at `path`. `shared` are the files that
+/// they all have.
+pub fn is_open_to_all(
+    files: &Files,
+    catalog: &Catalog,
+    shared: &[InputFile],
+    path: &ProjectPath,
+) -> bool {
+    let real = files.real_path(path);
+    let is_shared = |path| {
+        !layout::is_personal(path) && shared.binary_search_by(|it| it.path.cmp(path)).is_ok()
+    };
+    is_shared(path)
+        && is_shared(&real)
+        && access_to(files, catalog, path).is_some_and(|it| !it.is_restricted())
+        && !coding_tools::restricts_itself(files, &real, &catalog.settings)
+}
+
 pub fn unfinished_change(files: &Files) -> Option<Diagnostic> {
     let journal = files.file(Change::JOURNAL)?;
     let unfinished = Diagnostic::new(

@@ -248,6 +248,7 @@ fn each_key_of_a_manifest_is_part_of_its_version() {
         "output_schema": "o.json", "compact": 9000, "metadata": {"k": 1}, "knowledge": ["k"],
         "read_tool": false, "budget": 9000, "turns_per_month": 9,
         "environments": ["e"], "evals": [{"name": "e", "run": "true"}], "visibility": "private",
+        "subagents": ["b"], "coding_tools": {"codex": {}},
         "extends": "b", "messages": [{"role": "user", "text": "Q"}, {"role": "assistant", "text": "A"}],
     });
     let plain = version("owner", &json!("x"));

@@ -163,6 +163,7 @@ fn what_cannot_be_exported_as_it_is_stays_and_is_listed() {
             "MCP",
         ),
         (".cursor/rules/plain.md", "Plain.", "`.mdc`"),
+        (".cursor/rules/e.mdc", "---\nglobs: a\n---", "no text"),
         (
             ".claude/skills/a/SKILL.md",
             "---\ndescription: One way.\n---\nOne.",

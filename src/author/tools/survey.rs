@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::source::Tools;
-use crate::catalog::layout::{InputFolder, is_litter, is_personal};
+use crate::catalog::layout::{InputFolder, is_litter};
 use crate::catalog::{Agent, Catalog, CodingTool, Format};
 use crate::coding_tools::exported::{self, Record};
 use crate::coding_tools::{self, Shelf, front_matter};
@@ -37,14 +37,7 @@ impl<'a> Survey<'a> {
     /// The text at `path`, if it has any and everyone may read it.
     pub fn open(&self, path: &ProjectPath) -> Option<Source> {
         let file = self.files.file(path)?;
-        let is_shared = |path: &ProjectPath| {
-            !is_personal(path) && self.shared.binary_search_by(|it| it.path.cmp(path)).is_ok()
-        };
-        let is_open = is_shared(&file.path)
-            && is_shared(&file.real)
-            && load::access_to(self.files, self.catalog, path)
-                .is_some_and(|it| !it.is_restricted())
-            && !coding_tools::restricts_itself(self.files, &file.real, &self.catalog.settings);
+        let is_open = load::is_open_to_all(self.files, self.catalog, self.shared, path);
         self.files.source(&file).ok().filter(|_| is_open)
     }
 

@@ -267,6 +267,7 @@ impl Loaded<'_> {
             (self.file.access.is_restricted(), RESTRICTED),
             (is_exported(text.body()), "another project has exported it"),
             (self.file.format != Format::Md, "it is not Markdown"),
+            (text.body().is_empty(), "it has no text"),
             (
                 path.file_name() == codex::OVERRIDE,
                 "it is Codex's way to hide `AGENTS.md`",
