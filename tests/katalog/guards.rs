@@ -206,7 +206,7 @@ fn a_proposal_whose_evals_failed_is_applied_only_by_force() {
     project
         .run(&["proposal", "apply", &id, "--revision", "3", "--force"])
         .exits(0);
-    assert_eq!(project.read("context/a.md"), "Never.\n");
+    assert_eq!(project.read("context/a.md"), "Never.");
 }
 
 #[test]
