@@ -34,10 +34,19 @@ const SIGNS: [(&str, &str); 8] = [
     ("minus", "−"),
 ];
 
+/// All text of a docs page passes through here, so the pattern runs only where a mark may start.
 pub(super) fn may_have_any(text: &str) -> bool {
-    text.bytes()
-        .any(|byte| matches!(byte, b':' | b'+' | b'^' | b'{'))
-        && MARK.is_match(text)
+    let bytes = text.as_bytes();
+    let mut signs =
+        memchr::memchr3_iter(b':', b'+', b'^', bytes).chain(memchr::memchr_iter(b'{', bytes));
+    let may_start = |at: usize| match bytes[at..] {
+        [b':', b'a'..=b'z', ..] | [b'+', b'+', ..] | [b'^', ..] => true,
+        [b'{', ..] => text[at + 1..]
+            .trim_start_matches([':', ' '])
+            .starts_with(['.', '#']),
+        _ => bytes[..at].ends_with(b"]"),
+    };
+    signs.any(may_start) && MARK.is_match(text)
 }
 
 /// Replaces the marks in `node`, whose text is `text`.

@@ -140,7 +140,12 @@ fn heading(line: &str, dialect: Dialect, anchors: &mut Anchors) -> Option<Headin
         .strip_prefix('#')?
         .trim_start_matches('#')
         .strip_prefix(' ')?;
-    if !text.contains(['#', '&', '*', ':', '<', '[', '\\', '_', '`', '{', '~']) {
+    let is_markup =
+        |(at, sign): (usize, &str)| !matches!(sign, "&" | ":") || !text[at + 1..].starts_with(' ');
+    if !text
+        .match_indices(['#', '&', '*', ':', '<', '[', '\\', '_', '`', '{', '~'])
+        .any(is_markup)
+    {
         return Some(anchors.titled(text.trim().to_owned(), None, 1, 0));
     }
     let arena = Arena::new();

@@ -1,7 +1,7 @@
 // Measures search on real word forms: `node word-forms.js SITE pl pl_PL nouns`, or `verbs`,
 // with hunspell, its tools and that dictionary.
-// It takes those words in the titles and the first headings of the site's pages,
-// and searches for each of their forms.
+// It takes those words in the title and the third to fifth heading of each page,
+// and searches for at most 500 of their forms.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
@@ -52,11 +52,10 @@ function formsOf(stem) {
     stdio: "pipe",
   });
   // Prefixes make other words, and what has a slash or a hyphen is only part of a compound.
-  const forms = decoder
+  return decoder
     .decode(all)
     .split("\n")
     .filter((form) => /^\p{L}+$/u.test(form) && form[0] === stem[0] && !form.startsWith("nie"));
-  return stemsOf(forms).map(([form]) => form);
 }
 
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
@@ -67,39 +66,48 @@ const titles = await page.$$eval(`.cards h2[lang=${language}] a`, (links) =>
 );
 for (const title of titles) {
   await page.goto(pathToFileURL(resolve(site, language, title[0])).href);
-  title[1] += ` ${(await page.locator(".prose h2").allTextContents()).slice(0, 2).join(" ")}`;
+  title[1] += ` ${(await page.locator(".prose h2").allTextContents()).slice(2, 5).join(" ")}`;
 }
 await page.goto(pathToFileURL(resolve(site, language, "index.html")).href);
 await page.keyboard.press("/");
 
 /** @param {string} query */
 const search = (query) =>
-  page.$eval(".search", async (dialog, query) => {
-    const [input, status] = [dialog.querySelector("input"), dialog.querySelector("[role=status]")];
-    if (!input || !status) return [];
-    const answered = new Promise((resolve) => new MutationObserver((_, own) => resolve(own.disconnect())).observe(status, { childList: true }));
-    input.value = query;
-    input.dispatchEvent(new Event("input"));
-    await answered;
-    return [...dialog.querySelectorAll(".result")].map((link) => link.getAttribute("href")?.split("#")[0]);
-  }, query);
+  page.$eval(
+    ".search",
+    async (dialog, query) => {
+      const [input, status] = [
+        dialog.querySelector("input"),
+        dialog.querySelector("[role=status]"),
+      ];
+      if (!input || !status) return [];
+      const answered = new Promise((resolve) =>
+        new MutationObserver((_, own) => resolve(own.disconnect())).observe(status, {
+          childList: true,
+        }),
+      );
+      input.value = query;
+      input.dispatchEvent(new Event("input"));
+      await answered;
+      return [...dialog.querySelectorAll(".result")].map(
+        (link) => link.getAttribute("href")?.split("#")[0],
+      );
+    },
+    query,
+  );
 await search("");
 
-/** @type {string[]} */
+const made = titles.flatMap(([href, title]) => {
+  const words = stemsOf([title]).filter(([word]) => word.length > 2);
+  return [...new Set(words.flatMap(([, stem]) => formsOf(stem)))].map((form) => [href, form]);
+});
+const real = new Set(stemsOf(made.map(([, form]) => form)).map(([form]) => form));
+const pairs = made.filter(([, form]) => real.has(form));
+const tried = pairs.filter((_, at) => at % Math.ceil(pairs.length / 500) === 0);
 const missed = [];
-const seen = new Set();
-for (const [href, title] of titles) {
-  for (const form of new Set(
-    stemsOf([title])
-      .filter(([word]) => word.length > 2)
-      .flatMap(([, stem]) => formsOf(stem)),
-  )) {
-    seen.add(`${href} ${form}`);
-    if (!(await search(form)).includes(href)) missed.push(form);
-  }
-}
+for (const [href, form] of tried) if (!(await search(form)).includes(href)) missed.push(form);
 console.log(
-  `${seen.size - missed.length} of ${seen.size} forms find their page. Missed: ${missed.join(" ")}`,
+  `${tried.length - missed.length} of ${tried.length} forms find their page. Missed: ${missed.join(" ")}`,
 );
 
 const others = [...byStem].filter(([stem, own]) => /^\p{L}{4,}$/u.test(stem) && own.some(isWanted));

@@ -3,7 +3,7 @@
 /** The signs at the end of "C++" and "C#" are part of the word. */
 const WORD = /[\p{L}\p{N}\p{M}]+(?:(?:\+\+|#)(?!\p{L}))?/gu;
 const SHORTEST_STEM = 3;
-/** Verbs have so many endings that a shorter stem would match unrelated words. */
+/** Verbs have so many endings that a shorter stem would match unrelated words, unless its ending is long. */
 const SHORTEST_VERB_STEM = 4;
 /** A shorter stem stands at the start or the end of too many other words. */
 const SHORTEST_PART = 5;
@@ -133,7 +133,7 @@ function termOf(word, grammar) {
   const nounStems = stemsOf(spellings, grammar.endings);
   const plain = [...spellings, ...spellings.flatMap((it) => replaceInfix(it, grammar, true))];
   const roots = [...stemsOf(plain, grammar.verbEndings), ...nounStems].filter(
-    (stem) => stem.length >= SHORTEST_VERB_STEM,
+    (stem) => stem.length >= SHORTEST_VERB_STEM || word.length - stem.length >= SHORTEST_STEM,
   );
   const verbStems = [
     ...new Set([...roots, ...roots.flatMap((it) => replaceInfix(it, grammar, false))]),
