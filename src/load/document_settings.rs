@@ -133,7 +133,9 @@ impl ReadText {
             .flat_map(Node::entries)
             .any(|(key, value)| foreign_keys::marks_draft(&source.path, key, value));
         let placement = node.as_ref().and_then(placement::of_page);
-        let settings = node.as_ref().and_then(|node| DocumentSettings::from_yaml(node, &mut reader));
+        let settings = node
+            .as_ref()
+            .and_then(|node| DocumentSettings::from_yaml(node, &mut reader));
         let mut settings = settings.unwrap_or_default();
         let scope = settings.take_scope(node.as_ref(), &mut reader);
         let may_be_off = diagnostic::has_errors(reader.diagnostics)

@@ -69,7 +69,9 @@ const INPUT: Walk = Walk {
             );
         &**path == Settings::FILE
             || layout::leads_to_i18n(path)
-            || (InputFolder::of(path).is_some() && (!is_of_an_app || is_part_of_a_skill) && !layout::is_left_behind(path))
+            || (InputFolder::of(path).is_some()
+                && (!is_of_an_app || is_part_of_a_skill)
+                && !layout::is_left_behind(path))
     },
     is_reported: |path| !is_hidden(path) && !layout::leads_to_i18n(path),
     most: 200_000,
