@@ -78,7 +78,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
 
 fn check(plan: &Plan, files: &Files) -> Result<(), Failure> {
     let change = export::change(plan, files).map_err(Error::Invalid)?;
-    let drifted = Vec::from_iter(change.steps().map(|(path, step)| {
+    let drifted = Vec::from_iter(export::drift(&change).map(|(path, step)| {
         let message = match (&step.before, &step.after) {
             (_, None) => "this is no longer exported",
             (None, Some(_)) => "this has not been exported",

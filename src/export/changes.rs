@@ -8,7 +8,7 @@ use crate::catalog::Package;
 use crate::catalog::layout::is_project_input;
 use crate::coding_tools::exported::{self, BEGIN, Block, BlockText, END, Record, Written};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::files::{self, Change, Content, Files, StoredJson};
+use crate::files::{self, Change, Content, Files, Step, StoredJson};
 use crate::name::ProjectPath;
 use crate::text::source::{Source, lines};
 use crate::text::{line_end, pretty_json};
@@ -96,6 +96,14 @@ pub fn change(plan: &Plan, files: &Files) -> Result<Change, Vec<Diagnostic>> {
     } else {
         Err(refused)
     }
+}
+
+/// The steps of `change` that make an export out of date. Windows has no executable bit, so an
+/// export from there lacks it, and is current all the same.
+pub fn drift(change: &Change) -> impl Iterator<Item = (&ProjectPath, &Step)> {
+    change.steps().filter(|(_, step)| {
+        step.before.as_ref().map(|it| &it.bytes) != step.after.as_ref().map(|it| &it.bytes)
+    })
 }
 
 fn paths<'a>(

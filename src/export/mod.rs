@@ -12,7 +12,7 @@ mod rules;
 mod skills;
 mod subagents;
 
-pub use changes::change;
+pub use changes::{change, drift};
 pub use plan::Plan;
 pub use reach::{Extent, Reach};
 pub use skills::name_of;

@@ -228,6 +228,14 @@ fn a_script_stays_executable_and_no_link_is_followed_out() {
         [0x89, 0, 1]
     );
 
+    // An export that was made on Windows lacks the bit. It passes, and the next export adds it.
+    let copy = project.path(".claude/skills/review/run.sh");
+    std::fs::set_permissions(&copy, PermissionsExt::from_mode(0o644)).unwrap();
+    project.run(&["export", "--check"]).exits(0);
+    assert!(!project.run(&["check"]).stderr.contains("outdated-export"));
+    export(&project).exits(0);
+    assert_ne!(copy.metadata().unwrap().permissions().mode() & 0o100, 0);
+
     project.write("../outside.md", "Secret.");
     for link in ["skills/review/more.md", "GEMINI.md"] {
         let _ = std::fs::remove_file(project.path(link));
