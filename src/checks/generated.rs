@@ -14,7 +14,8 @@ use crate::text::numbers::counted;
 /// A project that has never exported has nothing out of date.
 pub fn is_export_outdated(catalog: &Catalog, files: &Files) -> bool {
     files.file(Record::FILE).is_some()
-        && !export::change(&Plan::new(catalog, files), files).is_ok_and(|change| export::drift(&change).next().is_none())
+        && !export::change(&Plan::new(catalog, files), files)
+            .is_ok_and(|change| export::drift(&change).next().is_none())
 }
 
 pub(super) fn outdated_export(Subject { catalog, files, .. }: Subject<'_>) -> Vec<Diagnostic> {

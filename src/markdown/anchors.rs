@@ -32,11 +32,7 @@ impl Anchors {
     /// Describes a heading and takes its `{ #id }` out of the tree.
     pub fn heading(&mut self, node: Node<'_>, level: u8, line: usize) -> Heading {
         let pin = take_pin(node);
-        self.titled(text_of(node).trim().to_owned(), pin, level, line)
-    }
-
-    /// Describes a heading whose text has no markup left.
-    pub fn titled(&mut self, text: String, pin: Option<String>, level: u8, line: usize) -> Heading {
+        let text = text_of(node).trim().to_owned();
         self.levels.retain(|outer| *outer < level);
         self.levels.push(level);
         let pinned = pin.is_some();
@@ -76,6 +72,12 @@ impl Anchors {
         }
         id
     }
+}
+
+/// The words of a heading, without its `{ #id }`.
+pub(super) fn heading_text(heading: Node<'_>) -> String {
+    take_pin(heading);
+    text_of(heading).trim().to_owned()
 }
 
 /// Ids hold no `:`, which leaves those that do to footnotes and templates.

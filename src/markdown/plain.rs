@@ -9,7 +9,7 @@ use comrak::Arena;
 
 use comrak::nodes::NodeValue;
 
-use super::anchors::{Anchors, Heading};
+use super::anchors::heading_text;
 use super::fences::{Fences, Place};
 use super::nodes::text_of;
 use super::tree::Tree;
@@ -20,8 +20,8 @@ use crate::text::{scan, source};
 #[derive(Debug, Default)]
 pub struct PlainText {
     pub text: String,
-    /// The bytes of `text` that each heading takes up, with the id that it has on the page.
-    pub headings: Vec<(Range<usize>, String)>,
+    /// The bytes of `text` that each heading takes up.
+    pub headings: Vec<Range<usize>>,
 }
 
 impl PlainText {
@@ -40,7 +40,7 @@ impl PlainText {
     }
 
     fn add_lines(&mut self, body: &str, dialect: Dialect) {
-        let (mut fences, mut anchors) = (Fences::default(), Anchors::default());
+        let mut fences = Fences::default();
         let mut in_paragraph = false;
         for (_, whole) in source::lines(body) {
             let (line, start) = (whole.trim(), self.text.len());
@@ -48,8 +48,8 @@ impl PlainText {
             match fences.place_of(whole) {
                 Place::Opening | Place::Closing => {}
                 Place::Code => self.text.push_str(line),
-                Place::Prose if let Some(heading) = heading(line, dialect, &mut anchors) => {
-                    self.add_heading(heading)
+                Place::Prose if let Some(heading) = heading(line, dialect) => {
+                    self.add_heading(&heading)
                 }
                 Place::Prose if line.bytes().all(|byte| b"-=*_|:>/ ".contains(&byte)) => {}
                 Place::Prose if dialect == Dialect::Page && is_definition(line) => {}
@@ -70,11 +70,11 @@ impl PlainText {
 
     fn add_tree(&mut self, body: &str) {
         let arena = Arena::new();
-        let (tree, mut anchors) = (Tree::parse(&arena, body, Dialect::Page), Anchors::default());
+        let tree = Tree::parse(&arena, body, Dialect::Page);
         for node in tree.root.descendants() {
             match &node.data().value {
-                NodeValue::Heading(it) if tree.titled_by(node).is_none() => {
-                    self.add_heading(anchors.heading(node, it.level, 0))
+                NodeValue::Heading(_) if tree.titled_by(node).is_none() => {
+                    self.add_heading(&heading_text(node))
                 }
                 NodeValue::TableCell => self.text.extend([
                     node.previous_sibling().map_or("", |_| " · "),
@@ -96,11 +96,11 @@ impl PlainText {
         self.end_line();
     }
 
-    fn add_heading(&mut self, Heading { text, id, .. }: Heading) {
-        self.add_line(&text);
+    fn add_heading(&mut self, text: &str) {
+        self.add_line(text);
         let end = self.text.len().saturating_sub(1);
         self.headings
-            .extend((!text.is_empty()).then(|| (end - text.len()..end, id)));
+            .extend((!text.is_empty()).then(|| end - text.len()..end));
     }
 
     fn add_line(&mut self, line: &str) {
@@ -134,8 +134,8 @@ fn has_rare_markup(body: &str) -> bool {
         || mdx::may_have_any(body)
 }
 
-/// The heading that `line` is. It is parsed only if it has markup.
-fn heading(line: &str, dialect: Dialect, anchors: &mut Anchors) -> Option<Heading> {
+/// The text of the heading that `line` is. It is parsed only if it has markup.
+fn heading(line: &str, dialect: Dialect) -> Option<String> {
     let text = line
         .strip_prefix('#')?
         .trim_start_matches('#')
@@ -146,10 +146,12 @@ fn heading(line: &str, dialect: Dialect, anchors: &mut Anchors) -> Option<Headin
         .match_indices(['#', '&', '*', ':', '<', '[', '\\', '_', '`', '{', '~'])
         .any(is_markup)
     {
-        return Some(anchors.titled(text.trim().to_owned(), None, 1, 0));
+        return Some(text.trim().to_owned());
     }
     let arena = Arena::new();
-    Some(anchors.heading(Tree::parse(&arena, line, dialect).root.first_child()?, 1, 0))
+    Some(heading_text(
+        Tree::parse(&arena, line, dialect).root.first_child()?,
+    ))
 }
 
 /// A link's definition, which a docs page does not show.

@@ -285,7 +285,7 @@ proptest! {
         prop_assert!(may_link_locally(&body) || !Outline::of(&body, Dialect::Page).links.iter().any(is_local));
         for dialect in [Dialect::Prompt, Dialect::Page] {
             let PlainText { text, headings } = PlainText::of(&body, dialect);
-            prop_assert!(!text.contains("\n\n") && headings.iter().all(|(span, _)| text.get(span.clone()).is_some()));
+            prop_assert!(!text.contains("\n\n") && headings.iter().all(|span| text.get(span.clone()).is_some()));
         }
     }
 }
@@ -575,7 +575,7 @@ fn a_tab_leaves_its_code_and_its_lists_as_they_are() {
 }
 
 #[test]
-fn the_sections_of_search_have_the_ids_of_the_page() {
+fn search_weighs_the_headings_that_the_page_has() {
     let body = "# A\n\n## `b` & *c*\n\n````\n```\n# no\n````\n\n## A\n\n### Größe { #size }\n\n## [D](e.md)";
     for (body, dialect) in [
         (body, Dialect::Prompt),
@@ -583,13 +583,11 @@ fn the_sections_of_search_have_the_ids_of_the_page() {
         ("## A <Badge text=\"b\" />\n\nc\n---", Dialect::Page),
     ] {
         let PlainText { text, headings } = PlainText::of(body, dialect);
-        let found = headings
-            .into_iter()
-            .map(|(span, id)| (text[span].to_owned(), id));
+        let found = headings.into_iter().map(|span| text[span].to_owned());
         let expected = Outline::of(body, dialect)
             .headings
             .into_iter()
-            .map(|it| (it.text, it.id));
+            .map(|it| it.text);
         assert_eq!(Vec::from_iter(found), Vec::from_iter(expected));
     }
 }

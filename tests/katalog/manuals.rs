@@ -108,9 +108,9 @@ fn a_manual_for_docusaurus_builds_as_it_lies() {
         &[r#"setup.html">Ständer"#],
     );
     assert!(!project.has("dist/site/en/docs/02-guides/_safety.html"));
-    let search = project.read("dist/site/en/data/text-0.js");
+    let search = project.read("dist/site/en/data/search-0.js");
     assert!(
-        search.contains("A green tag") && !search.contains("useEffect"),
+        search.contains("green") && !search.contains("useeffect"),
         "{search}"
     );
 }

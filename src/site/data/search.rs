@@ -119,7 +119,7 @@ pub fn segment(page: &PageContext<'_>, number: usize) -> Rendered {
                 }
                 let PlainText { text, headings } = running_text(&entry.body, entry.dialect);
                 index.add(at, &text, Standing::Text);
-                for (span, _) in headings {
+                for span in headings {
                     index.add(at, &text[span], Standing::Description);
                 }
             }

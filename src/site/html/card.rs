@@ -142,8 +142,8 @@ fn excerpt(&(start, dialect): &(&str, Option<Dialect>)) -> String {
     let title = words
         .headings
         .first()
-        .filter(|(span, _)| span.start == 0 && is_titled);
-    let lines: Vec<_> = words.text[title.map_or(0, |(span, _)| span.end)..]
+        .filter(|span| span.start == 0 && is_titled);
+    let lines: Vec<_> = words.text[title.map_or(0, |span| span.end)..]
         .lines()
         .filter(|line| !line.trim().is_empty())
         .take(EXCERPT_LINES)
