@@ -335,6 +335,17 @@ impl<'a> PageContext<'a> {
         })
     }
 
+    /// Some context files in that order. Comparing their titles again would take longer.
+    pub fn sorted_files(&self, files: &'a [Item]) -> Vec<&'a Item> {
+        let ranks = self.local.ranks.get_or_init(|| {
+            let all = self.sorted(Section::Context).iter();
+            all.map(Item::carried).zip(0..).collect()
+        });
+        let mut files = Vec::from_iter(files);
+        files.sort_by_cached_key(|it| ranks.get(&it.carried()));
+        files
+    }
+
     pub fn nav(&self) -> &'a Nav {
         self.local
             .nav

@@ -32,6 +32,7 @@ pub use page::Page;
 use templates::Templates;
 use theme::Theme;
 
+use crate::bundle::Carried;
 use crate::catalog::{Audience, Text, View};
 use crate::checks;
 use crate::diagnostic::{self, Diagnostic};
@@ -92,6 +93,8 @@ struct LanguageSite {
     shared: OnceLock<(tera::Context, Fingerprint)>,
     /// For each section, the items sorted by title.
     sorted: [OnceLock<Vec<Item>>; 4],
+    /// The place of each context file among those.
+    ranks: OnceLock<foldhash::HashMap<Option<Carried>, usize>>,
     nav: OnceLock<nav::Nav>,
 }
 
@@ -126,6 +129,7 @@ impl Site {
                 locale,
                 shared: OnceLock::new(),
                 sorted: Default::default(),
+                ranks: OnceLock::new(),
                 nav: OnceLock::new(),
             }
         });

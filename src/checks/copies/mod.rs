@@ -42,11 +42,14 @@ pub fn pasted_copies(catalog: &Catalog) -> Vec<Diagnostic> {
 
 /// Groups of two or more paragraphs of prose, each of which resembles an earlier one of its group.
 fn clusters<'p, 'a>(paragraphs: &'p [Paragraph<'a>]) -> Vec<Vec<&'p Paragraph<'a>>> {
+    let signature = |at: u32| &paragraphs[at as usize].signature;
     let in_band = |band| {
         let mut firsts = HashMap::with_capacity_and_hasher(paragraphs.len(), Default::default());
         let all = (0_u32..).zip(paragraphs);
         let pairs = all.map(|(at, it)| (at, *firsts.entry(it.signature.band(band)).or_insert(at)));
-        Vec::from_iter(pairs.filter(|(at, first)| at != first))
+        Vec::from_iter(
+            pairs.filter(|&(at, first)| at != first && signature(at).is_near(signature(first))),
+        )
     };
     let mut candidates = Vec::from_par_iter((0..BANDS).into_par_iter().flat_map_iter(in_band));
     candidates.sort_unstable();

@@ -1,4 +1,5 @@
-//! The paragraphs of all prose that reaches a model, each with its signature.
+//! The paragraphs of all prose that reaches a model, each with its signature. The translations of
+//! files are left out, since they repeat what their originals repeat.
 
 use std::ops::Range;
 
@@ -19,7 +20,7 @@ enum Home<'a> {
 }
 
 pub struct Paragraph<'a> {
-    /// The same for all languages of one file or agent.
+    /// The same for all texts of one agent.
     pub owner: usize,
     home: Home<'a>,
     /// The text that it is from, and where it starts in that.
@@ -45,7 +46,7 @@ pub fn paragraphs(catalog: &Catalog) -> Vec<Paragraph<'_>> {
         .files
         .iter()
         .filter(|file| is_written(&file.original))
-        .map(|file| file.texts().map(|text| body(text)).collect());
+        .map(|file| vec![body(&file.original)]);
     let mut mirrored = foldhash::HashSet::default();
     let skills = catalog
         .skills
@@ -98,8 +99,7 @@ fn spans(text: &str) -> Vec<Range<usize>> {
 
 impl Paragraph<'_> {
     pub fn resembles(&self, other: &Self) -> bool {
-        self.text == other.text
-            || self.signature.is_near(&other.signature) && are_alike(self.text, other.text)
+        self.text == other.text || are_alike(self.text, other.text)
     }
 
     /// The bytes of the fenced blocks in the text that it is from. Code is alike by nature.

@@ -23,13 +23,8 @@ struct FolderPage<'a> {
 pub fn page(page: &PageContext<'_>, slug: &str, part: usize) -> Rendered {
     let all = page.site.items.folders();
     let own = &all[slug];
-    let mut titled = Vec::from_iter(
-        own.files
-            .iter()
-            .map(|item| (item.title(page.language).text, item)),
-    );
-    page.locale.sort(&mut titled, |(title, _)| title);
-    let files = BINDINGS.part(&titled, part).map(|&(_, item)| {
+    let sorted = page.sorted_files(&own.files);
+    let files = BINDINGS.part(&sorted, part).map(|&item| {
         (
             page.reference(item),
             item.description(page.language),
