@@ -54,6 +54,8 @@ pub enum PartKind {
     Repeats,
     /// The files that `katalog export` wrote for a coding tool.
     Exported,
+    /// Those of them that a tool loads for work on a path.
+    ExportedRules,
     /// The tags around the files, and our own sentences.
     Framing,
     Suffix,

@@ -162,7 +162,29 @@ impl Bundle {
                     tokens: tokenizer.tokens(counts, &main.language),
                 }
             });
-        linked.chain(skills).collect()
+        let extras = &self.agent.extras;
+        let rules = extras
+            .passages
+            .iter()
+            .filter(|it| it.kind == PassageKind::Exported && !it.globs.is_empty());
+        let exported = [
+            (
+                PartKind::ExportedRules,
+                Vec::from_iter(rules.map(|it| &it.text)),
+            ),
+            (PartKind::Exported, Vec::from_iter(&extras.exported_offers)),
+        ];
+        let exported = exported
+            .into_iter()
+            .filter(|(_, texts)| counts_all && !texts.is_empty())
+            .map(|(kind, texts)| Part {
+                kind,
+                tokens: tokenizer.tokens(
+                    sum(texts.iter().map(|it| tokenizer.count(&[it], counter))),
+                    &self.language,
+                ),
+            });
+        linked.chain(skills).chain(exported).collect()
     }
 
     /// The parts add up to the count of the whole prompt, as the framing is whatever the others

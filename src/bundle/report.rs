@@ -15,6 +15,8 @@ use crate::language::Language;
 use crate::llm::{Counter, Encoding, Tokenizer, Tokens};
 use crate::usage::{Reading, Traffic};
 
+const EXPORTED_RULES: &str = "exported-rules";
+
 type Globs<'a> = HashMap<FileId, &'a Vec<String>>;
 
 /// What a report is asked for.
@@ -362,7 +364,8 @@ impl<'a> AgentCost<'a> {
 
     /// At one path, a path-scoped rule is either loaded already or out of reach.
     pub fn drop_scoped_offers(&mut self) {
-        self.on_demand.retain(|part| part.paths.is_empty());
+        self.on_demand
+            .retain(|part| part.paths.is_empty() && part.kind != EXPORTED_RULES);
         self.worst = Count([self.turn.0, self.on_demand_total()].into_iter().sum());
     }
 
@@ -394,6 +397,7 @@ impl<'a> PartCount<'a> {
             PartKind::SkillList => ("skill-list", None),
             PartKind::Repeats => ("repeats", None),
             PartKind::Exported => ("exported", None),
+            PartKind::ExportedRules => (EXPORTED_RULES, None),
             PartKind::Suffix => ("suffix", None),
             PartKind::Messages => ("messages", None),
             PartKind::OutputSchema => ("output-schema", None),

@@ -40,6 +40,8 @@ pub struct Envelope {
 #[derive(Debug, Clone, Default)]
 pub struct Extras {
     pub passages: Vec<Passage>,
+    /// The texts that `katalog export` wrote and the model may ask for: skills, and rules without paths.
+    pub exported_offers: Vec<String>,
     /// The tool adds sentences of this length only for a repository that has such files.
     pub own_words: RawCount,
     /// A full list pushes out so many tokens of the tool's own entries.

@@ -10,11 +10,17 @@ pub fn in_docs(path: &ProjectPath) -> Option<&str> {
         .or_else(|| Some(in_i18n(path)?.1))
 }
 
-/// Whether the file is only there for docs pages to include. MkDocs has no such files, and Hugo's
-/// `_index.md` is a page.
+/// Whether the file is only there for docs pages to include. MkDocs lists such files, and other
+/// generators mark them. Hugo's `_index.md` is a page.
 pub fn is_partial(path: &ProjectPath, settings: &Settings) -> bool {
     let is_marked = |part: &str| part.starts_with('_') && !part.starts_with("_index.");
-    settings.mkdocs.is_none() && in_docs(path).is_some_and(|it| it.split('/').any(is_marked))
+    in_docs(path).is_some_and(|path| match &settings.mkdocs {
+        Some(it) => it
+            .excluded
+            .matched_path_or_any_parents(path, false)
+            .is_ignore(),
+        None => path.split('/').any(is_marked),
+    })
 }
 
 pub fn is_project_input(path: &ProjectPath) -> bool {

@@ -8,6 +8,7 @@ use super::layout::{self, InputFolder};
 use super::{Catalog, Document, NavEntry, TranslationLayout};
 use crate::language::Language;
 use crate::markdown::Local;
+use crate::markdown::includes::Include;
 use crate::name::{self, ProjectPath};
 
 /// Site generators let people leave out the extension, or name a folder.
@@ -36,6 +37,22 @@ pub struct Links {
 }
 
 impl Catalog {
+    /// The paths that `include` in the file `from` may mean, the likeliest first.
+    pub fn places_of(&self, include: &Include<'_>, from: &ProjectPath) -> Vec<ProjectPath> {
+        let stated = self
+            .settings
+            .mkdocs
+            .iter()
+            .flat_map(|it| &it.snippet_folders);
+        match include.path.strip_prefix("@site") {
+            Some(path) => Vec::from_iter(from.resolve(path)),
+            None if include.is_import => Vec::from_iter(from.resolve(include.path)),
+            None => (stated.map(String::as_str).chain([".", "docs"]))
+                .filter_map(|folder| from.resolve(&format!("/{folder}/{}", include.path)))
+                .collect(),
+        }
+    }
+
     /// The file that `link` in the file `from` leads to. One of the catalogue's texts beats any
     /// other file.
     pub fn target_of(
@@ -180,6 +197,41 @@ impl Links {
             .map(|tag| self.with_suffix(path, tag))
             .into_iter()
             .chain(self.in_folder_of(path, Some(language)))
+    }
+
+    /// The files that may stand for `path` on a page in `language`, the best first.
+    pub fn versions(
+        &self,
+        path: &ProjectPath,
+        language: &Language,
+    ) -> impl Iterator<Item = ProjectPath> + use<> {
+        self.translations(path, language)
+            .chain([path.clone()])
+            .chain(self.originals(path))
+    }
+
+    /// Where the file may be that the one at `path` translates.
+    pub fn originals(&self, path: &ProjectPath) -> Vec<ProjectPath> {
+        let plain = self.without_suffix(path);
+        let in_source = self
+            .languages
+            .iter()
+            .take(1)
+            .flat_map(|it| self.translations(&plain, it));
+        [self.in_folder_of(&plain, None).unwrap_or(plain.clone())]
+            .into_iter()
+            .chain(in_source)
+            .collect()
+    }
+
+    /// `form.png` for `form.de.png`.
+    pub fn without_suffix(&self, path: &ProjectPath) -> ProjectPath {
+        match path.stem().rsplit_once('.') {
+            Some((stem, tag)) if self.without_language(tag).is_some() => {
+                format!("{}{stem}.{}", path.folder(), path.extension()).into()
+            }
+            _ => path.clone(),
+        }
     }
 
     /// `form.de.png` for `form.png`, and for `form.en.png` where English is the source language.

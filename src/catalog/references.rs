@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::layout::InputFolder;
+use super::layout::{InputFolder, is_partial};
 use super::{Agent, Catalog, FileIndex, Format, NavEntry, Settings};
 use crate::markdown::{self, Address, Dialect};
 use crate::name::{self, ProjectPath};
@@ -175,10 +175,20 @@ impl Catalog {
             .filter(|it| it.origin.is_ours())
             .flat_map(|it| &it.files)
             .filter(|it| Format::of_path(&it.name) == Some(Format::Md));
-        let bodies =
-            Vec::from_iter(texts.chain(
-                beside_skills.map(|it| (&*it.source, it.source.body_from(0), Dialect::Prompt)),
-            ));
+        let beside_skills =
+            beside_skills.map(|it| (&*it.source, it.source.body_from(0), Dialect::Prompt));
+        // The links of a snippet start from each page that includes it, so no path is theirs.
+        let partials = self
+            .docs_parts
+            .values()
+            .map(|(source, _)| &**source)
+            .filter(|it| {
+                self.settings.mkdocs.is_none()
+                    && is_partial(&it.path, &self.settings)
+                    && Format::of_path(&it.path) == Some(Format::Md)
+            });
+        let partials = partials.map(|it| (it, it.body_from(0), Dialect::Page));
+        let bodies = Vec::from_iter(texts.chain(beside_skills).chain(partials));
         let found = bodies
             .into_par_iter()
             .flat_map_iter(|(source, span, dialect)| {

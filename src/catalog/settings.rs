@@ -67,6 +67,8 @@ pub struct MkDocs {
     pub gives_nav: bool,
     /// The paths of snippets start from these.
     pub snippet_folders: Vec<String>,
+    /// The files of `docs/` that `exclude_docs` and `draft_docs` keep from being pages.
+    pub excluded: ignore::gitignore::Gitignore,
 }
 
 /// What a change has to pass before it reaches an environment.

@@ -11,22 +11,40 @@ use crate::load::packages::Lock;
 use crate::name::{ProjectPath, shell_word};
 use crate::text::numbers::counted;
 
-/// A project that has never exported has nothing out of date.
 pub fn is_export_outdated(catalog: &Catalog, files: &Files) -> bool {
-    files.file(Record::FILE).is_some()
-        && !export::change(&Plan::new(catalog, files), files)
-            .is_ok_and(|change| export::drift(&change).next().is_none())
+    of_export(catalog, files)
+        .iter()
+        .any(|it| it.code == Code::OutdatedExport)
 }
 
-pub(super) fn outdated_export(Subject { catalog, files, .. }: Subject<'_>) -> Vec<Diagnostic> {
-    let outdated = Diagnostic::new(
-        Code::OutdatedExport,
-        "the export is out of date, so the coding tools do not get what its sources give",
-    )
-    .at(Location::file(Record::FILE))
-    .hint("run `katalog export`")
-    .fix(Fix::Export);
-    Vec::from_iter(is_export_outdated(catalog, files).then_some(outdated))
+/// What keeps the coding tools from getting all that the sources give. A project that has never
+/// exported has nothing out of date.
+pub(super) fn of_export(catalog: &Catalog, files: &Files) -> Vec<Diagnostic> {
+    if files.file(Record::FILE).is_none() {
+        return Vec::new();
+    }
+    let plan = Plan::new(catalog, files);
+    let outdated = |message: &str| Diagnostic::new(Code::OutdatedExport, message).fix(Fix::Export);
+    let mut found = match export::change(&plan, files) {
+        Ok(change) => Vec::from_iter(export::drift(&change).next().map(|_| {
+            outdated(
+                "the export is out of date, so the coding tools do not get what its sources give",
+            )
+            .at(Location::file(Record::FILE))
+            .hint("run `katalog export`")
+        })),
+        Err(refusals) => Vec::from_iter(refusals.into_iter().map(|why| Diagnostic {
+            location: why.location,
+            hint: why.hint,
+            ..outdated(&why.message)
+        })),
+    };
+    found.extend(
+        plan.diagnostics
+            .into_iter()
+            .filter(|it| it.code == Code::BrokenImport),
+    );
+    found
 }
 
 pub(super) fn outdated_code_owners(Subject { catalog, files, .. }: Subject<'_>) -> Vec<Diagnostic> {

@@ -129,7 +129,10 @@ const CHECKS: &[Check] = &[
             Code::UnshippedDigest,
         ],
     ),
-    warns(generated::outdated_export, &[Code::OutdatedExport]),
+    warns(
+        |it| generated::of_export(it.catalog, it.files),
+        &[Code::OutdatedExport, Code::BrokenImport],
+    ),
     warns(|it| ignored_by_git(it.files), &[Code::IgnoredFile]),
     warns(generated::outdated_code_owners, &[Code::OutdatedCodeowners]),
 ];

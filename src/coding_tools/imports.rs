@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::catalog::Format;
-use crate::files::Files;
+use crate::files::{Files, InputFile};
 use crate::markdown::regions;
 use crate::name::ProjectPath;
 
@@ -140,6 +140,21 @@ impl Import {
         (text[start..end].trim() == &text[self.span.clone()]).then_some(start..end)
     }
 
+    /// The file that it names in `text` of the source `importer`, after the file from which its path
+    /// starts. A guide that was moved into `context/` names its imports from the top.
+    pub fn target(
+        &self,
+        files: &Files,
+        importer: &ProjectPath,
+        text: &str,
+    ) -> Option<(ProjectPath, InputFile)> {
+        let top = self.own_line(text).map(|_| ProjectPath::default());
+        [importer.clone()].into_iter().chain(top).find_map(|from| {
+            let file = files.file(resolve(&from, self.bare_path())?)?;
+            Some((from, file))
+        })
+    }
+
     /// The path that the tool tries.
     pub fn tried(&self, dialect: Dialect) -> &str {
         match dialect {
@@ -173,6 +188,11 @@ pub fn of_files(
         it.looks_like_a_file()
             || resolve(importer, it.bare_path()).is_some_and(|path| files.file(path).is_some())
     })
+}
+
+/// The words by which the file at `importer` imports `target`.
+pub fn of(importer: &ProjectPath, target: &ProjectPath) -> String {
+    format!("@{}", importer.way_to(target).replace(' ', "\\ "))
 }
 
 /// The path from the root that `raw` means in the file `importer`; `None` if it leaves the root.

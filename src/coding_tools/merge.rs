@@ -138,6 +138,9 @@ impl ToolAgent {
             );
             let Some(handwritten) = &load.file.handwritten else {
                 let text = [&frame.before, text.body(), &frame.after].concat();
+                self.extras
+                    .exported_offers
+                    .extend((load.when == When::OnDemand).then(|| text.clone()));
                 let kinds = [PassageKind::Exported]
                     .into_iter()
                     .chain(std::iter::repeat_n(PassageKind::Repeated, load.repeats));

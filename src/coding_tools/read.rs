@@ -10,6 +10,7 @@ use super::merge::{ToolAgent, ToolFiles};
 use super::repository::{Repository, Restrictions, Surroundings, left_out};
 use super::tools::{description, is_input};
 use super::{agents, near_misses, repositories};
+use crate::catalog::SkillFile;
 use crate::catalog::layout::is_personal;
 use crate::catalog::{Access, Agent, Catalog, CodingTool, Settings};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
@@ -174,6 +175,19 @@ fn load(
         let own = found.iter().filter(|it| it.file.handwritten.is_some());
         let mut skills: Vec<_> = own.map(|it| it.skill.clone()).collect();
         skills.dedup_by(|later, first| later.name == first.name);
+        let mut exported = Vec::from_iter(found.iter().filter(|it| it.file.handwritten.is_none()));
+        exported.dedup_by_key(|it| &it.skill.name);
+        let texts = exported.iter().flat_map(|it| {
+            it.skill
+                .files
+                .iter()
+                .map(SkillFile::content)
+                .chain([it.skill.original.body()])
+        });
+        loader
+            .extras
+            .exported_offers
+            .extend(texts.map(str::to_owned));
         let (agents, skipped): (Vec<_>, Vec<_>) =
             agents::read(description.agents, &skills, &mut loader)
                 .into_iter()

@@ -146,8 +146,8 @@ fn file(
             Location::file(path),
         )
         .hint(format!(
-            "make the change in `{}`, then delete this file and export again",
-            written.source
+            "make the change in {}, then delete this file and export again",
+            editable(&written.source)
         ))),
         (None, None) => Err(refusal(
             "an export has to write this file, but katalog has not written the one that is here",
@@ -188,13 +188,15 @@ fn block(
                 .iter()
                 .find(|(_, text)| !now.contains(&format!("\n\n{text}\n\n")))
                 .or(texts.first());
-            let source = edited.map_or("the agent's files", |(source, _)| source);
+            let source = edited.map_or("the agent's files".to_owned(), |(source, _)| {
+                editable(source)
+            });
             let message = if written.is_some() {
                 "this block was exported, and has been edited by hand"
             } else {
                 "`katalog.export.json` has no record of this block, so it may hold edits by hand"
             };
-            return Err(refusal(message, at(span.start)).hint(format!("make the change in `{source}` or outside the block, then delete the block and export again")));
+            return Err(refusal(message, at(span.start)).hint(format!("make the change in {source} or outside the block, then delete the block and export again")));
         }
     }
     let end = line_end(old);
@@ -221,6 +223,17 @@ fn block(
         path: path.clone(),
         content,
     }))
+}
+
+/// Where people edit `source`. The copy of a package is no such place.
+fn editable(source: &str) -> String {
+    let in_package = source
+        .strip_prefix(Package::FOLDER)
+        .and_then(|it| it.strip_prefix('/')?.split_once('/'));
+    match in_package {
+        Some((name, path)) => format!("`{path}` of the package `{name}`, in its own repository"),
+        None => format!("`{source}`"),
+    }
 }
 
 /// Whether the block `now` holds just what was written.

@@ -168,7 +168,10 @@ impl Folder<'_, '_> {
             );
         }
         let is_shared = |path: &ProjectPath| {
-            self.draft.is_shared(path) && files.real_path(path) != files.real_path(&shared)
+            let real = files.real_path(path);
+            self.draft.is_shared(path)
+                && !is_project_input(&real)
+                && real != files.real_path(&shared)
         };
         let fallback = codex::fallbacks(files)
             .iter()

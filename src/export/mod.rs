@@ -13,6 +13,7 @@ mod skills;
 mod subagents;
 
 pub use changes::{change, drift};
+pub use imports::imported;
 pub use plan::Plan;
 pub use reach::{Extent, Reach};
 pub use skills::name_of;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::reach::Reach;
 use super::rewrite;
-use crate::catalog::layout::{InputFolder, is_project_input};
+use crate::catalog::layout::InputFolder;
 use crate::catalog::{Access, Agent, Catalog, CodingTool, Format, Package, resolved};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::files::{Content, Files, InputFile};
@@ -148,13 +148,9 @@ impl Draft<'_> {
             .get_or_init(|| coding_tools::shared_files(self.files))
     }
 
-    /// Whether everyone who has the repository may read the file at `path`, which is no source.
+    /// Whether everyone who has the repository may read the file at `path`.
     pub fn is_shared(&self, path: &ProjectPath) -> bool {
-        let is_source =
-            |path: &ProjectPath| is_project_input(path) && !self.catalog.settings.excludes(path);
-        !is_source(path)
-            && !is_source(&self.files.real_path(path))
-            && load::is_open_to_all(self.files, self.catalog, self.shared(), path)
+        load::is_open_to_all(self.files, self.catalog, self.shared(), path)
     }
 
     /// The text of `piece` as it has to be written in the file at `path`.

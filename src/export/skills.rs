@@ -252,10 +252,28 @@ impl Main<'_> {
     }
 }
 
+/// The files of `skill`, without those that someone keeps out of git. Their copies would get in.
+fn carried<'s>(draft: &Draft<'_>, skill: &'s Skill) -> Vec<(&'s str, ProjectPath)> {
+    let is_shared = |path: &ProjectPath| {
+        draft
+            .shared()
+            .binary_search_by(|it| it.path.cmp(path))
+            .is_ok()
+    };
+    let mut paths = Vec::from_iter(skill.paths());
+    if paths.len() > 1 && is_shared(skill.original.path()) {
+        paths.retain(|(_, path)| is_shared(path));
+    }
+    paths
+}
+
 /// Copies all but the `SKILL.md` into `folder`.
 fn add_files(draft: &mut Draft<'_>, skill: &Skill, folder: &str) {
     let main = skill.original.path();
-    for (inside, source) in skill.paths().filter(|(_, source)| source != main) {
+    for (inside, source) in carried(draft, skill)
+        .into_iter()
+        .filter(|(_, source)| source != main)
+    {
         let path = ProjectPath::from(inside).within(folder);
         let markdown = skill
             .files
@@ -285,8 +303,8 @@ fn add_files(draft: &mut Draft<'_>, skill: &Skill, folder: &str) {
 
 fn report_left_out(draft: &mut Draft<'_>, skill: &Skill) {
     let carried = HashSet::<_>::from_iter(
-        skill
-            .paths()
+        carried(draft, skill)
+            .into_iter()
             .map(|(_, path)| path)
             .chain(skill.texts().map(|it| it.path().clone())),
     );

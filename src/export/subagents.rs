@@ -43,6 +43,11 @@ impl Subagents {
                 "say when the tool should hand work to it",
             ));
         };
+        // People come to edit its words more often than its settings.
+        let source = match pieces {
+            [only] => &only.source,
+            _ => &agent.path,
+        };
         for (shelf @ (home, ending), tool) in shelves(draft, agent) {
             let mut settings = Map::from_iter([
                 ("name".to_owned(), name.as_str().into()),
@@ -61,11 +66,7 @@ impl Subagents {
             settings.extend(agent.coding_tools.get(&tool).cloned().unwrap_or_default());
             let path = ProjectPath::from(format!("{home}{name}{ending}"));
             let body = body(draft, pieces, &path);
-            draft.add_file(
-                &path,
-                &agent.path,
-                written(shelf, settings, &agent.path, &body),
-            );
+            draft.add_file(&path, source, written(shelf, settings, source, &body));
         }
     }
 }

@@ -36,11 +36,11 @@ pub(super) fn in_file(reader: &mut Reader<'_>, key: &Node, value: &Node, known: 
     }
 }
 
-/// Whether the setting keeps the docs page at `path` off the site, as it does in other site
-/// generators.
+/// Whether the setting keeps the docs page at `path`, or a file that one includes, off the site, as it
+/// does in other site generators.
 pub(super) fn marks_draft(path: &ProjectPath, key: &Node, value: &Node) -> bool {
     let [key, value] = [key, value].map(|node| node.as_str().unwrap_or_default().to_lowercase());
-    InputFolder::Docs.holds(path)
+    InputFolder::of(path).is_none_or(|it| it == InputFolder::Docs)
         && match &*key {
             "draft" => ON.contains(&&*value),
             "publish" | "published" => OFF.contains(&&*value),

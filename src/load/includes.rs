@@ -1,12 +1,12 @@
 //! Puts into each docs page the files that it includes, if all its readers may see them.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::document_settings::ReadText;
-use super::file_name::FileName;
-use super::{Input, is_hidden};
+use super::{Input, is_hidden, translations};
 use crate::catalog::layout::{self, InputFolder};
 use crate::catalog::{Access, Catalog, Format, Package, Settings, Text};
 use crate::diagnostic::{Code, Diagnostic};
@@ -107,6 +107,7 @@ pub(super) fn expand(input: &Input<'_>, catalog: &mut Catalog, diagnostics: &mut
             assembly.parts,
         ));
     }
+    diagnostics.extend(library.unrestricted_translations());
     for (at, text, parts) in pages {
         let doc = Arc::make_mut(&mut catalog.docs[at]);
         for source in parts {
@@ -243,23 +244,9 @@ fn readdressed(text: &str, from: &ProjectPath, to: &ProjectPath) -> String {
 impl Library<'_> {
     /// The file that `include` in the file `from` names, in the language of `page` if there is one.
     fn find(&mut self, include: &Include<'_>, from: &ProjectPath, page: &Text) -> Option<Part> {
-        let Catalog {
-            links, settings, ..
-        } = self.catalog;
-        let stated = settings.mkdocs.iter().flat_map(|it| &it.snippet_folders);
-        let paths = match include.path.strip_prefix("@site") {
-            Some(path) => Vec::from_iter(from.resolve(path)),
-            None if include.is_import => Vec::from_iter(from.resolve(include.path)),
-            None => (stated.map(String::as_str).chain([".", "docs"]))
-                .filter_map(|folder| from.resolve(&format!("/{folder}/{}", include.path)))
-                .collect(),
-        };
-        let mut versions = paths.into_iter().flat_map(|path| {
-            let translations = links.translations(&path, &page.language);
-            translations
-                .chain(links.twins(path.clone()))
-                .chain(links.translations(&path, settings.source_language()))
-        });
+        let Self { catalog, .. } = *self;
+        let places = catalog.places_of(include, from).into_iter();
+        let mut versions = places.flat_map(|path| catalog.links.versions(&path, &page.language));
         versions.find_map(|path| {
             if !self.parts.contains_key(&path) {
                 self.parts.insert(path.clone(), self.read(&path));
@@ -335,21 +322,8 @@ impl Library<'_> {
             }
             None => path.top() != Package::FOLDER,
         };
-        let stem = |path| {
-            Some(
-                FileName::parse(path, &catalog.settings)?
-                    .name
-                    .split('.')
-                    .next(),
-            )
-        };
-        let versions = input
-            .docs()
-            .filter(|it| is_markdown && stem(&it.path) == stem(path))
-            .cloned();
-        let stated = versions
-            .chain(input.files.file(path).filter(|_| is_markdown))
-            .map(|it| self.markdown(&it).access);
+        let files = self.versions(path).filter(|_| is_markdown);
+        let stated = files.map(|it| self.markdown(&it).access);
         let inherited = catalog
             .links
             .twins(path.clone())
@@ -360,6 +334,43 @@ impl Library<'_> {
                 .chain(stated)
                 .reduce(|all, next| all.shared_with(&next))
         })?
+    }
+
+    /// The file at `path` in each language that it has.
+    fn versions(&self, path: &ProjectPath) -> impl Iterator<Item = InputFile> {
+        let Catalog {
+            links, settings, ..
+        } = self.catalog;
+        let plain = links.without_suffix(path);
+        let all = settings
+            .languages
+            .iter()
+            .flat_map(|it| links.versions(&plain, it));
+        let paths = BTreeSet::from_iter(all.chain([path.clone()]));
+        paths.into_iter().filter_map(|it| self.input.files.file(it))
+    }
+
+    /// A translation that does not repeat the restriction of its original would be included once
+    /// that is gone.
+    fn unrestricted_translations(&self) -> Vec<Diagnostic> {
+        let Catalog { links, .. } = self.catalog;
+        let read = self.parts.iter().filter(|(path, part)| {
+            part.is_some()
+                && Format::of_path(path) == Some(Format::Md)
+                && !self.inputs.contains_key(path)
+        });
+        let files = BTreeMap::from_iter(
+            read.flat_map(|(path, _)| self.versions(path))
+                .map(|it| (it.path.clone(), it)),
+        );
+        let found = files.values().filter_map(|file| {
+            let original = links
+                .originals(&file.path)
+                .into_iter()
+                .find_map(|it| files.get(&it))?;
+            translations::other_visibility(&self.markdown(original), &self.markdown(file))
+        });
+        found.collect()
     }
 
     fn markdown(&self, file: &InputFile) -> ReadText {

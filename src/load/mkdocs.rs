@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
 use crate::catalog::{MkDocs, NavEntry, TranslationLayout};
 use crate::diagnostic::{Code, Diagnostic, Level};
 use crate::files::Files;
@@ -138,7 +140,14 @@ impl MkDocsFile {
             .and_then(|it| it.get("base_path"));
         let folders = folders.into_iter().flat_map(items).filter_map(Node::as_str);
         let folders = folders.map(|it| it.replace("$config_dir", ".").replace("$docs_dir", "docs"));
+        let mut excluded = GitignoreBuilder::new("");
+        let stated = ["exclude_docs", "draft_docs"].map(|key| self.root.get(key)?.as_str());
+        for line in stated.into_iter().flatten().flat_map(str::lines) {
+            // MkDocs also passes over a line that is no pattern.
+            let _ = excluded.add_line(None, line.split(" #").next().unwrap_or(line).trim());
+        }
         MkDocs {
+            excluded: excluded.build().unwrap_or_else(|_| Gitignore::empty()),
             path: self.source.path.clone(),
             gives_nav,
             snippet_folders: folders.collect(),

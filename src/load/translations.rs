@@ -106,7 +106,7 @@ pub(super) fn unconfigured(original: &ReadText, translation: &ReadText) -> Diagn
 }
 
 /// A translation states its own visibility, so that it stays restricted when its source is gone.
-fn other_visibility(original: &ReadText, translation: &ReadText) -> Option<Diagnostic> {
+pub(super) fn other_visibility(original: &ReadText, translation: &ReadText) -> Option<Diagnostic> {
     let (due, own) = (original.access.visibility, translation.text.visibility);
     if own == due || original.access.undetermined || translation.access.undetermined {
         return None;

@@ -116,6 +116,10 @@ pub(super) fn read<'a>(make: Maker<'a>, root: Node<'a>) -> Vec<(Node<'a>, String
             {
                 let block = built(|it: &mut NodeCodeBlock| {
                     it.info = tag.attribute("lang").unwrap_or_default().into();
+                    it.info.extend(
+                        tag.attribute("title")
+                            .map(|title| format!(" title=\"{title}\"")),
+                    );
                     it.literal = format!("{}\n", code.trim_matches('\n'));
                 });
                 line.insert_after(make.node(NodeValue::CodeBlock(Box::new(block))));

@@ -122,11 +122,18 @@ impl<'a> Writer<'_, 'a> {
             Target::External | Target::Refused => None,
         };
         if let Some(source) = source {
-            self.attribute(
-                r#"<span class="figure"><img loading="lazy" src=""#,
-                &source,
-                "",
-            );
+            // A docs page may have one picture for light colours and one for dark.
+            let only = match image
+                .url
+                .rsplit_once('#')
+                .filter(|_| self.dialect == Dialect::Page)
+            {
+                Some((_, "only-light" | "gh-light-mode-only")) => " only-light",
+                Some((_, "only-dark" | "gh-dark-mode-only")) => " only-dark",
+                _ => "",
+            };
+            self.html.extend([r#"<span class="figure"#, only]);
+            self.attribute(r#""><img loading="lazy" src=""#, &source, "");
             for (name, value) in node.data().attrs.iter().flat_map(|it| &it.pairs) {
                 let size = value.trim_end_matches("px");
                 if ["width", "height"].contains(&&**name)

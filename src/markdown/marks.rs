@@ -13,6 +13,8 @@ use crate::name::capitalised;
 static MARK: LazyLock<Regex> = LazyLock::new(|| {
     let forms = [
         r":(?:material|octicons|fontawesome|simple|lucide)-(?<icon>[a-z0-9-]+):(?:\{[^{}]*\})?",
+        r"\{\+\+(?<added>[^{}]+)\+\+\}",
+        r"\{--(?<del>[^{} ][^{}]*)--\}",
         r#"(?-u:\B)\+\+(?<keys>(?:[A-Za-z0-9-]+|"[^"]+")(?:\+(?:[A-Za-z0-9-]+|"[^"]+"))*)\+\+"#,
         r"\^\^(?<ins>[^\^ ][^\^]*)\^\^",
         r"\^(?<sup>[A-Za-z0-9+-]+)\^",
@@ -40,7 +42,7 @@ pub(super) fn may_have_any(text: &str) -> bool {
     let mut signs =
         memchr::memchr3_iter(b':', b'+', b'^', bytes).chain(memchr::memchr_iter(b'{', bytes));
     let may_start = |at: usize| match bytes[at..] {
-        [b':', b'a'..=b'z', ..] | [b'+', b'+', ..] | [b'^', ..] => true,
+        [b':', b'a'..=b'z', ..] | [b'+', b'+', ..] | [b'^', ..] | [b'{', b'-', b'-', ..] => true,
         [b'{', ..] => text[at + 1..]
             .trim_start_matches([':', ' '])
             .starts_with(['.', '#']),
@@ -127,8 +129,13 @@ fn meaning<'a>(
     } else if let Some(term) = part("term") {
         Some(vec![make.text(&format!("{term}:"))])
     } else {
-        ["ins", "sup"]
-            .into_iter()
-            .find_map(|name| Some(element(name, part(name)?).into()))
+        [
+            ("ins", "ins"),
+            ("added", "ins"),
+            ("del", "del"),
+            ("sup", "sup"),
+        ]
+        .into_iter()
+        .find_map(|(form, name)| Some(element(name, part(form)?).into()))
     }
 }

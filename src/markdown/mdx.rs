@@ -11,6 +11,9 @@ use super::escape::push_attribute;
 use super::regions;
 use super::tag::{Tag, bracketed};
 
+/// Docusaurus reads a code block in this language as MDX. It keeps formatters away from that.
+const WRAPPER: &str = "mdx-code-block";
+
 static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     let import = r#"(?m)^import[ \t]+(?:(?:(?<name>[A-Za-z0-9_$]+)|[A-Za-z0-9_$* ,]*(?:\{[^{}]*\})?)[ \t]+from[ \t]+)?['"](?<path>[^'"\n]+)['"];?[ \t]*$"#;
     Regex::new(import).expect("the pattern is valid")
@@ -44,6 +47,7 @@ pub(super) fn imports(body: &str) -> impl Iterator<Item = Import<'_>> {
 
 pub(super) fn may_have_any(body: &str) -> bool {
     imports(body).next().is_some()
+        || body.contains(WRAPPER)
         || (body.contains('<') || body.contains("export ")) && FOREIGN.is_match(body)
 }
 
@@ -69,7 +73,13 @@ pub(super) fn removed(body: &str, code: &[Range<usize>]) -> Option<String> {
         imports
             .iter()
             .map(|it| (it.span.clone(), String::new()))
-            .chain(others),
+            .chain(others)
+            .chain(
+                code.iter()
+                    .flat_map(|it| wrapping_fences(body, it))
+                    .flatten()
+                    .map(|it| (it, String::new())),
+            ),
     );
     edits.sort_by_key(|(span, _)| span.start);
 
@@ -96,6 +106,20 @@ pub(super) fn removed(body: &str, code: &[Range<usize>]) -> Option<String> {
         copied = span.end;
     }
     (text != body).then_some(text)
+}
+
+fn wrapping_fences(body: &str, block: &Range<usize>) -> Option<[Range<usize>; 2]> {
+    let text = body[block.clone()].trim_end();
+    let (first, last) = (text.split_once('\n')?.0, text.rsplit_once('\n')?.1);
+    let end = block.start + text.len();
+    (first.trim_matches(['`', ' ']) == WRAPPER && last.trim_matches(['`', ' ']).is_empty()).then(
+        || {
+            [
+                block.start..block.start + first.len(),
+                end - last.len()..end,
+            ]
+        },
+    )
 }
 
 /// An export ends with the first line on which no bracket is open.
@@ -126,7 +150,9 @@ fn as_html(tag: Tag<'_>, paths: &HashMap<&str, &str>) -> String {
         .filter(|(name, _)| name.starts_with(char::is_alphabetic) && !name.contains('@'))
     {
         let value = match value.strip_prefix('{') {
-            Some(code) => constant(code[..code.len() - 1].trim(), paths).map(Into::into),
+            Some(code) => {
+                constant(code[..code.len() - 1].trim(), paths).map(|it| unescaped(it).into())
+            }
             None => tag.attribute(name),
         };
         if let Some(value) = value {
@@ -158,4 +184,18 @@ fn constant<'a>(code: &'a str, paths: &HashMap<&str, &'a str>) -> Option<&'a str
         None => paths.get(code.trim_end_matches(".src"))?,
     };
     Some(value)
+}
+
+/// The text that a string of JavaScript stands for.
+fn unescaped(literal: &str) -> String {
+    let mut letters = literal.chars();
+    let text = std::iter::from_fn(|| match letters.next()? {
+        '\\' => letters.next().map(|it| match it {
+            'n' => '\n',
+            't' => '\t',
+            other => other,
+        }),
+        plain => Some(plain),
+    });
+    text.collect()
 }

@@ -9,6 +9,9 @@ use regex::Regex;
 use super::nodes::{Maker, built, make_image};
 use super::{elements, marks};
 
+/// MkDocs puts a table of contents here, which each page has beside its text anyway.
+const CONTENTS: &str = "[TOC]";
+
 /// Gives each tag that katalog does not know, with its node.
 pub(super) fn tidy<'a>(
     arena: &'a Arena<'a>,
@@ -24,7 +27,7 @@ pub(super) fn tidy<'a>(
     for node in Vec::from_iter(root.descendants()) {
         let data = node.data();
         let is_due = match &data.value {
-            NodeValue::Text(text) => marks::may_have_any(text),
+            NodeValue::Text(text) => text == CONTENTS || marks::may_have_any(text),
             NodeValue::Code(code) => code.literal.starts_with("#!"),
             NodeValue::CodeBlock(code) => code.info == "math",
             NodeValue::Paragraph | NodeValue::Subtext => has_tags,
@@ -47,6 +50,12 @@ pub(super) fn tidy<'a>(
 fn tidy_node<'a>(make: Maker<'a>, node: Node<'a>, value: NodeValue) {
     let set = |value| node.data_mut().value = value;
     match value {
+        NodeValue::Text(text) if text == CONTENTS => {
+            let own = node
+                .parent()
+                .filter(|it| it.data().value == NodeValue::Paragraph && it.children().count() == 1);
+            own.into_iter().for_each(|it| it.detach());
+        }
         NodeValue::Text(text) => marks::read(make, node, &text),
         // MkDocs names the language of a code span in it, as in `#!python range()`.
         NodeValue::Code(mut code) => {

@@ -11,12 +11,15 @@ use comrak::Node;
 use comrak::nodes::NodeValue;
 use regex::Regex;
 
-use super::Dialect;
 use super::tag::Tag;
+use super::{Dialect, regions};
+use crate::text::replaced;
 
 /// A noncharacter: Unicode sets these aside for a program's internal use.
 pub(super) const GUARD: char = '\u{FDD0}';
 const LINE_GUARD: &str = "###### \u{FDD0}";
+/// It stands for a `|` that must not end a cell.
+const PIPE: &str = "\u{FDD0}¦";
 /// Tags that take effect where they are closed again and have no attributes.
 const HARMLESS: [&str; 10] = [
     "details", "summary", "kbd", "sub", "sup", "b", "i", "em", "strong", "mark",
@@ -34,7 +37,9 @@ static ODD_FOOTNOTE: LazyLock<Regex> = LazyLock::new(|| {
 
 pub(super) fn guard(text: &str, dialect: Dialect) -> Cow<'_, str> {
     let has_odd_footnote = text.contains("[^") && ODD_FOOTNOTE.is_match(text);
-    if !text.contains('<') && !text.contains(GUARD) && !has_odd_footnote {
+    let has_pipes =
+        dialect == Dialect::Page && text.lines().any(|it| with_pipes_guarded(it).is_some());
+    if !text.contains('<') && !text.contains(GUARD) && !has_odd_footnote && !has_pipes {
         return Cow::Borrowed(text);
     }
     let mut text = text
@@ -76,9 +81,27 @@ pub(super) fn guard(text: &str, dialect: Dialect) -> Cow<'_, str> {
                 guarded.push(GUARD);
             }
         }
-        guarded.push_str(content);
+        let row = has_pipes.then(|| with_pipes_guarded(content)).flatten();
+        guarded.push_str(row.as_deref().unwrap_or(content));
     }
     Cow::Owned(guarded)
+}
+
+/// A row of a table that has code such as `int | None`. GFM would cut that in two, which nobody means.
+fn with_pipes_guarded(line: &str) -> Option<String> {
+    if !line.trim_start().starts_with('|') || !line.contains('`') {
+        return None;
+    }
+    let prose = regions::outside_backticks(line, 0..line.len());
+    let pipes = line.match_indices('|').map(|(at, _)| at);
+    let mut in_code = pipes
+        .filter(|&at| !regions::holds(&prose, at) && !line[..at].ends_with('\\'))
+        .peekable();
+    in_code.peek()?;
+    Some(replaced(
+        line,
+        in_code.map(|at| (at..at + 1, PIPE.to_owned())),
+    ))
 }
 
 fn starts_with_tag(line: &str) -> bool {
@@ -97,7 +120,11 @@ fn starts_with_tag(line: &str) -> bool {
 
 pub(super) fn unguard(text: &str) -> Cow<'_, str> {
     if text.contains(GUARD) {
-        Cow::Owned(text.replace(LINE_GUARD, "").replace(GUARD, ""))
+        Cow::Owned(
+            text.replace(LINE_GUARD, "")
+                .replace(PIPE, "|")
+                .replace(GUARD, ""),
+        )
     } else {
         Cow::Borrowed(text)
     }

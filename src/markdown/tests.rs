@@ -591,3 +591,24 @@ fn search_weighs_the_headings_that_the_page_has() {
         assert_eq!(Vec::from_iter(found), Vec::from_iter(expected));
     }
 }
+
+#[test]
+fn a_page_reads_more_of_what_mkdocs_and_mdx_allow() {
+    let row = "| a | b |\n|---|---|\n| `int | None` | `x \\| y` |";
+    assert!(page(row).contains("<td><code>int | None</code></td><td><code>x | y</code></td>"));
+    assert!(page("```\n| `a | b` |\n```").contains("| `a | b` |"));
+    assert_eq!(
+        page("[TOC]\n\n{++new++} {--old--}"),
+        "<p><ins>new</ins> <del>old</del></p>"
+    );
+    assert!(page("![a](known.png#only-dark)").contains(r#"class="figure only-dark""#));
+    let code = page(r#"<Code code={`a\nb`} title="x.js" />"#);
+    assert!(
+        code.contains(">x.js</p>") && code.contains("<code>ab</code>"),
+        "{code}"
+    );
+    assert_eq!(
+        page("```mdx-code-block\nimport A from 'a';\n\n**b**\n```\n\nc"),
+        "<p><strong>b</strong></p><p>c</p>"
+    );
+}

@@ -52,9 +52,9 @@ impl<'a> Tree<'a> {
             body = comments::removed(&body, &comments).into();
             self = Self::with_blocks(arena, body.clone(), Dialect::Page);
         }
-        // A tag of several lines hides that what is indented below it is no code, so that takes a
-        // second round.
-        for _ in 0..2 {
+        // A wrapping fence hides tags, and a tag of several lines hides that what is indented below
+        // it is no code. Each takes a round more.
+        for _ in 0..3 {
             let rest =
                 mdx::may_have_any(&body).then(|| mdx::removed(&body, &self.code_blocks(&body)));
             let Some(rest) = rest.flatten() else { break };

@@ -86,6 +86,126 @@ fn copies_become_one_source_that_keeps_scope_imports_and_links() {
 }
 
 #[test]
+fn imports_follow_a_move_and_a_lost_one_is_reported() {
+    let (project, _) = imported(&[
+        ("CLAUDE.md", "Follow @docs/style.md always."),
+        ("docs/style.md", "Short lines.\n\n@more.md"),
+        ("docs/more.md", "No tabs."),
+        // A rule that stays has no say in a move.
+        (
+            ".github/instructions/ts.instructions.md",
+            "---\napplyTo: '**/*.ts'\nexcludeAgent: code-review\n---\nTypes.",
+        ),
+    ]);
+    for line in [
+        "mv context/claude-guide.md context/team/guide.md",
+        "mv docs/style.md docs/code/style.md",
+    ] {
+        project.katalog(line).exits(0);
+        project.katalog("export --check").exits(0);
+        let exported = project
+            .sources()
+            .into_iter()
+            .filter(|(path, _)| !path.starts_with("docs/"));
+        assert!(
+            exported
+                .into_iter()
+                .any(|(_, it)| String::from_utf8_lossy(&it).contains("No tabs.")),
+            "{line}"
+        );
+    }
+    assert!(
+        project
+            .read("context/team/guide.md")
+            .contains("Follow @../../docs/code/style.md always.")
+    );
+    project.remove("docs/code/style.md");
+    assert!(
+        project
+            .problems()
+            .contains(&"broken-import context/team/guide.md".to_owned())
+    );
+    project.katalog("export").exits(0).says("broken-import");
+}
+
+#[test]
+fn a_rule_that_repeats_an_imported_text_is_exported_once() {
+    let style =
+        "Write short lines, and give each name a meaning that a stranger to the code can tell.";
+    let (project, run) = imported(&[
+        ("CLAUDE.md", "Be kind.\n\n@docs/style.md"),
+        ("docs/style.md", style),
+        (
+            ".cursor/rules/style.mdc",
+            &format!("---\nalwaysApply: true\n---\n{style}"),
+        ),
+    ]);
+    assert!(!run.stderr.contains("loaded-twice"), "{run:?}");
+    let copies = project.sources().into_iter().filter(|(path, it)| {
+        !path.starts_with("docs/")
+            && !path.starts_with("context/")
+            && String::from_utf8_lossy(it).contains(style)
+    });
+    assert_eq!(copies.count(), 1);
+}
+
+#[test]
+fn local_files_of_a_skill_are_neither_stranded_nor_exported() {
+    let skill = |name: &str| {
+        format!("---\nname: {name}\ndescription: Use it when you deploy.\n---\nRun it.")
+    };
+    let project = Project::repository(&[
+        (".codex/skills/db/SKILL.md", &skill("db")),
+        (".codex/skills/db/.env", "KEY=1"),
+        (".claude/skills/ship/SKILL.md", &skill("ship")),
+    ]);
+    project.commit();
+    assert!(
+        import(&project)
+            .exits(0)
+            .stdout
+            .contains("personal or ignored files")
+    );
+    assert!(project.has(".codex/skills/db/SKILL.md"));
+    project.write("skills/ship/scratch.txt", "Mine.");
+    project.write(".git/info/exclude", "/skills/ship/scratch.txt");
+    project
+        .katalog("export")
+        .exits(0)
+        .says("without `scratch.txt`");
+    assert!(!project.has(".claude/skills/ship/scratch.txt"));
+}
+
+#[test]
+fn what_a_tool_loads_on_demand_is_still_counted_and_a_hand_edit_names_its_source() {
+    let (project, _) = imported(&[
+        ("CLAUDE.md", "Be kind."),
+        (
+            ".claude/rules/py.md",
+            "---\npaths: ['**/*.py']\n---\nUse types.",
+        ),
+        (".claude/skills/review/SKILL.md", SKILL),
+        (
+            ".claude/agents/critic.md",
+            "---\nname: critic\ndescription: Finds faults.\n---\nBe strict.",
+        ),
+    ]);
+    let report = project
+        .katalog("tokens claude-code --format json")
+        .exits(0)
+        .stdout;
+    let (_, on_demand) = report.split_once("\"on_demand\"").unwrap();
+    assert!(
+        on_demand.contains("\"exported-rules\"") && on_demand.contains("\"exported\""),
+        "{report}"
+    );
+    project.replace(".claude/agents/critic.md", "strict", "mild");
+    project
+        .katalog("check")
+        .says("make the change in `context/subagents/critic.md`");
+}
+
+#[test]
 fn subagents_and_commands_keep_what_is_for_one_tool() {
     let (project, _) = imported(&[
         (

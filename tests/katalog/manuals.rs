@@ -182,7 +182,7 @@ fn a_page_includes_only_what_all_its_readers_may_see() {
     let closed = [
         ("context/pay.md", &*format!("{PRIVATE}Quokka")),
         ("docs/_part.md", &format!("{PRIVATE}Quokka")),
-        ("docs/_part.de.md", "Quokka"),
+        ("docs/_part.de.md", &format!("{PRIVATE}Quokka")),
         ("docs/draft.md", "---\ndraft: true\n---\nQuokka"),
         ("docs/hr/table.csv", "Quokka"),
         ("notes/own.md", &format!("{PRIVATE}Quokka")),
@@ -303,4 +303,90 @@ fn diagrams_are_drawn_in_any_language_or_get_a_warning() {
         "en/docs/0",
         &["data:image/svg+xml", "R%C3%BCckgabe", "fen; dann erstatten"],
     );
+}
+
+#[test]
+fn includes_and_the_links_of_partials_follow_a_move() {
+    let project = Project::with(&[
+        (
+            "docs/a.mdx",
+            "import Warn from './_warn.mdx';\n\n<Warn />\n\n<Warn />\n\n--8<-- \"prices.md:1:1\"\n\n[p](prices/)",
+        ),
+        ("docs/_warn.mdx", "See [the prices](prices.md)."),
+        ("docs/_warn.de.mdx", "Vorsicht."),
+        ("docs/prices.en.md", "Ten euros."),
+    ]);
+    for line in [
+        "mv docs/prices.en.md docs/sales/list.en.md",
+        "mv docs/_warn.mdx docs/parts/_care.mdx",
+        "mv docs/a.mdx docs/how/a.mdx",
+    ] {
+        project.katalog(line).exits(0);
+        assert_eq!(project.problems(), [""; 0], "{line}");
+    }
+    assert_eq!(
+        project.read("docs/how/a.mdx"),
+        "import Warn from '../parts/_care.mdx';\n\n<Warn />\n\n<Warn />\n\n--8<-- \"sales/list.md:1:1\"\n\n[p](../sales/list/)"
+    );
+    assert_eq!(
+        project.read("docs/parts/_care.mdx"),
+        "See [the prices](../sales/list.md)."
+    );
+    assert!(project.has("docs/parts/_care.de.mdx"));
+}
+
+#[test]
+fn a_move_does_not_let_a_page_include_what_it_could_not() {
+    let project = Project::with(&[
+        ("docs/a.md", "--8<-- \"hr/_pay.md\""),
+        ("docs/hr/.meta.yaml", "owner: hr\nvisibility: private"),
+        ("docs/hr/_pay.md", "zz"),
+    ]);
+    project
+        .katalog("mv docs/hr/_pay.md docs/_pay.md")
+        .exits(2)
+        .says("more people could see");
+}
+
+#[test]
+fn the_translation_of_an_included_file_is_restricted_as_that_is() {
+    let project = Project::with(&[
+        (
+            "docs/a.md",
+            "--8<-- \"includes/a.de.md\"\n\n--8<-- \"includes/draft.md\"",
+        ),
+        ("includes/a.md", &format!("{PRIVATE}zzen")),
+        ("includes/a.de.md", "zzde"),
+        ("includes/draft.md", "---\ndraft: true\n---\nzzdraft"),
+    ]);
+    assert!(
+        project
+            .problems()
+            .contains(&"missing-visibility includes/a.de.md".to_owned())
+    );
+    project.write("includes/a.de.md", format!("{PRIVATE}zzde"));
+    project.build();
+    ["zzde", "zzdraft"]
+        .into_iter()
+        .for_each(|it| never_shows(&project, it));
+}
+
+#[test]
+fn what_mkdocs_excludes_makes_no_page_and_can_be_included() {
+    let project = Project::with(&[
+        (
+            "mkdocs.yml",
+            "exclude_docs: |\n  drafts/  # not yet\n  /part.md\ndraft_docs: next.md",
+        ),
+        ("docs/index.md", "--8<-- \"part.md\""),
+        ("docs/part.md", "Included."),
+        ("docs/drafts/a.md", "zzone"),
+        ("docs/more/next.md", "zztwo"),
+    ]);
+    project.build();
+    shows(&project, "en/docs/index", &["Included."]);
+    assert!(!project.has("dist/site/en/docs/part.html"));
+    ["zzone", "zztwo"]
+        .into_iter()
+        .for_each(|it| never_shows(&project, it));
 }

@@ -192,3 +192,44 @@ fn a_pull_that_fails_changes_nothing() {
     company.commit();
     fails(settings.replace("rev: v1", ""), 1, "merge-conflict");
 }
+
+#[test]
+fn the_texts_that_a_file_imports_travel_with_it_if_everyone_may_see_them() {
+    let company = company();
+    company.write(
+        "context/eng/security.md",
+        "@../../docs/keys.md\n@../zz-hr/pay.csv\n@../../agents/zz.yaml",
+    );
+    company.write(
+        "docs/keys.md",
+        "Rotate keys. <!-- zz -->\n\n@../notes/more.md",
+    );
+    company.write("notes/more.md", "Every month.");
+    company.commit();
+    let project = user(&company, "include: ['eng/**']");
+    project.write("agents/a.yaml", "context: [company/eng/security]");
+    project.write(
+        "katalog.yaml",
+        project.read("katalog.yaml") + "\nexport: {agent: a, tools: [codex]}",
+    );
+    pull(&project).exits(0);
+    project.katalog("export").exits(0);
+    let guide = project.read("AGENTS.md");
+    assert!(
+        guide.contains("Rotate keys.") && guide.contains("Every month."),
+        "{guide}"
+    );
+    let copy = project.tree("katalog-packages/company");
+    assert!(
+        !copy.keys().any(|it| it.contains("zz"))
+            && !project
+                .read("katalog-packages/company/docs/keys.md")
+                .contains("zz")
+    );
+    assert!(
+        !project
+            .problems()
+            .iter()
+            .any(|it| it.starts_with("invalid-package"))
+    );
+}

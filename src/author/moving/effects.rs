@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::{HashMap, HashSet};
 
 use super::moves::Moves;
-use crate::catalog::{Access, Agent, Catalog};
+use crate::catalog::{Access, Agent, AgentOrigin, Catalog};
+use crate::diagnostic::Code;
 use crate::error::Error;
 use crate::files::{Files, Walk};
 use crate::name::ProjectPath;
@@ -19,6 +20,7 @@ pub(super) fn names(before: &Catalog, moved: &Catalog, moves: &Moves) -> Result<
         !read.contains_key(&moves.of(path))
             && !before.attachments.contains_key(*path)
             && !before.images.contains_key(*path)
+            && !before.docs_parts.contains_key(*path)
     };
     if let Some(lost) = access_by_path(before)
         .into_keys()
@@ -75,10 +77,23 @@ pub(super) fn require_nothing_revealed(
         now.get(&moves.of(path))
             .is_some_and(|now| !now.is_within(access))
     };
-    if let Some((path, _)) = BTreeMap::from_iter(access_by_path(&before.catalog))
+    let mut opened = BTreeMap::from_iter(access_by_path(&before.catalog))
         .into_iter()
-        .find(is_opened)
-    {
+        .filter(is_opened);
+    // A file that no page may include is not in the catalogue.
+    let is_withheld = |path| {
+        before
+            .diagnostics
+            .iter()
+            .any(|it| it.code == Code::RestrictedLink && it.details.paths.contains(path))
+    };
+    let included = || {
+        moves
+            .files
+            .iter()
+            .find(|(old, new)| is_withheld(old) && after.docs_parts.contains_key(*new))
+    };
+    if let Some(path) = opened.next().map(|it| it.0).or_else(|| Some(included()?.0)) {
         return Err(Error::refused(
             format!("more people could see `{path}` afterwards, as it would lose its restriction"),
             format!("give it a `visibility` and an `owner` of its own first, or {otherwise}"),
@@ -143,6 +158,7 @@ pub(super) fn require_same_agents(
     for (old, new) in before
         .agents
         .iter()
+        .filter(|it| it.origin == AgentOrigin::Manifest)
         .filter_map(|old| Some((old, *agents.get(&moves.of(&old.path))?)))
     {
         for (old, new) in old.with_overrides().zip(new.with_overrides()) {

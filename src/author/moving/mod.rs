@@ -1,6 +1,7 @@
 //! Moves or deletes something together with all that belongs to it, and has every reference follow.
 
 mod effects;
+mod inclusions;
 mod moves;
 mod removal;
 mod spelling;
@@ -67,7 +68,14 @@ fn planned(project: &Project, moves: &Moves, is_forced: bool) -> Result<Change, 
     let followed = references
         .iter()
         .filter_map(|it| Some((it.source, speller.edit(it)?)));
-    for (source, edit) in followed.chain(names_of_skills(catalog, &renamed)) {
+    let inclusions = inclusions::edits(catalog, files, moves);
+    let included = inclusions
+        .iter()
+        .map(|(source, edit)| (&**source, edit.clone()));
+    for (source, edit) in followed
+        .chain(included)
+        .chain(names_of_skills(catalog, &renamed))
+    {
         edits
             .entry(&source.path)
             .or_insert((source, Vec::new()))

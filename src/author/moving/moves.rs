@@ -279,9 +279,13 @@ fn texts_of(
         .collect()
 }
 
-/// The file at `path`, its `.meta.yaml`, and the translations that an image may have.
+/// The file at `path`, its `.meta.yaml`, and the translations that an image or an included text may have.
 fn companions(catalog: &Catalog, path: &ProjectPath) -> Vec<ProjectPath> {
-    let languages = catalog.settings.languages.iter().filter(|_| is_image(path));
+    let languages = catalog
+        .settings
+        .languages
+        .iter()
+        .filter(|_| is_image(path) || Format::of_path(path) == Some(Format::Md));
     let translations = languages.flat_map(|language| catalog.links.translations(path, language));
     [path.clone(), format!("{path}.meta.yaml").into()]
         .into_iter()

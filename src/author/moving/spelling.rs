@@ -136,6 +136,11 @@ impl<'a> Speller<'a> {
             String::new(),
             format!(".{}", target.extension()),
             format!("/{}", target.file_name()),
+            format!(
+                ".{}.{}",
+                target.stem().rsplit('.').next().unwrap_or_default(),
+                target.extension()
+            ),
         ];
         let is_left_out = |ending: &&String| {
             target.strip_suffix(&**ending).is_some_and(|rest| {

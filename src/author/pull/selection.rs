@@ -1,18 +1,20 @@
 //! Chooses what a package gives: all that is asked for, and that the whole organisation may see.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::plain;
 use crate::catalog::layout::{InputFolder, is_project_input};
-use crate::catalog::{Agent, Audience, Catalog, Package, PackageSource, Settings, View};
+use crate::catalog::{Agent, Audience, Catalog, Format, Package, PackageSource, Settings, View};
+use crate::coding_tools::imports::{self, Dialect};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::error::Error;
-use crate::files::Content;
 use crate::files::remote::Fetched;
+use crate::files::{Content, Files};
 use crate::name::{self, ProjectPath};
 use crate::yaml::Spanned;
-use crate::{checks, load};
+use crate::{checks, coding_tools, export, load};
 
 pub(super) type Contents = BTreeMap<ProjectPath, Content>;
 
@@ -91,7 +93,7 @@ pub(super) fn select(
             .filter(|it| it.path().is_some_and(|path| paths.contains(path))),
     );
     checks::set_levels(&catalog, &mut found);
-    let mut contents = Contents::new();
+    let mut contents = imported(&catalog, &files, &paths);
     for path in paths {
         if path.contains(['\\', ':']) {
             return Err(refused(
@@ -135,6 +137,34 @@ pub(super) fn select(
         settings: catalog.settings,
         findings: findings.collect(),
     })
+}
+
+/// The texts that the context files among `paths` import at any depth, as an export would take them.
+fn imported(catalog: &Catalog, files: &Files, paths: &BTreeSet<ProjectPath>) -> Contents {
+    let shared = LazyCell::new(|| coding_tools::shared_files(files));
+    let is_shared = |path: &ProjectPath| load::is_open_to_all(files, catalog, &shared, path);
+    let texts = catalog
+        .files
+        .iter()
+        .filter(|it| it.format == Format::Md)
+        .flat_map(|it| it.texts());
+    let chosen = texts.filter(|it| paths.contains(it.path()));
+    let mut due = Vec::from_iter(chosen.map(|it| (it.path().clone(), it.body().to_owned())));
+    let mut contents = Contents::new();
+    while let Some((path, body)) = due.pop() {
+        let found = imports::of_files(files, &path, &body, Dialect::Claude).into_iter();
+        for text in
+            found.filter_map(|it| export::imported(catalog, files, (&path, &body), &it, is_shared))
+        {
+            let is_portable =
+                !text.path.contains(['\\', ':']) && !text.path.within("/").contains("/.");
+            if is_portable && !paths.contains(&text.path) && !contents.contains_key(&text.path) {
+                contents.insert(text.path.clone(), format!("{}\n", text.body).into());
+                due.extend((text.format == Format::Md).then_some((text.path, text.body)));
+            }
+        }
+    }
+    contents
 }
 
 impl Wanted<'_> {

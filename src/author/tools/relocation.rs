@@ -77,17 +77,14 @@ pub(super) fn reimported(
                 .file(imports::resolve(from, import.bare_path())?)?
                 .real;
             Some(match import.own_line(body) {
-                _ if !is_guide_or_rule(&target) => (import.bare_span(body), import_of(to, &target)),
+                _ if !is_guide_or_rule(&target) => {
+                    (import.bare_span(body), imports::of(to, &target))
+                }
                 Some(line) => (line, String::new()),
                 None => (import.bare_span(body), format!("`{target}`")),
             })
         });
     replaced(body, edits).trim_matches('\n').to_owned()
-}
-
-/// The words by which the file at `importer` imports `target`.
-pub(super) fn import_of(importer: &ProjectPath, target: &ProjectPath) -> String {
-    format!("@{}", importer.way_to(target).replace(' ', "\\ "))
 }
 
 /// The files that `body` of the file at `from` imports at any depth, for a tool of one of `dialects`.

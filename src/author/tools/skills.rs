@@ -114,6 +114,19 @@ fn obstacle(survey: &Survey<'_>, skill: &Skill) -> Option<&'static str> {
     let has_settings = files::under(survey.shared, text.path().folder())
         .iter()
         .any(|it| it.path.file_name().starts_with(".meta"));
+    let folder = text.path().folder();
+    let would_move = [".agents", ".claude"]
+        .iter()
+        .all(|it| folder != format!("{it}/skills/{}/", name_of(&skill.name)));
+    let has_local_files = || {
+        let all = survey.files.all_under(&folder.trim_end_matches('/').into());
+        let is_local = |path: &ProjectPath| parts(survey, skill).all(|(_, it)| it.path != *path);
+        let is_litter = |path: &ProjectPath| {
+            path.split('/')
+                .any(|it| it == ".DS_Store" || is_left_behind(&it.into()))
+        };
+        all.iter().any(|it| !is_litter(it) && is_local(it))
+    };
     let obstacles = [
         (skill.access.is_restricted() || has_settings, RESTRICTED),
         (is_exported(text.body()), "another project has exported it"),
@@ -124,6 +137,14 @@ fn obstacle(survey: &Survey<'_>, skill: &Skill) -> Option<&'static str> {
         (
             parts(survey, skill).any(|(_, it)| it.path != it.real),
             "it holds a symbolic link",
+        ),
+        (
+            would_move && has_local_files(),
+            "its folder holds personal or ignored files, which the export would leave behind",
+        ),
+        (
+            would_move && text.body().contains(folder),
+            "its text names its own folder, and the export would use another",
         ),
         (
             front_matter::read(&text.source.text)

@@ -67,7 +67,8 @@ pub(super) fn sources(
     }
     let texts = Vec::from_iter(
         all.iter()
-            .map(|it| (it.files[0].original.path(), it.files[0].original.body())),
+            .map(|it| (it.files[0].original.path(), it.files[0].original.body()))
+            .filter(|(_, body)| body.split_whitespace().any(|it| !it.starts_with('@'))),
     );
     for pair in coding_tools::near_copies(&texts) {
         remarks
@@ -324,7 +325,7 @@ impl Loaded<'_> {
         };
         for reach in &reaches {
             let (name, path) = survey.new_text(self.path().stem(), names);
-            let body = relocation::import_of(&path, self.path());
+            let body = imports::of(&path, self.path());
             let content = NewContent::Text(markdown(
                 &settings(reach, reach.tools != *survey.tools),
                 &body,

@@ -91,7 +91,7 @@ fn slices<'a>(page: &PageContext<'a>, cost: &Cost) -> Vec<Slice<'a>> {
             },
             PartKind::SkillList => (3, "skill-list", None),
             PartKind::Repeats => (1, "repeats", None),
-            PartKind::Exported => (1, "exported", None),
+            PartKind::Exported | PartKind::ExportedRules => (1, "exported", None),
             PartKind::Framing => (3, "framing", None),
             PartKind::Suffix => (3, "suffix", None),
             PartKind::Messages => (3, "messages", None),

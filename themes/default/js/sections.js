@@ -53,6 +53,7 @@ function cutAtHeadings(page) {
   const prose = page.querySelector(".prose") ?? page.createElement("div");
   for (const extra of findAll(prose, ".diagram, .unseen, .visually-hidden")) extra.remove();
   for (const cell of findAll(prose, "td, th, br")) cell.after(" ");
+  for (const label of findAll(prose, ".code-info")) label.after("\n");
   const walker = page.createTreeWalker(prose);
   for (let node = walker.nextNode(); node; node = walker.nextNode()) {
     if (node instanceof HTMLHeadingElement && node.id) {
