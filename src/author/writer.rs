@@ -33,9 +33,10 @@ pub(super) fn write(root: &Path, change: &Change) -> Result<(), Error> {
     // Removals come first, as a file may give way to a folder, or to the same name in another
     // letter case.
     steps.sort_by_key(|(_, step)| step.after.is_some());
+    let mut checked = BTreeSet::new();
     let targets = steps
         .iter()
-        .map(|(path, step)| target(root, path, step))
+        .map(|(path, step)| target(root, path, step, &mut checked))
         .collect::<Result<Vec<_>, _>>()?;
     let (staging, journal) = (root.join(Change::STAGING), root.join(Change::JOURNAL));
     if staging.is_symlink() {
@@ -200,7 +201,9 @@ impl Transaction<'_> {
             file.set_permissions(like.permissions())?;
         }
         #[cfg(unix)]
-        set_executable(&file, content.is_executable)?;
+        if content.is_executable || like.is_some() {
+            set_executable(&file, content.is_executable)?;
+        }
         file.write_all(&content.bytes)?;
         if self.steps.len() > MOST_FLUSHED_SINGLY {
             Ok(())
@@ -224,12 +227,17 @@ impl Transaction<'_> {
 }
 
 fn put(from: &Path, to: &Path) -> io::Result<()> {
-    to.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::rename(from, to)
+    files::with_parent(to, || fs::rename(from, to))
 }
 
 /// Where the file at `path` is on disk. It fails if a link leads from there out of the project.
-fn target(root: &Path, path: &ProjectPath, step: &Step) -> Result<PathBuf, Error> {
+/// `checked` has the folders that are known to lie inside.
+fn target(
+    root: &Path,
+    path: &ProjectPath,
+    step: &Step,
+    checked: &mut BTreeSet<String>,
+) -> Result<PathBuf, Error> {
     let inside = path.trim_start_matches("../");
     let start = root
         .ancestors()
@@ -243,14 +251,16 @@ fn target(root: &Path, path: &ProjectPath, step: &Step) -> Result<PathBuf, Error
     let start =
         start.ok_or_else(|| Error::refused(format!("`{path}` is outside the project"), ""))?;
     let target = files::on_disk(start, inside);
-    let nearest = target
-        .ancestors()
-        .skip(1)
-        .find(|folder| folder.symlink_metadata().is_ok())
-        .unwrap_or(start);
-    let is_inside = nearest
-        .canonicalize()
-        .is_ok_and(|real| real.starts_with(start));
+    let is_inside = !checked.insert(path.folder().to_owned()) || {
+        let nearest = target
+            .ancestors()
+            .skip(1)
+            .find(|folder| folder.symlink_metadata().is_ok());
+        nearest
+            .unwrap_or(start)
+            .canonicalize()
+            .is_ok_and(|real| real.starts_with(start))
+    };
     // A change names the file behind a link, so a link that is left is one that could not be
     // followed.
     if !is_inside || step.before.is_none() && target.is_symlink() {

@@ -5,7 +5,9 @@ use super::prompt::{Piece, PromptPartKind};
 use super::{Bundle, Entry, rendering};
 use crate::catalog::{AgentOrigin, PassageKind, Role, Settings, SkillFile, placeholders};
 use crate::language::Language;
-use crate::llm::{Basis, Counter, Model, Provider, RawCount, RequestFormat, Tokenizer, Tokens};
+use crate::llm::{
+    Basis, Counter, Depth, Model, Provider, RawCount, RequestFormat, Tokenizer, Tokens,
+};
 
 impl Bundle {
     pub(super) fn count(&self, settings: &Settings, counter: &Counter) -> Cost {
@@ -78,7 +80,7 @@ impl Bundle {
             budget: budget.map(|budget| budget.value),
             turns_per_month: agent.turns_in(&self.language, &settings.usage),
             every_turn,
-            on_demand: self.count_on_demand(&tokenizer, counter, !counter.is_for_turns),
+            on_demand: self.count_on_demand(&tokenizer, counter, counter.depth),
             compaction: agent.runtime.compact.as_ref().map(|tokens| tokens.value),
             ..Cost::default()
         };
@@ -118,7 +120,7 @@ impl Bundle {
 
     /// All that the model can ask for, also where its cost has left that out.
     pub fn on_demand(&self, settings: &Settings, counter: &Counter) -> Tokens {
-        let on_demand = self.count_on_demand(&self.agent.tokenizer(settings), counter, true);
+        let on_demand = self.count_on_demand(&self.agent.tokenizer(settings), counter, Depth::All);
         Cost {
             on_demand,
             ..Cost::default()
@@ -126,19 +128,14 @@ impl Bundle {
         .on_demand_total()
     }
 
-    /// Unless it `counts_all`, only the rules for paths are counted, which a tool loads unasked.
-    fn count_on_demand(
-        &self,
-        tokenizer: &Tokenizer,
-        counter: &Counter,
-        counts_all: bool,
-    ) -> Vec<Part> {
+    fn count_on_demand(&self, tokenizer: &Tokenizer, counter: &Counter, depth: Depth) -> Vec<Part> {
+        let counts_all = depth == Depth::All;
         let linked = self.linked().map(
             |Entry {
                  id, text, paths, ..
              }| {
-                let counts =
-                    (counts_all || !paths.is_empty()).then(|| text.counts(tokenizer, counter));
+                let counts = (counts_all || depth == Depth::Turns && !paths.is_empty())
+                    .then(|| text.counts(tokenizer, counter));
                 Part {
                     kind: PartKind::File(*id),
                     tokens: tokenizer.tokens(counts.unwrap_or_default(), &text.language),

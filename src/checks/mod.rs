@@ -55,8 +55,8 @@ pub struct Subject<'a> {
 pub enum Findings {
     #[default]
     All,
-    /// A check that can find no error need not run.
-    Errors,
+    /// A check that can find neither an error nor one of these need not run.
+    ErrorsAnd(&'static [Code]),
 }
 
 struct Check {
@@ -147,10 +147,15 @@ pub fn run(subject: Subject<'_>, findings: Findings) -> Vec<Diagnostic> {
         .filter(|(_, level)| **level == Level::Error)
         .map(|(code, _)| code)
         .collect();
-    let is_due = |check: &&Check| {
-        findings == Findings::All
-            || check.warns_of.is_empty()
-            || check.warns_of.iter().any(|code| raised.contains(code))
+    let is_due = |check: &&Check| match findings {
+        Findings::All => true,
+        Findings::ErrorsAnd(wanted) => {
+            check.warns_of.is_empty()
+                || check
+                    .warns_of
+                    .iter()
+                    .any(|code| raised.contains(code) || wanted.contains(code))
+        }
     };
     CHECKS
         .par_iter()

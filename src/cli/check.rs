@@ -10,7 +10,7 @@ use crate::author::{self, Workspace};
 use crate::catalog::Audience;
 use crate::diagnostic::{Code, Diagnostic, Level, render};
 use crate::files::{Change, git};
-use crate::llm::Counter;
+use crate::llm::{Counter, Depth};
 use crate::name;
 use crate::project::Options;
 use crate::site::Edition;
@@ -120,7 +120,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
 
 fn options() -> Options {
     Options {
-        counter: Counter::for_turns().into(),
+        counter: Counter::of(Depth::Turns).into(),
         ..Options::default()
     }
 }

@@ -8,7 +8,7 @@ use crate::catalog::Audience;
 use crate::diagnostic::{self, Kind};
 use crate::eval::{Comment, Suite};
 use crate::files::git;
-use crate::llm::Counter;
+use crate::llm::{Counter, Depth};
 use crate::project::state::{Content, Finder, HEAD, State};
 use crate::project::{Agents, Options};
 use crate::review::{self, Scope, Side, render};
@@ -42,7 +42,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         counter: if args.evals {
             Counter::default()
         } else {
-            Counter::for_turns()
+            Counter::of(Depth::Turns)
         }
         .into(),
         ..Options::for_errors(Agents::All)

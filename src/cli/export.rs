@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::error::Error;
 use crate::export::{self, Plan};
 use crate::files::{Files, StoredJson};
-use crate::project::{Agents, Options, Project};
+use crate::project::{Agents, Findings, Options, Project};
 use crate::text::numbers::counted;
 use crate::text::table::{Align, Table};
 
@@ -21,7 +21,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
-    let workspace = Workspace::in_any_folder(&folder.root()?, Options::of(Agents::None))?;
+    let options = Options {
+        findings: Findings::ErrorsAnd(&[Code::BrokenLink, Code::IgnoredFile]),
+        ..Options::of(Agents::None)
+    };
+    let workspace = Workspace::in_any_folder(&folder.root()?, options)?;
     let Project {
         files,
         catalog,

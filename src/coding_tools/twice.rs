@@ -1,6 +1,9 @@
 //! Finds text that one tool loads from two files.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
 
 use super::exported;
 use super::loader::{Load, Loader, When};
@@ -14,7 +17,7 @@ const NEIGHBOURS: usize = 8;
 impl Loader<'_> {
     pub fn check_twins(&mut self) {
         let mut found = Vec::new();
-        let (mut by_text, mut distinct) = (HashMap::<_, Vec<&Load>>::new(), Vec::new());
+        let (mut by_text, mut distinct) = (HashMap::<_, Vec<&Load>>::default(), Vec::new());
         for load in self
             .loads
             .iter()
@@ -69,13 +72,10 @@ pub fn near_copies(texts: &[(&ProjectPath, &str)]) -> BTreeSet<(usize, usize)> {
             .map(str::trim)
             .filter(|line| !line.is_empty())
     };
-    let sets = Vec::from_iter(
-        texts
-            .iter()
-            .map(|(_, text)| HashSet::<_>::from_iter(lines(text))),
-    );
+    let sets = vec![OnceCell::new(); texts.len()];
+    let set = |at: usize| sets[at].get_or_init(|| HashSet::from_iter(lines(texts[at].1)));
     let name = |at: usize| texts[at].0.file_name().split('.').next();
-    let (mut alike, mut pairs) = (HashMap::<_, Vec<usize>>::new(), BTreeSet::new());
+    let (mut alike, mut pairs) = (HashMap::<_, Vec<usize>>::default(), BTreeSet::new());
     for (second, (_, text)) in texts.iter().enumerate() {
         for key in [lines(text).next(), lines(text).next_back(), name(second)]
             .into_iter()
@@ -88,10 +88,8 @@ pub fn near_copies(texts: &[(&ProjectPath, &str)]) -> BTreeSet<(usize, usize)> {
                 .take(NEIGHBOURS)
                 .filter(|&&first| texts[first].1 != *text)
             {
-                let (shared, all) = (
-                    sets[first].intersection(&sets[second]).count(),
-                    sets[first].len().max(sets[second].len()),
-                );
+                let shared = set(first).intersection(set(second)).count();
+                let all = set(first).len().max(set(second).len());
                 let is_near = shared * 5 >= all * 4
                     || (shared + 1 == all
                         && (shared > 1 || shared == 1 && name(first) == name(second)));

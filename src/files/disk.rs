@@ -196,3 +196,13 @@ pub fn on_disk(root: &Path, path: &str) -> PathBuf {
     }
     found
 }
+
+/// Most files find their folder there, so it is made only after a first try has failed.
+pub fn with_parent(path: &Path, write: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    match (write(), path.parent()) {
+        (Err(error), Some(parent)) if error.kind() == io::ErrorKind::NotFound => {
+            std::fs::create_dir_all(parent).and_then(|()| write())
+        }
+        (result, _) => result,
+    }
+}

@@ -18,15 +18,25 @@ pub struct Counter {
     /// Each count has whether it was asked for again. Threads share these without a lock.
     earlier: HashMap<u128, (u32, AtomicBool)>,
     fresh: RwLock<HashMap<u128, u32>>,
-    /// What a model has to ask for is not counted, for a caller that only holds turns against
-    /// their limits.
-    pub is_for_turns: bool,
+    pub depth: Depth,
+}
+
+/// How much of a bundle its caller has a use for. Counting is the slowest step.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    /// What the first turn starts with.
+    Start,
+    /// Also the rules that a tool loads unasked for a path, which a turn's limit has to allow for.
+    Turns,
+    /// Also what a model has to ask for.
+    #[default]
+    All,
 }
 
 impl Counter {
-    pub fn for_turns() -> Self {
+    pub fn of(depth: Depth) -> Self {
         Self {
-            is_for_turns: true,
+            depth,
             ..Self::default()
         }
     }
@@ -94,7 +104,7 @@ impl Counter {
     /// A counter for the next build. It knows what this one was asked, and forgets the rest.
     pub fn successor(&self) -> Self {
         Self {
-            is_for_turns: self.is_for_turns,
+            depth: self.depth,
             ..Self::with_earlier(self.used())
         }
     }

@@ -25,7 +25,7 @@ mod vocabulary;
 mod words;
 
 pub use bill::{Billed, Usd};
-pub use counter::Counter;
+pub use counter::{Counter, Depth};
 pub use encoding::Encoding;
 pub use limits::{DEFAULT_MAX_TOKENS, Parameters, Refused, Sampling};
 pub use model::{Model, Price};

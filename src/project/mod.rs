@@ -26,7 +26,7 @@ use crate::deployment::{Deployments, Environment};
 use crate::diagnostic::{self, Code, Diagnostic, Kind};
 use crate::error::Error;
 use crate::files::{Change, Files};
-use crate::llm::Counter;
+use crate::llm::{Counter, Depth};
 use crate::load;
 use crate::release::{self, Releases};
 use crate::review::Side;
@@ -87,7 +87,7 @@ impl Options {
     /// For a command that shows no warnings.
     pub fn for_errors(agents: Agents) -> Self {
         Self {
-            findings: Findings::Errors,
+            findings: Findings::ErrorsAnd(&[]),
             ..Self::of(agents)
         }
     }
@@ -123,7 +123,7 @@ impl Project {
     }
 
     /// Just the coding tools `tools`, as they find the top of the folder. Nothing is checked but
-    /// how they read it.
+    /// how they read it, and nothing is counted but what they start with.
     pub fn of_tools(files: &Files, tools: &BTreeSet<CodingTool>) -> Self {
         let (mut catalog, diagnostics) = load::load_as(files, |settings| {
             settings.sources = tools.iter().copied().collect()
@@ -135,7 +135,11 @@ impl Project {
                     .is_some_and(|it| it.folder.is_empty())
         };
         catalog.agents = catalog.agents.iter().filter(is_at_top).cloned().collect();
-        let mut project = Self::of(files, catalog, Arc::default(), &Options::default());
+        let options = Options {
+            counter: Counter::of(Depth::Start).into(),
+            ..Options::default()
+        };
+        let mut project = Self::of(files, catalog, Arc::default(), &options);
         project.add_diagnostics(diagnostics);
         project
     }

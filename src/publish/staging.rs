@@ -3,14 +3,15 @@
 use std::cell::Cell;
 use std::collections::HashSet;
 use std::fs;
-use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::io::ErrorKind;
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 
 use super::page_cache::PageCache;
 use super::survey::{Found, Survey};
 use super::{Artifact, Error, FileList, Folder, Part};
+use crate::files::with_parent;
 use crate::text::fingerprint::Fingerprint;
 
 pub(super) struct Staging<'a> {
@@ -137,15 +138,5 @@ impl<'a> Staging<'a> {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(Error::io(&path)(error)),
         }
-    }
-}
-
-/// Most files find their folder there, so it is made only after a first try has failed.
-fn with_parent(path: &Path, write: impl Fn() -> io::Result<()>) -> io::Result<()> {
-    match (write(), path.parent()) {
-        (Err(error), Some(parent)) if error.kind() == ErrorKind::NotFound => {
-            fs::create_dir_all(parent).and_then(|()| write())
-        }
-        (result, _) => result,
     }
 }

@@ -1,6 +1,6 @@
 //! Holds what the tools load after an import against what they loaded before.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::catalog::{Agent, Binding, Catalog, CodingTool, Mode, PassageKind};
 use crate::name::ProjectPath;
