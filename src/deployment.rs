@@ -114,6 +114,23 @@ impl Deployments {
         }
     }
 
+    /// Those of `agents` after an edit of their texts. No such edit changes a release, so what ships
+    /// need not be put together again.
+    pub fn after_edit(&self, catalog: &Catalog, agents: &[Arc<Agent>], counter: &Counter) -> Self {
+        let mut after = Self::of(catalog, agents, &Releases::default(), counter);
+        for (name, environment) in &mut after.named {
+            let earlier = self.get(Some(name));
+            if earlier.is_gated {
+                let deployments = environment.agents().flat_map(|own| {
+                    let live = earlier.of(&own[0].agent.id).iter();
+                    shipping(own.to_vec(), live.filter_map(|it| it.live.clone()))
+                });
+                (environment.deployments, environment.is_gated) = (deployments.collect(), true);
+            }
+        }
+        after
+    }
+
     /// Those of the agents that `other` has.
     pub fn narrowed_to(&self, other: &Self) -> Self {
         let narrowed = |it: &Environment| Environment {
@@ -258,15 +275,14 @@ impl Deployment {
 
 /// The deployments of one agent, with its release as what ships.
 fn gated(
-    mut own: Vec<Deployment>,
+    own: Vec<Deployment>,
     released: &Released,
     catalog: &Catalog,
     counter: &Counter,
 ) -> Vec<Deployment> {
     let agent = own[0].agent.clone();
-    own.iter_mut().for_each(|it| it.live = None);
     let Some(release) = released.of(&agent.id).filter(|_| agent.is_published()) else {
-        return own;
+        return shipping(own, []);
     };
     let sources = own.iter().filter_map(|it| it.source.as_deref());
     let live: Vec<_> =
@@ -281,7 +297,17 @@ fn gated(
         } else {
             release.thawed(released, &agent, catalog, counter)
         };
-    for bundle in live.into_iter().map(Arc::new) {
+    shipping(own, live.into_iter().map(Arc::new))
+}
+
+/// The deployments of one agent, with just the bundles `live` as what ships.
+fn shipping(
+    mut own: Vec<Deployment>,
+    live: impl IntoIterator<Item = Arc<Bundle>>,
+) -> Vec<Deployment> {
+    let agent = own[0].agent.clone();
+    own.iter_mut().for_each(|it| it.live = None);
+    for bundle in live {
         match own.iter_mut().find(|it| it.language == bundle.language) {
             Some(deployment) => deployment.live = Some(bundle),
             None => own.push(Deployment {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::measure::Preview;
+use crate::measure::{self, Preview};
 use crate::{Result, input, median};
 
 /// The median time from sending a text with one more word to its findings, its page and its impact.
@@ -17,6 +17,7 @@ pub fn keystroke(editor: &Preview, file: usize) -> Result<Duration> {
     let body = saved["form"]["body"]
         .as_str()
         .ok_or("the editor has not opened the text")?;
+    measure::flush()?;
     let times = (1..10).map(|words| {
         let draft = json!({"base": saved["base"], "form": {"body": body.to_owned() + &" more".repeat(words)}});
         let started = Instant::now();

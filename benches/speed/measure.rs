@@ -26,10 +26,7 @@ impl Usage {
     }
 
     pub fn ending(command: &mut Command, is_expected: impl Fn(ExitStatus) -> bool) -> Result<Self> {
-        // Otherwise this run would pay for writing the last one's files to disk.
-        if cfg!(unix) {
-            Command::new("sync").status()?;
-        }
+        flush()?;
         let started = Instant::now();
         let used = command
             .stdout(Stdio::null())
@@ -127,4 +124,12 @@ impl Drop for Preview {
     fn drop(&mut self) {
         let _ = self.process.kill().and_then(|()| self.process.wait());
     }
+}
+
+/// Without this, a run would pay for writing the last one's files to disk.
+pub fn flush() -> io::Result<()> {
+    if cfg!(unix) {
+        Command::new("sync").status()?;
+    }
+    Ok(())
 }

@@ -15,6 +15,7 @@ use crate::files::{self, Change, Files};
 use crate::load;
 use crate::name::ProjectPath;
 use crate::project::{Options, Project, Session};
+use crate::text::fingerprint::Fingerprint;
 
 /// While it lives, no other katalog process edits the project. So of two decisions made at once,
 /// the second sees what the first has done.
@@ -189,13 +190,14 @@ fn places(found: &Diagnostic) -> impl Iterator<Item = Option<&ProjectPath>> {
         .chain(found.location.is_none().then_some(None))
 }
 
-/// The system lets go of it when the process ends, however it ends. Where a folder can be locked,
-/// no file is left behind.
+/// The system lets go of it when the process ends, however it ends. Windows cannot lock a folder,
+/// so a file outside the project stands for it there.
 fn lock(root: &Path) -> io::Result<File> {
     let file = if cfg!(unix) {
         File::open(root)?
     } else {
-        files::lock_file(&root.join(".katalog.lock"))?
+        let Fingerprint(name) = Fingerprint::of(root);
+        files::lock_file(&std::env::temp_dir().join(format!("katalog-{name:032x}.lock")))?
     };
     file.lock()?;
     Ok(file)

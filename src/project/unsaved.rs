@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::{Options, Project};
 use crate::catalog::{Audience, Document};
 use crate::checks::{self, Subject};
-use crate::deployment::Deployments;
 use crate::diagnostic::{self, Diagnostic};
 use crate::files::Change;
 use crate::load;
@@ -84,7 +83,9 @@ impl Project {
                 .filter(|it| catalog.carries(it, path))
                 .cloned(),
         );
-        let deployments = Deployments::of(&catalog, &carriers, &self.releases, &self.counter);
+        let deployments = self
+            .deployments
+            .after_edit(&catalog, &carriers, &self.counter);
         let subject = Subject {
             catalog: &catalog,
             deployments: &deployments,

@@ -75,12 +75,13 @@ impl<'a> Edit<'a> {
 pub(super) fn between<'a>(comparison: &Comparison<'a>) -> Vec<Edit<'a>> {
     match (comparison.before, comparison.after) {
         (Side::Nothing | Side::Sources(_), Side::Sources(after)) => {
-            let before = comparison
-                .before
-                .catalog()
-                .map(texts::of_catalog)
-                .unwrap_or_default();
-            let paired = paired(comparison, before, texts::of_catalog(after.catalog));
+            let before = comparison.before.catalog();
+            let old = before.map(|it| texts::of_catalog(it, Some(after.catalog)));
+            let paired = paired(
+                comparison,
+                old.unwrap_or_default(),
+                texts::of_catalog(after.catalog, before),
+            );
             paired
                 .into_par_iter()
                 .filter_map(|it| Edit::new(it.key, it.before, it.after, it.is_renamed))

@@ -30,7 +30,7 @@ pub(super) fn add<'a>(comparison: &mut Comparison<'a>, edits: &[Edit<'a>]) {
     }
     // What was moved into a restricted file need not be in any bundle now.
     let mut unshipped = comparison.sources().map_or_else(
-        || texts::of_catalog(comparison.catalog_after()),
+        || texts::of_catalog(comparison.catalog_after(), None),
         |_| Default::default(),
     );
     let edited: HashSet<_> = edits

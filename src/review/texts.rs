@@ -146,9 +146,14 @@ impl<'a> Version<'a> {
     }
 }
 
-pub(super) fn of_catalog(catalog: &Catalog) -> Texts<'_> {
+/// It leaves out the documents that `other` shares in memory, as after an edit of one of them.
+pub(super) fn of_catalog<'a>(catalog: &'a Catalog, other: Option<&Catalog>) -> Texts<'a> {
+    let others = other.into_iter().flat_map(super::items::documents);
+    let shared = foldhash::HashSet::from_iter(others.map(|(_, it)| std::ptr::from_ref(it)));
     let mut texts = Texts::new();
-    for (kind, document) in super::items::documents(catalog) {
+    for (kind, document) in super::items::documents(catalog)
+        .filter(|(_, it)| !shared.contains(&std::ptr::from_ref(*it)))
+    {
         for text in document.texts() {
             let version = Version {
                 settings: SettingsOf::Document(document, text),

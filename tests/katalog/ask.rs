@@ -392,9 +392,14 @@ fn the_comment_opens_with_the_answers_unless_they_could_be_restricted() {
 
 #[test]
 fn a_command_can_give_a_score() {
+    let file = if cfg!(windows) {
+        "%KATALOG_SCORE%"
+    } else {
+        "$KATALOG_SCORE"
+    };
     let project = airline(
         "gpt-5.5",
-        "evals: [{name: s, run: 'echo 0.75 > \"$KATALOG_SCORE\"'}]",
+        &format!("evals: [{{name: s, run: 'echo 0.75 > \"{file}\"'}}]"),
     );
     assert_eq!(
         project.katalog("eval --format json").exits(0).json()["runs"][0]["score"],

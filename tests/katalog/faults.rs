@@ -97,7 +97,7 @@ fn of_two_builds_into_one_folder_one_is_refused() {
         .run(&["build"])
         .exits(2)
         .says("another build is writing");
-    lock.unlock().unwrap();
+    drop(lock);
 
     for second in [false, true] {
         switch(&project, second);
