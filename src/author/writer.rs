@@ -16,11 +16,8 @@ use crate::name::ProjectPath;
 use crate::text::pretty_json;
 
 /// With more files than this, flushing the whole file system once is quicker than flushing each.
-const MOST_FLUSHED_SINGLY: usize = if cfg!(target_os = "linux") {
-    32
-} else {
-    usize::MAX
-};
+/// Only Linux can.
+const MOST_FLUSHED_SINGLY: usize = 32;
 
 /// `root` is a canonical path.
 pub(super) fn write(root: &Path, change: &Change) -> Result<(), Error> {
@@ -205,7 +202,7 @@ impl Transaction<'_> {
             set_executable(&file, content.is_executable)?;
         }
         file.write_all(&content.bytes)?;
-        if self.steps.len() > MOST_FLUSHED_SINGLY {
+        if cfg!(target_os = "linux") && self.steps.len() > MOST_FLUSHED_SINGLY {
             Ok(())
         } else {
             file.sync_all()
