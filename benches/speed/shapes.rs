@@ -52,6 +52,8 @@ pub fn reshape(project: &Path, shape: Shape, files: usize) -> Result<()> {
                 "model: gpt-5.4\nlanguages: [en, de, pl]\ncontext: {'**': link}\n",
             )?,
             Shape::Variables if number >= 30 => fs::remove_file(manifest)?,
+            // The first agent is exported, and no coding tool fills a variable.
+            Shape::Variables if number == 0 => {}
             Shape::Variables => {
                 let names = Vec::from_iter((0..files / 10).map(|it| format!("v{it}")));
                 let (declared, used) = (names.join(": {example: x}, "), names.join("}} {{"));

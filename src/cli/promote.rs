@@ -119,7 +119,10 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
         .inspect_err(|_| console::message("Nothing was promoted."))?;
     }
     promotion.record(&runs, &project)?;
-    let workspace = folder.edit(Options::default().with_counts_of(&after))?;
+    let options = Options::default().with_counts_of(&after);
+    // Each of them holds every text twice, and two more are about to be read.
+    drop((project, after));
+    let workspace = folder.edit(options)?;
     let (change, to) = (promotion.change(workspace.project())?, &request.to);
     saving.save(workspace, change, || {
         for id in promotion.due.iter().map(|it| &it.source) {

@@ -253,6 +253,7 @@ impl Main<'_> {
 }
 
 /// The files of `skill`, without those that someone keeps out of git. Their copies would get in.
+/// Those of a package are all committed in its own repository.
 fn carried<'s>(draft: &Draft<'_>, skill: &'s Skill) -> Vec<(&'s str, ProjectPath)> {
     let is_shared = |path: &ProjectPath| {
         draft
@@ -261,7 +262,8 @@ fn carried<'s>(draft: &Draft<'_>, skill: &'s Skill) -> Vec<(&'s str, ProjectPath
             .is_ok()
     };
     let mut paths = Vec::from_iter(skill.paths());
-    if paths.len() > 1 && is_shared(skill.original.path()) {
+    let main = skill.original.path();
+    if paths.len() > 1 && draft.catalog.package_of(main).is_none() && is_shared(main) {
         paths.retain(|(_, path)| is_shared(path));
     }
     paths

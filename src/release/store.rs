@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
+
 use super::record::{Listed, Record, Roster, SCHEMA, short_hash};
 use super::{Released, record_path};
 use crate::bundle::frozen::KeptText;
@@ -68,14 +70,20 @@ impl Released {
             .into_iter()
             .map(|path| (path, None))
             .collect();
-        for (path, text) in self.texts() {
+        let due = self.texts().into_par_iter().map(|(path, text)| {
             let (file, stored) = (file_of(text), now.content_if_any(&path)?);
             // A checkout may have given it other line ends.
-            if stored.is_some_and(|it| files::hash(&it.bytes) == files::hash(file.as_bytes())) {
-                all.remove(&path);
-            } else {
-                all.insert(path, Some(file));
-            }
+            let is_stored = stored.is_some_and(|it| {
+                it.bytes == file.as_bytes()
+                    || files::hash(&it.bytes) == files::hash(file.as_bytes())
+            });
+            Ok((path, (!is_stored).then_some(file)))
+        });
+        for (path, file) in due.collect::<Result<Vec<_>, Diagnostic>>()? {
+            match file {
+                Some(_) => all.insert(path, file),
+                None => all.remove(&path),
+            };
         }
         let mut roster = Roster {
             schema: SCHEMA,

@@ -169,7 +169,10 @@ impl<'a> PageContext<'a> {
 
     /// Renders `template` without `page`.
     pub fn one(&self, template: &str, data: impl Hash + Serialize) -> Rendered {
-        if (self.is_known)(Fingerprint::of((self.shared().1, template, &data))) {
+        let shared = self.local.fingerprint.get_or_init(|| {
+            Fingerprint::of((self.shared_data(), &self.local.templates, self.locale))
+        });
+        if (self.is_known)(Fingerprint::of((shared, template, &data))) {
             return Ok(None);
         }
         self.render(template, &data).map(Some)
@@ -179,7 +182,7 @@ impl<'a> PageContext<'a> {
     pub fn render(&self, template: &str, data: &impl Serialize) -> Result<Vec<u8>, Diagnostic> {
         let mut context = Context::from_serialize(data)
             .map_err(|error| Diagnostic::new(Code::BrokenTemplate, error.to_string()))?;
-        context.extend(self.shared().0.clone());
+        context.extend(self.shared().clone());
         self.local.templates.render(template, &context)
     }
 
@@ -365,15 +368,10 @@ impl<'a> PageContext<'a> {
             .map_or(key, |(_, label)| label)
     }
 
-    fn shared(&self) -> &'a (Context, Fingerprint) {
-        self.local.shared.get_or_init(|| {
-            let shared = self.shared_data();
-            let fingerprint = Fingerprint::of((&shared, &self.local.templates, self.locale));
-            (
-                Context::from_serialize(&shared).unwrap_or_default(),
-                fingerprint,
-            )
-        })
+    fn shared(&self) -> &'a Context {
+        let copies = &self.local.shared;
+        copies[rayon::current_thread_index().unwrap_or_default() % copies.len()]
+            .get_or_init(|| Context::from_serialize(&self.shared_data()).unwrap_or_default())
     }
 
     fn shared_data(&self) -> Shared<'a> {

@@ -89,8 +89,11 @@ struct LanguageSite {
     locale: Arc<Locale>,
     templates: Templates,
     title: String,
-    /// The variables that every template gets, and the fingerprint of them and of the templates.
-    shared: OnceLock<(tera::Context, Fingerprint)>,
+    /// The variables that every template gets, once for each thread. Tera counts a reference at
+    /// each use of one, so threads with the same copy would wait for each other.
+    shared: Vec<OnceLock<tera::Context>>,
+    /// Of those variables, and of the templates.
+    fingerprint: OnceLock<Fingerprint>,
     /// For each section, the items sorted by title.
     sorted: [OnceLock<Vec<Item>>; 4],
     /// The place of each context file among those.
@@ -127,7 +130,8 @@ impl Site {
                 title: title.unwrap_or(locale.text("site-title")).to_owned(),
                 templates: templates.in_language(&locale),
                 locale,
-                shared: OnceLock::new(),
+                shared: vec![OnceLock::new(); rayon::current_num_threads()],
+                fingerprint: OnceLock::new(),
                 sorted: Default::default(),
                 ranks: OnceLock::new(),
                 nav: OnceLock::new(),
