@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use super::journal::Journal;
 use crate::error::Error;
-use crate::files::{self, Change, Content, Files, Step, git};
+use crate::files::{self, Change, Content, Files, Step, git, rename};
 use crate::name::ProjectPath;
 use crate::text::pretty_json;
 
@@ -74,16 +74,16 @@ impl Transaction<'_> {
         if let ([(path, Step { after: Some(_), .. })], [target], false) =
             (self.steps, self.targets, is_resumed)
         {
-            return put(&folder.join("0"), target)
+            return rename(&folder.join("0"), target)
                 .and_then(|()| self.flush(self.folders()))
                 .map_err(Error::io(path));
         }
-        fs::rename(folder.join("journal"), journal)
+        rename(&folder.join("journal"), journal)
             .and_then(|()| self.flush([staging, self.root]))
             .map_err(&failed)?;
         let mut done = Vec::new();
         if let Err(error) = self.swap(&folder, &mut done) {
-            if done.iter().rev().all(|(from, to)| put(to, from).is_ok()) && !is_resumed {
+            if done.iter().rev().all(|(from, to)| rename(to, from).is_ok()) && !is_resumed {
                 self.targets.iter().for_each(|target| self.prune(target));
                 fs::remove_file(journal).map_err(&failed)?;
             }
@@ -149,7 +149,7 @@ impl Transaction<'_> {
                 .as_ref()
                 .map(|_| (folder.join(at.to_string()), target.clone()));
             for (from, to) in aside.into_iter().chain(new) {
-                put(&from, &to).map_err(Error::io(path))?;
+                rename(&from, &to).map_err(Error::io(path))?;
                 done.push((from, to));
             }
             if step.after.is_none() {
@@ -221,10 +221,6 @@ impl Transaction<'_> {
             .filter(|_| cfg!(unix))
             .try_for_each(|folder| File::open(folder)?.sync_all())
     }
-}
-
-fn put(from: &Path, to: &Path) -> io::Result<()> {
-    files::with_parent(to, || fs::rename(from, to))
 }
 
 /// Where the file at `path` is on disk. It fails if a link leads from there out of the project.

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use super::{Entry, Kind, Stamps, Tree, git};
 use crate::name::{self, ProjectPath};
@@ -195,6 +196,26 @@ pub fn on_disk(root: &Path, path: &str) -> PathBuf {
         found.push(spelled_otherwise.flatten().unwrap_or(part.into()));
     }
     found
+}
+
+/// Also makes the folder of `to`. Windows moves no file that another program has open, which a
+/// virus scanner or the preview does for a moment after each save.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let attempt = || with_parent(to, || std::fs::rename(from, to));
+    let may_be_open = |error: &io::Error| {
+        error.kind() == io::ErrorKind::PermissionDenied
+            || error.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    for milliseconds in [10, 40, 150, 400, 1400] {
+        match attempt() {
+            Err(error) if cfg!(windows) && may_be_open(&error) => {
+                std::thread::sleep(Duration::from_millis(milliseconds))
+            }
+            result => return result,
+        }
+    }
+    attempt()
 }
 
 /// Most files find their folder there, so it is made only after a first try has failed.

@@ -22,7 +22,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub use change::{Change, Step, changed_meanwhile};
 #[cfg(unix)]
 pub use disk::is_executable;
-pub use disk::{lock_file, on_disk, with_parent};
+pub use disk::{lock_file, on_disk, rename, with_parent};
 use foldhash::{HashMap, HashSet};
 pub use stamps::{Stamp, Stamps};
 pub use stored::StoredJson;

@@ -168,7 +168,7 @@ impl Folder {
             return Ok(());
         }
         fs::write(&staged, bytes)
-            .and_then(|()| fs::rename(&staged, &path))
+            .and_then(|()| files::rename(&staged, &path))
             .map_err(Error::io(&path))
     }
 

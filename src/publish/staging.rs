@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::page_cache::PageCache;
 use super::survey::{Found, Survey};
 use super::{Artifact, Error, FileList, Folder, Part};
-use crate::files::with_parent;
+use crate::files::{rename, with_parent};
 use crate::text::fingerprint::Fingerprint;
 
 pub(super) struct Staging<'a> {
@@ -96,7 +96,7 @@ impl<'a> Staging<'a> {
         moves.extend(changed.iter().filter(|path| !self.is_in_new_part(path)));
         let put_in_place = |path: &&str| {
             let (from, to) = (self.staged(path), self.folder.path.join(path));
-            with_parent(&to, || fs::rename(&from, &to)).map_err(Error::io(&to))
+            rename(&from, &to).map_err(Error::io(&to))
         };
         // Last, so that a pipeline never finds a digest there before its bundle.
         let (index, others): (Vec<_>, Vec<_>) = moves

@@ -93,14 +93,16 @@ impl Watcher {
         let watched = self.watcher.watched_paths().map_err(io::Error::other)?;
         let watched: HashSet<_> = watched.iter().map(|watch| watch.path.as_path()).collect();
         let mut any = false;
-        for folder in self
-            .project()
-            .files
-            .folders_read()
-            .iter()
-            .filter(|folder| !watched.contains(folder.as_path()))
-        {
-            match self.watcher.watch(folder, RecursiveMode::NonRecursive) {
+        let (root, mut folders) = (self.session.root(), self.project().files.folders_read());
+        // Windows renames no folder while one below it is watched, but can watch a whole tree.
+        let depth = if cfg!(windows) {
+            folders.retain(|it| it == root || !it.starts_with(root));
+            RecursiveMode::Recursive
+        } else {
+            RecursiveMode::NonRecursive
+        };
+        for folder in folders.iter().filter(|it| !watched.contains(it.as_path())) {
+            match self.watcher.watch(folder, depth) {
                 Ok(()) => any = true,
                 // Loading reports a folder that has vanished or cannot be read.
                 Err(_) if folder.read_dir().is_err() => {}

@@ -155,3 +155,28 @@ proptest! {
         prop_assert!(met_again > 100);
     }
 }
+
+#[cfg(windows)]
+#[test]
+fn a_file_that_another_program_has_open_for_a_moment_is_still_written() {
+    use std::os::windows::fs::OpenOptionsExt;
+    use std::time::Duration;
+
+    const SHARE_READ: u32 = 1;
+    let project = Project::with(&[
+        ("context/a.md", "A."),
+        ("agents/x.yaml", "instructions: Help."),
+    ]);
+    let mut options = fs::File::options();
+    let scanner = options.read(true).share_mode(SHARE_READ);
+    let scanner = scanner.open(project.path("agents/x.yaml")).unwrap();
+    std::thread::scope(|scope| {
+        let bind = scope.spawn(|| project.katalog("bind a x").exits(0));
+        while !project.has(".katalog-change") && !bind.is_finished() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        std::thread::sleep(Duration::from_millis(300));
+        drop(scanner);
+    });
+    assert!(project.read("agents/x.yaml").contains("context"));
+}

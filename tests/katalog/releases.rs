@@ -5,6 +5,18 @@ use serde_json::json;
 use crate::mcp_client::Client;
 use crate::support::{Project, Run, rows};
 
+/// On Windows, an eval's command is one of `cmd`.
+const FIND_DAYS: &str = if cfg!(windows) {
+    r#"%SystemRoot%\System32\find "days" "%KATALOG_BUNDLE%""#
+} else {
+    r#"grep -q days "$KATALOG_BUNDLE""#
+};
+const WAIT: &str = if cfg!(windows) {
+    "ping -n 60 127.0.0.1"
+} else {
+    "sleep 60"
+};
+
 fn project() -> Project {
     let project = Project::with(&[
         (
@@ -14,7 +26,9 @@ fn project() -> Project {
         ("context/terms.md", "Return within 30 days."),
         (
             "agents/a.yaml",
-            "model: gpt-5.5\nowner: shop\ncontext: [terms]\nevals: [{name: days, run: 'grep -q days \"$KATALOG_BUNDLE\"'}]",
+            &format!(
+                "model: gpt-5.5\nowner: shop\ncontext: [terms]\nevals: [{{name: days, run: '{FIND_DAYS}'}}]"
+            ),
         ),
         (".gitignore", "dist*"),
     ]);
@@ -210,7 +224,7 @@ fn a_failed_eval_promotes_nothing() {
     let project = project();
     project.write(
         "agents/b.yaml",
-        "instructions: Help.\nevals: [{name: late, run: 'sleep 60', timeout: 1, when: promotion}]",
+        format!("instructions: Help.\nevals: [{{name: late, run: '{WAIT}', timeout: 1, when: promotion}}]"),
     );
     project
         .run(&["eval"])
@@ -232,7 +246,7 @@ fn eval_runs_what_a_change_affects() {
     let project = project();
     project.write(
         "agents/b.yaml",
-        "instructions: Help.\nevals: [{name: never, run: 'false'}]",
+        "instructions: Help.\nevals: [{name: never, run: exit 1}]",
     );
     project.commit();
     project.replace("context/terms.md", "days", "weeks");
@@ -365,7 +379,7 @@ fn an_agent_with_overrides_is_priced_and_evaluated_where_it_runs() {
         ("context/beta.md", "New."),
         (
             "agents/a.yaml",
-            "model: gpt-5.5\nowner: shop\ninstructions: Be brief.\nturns_per_month: 1000000\nevals: [{name: ok, run: 'true'}]\nenvironments:\n  staging: {context: {beta: inject}}\n  production: {model: claude-haiku-4-5}",
+            "model: gpt-5.5\nowner: shop\ninstructions: Be brief.\nturns_per_month: 1000000\nevals: [{name: ok, run: exit 0}]\nenvironments:\n  staging: {context: {beta: inject}}\n  production: {model: claude-haiku-4-5}",
         ),
     ]);
     assert_eq!(project.findings(), [] as [serde_json::Value; 0]);

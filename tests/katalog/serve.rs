@@ -162,6 +162,16 @@ fn folders_that_are_new_or_made_anew_are_watched() {
 }
 
 #[test]
+fn a_folder_with_folders_can_be_renamed_under_the_preview() {
+    let project = small();
+    project.write("context/deep/er/c.md", "Below.");
+    let preview = Preview::start(&project);
+    preview.wait_for("/en/context/deep/er/c.html", |reply| reply.status == 200);
+    fs::rename(project.path("context/deep"), project.path("context/moved")).unwrap();
+    preview.wait_for("/en/context/moved/er/c.html", |reply| reply.status == 200);
+}
+
+#[test]
 fn a_busy_default_port_gives_the_next_and_a_named_one_an_error() {
     let project = small();
     let (first, second) = (
