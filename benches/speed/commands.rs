@@ -108,8 +108,8 @@ fn measure(shape: Shape, files: usize, runs: usize) -> Result<Vec<(Duration, u64
     let mut served = vec![mcp_call(&mut katalog("mcp --authoring"))?];
     // A project with errors has no pages to edit on.
     if shape != Shape::Broken {
-        let editor =
-            Preview::start(katalog("serve --edit --port 0").env("XDG_STATE_HOME", folder.path()))?;
+        let state = folder.path().join("state");
+        let editor = Preview::start(katalog("serve --edit --port 0").env("XDG_STATE_HOME", state))?;
         served.extend([
             editor::keystroke(&editor, 19)?,
             editor::keystroke(&editor, 0)?,
