@@ -212,7 +212,7 @@ impl Text {
     pub fn outline(&self) -> &Outline {
         self.outline.get_or_init(|| match &self.assembled {
             Some(it) => Outline::of(&it.text, self.dialect()).renumbered(&it.origins),
-            None => Outline::of(self.body(), self.dialect()),
+            None => Outline::of(self.uncommented(), self.dialect()),
         })
     }
 

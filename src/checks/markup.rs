@@ -4,18 +4,13 @@ use rayon::prelude::*;
 
 use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::markdown;
 
 pub(super) fn unknown(catalog: &Catalog) -> Vec<Diagnostic> {
     let texts = Vec::from_iter(catalog.docs.iter().flat_map(|it| it.texts()));
-    let may_have_any = |body: &str| {
-        body.contains(['<', '$'])
-            || body.contains(":::")
-            || body.contains("```math")
-            || body.contains("\\[")
-    };
     let texts = texts
         .into_par_iter()
-        .filter(|it| may_have_any(it.published().text));
+        .filter(|it| markdown::may_have_unknown(it.published().text));
     let found = texts.flat_map_iter(|text| {
         let mut seen = foldhash::HashSet::default();
         let marks = text

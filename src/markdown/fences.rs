@@ -52,3 +52,16 @@ impl Fences {
         }
     }
 }
+
+/// What stands outside fences and backticks, piece by piece. It is a quick guess at what needs
+/// parsing.
+pub(super) fn outside_code(body: &str) -> impl Iterator<Item = &str> {
+    let mut fences = Fences::default();
+    let prose = body
+        .lines()
+        .filter(move |line| fences.place_of(line) == Place::Prose);
+    prose.flat_map(|line| {
+        let are_paired = line.matches('`').count() % 2 == 0;
+        line.split('`').step_by(if are_paired { 2 } else { 1 })
+    })
+}

@@ -4,7 +4,6 @@ use comrak::Arena;
 use comrak::nodes::NodeValue;
 use unicode_normalization::UnicodeNormalization;
 
-use super::Dialect;
 use super::anchors::{Anchors, Heading};
 use super::diagram::is_diagram;
 use super::elements::ADDRESSES;
@@ -12,6 +11,7 @@ use super::formula::Formula;
 use super::tag::Tag;
 use super::target::{Local, Target};
 use super::tree::Tree;
+use super::{Dialect, fences, mdx};
 
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
 pub struct Outline {
@@ -191,6 +191,12 @@ pub fn may_link_locally(body: &str) -> bool {
         }
         _ => false,
     })
+}
+
+/// False if the outline of a docs page has no unknown markup. Much cheaper than parsing it.
+pub fn may_have_unknown(body: &str) -> bool {
+    let has_any = |it: &str| it.contains(['<', '$']) || it.contains(":::") || it.contains("\\[");
+    body.contains("```math") || mdx::may_have_any(body) || fences::outside_code(body).any(has_any)
 }
 
 /// The text of the top-level heading that `body` starts with. Only that block is parsed, unless

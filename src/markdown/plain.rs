@@ -10,7 +10,7 @@ use comrak::Arena;
 use comrak::nodes::NodeValue;
 
 use super::anchors::heading_text;
-use super::fences::{Fences, Place};
+use super::fences::{self, Fences, Place};
 use super::nodes::text_of;
 use super::tree::Tree;
 use super::{Dialect, marks, mdx};
@@ -123,15 +123,7 @@ fn has_rare_markup(body: &str) -> bool {
             || text.contains("==")
             || marks::may_have_any(text)
     };
-    let mut fences = Fences::default();
-    let prose = body
-        .lines()
-        .filter(|line| fences.place_of(line) == Place::Prose);
-    has_any(body)
-        && prose
-            .flat_map(|line| line.split('`').step_by(2))
-            .any(has_any)
-        || mdx::may_have_any(body)
+    has_any(body) && fences::outside_code(body).any(has_any) || mdx::may_have_any(body)
 }
 
 /// The text of the heading that `line` is. It is parsed only if it has markup.

@@ -42,15 +42,16 @@ pub(super) fn guard(text: &str, dialect: Dialect) -> Cow<'_, str> {
     if !text.contains('<') && !text.contains(GUARD) && !has_odd_footnote && !has_pipes {
         return Cow::Borrowed(text);
     }
-    let mut text = text
-        .replace(GUARD, "\u{FFFD}")
-        .replace("<!--", "<\u{FDD0}!--");
+    let mut text = text.replace(GUARD, "\u{FFFD}");
+    if text.contains("<!--") {
+        text = text.replace("<!--", "<\u{FDD0}!--");
+    }
     if has_odd_footnote {
         text = ODD_FOOTNOTE.replace_all(&text, "[\u{FDD0}$1").into_owned();
     }
     let mut guarded = String::with_capacity(text.len() + 64);
     let last_ends = VERBATIM.map(|name| {
-        text.rfind(&format!("</{name}>"))
+        memchr::memmem::rfind(text.as_bytes(), format!("</{name}>").as_bytes())
             .filter(|_| dialect == Dialect::Page)
     });
     for (span, line) in crate::text::source::lines(&text) {

@@ -15,8 +15,6 @@ pub(super) struct Tree<'a> {
     pub root: Node<'a>,
     /// The text that comrak saw, to which the nodes' positions refer.
     pub text: Cow<'a, str>,
-    /// The bytes of the body that a docs page's comments take up. The tree lacks them.
-    pub comments: Vec<Range<usize>>,
     /// The markup that katalog does not know, each with its line of the body.
     pub unknown: Vec<(usize, String)>,
     blocks: BTreeMap<usize, Block>,
@@ -44,10 +42,7 @@ impl<'a> Tree<'a> {
     /// Only a tree says which comments and statements are in code, so a page that has any is parsed
     /// again without them.
     fn without_the_unshown(mut self, arena: &'a Arena<'a>, body: &'a str) -> Self {
-        let (mut body, mut comments) = (Cow::Borrowed(body), Vec::new());
-        if comments::may_have_any(&body) {
-            comments = comments::find(&body, &self.code_blocks(&body));
-        }
+        let (comments, mut body) = (self.comments(body), Cow::Borrowed(body));
         if !comments.is_empty() {
             body = comments::removed(&body, &comments).into();
             self = Self::with_blocks(arena, body.clone(), Dialect::Page);
@@ -61,7 +56,16 @@ impl<'a> Tree<'a> {
             body = rest.into();
             self = Self::with_blocks(arena, body.clone(), Dialect::Page);
         }
-        Self { comments, ..self }
+        self
+    }
+
+    /// The bytes of `body`, which this tree was parsed from, that its comments take up.
+    fn comments(&self, body: &str) -> Vec<Range<usize>> {
+        if comments::may_have_any(body) {
+            comments::find(body, &self.code_blocks(body))
+        } else {
+            Vec::new()
+        }
     }
 
     fn with_blocks(arena: &'a Arena<'a>, body: Cow<'a, str>, dialect: Dialect) -> Self {
@@ -110,7 +114,6 @@ impl<'a> Tree<'a> {
         Self {
             root,
             text,
-            comments: Vec::new(),
             unknown: Vec::new(),
             blocks: BTreeMap::new(),
             origins: Vec::new(),
@@ -209,7 +212,7 @@ fn options(text: &str, dialect: Dialect) -> Options<'static> {
 /// numbers.
 pub fn without_comments(body: &str) -> Option<String> {
     let arena = Arena::new();
-    let found =
-        comments::may_have_any(body).then(|| Tree::parse(&arena, body, Dialect::Page).comments)?;
+    let found = comments::may_have_any(body)
+        .then(|| Tree::with_blocks(&arena, body.into(), Dialect::Page).comments(body))?;
     (!found.is_empty()).then(|| comments::removed(body, &found).trim_end().to_owned())
 }

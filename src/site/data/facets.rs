@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::search::Grammar;
@@ -98,7 +99,11 @@ struct Facts<'a> {
 }
 
 pub fn script(page: &PageContext<'_>, section: Section) -> Rendered {
-    let cards = page.sorted(section).iter().map(|item| {
+    let (site, language, items) = (page.site, page.language, page.sorted(section));
+    // No bundle has counted the docs pages, which would keep one thread busy alone.
+    let texts = items.par_iter().filter_map(|it| it.text(language));
+    texts.for_each(|it| _ = site.tokens(it));
+    let cards = items.iter().map(|item| {
         let description = item
             .description(page.language)
             .map(|it| it.text)
