@@ -1,4 +1,4 @@
-// Times the search of a built site in Chromium: `node speed.js SITE/en/index.html QUERY…`.
+// Times the search of a site in Chromium: `node speed.js PAGE QUERY…`. PAGE is a path or an address.
 
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
@@ -6,7 +6,7 @@ import { chromium } from "playwright-core";
 const [start = "", ...queries] = process.argv.slice(2);
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 const page = await browser.newPage();
-await page.goto(pathToFileURL(start).href);
+await page.goto(new URL(start, pathToFileURL("./")).href);
 await page.keyboard.press("Control+k");
 
 /**
