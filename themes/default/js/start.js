@@ -1,5 +1,5 @@
-/* global addCopyButton, addPermalink, addZoom, fetchTexts, findAll, followHeadings, markWords,
-   placeTree, startFilters, startLanguageSwitch, startSearch, startTabs, startThemeButton */
+/* global addCopyButton, addPermalink, addZoom, fetchTexts, findAll, followHeadings, isBeingRead,
+   markWords, placeTree, startFilters, startLanguageSwitch, startSearch, startTabs, startThemeButton */
 
 // The scripts of a theme are joined into one, since modules do not load from file://. Every page
 // reads without them.
