@@ -167,5 +167,6 @@ inBrowser("Enter waits for the index, and every result is in reach", async (page
   await page.keyboard.press("/");
   await page.keyboard.type("yearbook");
   await page.getByRole("button", { name: "Show more" }).click();
+  await page.locator(".result").nth(20).waitFor();
   assert.equal(await page.locator(".result").count(), 40);
 });
