@@ -1,5 +1,6 @@
 import math
 
+
 # --8<-- [start:torque]
 def torque(force: float, arm: float) -> float:
     return force * arm
