@@ -1,11 +1,15 @@
 //! Finds the `@path` imports in a text.
 
 use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use crate::catalog::Format;
 use crate::files::{Files, InputFile};
 use crate::markdown::regions;
 use crate::name::ProjectPath;
+use crate::text::source::Source;
 
 /// After a path, these end the sentence or the emphasis.
 pub const CLOSING_SIGNS: [char; 9] = ['.', ',', ';', ':', '!', '?', ')', '*', '_'];
@@ -188,6 +192,25 @@ pub fn of_files(
         it.looks_like_a_file()
             || resolve(importer, it.bare_path()).is_some_and(|path| files.file(path).is_some())
     })
+}
+
+/// Follows the imports of `texts` to any depth. `follow` is told each with the text that holds it,
+/// and gives the text to go on in, if any. No text is gone through twice.
+pub fn walk(
+    files: &Files,
+    texts: impl IntoIterator<Item = Arc<Source>>,
+    dialects: &[Dialect],
+    mut follow: impl FnMut(&Arc<Source>, &Import) -> Option<Source>,
+) {
+    let mut due = Vec::from_iter(texts);
+    let mut seen = HashSet::from_iter(due.iter().map(|it| it.path.clone()));
+    while let Some(source) = due.pop() {
+        let of_dialect = |dialect: &Dialect| of_files(files, &source.path, &source.text, *dialect);
+        for import in dialects.iter().flat_map(of_dialect) {
+            let next = follow(&source, &import).filter(|it| seen.insert(it.path.clone()));
+            due.extend(next.map(Arc::new));
+        }
+    }
 }
 
 /// The words by which the file at `importer` imports `target`.

@@ -13,6 +13,7 @@ use crate::error::Error;
 use crate::files::remote::Fetched;
 use crate::files::{Content, Files};
 use crate::name::{self, ProjectPath};
+use crate::text::source::Source;
 use crate::yaml::Spanned;
 use crate::{checks, coding_tools, export, load};
 
@@ -149,21 +150,18 @@ fn imported(catalog: &Catalog, files: &Files, paths: &BTreeSet<ProjectPath>) -> 
         .filter(|it| it.format == Format::Md)
         .flat_map(|it| it.texts());
     let chosen = texts.filter(|it| paths.contains(it.path()));
-    let mut due = Vec::from_iter(chosen.map(|it| (it.path().clone(), it.body().to_owned())));
+    let bodies = chosen.map(|it| Arc::new(Source::new(it.path(), it.body().to_owned())));
     let mut contents = Contents::new();
-    while let Some((path, body)) = due.pop() {
-        let found = imports::of_files(files, &path, &body, Dialect::Claude).into_iter();
-        for text in
-            found.filter_map(|it| export::imported(catalog, files, (&path, &body), &it, is_shared))
-        {
-            let is_portable =
-                !text.path.contains(['\\', ':']) && !text.path.within("/").contains("/.");
-            if is_portable && !paths.contains(&text.path) && !contents.contains_key(&text.path) {
-                contents.insert(text.path.clone(), format!("{}\n", text.body).into());
-                due.extend((text.format == Format::Md).then_some((text.path, text.body)));
-            }
+    imports::walk(files, bodies, &[Dialect::Claude], |source, import| {
+        let importer = (&source.path, &*source.text);
+        let text = export::imported(catalog, files, importer, import, is_shared)?;
+        let is_portable = !text.path.contains(['\\', ':']) && !text.path.within("/").contains("/.");
+        if !is_portable || paths.contains(&text.path) {
+            return None;
         }
-    }
+        contents.insert(text.path.clone(), format!("{}\n", text.body).into());
+        (text.format == Format::Md).then(|| Source::new(text.path, text.body))
+    });
     contents
 }
 

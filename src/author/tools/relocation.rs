@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::coding_tools::imports::{self, Dialect};
 use crate::coding_tools::{self};
@@ -9,6 +10,7 @@ use crate::export::rewrite;
 use crate::files::Files;
 use crate::name::ProjectPath;
 use crate::text::replaced;
+use crate::text::source::Source;
 
 /// The new path of each file that moves.
 pub(super) type Moves = HashMap<ProjectPath, ProjectPath>;
@@ -94,24 +96,15 @@ pub(super) fn imported(
     from: &ProjectPath,
     dialects: &[Dialect],
 ) -> Vec<ProjectPath> {
-    let (mut all, mut due) = (Vec::new(), vec![(from.clone(), body.to_owned())]);
-    while let Some((from, body)) = due.pop() {
-        for import in dialects
-            .iter()
-            .flat_map(|dialect| imports::of_files(files, &from, &body, *dialect))
-        {
-            let file = imports::resolve(&from, import.bare_path()).and_then(|it| files.file(it));
-            if let Some(file) = file.filter(|it| !all.contains(&it.real)) {
-                all.push(file.real.clone());
-                due.extend(
-                    files
-                        .source(&file)
-                        .ok()
-                        .filter(|_| !is_guide_or_rule(&file.real))
-                        .map(|it| (file.real, it.text)),
-                );
-            }
+    let (mut all, first) = (Vec::new(), Arc::new(Source::new(from, body.to_owned())));
+    imports::walk(files, [first], dialects, |source, import| {
+        let file = files.file(imports::resolve(&source.path, import.bare_path())?)?;
+        if all.contains(&file.real) {
+            return None;
         }
-    }
+        all.push(file.real.clone());
+        let text = files.source(&file).ok()?.text;
+        (!is_guide_or_rule(&file.real)).then(|| Source::new(file.real, text))
+    });
     all
 }
