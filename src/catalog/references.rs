@@ -191,34 +191,37 @@ impl Catalog {
         let bodies = Vec::from_iter(texts.chain(beside_skills).chain(partials));
         let found = bodies
             .into_par_iter()
-            .flat_map_iter(|(source, span, dialect)| {
-                let body = &source.text[span.clone()];
-                let addresses = if markdown::may_link_locally(body) {
-                    markdown::addresses(body, dialect)
-                } else {
-                    Vec::new()
-                };
-                addresses
-                    .into_iter()
-                    .filter(|it| !it.target.path.is_empty())
-                    .filter_map(move |address| {
-                        let (own, literal) = (address.path_span(body), || {
-                            source
-                                .path
-                                .resolve(&address.target.path)
-                                .filter(|_| !address.target.is_wiki)
-                        });
-                        let target = self
-                            .target_of(&source.path, &address.target, address.is_image)
-                            .or_else(literal)?;
-                        Some(Reference {
-                            source,
-                            span: span.start + own.start..span.start + own.end,
-                            target,
-                            form: Form::Link(address),
-                        })
-                    })
-            });
+            .flat_map_iter(|(source, span, dialect)| self.links_in(source, span, dialect));
         found.collect()
+    }
+
+    /// The links and images in the Markdown at `span` of `source`.
+    pub fn links_in<'a>(
+        &self,
+        source: &'a Source,
+        span: Range<usize>,
+        dialect: Dialect,
+    ) -> Vec<Reference<'a>> {
+        let body = &source.text[span.clone()];
+        let addresses =
+            markdown::may_link_locally(body).then(|| markdown::addresses(body, dialect));
+        let addresses = addresses
+            .into_iter()
+            .flatten()
+            .filter(|it| !it.target.path.is_empty());
+        let reference = |address: Address| {
+            let (own, to) = (address.path_span(body), &address.target);
+            let literal = || source.path.resolve(&to.path).filter(|_| !to.is_wiki);
+            let target = self
+                .target_of(&source.path, to, address.is_image)
+                .or_else(literal)?;
+            Some(Reference {
+                source,
+                span: span.start + own.start..span.start + own.end,
+                target,
+                form: Form::Link(address),
+            })
+        };
+        addresses.filter_map(reference).collect()
     }
 }

@@ -361,3 +361,49 @@ fn binding_says_where_an_override_keeps_another_mode() {
         .exits(0)
         .says("in `staging`, `a` still has `x` as inject");
 }
+
+#[test]
+fn a_waiting_proposal_follows_a_move_and_keeps_its_verdict() {
+    let project = Project::with(&[
+        ("context/a.md", "See [b](b.md).\n"),
+        ("context/a.de.md", "Siehe [b](b.md).\n"),
+        ("context/b.md", "B.\n"),
+        ("context/c.md", "C.\n"),
+        (
+            "agents/x.yaml",
+            "languages: [en, de]\ncontext: [a, b, c]\nevals: [{name: e, run: exit 1}]",
+        ),
+    ]);
+    project.write("../de", "Lies `b.md`:\n\n- [b](b.md)\n");
+    let carrying = ["--translation", "de=../de"];
+    let a = project
+        .propose("a", "Read [b](b.md).", &carrying)
+        .exits(0)
+        .stdout;
+    let c = project
+        .propose("c", "C, and [b](b.md).\n\n@b.md", &[])
+        .exits(0)
+        .stdout;
+    project.katalog(&format!("proposal check {a}")).exits(1);
+    let before = project.sources();
+    project.katalog("mv context/b.md context/far/b.md").exits(0);
+    project.katalog("mv context/far/b.md context/b.md").exits(0);
+    assert_eq!(project.sources(), before);
+
+    project.katalog("mv context/b.md context/far/b.md").exits(0);
+    project
+        .katalog("mv context/c.md context/near/c.md")
+        .exits(0);
+    let apply = |id| format!("proposal apply {id} --revision 1");
+    project.katalog(&apply(&a)).exits(2).says("--force");
+    project.katalog(&(apply(&a) + " --force")).exits(0);
+    project.katalog(&apply(&c)).exits(0);
+    assert_eq!(
+        ["a.md", "a.de.md", "near/c.md"].map(|it| project.read(&format!("context/{it}"))),
+        [
+            "Read [b](far/b.md).\n",
+            "Lies `b.md`:\n\n- [b](far/b.md)\n",
+            "C, and [b](../far/b.md).\n\n@../far/b.md\n"
+        ]
+    );
+}

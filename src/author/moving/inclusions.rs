@@ -14,7 +14,12 @@ use crate::text::edit::Edit;
 use crate::text::source::Source;
 
 pub(super) fn edits(catalog: &Catalog, files: &Files, moves: &Moves) -> Vec<(Arc<Source>, Edit)> {
-    let mut edits = of_imports(catalog, files, moves);
+    let own = catalog
+        .files
+        .iter()
+        .filter(|it| it.origin.is_ours() && it.format == Format::Md);
+    let texts = own.flat_map(|it| it.texts()).map(|it| it.source.clone());
+    let mut edits = of_imports(texts.collect(), files, moves);
     let pages = catalog.docs.iter().filter(|it| it.origin.is_ours());
     let pages = pages.flat_map(|it| it.texts()).map(|it| &it.source);
     let parts = catalog.docs_parts.values().map(|(source, _)| source);
@@ -39,34 +44,24 @@ pub(super) fn edits(catalog: &Catalog, files: &Files, moves: &Moves) -> Vec<(Arc
 }
 
 /// An imported file need not be a source, and may import others in turn.
-fn of_imports(catalog: &Catalog, files: &Files, moves: &Moves) -> Vec<(Arc<Source>, Edit)> {
-    let own = catalog
-        .files
-        .iter()
-        .filter(|it| it.origin.is_ours() && it.format == Format::Md);
-    let mut due = Vec::from_iter(own.flat_map(|it| it.texts()).map(|it| it.source.clone()));
-    let (mut seen, mut edits) = (
-        HashSet::from_iter(due.iter().map(|it| it.path.clone())),
-        Vec::new(),
-    );
-    while let Some(source) = due.pop() {
-        for import in imports::of_files(files, &source.path, &source.text, Dialect::Claude) {
-            let Some((from, file)) = import.target(files, &source.path, &source.text) else {
-                continue;
-            };
-            let written = imports::of(&moves.of(&from), &moves.of(&file.path));
-            if written != imports::of(&from, &file.path) {
-                let span = import.bare_span(&source.text);
-                let id = source.text[span.clone()]
-                    .find('#')
-                    .map_or(span.end, |at| span.start + at);
-                edits.push((source.clone(), Edit::replace(span.start..id, written)));
-            }
-            if Format::of_path(&file.path) == Some(Format::Md) && seen.insert(file.path.clone()) {
-                due.extend(files.source(&file).map(Arc::new));
-            }
+pub(super) fn of_imports(
+    texts: Vec<Arc<Source>>,
+    files: &Files,
+    moves: &Moves,
+) -> Vec<(Arc<Source>, Edit)> {
+    let mut edits = Vec::new();
+    imports::walk(files, texts, &[Dialect::Claude], |source, import| {
+        let (from, file) = import.target(files, &source.path, &source.text)?;
+        let written = imports::of(&moves.of(&from), &moves.of(&file.path));
+        if written != imports::of(&from, &file.path) {
+            let span = import.bare_span(&source.text);
+            let id = source.text[span.clone()]
+                .find('#')
+                .map_or(span.end, |at| span.start + at);
+            edits.push((source.clone(), Edit::replace(span.start..id, written)));
         }
-    }
+        (Format::of_path(&file.path) == Some(Format::Md)).then(|| files.source(&file).ok())?
+    });
     edits
 }
 

@@ -3,6 +3,7 @@
 mod effects;
 mod inclusions;
 mod moves;
+mod proposals;
 mod removal;
 mod spelling;
 
@@ -109,7 +110,14 @@ fn planned(project: &Project, moves: &Moves, is_forced: bool) -> Result<Change, 
         effects::require_nothing_revealed(project, (&files, &after), moves, "pass `--force`")?;
         effects::require_same_agents(catalog, &after, moves)?;
     }
-    Ok(change.then(pinned_again(catalog, &after, &files, moves)?))
+    let proposals = proposals::Follower {
+        before: project,
+        after: (&files, &after),
+        moves,
+        speller: &speller,
+    };
+    let pins = pinned_again(catalog, &after, &files, moves)?;
+    Ok(change.then(pins).then(proposals.change()?))
 }
 
 /// A skill's `name` has to be that of its folder.
