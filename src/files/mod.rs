@@ -13,6 +13,7 @@ mod stamps;
 mod stored;
 mod walk;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::io;
@@ -470,6 +471,10 @@ impl Files {
     }
 }
 
+pub fn holds(sorted: &[InputFile], path: &ProjectPath) -> bool {
+    sorted.binary_search_by(|it| it.path.cmp(path)).is_ok()
+}
+
 /// The files in `sorted` whose paths start with `folder`.
 pub fn under<'a>(sorted: &'a [InputFile], folder: &str) -> &'a [InputFile] {
     let rest = &sorted[sorted.partition_point(|file| *file.path < *folder)..];
@@ -520,8 +525,17 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// The SHA-256 of a file, whichever line ends a checkout has given it.
 pub fn hash(bytes: &[u8]) -> String {
-    match str::from_utf8(bytes) {
-        Ok(text) if text.contains('\r') => crate::text::sha256(text.replace("\r\n", "\n")),
-        _ => crate::text::sha256(bytes),
+    crate::text::sha256(with_plain_line_ends(bytes))
+}
+
+/// Whether two files have the same [`hash`].
+pub fn are_alike(one: &[u8], other: &[u8]) -> bool {
+    with_plain_line_ends(one) == with_plain_line_ends(other)
+}
+
+fn with_plain_line_ends(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match memchr::memchr(b'\r', bytes).map(|_| str::from_utf8(bytes)) {
+        Some(Ok(text)) => text.replace("\r\n", "\n").into_bytes().into(),
+        _ => bytes.into(),
     }
 }

@@ -52,6 +52,7 @@ impl Planner<'_> {
             &Vec::from_iter(own.iter().filter_map(|it| it.source.as_deref())),
             &self.project.catalog,
             &self.project.files,
+            self.shelf,
         );
         release.record.overrides = self.overrides(agent, &self.request.to);
         release
@@ -112,7 +113,7 @@ impl Planner<'_> {
                 });
                 Replacement { name, file }
             }));
-            current.with_files(&replacements, agent, catalog, &self.project.counter).ok_or_else(|| {
+            current.with_files(&replacements, agent, catalog, &self.project.counter, self.shelf).ok_or_else(|| {
                 let message = format!("the rest of `{}` cannot stay as it was released: it holds something else that is gone, or this katalog words it differently", agent.id);
                 Error::refused(message, format!("name each such file with another `--file`, or run `katalog promote {} --to {to}`", shell_word(&agent.id)))
             })

@@ -18,7 +18,7 @@ use crate::eval::{Outcome, Run};
 use crate::files::Change;
 use crate::name;
 use crate::project::{Agents, Options, Project};
-use crate::release::{Evals, Release, Released, record_path};
+use crate::release::{Evals, Release, Released, Shelf, record_path};
 
 #[derive(Debug)]
 pub struct Request {
@@ -69,6 +69,7 @@ struct Planner<'a> {
     project: &'a Project,
     request: &'a Request,
     released: &'a Released,
+    shelf: &'a Shelf,
 }
 
 impl Promotion {
@@ -78,6 +79,7 @@ impl Promotion {
             project,
             request,
             released: &reverts::noted(project, &request.to, gated(project, &request.to)?),
+            shelf: &Shelf::default(),
         };
         let mut promotion = Self {
             environment: request.to.clone(),

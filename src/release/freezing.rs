@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::record::{Former, Record, SCHEMA, Sources, short_hash};
-use super::{Release, store};
-use crate::bundle::frozen::{KeptText, KeptTexts, Skeleton, TextOf};
+use super::{Release, Shelf};
+use crate::bundle::frozen::{KeptTexts, Skeleton, TextOf};
 use crate::bundle::{Api, Bundle, BundleJson, PromptPartKind, Restricted};
 use crate::catalog::{Agent, Catalog, Document, FileId};
 use crate::files::Files;
@@ -32,7 +32,7 @@ pub struct Replacement<'a> {
 
 impl Release {
     /// `bundles` are those that the sources give for one agent, in all its languages.
-    pub fn of(bundles: &[&Bundle], catalog: &Catalog, files: &Files) -> Self {
+    pub fn of(bundles: &[&Bundle], catalog: &Catalog, files: &Files, shelf: &Shelf) -> Self {
         let agent = &bundles[0].agent;
         let record = Record {
             agent: agent.id.clone(),
@@ -45,7 +45,8 @@ impl Release {
             let (json, requests) = bundle.files(&catalog.settings);
             Finished { json, requests }
         });
-        let mut release = Self::freeze(agent.id.clone(), record, finished.collect(), catalog);
+        let mut release =
+            Self::freeze(agent.id.clone(), record, finished.collect(), catalog, shelf);
         release.look_up_attachments(files, catalog);
         release
     }
@@ -58,6 +59,7 @@ impl Release {
         agent: &Agent,
         catalog: &Catalog,
         counter: &Counter,
+        shelf: &Shelf,
     ) -> Option<Self> {
         let as_released = self.thawed_as_shipped(
             agent,
@@ -156,7 +158,13 @@ impl Release {
             .extend(unpinned(&Vec::from_iter(&bundles), catalog, |file| {
                 is_new(&file.name)
             }));
-        let mut release = Self::freeze(self.source.clone(), record, finished.collect(), catalog);
+        let mut release = Self::freeze(
+            self.source.clone(),
+            record,
+            finished.collect(),
+            catalog,
+            shelf,
+        );
         let facts = release.facts();
         release
             .record
@@ -174,29 +182,25 @@ impl Release {
         mut record: Record,
         mut bundles: Vec<Finished<'_>>,
         catalog: &Catalog,
+        shelf: &Shelf,
     ) -> Self {
         // A text that languages share is named after the first of them.
         let languages = &catalog.settings.languages;
         bundles.sort_by_key(|it| languages.iter().position(|own| *own == it.json.language));
-        let mut texts = KeptTexts::new();
+        let (mut texts, mut of_manifest) = (KeptTexts::new(), BTreeMap::new());
+        record.texts.clear();
         let mut keep = |of: TextOf<'_>, description: Option<&str>, body: &str| {
-            let is_same =
-                |kept: &KeptText| (kept.description.as_deref(), &*kept.body) == (description, body);
+            let (version, kept) = shelf.keep(description, body);
+            let mut wanted = path_of(of, &source, &record.sources, catalog);
             // Instructions that are not translated are one text for all languages.
-            let twin = texts.iter().find(|(path, kept)| {
-                matches!(of, TextOf::Manifest(..)) && path.contains('~') && is_same(kept)
-            });
-            let wanted = twin.map_or_else(
-                || path_of(of, &source, &record.sources, catalog),
-                |(path, _)| path.clone(),
-            );
-            let path = crate::name::numbered(&wanted, |path| {
-                texts.get(path).is_none_or(|kept| is_same(kept))
-            });
-            let kept = texts
-                .entry(path.clone())
-                .or_insert_with(|| Arc::new(KeptText::new(description, body)));
-            (path, kept.clone())
+            if let TextOf::Manifest(..) = of {
+                wanted = of_manifest.entry(version.clone()).or_insert(wanted).clone();
+            }
+            let is_free = |path: &str| record.texts.get(path).is_none_or(|own| *own == version);
+            let path = crate::name::numbered(&wanted, is_free);
+            record.texts.insert(path.clone(), version);
+            texts.insert(path.clone(), kept.clone());
+            (path, kept)
         };
         let skeletons = bundles.into_iter().map(|Finished { json, requests }| {
             (
@@ -205,10 +209,6 @@ impl Release {
             )
         });
         record.bundles = skeletons.collect();
-        record.texts = texts
-            .iter()
-            .map(|(path, text)| (path.clone(), store::version_of(text)))
-            .collect();
         record
             .translated_from
             .retain(|path, _| texts.contains_key(path));

@@ -14,6 +14,7 @@ mod reader;
 mod reading;
 mod record;
 mod renaming;
+mod shelf;
 mod sources;
 mod store;
 mod thawing;
@@ -26,6 +27,7 @@ pub use freezing::Replacement;
 pub use reading::{read, read_environment};
 pub use record::{Evals, Record};
 pub use renaming::Renamed;
+pub use shelf::Shelf;
 pub use sources::revoked;
 
 use crate::bundle::Handoff;

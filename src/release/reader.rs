@@ -1,18 +1,19 @@
 //! Reads the single files of one environment's releases.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
 use serde::de::DeserializeOwned;
 
 use super::record::{Listed, Record, Roster, SCHEMA, short_hash};
-use super::{FOLDER, Release, store};
+use super::{FOLDER, Release, Shelf, store};
 use crate::bundle::Bundle;
 use crate::bundle::frozen::{KeptText, KeptTexts, Skeleton};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::{self, Files};
 use crate::name::ProjectPath;
+use crate::text::fingerprint::Fingerprint;
 
 /// A bundle of version 1 holds all the files of its agent.
 const LARGEST_FILE: u64 = 512 << 20;
@@ -20,8 +21,16 @@ const LARGEST_FILE: u64 = 512 << 20;
 pub(super) struct Reader<'a> {
     pub files: &'a Files,
     pub folder: ProjectPath,
-    /// Each text that was read, with its version. Hundreds of agents may hold the same one.
-    texts: Mutex<HashMap<ProjectPath, (String, Arc<KeptText>)>>,
+    /// Each text that was read, by its source and version. Hundreds of agents may hold the same one.
+    texts: Mutex<HashMap<Fingerprint, Stored>>,
+    /// The texts of the releases of version 1, which are made anew.
+    pub shelf: Shelf,
+}
+
+struct Stored {
+    text: Arc<KeptText>,
+    /// Its file has no version in its name.
+    is_newest: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -30,6 +39,7 @@ impl<'a> Reader<'a> {
             files,
             folder: ProjectPath::from(FOLDER).join(environment),
             texts: Mutex::default(),
+            shelf: Shelf::default(),
         }
     }
 
@@ -83,50 +93,36 @@ impl<'a> Reader<'a> {
     }
 
     fn text(&self, source: &str, version: &str) -> Result<Arc<KeptText>, Diagnostic> {
+        let key = Fingerprint::of((source, version));
+        if let Some(known) = self.texts().get(&key) {
+            return Ok(known.text.clone());
+        }
         let [newest, older] =
             [None, Some(version)].map(|version| store::text_path(&self.folder, source, version));
-        let path = if self.files.file(&older).is_some() {
-            older
-        } else {
-            newest
-        };
-        let (found, text) = match self.known(&path) {
-            Some(known) => known,
-            None => {
-                let file = self.source(&path)?;
-                self.share(path.clone(), short_hash(&file), || store::text_in(&file))
-            }
-        };
-        if found == version {
-            Ok(text)
-        } else {
-            Err(invalid(
-                &path,
-                "was edited by hand, or is of another promotion than the rest",
-            ))
+        let is_newest = self.files.file(&older).is_none();
+        let path = if is_newest { newest } else { older };
+        let file = self.source(&path)?;
+        if short_hash(&file) != version {
+            let what = "was edited by hand, or is of another promotion than the rest";
+            return Err(invalid(&path, what));
         }
+        let text = Arc::new(store::text_in(&file));
+        Ok(self
+            .texts()
+            .entry(key)
+            .or_insert(Stored { text, is_newest })
+            .text
+            .clone())
     }
 
-    pub fn known(&self, path: &ProjectPath) -> Option<(String, Arc<KeptText>)> {
-        self.texts
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get(path)
-            .cloned()
+    /// Whether this version of a text was read from the file that has the text's own name.
+    pub fn is_newest(&self, source: &str, version: &str) -> bool {
+        let key = Fingerprint::of((source, version));
+        self.texts().get(&key).is_some_and(|it| it.is_newest)
     }
 
-    /// The one copy of the text at `path`.
-    pub fn share(
-        &self,
-        path: ProjectPath,
-        version: String,
-        text: impl FnOnce() -> KeptText,
-    ) -> (String, Arc<KeptText>) {
-        let mut texts = self.texts.lock().unwrap_or_else(PoisonError::into_inner);
-        texts
-            .entry(path)
-            .or_insert_with(|| (version, Arc::new(text())))
-            .clone()
+    fn texts(&self) -> MutexGuard<'_, HashMap<Fingerprint, Stored>> {
+        self.texts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn json<T: DeserializeOwned>(

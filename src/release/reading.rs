@@ -116,11 +116,7 @@ pub fn read_environment(
         }
     }
     for release in released.agents.values() {
-        let is_newest = |(path, hash): &(&String, &String)| {
-            reader
-                .known(&store::text_path(&reader.folder, path, None))
-                .is_some_and(|(own, _)| own == **hash)
-        };
+        let is_newest = |(path, hash): &(&String, &String)| reader.is_newest(path, hash);
         released.newest.extend(
             release
                 .record

@@ -72,18 +72,15 @@ impl Released {
             .collect();
         let due = self.texts().into_par_iter().map(|(path, text)| {
             let (file, stored) = (file_of(text), now.content_if_any(&path)?);
-            // A checkout may have given it other line ends.
-            let is_stored = stored.is_some_and(|it| {
-                it.bytes == file.as_bytes()
-                    || files::hash(&it.bytes) == files::hash(file.as_bytes())
-            });
-            Ok((path, (!is_stored).then_some(file)))
+            let is_stored = stored.is_some_and(|it| files::are_alike(&it.bytes, file.as_bytes()));
+            Ok((path, file, is_stored))
         });
-        for (path, file) in due.collect::<Result<Vec<_>, Diagnostic>>()? {
-            match file {
-                Some(_) => all.insert(path, file),
-                None => all.remove(&path),
-            };
+        for (path, file, is_stored) in due.collect::<Result<Vec<_>, Diagnostic>>()? {
+            if is_stored {
+                all.remove(&path);
+            } else {
+                all.insert(path, Some(file));
+            }
         }
         let mut roster = Roster {
             schema: SCHEMA,

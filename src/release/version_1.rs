@@ -8,10 +8,10 @@ use serde::Deserialize;
 use serde_json::Value;
 use strum::VariantArray;
 
+use super::Release;
 use super::freezing::Finished;
 use super::reader::{Reader, invalid};
 use super::record::{Record, Sources};
-use super::{Release, store};
 use crate::bundle::{Bundle, BundleJson, Restricted};
 use crate::catalog::Catalog;
 use crate::diagnostic::Diagnostic;
@@ -93,17 +93,11 @@ pub(super) fn read(
         sources,
         ..Record::default()
     };
-    let mut release = Release::freeze(record.agent.clone(), record, bundles, catalog);
-    for (path, text) in Arc::make_mut(&mut release.texts) {
-        let version = &release.record.texts[path];
-        let own = || crate::bundle::frozen::KeptText::new(text.description.as_deref(), &text.body);
-        *text = reader
-            .share(
-                store::text_path(&reader.folder, path, Some(version)),
-                version.clone(),
-                own,
-            )
-            .1;
-    }
-    Ok(release)
+    Ok(Release::freeze(
+        record.agent.clone(),
+        record,
+        bundles,
+        catalog,
+        &reader.shelf,
+    ))
 }
