@@ -5,9 +5,6 @@
 //! Callers ask only where no `visibility` is stated, so that one line settles a false alarm.
 
 use std::ops::Range;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use crate::catalog::Format;
 use crate::text::source::{self, Source};
@@ -69,16 +66,10 @@ pub fn may_restrict(settings: &str) -> bool {
 
 /// The key in the settings at `range` that restricts in other words, or under another key.
 pub fn restriction_in_settings(source: &Source, range: Range<usize>) -> Option<Range<usize>> {
-    static CLUE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(&format!(
-            "(?i)team|only|{}|{}",
-            RESTRICTING.join("|"),
-            OPENING.join("|")
-        ))
-        .expect("the pattern is valid")
-    });
     // Most settings have none of these words, and need not be parsed again.
-    CLUE.find(&source.text[range.clone()])?;
+    let settings = source.text[range.clone()].to_lowercase();
+    let mut clues = ["team", "only"].iter().chain(&RESTRICTING).chain(&OPENING);
+    clues.find(|clue| settings.contains(**clue))?;
     match front_matter::parse(source, range.clone()) {
         Ok(node) => restricting_key(&node),
         Err(_) => lines_in(&source.text, range)

@@ -1,9 +1,13 @@
 //! A model picks a linked file by its name and description alone, so these must be good.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
 
 use crate::catalog::{Agent, AgentOrigin, Catalog, Delivery, Document, FileId, Text};
 use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::language::Language;
+use crate::text::fingerprint::Fingerprint;
 
 const FEWEST_WORDS: usize = 4;
 /// For scripts that put no spaces between words.
@@ -19,20 +23,20 @@ pub(super) fn of_linked_files(
     let mut linkers = BTreeMap::new();
     let mut twins = BTreeSet::new();
     let mut found = Vec::new();
+    let mut keys = HashMap::default();
     let links_one = |agent: &Agent| chosen_by_description(agent).any(|id| is_due(catalog.file(id)));
     for agent in catalog.agents_and_overrides().filter(|it| links_one(it)) {
         for id in chosen_by_description(agent) {
             linkers.entry(id).or_insert(agent);
         }
         for language in &agent.languages {
-            let mut first_with = HashMap::new();
+            let mut first_with = HashMap::default();
             for id in chosen_by_description(agent) {
                 let file = catalog.file(id);
-                let text = file.delivered(language);
-                let Some(description) = file.description(text) else {
+                let known = keys.entry((id, language));
+                let Some((text, key)) = *known.or_insert_with(|| described(file, language)) else {
                     continue;
                 };
-                let key = description.trim_end_matches('.').to_lowercase();
                 let (first, first_text) = *first_with.entry(key).or_insert((id, text));
                 if first != id && twins.insert(id) {
                     let neighbour = catalog.file(first);
@@ -56,6 +60,13 @@ pub(super) fn of_linked_files(
             .filter_map(|(id, agent)| Some(weak(catalog.file(id), agent)?.about(&agent.path))),
     );
     found
+}
+
+/// The text that is delivered in `language`, with a key that like descriptions share.
+fn described<'a>(file: &'a Document, language: &Language) -> Option<(&'a Text, Fingerprint)> {
+    let text = file.delivered(language);
+    let key = file.description(text)?.trim_end_matches('.').to_lowercase();
+    Some((text, Fingerprint::of(key)))
 }
 
 /// A coding tool loads a rule by its globs, or when its user names it.

@@ -13,7 +13,7 @@ use crate::coding_tools::{self, SKILL_FILE, USER_ONLY, codex, exported, front_ma
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name::{self, ProjectPath};
 use crate::text::numbers::grouped;
-use crate::yaml;
+use crate::{files, yaml};
 
 /// The keys of a skill that mean nothing to a tool, or are written anew.
 const OWN_KEYS: [&str; 13] = [
@@ -71,8 +71,10 @@ impl Skills {
                         .hint("rename one of them, or take one out of `skills`"),
                 );
             }
-            None => report_left_out(draft, skill),
+            None => {}
         }
+        let carried = carried(draft, skill);
+        report_left_out(draft, skill, &carried);
         let front_matter = front_matter::read(&original.source.text);
         let settings = yaml::parse(&original.source, front_matter.settings.clone())
             .map(|it| it.to_json())
@@ -95,7 +97,7 @@ impl Skills {
         }
         for home in self.homes(draft, &tools, &main) {
             let folder = format!("{home}{name}/");
-            add_files(draft, skill, &folder);
+            add_files(draft, skill, &carried, &folder);
             let path = ProjectPath::from(SKILL_FILE).within(&folder);
             let body = rewrite::moved(
                 draft.catalog,
@@ -255,12 +257,7 @@ impl Main<'_> {
 /// The files of `skill`, without those that someone keeps out of git. Their copies would get in.
 /// Those of a package are all committed in its own repository.
 fn carried<'s>(draft: &Draft<'_>, skill: &'s Skill) -> Vec<(&'s str, ProjectPath)> {
-    let is_shared = |path: &ProjectPath| {
-        draft
-            .shared()
-            .binary_search_by(|it| it.path.cmp(path))
-            .is_ok()
-    };
+    let is_shared = |path: &ProjectPath| files::holds(draft.shared(), path);
     let mut paths = Vec::from_iter(skill.paths());
     let main = skill.original.path();
     if paths.len() > 1 && draft.catalog.package_of(main).is_none() && is_shared(main) {
@@ -270,12 +267,9 @@ fn carried<'s>(draft: &Draft<'_>, skill: &'s Skill) -> Vec<(&'s str, ProjectPath
 }
 
 /// Copies all but the `SKILL.md` into `folder`.
-fn add_files(draft: &mut Draft<'_>, skill: &Skill, folder: &str) {
+fn add_files(draft: &mut Draft<'_>, skill: &Skill, carried: &[(&str, ProjectPath)], folder: &str) {
     let main = skill.original.path();
-    for (inside, source) in carried(draft, skill)
-        .into_iter()
-        .filter(|(_, source)| source != main)
-    {
+    for &(inside, ref source) in carried.iter().filter(|(_, source)| source != main) {
         let path = ProjectPath::from(inside).within(folder);
         let markdown = skill
             .files
@@ -286,30 +280,26 @@ fn add_files(draft: &mut Draft<'_>, skill: &Skill, folder: &str) {
                 draft.catalog,
                 &file.source.text,
                 Format::Md,
-                &source,
+                source,
                 &path,
                 Some(main.folder()),
             )
         });
         match moved.map_or_else(
-            || draft.files.content_if_any(&source),
+            || draft.files.content_if_any(source),
             |text| Ok(Some(text.into())),
         ) {
             Ok(content) => content
                 .into_iter()
-                .for_each(|it| draft.add_file(&path, &source, it)),
+                .for_each(|it| draft.add_file(&path, source, it)),
             Err(unread) => draft.report(unread),
         }
     }
 }
 
-fn report_left_out(draft: &mut Draft<'_>, skill: &Skill) {
-    let carried = HashSet::<_>::from_iter(
-        carried(draft, skill)
-            .into_iter()
-            .map(|(_, path)| path)
-            .chain(skill.texts().map(|it| it.path().clone())),
-    );
+fn report_left_out(draft: &mut Draft<'_>, skill: &Skill, carried: &[(&str, ProjectPath)]) {
+    let carried = carried.iter().map(|(_, path)| path);
+    let carried = HashSet::<_>::from_iter(carried.chain(skill.texts().map(|it| it.path())));
     let folder = skill.original.path().folder().trim_end_matches('/').into();
     let is_generated = |path: &ProjectPath| {
         path.split('/')

@@ -1,7 +1,6 @@
 //! Models and tokenizers as the built-in table and `katalog.yaml` write them.
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use strum::VariantArray;
 
 use super::encoding::Encoding;
 use super::limits::{ChatSupport, Limits, Sampling};
@@ -203,18 +202,14 @@ impl FromYaml for Parameter {
 
 impl FromYaml for SamplingSetting {
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let is_named = |it: &&Sampling| node.as_str() == Some(it.into_str());
-        if let Some(&named) = Sampling::VARIANTS.iter().find(is_named) {
-            return Some(Self::Named(named));
-        }
         let mut quiet = Reader {
             source: reader.source,
             diagnostics: &mut Vec::new(),
         };
-        let misspelt = || reader.variant(node, "a kind of sampling").map(Self::Named);
+        let named = || reader.variant(node, "a kind of sampling").map(Self::Named);
         bool::from_yaml(node, &mut quiet)
             .map(Self::Switch)
-            .or_else(misspelt)
+            .or_else(named)
     }
 }
 

@@ -39,11 +39,11 @@ pub(super) fn in_file(reader: &mut Reader<'_>, key: &Node, value: &Node, known: 
 /// Whether the setting keeps the docs page at `path`, or a file that one includes, off the site, as it
 /// does in other site generators.
 pub(super) fn marks_draft(path: &ProjectPath, key: &Node, value: &Node) -> bool {
-    let [key, value] = [key, value].map(|node| node.as_str().unwrap_or_default().to_lowercase());
+    let word = |node: &Node| node.as_str().unwrap_or_default().to_lowercase();
     InputFolder::of(path).is_none_or(|it| it == InputFolder::Docs)
-        && match &*key {
-            "draft" => ON.contains(&&*value),
-            "publish" | "published" => OFF.contains(&&*value),
+        && match &*word(key) {
+            "draft" => ON.contains(&&*word(value)),
+            "publish" | "published" => OFF.contains(&&*word(value)),
             _ => false,
         }
 }

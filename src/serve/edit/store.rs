@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::protocol::{Draft, Slot};
+use crate::files;
 use crate::name::ProjectPath;
 use crate::text::sha256;
 
@@ -119,15 +120,13 @@ impl Store {
 
     /// A temporary file is for its owner alone, and takes the old one's place in one step.
     fn write(&self, path: &Path, content: &impl Serialize) -> io::Result<()> {
-        let file = tempfile::NamedTempFile::new_in(&self.folder)?;
-        fs::write(
-            &file,
-            serde_json::to_vec(&Stored {
-                schema: SCHEMA,
-                content,
-            })?,
-        )?;
-        Ok(file.persist(path).map(drop)?)
+        let file = tempfile::NamedTempFile::new_in(&self.folder)?.into_temp_path();
+        let stored = Stored {
+            schema: SCHEMA,
+            content,
+        };
+        fs::write(&file, serde_json::to_vec(&stored)?)?;
+        files::rename(&file, path)
     }
 }
 
