@@ -109,7 +109,7 @@ fn take_pin(heading: Node<'_>) -> Option<String> {
 fn slug(text: &str) -> String {
     let slug: String = text
         .chars()
-        .filter(|&c| c.is_alphanumeric() || " -_".contains(c))
+        .filter(|&c| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_'))
         .map(|c| if c == ' ' { '-' } else { c })
         .flat_map(char::to_lowercase)
         .collect();

@@ -24,8 +24,8 @@ pub(super) fn find(body: &str, code: &[Range<usize>]) -> Vec<Range<usize>> {
     let prose = regions::outside_code(body, code);
     let mut openings: Vec<_> = (MARKS.iter())
         .flat_map(|&(opening, closing)| {
-            body.match_indices(opening)
-                .map(move |(at, _)| (at, opening, closing))
+            memchr::memmem::find_iter(body.as_bytes(), opening)
+                .map(move |at| (at, opening, closing))
         })
         .filter(|&(at, ..)| regions::holds(&prose, at) && !body[..at].ends_with('\\'))
         .collect();

@@ -77,6 +77,12 @@ pub(super) fn rewrite(
         .any(has)
         || dialect == Dialect::Page && ["</", "$$"].into_iter().any(has);
     let lines = has_blocks.then(|| lines::of(body, dialect))?;
+    // Most of those marks stand in code.
+    let may_open = |line: &Line<'_>| {
+        line.opening.is_some()
+            || line.place == Place::Prose && line.text.trim_start().starts_with(['!', '?', '='])
+    };
+    lines.iter().find(|line| may_open(line))?;
     let mut out = Rewritten {
         origins: vec![0],
         ..Rewritten::default()

@@ -1,5 +1,8 @@
 //! Follows fenced code line by line, for the readers that run before the parser or without it.
 
+use super::regions::outside_backticks;
+use crate::text::source::lines;
+
 /// Where a line stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Place {
@@ -21,10 +24,9 @@ pub(super) struct Fences(Option<Fence>);
 impl Fences {
     /// Lines must come in order.
     pub fn place_of(&mut self, line: &str) -> Place {
-        let is_marker = |it: char| " \t>-+*.)".contains(it) || it.is_ascii_digit();
         let content = match self.0 {
             Some(_) => line.trim_start_matches([' ', '\t', '>']),
-            None => line.trim_start_matches(is_marker),
+            None => without_markers(line),
         };
         let letter = content.chars().next().filter(|it| matches!(it, '`' | '~'));
         let info = letter.map_or(content, |letter| content.trim_start_matches(letter));
@@ -53,15 +55,27 @@ impl Fences {
     }
 }
 
-/// What stands outside fences and backticks, piece by piece. It is a quick guess at what needs
-/// parsing.
-pub(super) fn outside_code(body: &str) -> impl Iterator<Item = &str> {
+/// `line` without the indentation and the signs of the quotes and lists that it may stand in.
+pub(super) fn without_markers(line: &str) -> &str {
+    line.trim_start_matches(|it| {
+        matches!(
+            it,
+            ' ' | '\t' | '>' | '-' | '+' | '*' | '.' | ')' | '0'..='9'
+        )
+    })
+}
+
+/// Whether `has_mark` may hold for a stretch of `body` outside code. It is much cheaper than parsing.
+pub(super) fn may_have_in_prose(body: &str, has_mark: impl Fn(&str) -> bool) -> bool {
     let mut fences = Fences::default();
-    let prose = body
-        .lines()
-        .filter(move |line| fences.place_of(line) == Place::Prose);
-    prose.flat_map(|line| {
-        let are_paired = line.matches('`').count() % 2 == 0;
-        line.split('`').step_by(if are_paired { 2 } else { 1 })
+    let lines = lines(body).map(|(_, line)| line);
+    let mut prose = lines.filter(|line| fences.place_of(line) == Place::Prose);
+    // After a backtick that is escaped or has no partner on its line, only a parser finds the spans.
+    let mut is_unclear = false;
+    prose.any(|line| {
+        is_unclear |=
+            memchr::memchr_iter(b'`', line.as_bytes()).count() % 2 == 1 || line.contains("\\`");
+        let stretches = || outside_backticks(line, 0..line.len()).into_iter();
+        has_mark(line) && (is_unclear || stretches().any(|span| has_mark(&line[span])))
     })
 }

@@ -38,13 +38,16 @@ pub(super) fn of(body: &str, dialect: Dialect) -> Vec<Line<'_>> {
     for (number, text) in (1..).zip(body.lines()) {
         let place = fences.place_of(text);
         let parts = (dialect == Dialect::Page && place == Place::Prose).then(|| split(text));
-        let parts = parts.flatten().unwrap_or_else(|| vec![text.into()]);
-        lines.extend(parts.into_iter().map(|text| Line {
+        let line = |text| Line {
             number,
             text,
             place,
             opening: None,
-        }));
+        };
+        match parts.flatten() {
+            Some(parts) => lines.extend(parts.into_iter().map(line)),
+            None => lines.push(line(text.into())),
+        }
     }
     let mut open = HashMap::<String, Vec<usize>>::default();
     for at in 0..lines.len() {
@@ -90,7 +93,7 @@ fn delimiter(line: &str, dialect: Dialect) -> Option<Delimiter<'_>> {
 
 /// Gives the tags of a callout or a tab lines of their own, if they share `line` with its text.
 fn split(line: &str) -> Option<Vec<Cow<'_, str>>> {
-    let content = line.trim();
+    let content = Some(line.trim()).filter(|it| it.starts_with('<') || it.ends_with('>'))?;
     let is_container = |tag: &Tag<'_>| CONTAINERS.contains(&tag.name) && !tag.is_empty;
     let opening = Tag::at_start(content).filter(|it| is_container(it) && !it.is_closing);
     let rest = &content[opening.map_or(0, |it| it.source.len())..];

@@ -19,11 +19,12 @@ static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(import).expect("the pattern is valid")
 });
 
-/// The start of an export, or of a tag that has an expression, a line end or a dotted name.
-static FOREIGN: LazyLock<Regex> = LazyLock::new(|| {
-    let export = r"^export (?:(?:const|let|var) [A-Za-z0-9_$]+ *=|(?:default |async )*function[ (]|default [A-Za-z0-9_$]+;?$|\{)";
-    let tag = r"<[A-Za-z][A-Za-z0-9-]*(?:\n|[ \t][^<>\n]*[{\n])|</?[A-Z][A-Za-z0-9]*\.[A-Z]";
-    Regex::new(&format!("(?m){export}|{tag}")).expect("the pattern is valid")
+/// The start of an export, and of a tag that has an expression, a line end or a dotted name. One
+/// pattern for both would be searched for far more slowly.
+static FOREIGN: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+    let export = r"(?m)^export (?:(?:const|let|var) [A-Za-z0-9_$]+ *=|(?:default |async )*function[ (]|default [A-Za-z0-9_$]+;?$|\{)";
+    let tag = r"<(?:[A-Za-z][A-Za-z0-9-]*(?:\n|[ \t][^<>\n]*[{\n])|/?[A-Z][A-Za-z0-9]*\.[A-Z])";
+    [export, tag].map(|it| Regex::new(it).expect("the pattern is valid"))
 });
 
 /// A statement that names a file.
@@ -46,9 +47,15 @@ pub(super) fn imports(body: &str) -> impl Iterator<Item = Import<'_>> {
 }
 
 pub(super) fn may_have_any(body: &str) -> bool {
-    imports(body).next().is_some()
-        || body.contains(WRAPPER)
-        || (body.contains('<') || body.contains("export ")) && FOREIGN.is_match(body)
+    let may_be_foreign = || body.contains('<') || body.contains("export ");
+    has_wrapper(body)
+        || body.contains("import ") && IMPORT.is_match(body)
+        || may_be_foreign() && FOREIGN.iter().any(|it| it.is_match(body))
+}
+
+/// Whether what looks like code in `body` may be MDX.
+pub(super) fn has_wrapper(body: &str) -> bool {
+    body.contains(WRAPPER)
 }
 
 /// `body` without its JavaScript, or `None` if it has none. `code` has its code blocks.
@@ -59,7 +66,10 @@ pub(super) fn removed(body: &str, code: &[Range<usize>]) -> Option<String> {
         .iter()
         .filter_map(|it| Some((it.name?, it.path)))
         .collect();
-    let starts = FOREIGN.find_iter(body).map(|it| it.start());
+    let starts = FOREIGN
+        .iter()
+        .flat_map(|it| it.find_iter(body))
+        .map(|it| it.start());
     let others = starts
         .filter(|&at| regions::holds(&prose, at))
         .filter_map(|at| {

@@ -195,8 +195,14 @@ pub fn may_link_locally(body: &str) -> bool {
 
 /// False if the outline of a docs page has no unknown markup. Much cheaper than parsing it.
 pub fn may_have_unknown(body: &str) -> bool {
-    let has_any = |it: &str| it.contains(['<', '$']) || it.contains(":::") || it.contains("\\[");
-    body.contains("```math") || mdx::may_have_any(body) || fences::outside_code(body).any(has_any)
+    let has_any = |it: &str| {
+        memchr::memchr2(b'<', b'$', it.as_bytes()).is_some()
+            || it.contains(":::")
+            || it.contains("\\[")
+    };
+    body.contains("```math")
+        || mdx::has_wrapper(body)
+        || has_any(body) && fences::may_have_in_prose(body, has_any)
 }
 
 /// The text of the top-level heading that `body` starts with. Only that block is parsed, unless

@@ -120,10 +120,12 @@ fn has_rare_markup(body: &str) -> bool {
     let has_any = |text: &str| {
         let mut tags = memchr::memchr_iter(b'<', text.as_bytes());
         tags.any(|at| text[at + 1..].starts_with(|it: char| it.is_ascii_alphabetic()))
+            || text.starts_with("import ")
+            || text.starts_with("export ")
             || text.contains("==")
             || marks::may_have_any(text)
     };
-    has_any(body) && fences::outside_code(body).any(has_any) || mdx::may_have_any(body)
+    mdx::has_wrapper(body) || fences::may_have_in_prose(body, has_any)
 }
 
 /// The text of the heading that `line` is. It is parsed only if it has markup.

@@ -1,11 +1,11 @@
 //! The parts of a Markdown text that coding tools pass over: code and comments.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::ops::Range;
 
 use comrak::nodes::NodeValue;
 use comrak::{Arena, Options};
+use foldhash::HashMap;
 
 use crate::text::source::lines;
 
@@ -80,14 +80,14 @@ pub fn without_block_comments(text: &str) -> Cow<'_, str> {
 /// The stretches of `within` that are not between two equal runs of backticks.
 pub fn outside_backticks(text: &str, within: Range<usize>) -> Vec<Range<usize>> {
     let mut runs = Vec::<Range<usize>>::new();
-    for (at, _) in text[within.clone()].match_indices('`') {
+    for at in memchr::memchr_iter(b'`', text[within.clone()].as_bytes()) {
         let at = within.start + at;
         match runs.last_mut() {
             Some(run) if run.end == at => run.end += 1,
             _ => runs.push(at..at + 1),
         }
     }
-    let mut later = HashMap::new();
+    let mut later = HashMap::default();
     let backwards = runs.iter().rev();
     let closers: Vec<_> = backwards
         .map(|run| later.insert(run.len(), run.end))

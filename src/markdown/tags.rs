@@ -5,12 +5,14 @@
 //! line of nothing but tags is disguised as a heading, which gives it a block of its own.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::sync::LazyLock;
 
 use comrak::Node;
 use comrak::nodes::NodeValue;
 use regex::Regex;
 
+use super::fences::without_markers;
 use super::tag::Tag;
 use super::{Dialect, regions};
 use crate::text::replaced;
@@ -37,26 +39,29 @@ static ODD_FOOTNOTE: LazyLock<Regex> = LazyLock::new(|| {
 
 pub(super) fn guard(text: &str, dialect: Dialect) -> Cow<'_, str> {
     let has_odd_footnote = text.contains("[^") && ODD_FOOTNOTE.is_match(text);
-    let has_pipes =
-        dialect == Dialect::Page && text.lines().any(|it| with_pipes_guarded(it).is_some());
-    if !text.contains('<') && !text.contains(GUARD) && !has_odd_footnote && !has_pipes {
+    let has_any = |mark: &str| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some();
+    let may_have_pipes = dialect == Dialect::Page && has_any("|") && has_any("`");
+    let has_guards = text.contains(GUARD);
+    if !has_any("<") && !has_guards && !has_odd_footnote && !may_have_pipes {
         return Cow::Borrowed(text);
     }
-    let mut text = text.replace(GUARD, "\u{FFFD}");
-    if text.contains("<!--") {
-        text = text.replace("<!--", "<\u{FDD0}!--");
+    let mut text = Cow::from(text);
+    if has_guards {
+        text = text.replace(GUARD, "\u{FFFD}").into();
+    }
+    if has_any("<!--") {
+        text = text.replace("<!--", "<\u{FDD0}!--").into();
     }
     if has_odd_footnote {
-        text = ODD_FOOTNOTE.replace_all(&text, "[\u{FDD0}$1").into_owned();
+        text = ODD_FOOTNOTE
+            .replace_all(&text, "[\u{FDD0}$1")
+            .into_owned()
+            .into();
     }
     let mut guarded = String::with_capacity(text.len() + 64);
-    let last_ends = VERBATIM.map(|name| {
-        memchr::memmem::rfind(text.as_bytes(), format!("</{name}>").as_bytes())
-            .filter(|_| dialect == Dialect::Page)
-    });
+    let last_ends = LazyCell::new(|| VERBATIM.map(|name| text.rfind(&format!("</{name}>"))));
     for (span, line) in crate::text::source::lines(&text) {
-        let content =
-            line.trim_start_matches(|c: char| " \t>-+*.)".contains(c) || c.is_ascii_digit());
+        let content = without_markers(line);
         let markers = &line[..line.len() - content.len()];
         guarded.push_str(markers);
         if markers
@@ -67,11 +72,10 @@ pub(super) fn guard(text: &str, dialect: Dialect) -> Cow<'_, str> {
         {
             let tag = Tag::at_start(content);
             let is_verbatim = |tag: Tag<'_>| {
-                !tag.is_closing
-                    && VERBATIM
-                        .iter()
-                        .zip(last_ends)
-                        .any(|(name, end)| *name == tag.name && end > Some(span.start))
+                let kind = VERBATIM.iter().position(|name| *name == tag.name);
+                dialect == Dialect::Page
+                    && !tag.is_closing
+                    && kind.is_some_and(|kind| last_ends[kind] > Some(span.start))
             };
             // On a docs page, an element such as `<kbd>` is part of its sentence.
             let stands_apart = dialect == Dialect::Prompt
@@ -82,7 +86,9 @@ pub(super) fn guard(text: &str, dialect: Dialect) -> Cow<'_, str> {
                 guarded.push(GUARD);
             }
         }
-        let row = has_pipes.then(|| with_pipes_guarded(content)).flatten();
+        let row = may_have_pipes
+            .then(|| with_pipes_guarded(content))
+            .flatten();
         guarded.push_str(row.as_deref().unwrap_or(content));
     }
     Cow::Owned(guarded)

@@ -199,7 +199,7 @@ fn options(text: &str, dialect: Dialect) -> Options<'static> {
     options.extension.ofm_callouts = true;
     options.extension.wikilinks_title_after_pipe = true;
     options.extension.autolink = true;
-    options.extension.footnotes = true;
+    options.extension.footnotes = text.contains("[^");
     options.extension.strikethrough = true;
     options.extension.table = true;
     options.extension.tasklist = true;
