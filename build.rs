@@ -10,7 +10,14 @@ const SLOTS: usize = 1 << 19;
 
 fn main() -> Result<(), Box<dyn Error>> {
     // `include_dir!` cannot tell cargo what it embeds, so an edit there would not rebuild the binary.
-    for folder in ["locales", "templates", "themes"] {
+    for folder in [
+        "editor/assets",
+        "editor/locales",
+        "editor/templates",
+        "locales",
+        "templates",
+        "themes",
+    ] {
         println!("cargo::rerun-if-changed={folder}");
     }
     let out = PathBuf::from(std::env::var("OUT_DIR")?);

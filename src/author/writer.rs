@@ -249,10 +249,7 @@ fn target(
             .ancestors()
             .skip(1)
             .find(|folder| folder.symlink_metadata().is_ok());
-        nearest
-            .unwrap_or(start)
-            .canonicalize()
-            .is_ok_and(|real| real.starts_with(start))
+        dunce::canonicalize(nearest.unwrap_or(start)).is_ok_and(|real| real.starts_with(start))
     };
     // A change names the file behind a link, so a link that is left is one that could not be
     // followed.

@@ -31,7 +31,7 @@ impl Folder {
     pub fn shown(&self, root: &Path) -> PathBuf {
         match self.named() {
             Some(named) => named.to_owned(),
-            None if Path::new(".").canonicalize().is_ok_and(|here| here == root) => PathBuf::new(),
+            None if dunce::canonicalize(".").is_ok_and(|here| here == root) => PathBuf::new(),
             None => root.to_owned(),
         }
     }
@@ -41,7 +41,7 @@ impl Folder {
         let folder = self.named().unwrap_or(Path::new("."));
         let real = folder
             .read_dir()
-            .and_then(|_| folder.canonicalize())
+            .and_then(|_| dunce::canonicalize(folder))
             .map_err(|error| {
                 let message = format!("cannot open the folder `{}`: {error}", folder.display());
                 Failure::usage(message, "name the folder that holds `katalog.yaml`")
@@ -58,7 +58,7 @@ impl Folder {
     pub fn path_of(&self, raw: &Path) -> Result<String, Failure> {
         let (root, from) = (
             self.root()?,
-            self.named().unwrap_or(Path::new(".")).canonicalize()?,
+            dunce::canonicalize(self.named().unwrap_or(Path::new(".")))?,
         );
         let mut real = PathBuf::new();
         for part in from.join(raw).components() {
@@ -69,7 +69,7 @@ impl Folder {
             // The way to the project may lead through links. Inside it, globs see the path as
             // typed.
             if !real.starts_with(&root) {
-                real = real.canonicalize().unwrap_or(real);
+                real = dunce::canonicalize(&real).unwrap_or(real);
             }
         }
         let inside = real.strip_prefix(&root).map_err(|_| {

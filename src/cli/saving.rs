@@ -70,7 +70,7 @@ impl Saving {
             .then(TempDir::new)
             .transpose()?;
         let folder = stand_in.as_ref().map_or(folder, TempDir::path);
-        let root = std::fs::create_dir_all(folder).and_then(|()| folder.canonicalize());
+        let root = std::fs::create_dir_all(folder).and_then(|()| dunce::canonicalize(folder));
         let root = root.map_err(|error| {
             Failure::usage(format!("cannot change `{}`: {error}", folder.display()), "")
         })?;

@@ -58,7 +58,7 @@ impl Tree for Disk {
     }
 
     fn follow(&self, link: &ProjectPath) -> io::Result<Option<ProjectPath>> {
-        Ok(self.inside(&self.noted(link).canonicalize()?))
+        Ok(self.inside(&dunce::canonicalize(self.noted(link))?))
     }
 
     fn is_executable(&self, file: &ProjectPath) -> bool {

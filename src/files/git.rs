@@ -305,7 +305,7 @@ pub fn top(folder: &Path) -> Option<&Path> {
 /// The file that grows whenever `HEAD` moves.
 pub(super) fn reflog(folder: &Path) -> Result<PathBuf, Error> {
     let path = stdout(git(folder).args(["rev-parse", "--git-path", "logs/HEAD"]))?;
-    Ok(folder.join(path.trim_end()).canonicalize()?)
+    Ok(dunce::canonicalize(folder.join(path.trim_end()))?)
 }
 
 /// A commit's hash as people are shown it.

@@ -149,7 +149,7 @@ fn list(inputs: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
                 .iter()
                 .any(|known| extension == *known);
             let is_wanted = entry.path().is_file() && (is_export || entry.depth() == 0);
-            if is_wanted && seen.insert(entry.path().canonicalize().ok()) {
+            if is_wanted && seen.insert(dunce::canonicalize(entry.path()).ok()) {
                 paths.push(entry.into_path());
             }
         }
