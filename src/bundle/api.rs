@@ -34,7 +34,8 @@ impl BundleJson<'_> {
             format,
             headers: beta.into_iter().collect(),
             cache_key: takes_key.then(|| {
-                sha256(json!((&tools, &output_schema, self.cut_for_cache().0)).to_string())
+                let cached = (&tools, &output_schema, self.cut_for_cache().0);
+                sha256(serde_json::to_vec(&cached).expect("texts and numbers serialise"))
             }),
             cache_mark: match format {
                 // Tools come before the system text in the cached prefix, so its mark covers them.

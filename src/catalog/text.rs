@@ -52,7 +52,7 @@ pub struct Text {
     #[serde(skip)]
     sha256: OnceLock<String>,
     #[serde(skip)]
-    outline: OnceLock<Outline>,
+    outline: OnceLock<Box<Outline>>,
     #[serde(skip)]
     heading: OnceLock<Option<String>>,
     #[serde(skip)]
@@ -210,9 +210,11 @@ impl Text {
 
     /// Of the body, read as Markdown.
     pub fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| match &self.assembled {
-            Some(it) => Outline::of(&it.text, self.dialect()).renumbered(&it.origins),
-            None => Outline::of(self.uncommented(), self.dialect()),
+        self.outline.get_or_init(|| {
+            Box::new(match &self.assembled {
+                Some(it) => Outline::of(&it.text, self.dialect()).renumbered(&it.origins),
+                None => Outline::of(self.uncommented(), self.dialect()),
+            })
         })
     }
 

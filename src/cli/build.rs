@@ -42,6 +42,11 @@ enum Only {
 }
 
 pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
+    // On one of the pool's threads, no step waits to be handed over, and no further heap is kept.
+    rayon::scope(|_| build(args, folder))
+}
+
+fn build(args: Args, folder: Folder) -> Result<(), Failure> {
     let started = Instant::now();
     let folder = folder.at(args.folder);
     let root = folder.root()?;
@@ -56,18 +61,19 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     let reading = progress("{spinner} Reading and checking");
     // An earlier build is looked over while the project is read. A new folder is made only for a
     // project that builds.
-    let mut earlier = None;
-    let mut project = std::thread::scope(|scope| {
-        scope.spawn(|| {
-            earlier = destination
-                .has_earlier_build()
-                .then(|| Output::open(&destination, &parts))
-        });
-        folder.compile_with(Options {
-            counter: destination.counter().into(),
-            ..Options::default()
-        })
-    })?;
+    let (project, mut earlier) = rayon::join(
+        || {
+            folder.compile_with(Options {
+                counter: destination.counter().into(),
+                ..Options::default()
+            })
+        },
+        || {
+            let open = || Output::open(&destination, &parts);
+            destination.has_earlier_build().then(open)
+        },
+    );
+    let mut project = project?;
     let (audience, environment) = (args.audience.into(), args.env.as_deref());
     let site = parts
         .contains(&Part::Site)
@@ -110,6 +116,17 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     if parts.contains(&Part::Bundles) {
         require_releases(&project, project.environment(environment))?;
     }
+    // Bundles alone are built to be deployed.
+    if let (Some(Only::Bundles), None) = (args.only, environment)
+        && let Some(gated) = project.catalog.settings.released().next()
+    {
+        console::warning(
+            &format!(
+                "these bundles have the sources as they are, and not what `{gated}` has released"
+            ),
+            &format!("to deploy there, pass `--env {}`", shell_word(gated)),
+        );
+    }
 
     let bundles = project.environment(environment).live();
     let mut artifacts = Vec::new();
@@ -136,7 +153,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     writing.set_length(plan.artifacts.len() as u64);
     let outcome = earlier
         .unwrap_or_else(|| Output::open(&destination, &parts))
-        .and_then(|output| output.publish(&plan, || writing.inc(1)));
+        .and_then(|output| output.publish(&plan, |done| writing.inc(done as u64)));
     writing.finish_and_clear();
 
     let summary = format!(

@@ -113,7 +113,7 @@ impl Runner<'_> {
                 counter: &self.project.counter,
             };
             Output::open(&Destination::new(&folder(at), self.root)?, &[Part::Bundles])?
-                .publish(&plan, || {})?;
+                .publish(&plan, |_| {})?;
         }
         threads.install(|| {
             due.par_iter_mut().with_max_len(1).try_for_each(|job| {

@@ -10,23 +10,23 @@ use super::{Error, Part};
 const SCHEMA: u32 = 1;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct FileList {
+pub(super) struct FileList<File = String> {
     schema: u32,
     /// What the bundles were built for.
     pub environment: Option<String>,
     /// Sorted.
-    pub files: Vec<String>,
+    pub files: Vec<File>,
     /// Shows an edit, which could otherwise leave a restricted page behind or remove a user's
     /// file.
     checksum: String,
 }
 
-impl FileList {
-    pub fn new<'a>(environment: Option<String>, files: impl Iterator<Item = &'a str>) -> Self {
+impl<File: AsRef<str> + Ord + Serialize> FileList<File> {
+    pub fn new(environment: Option<String>, files: impl IntoIterator<Item = File>) -> Self {
         let mut list = Self {
             schema: SCHEMA,
             environment,
-            files: files.map(str::to_owned).collect(),
+            files: Vec::from_iter(files),
             checksum: String::new(),
         };
         list.files.sort_unstable();
@@ -34,6 +34,22 @@ impl FileList {
         list
     }
 
+    pub fn to_bytes(&self) -> Vec<u8> {
+        serde_json::to_vec_pretty(self).expect("texts and numbers serialise")
+    }
+
+    fn due_checksum(&self) -> String {
+        let mut hasher = Xxh3::new();
+        let files = self.files.iter().map(File::as_ref);
+        for line in self.environment.as_deref().into_iter().chain(files) {
+            hasher.update(line.as_bytes());
+            hasher.update(b"\n");
+        }
+        format!("{:032x}", hasher.digest128())
+    }
+}
+
+impl FileList {
     /// `path` is where `bytes` were read from.
     pub fn parse(bytes: &[u8], path: &Path) -> Result<Self, Error> {
         #[derive(Deserialize)]
@@ -47,10 +63,6 @@ impl FileList {
                 _ => Err(Error::DamagedList(path.to_owned())),
             },
         }
-    }
-
-    pub fn to_bytes(&self) -> Vec<u8> {
-        serde_json::to_vec_pretty(self).expect("texts and numbers serialise")
     }
 
     pub fn holds(&self, path: &str) -> bool {
@@ -69,14 +81,5 @@ impl FileList {
         self.schema == SCHEMA
             && self.checksum == self.due_checksum()
             && self.files.iter().all(stays_inside)
-    }
-
-    fn due_checksum(&self) -> String {
-        let mut hasher = Xxh3::new();
-        for line in self.environment.iter().chain(&self.files) {
-            hasher.update(line.as_bytes());
-            hasher.update(b"\n");
-        }
-        format!("{:032x}", hasher.digest128())
     }
 }

@@ -76,7 +76,7 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
             Component::ParentDir => drop(real.pop()),
             Component::Normal(_) => {
                 real.push(part);
-                real = real.canonicalize().unwrap_or(real);
+                real = dunce::canonicalize(&real).unwrap_or(real);
             }
             _ => real.push(part),
         }
@@ -135,13 +135,13 @@ impl Folder {
         match fs::read(&path) {
             Ok(bytes) => FileList::parse(&bytes, &path),
             Err(error) if error.kind() == ErrorKind::NotFound && !has_output() => {
-                Ok(FileList::new(None, [].into_iter()))
+                Ok(FileList::new(None, []))
             }
             Err(_) => Err(Error::DamagedList(path)),
         }
     }
 
-    pub fn save_file_list(&self, list: &FileList) -> Result<(), Error> {
+    pub fn save_file_list(&self, list: &FileList<&str>) -> Result<(), Error> {
         self.save(FILE_LIST, &list.to_bytes())
     }
 

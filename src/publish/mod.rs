@@ -87,8 +87,12 @@ impl Output {
         })
     }
 
-    /// `progress` is called once for each artifact.
-    pub fn publish(self, plan: &Plan<'_>, progress: impl Fn() + Sync) -> Result<Outcome, Error> {
+    /// `progress` is told how many more artifacts are done.
+    pub fn publish(
+        self,
+        plan: &Plan<'_>,
+        progress: impl Fn(usize) + Sync,
+    ) -> Result<Outcome, Error> {
         let environment = self.environment(plan)?;
         let Self {
             folder,
@@ -117,14 +121,10 @@ impl Output {
         let staging = staging::Staging::new(&folder, &survey, &before, &obsolete, &page_cache);
         // Artifacts differ so much in cost that, in larger shares, one thread would be left to
         // finish alone.
-        let staged = plan.artifacts.par_iter().with_max_len(128).map(|artifact| {
-            let is_changed = staging.stage(artifact)?;
-            progress();
-            Ok(is_changed.then_some(&*artifact.path))
-        });
-        let changed: Vec<_> = staged
-            .filter_map(Result::transpose)
-            .collect::<Result<_, Error>>()?;
+        let share = (plan.artifacts.len() / rayon::current_num_threads() / 16).clamp(1, 64);
+        let shares = plan.artifacts.par_chunks(share).with_max_len(1);
+        let staged = shares.map(|share| staging.stage(share).inspect(|_| progress(share.len())));
+        let changed = staged.collect::<Result<Vec<_>, _>>()?.concat();
 
         folder.save_caches(plan.counter, &page_cache)?;
         let mut after = due;
@@ -139,7 +139,7 @@ impl Output {
             || after.len() != before.files.len()
             || environment != before.environment
         {
-            folder.save_file_list(&FileList::new(environment, after.into_iter()))?;
+            folder.save_file_list(&FileList::new(environment, after))?;
         }
         staging.commit(&changed)?;
         folder.finish();

@@ -14,6 +14,10 @@ use super::{Artifact, Error, FileList, Folder, Part};
 use crate::files::{rename, with_parent};
 use crate::text::fingerprint::Fingerprint;
 
+/// A thread makes this much before it writes any, so that katalog and the system do not keep driving
+/// each other's code out of the processor's caches.
+const BATCH_BYTES: usize = 192 << 10;
+
 pub(super) struct Staging<'a> {
     folder: &'a Folder,
     survey: &'a Survey,
@@ -44,8 +48,31 @@ impl<'a> Staging<'a> {
         }
     }
 
-    /// Stages `artifact` if it differs from the file in its place, and says whether it does.
-    pub fn stage(&self, artifact: &Artifact<'_>) -> Result<bool, Error> {
+    /// Stages those of `artifacts` that differ from the files in their places, and gives their paths.
+    pub fn stage<'p>(&self, artifacts: &'p [Artifact<'_>]) -> Result<Vec<&'p str>, Error> {
+        let (mut paths, mut rest) = (Vec::new(), artifacts.iter());
+        while rest.len() > 0 {
+            let (mut batch, mut held) = (Vec::new(), 0);
+            while held < BATCH_BYTES
+                && let Some(artifact) = rest.next()
+            {
+                if let Some(bytes) = self.changed(artifact)? {
+                    held += bytes.len();
+                    batch.push((&*artifact.path, bytes));
+                }
+            }
+            for (file, bytes) in batch {
+                let staged = self.staged(file);
+                with_parent(&staged, || fs::write(&staged, &bytes))
+                    .map_err(|error| Error::io(&self.folder.path.join(file))(error))?;
+                paths.push(file);
+            }
+        }
+        Ok(paths)
+    }
+
+    /// The bytes of `artifact`, unless the file in its place has them.
+    fn changed(&self, artifact: &Artifact<'_>) -> Result<Option<Vec<u8>>, Error> {
         let file = &*artifact.path;
         let (existing, input) = (self.existing(file)?, Cell::new(None));
         let path = || self.folder.path.join(file);
@@ -60,11 +87,11 @@ impl<'a> Staging<'a> {
             .render_unless(&is_known)
             .map_err(|diagnostic| Error::Render(diagnostic.into()))?
         else {
-            return Ok(false);
+            return Ok(None);
         };
         // What is quick to make has no other input than its bytes.
         if input.get().is_none() && is_known(Fingerprint::of(&bytes)) {
-            return Ok(false);
+            return Ok(None);
         }
         if let Some(input) = input.get() {
             self.page_cache.record(file, input, &bytes);
@@ -74,15 +101,11 @@ impl<'a> Staging<'a> {
                 if it.length == bytes.len() as u64
                     && fs::read(path()).map_err(Error::io(&path()))? == bytes =>
             {
-                return Ok(false);
+                Ok(None)
             }
-            Some(_) if !self.before.holds(file) => return Err(Error::InTheWay(path())),
-            _ => {}
+            Some(_) if !self.before.holds(file) => Err(Error::InTheWay(path())),
+            _ => Ok(Some(bytes)),
         }
-        let staged = self.staged(file);
-        with_parent(&staged, || fs::write(&staged, &bytes))
-            .map_err(|error| Error::io(&path())(error))?;
-        Ok(true)
     }
 
     pub fn commit(&self, changed: &[&str]) -> Result<(), Error> {

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
 use serde::{Serialize, Serializer};
-use tera::Context;
+use tera::{Context, TeraResult};
 
 use super::item::{Item, Phrase, Section};
 use super::lens::{Groups, Lens};
@@ -47,7 +47,6 @@ pub struct PageContext<'a> {
 pub struct Lazy<I, O>(pub I, pub fn(&I) -> O);
 
 /// What a page says of itself.
-#[derive(Hash, Serialize)]
 pub struct Head<'a> {
     /// The page belongs to this entry of the navigation.
     pub section: &'a str,
@@ -74,17 +73,14 @@ pub struct Reference<'a> {
     pub href: String,
 }
 
-#[derive(Hash, Serialize)]
-struct Framed<'a, T> {
-    page: PageData<'a>,
-    #[serde(flatten)]
-    data: T,
-}
-
+/// Tera is slow to take a flattened struct, so this repeats the fields of [`Head`].
 #[derive(Hash, Serialize)]
 struct PageData<'a> {
-    #[serde(flatten)]
-    head: Head<'a>,
+    section: &'a str,
+    title: Phrase<'a>,
+    description: Option<Phrase<'a>>,
+    name: Option<&'a str>,
+    environments: Vec<Choice<'a>>,
     path: &'a str,
     home: &'a str,
     root: String,
@@ -159,29 +155,55 @@ impl<'a> PageContext<'a> {
     /// Renders `template` with the fields of `data`, and with `page`, `site` and `t`.
     pub fn html(&self, template: &str, head: Head<'_>, data: impl Hash + Serialize) -> Rendered {
         let page = PageData {
-            head,
+            section: head.section,
+            title: head.title,
+            description: head.description,
+            name: head.name,
+            environments: head.environments,
             path: &self.path,
             home: &self.home,
-            root: format!("{}../", self.home),
+            root: [&self.home, "../"].concat(),
         };
-        self.one(template, Framed { page, data })
+        self.unless_known(template, Some(page), &data)
     }
 
     /// Renders `template` without `page`.
     pub fn one(&self, template: &str, data: impl Hash + Serialize) -> Rendered {
-        let shared = self.local.fingerprint.get_or_init(|| {
-            Fingerprint::of((self.shared_data(), &self.local.templates, self.locale))
-        });
-        if (self.is_known)(Fingerprint::of((shared, template, &data))) {
-            return Ok(None);
-        }
-        self.render(template, &data).map(Some)
+        self.unless_known(template, None, &data)
     }
 
     /// Renders `template` without `page`, and without a look at any cache.
     pub fn render(&self, template: &str, data: &impl Serialize) -> Result<Vec<u8>, Diagnostic> {
-        let mut context = Context::from_serialize(data)
-            .map_err(|error| Diagnostic::new(Code::BrokenTemplate, error.to_string()))?;
+        self.filled(template, None, Context::from_serialize(data))
+    }
+
+    fn unless_known(
+        &self,
+        template: &str,
+        page: Option<PageData<'_>>,
+        data: &(impl Hash + Serialize),
+    ) -> Rendered {
+        let shared = self.local.fingerprint.get_or_init(|| {
+            Fingerprint::of((self.shared_data(), &self.local.templates, self.locale))
+        });
+        if (self.is_known)(Fingerprint::of((shared, template, &page, data))) {
+            return Ok(None);
+        }
+        self.filled(template, page, Context::from_serialize(data))
+            .map(Some)
+    }
+
+    fn filled(
+        &self,
+        template: &str,
+        page: Option<PageData<'_>>,
+        data: TeraResult<Context>,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        let mut context =
+            data.map_err(|error| Diagnostic::new(Code::BrokenTemplate, error.to_string()))?;
+        if let Some(page) = page {
+            context.insert("page", &page);
+        }
         context.extend(self.shared().clone());
         self.local.templates.render(template, &context)
     }
@@ -315,14 +337,13 @@ impl<'a> PageContext<'a> {
             .or_else(elsewhere)
     }
 
-    /// What a text counts, or what each of an agent's turns starts with.
-    pub fn tokens(&self, item: &Item) -> Tokens {
+    /// What a text counts, or what each of an agent's turns starts with. No model gets a docs page,
+    /// so none is counted.
+    pub fn tokens(&self, item: &Item) -> Option<Tokens> {
         match item {
-            Item::Agent(agent) => self.cost(agent).map(Cost::turn).unwrap_or_default(),
-            _ => Tokens::exact(
-                item.text(self.language)
-                    .map_or(0, |text| self.site.tokens(text)),
-            ),
+            Item::Agent(agent) => Some(self.cost(agent).map(Cost::turn).unwrap_or_default()),
+            Item::Doc(_) => None,
+            _ => Some(Tokens::exact(self.site.tokens(item.text(self.language)?))),
         }
     }
 

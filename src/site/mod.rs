@@ -29,6 +29,7 @@ use items::Items;
 use lens::Lenses;
 use locale::Locale;
 pub use page::Page;
+use rayon::prelude::*;
 use templates::Templates;
 use theme::Theme;
 
@@ -101,6 +102,41 @@ struct LanguageSite {
     nav: OnceLock<nav::Nav>,
 }
 
+impl LanguageSite {
+    fn all(
+        view: &View,
+        templates: &Templates,
+        is_editable: bool,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Vec<Self> {
+        let one = |language: &Language| {
+            let mut found = Vec::new();
+            let locale = Arc::new(Locale::load(
+                language,
+                view.overrides(),
+                is_editable,
+                &mut found,
+            ));
+            let title = view.settings().title.get(language);
+            let site = Self {
+                language: language.clone(),
+                title: title.unwrap_or(locale.text("site-title")).to_owned(),
+                templates: templates.in_language(&locale),
+                locale,
+                shared: vec![OnceLock::new(); rayon::current_num_threads()],
+                fingerprint: OnceLock::new(),
+                sorted: Default::default(),
+                ranks: OnceLock::new(),
+                nav: OnceLock::new(),
+            };
+            (site, found)
+        };
+        let (all, found): (_, Vec<_>) = view.settings().languages.par_iter().map(one).unzip();
+        diagnostics.extend(found.into_iter().flatten());
+        all
+    }
+}
+
 impl Site {
     /// Gives `None` if the project's own templates, theme or locales have an error.
     pub fn new(
@@ -114,31 +150,28 @@ impl Site {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let view = View::new(project.catalog.clone(), audience.clone());
-        let theme = Theme::load(&view, is_editable, diagnostics);
-        let templates = Templates::load(&view, is_editable, diagnostics);
-        diagnostics.extend(locale::unread(&view));
-        let languages = view.settings().languages.iter().map(|language| {
-            let locale = Arc::new(Locale::load(
-                language,
-                view.overrides(),
-                is_editable,
-                diagnostics,
-            ));
-            let title = view.settings().title.get(language);
-            LanguageSite {
-                language: language.clone(),
-                title: title.unwrap_or(locale.text("site-title")).to_owned(),
-                templates: templates.in_language(&locale),
-                locale,
-                shared: vec![OnceLock::new(); rayon::current_num_threads()],
-                fingerprint: OnceLock::new(),
-                sorted: Default::default(),
-                ranks: OnceLock::new(),
-                nav: OnceLock::new(),
-            }
-        });
-        let languages = languages.collect();
-        let items = Items::new(&view);
+        let ((theme, templates, languages), (items, lenses)) = rayon::join(
+            || {
+                let theme = Theme::load(&view, is_editable, diagnostics);
+                let templates = Templates::load(&view, is_editable, diagnostics);
+                diagnostics.extend(locale::unread(&view));
+                let languages = LanguageSite::all(&view, &templates, is_editable, diagnostics);
+                (theme, templates, languages)
+            },
+            || {
+                let is_export_outdated = !project.catalog.coding_tools().is_empty()
+                    && checks::is_export_outdated(project.catalog, files);
+                let deployments = project.deployments;
+                let lenses = Lenses::new(
+                    &view,
+                    deployments,
+                    environment,
+                    is_editable,
+                    is_export_outdated,
+                );
+                (Items::new(&view), lenses)
+            },
+        );
         let history = files
             .root()
             .filter(|_| view.settings().history)
@@ -146,8 +179,6 @@ impl Site {
                 let read = history::History::read(root, &view, &items);
                 read.map_err(|missing| diagnostics.push(missing)).ok()
             });
-        let is_export_outdated = !project.catalog.coding_tools().is_empty()
-            && checks::is_export_outdated(project.catalog, files);
         let known = project
             .diagnostics
             .iter()
@@ -159,13 +190,7 @@ impl Site {
         let site = Self {
             history,
             languages,
-            lenses: Lenses::new(
-                &view,
-                project.deployments,
-                environment,
-                is_editable,
-                is_export_outdated,
-            ),
+            lenses,
             reviews: view.proposals().map(|_| OnceLock::new()).collect(),
             reviewer: Reviewer::new(project, Some(audience)),
             counter: project.counter.clone(),

@@ -134,34 +134,12 @@ impl Site {
 
     fn pages_in(&self, language: &Language, mut add_through: impl FnMut(&str, usize, Content)) {
         let (items, lenses) = (&self.items, &self.lenses);
-        for item in items.all() {
-            for (at, lens) in lenses.pages_of(item).enumerate() {
-                let own = &lenses.all[lens];
-                let stem = item.path(if at == 0 { "" } else { &own.mark });
-                // An agent's page describes it as this environment has it.
-                let (item, has_text) = match item {
-                    Item::Agent(agent) => (
-                        Item::Agent(own.view.agent(&agent.id).unwrap_or(agent).clone()),
-                        html::prompt::is_long(own, agent, language),
-                    ),
-                    _ => (item.clone(), at == 0),
-                };
-                let (paging, rows) = html::bindings::paging(self, own, &item);
-                for part in paging.parts(rows).skip(1) {
-                    add_through(
-                        &Paging::path(&stem, part),
-                        lens,
-                        Content::MoreBindings(item.clone(), part),
-                    );
-                }
-                if has_text {
-                    add_through(
-                        &format!("{stem}.txt"),
-                        lens,
-                        Content::PlainText(item.clone()),
-                    );
-                }
-                add_through(&Paging::path(&stem, 0), lens, Content::Item(item));
+        // A segment takes as long as hundreds of pages. Standing apart, they fall to different threads.
+        for part in 0..items.segment_count() {
+            let path = format!("data/search-{part}.js");
+            add_through(&path, 0, Content::SearchSegment(part));
+            for item in items.segment(part) {
+                self.pages_of(item, language, &mut add_through);
             }
         }
         for lens in lens::firsts(&lenses.matrix) {
@@ -171,12 +149,6 @@ impl Site {
             });
         }
         let mut add = |path: &str, content| add_through(path, 0, content);
-        for part in 0..items.segment_count() {
-            add(
-                &format!("data/search-{part}.js"),
-                Content::SearchSegment(part),
-            );
-        }
         for section in items.sections() {
             add(&format!("data/{section}.js"), Content::ListFacts(section));
             for part in CARDS.parts(items.section(section).len()) {
@@ -236,6 +208,43 @@ impl Site {
                 PROPOSALS.parts(self.reviews.len()),
                 Content::Proposals,
             );
+        }
+    }
+
+    fn pages_of(
+        &self,
+        item: &Item,
+        language: &Language,
+        add_through: &mut impl FnMut(&str, usize, Content),
+    ) {
+        let lenses = &self.lenses;
+        for (at, lens) in lenses.pages_of(item).enumerate() {
+            let own = &lenses.all[lens];
+            let stem = item.path(if at == 0 { "" } else { &own.mark });
+            // An agent's page describes it as this environment has it.
+            let (item, has_text) = match item {
+                Item::Agent(agent) => (
+                    Item::Agent(own.view.agent(&agent.id).unwrap_or(agent).clone()),
+                    html::prompt::is_long(own, agent, language),
+                ),
+                _ => (item.clone(), at == 0),
+            };
+            let (paging, rows) = html::bindings::paging(self, own, &item);
+            for part in paging.parts(rows).skip(1) {
+                add_through(
+                    &Paging::path(&stem, part),
+                    lens,
+                    Content::MoreBindings(item.clone(), part),
+                );
+            }
+            if has_text {
+                add_through(
+                    &format!("{stem}.txt"),
+                    lens,
+                    Content::PlainText(item.clone()),
+                );
+            }
+            add_through(&Paging::path(&stem, 0), lens, Content::Item(item));
         }
     }
 

@@ -19,8 +19,6 @@ use crate::{files, markdown, name};
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 static EDITOR: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/editor/templates");
 
-const USUAL_PAGE_BYTES: usize = 32 * 1024;
-
 /// The filters that write a value in the page's language. docs/themes.md describes each.
 type Filter = fn(&Locale, &Value, &Kwargs) -> TeraResult<String>;
 const FILTERS: [(&str, Filter); 6] = [
@@ -28,7 +26,9 @@ const FILTERS: [(&str, Filter); 6] = [
         Ok(locale.amount(tokens(value)?))
     }),
     ("count", |locale, value, arguments| {
-        Ok(locale.count(arguments.must_get::<&str>("key")?, tokens(value)?))
+        let key = arguments.must_get::<&str>("key")?;
+        let count = (!value.is_none()).then(|| tokens(value)).transpose()?;
+        Ok(count.map(|it| locale.count(key, it)).unwrap_or_default())
     }),
     ("percent", |locale, value, arguments| {
         Ok(locale.percent(tokens(value)?.high, arguments.must_get::<usize>("of")?))
@@ -139,11 +139,9 @@ impl Templates {
     }
 
     pub fn render(&self, name: &str, context: &Context) -> Result<Vec<u8>, Diagnostic> {
-        let mut html = Vec::with_capacity(USUAL_PAGE_BYTES);
-        self.tera
-            .render_to(name, context, &mut html)
-            .map_err(|error| self.diagnostic(&error))?;
-        Ok(html)
+        // `render_to` is generic, so it would be compiled apart from Tera, and inline none of it.
+        let html = self.tera.render(name, context);
+        html.map(Vec::from).map_err(|error| self.diagnostic(&error))
     }
 
     fn diagnostic(&self, error: &tera::Error) -> Diagnostic {

@@ -275,6 +275,41 @@ fn each_unknown_thing_gets_one_note() {
 }
 
 #[test]
+fn only_what_a_model_gets_has_its_tokens_on_its_card() {
+    let project = Project::with(&[
+        ("katalog.yaml", "languages: [en]"),
+        ("context/a.md", "One two"),
+        ("docs/b.md", "One two"),
+        (
+            "templates/card.html",
+            "<p>[{{ card.tokens | count(key='count-tokens') }}]</p>",
+        ),
+    ]);
+    project.build();
+    assert!(
+        project
+            .read("dist/site/en/index.html")
+            .contains("[2 tokens]")
+    );
+    assert!(project.read("dist/site/en/docs.html").contains("<p>[]</p>"));
+}
+
+#[test]
+fn a_backtick_that_opens_no_span_hides_no_unknown_tag() {
+    let pages = [
+        ("\\`<Chart />\\`", 1),
+        ("`one\ntwo` <Chart /> `three\nfour`", 1),
+        ("``a ` b`` <Chart /> `c`", 1),
+        ("`<Chart />` and ``<Chart />``", 0),
+    ];
+    for (page, notes) in pages {
+        let findings = Project::with(&[("docs/a.md", page)]).findings();
+        let unknown = findings.iter().filter(|it| it["code"] == "unknown-markup");
+        assert_eq!(unknown.count(), notes, "{page}");
+    }
+}
+
+#[test]
 fn diagrams_are_drawn_in_any_language_or_get_a_warning() {
     let fan = Vec::from_iter((0..30).map(|it| format!("a{it}"))).join(" & ");
     let drawn = format!(

@@ -429,3 +429,22 @@ fn a_project_that_was_moved_says_that_its_history_is_cut() {
         .exits(2)
         .says("moved the project here");
 }
+
+#[test]
+fn bundles_that_bypass_the_releases_come_with_a_warning() {
+    let project = project();
+    promote(&project, &["--all"]).exits(0);
+    project
+        .katalog("build --only bundles")
+        .exits(0)
+        .says("--env production");
+    for line in [
+        "build",
+        "build --only bundles --env staging --out dist-staging",
+    ] {
+        assert!(
+            !project.katalog(line).exits(0).stderr.contains("--env"),
+            "{line}"
+        );
+    }
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::Value;
 use uuid::Uuid;
 
@@ -53,7 +53,9 @@ struct FileJson<'a> {
     excerpt: Lazy<Fingerprinted<'a>, &'a str>,
     tokens: usize,
     used_by: Vec<CarrierJson<'a>>,
-    translations: BTreeMap<&'a Language, TranslationJson<'a>>,
+    /// They are sorted. A map for each of thousands of files would take several times the memory.
+    #[serde(serialize_with = "as_map")]
+    translations: Vec<(&'a Language, TranslationJson<'a>)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     content: Option<Fingerprinted<'a>>,
 }
@@ -203,6 +205,8 @@ fn file_json<'a>(site: &'a Site, id: FileId, file: &'a Document) -> FileJson<'a>
         };
         (&text.language, json)
     });
+    let mut translations = Vec::from_iter(translations);
+    translations.sort_unstable_by_key(|(language, _)| *language);
     FileJson {
         id: file.id,
         name: &file.name,
@@ -220,9 +224,16 @@ fn file_json<'a>(site: &'a Site, id: FileId, file: &'a Document) -> FileJson<'a>
         excerpt: Lazy(original.published(), |body| excerpt(body.text)),
         tokens: site.tokens(original),
         used_by: used_by.collect(),
-        translations: translations.collect(),
+        translations,
         content: None,
     }
+}
+
+fn as_map<S: Serializer>(
+    entries: &[(impl Serialize, impl Serialize)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(entries.iter().map(|(key, value)| (key, value)))
 }
 
 fn excerpt(body: &str) -> &str {

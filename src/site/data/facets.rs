@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::search::Grammar;
@@ -99,11 +98,7 @@ struct Facts<'a> {
 }
 
 pub fn script(page: &PageContext<'_>, section: Section) -> Rendered {
-    let (site, language, items) = (page.site, page.language, page.sorted(section));
-    // No bundle has counted the docs pages, which would keep one thread busy alone.
-    let texts = items.par_iter().filter_map(|it| it.text(language));
-    texts.for_each(|it| _ = site.tokens(it));
-    let cards = items.iter().map(|item| {
+    let cards = page.sorted(section).iter().map(|item| {
         let description = item
             .description(page.language)
             .map(|it| it.text)
@@ -119,7 +114,7 @@ pub fn script(page: &PageContext<'_>, section: Section) -> Rendered {
         (
             text,
             Facet::of(page, item),
-            page.tokens(item).high,
+            page.tokens(item).map_or(0, |it| it.high),
             carriers,
         )
     });

@@ -106,22 +106,22 @@ pub fn segment(page: &PageContext<'_>, number: usize) -> Rendered {
         (items.segment_count(), Grammar::of(page.locale), entries),
         |(segments, grammar, entries)| {
             let mut index = WordIndex::default();
-            for (at, entry) in (0..).zip(entries) {
-                index.add(at, &entry.title, Standing::Title);
-                index.add(at, entry.name, Standing::Title);
+            for entry in entries {
+                index.add(&entry.title, Standing::Title);
+                index.add(entry.name, Standing::Title);
                 index.add(
-                    at,
                     entry.description.as_deref().unwrap_or_default(),
                     Standing::Description,
                 );
                 for label in &entry.labels {
-                    index.add(at, label, Standing::Description);
+                    index.add(label, Standing::Description);
                 }
                 let PlainText { text, headings } = running_text(&entry.body, entry.dialect);
-                index.add(at, &text, Standing::Text);
+                index.add(&text, Standing::Text);
                 for span in headings {
-                    index.add(at, &text[span], Standing::Description);
+                    index.add(&text[span], Standing::Description);
                 }
+                index.close_entry();
             }
             let (words, postings) = index.finish();
             let entries = entries

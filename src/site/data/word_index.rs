@@ -14,8 +14,9 @@ const LAST_DIGIT: u8 = b'0';
 const MORE_DIGITS: u8 = b']';
 
 /// The best place in which an entry has a word.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
+    #[default]
     Text,
     OftenInText,
     /// Or in a heading.
@@ -25,78 +26,85 @@ pub enum Standing {
 
 #[derive(Default)]
 pub struct WordIndex {
-    /// By the word's hash: comparing the word itself would cost a second cache miss.
-    latest: HashMap<u64, Latest>,
-    /// In the order of their first use.
+    /// Each word's number, by its hash: comparing the word itself would cost a second cache miss.
+    numbers: HashMap<u64, u32>,
+    /// In the order of their first use, which is that of their numbers.
     words: String,
+    uses: Vec<Use>,
+    /// The number of the open entry, and of each word that it has.
+    entry: u32,
+    own: Vec<u32>,
     postings: Vec<Posting>,
 }
 
-/// The last entry that had a word.
-#[derive(Clone, Copy)]
-struct Latest {
-    word: u32,
-    entry: u32,
-    posting: u32,
+/// What the open entry has of a word.
+#[derive(Clone, Copy, Default)]
+struct Use {
+    count: u8,
+    standing: Standing,
+    /// The last closed entry that had the word.
+    before: u32,
 }
 
 #[derive(Clone, Copy)]
 struct Posting {
     word: u32,
-    /// From the entry before that has the word.
-    distance: u32,
-    standing: Standing,
-    uses: u8,
+    /// The distance from the entry before that has the word, times four, plus the standing.
+    value: u32,
 }
 
 impl WordIndex {
-    /// Entries come in rising order.
-    pub fn add(&mut self, entry: u32, text: &str, standing: Standing) {
+    /// Adds `text` to the open entry.
+    pub fn add(&mut self, text: &str, standing: Standing) {
         let text = text.to_ascii_lowercase();
         let words = split(&text).filter(|word| !word.is_empty());
+        let mut length = self.own.len();
+        self.own.resize(length + text.len() / 2 + 1, 0);
         for word in words.filter(|word| word.len() <= LONGEST_ASCII_WORD || !word.is_ascii()) {
-            self.add_word(entry, word, standing);
+            let number = self.number_of(word);
+            let used = &mut self.uses[number as usize];
+            // Whether a word is new to its entry is nothing that the processor could guess.
+            self.own[length] = number;
+            length += usize::from(used.count == 0);
+            used.count = used.count.saturating_add(1);
+            used.standing = used.standing.max(standing);
         }
+        self.own.truncate(length);
     }
 
-    fn add_word(&mut self, entry: u32, word: &str, standing: Standing) {
-        let (number, next) = (self.latest.len() as u32, self.postings.len() as u32);
-        let latest = self
-            .latest
+    /// Closes the open entry, and opens the next.
+    pub fn close_entry(&mut self) {
+        self.postings.extend(self.own.drain(..).map(|word| {
+            let used = std::mem::take(&mut self.uses[word as usize]);
+            self.uses[word as usize].before = self.entry;
+            let by_use = if used.count >= OFTEN {
+                Standing::OftenInText
+            } else {
+                Standing::Text
+            };
+            let value = (self.entry - used.before) * 4 + used.standing.max(by_use) as u32;
+            Posting { word, value }
+        }));
+        self.entry += 1;
+    }
+
+    #[inline]
+    fn number_of(&mut self, word: &str) -> u32 {
+        *self
+            .numbers
             .entry(xxh3_64(word.as_bytes()))
             .or_insert_with(|| {
                 self.words.extend([" ", word]);
-                Latest {
-                    word: number,
-                    entry: 0,
-                    posting: next,
-                }
-            });
-        if latest.posting == next || latest.entry != entry {
-            self.postings.push(Posting {
-                word: latest.word,
-                distance: entry - latest.entry,
-                standing,
-                uses: 1,
-            });
-            (latest.entry, latest.posting) = (entry, next);
-            return;
-        }
-        let posting = &mut self.postings[latest.posting as usize];
-        posting.uses = posting.uses.saturating_add(1);
-        let by_use = if posting.uses >= OFTEN {
-            Standing::OftenInText
-        } else {
-            Standing::Text
-        };
-        posting.standing = posting.standing.max(standing).max(by_use);
+                self.uses.push(Use::default());
+                self.uses.len() as u32 - 1
+            })
     }
 
     /// The words and their postings, each after a space. A word's postings are a number for each
-    /// entry that has it: the distance from the entry before, times four, plus the standing.
+    /// closed entry that has it.
     pub fn finish(self) -> (String, String) {
         // A counting sort: measure each word's postings, then write each into its place.
-        let mut places = vec![0; self.latest.len()];
+        let mut places = vec![0; self.uses.len()];
         for posting in &self.postings {
             places[posting.word as usize] += posting.digits().len();
         }
@@ -119,7 +127,7 @@ impl WordIndex {
 
 impl Posting {
     fn digits(self) -> impl ExactSizeIterator<Item = u8> {
-        let value = self.distance * 4 + self.standing as u32;
+        let value = self.value;
         (0..value.max(1).ilog2() / 5 + 1).rev().map(move |place| {
             let first = if place == 0 { LAST_DIGIT } else { MORE_DIGITS };
             first + (value >> (5 * place)) as u8 % 32

@@ -28,7 +28,7 @@ pub struct Card<'a> {
     /// A file's format, or an agent's model.
     kind: Option<&'a str>,
     owner: Option<&'a str>,
-    tokens: Tokens,
+    tokens: Option<Tokens>,
     agents: Vec<Carried<'a>>,
     more_agents: usize,
     /// An agent has the numbers of its files and of its skills here.

@@ -15,7 +15,7 @@ struct FolderPage<'a> {
     crumbs: Vec<Reference<'a>>,
     /// Each has the number of its files.
     folders: Vec<(Reference<'a>, usize)>,
-    files: Vec<(Reference<'a>, Option<Phrase<'a>>, Tokens)>,
+    files: Vec<(Reference<'a>, Option<Phrase<'a>>, Option<Tokens>)>,
     new_file: Option<String>,
     pager: Vec<Step>,
 }

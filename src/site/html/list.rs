@@ -181,7 +181,10 @@ fn home<'a>(page: &PageContext<'a>) -> Home<'a> {
             ("nav_skills", items.section(Section::Skills).len()),
             (
                 "tokens",
-                files.iter().map(|file| page.tokens(file).high).sum(),
+                files
+                    .iter()
+                    .filter_map(|file| Some(page.tokens(file)?.high))
+                    .sum(),
             ),
         ],
         tools: tools.filter(|_| repositories.is_empty()).collect(),

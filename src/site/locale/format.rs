@@ -76,9 +76,9 @@ impl Locale {
         let high = self.number(tokens.high);
         let mark = tokens.basis.mark();
         if tokens.low == tokens.high {
-            format!("{mark}{high}")
+            [mark, &high].concat()
         } else {
-            format!("{mark}{}–{high}", self.number(tokens.low))
+            [mark, &self.number(tokens.low), "–", &high].concat()
         }
     }
 
