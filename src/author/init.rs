@@ -12,7 +12,7 @@ use crate::load;
 use crate::project::Project;
 
 const STARTER: [(&str, &str); 5] = [
-    (".gitignore", "/dist/\n"),
+    (".gitignore", "/dist/\n/dist-*/\n"),
     ("context/tone.md", include_str!("starter/context/tone.md")),
     (
         "context/returns.md",

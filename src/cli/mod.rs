@@ -107,7 +107,7 @@ enum Command {
     /// List translations, or pin them to their sources
     #[command(subcommand)]
     Translations(translations::Command),
-    /// Turn another system's agents and context files into a project; overwrite nothing
+    /// Turn another system's agents, or the coding tools' files, into a project
     #[command(subcommand)]
     Import(import::Command),
     /// Print a completion script for a shell

@@ -20,6 +20,17 @@ fn init_writes_a_project_that_builds_without_a_finding() {
 }
 
 #[test]
+fn init_keeps_the_bundles_of_each_environment_out_of_git() {
+    let project = Project::empty();
+    project.katalog("init").exits(0);
+    project.commit();
+    project
+        .katalog("build --only bundles --out dist-staging")
+        .exits(0);
+    assert_eq!(project.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
 fn init_overwrites_nothing() {
     let project = Project::empty();
     project.write(".gitignore", "mine\n");
