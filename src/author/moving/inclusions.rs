@@ -6,8 +6,8 @@ use foldhash::HashSet;
 
 use super::moves::Moves;
 use crate::catalog::{Catalog, Format};
-use crate::coding_tools::imports::{self, Dialect};
-use crate::files::Files;
+use crate::coding_tools::imports::{self, Dialect, Import};
+use crate::files::{Files, InputFile};
 use crate::markdown::includes::{self, Include, Piece};
 use crate::name::ProjectPath;
 use crate::text::edit::Edit;
@@ -44,25 +44,33 @@ pub(super) fn edits(catalog: &Catalog, files: &Files, moves: &Moves) -> Vec<(Arc
 }
 
 /// An imported file need not be a source, and may import others in turn.
-pub(super) fn of_imports(
-    texts: Vec<Arc<Source>>,
-    files: &Files,
-    moves: &Moves,
-) -> Vec<(Arc<Source>, Edit)> {
+fn of_imports(texts: Vec<Arc<Source>>, files: &Files, moves: &Moves) -> Vec<(Arc<Source>, Edit)> {
     let mut edits = Vec::new();
     imports::walk(files, texts, &[Dialect::Claude], |source, import| {
-        let (from, file) = import.target(files, &source.path, &source.text)?;
-        let written = imports::of(&moves.of(&from), &moves.of(&file.path));
-        if written != imports::of(&from, &file.path) {
-            let span = import.bare_span(&source.text);
-            let id = source.text[span.clone()]
-                .find('#')
-                .map_or(span.end, |at| span.start + at);
-            edits.push((source.clone(), Edit::replace(span.start..id, written)));
-        }
+        let (file, edit) = of_import(source, import, files, moves)?;
+        edits.extend(edit.map(|it| (source.clone(), it)));
         (Format::of_path(&file.path) == Some(Format::Md)).then(|| files.source(&file).ok())?
     });
     edits
+}
+
+/// The file that `import` of `source` names, and the edit that keeps it so, if it needs one.
+pub(super) fn of_import(
+    source: &Source,
+    import: &Import,
+    files: &Files,
+    moves: &Moves,
+) -> Option<(InputFile, Option<Edit>)> {
+    let (from, file) = import.target(files, &source.path, &source.text)?;
+    let written = imports::of(&moves.of(&from), &moves.of(&file.path));
+    let edit = (written != imports::of(&from, &file.path)).then(|| {
+        let span = import.bare_span(&source.text);
+        let id = source.text[span.clone()]
+            .find('#')
+            .map_or(span.end, |at| span.start + at);
+        Edit::replace(span.start..id, written)
+    });
+    Some((file, edit))
 }
 
 /// The new path of `include` in the file `from`, if it needs one.

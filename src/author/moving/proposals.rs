@@ -7,6 +7,7 @@ use super::inclusions;
 use super::moves::Moves;
 use super::spelling::{Speller, scalar_edit};
 use crate::catalog::{CarriedTranslation, Catalog, Document, Format, Proposal};
+use crate::coding_tools::imports::{self, Dialect};
 use crate::error::Error;
 use crate::files::{Change, Files};
 use crate::language::Language;
@@ -94,8 +95,9 @@ impl Follower<'_> {
         let source = Arc::new(Source::new(text.path(), body.to_owned()));
         let links = catalog.links_in(&source, 0..source.text.len(), text.dialect());
         let mut edits = Vec::from_iter(links.iter().filter_map(|it| self.speller.edit(it)));
-        let imports = inclusions::of_imports(vec![source.clone()], files, self.moves).into_iter();
-        edits.extend(imports.filter_map(|(own, edit)| Arc::ptr_eq(&own, &source).then_some(edit)));
+        let imports = imports::of_files(files, &source.path, &source.text, Dialect::Claude);
+        let edit_of = |import| inclusions::of_import(&source, import, files, self.moves)?.1;
+        edits.extend(imports.iter().filter_map(edit_of));
         edits.sort_by_key(|it| it.span.start);
         Some(edits)
     }

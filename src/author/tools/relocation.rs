@@ -103,8 +103,11 @@ pub(super) fn imported(
             return None;
         }
         all.push(file.real.clone());
+        if is_guide_or_rule(&file.real) {
+            return None;
+        }
         let text = files.source(&file).ok()?.text;
-        (!is_guide_or_rule(&file.real)).then(|| Source::new(file.real, text))
+        Some(Source::new(file.real, text))
     });
     all
 }

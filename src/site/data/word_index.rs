@@ -127,11 +127,12 @@ impl WordIndex {
 
 impl Posting {
     fn digits(self) -> impl ExactSizeIterator<Item = u8> {
-        let value = self.value;
-        (0..value.max(1).ilog2() / 5 + 1).rev().map(move |place| {
-            let first = if place == 0 { LAST_DIGIT } else { MORE_DIGITS };
-            first + (value >> (5 * place)) as u8 % 32
-        })
+        (0..self.value.max(1).ilog2() / 5 + 1)
+            .rev()
+            .map(move |place| {
+                let first = if place == 0 { LAST_DIGIT } else { MORE_DIGITS };
+                first + (self.value >> (5 * place)) as u8 % 32
+            })
     }
 }
 
