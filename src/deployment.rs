@@ -1,16 +1,16 @@
 //! What each environment gets. Checks, costs, pages, reports and evals all read this one list, so
 //! none of them has to remember overrides or releases.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
-
-use rayon::prelude::*;
 
 use crate::bundle::Bundle;
 use crate::catalog::{Agent, Catalog};
 use crate::language::Language;
 use crate::llm::Counter;
 use crate::name::{apply, keywords};
+use crate::order::{IntoMap, IntoSet, Order};
+use crate::parallel;
 use crate::release::{Released, Releases};
 
 /// An environment of one of these names is taken to be the one that users get.
@@ -79,28 +79,26 @@ impl Deployments {
             Vec::from_iter(agent.languages.iter().map(deployment))
         };
         let unnamed = Environment {
-            deployments: agents.par_iter().flat_map_iter(from_sources).collect(),
+            deployments: parallel::flat_map(agents.iter(), from_sources),
             ..Environment::default()
         };
         let environment = |name: &str| {
             let released = releases.get(name);
-            let deployments = agents
-                .par_iter()
-                .filter(|agent| agent.runs_in(name))
-                .flat_map_iter(|agent| {
-                    let own = agent
-                        .overrides
-                        .get(name)
-                        .map_or_else(|| unnamed.of(&agent.id).to_vec(), from_sources);
-                    match released {
-                        Some(released) => gated(own, released, catalog, counter),
-                        None => own,
-                    }
-                });
+            let running = agents.iter().filter(|agent| agent.runs_in(name));
+            let deployments = parallel::flat_map(running, |agent| {
+                let own = agent
+                    .overrides
+                    .get(name)
+                    .map_or_else(|| unnamed.of(&agent.id).to_vec(), from_sources);
+                match released {
+                    Some(released) => gated(own, released, catalog, counter),
+                    None => own,
+                }
+            });
             Environment {
                 name: Some(name.to_owned()),
                 is_gated: released.is_some(),
-                deployments: deployments.collect(),
+                deployments,
             }
         };
         let named = catalog
@@ -108,7 +106,7 @@ impl Deployments {
             .into_iter()
             .map(|name| (name.clone(), environment(name)));
         Self {
-            named: named.collect(),
+            named: named.into_map(),
             unknown: environment(""),
             unnamed,
         }
@@ -149,7 +147,7 @@ impl Deployments {
                 .named
                 .iter()
                 .map(|(name, it)| (name.clone(), narrowed(it)))
-                .collect(),
+                .into_map(),
             unknown: narrowed(&self.unknown),
         }
     }
@@ -232,7 +230,7 @@ impl Environment {
             .filter_map(|it| it.live.as_deref())
             .collect();
         if self.is_gated {
-            live.sort_by_key(|it| (it.shipped_id(), &it.language));
+            live.order_by_key(|it| (it.shipped_id(), &it.language));
         }
         live
     }
@@ -285,18 +283,17 @@ fn gated(
         return shipping(own, []);
     };
     let sources = own.iter().filter_map(|it| it.source.as_deref());
-    let live: Vec<_> =
-        if sources.clone().map(Bundle::digest).collect::<BTreeSet<_>>() == release.digests() {
-            // The sources describe a release that is current, and are counted already.
-            let describe = |(language, frozen): (&Language, _)| {
-                let mut bundle = sources.clone().find(|it| it.language == *language)?.clone();
-                bundle.frozen = Some(frozen);
-                Some(bundle)
-            };
-            release.frozen().filter_map(describe).collect()
-        } else {
-            release.thawed(released, &agent, catalog, counter)
+    let live: Vec<_> = if sources.clone().map(Bundle::digest).into_set() == release.digests() {
+        // The sources describe a release that is current, and are counted already.
+        let describe = |(language, frozen): (&Language, _)| {
+            let mut bundle = sources.clone().find(|it| it.language == *language)?.clone();
+            bundle.frozen = Some(frozen);
+            Some(bundle)
         };
+        release.frozen().filter_map(describe).collect()
+    } else {
+        release.thawed(released, &agent, catalog, counter)
+    };
     shipping(own, live.into_iter().map(Arc::new))
 }
 

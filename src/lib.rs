@@ -39,6 +39,8 @@ mod load;
 mod markdown;
 mod mcp;
 mod name;
+mod order;
+mod parallel;
 mod project;
 mod promotion;
 mod publish;

@@ -1,13 +1,12 @@
 //! What an agent has made of a question.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
 use crate::bundle::Bundle;
 use crate::catalog::Expectation;
 use crate::llm::reply::{End, Reply};
 use crate::llm::{Billed, Usd};
+use crate::order::IntoSet;
 
 /// Only what a conversation needs in order to go on is read back.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -61,7 +60,7 @@ impl Answer {
     /// What a saved question expects, so that the agent has to do again what it did in `answers`.
     pub fn expectation<'a>(answers: impl Iterator<Item = &'a Self> + Clone) -> Expectation {
         let distinct = |part: fn(&Self) -> &Vec<String>| {
-            Vec::from_iter(BTreeSet::from_iter(answers.clone().flat_map(part).cloned()))
+            Vec::from_iter(answers.clone().flat_map(part).cloned().into_set())
         };
         Expectation {
             reads: distinct(|it| &it.reads),

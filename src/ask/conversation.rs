@@ -10,6 +10,7 @@ use crate::bundle::{Bundle, Team};
 use crate::catalog::Settings;
 use crate::llm::reply::{Call, Reply};
 use crate::llm::{Piece, Tool};
+use crate::order::IntoSet;
 
 /// A model that calls tools without end must not run up a bill.
 const MOST_ROUNDS: usize = 12;
@@ -67,7 +68,7 @@ impl<'a> Conversation<'a> {
 
     /// Each host that may get a part of the conversation.
     pub fn hosts(&self) -> BTreeSet<&str> {
-        self.members.iter().map(|it| &*it.endpoint.host).collect()
+        self.members.iter().map(|it| &*it.endpoint.host).into_set()
     }
 
     /// Takes up an earlier turn, of which only the words are known. The agent `handed_to` has

@@ -13,6 +13,7 @@ use super::journal::Journal;
 use crate::error::Error;
 use crate::files::{self, Change, Content, Files, Step, git, rename};
 use crate::name::ProjectPath;
+use crate::order::{IntoSet, Order};
 use crate::text::pretty_json;
 
 /// With more files than this, flushing the whole file system once is quicker than flushing each.
@@ -29,7 +30,7 @@ pub(super) fn write(root: &Path, change: &Change) -> Result<(), Error> {
     }
     // Removals come first, as a file may give way to a folder, or to the same name in another
     // letter case.
-    steps.sort_by_key(|(_, step)| step.after.is_some());
+    steps.order_by_key(|(_, step)| step.after.is_some());
     let mut checked = BTreeSet::new();
     let targets = steps
         .iter()
@@ -176,7 +177,7 @@ impl Transaction<'_> {
                 .skip(1)
                 .take_while(|it| !self.root.starts_with(it))
         });
-        above.filter(|it| it.exists()).chain([self.root]).collect()
+        above.filter(|it| it.exists()).chain([self.root]).into_set()
     }
 
     /// A new file has the permissions of `like`, or else the usual ones.

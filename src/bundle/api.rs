@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::json::{Api, BundleJson};
 use crate::llm::{DEFAULT_MAX_TOKENS, Host, Parameter, Provider, RequestFormat, Target, schema};
+use crate::order::IntoMap;
 use crate::text::{merge, sha256};
 
 const EARLIEST_ANTHROPIC_COMPACTION: usize = 50_000;
@@ -32,7 +33,7 @@ impl BundleJson<'_> {
             is_compacted.then(|| ("anthropic-beta".to_owned(), "compact-2026-01-12".to_owned()));
         Api {
             format,
-            headers: beta.into_iter().collect(),
+            headers: beta.into_iter().into_map(),
             cache_key: takes_key.then(|| {
                 let cached = (&tools, &output_schema, self.cut_for_cache().0);
                 sha256(serde_json::to_vec(&cached).expect("texts and numbers serialise"))

@@ -7,6 +7,7 @@ use super::BundleJson;
 use super::prompt::{TAG, defuse};
 use crate::catalog::Variable;
 use crate::name;
+use crate::order::{IntoMap, Order};
 
 type Values = BTreeMap<String, String>;
 
@@ -41,7 +42,7 @@ impl BundleJson<'_> {
             .variables
             .iter()
             .filter_map(|(name, it)| Some((name.clone(), it.variable.default.clone()?)));
-        let all = defaults.chain(values.clone()).collect();
+        let all = defaults.chain(values.clone()).into_map();
         Ok(self.filled(&all))
     }
 
@@ -61,7 +62,7 @@ impl BundleJson<'_> {
                     .clone(),
             ))
         });
-        let own = own.collect();
+        let own = own.into_map();
         self.with_values(&own)
     }
 
@@ -71,7 +72,7 @@ impl BundleJson<'_> {
             .variables
             .iter()
             .filter_map(|(name, it)| Some((name.clone(), it.variable.sample()?.to_owned())));
-        let samples = samples.collect();
+        let samples = samples.into_map();
         self.filled(&samples)
     }
 
@@ -108,7 +109,7 @@ fn fill<'a>(
         places.filter_map(|(place, name)| Some((place, harmless(values.get(name)?)))),
     );
     // From the end, so that each place is still where the bundle says.
-    places.sort_by_key(|(place, _)| std::cmp::Reverse(place.start));
+    places.order_by_key(|(place, _)| std::cmp::Reverse(place.start));
     for (place, value) in places {
         if text.get(place.clone()).is_none() {
             continue;

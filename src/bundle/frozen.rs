@@ -17,6 +17,7 @@ use super::restricted::Restricted;
 use crate::catalog::{Format, Mode, resolved};
 use crate::language::Language;
 use crate::llm::RequestFormat;
+use crate::order::IntoMap;
 use crate::text::fingerprint::Fingerprint;
 use crate::text::sha256;
 use crate::text::source::Source;
@@ -240,7 +241,7 @@ impl Skeleton {
             skills: skills.collect(),
             requests: requests
                 .map(|(format, body)| (format, Request::of(body, json)))
-                .collect(),
+                .into_map(),
         }
     }
 

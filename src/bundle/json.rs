@@ -15,6 +15,7 @@ use crate::language::Language;
 use crate::llm::{
     Basis, Encoding, Estimate, Host, Parameter, Provider, RequestFormat, Tool, Vocabulary,
 };
+use crate::order::IntoMap;
 use crate::text::fingerprint::Fingerprint;
 use crate::text::sha256;
 
@@ -244,7 +245,7 @@ impl Bundle {
             variant: self.agent.variant.clone(),
             version: (&self.agent.version).into(),
             digest: self.digest().into(),
-            variables: variables.collect(),
+            variables: variables.into_map(),
             escapes: layout.marks.escapes,
             messages: self.messages(),
             handoff_tools: self.handoffs.clone(),
@@ -329,7 +330,7 @@ impl Bundle {
             );
             let mut json = serde_json::to_vec(&all).expect("texts and numbers serialise");
             // An agent without any of these keeps the digest that 0.1.0 gave it.
-            let variables = BTreeMap::from_iter(self.agent.declared_variables());
+            let variables = self.agent.declared_variables().into_map();
             let runtime = self.runtime_json();
             let has_suffix = pieces
                 .iter()

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::spend::totals;
@@ -13,6 +12,8 @@ use super::{Bundle, Cost, Entry, Gauge, Part, PartKind, Spend};
 use crate::catalog::{Catalog, FileId, Status};
 use crate::language::Language;
 use crate::llm::{Counter, Encoding, Tokenizer, Tokens};
+use crate::order::IntoMap;
+use crate::parallel;
 use crate::usage::{Reading, Traffic};
 
 const EXPORTED_RULES: &str = "exported-rules";
@@ -119,7 +120,7 @@ impl<'a> RealUsage<'a> {
                 traffic,
                 bundles.iter().map(|it| (&it.language, &it.cost)),
             ),
-            readings: first.readables(catalog).map(reading).collect(),
+            readings: first.readables(catalog).map(reading).into_map(),
         })
     }
 }
@@ -209,12 +210,12 @@ impl<'a> Report<'a> {
                 .map(|model| model.tokenizer.clone())
                 .unwrap_or_default(),
         };
-        let bundles = bundles.par_iter().filter(|(bundle, _)| {
+        let bundles = bundles.iter().filter(|(bundle, _)| {
             language
                 .as_ref()
                 .is_none_or(|only| bundle.language == *only)
         });
-        let agents = bundles.map(|&(bundle, released)| {
+        let agents = parallel::map(bundles, |&(bundle, released)| {
             let agent = model
                 .as_ref()
                 .map(|raw| bundle.agent.with_model(raw, models));
@@ -243,7 +244,7 @@ impl<'a> Report<'a> {
             }
             (cost, monthly_by_text(shown))
         });
-        let (agents, by_text): (Vec<_>, Vec<_>) = agents.unzip();
+        let (agents, by_text): (Vec<_>, Vec<_>) = agents.into_iter().unzip();
         let mut files =
             lists_files.then(|| FileCount::all(catalog, language.as_ref(), &tokenizer, counter));
         let by_text = totals(by_text.into_iter().flatten());
@@ -303,25 +304,19 @@ impl<'a> FileCount<'a> {
         tokenizer: &Tokenizer,
         counter: &Counter,
     ) -> Vec<Self> {
-        let counts = catalog
-            .files
-            .par_iter()
-            .enumerate()
-            .flat_map_iter(|(at, file)| {
-                let wanted = only.map(|language| &file.shown(language).language);
-                let texts = file.texts();
-                let texts =
-                    texts.filter(move |text| wanted.is_none_or(|only| text.language == *only));
-                texts.map(move |text| Self {
-                    id: FileId(at),
-                    name: &file.name,
-                    language: &text.language,
-                    stale: file.is_stale(text),
-                    usd_per_month: None,
-                    count: Count(tokenizer.measure(text.body(), &text.language, counter)),
-                })
-            });
-        counts.collect()
+        parallel::flat_map(catalog.files.iter().enumerate(), |(at, file)| {
+            let wanted = only.map(|language| &file.shown(language).language);
+            let texts = file.texts();
+            let texts = texts.filter(move |text| wanted.is_none_or(|only| text.language == *only));
+            texts.map(move |text| Self {
+                id: FileId(at),
+                name: &file.name,
+                language: &text.language,
+                stale: file.is_stale(text),
+                usd_per_month: None,
+                count: Count(tokenizer.measure(text.body(), &text.language, counter)),
+            })
+        })
     }
 }
 

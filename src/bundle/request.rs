@@ -6,6 +6,7 @@ use super::json::Api;
 use super::{Bundle, BundleJson};
 use crate::catalog::{AgentOrigin, Role, Settings};
 use crate::llm::{Provider, RequestFormat, Target, Tool};
+use crate::order::IntoMap;
 use crate::text::{merge, pretty_json, sha256};
 
 pub struct CountedRequest {
@@ -99,7 +100,7 @@ impl BundleJson<'_> {
         let hashes = requests.map(|(format, body)| (format.file_name(), sha256(pretty_json(body))));
         self.files = hashes
             .chain([(Bundle::PROMPT.to_owned(), sha256(&self.prompt))])
-            .collect();
+            .into_map();
     }
 
     /// The part of the prompt that can be cached, and the rest.

@@ -19,6 +19,7 @@ use crate::llm::{
     Model, ModelTable, Parameters, Provider, RequestFormat, Spelling, Target, Tokenizer,
 };
 use crate::name::{ProjectPath, apply, keywords};
+use crate::order::IntoMap;
 use crate::text;
 use crate::usage::Usage;
 use crate::yaml::Spanned;
@@ -160,10 +161,10 @@ impl Agent {
         context: Vec<(String, impl Serialize)>,
         skills: Vec<String>,
     ) {
-        let mut settings: BTreeMap<_, _> = written
+        let mut settings = written
             .into_iter()
             .filter(|(_, value)| !value.is_null())
-            .collect();
+            .into_map();
         // The first three are in `access`, and the levels of checks change nothing that ships.
         settings.retain(|key, _| !matches!(*key, "owner" | "visibility" | "grants" | "checks"));
         if let Some(overrides) = settings.remove("environments").filter(Value::is_object) {
@@ -311,7 +312,7 @@ impl Agent {
     /// What its own tools answer in its saved questions.
     pub fn saved_results(&self) -> BTreeMap<String, String> {
         let questions = self.evals.iter().rev().filter_map(Eval::question);
-        questions.flat_map(|it| it.tools.clone()).collect()
+        questions.flat_map(|it| it.tools.clone()).into_map()
     }
 
     pub fn raw_model(&self) -> Option<&str> {

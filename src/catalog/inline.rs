@@ -1,11 +1,12 @@
 //! The texts that stand in a manifest itself, and their translations.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::FileId;
 use super::translation::{TranslationStatus, short_hash};
 use crate::language::{Language, Localized};
 use crate::name::{apply, keywords};
+use crate::order::IntoSet;
 use crate::yaml::Spanned;
 
 #[derive(Debug, Clone, Default)]
@@ -157,7 +158,7 @@ impl InlineTexts {
     /// The languages that any text is translated into, each once.
     pub fn translations(&self) -> impl Iterator<Item = &Language> {
         let all = self.all().flat_map(|texts| texts.iter().skip(1));
-        BTreeSet::from_iter(all.map(|(language, _)| language)).into_iter()
+        all.map(|(language, _)| language).into_set().into_iter()
     }
 
     /// Gives `None` where the texts are meant for every language.

@@ -10,6 +10,7 @@ use crate::language::Language;
 use crate::markdown::Local;
 use crate::markdown::includes::Include;
 use crate::name::{self, ProjectPath};
+use crate::order::Order;
 
 /// Site generators let people leave out the extension, or name a folder.
 const ENDINGS: [&str; 7] = [
@@ -295,7 +296,7 @@ impl Links {
         let folder = wiki_name(&format!("{folder}/"));
         let mut found = by_name.get(&wiki_name(name)).cloned().unwrap_or_default();
         found.retain(|path| wiki_name(path.folder()).ends_with(&folder));
-        found.sort_by_key(|path| {
+        found.order_by_key(|path| {
             (
                 path.top() != from.top(),
                 from.way_to(path).matches('/').count(),

@@ -57,6 +57,7 @@ pub use view::{Carrier, View};
 use crate::diagnostic::{Levels, Location};
 use crate::markdown::Diagrams;
 use crate::name::{self, ProjectPath};
+use crate::order::IntoSet;
 use crate::text::source::Source;
 
 /// A place in [`Catalog::files`]. It gives nothing away, so it may stand for a restricted file.
@@ -247,7 +248,7 @@ impl Catalog {
     /// The environments that the settings or some agent name.
     pub fn environments(&self) -> BTreeSet<&String> {
         let named = self.agents.iter().flat_map(|agent| &agent.environments);
-        named.chain(self.settings.environments.keys()).collect()
+        named.chain(self.settings.environments.keys()).into_set()
     }
 
     /// Every agent, and then again for each environment that it has overrides for.
@@ -258,7 +259,7 @@ impl Catalog {
     /// The coding tools whose files were read.
     pub fn coding_tools(&self) -> BTreeSet<CodingTool> {
         let agents = self.agents.iter();
-        agents.filter_map(|agent| agent.origin.tool()).collect()
+        agents.filter_map(|agent| agent.origin.tool()).into_set()
     }
 
     /// The bytes `span` of the manifest at `path`.

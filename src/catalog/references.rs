@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::layout::{InputFolder, is_partial};
 use super::{Agent, Catalog, FileIndex, Format, NavEntry, Settings};
 use crate::markdown::{self, Address, Dialect};
 use crate::name::{self, ProjectPath};
+use crate::order::Order;
+use crate::parallel;
 use crate::text::source::Source;
 
 #[derive(Debug, Clone)]
@@ -64,7 +64,7 @@ impl Catalog {
             })
         }));
         all.extend(self.of_markdown());
-        all.sort_by_key(|it| (&it.source.path, it.span.start));
+        all.order_by_key(|it| (&it.source.path, it.span.start));
         all.dedup_by_key(|it| (&it.source.path, it.span.start));
         all
     }
@@ -188,11 +188,10 @@ impl Catalog {
                     && Format::of_path(&it.path) == Some(Format::Md)
             });
         let partials = partials.map(|it| (it, it.body_from(0), Dialect::Page));
-        let bodies = Vec::from_iter(texts.chain(beside_skills).chain(partials));
-        let found = bodies
-            .into_par_iter()
-            .flat_map_iter(|(source, span, dialect)| self.links_in(source, span, dialect));
-        found.collect()
+        let bodies = texts.chain(beside_skills).chain(partials);
+        parallel::flat_map(bodies, |(source, span, dialect)| {
+            self.links_in(source, span, dialect)
+        })
     }
 
     /// The links and images in the Markdown at `span` of `source`.

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::access::Access;
 use crate::diagnostic::Location;
 use crate::llm::{Parameter, Tool};
+use crate::order::IntoMap;
 use crate::text::source::Source;
 use crate::yaml::Spanned;
 
@@ -52,7 +53,7 @@ impl Runtime {
         self.parameters
             .iter()
             .map(|(key, it)| (*key, it.value.clone()))
-            .collect()
+            .into_map()
     }
 
     pub fn tools(&self) -> impl Iterator<Item = &(Tool, Location)> {

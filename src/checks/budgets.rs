@@ -8,6 +8,7 @@ use crate::bundle::{Bundle, Entry};
 use crate::catalog::{Agent, AgentOrigin, Catalog, Delivery};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::llm::{Counter, Tokens};
+use crate::order::Order;
 use crate::text::numbers::{counted, grouped};
 
 const MOST_NAMED: usize = 5;
@@ -41,7 +42,7 @@ pub(super) fn check(
     let mut largest: Vec<_> = injected
         .filter(|(entry, _)| entry.injected && !entry.as_instructions)
         .collect();
-    largest.sort_by_key(|(_, tokens)| Reverse(tokens.high));
+    largest.order_by_key(|(_, tokens)| Reverse(tokens.high));
 
     let mut message = format!(
         "`{}` starts each turn with {turn} tokens in `{}`, over {} of {}",

@@ -3,13 +3,13 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use serde::de::IgnoredAny;
 
 use crate::catalog::layout::InputFolder;
 use crate::catalog::{Catalog, Format};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::markdown::regions;
+use crate::parallel;
 use crate::text::csv::Table;
 use crate::text::numbers::counted;
 use crate::text::source::Source;
@@ -78,7 +78,7 @@ pub(super) fn damaged_texts(catalog: &Catalog) -> Vec<Diagnostic> {
         .images
         .iter()
         .filter(|(_, image)| image.bytes.starts_with(LFS_POINTER.as_bytes()));
-    let mut found: Vec<_> = bodies.par_iter().filter_map(Body::damage).collect();
+    let mut found = parallel::flat_map(&bodies, Body::damage);
     found.extend(images.map(|(path, _)| lfs_pointer().at(Location::file(path))));
     found
 }

@@ -1,11 +1,10 @@
 //! Runs a check of one agent in each of its environments, and says where each finding holds.
 
-use rayon::prelude::*;
-
 use super::Subject;
 use crate::bundle::Bundle;
 use crate::catalog::{Agent, Catalog};
 use crate::diagnostic::Diagnostic;
+use crate::parallel;
 
 /// For a check that needs no bundle, and so runs on every agent whichever were assembled.
 pub(super) fn of_agents(
@@ -21,11 +20,7 @@ pub(super) fn of_agents(
                 .map(|(name, overridden)| (&**name, check(catalog, overridden))),
         )
     };
-    catalog
-        .agents
-        .par_iter()
-        .flat_map_iter(|agent| in_all(agent))
-        .collect()
+    parallel::flat_map(&catalog.agents, |agent| in_all(agent))
 }
 
 pub(super) fn of_bundles(
@@ -46,7 +41,7 @@ pub(super) fn of_bundles(
             .agents()
             .map(|own| &own[0].agent),
     );
-    let found = agents.into_par_iter().flat_map_iter(|agent| {
+    parallel::flat_map(agents, |agent| {
         merged(
             in_environment(agent, None),
             agent
@@ -54,8 +49,7 @@ pub(super) fn of_bundles(
                 .keys()
                 .map(|name| (&**name, in_environment(agent, Some(name)))),
         )
-    });
-    found.collect()
+    })
 }
 
 /// `plain` are the findings without any overrides. What an environment has too is told once.

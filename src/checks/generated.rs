@@ -9,6 +9,7 @@ use crate::export::{self, Plan};
 use crate::files::{Files, StoredJson, git};
 use crate::load::packages::Lock;
 use crate::name::{ProjectPath, shell_word};
+use crate::order::Order;
 use crate::text::numbers::counted;
 
 pub fn is_export_outdated(catalog: &Catalog, files: &Files) -> bool {
@@ -99,7 +100,7 @@ pub fn ignored_by_git(files: &Files) -> Vec<Diagnostic> {
     );
     let mut ignored =
         git::left_out(root, Lock::FILE, &Vec::from_iter(&written)).unwrap_or_default();
-    ignored.sort();
+    ignored.order();
     let by_top = ignored.chunk_by(|a, b| a.top() == b.top()).map(|same| {
         let others = (same.len() > 1).then(|| {
             format!(

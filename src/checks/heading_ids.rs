@@ -2,26 +2,25 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
-
 use super::links::markdown_documents;
 use crate::catalog::{Catalog, Text};
 use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::order::IntoSet;
+use crate::parallel;
 
 /// A pinned id is there so that one link works in every language.
 pub(super) fn differing(catalog: &Catalog) -> Vec<Diagnostic> {
     let documents: Vec<_> = markdown_documents(catalog)
         .filter(|it| !it.translations.is_empty())
         .collect();
-    let differing = documents.par_iter().flat_map_iter(|document| {
+    parallel::flat_map(documents, |document| {
         let original = pins(&document.original);
         let current = document
             .translations
             .iter()
             .filter(|text| !document.is_stale(text));
         current.filter_map(move |text| differing_pins(&document.original, &original, text))
-    });
-    differing.collect()
+    })
 }
 
 fn differing_pins(original: &Text, expected: &BTreeSet<&str>, text: &Text) -> Option<Diagnostic> {
@@ -78,5 +77,5 @@ fn pins(text: &Text) -> BTreeSet<&str> {
     headings
         .filter(|heading| heading.pinned)
         .map(|heading| &*heading.id)
-        .collect()
+        .into_set()
 }

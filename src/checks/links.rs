@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use rayon::prelude::*;
 
 use crate::catalog::{Access, Catalog, Document, Format, Text};
 use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::markdown::{self, Link, Local};
 use crate::name::{self, ProjectPath};
+use crate::order::IntoMap;
+use crate::parallel;
 
 const HINT_NEIGHBOURS: usize = 100;
 
@@ -51,12 +52,9 @@ pub(super) fn links(catalog: &Catalog, is_due: impl Fn(&Document) -> bool) -> Ve
     });
     let project = Project {
         catalog,
-        destinations: inputs.chain(documents).collect(),
+        destinations: inputs.chain(documents).into_map(),
     };
-    pages
-        .par_iter()
-        .flat_map_iter(|document| project.check(document))
-        .collect()
+    parallel::flat_map(&pages, |document| project.check(document))
 }
 
 impl Project<'_> {
@@ -238,7 +236,7 @@ impl Project<'_> {
         let siblings = near
             .map(|(path, _)| (folder_and_stem(path), path))
             .filter(|((own, _), _)| *own == folder);
-        let siblings: BTreeMap<_, _> = siblings.map(|((_, stem), path)| (stem, path)).collect();
+        let siblings = siblings.map(|((_, stem), path)| (stem, path)).into_map();
         siblings
             .get(name::closest(stem, siblings.keys().copied())?)
             .map(|it| **it)

@@ -1,23 +1,20 @@
 //! What katalog does not understand in a docs page. One note stands for all uses of one thing.
 
-use rayon::prelude::*;
-
 use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::markdown;
+use crate::parallel;
 
 pub(super) fn unknown(catalog: &Catalog) -> Vec<Diagnostic> {
-    let texts = Vec::from_iter(catalog.docs.iter().flat_map(|it| it.texts()));
-    let texts = texts
-        .into_par_iter()
-        .filter(|it| markdown::may_have_unknown(it.published().text));
-    let found = texts.flat_map_iter(|text| {
+    parallel::flat_map(catalog.docs.iter().flat_map(|it| it.texts()), |text| {
+        let may_have_any = markdown::may_have_unknown(text.published().text);
+        let marks = if may_have_any {
+            &text.outline().unknown[..]
+        } else {
+            &[]
+        };
         let mut seen = foldhash::HashSet::default();
-        let marks = text
-            .outline()
-            .unknown
-            .iter()
-            .filter(move |(_, mark)| seen.insert(mark));
+        let marks = marks.iter().filter(move |(_, mark)| seen.insert(mark));
         marks.map(|(line, mark)| {
             let (message, hint) = match &**mark {
                 "$" => (
@@ -39,6 +36,5 @@ pub(super) fn unknown(catalog: &Catalog) -> Vec<Diagnostic> {
                 .hint(hint)
                 .caused_by(mark)
         })
-    });
-    found.collect()
+    })
 }

@@ -28,7 +28,6 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use generated::{ignored_by_git, is_export_outdated};
-use rayon::prelude::*;
 pub use requests::{refused, unsupported};
 
 use crate::bundle::Bundle;
@@ -38,6 +37,7 @@ use crate::diagnostic::{Code, Diagnostic, Kind, Level};
 use crate::files::Files;
 use crate::llm::Counter;
 use crate::load;
+use crate::parallel;
 use crate::release::Releases;
 
 /// What the checks look at.
@@ -157,11 +157,7 @@ pub fn run(subject: Subject<'_>, findings: Findings) -> Vec<Diagnostic> {
                     .any(|code| raised.contains(code) || wanted.contains(code))
         }
     };
-    CHECKS
-        .par_iter()
-        .filter(is_due)
-        .flat_map_iter(|check| (check.run)(subject))
-        .collect()
+    parallel::flat_map(CHECKS.iter().filter(is_due), |check| (check.run)(subject))
 }
 
 /// The checks that an edit of `document` can fail, but for pasted copies, which take all texts.
@@ -197,7 +193,7 @@ pub fn of_document(subject: Subject<'_>, document: &Document) -> Vec<Diagnostic>
         &|| environments::of_bundles(subject, of_bundles),
         &|| usage::long_injected_files(subject.deployments),
     ];
-    checks.par_iter().flat_map_iter(|check| check()).collect()
+    parallel::flat_map(checks, |check| check())
 }
 
 /// What is wrong with each text by itself, wherever it is used.

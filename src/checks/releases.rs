@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::prelude::*;
-
 use super::{Subject, models};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name::shell_word;
+use crate::parallel;
 use crate::release::{self, record_path};
 use crate::text::numbers::listed;
 
@@ -17,12 +16,9 @@ pub(super) fn revoked(
 ) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for (environment, released) in releases {
-        found.par_extend(
-            released
-                .agents
-                .par_iter()
-                .flat_map_iter(|(_, release)| release::revoked(release, released, catalog)),
-        );
+        found.extend(parallel::flat_map(released.agents.values(), |release| {
+            release::revoked(release, released, catalog)
+        }));
         let broken = released.broken_handoffs().filter(|_| released.is_whole);
         for (release, target, language) in broken {
             let agent = &release.source;

@@ -1,9 +1,8 @@
 //! What must not be in any text: credentials, and characters that hide something.
 
-use rayon::prelude::*;
-
 use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic, Fix, Location};
+use crate::parallel;
 use crate::text::numbers::counted;
 use crate::text::source::Source;
 use crate::text::{credentials, invisible};
@@ -13,8 +12,7 @@ const TAGS: u32 = 0xE0000;
 const MOST_SPELLED: usize = 80;
 
 pub(super) fn credentials_and_hidden_characters(catalog: &Catalog) -> Vec<Diagnostic> {
-    let sources: Vec<_> = catalog.inputs().map(|input| input.source).collect();
-    let found = sources.into_par_iter().flat_map_iter(|source| {
+    parallel::flat_map(catalog.inputs().map(|input| input.source), |source| {
         let mut found = credentials(source);
         if !found.is_empty()
             && catalog
@@ -27,8 +25,7 @@ pub(super) fn credentials_and_hidden_characters(catalog: &Catalog) -> Vec<Diagno
         }
         found.extend(hidden_characters(source));
         found
-    });
-    found.collect()
+    })
 }
 
 fn credentials(source: &Source) -> Vec<Diagnostic> {

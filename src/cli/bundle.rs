@@ -9,6 +9,7 @@ use crate::diagnostic::Code;
 use crate::files::Files;
 use crate::language::Language;
 use crate::llm::{Provider, RequestFormat};
+use crate::order::IntoMap;
 use crate::project::digests::{self, Shipment};
 use crate::project::history::Subject;
 use crate::project::revision::{self, Revision};
@@ -112,7 +113,7 @@ pub(super) fn run(mut args: Args, folder: Folder) -> Result<(), Failure> {
     };
     if !args.set.is_empty() {
         json = json
-            .with_values(&args.set.into_iter().collect())
+            .with_values(&args.set.into_iter().into_map())
             .map_err(|error| Failure::usage(error, "give each as `--set NAME=VALUE`"))?;
     }
     let Some(format) = format else {

@@ -1,12 +1,12 @@
 //! `katalog eval`.
 
-use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 
 use super::console::{self, ReportFormat};
 use super::{Failure, Folder};
 use crate::diagnostic::Kind;
 use crate::eval::{Comment, Outcome, Run, Runner, Suite};
+use crate::order::IntoSet;
 use crate::project::state::{Finder, State};
 use crate::project::{Agents, Options, Project};
 use crate::text::diff::readable;
@@ -168,7 +168,7 @@ pub(super) fn verdict(runs: &[Run], which: &str) -> Result<(), Failure> {
         );
     }
     let skipped = Vec::from_iter(runs.iter().filter(|run| run.outcome == Outcome::NotRun));
-    for why in BTreeSet::from_iter(skipped.iter().flat_map(|run| &run.reasons)) {
+    for why in skipped.iter().flat_map(|run| &run.reasons).into_set() {
         console::warning(
             &format!("saved questions were not run: {why}"),
             "set it to have them asked",

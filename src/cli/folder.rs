@@ -1,6 +1,5 @@
 //! Finds the project that a command is about.
 
-use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 use super::{Failure, console};
@@ -8,6 +7,7 @@ use crate::author::Workspace;
 use crate::catalog::{Audience, Catalog};
 use crate::files::Files;
 use crate::name;
+use crate::order::IntoSet;
 use crate::project::{self, Agents, Options, Project};
 
 /// The project's folder, if the command line names one.
@@ -115,7 +115,7 @@ pub(super) fn warn_of_unknown_team(catalog: &Catalog, audience: &Audience) {
     if let Audience::Team(raw) = audience
         && !audience.is_among(teams())
     {
-        let hint = name::suggestion(raw, teams().collect::<BTreeSet<_>>());
+        let hint = name::suggestion(raw, teams().into_set());
         console::warning(
             &format!("the team `{raw}` owns nothing and was granted nothing"),
             &hint,

@@ -1,17 +1,16 @@
 //! `katalog import tools`.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use similar::TextDiff;
+use std::collections::BTreeMap;
 
 use super::{Failure, Folder, Saving, console};
 use crate::author::{self, Imported, Listing, Workspace};
-use crate::catalog::CodingTool;
 use crate::diagnostic::Code;
 use crate::files::Change;
 use crate::llm::Tokens;
+use crate::order::{IntoMap, IntoSet};
 use crate::project::{Agents, Options, Project};
 use crate::text::credentials::mask;
+use crate::text::diff::{self, LineKind};
 use crate::text::numbers::counted;
 use crate::text::table::{Align, Table};
 use crate::{checks, diagnostic};
@@ -79,13 +78,13 @@ fn costs(before: &Project, after: &Project) -> Table {
             .deployments
             .iter()
             .filter_map(|it| it.source.as_ref());
-        BTreeMap::<CodingTool, Tokens>::from_iter(
-            bundles.filter_map(|it| Some((it.agent.origin.tool()?, it.cost.turn()))),
-        )
+        bundles
+            .filter_map(|it| Some((it.agent.origin.tool()?, it.cost.turn())))
+            .into_map()
     });
     let mut table = Table::new([Align::Left, Align::Right, Align::Right]);
     table.heading(["Tokens at the start", "Before", "After"]);
-    for tool in BTreeSet::from_iter(before.keys().chain(after.keys())) {
+    for tool in before.keys().chain(after.keys()).into_set() {
         let [before, after] =
             [&before, &after].map(|all| all.get(tool).map_or("0".to_owned(), Tokens::to_string));
         table.row([tool.name().to_owned(), before, after]);
@@ -111,12 +110,12 @@ fn remarks(imported: &Imported) -> String {
     for [(first, ours), (second, theirs)] in &remarks.drifted {
         lines.push(format!("  {first} and {second}"));
         let (ours, theirs) = (format!("{ours}\n"), format!("{theirs}\n"));
-        let diff = TextDiff::from_lines(&ours, &theirs);
-        let changed = diff
-            .iter_all_changes()
-            .filter(|it| it.tag() != similar::ChangeTag::Equal && !it.value().trim().is_empty());
+        let mut changed = diff::unified(&ours, &theirs, 0);
+        changed.retain(|it| it.kind != LineKind::Hunk && !it.text.trim().is_empty());
         let changed = Vec::from_iter(
-            changed.map(|it| format!("    {} {}", it.tag(), mask(it.value().trim_end()))),
+            changed
+                .iter()
+                .map(|it| format!("    {} {}", it.kind.sign(), mask(it.text.trim_end()))),
         );
         lines.extend(changed.iter().take(MOST_LINES).cloned());
         lines.extend((changed.len() > MOST_LINES).then(|| {

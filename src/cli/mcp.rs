@@ -61,7 +61,9 @@ fn serve_authoring(audience: Audience, folder: &Folder) -> Result<(), Failure> {
         "Serving",
         "the catalogue over MCP on standard input and output",
     );
-    Ok(mcp::serve(AuthoringService::new(&root, audience))?)
+    Ok(mcp::serve(Box::new(AuthoringService::new(
+        &root, audience,
+    )))?)
 }
 
 fn serve_agent(
@@ -108,5 +110,5 @@ fn serve(first: BundleJson<'static>, source: impl BundleSource) -> Result<(), Fa
     let what = format!("`{agent}` in `{language}` over MCP on standard input and output");
     console::status("Serving", what);
     let service = AgentService::new(first, source, |news| console::message(news));
-    Ok(mcp::serve(service)?)
+    Ok(mcp::serve(Box::new(service))?)
 }

@@ -10,6 +10,7 @@ use serde_json::json;
 use super::console::{self, Format};
 use super::{Failure, Folder, Saving};
 use crate::author;
+use crate::order::Order;
 use crate::project::{Agents, Options};
 use crate::text::diff::readable;
 use crate::text::numbers::{counted, grouped, listed};
@@ -185,7 +186,7 @@ fn table(sums: &Sums, period: String) -> Table {
         .into_iter()
         .for_each(|(label, text)| table.row([label.to_owned(), text]));
     let mut names = Vec::from_iter(sums.reads.iter().chain(&sums.skills));
-    names.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+    names.order_by_key(|(_, count)| std::cmp::Reverse(**count));
     let reads = match (sums.watched, &names[..]) {
         (0, []) => "not recorded in these traces".to_owned(),
         (_, []) => "none".to_owned(),

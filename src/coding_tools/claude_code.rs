@@ -1,6 +1,6 @@
 //! Claude Code: `CLAUDE.md` with its imports, and rules that may be scoped to paths.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobSet};
@@ -22,6 +22,7 @@ use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::InputFile;
 use crate::llm::RawCount;
 use crate::markdown::regions::without_block_comments;
+use crate::order::IntoSet;
 use crate::text::numbers::counted;
 
 pub(super) const RULES: &str = ".claude/rules/";
@@ -78,7 +79,7 @@ struct Settings {
 fn load(loader: &mut Loader<'_>) {
     let repository = loader.repository;
     let mut guides = guides(repository, "CLAUDE.md");
-    let own: BTreeSet<_> = guides.iter().map(|(folder, _)| *folder).collect();
+    let own = guides.iter().map(|(folder, _)| *folder).into_set();
     let is_hidden = |folder: &str| own.contains("") || own.contains(folder);
     let (hidden, shown): (Vec<_>, Vec<_>) = self::guides(repository, "AGENTS.md")
         .into_iter()

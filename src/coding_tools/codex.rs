@@ -1,6 +1,5 @@
 //! Codex: one `AGENTS.md` for each folder from the root down, within one budget of bytes.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::agents::{self, MarkdownAgent};
@@ -16,6 +15,7 @@ use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::Files;
 use crate::llm::RawCount;
 use crate::name::ProjectPath;
+use crate::order::IntoMap;
 use crate::text::numbers::{counted, grouped};
 use crate::text::source::Source;
 use crate::yaml::{self, Node, Value};
@@ -74,7 +74,7 @@ fn load(loader: &mut Loader<'_>) {
         .rev()
         .map(String::as_str)
         .chain([GUIDE, OVERRIDE]);
-    let chosen: BTreeMap<_, _> = names.flat_map(|name| repository.named(name)).collect();
+    let chosen = names.flat_map(|name| repository.named(name)).into_map();
     // The folders above the current one, each with the bytes that are spent up to and with it.
     let mut above = Vec::<(&str, usize)>::new();
     for (folder, found) in chosen {

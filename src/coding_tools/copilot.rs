@@ -15,6 +15,7 @@ use super::{claude_code, globs};
 use crate::catalog::Frame;
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::llm::RawCount;
+use crate::order::Order;
 use crate::text::numbers::counted;
 
 const GUIDE: &str = ".github/copilot-instructions.md";
@@ -69,7 +70,7 @@ fn load(loader: &mut Loader<'_>) {
         .iter()
         .flat_map(|name| repository.named_in_any_case(name))
         .collect();
-    guides.sort_by_key(|(folder, _)| *folder);
+    guides.order_by_key(|(folder, _)| *folder);
     let mut sent = HashSet::new();
     for (folder, found) in guides {
         let Some(file) = repository.open(found) else {

@@ -9,6 +9,7 @@ use super::globs::Dialect;
 use super::loader::{Loader, Role, When};
 use super::{agents, claude_code, skills};
 use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::order::Order;
 use crate::text::numbers::grouped;
 
 pub(super) const RULES: &str = ".cursor/rules/";
@@ -52,7 +53,7 @@ fn load(loader: &mut Loader<'_>) {
     let mut guides = [repository.named("AGENTS.md"), repository.named("CLAUDE.md")].concat();
     guides.extend(repository.find(OLD_RULES).map(|found| ("", found)));
     guides.retain(|(folder, _)| !folder.ends_with(".claude/"));
-    guides.sort_by_key(|(folder, _)| *folder);
+    guides.order_by_key(|(folder, _)| *folder);
     for (folder, found) in guides {
         if let Some(file) = repository.open(found) {
             add_guide(loader, &file, folder);

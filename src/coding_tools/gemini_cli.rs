@@ -13,6 +13,7 @@ use crate::catalog::Frame;
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::Files;
 use crate::llm::RawCount;
+use crate::order::Order;
 
 const GUIDE: &str = "GEMINI.md";
 const SETTINGS: &str = ".gemini/settings.json";
@@ -96,7 +97,7 @@ fn load(loader: &mut Loader<'_>) {
             .filter(|name| *name != GUIDE),
     );
     let mut guides: Vec<_> = names.flat_map(|name| repository.named(name)).collect();
-    guides.sort_by_key(|(folder, _)| *folder);
+    guides.order_by_key(|(folder, _)| *folder);
     for (folder, found) in guides {
         let (Some(file), when) = (repository.open(found), When::in_folder(folder)) else {
             continue;

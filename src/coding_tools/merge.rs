@@ -1,6 +1,6 @@
 //! Puts what the tools load into the catalogue: each file once, and under a name that is free.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::agents::MarkdownAgent;
@@ -15,6 +15,7 @@ use crate::catalog::{
 };
 use crate::language::Localized;
 use crate::name::{self, ProjectPath, numbered};
+use crate::order::{IntoMap, Order};
 
 /// All that was read of one repository. Its paths start from `folder`.
 #[derive(Default)]
@@ -56,7 +57,7 @@ pub(super) fn merge(repositories: Vec<ToolFiles>, catalog: &mut Catalog) -> Vec<
         );
         add_documents(&mut catalog.docs, all.docs.iter(), &all.folder);
         let mut skills: Vec<_> = all.skills.0.iter().collect();
-        skills.sort_by_key(|(path, _)| *path);
+        skills.order_by_key(|(path, _)| *path);
         let skills = skills
             .into_iter()
             .flat_map(|(_, read)| read)
@@ -230,7 +231,7 @@ pub fn add_agents(agents: Vec<Agent>, catalog: &mut Catalog) {
         agent.record_settings([], context.collect(), skills.collect());
         catalog.agents.push(Arc::new(agent));
     }
-    catalog.agents.sort_by(|a, b| a.id.cmp(&b.id));
+    catalog.agents.order_by(|a, b| a.id.cmp(&b.id));
 }
 
 fn add_documents<'a>(
@@ -238,9 +239,9 @@ fn add_documents<'a>(
     files: impl Iterator<Item = &'a Arc<File>>,
     folder: &str,
 ) {
-    let mut new: BTreeMap<_, _> = files
+    let mut new = files
         .map(|file| (file.path().within(folder), file))
-        .collect();
+        .into_map();
     for text in documents.iter().flat_map(|document| document.texts()) {
         new.remove(text.path());
     }
@@ -254,7 +255,7 @@ fn add_documents<'a>(
         document.slug = numbered(&document.slug, |slug| slugs.insert(slug.to_owned()));
         documents.push(Arc::new(document));
     }
-    documents.sort_by(|a, b| a.name.cmp(&b.name));
+    documents.order_by(|a, b| a.name.cmp(&b.name));
 }
 
 /// Two skills may share a name, as no agent has both.
@@ -268,5 +269,5 @@ fn add_skills(skills: &mut Vec<Arc<Skill>>, new: impl Iterator<Item = Skill>) {
         skill.document.slug = numbered(&skill.slug, |slug| slugs.insert(slug.to_owned()));
         skills.push(Arc::new(skill));
     }
-    skills.sort_by(|a, b| a.name.cmp(&b.name));
+    skills.order_by(|a, b| a.name.cmp(&b.name));
 }

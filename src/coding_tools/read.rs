@@ -15,6 +15,7 @@ use crate::catalog::{Access, Agent, Catalog, CodingTool, Settings, SkillFile};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::files::{Files, InputFile, Walk, git};
 use crate::name::ProjectPath;
+use crate::order::IntoSet;
 
 const EVERYTHING: Walk = Walk {
     is_wanted: |path| {
@@ -60,7 +61,7 @@ pub fn read(
     let repositories = repositories::divide(files, &shared, catalog, surroundings);
     if is_off {
         diagnostics.extend(switched_off(
-            &repositories.iter().flat_map(present).collect(),
+            &repositories.iter().flat_map(present).into_set(),
         ));
         return Pending::default();
     }
@@ -69,7 +70,7 @@ pub fn read(
     for repository in repositories {
         let (folder, mut found) = (repository.folder.clone(), Vec::new());
         let tools = if is_project {
-            settings.sources.iter().copied().collect()
+            settings.sources.iter().copied().into_set()
         } else {
             present(&repository)
         };
@@ -152,7 +153,7 @@ pub fn tools_in(files: &Files, found: Vec<InputFile>, catalog: &Catalog) -> BTre
         .copied()
         .filter(has_own)
         .chain(present(&repository))
-        .collect()
+        .into_set()
 }
 
 fn load(
@@ -229,7 +230,7 @@ fn present(repository: &Repository<'_>) -> BTreeSet<CodingTool> {
         .filter(|tool| {
             repository.record.tools.contains(tool) || (description(*tool).is_present)(repository)
         })
-        .collect()
+        .into_set()
 }
 
 /// Each file is reported for the first of `tools` that skips it.

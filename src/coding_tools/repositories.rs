@@ -3,6 +3,7 @@
 use super::repository::{Repository, Surroundings};
 use crate::catalog::Catalog;
 use crate::files::{Files, InputFile, Shared};
+use crate::order::Order;
 
 /// The folder itself comes first. A submodule is part of the repository that has it.
 pub(super) fn divide<'a>(
@@ -19,7 +20,7 @@ pub(super) fn divide<'a>(
             .map(String::as_str)
             .filter(|folder| !is_submodule(files, folder)),
     );
-    folders.sort_unstable();
+    folders.order();
     let mut own = vec![Vec::new(); folders.len()];
     for file in &shared.found {
         let at = file

@@ -3,8 +3,6 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use rayon::prelude::*;
-
 use super::SKILL_FILE;
 use super::exported::Record;
 use super::file::File;
@@ -13,6 +11,8 @@ use crate::catalog::{Access, Catalog, Settings};
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::files::{Files, InputFile, StoredJson, under};
 use crate::name::ProjectPath;
+use crate::order::Order;
+use crate::parallel;
 use crate::text::source::Source;
 
 /// For each text of a project, whether it is restricted.
@@ -182,7 +182,7 @@ impl<'a> Repository<'a> {
             // In a folder of skills, such a file is a template and part of its skill.
             .filter(|(folder, _)| !self.is_in_skill(folder))
             .collect();
-        files.sort_by_key(|(folder, _)| *folder);
+        files.order_by_key(|(folder, _)| *folder);
         files
     }
 
@@ -219,8 +219,7 @@ impl<'a> Repository<'a> {
     ) -> impl Iterator<Item = (&'f InputFile, Arc<File>)> + use<'f, F> {
         let files: Vec<_> = files.collect();
         let open = |found| Some((found, self.open(found)?));
-        let opened: Vec<_> = files.into_par_iter().filter_map(open).collect();
-        opened.into_iter()
+        parallel::map(files, open).into_iter().flatten()
     }
 
     /// Just the text, under the path by which it was found.

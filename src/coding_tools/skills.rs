@@ -3,8 +3,6 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::SKILL_FILE;
 use super::file::File;
 use super::front_matter::Syntax;
@@ -15,6 +13,8 @@ use crate::catalog::{Document, Format, Origin, Skill, SkillFile};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::InputFile;
 use crate::name::ProjectPath;
+use crate::order::Order;
+use crate::parallel;
 
 /// How one tool takes its skills.
 #[derive(Clone, Copy)]
@@ -103,17 +103,15 @@ impl Skills {
             .flat_map(|folder| mains(folder, rules, repository))
             .collect();
         let unread = mains
-            .par_iter()
+            .iter()
             .filter(|(.., main)| !self.0.contains_key(&main.path));
-        let read: Vec<_> = unread
-            .map(|(.., main)| {
-                let mut found = Vec::new();
-                (
-                    (main.path.clone(), skill(main, repository, &mut found)),
-                    found,
-                )
-            })
-            .collect();
+        let read = parallel::map(unread, |(.., main)| {
+            let mut found = Vec::new();
+            (
+                (main.path.clone(), skill(main, repository, &mut found)),
+                found,
+            )
+        });
         for ((path, skill), found) in read {
             self.0.insert(path, skill);
             loader.diagnostics.extend(found);
@@ -170,7 +168,7 @@ fn mains<'a>(
         )
     });
     mains.retain(|(scope, _)| rules.is_nested || scope.is_empty());
-    mains.sort_by_key(|(_, main)| main.path.folder());
+    mains.order_by_key(|(_, main)| main.path.folder());
     if rules.depth != Depth::Any {
         // A `SKILL.md` inside a skill is one of that skill's files.
         mains.dedup_by(|(_, inner), (_, outer)| {

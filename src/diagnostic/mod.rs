@@ -11,6 +11,7 @@ pub use location::Location;
 use serde::Serialize;
 
 use crate::name::{self, ProjectPath};
+use crate::order::Order;
 use crate::text::credentials;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -193,7 +194,7 @@ fn masked(text: impl AsRef<str>) -> String {
 pub fn tidy(diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.retain(|diagnostic| diagnostic.level != Level::Off);
     diagnostics
-        .sort_by(|a, b| (&a.location, a.code, &a.message).cmp(&(&b.location, b.code, &b.message)));
+        .order_by(|a, b| (&a.location, a.code, &a.message).cmp(&(&b.location, b.code, &b.message)));
     diagnostics.dedup();
     let mut first_with = foldhash::HashMap::<_, usize>::default();
     for found in std::mem::take(diagnostics) {

@@ -7,6 +7,7 @@ use super::suite::Suite;
 use crate::ask::Answer;
 use crate::bundle::{Bundle, Team};
 use crate::catalog::{Audience, Catalog, View};
+use crate::order::Order;
 use crate::project::Project;
 use crate::review::render::{markdown_block, markdown_code};
 use crate::text::numbers::counted;
@@ -119,7 +120,7 @@ impl<'a> Comment<'a> {
         let is_shown =
             |run: &&Run| run.outcome != Outcome::Waiting && self.view.agent(&run.agent).is_some();
         let mut shown = Vec::from_iter(self.runs.iter().filter(is_shown));
-        shown.sort_by_key(|run| !run.has_failed());
+        shown.order_by_key(|run| !run.has_failed());
         shown
     }
 

@@ -23,6 +23,7 @@ pub use trial::Trial;
 use crate::ask::{self, Conversation};
 use crate::bundle::Bundle;
 use crate::catalog::{Eval, EvalTrigger, Question};
+use crate::parallel;
 use crate::project::Project;
 use crate::publish::{self, Artifact, Destination, Output, Part, Plan};
 
@@ -85,7 +86,7 @@ impl Runner<'_> {
         self.run_commands(suites, &mut due, &threads)?;
         // Nothing is left to clean up by now, so Ctrl-C ends the questions at once.
         threads.install(|| {
-            due.par_iter_mut().with_max_len(1).for_each(|job| {
+            parallel::map(due, |job| {
                 if let Some(question) = job.eval.question() {
                     job.timed(|job| self.ask(question, job));
                 }

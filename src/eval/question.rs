@@ -1,6 +1,6 @@
 //! Puts a saved question to an agent, and holds the answer to what is expected.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::ask::{self, Answer, Asker, Conversation};
@@ -9,6 +9,7 @@ use crate::catalog::{Catalog, Expectation, Question, Words};
 use crate::language::Language;
 use crate::llm::reply::{Call, End};
 use crate::name;
+use crate::order::IntoSet;
 
 struct Saved<'a>(&'a BTreeMap<String, String>);
 
@@ -90,10 +91,7 @@ pub(super) fn faults<'a>(
         }
     }
     if let Some(calls) = calls {
-        let (expected, made) = (
-            BTreeSet::from_iter(calls),
-            BTreeSet::from_iter(&answer.calls),
-        );
+        let (expected, made) = (calls.into_set(), (&answer.calls).into_set());
         found.extend(
             expected
                 .difference(&made)

@@ -10,6 +10,7 @@ use crate::coding_tools::exported::{self, BEGIN, Block, BlockText, END, Record, 
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::{self, Change, Content, Files, Step, StoredJson};
 use crate::name::ProjectPath;
+use crate::order::IntoSet;
 use crate::text::source::{Source, lines};
 use crate::text::{line_end, pretty_json};
 
@@ -113,7 +114,7 @@ fn paths<'a>(
     planned
         .cloned()
         .chain(recorded.map(ProjectPath::from))
-        .collect()
+        .into_set()
 }
 
 fn file(

@@ -6,6 +6,7 @@ use super::plan::Draft;
 use crate::catalog::CodingTool::{self, ClaudeCode, GeminiCli};
 use crate::coding_tools::exported;
 use crate::files::Files;
+use crate::order::Order;
 
 pub(super) const SHARED_GUIDE: &str = "AGENTS.md";
 pub(super) const CLAUDE_GUIDE: &str = "CLAUDE.md";
@@ -62,7 +63,7 @@ pub(super) fn cover<P: Copy + PartialEq>(
             .flat_map(|tool| places_of(*tool)),
     );
     let mut choices = Vec::from_iter(tools.iter().map(|tool| places_of(*tool)));
-    choices.sort_by_key(Vec::len);
+    choices.order_by_key(Vec::len);
     let mut chosen = Vec::new();
     for places in choices {
         if !places.iter().any(|place| chosen.contains(place)) {

@@ -10,6 +10,7 @@ use crate::catalog::{Access, Agent, Catalog, CodingTool, Format, Package, resolv
 use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::files::{Content, Files, InputFile};
 use crate::name::ProjectPath;
+use crate::order::IntoSet;
 use crate::{coding_tools, load};
 
 /// Its paths have all symbolic links resolved.
@@ -134,7 +135,7 @@ impl Draft<'_> {
         &self,
         named: impl IntoIterator<Item = &'t CodingTool>,
     ) -> BTreeSet<CodingTool> {
-        let named = BTreeSet::from_iter(named.into_iter().copied());
+        let named = named.into_iter().copied().into_set();
         if named.is_empty() {
             self.plan.tools.clone()
         } else {

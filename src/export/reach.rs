@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::catalog::{Binding, CodingTool, Delivery, all_in};
 use crate::coding_tools::rule_folders;
+use crate::order::IntoSet;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Extent {
@@ -103,7 +104,7 @@ impl Reach {
             ClaudeCode | GeminiCli => &[Copilot],
             Copilot | Cursor => &[],
         });
-        self.tools.iter().chain(others).copied().collect()
+        self.tools.iter().chain(others).copied().into_set()
     }
 }
 

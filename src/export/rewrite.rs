@@ -7,6 +7,7 @@ use crate::catalog::{Catalog, Format};
 use crate::coding_tools::imports::{self, Dialect};
 use crate::markdown::{self, Address, regions};
 use crate::name::ProjectPath;
+use crate::order::Order;
 use crate::text::replaced;
 
 /// The characters that would end the address of a link.
@@ -119,7 +120,7 @@ pub(super) fn without_imports(
         })
     });
     let mut spans = Vec::from_iter(found.map(|it| it.bare_span(text)));
-    spans.sort_by_key(|span| (span.start, span.end));
+    spans.order_by_key(|span| (span.start, span.end));
     replaced(
         text,
         spans

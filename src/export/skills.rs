@@ -12,6 +12,7 @@ use crate::coding_tools::skill_rules::LONGEST_NAME;
 use crate::coding_tools::{self, SKILL_FILE, USER_ONLY, codex, exported, front_matter, gemini_cli};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name::{self, ProjectPath};
+use crate::order::Order;
 use crate::text::numbers::grouped;
 use crate::{files, yaml};
 
@@ -165,7 +166,7 @@ impl Skills {
         let homes = layout::cover(draft, tools, |tool| {
             // Every tool but Claude Code takes the shared folder, so it is the first choice.
             let mut folders = coding_tools::skill_folders(tool).to_vec();
-            folders.sort_by_key(|folder| !folder.starts_with(".agents/"));
+            folders.order_by_key(|folder| !folder.starts_with(".agents/"));
             folders
         });
         if tools.contains(&Cursor)

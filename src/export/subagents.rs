@@ -1,6 +1,6 @@
 //! Writes agents as each tool's subagents.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use serde_json::{Map, Value};
 
@@ -13,6 +13,7 @@ use crate::catalog::{Agent, CodingTool};
 use crate::coding_tools::{Shelf, exported, subagent_folders};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name::ProjectPath;
+use crate::order::{IntoSet, Order};
 
 /// The manifest of each name that is taken.
 #[derive(Default)]
@@ -76,13 +77,12 @@ impl Subagents {
 fn shelves(draft: &Draft<'_>, agent: &Agent) -> Vec<(Shelf, CodingTool)> {
     let tools = draft.tools_among(agent.coding_tools.keys());
     let needed = layout::cover(draft, &tools, |tool| subagent_folders(tool).to_vec());
-    let with_settings = BTreeSet::from_iter(
-        agent
-            .coding_tools
-            .iter()
-            .filter(|(_, own)| !own.is_empty())
-            .map(|(tool, _)| tool),
-    );
+    let with_settings = agent
+        .coding_tools
+        .iter()
+        .filter(|(_, own)| !own.is_empty())
+        .map(|(tool, _)| tool)
+        .into_set();
     let own = tools
         .iter()
         .filter_map(|tool| Some((*subagent_folders(*tool).first()?, *tool)));
@@ -120,7 +120,7 @@ fn written(
     body: &str,
 ) -> String {
     let mut settings = Vec::from_iter(settings);
-    settings.sort_by_key(|(key, _)| (key != "name", key != "description"));
+    settings.order_by_key(|(key, _)| (key != "name", key != "description"));
     if ending == ".toml" {
         settings.push(("developer_instructions".to_owned(), body.into()));
         let lines = settings

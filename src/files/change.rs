@@ -6,6 +6,7 @@ use std::fmt::Write;
 use super::{Content, Files};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name::ProjectPath;
+use crate::text::diff;
 use crate::text::edit::{self, Edit};
 use crate::text::source::Source;
 
@@ -167,12 +168,11 @@ impl Change {
             };
             let (old_name, new_name) = (name("a", from, before), name("b", path, &step.after));
             let _ = match (text(before), text(&step.after)) {
+                (Ok(old), Ok(new)) if old == new => Ok(()),
                 (Ok(old), Ok(new)) => write!(
                     patch,
-                    "{}",
-                    similar::TextDiff::from_lines(&old, &new)
-                        .unified_diff()
-                        .header(&old_name, &new_name)
+                    "--- {old_name}\n+++ {new_name}\n{}",
+                    hunks(&old, &new)
                 ),
                 _ if *before == step.after => Ok(()),
                 _ => writeln!(patch, "Binary files {old_name} and {new_name} differ"),
@@ -216,4 +216,16 @@ pub fn changed_meanwhile(path: &ProjectPath) -> Diagnostic {
     )
     .at(Location::file(path))
     .hint("run the command again")
+}
+
+/// The hunks of a patch, as git writes them.
+fn hunks(old: &str, new: &str) -> String {
+    let lines = diff::unified(old, new, 3).into_iter().map(|line| {
+        if line.text.ends_with('\n') {
+            line.to_string()
+        } else {
+            format!("{line}\n\\ No newline at end of file\n")
+        }
+    });
+    lines.collect()
 }

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use super::{Entry, Kind, Stamps, Tree, git};
 use crate::name::{self, ProjectPath};
+use crate::order::IntoSet;
 
 /// No system takes a longer path as the target of a link.
 const LONGEST_TARGET: usize = 4096;
@@ -119,10 +120,10 @@ impl Tree for Disk {
                     .ignore(false)
                     .follow_links(true)
                     .build();
-                let shared: BTreeSet<_> = entries
+                let shared = entries
                     .flatten()
                     .filter_map(|entry| Self::new(&start, None).inside(entry.path()))
-                    .collect();
+                    .into_set();
                 Box::new(move |path| !shared.contains(path))
             }
         }

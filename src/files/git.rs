@@ -7,11 +7,12 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 use sha1::{Digest, Sha1};
 use sha2::Sha256;
 
 use crate::name::ProjectPath;
+use crate::order::{IntoMap, IntoSet};
+use crate::parallel;
 use crate::text::source::Source;
 
 #[derive(Debug, thiserror::Error)]
@@ -87,10 +88,10 @@ impl Repository {
 
     /// Most files of a revision are as they are today, and hashing one is quicker than fetching it.
     pub fn with_texts_at_hand(mut self, sources: Vec<Arc<Source>>) -> Self {
-        let hashed = sources
-            .into_par_iter()
-            .map(|source| (blob_hash::<Sha1>(source.text.as_bytes()), source));
-        self.at_hand = hashed.collect();
+        let hashed = parallel::map(sources, |source| {
+            (blob_hash::<Sha1>(source.text.as_bytes()), source)
+        });
+        self.at_hand = hashed.into_iter().collect();
         self
     }
 
@@ -385,7 +386,7 @@ pub fn uncommitted(folder: &Path) -> Result<BTreeSet<ProjectPath>, Error> {
         .split_terminator('\0')
         .filter_map(|entry| entry.get(3..)?.strip_prefix(&prefix))
         .map(ProjectPath::from)
-        .collect())
+        .into_set())
 }
 
 /// The untracked files in `folder` that git ignores, by any rule. A folder's path ends in `/`.
@@ -407,7 +408,7 @@ pub(super) fn links(folder: &Path) -> Result<BTreeMap<ProjectPath, String>, Erro
         let (hash, rest) = entry.strip_prefix("120000 ")?.split_once(' ')?;
         Some((rest.split_once('\t')?.1.into(), hash.to_owned()))
     };
-    Ok(entries.split('\0').filter_map(link).collect())
+    Ok(entries.split('\0').filter_map(link).into_map())
 }
 
 /// Whether git names `bytes` by `hash`, in either of its two kinds of hash.
@@ -425,7 +426,7 @@ fn list_files(folder: &Path, options: &[&str]) -> Result<BTreeSet<ProjectPath>, 
     Ok(paths
         .split_terminator('\0')
         .map(ProjectPath::from)
-        .collect())
+        .into_set())
 }
 
 pub(super) fn git(folder: &Path) -> Command {

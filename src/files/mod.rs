@@ -31,6 +31,7 @@ pub use walk::{OUTPUT_MARKER, Shared, Walk};
 
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name::ProjectPath;
+use crate::order::{IntoMap, Order};
 use crate::text::fingerprint::Fingerprint;
 use crate::text::numbers::grouped;
 use crate::text::runs::{LONGEST_RUN, overlong_run};
@@ -158,7 +159,7 @@ impl Files {
         let inside = change.steps().filter(|(path, _)| !path.starts_with("../"));
         let edits = inside.map(|(path, step)| (self.in_tree(path), step.after.clone()));
         Self {
-            edits: Arc::new((*self.edits).clone().into_iter().chain(edits).collect()),
+            edits: Arc::new((*self.edits).clone().into_iter().chain(edits).into_map()),
             base: self.base.clone(),
             ..Self::new(self.tree.clone(), self.root.clone())
         }
@@ -317,7 +318,7 @@ impl Files {
                 list.push(folder.join(&entry.name));
             }
         }
-        found.sort();
+        found.order();
         self.noted(folder, found)
     }
 

@@ -3,11 +3,12 @@
 //! A rewrite here never changes which values a schema allows. What only a change of meaning could
 //! mend is left for a check to report.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
 use super::provider::RequestFormat;
+use crate::order::IntoMap;
 
 /// The keys that hold schemas by name, a list of schemas, and one schema.
 const NAMED: [&str; 4] = ["properties", "patternProperties", "$defs", "definitions"];
@@ -194,7 +195,10 @@ fn is_recursive(root: &Value) -> bool {
         schema.into_iter().for_each(|it| references(it, &mut found));
         found
     };
-    let mut open = BTreeMap::from_iter(inside("#").into_iter().map(|it| (it, inside(it))));
+    let mut open = inside("#")
+        .into_iter()
+        .map(|it| (it, inside(it)))
+        .into_map();
     // Only the references in a loop are left once those that lead to no open one are struck out.
     while let Some((&end, _)) = open
         .iter()

@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError};
 
 use foldhash::HashSet;
-use rayon::iter::Either;
-use rayon::prelude::*;
 
 use super::bases::{self, Bases, Line, Written};
 use super::bindings::Resolver;
@@ -19,6 +17,8 @@ use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::InputFile;
 use crate::language::Language;
 use crate::name;
+use crate::order::{IntoMap, Order};
+use crate::parallel;
 use crate::text::source::Source;
 use crate::yaml::{FromYaml, Node, Reader, Spanned, Value};
 
@@ -40,28 +40,29 @@ pub(super) fn read(input: &Input<'_>, catalog: &mut Catalog, diagnostics: &mut V
     };
     let manifests = input
         .under(InputFolder::Agents)
-        .par_iter()
+        .iter()
         .filter(|file| is_yaml(&file.path) && !is_sidecar(file));
-    let (written, unread): (Vec<_>, Vec<_>) =
-        manifests.partition_map(|file| match input.files.source(file) {
-            Ok(source) => Either::Left(parse(
-                source,
-                &input.folders.above(&file.path).access,
-                |_| {},
-            )),
-            Err(unread) => Either::Right(unread),
-        });
-    diagnostics.extend(unread);
+    let parsed = parallel::map(manifests, |file| {
+        let access = &input.folders.above(&file.path).access;
+        Ok(parse(input.files.source(file)?, access, |_| {}))
+    });
+    let mut written = Vec::new();
+    for manifest in parsed {
+        match manifest {
+            Ok(manifest) => written.push(manifest),
+            Err(unread) => diagnostics.push(unread),
+        }
+    }
     let of_packages = of_packages(input, catalog);
     let bases = Bases::new(written.iter().chain(&of_packages));
-    let read = Vec::from_par_iter(written.par_iter().map(|own| {
+    let read = parallel::map(&written, |own| {
         let mut found = own.diagnostics.clone();
         let mut reader = Reader {
             source: &own.source,
             diagnostics: &mut found,
         };
         (agents.read(own, &bases, &mut reader), found)
-    }));
+    });
     let wanted = HashSet::from_iter(
         read.iter()
             .flat_map(|(agent, _)| &agent.subagents)
@@ -106,7 +107,7 @@ pub(super) fn read(input: &Input<'_>, catalog: &mut Catalog, diagnostics: &mut V
             catalog.agents.push(Arc::new(agent));
         }
     }
-    catalog.agents.sort_by(|a, b| a.id.cmp(&b.id));
+    catalog.agents.order_by(|a, b| a.id.cmp(&b.id));
     catalog.package_agents = package_agents;
     diagnostics.extend(bases::doubled_variants(catalog));
     runtime::attach(
@@ -250,7 +251,7 @@ impl Agents<'_> {
                 let there = self.resolve(plain, changed, (own, &line, &stale), reader);
                 (name::normalize(name.trim()), Arc::new(there))
             });
-            agent.overrides = overridden.collect();
+            agent.overrides = overridden.into_map();
         }
         agent
     }
@@ -418,7 +419,7 @@ fn turns_by_language(
     match turns {
         ByLanguage::Plain(all) => {
             let share = |at| all / languages.len() + usize::from(at < all % languages.len());
-            languages.iter().cloned().zip((0..).map(share)).collect()
+            languages.iter().cloned().zip((0..).map(share)).into_map()
         }
         ByLanguage::Each(turns) => {
             for (language, _) in turns
@@ -437,7 +438,7 @@ fn turns_by_language(
                 .0
                 .into_iter()
                 .map(|(language, turns)| (language.value, turns))
-                .collect()
+                .into_map()
         }
     }
 }

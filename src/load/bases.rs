@@ -8,6 +8,7 @@ use super::manifest::Manifest;
 use crate::catalog::{Access, Catalog, Variant};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::name;
+use crate::order::Order;
 use crate::text::source::Source;
 use crate::yaml::{FromYaml, Node, Reader, Spanned};
 
@@ -91,7 +92,7 @@ impl<'a> Bases<'a> {
             .values()
             .filter(|it| it.access.allows(&Default::default()));
         let mut ids = Vec::from_iter(open.map(|it| &*it.id));
-        ids.sort_unstable();
+        ids.order();
         Diagnostic::new(Code::UnknownAgent, format!("there is no agent `{raw}`"))
             .quoting(raw)
             .hint(pull_hint(raw).unwrap_or_else(|| name::suggestion(raw, ids)))

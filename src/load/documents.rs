@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::document_settings::ReadText;
@@ -15,6 +14,7 @@ use crate::catalog::{Access, Catalog, Document, Mode, Settings};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::InputFile;
 use crate::language::Language;
+use crate::parallel;
 
 /// Sorted by name.
 pub(super) fn read(
@@ -30,7 +30,7 @@ pub(super) fn read(
         let mut found = Vec::new();
         (document(group, input, folder, settings, &mut found), found)
     };
-    let read_all = || groups.par_iter().map(read).unzip();
+    let read_all = || parallel::map(&groups, read).into_iter().unzip();
     let (documents, found): (Vec<_>, Vec<_>) = match readers(groups.len()) {
         Some(pool) => pool.install(read_all),
         None => read_all(),

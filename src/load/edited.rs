@@ -7,6 +7,7 @@ use crate::catalog::{Catalog, Document};
 use crate::diagnostic::Diagnostic;
 use crate::files::Files;
 use crate::name::ProjectPath;
+use crate::order::IntoSet;
 
 /// `catalog` with `document` as `files` has it, of which `edited` may be a new text. It gives `None`
 /// where the edit may change who gets the document, since that takes a whole load.
@@ -17,8 +18,9 @@ pub fn one_document(
     edited: &ProjectPath,
 ) -> Option<(Catalog, Vec<Diagnostic>)> {
     let texts = document.texts().map(|it| it.path()).chain([edited]);
-    let paths =
-        BTreeSet::from_iter(texts.flat_map(|it| [it.clone(), format!("{it}.meta.yaml").into()]));
+    let paths = texts
+        .flat_map(|it| [it.clone(), format!("{it}.meta.yaml").into()])
+        .into_set();
     let listed = Vec::from_iter(paths.into_iter().filter_map(|path| files.file(path)));
     let (input, mut found) = (Input::new(files, &listed), Vec::new());
     let mut alone = Catalog {

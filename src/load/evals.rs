@@ -6,6 +6,7 @@ use super::values::{self, ByLanguage, Translatable};
 use crate::catalog::{Agent, Eval, EvalTrigger, Expectation, Question, Test, Words};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::Language;
+use crate::order::IntoMap;
 use crate::yaml::{Entries, FromYaml, List, Node, Reader, Spanned, record};
 
 record! {
@@ -91,7 +92,7 @@ pub(super) fn add(
                         .filter_map(|(tag, text)| {
                             values::configured(tag, languages, reader).zip(Some(text))
                         })
-                        .collect(),
+                        .into_map(),
                 ),
             }
         }))
@@ -122,13 +123,13 @@ pub(super) fn add(
         Some(run) if ask.is_empty() && !is_for_question => Some(Test::Command { run }),
         None if !ask.is_empty() => Some(Test::Question(Box::new(Question {
             ask,
-            variables: variables.unwrap_or_default().0.into_iter().collect(),
+            variables: variables.unwrap_or_default().0.into_iter().into_map(),
             tools: tools
                 .unwrap_or_default()
                 .0
                 .into_iter()
                 .map(result)
-                .collect(),
+                .into_map(),
             expect,
         }))),
         _ => None,

@@ -11,6 +11,7 @@ use crate::catalog::{Access, Mode, Visibility};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::Files;
 use crate::name::ProjectPath;
+use crate::order::Order;
 use crate::text::source::Source;
 use crate::yaml::{Reader, Spanned, record};
 
@@ -84,7 +85,7 @@ impl<'a> Folders<'a> {
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner);
         diagnostics.append(&mut state.diagnostics);
-        state.sources.sort_by(|a, b| a.0.path.cmp(&b.0.path));
+        state.sources.order_by(|a, b| a.0.path.cmp(&b.0.path));
         state.sources
     }
 }

@@ -11,6 +11,7 @@ use crate::catalog::{Format, Settings};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::{Files, InputFile};
 use crate::language::Language;
+use crate::order::Order;
 
 /// One language of one document.
 pub(super) struct Member<'a> {
@@ -94,7 +95,7 @@ pub(super) fn group<'a>(
                 .and_then(|own| languages.iter().position(|known| known == own))
                 .unwrap_or(0)
         };
-        members.sort_by_key(rank);
+        members.order_by_key(rank);
         let mut kept: Vec<Member> = Vec::new();
         for member in members.drain(..) {
             let is_rival = |other: &&Member| {

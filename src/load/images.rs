@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
-
 use super::Input;
 use crate::catalog::layout::{is_image, is_project_input};
 use crate::catalog::{Audience, Catalog, Image, Package};
 use crate::diagnostic::{Diagnostic, Level};
 use crate::files::{InputFile, Kind};
 use crate::name::ProjectPath;
+use crate::order::Order;
+use crate::parallel;
 
 /// Fills in `images` and `linked_paths`. What is not found is left to the check of links.
 /// A coding tool's file may show only the images `of_tools`.
@@ -19,8 +19,7 @@ pub(super) fn read(
     catalog: &mut Catalog,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    let texts: Vec<_> = catalog.markdown_texts().collect();
-    let named = texts.par_iter().flat_map_iter(|&(text, access)| {
+    let mut named = parallel::flat_map(catalog.markdown_texts(), |(text, access)| {
         let is_own = is_project_input(text.path()) || text.path().top() == Package::FOLDER;
         let links = text.local_links().filter(|(_, to)| !to.path.is_empty());
         let paths = links.filter_map(|(_, to)| {
@@ -43,8 +42,7 @@ pub(super) fn read(
         });
         paths.map(move |path| (path, access.clone(), is_own))
     });
-    let mut named: Vec<_> = named.collect();
-    named.sort_by(|a, b| a.0.cmp(&b.0));
+    named.order_by(|a, b| a.0.cmp(&b.0));
 
     let restricted_skills: Vec<_> = catalog
         .skills

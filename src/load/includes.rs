@@ -1,6 +1,5 @@
 //! Puts into each docs page the files that it includes, if all its readers may see them.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -14,6 +13,7 @@ use crate::files::{InputFile, Walk};
 use crate::markdown::includes::{self, Include, Piece};
 use crate::markdown::{self, Dialect};
 use crate::name::ProjectPath;
+use crate::order::{IntoMap, IntoSet};
 use crate::text::replaced;
 use crate::text::source::Source;
 
@@ -346,7 +346,7 @@ impl Library<'_> {
             .languages
             .iter()
             .flat_map(|it| links.versions(&plain, it));
-        let paths = BTreeSet::from_iter(all.chain([path.clone()]));
+        let paths = all.chain([path.clone()]).into_set();
         paths.into_iter().filter_map(|it| self.input.files.file(it))
     }
 
@@ -359,10 +359,10 @@ impl Library<'_> {
                 && Format::of_path(path) == Some(Format::Md)
                 && !self.inputs.contains_key(path)
         });
-        let files = BTreeMap::from_iter(
-            read.flat_map(|(path, _)| self.versions(path))
-                .map(|it| (it.path.clone(), it)),
-        );
+        let files = read
+            .flat_map(|(path, _)| self.versions(path))
+            .map(|it| (it.path.clone(), it))
+            .into_map();
         let found = files.values().filter_map(|file| {
             let original = links
                 .originals(&file.path)

@@ -9,6 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Level};
 use crate::files::Files;
 use crate::language::{Language, Localized};
 use crate::name::ProjectPath;
+use crate::order::Order;
 use crate::text::source::Source;
 use crate::yaml::{self, FromYaml, List, Node, Reader, Value};
 
@@ -82,7 +83,7 @@ impl MkDocsFile {
     /// Those of the plugin `i18n`, with its default first, or else that of the theme.
     pub fn languages(&self) -> Vec<Language> {
         let mut locales = Vec::from_iter(self.locales());
-        locales.sort_by_key(|(_, it)| it.get("default").and_then(Node::as_str) != Some("true"));
+        locales.order_by_key(|(_, it)| it.get("default").and_then(Node::as_str) != Some("true"));
         let of_theme = || {
             self.root
                 .get("theme")

@@ -1,7 +1,6 @@
 //! Reads `nav` in `katalog.yaml`, which has the form of MkDocs.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -11,6 +10,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::language::Localized;
 use crate::markdown::Target;
 use crate::name;
+use crate::order::IntoSet;
 use crate::yaml::{FromYaml, List, Node, Reader, Spanned, Value};
 
 impl FromYaml for NavEntry {
@@ -50,7 +50,7 @@ pub(super) fn unknown_pages(catalog: &Catalog) -> Vec<Diagnostic> {
     let folders = names
         .clone()
         .flat_map(|name| name.match_indices('/').map(|(at, _)| &name[..at]));
-    let known: BTreeSet<_> = names.chain(folders).collect();
+    let known = names.chain(folders).into_set();
     let places = catalog
         .settings
         .nav_places()

@@ -14,6 +14,7 @@ use crate::diagnostic::{Code, Diagnostic, Level, Location};
 use crate::files::{self, Files, InputFile, StoredJson, Walk};
 use crate::language::Language;
 use crate::name;
+use crate::order::Order;
 
 /// `katalog.lock`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -235,8 +236,8 @@ fn add(package: &str, own: &Catalog, catalog: &mut Catalog) {
         };
         Arc::new(skill)
     }));
-    catalog.files.sort_by(|a, b| a.name.cmp(&b.name));
-    catalog.skills.sort_by(|a, b| a.name.cmp(&b.name));
+    catalog.files.order_by(|a, b| a.name.cmp(&b.name));
+    catalog.skills.order_by(|a, b| a.name.cmp(&b.name));
 }
 
 fn invalid(message: &str, place: Location) -> Diagnostic {

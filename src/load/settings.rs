@@ -17,6 +17,7 @@ use crate::diagnostic::{Code, Diagnostic, Levels, Location};
 use crate::files::Files;
 use crate::language::Language;
 use crate::llm::{Encoding, ModelSettings, ModelTable, RequestFormat, TokenizerSettings};
+use crate::order::{IntoMap, IntoSet, Order};
 use crate::text::source::Source;
 use crate::usage::Usage;
 use crate::yaml::{Entries, List, Reader, Spanned, record};
@@ -177,7 +178,7 @@ impl SettingsFile {
         let counts = tokenizers::counts(files).map_err(|found| reader.diagnostics.push(found));
         let ledger = super::usage::ledger(files).map_err(|found| reader.diagnostics.push(found));
         let mut formats = self.formats.unwrap_or_default().0;
-        formats.sort();
+        formats.order();
         formats.dedup();
         let base_url = self.base_url.and_then(|url| web_address(url, reader));
         let edit_url = self.edit_url.and_then(|url| web_address(url, reader));
@@ -192,7 +193,7 @@ impl SettingsFile {
                 .0
                 .into_iter()
                 .map(|(key, label)| (key, label.resolve(&languages, reader)))
-                .collect()
+                .into_map()
         });
         let mut translated = mkdocs.map(MkDocsFile::sections).unwrap_or_default();
         translated.extend(sections);
@@ -214,7 +215,7 @@ impl SettingsFile {
                 .0
                 .into_iter()
                 .map(|(team, names)| (team, names.0))
-                .collect(),
+                .into_map(),
             title: title
                 .or_else(|| Some(mkdocs?.title(&languages[0])))
                 .unwrap_or_default(),
@@ -245,7 +246,7 @@ impl SettingsFile {
                 .0
                 .into_iter()
                 .filter_map(|(name, settings)| package_settings::resolve(name, settings, reader))
-                .collect(),
+                .into_map(),
             export: self.export.and_then(|settings| export(settings, reader)),
             environments: self
                 .environments
@@ -253,7 +254,7 @@ impl SettingsFile {
                 .0
                 .into_iter()
                 .filter_map(|(name, settings)| environment(name, settings, reader))
-                .collect(),
+                .into_map(),
             levels: self.checks.unwrap_or_default(),
             allow_credentials: globs(self.allow_credentials.unwrap_or_default(), reader),
         }
@@ -272,7 +273,7 @@ fn export(settings: Spanned<ExportSettings>, reader: &mut Reader<'_>) -> Option<
     };
     Some(Export {
         agent,
-        tools: tools.0.into_iter().collect(),
+        tools: tools.0.into_iter().into_set(),
     })
 }
 

@@ -3,8 +3,6 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::Input;
 use super::document_settings::ReadText;
 use crate::catalog::layout::{InputFolder, is_personal};
@@ -14,6 +12,8 @@ use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::{self, Files, InputFile};
 use crate::language::Language;
 use crate::name::ProjectPath;
+use crate::order::Order;
+use crate::parallel;
 
 /// Gives the skills sorted by name.
 pub(super) fn read(
@@ -125,14 +125,11 @@ pub(super) fn read(
         };
         (skill, found)
     };
-    let (mut skills, found): (Vec<_>, Vec<_>) =
-        skill_folders(input.under(InputFolder::Skills), settings)
-            .par_iter()
-            .map(read)
-            .unzip();
+    let folders = skill_folders(input.under(InputFolder::Skills), settings);
+    let (mut skills, found): (Vec<_>, Vec<_>) = parallel::map(&folders, read).into_iter().unzip();
     diagnostics.extend(found.into_iter().flatten());
     nest(&mut skills);
-    skills.sort_by(|a, b| a.name.cmp(&b.name));
+    skills.order_by(|a, b| a.name.cmp(&b.name));
     super::clashes::separate_slugs(&mut skills, |Skill { document: it, .. }| {
         (&it.name, &it.access, &mut it.slug)
     });

@@ -14,6 +14,7 @@ use crate::files::{Files, InputFile};
 use crate::language::{Language, Localized};
 use crate::llm::RequestFormat;
 use crate::name;
+use crate::order::Order;
 use crate::text::source::Source;
 use crate::yaml::{Entries, FromYaml, List, Node, Reader, Spanned, Value, choice};
 
@@ -55,7 +56,7 @@ impl Translatable {
             *text = text.trim_start_matches('\n').trim_end().to_owned();
         }
         texts.retain(|(_, text)| !text.is_empty());
-        texts.sort_by_key(|(language, _)| languages.iter().position(|known| known == language));
+        texts.order_by_key(|(language, _)| languages.iter().position(|known| known == language));
         Localized::new(texts)
     }
 }

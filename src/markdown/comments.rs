@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::regions;
+use crate::order::Order;
 use crate::text::replaced;
 
 /// The marks of HTML, MDX and Obsidian, and the definitions of links that people use as comments.
@@ -29,7 +30,7 @@ pub(super) fn find(body: &str, code: &[Range<usize>]) -> Vec<Range<usize>> {
         })
         .filter(|&(at, ..)| regions::holds(&prose, at) && !body[..at].ends_with('\\'))
         .collect();
-    openings.sort_unstable();
+    openings.order();
     let (mut comments, mut unclosed) = (Vec::<Range<usize>>::new(), Vec::new());
     for (at, opening, closing) in openings {
         if comments.last().is_some_and(|last| at < last.end) || unclosed.contains(&opening) {

@@ -10,6 +10,7 @@ use regex::Regex;
 use super::escape::push_attribute;
 use super::regions;
 use super::tag::{Tag, bracketed};
+use crate::order::Order;
 
 /// Docusaurus reads a code block in this language as MDX. It keeps formatters away from that.
 const WRAPPER: &str = "mdx-code-block";
@@ -91,7 +92,7 @@ pub(super) fn removed(body: &str, code: &[Range<usize>]) -> Option<String> {
                     .map(|it| (it, String::new())),
             ),
     );
-    edits.sort_by_key(|(span, _)| span.start);
+    edits.order_by_key(|(span, _)| span.start);
 
     let (mut text, mut copied, mut owed) = (String::new(), 0, 0);
     for (span, new) in edits

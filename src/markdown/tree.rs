@@ -9,6 +9,7 @@ use comrak::{Arena, Node, Options};
 
 use super::containers::{self, Block};
 use super::{Dialect, comments, formula, mdx, pages, tags, wiki};
+use crate::order::IntoSet;
 use crate::text::source::lines;
 
 pub(super) struct Tree<'a> {
@@ -82,7 +83,7 @@ impl<'a> Tree<'a> {
                 unknown: rewritten.unclosed,
                 ..Self::of(arena, text.into(), dialect)
             };
-            let mut missed: BTreeSet<usize> = tree.blocks.keys().copied().collect();
+            let mut missed: BTreeSet<usize> = tree.blocks.keys().copied().into_set();
             for node in tree.root.descendants().filter(|node| {
                 tree.block(node).is_some() || node.data().value == NodeValue::Subtext
             }) {

@@ -36,7 +36,7 @@ enum List {
 }
 
 /// Returns when the client closes standard input.
-pub fn serve(service: impl Service) -> io::Result<()> {
+pub fn serve(service: Box<dyn Service>) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .build()?;
@@ -54,14 +54,14 @@ pub fn serve(service: impl Service) -> io::Result<()> {
     outcome
 }
 
-struct Server<S>(Arc<Mutex<S>>);
+struct Server(Arc<Mutex<Box<dyn Service>>>);
 
-impl<S: Service> Server<S> {
-    fn service(&self) -> MutexGuard<'_, S> {
+impl Server {
+    fn service(&self) -> MutexGuard<'_, Box<dyn Service>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn refreshed(&self) -> MutexGuard<'_, S> {
+    fn refreshed(&self) -> MutexGuard<'_, Box<dyn Service>> {
         let mut service = self.service();
         service.refresh();
         service
@@ -102,7 +102,7 @@ impl<S: Service> Server<S> {
     }
 }
 
-impl<S: Service> ServerHandler for Server<S> {
+impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let capabilities = ServerCapabilities::builder()
             .enable_prompts()

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::llm::Tool;
+use crate::order::IntoMap;
 
 pub trait Service: Send + 'static {
     /// Tells the client's model what the server is for.
@@ -74,7 +75,7 @@ impl Arguments {
             .iter()
             .filter(|(_, value)| !value.is_null())
             .map(|(key, value)| (key.clone(), text(value)))
-            .collect()
+            .into_map()
     }
     pub fn text(&self, key: &str) -> Result<&str, String> {
         let text = self.optional_text(key)?;

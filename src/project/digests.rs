@@ -9,6 +9,7 @@ use super::{Project, revision};
 use crate::error::Error;
 use crate::files::git::{Commit, Repository};
 use crate::language::Language;
+use crate::order::Order;
 
 /// So many digits of a digest are enough to name it.
 pub const SHORT: usize = 12;
@@ -55,7 +56,7 @@ pub fn shipments(
             .all()
             .filter(|it| environment.is_none() || it.name.as_deref() == environment),
     );
-    places.sort_by_key(|it| (!it.is_gated, it.name.is_none()));
+    places.order_by_key(|it| (!it.is_gated, it.name.is_none()));
     let mut all = Vec::new();
     for environment in places.into_iter().map(|it| it.name.as_deref()) {
         // A build without `--env` is of interest only for what no environment has shipped.

@@ -1,10 +1,9 @@
 //! What an agent or a file shipped at each commit. It is what `bundle --at` gives for that commit.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Agents, Options, Project, paths_of, revision};
@@ -18,6 +17,8 @@ use crate::files::git::{self, Commit, Repository};
 use crate::language::Language;
 use crate::llm::Counter;
 use crate::name::ProjectPath;
+use crate::order::{IntoMap, IntoSet};
+use crate::parallel;
 use crate::release;
 use crate::review::{self, Change, Kind, Reason};
 
@@ -86,14 +87,9 @@ impl History<'_> {
                     let is_likely = |&next: &usize| {
                         next == at || later.is_some_and(|it| it.depends_on(&commits[next - 1]))
                     };
-                    let batch: Vec<_> = (at..commits.len())
-                        .filter(is_likely)
-                        .take(LOOKAHEAD)
-                        .collect();
-                    compiled = batch
-                        .into_par_iter()
-                        .map(|at| (at, self.compile(&commits[at], subject)))
-                        .collect();
+                    let batch = (at..commits.len()).filter(is_likely).take(LOOKAHEAD);
+                    let compile = |at| (at, self.compile(&commits[at], subject));
+                    compiled = parallel::map(batch, compile).into_iter().into_map();
                 }
                 let Some(project) = compiled.remove(&at) else {
                     continue;
@@ -209,7 +205,7 @@ impl History<'_> {
                                 (text.sha256().to_owned(), None),
                             )
                         })
-                        .collect(),
+                        .into_map(),
                 )
             }
             Subject::File(name) => {
@@ -220,7 +216,7 @@ impl History<'_> {
                         (bundle.entry(file?)?.text.sha256().to_owned(), None),
                     ))
                 });
-                (project.errors_that_stop(self.environment), texts.collect())
+                (project.errors_that_stop(self.environment), texts.into_map())
             }
             Subject::Agent(_) | Subject::All => {
                 let agent = if let Subject::Agent(id) = subject {
@@ -248,7 +244,7 @@ impl History<'_> {
                             (bundle.digest().to_owned(), Some(bundle.clone())),
                         )
                     })
-                    .collect(),
+                    .into_map(),
                 )
             }
         };
@@ -308,7 +304,7 @@ impl State {
     }
 
     fn changes_since(&self, earlier: &Self) -> Vec<Changed> {
-        let keys: BTreeSet<_> = self.shipped.keys().chain(earlier.shipped.keys()).collect();
+        let keys = self.shipped.keys().chain(earlier.shipped.keys()).into_set();
         let renamed = match (&earlier.subject, &self.subject) {
             (Subject::File(old), Subject::File(new)) if old != new => Some(Reason::Renamed {
                 file: new.clone(),

@@ -9,6 +9,7 @@ use crate::error::Error;
 use crate::files::{Change, Files, git};
 use crate::load;
 use crate::name::{ProjectPath, shell_word};
+use crate::order::IntoSet;
 use crate::project::{Project, own_paths, paths_of, revision};
 use crate::release::{self, Release};
 use crate::text::numbers::listed;
@@ -36,14 +37,14 @@ impl Planner<'_> {
             ));
         }
         let (mut ids, mut first) = (
-            BTreeSet::from_iter(promotion.due.iter().map(|it| it.source.clone())),
+            promotion.due.iter().map(|it| it.source.clone()).into_set(),
             None,
         );
-        let was_broken = BTreeSet::from_iter(
-            self.released
-                .broken_handoffs()
-                .map(|(release, target, language)| (&*release.source, target, language)),
-        );
+        let was_broken = self
+            .released
+            .broken_handoffs()
+            .map(|(release, target, language)| (&*release.source, target, language))
+            .into_set();
         loop {
             let is_ours = |&(release, target, language): &(&Release, &str, &_)| {
                 ids.contains(&release.source)
@@ -80,7 +81,7 @@ impl Planner<'_> {
     /// in one of the two releases alone.
     pub fn require_families(self, promotion: &Promotion) -> Result<(), Error> {
         let released = promotion.laid_over(self.released);
-        let mut ids = BTreeSet::from_iter(promotion.due.iter().map(|it| it.source.clone()));
+        let mut ids = promotion.due.iter().map(|it| it.source.clone()).into_set();
         let mut first = None;
         for release in released.agents.values() {
             let stated = release.record.bundles.values().next();

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use rayon::prelude::*;
 
 use super::Planner;
 use crate::catalog::Agent;
@@ -12,6 +11,8 @@ use crate::catalog::layout::InputFolder;
 use crate::diagnostic::{self, Kind};
 use crate::error::Error;
 use crate::name::{self, shell_word};
+use crate::order::IntoSet;
+use crate::parallel;
 use crate::project::{own_paths, paths_of};
 use crate::release::{Release, Replacement};
 use crate::text::sha256;
@@ -37,10 +38,7 @@ impl Planner<'_> {
         }));
         diagnostic::tidy(&mut errors);
         Error::unless_clean(errors.iter().filter(|it| it.kind != Kind::Release))?;
-        Ok(agents
-            .into_par_iter()
-            .map(|agent| self.release_of(agent))
-            .collect())
+        Ok(parallel::map(agents, |agent| self.release_of(agent)))
     }
 
     pub fn release_of(self, agent: &Arc<Agent>) -> Release {
@@ -65,7 +63,7 @@ impl Planner<'_> {
             .of(&agent.id)
             .iter()
             .filter_map(|it| Some(it.source.as_ref()?.digest().to_owned()))
-            .collect()
+            .into_set()
     }
 
     /// A hash of the overrides for `environment`, where they change a bundle.
@@ -118,13 +116,18 @@ impl Planner<'_> {
                 Error::refused(message, format!("name each such file with another `--file`, or run `katalog promote {} --to {to}`", shell_word(&agent.id)))
             })
         };
-        holders.into_par_iter().map(replaced).collect()
+        parallel::map(holders, replaced).into_iter().collect()
     }
 
     /// The name of the source of a file that the environment ships. That source may be gone.
     fn released_file(self, raw: &str) -> Result<String, Error> {
         let (catalog, to) = (&self.project.catalog, &self.request.to);
-        let held = BTreeSet::from_iter(self.released.agents.values().flat_map(|it| it.files()));
+        let held = self
+            .released
+            .agents
+            .values()
+            .flat_map(|it| it.files())
+            .into_set();
         let bare = raw.strip_prefix("context/").unwrap_or(raw);
         let by_path = || {
             catalog

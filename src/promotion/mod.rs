@@ -17,6 +17,7 @@ use crate::error::Error;
 use crate::eval::{Outcome, Run};
 use crate::files::Change;
 use crate::name;
+use crate::order::Order;
 use crate::project::{Agents, Options, Project};
 use crate::release::{Evals, Release, Released, Shelf, record_path};
 
@@ -274,7 +275,7 @@ impl<'a> Planner<'a> {
             }
             agents.push(agent);
         }
-        agents.sort_by_key(|it| &it.id);
+        agents.order_by_key(|it| &it.id);
         agents.dedup_by_key(|it| &it.id);
         Ok(agents)
     }

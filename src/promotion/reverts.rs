@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::files::Files;
 use crate::files::git::Repository;
 use crate::load;
+use crate::order::IntoMap;
 use crate::project::Project;
 use crate::release::{self, Record, Released, record_path};
 
@@ -24,7 +25,7 @@ pub(super) fn noted(project: &Project, environment: &str, released: &Released) -
     let reverted = repository
         .reverted(&format!("{}/*/{}", released.folder(), Record::FILE))
         .unwrap_or_default();
-    let (reverted, mut earlier) = (BTreeMap::from_iter(reverted), BTreeMap::new());
+    let (reverted, mut earlier) = (reverted.into_map(), BTreeMap::new());
     for release in released.agents.values_mut() {
         let Some(revision) = reverted.get(&record_path(environment, release.id())) else {
             continue;

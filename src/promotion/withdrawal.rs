@@ -6,6 +6,7 @@ use super::{gated, require_intact};
 use crate::error::Error;
 use crate::files::Change;
 use crate::name::{self, shell_word};
+use crate::order::IntoSet;
 use crate::project::Project;
 
 /// Gives the ids under which they shipped too. Their manifests may be gone, and the sources may
@@ -54,9 +55,12 @@ pub fn withdraw(
             .filter(|(_, target, _)| ids.contains(*target)),
     );
     if let Some((release, target, _)) = stranded.first() {
-        let holders = Vec::from_iter(BTreeSet::from_iter(
-            stranded.iter().map(|(it, ..)| shell_word(&it.source)),
-        ))
+        let holders = Vec::from_iter(
+            stranded
+                .iter()
+                .map(|(it, ..)| shell_word(&it.source))
+                .into_set(),
+        )
         .join(" ");
         return Err(Error::refused(
             format!(

@@ -14,6 +14,7 @@ use crate::files::Files;
 use crate::llm::{Counter, RequestFormat};
 use crate::load;
 use crate::name::ProjectPath;
+use crate::order::{IntoMap, IntoSet, Order};
 
 /// The files of one bundle.
 pub(super) struct Finished<'a> {
@@ -66,7 +67,7 @@ impl Release {
             catalog,
             &Vec::from_iter(replacements.iter().map(|it| it.name)),
         );
-        let digests: BTreeSet<_> = as_released.iter().map(Bundle::digest).collect();
+        let digests = as_released.iter().map(Bundle::digest).into_set();
         if digests != self.digests() {
             return None;
         }
@@ -186,7 +187,7 @@ impl Release {
     ) -> Self {
         // A text that languages share is named after the first of them.
         let languages = &catalog.settings.languages;
-        bundles.sort_by_key(|it| languages.iter().position(|own| *own == it.json.language));
+        bundles.order_by_key(|it| languages.iter().position(|own| *own == it.json.language));
         let (mut texts, mut of_manifest) = (KeptTexts::new(), BTreeMap::new());
         record.texts.clear();
         let mut keep = |of: TextOf<'_>, description: Option<&str>, body: &str| {
@@ -208,7 +209,7 @@ impl Release {
                 Arc::new(Skeleton::of(&json, requests.into_iter(), &mut keep)),
             )
         });
-        record.bundles = skeletons.collect();
+        record.bundles = skeletons.into_map();
         record
             .translated_from
             .retain(|path, _| texts.contains_key(path));
@@ -223,7 +224,7 @@ impl Release {
 
     /// A hash of each thing that a promotion can change: a text, a binding or a setting.
     pub fn facts(&self) -> BTreeSet<String> {
-        let mut facts: BTreeSet<_> = self.record.texts.values().cloned().collect();
+        let mut facts = self.record.texts.values().cloned().into_set();
         for skeleton in self.record.bundles.values() {
             let is_derived = |key: &str| {
                 matches!(
@@ -308,7 +309,7 @@ impl Release {
         let paths = self.record.sources.attachments().into_iter();
         self.attachments = paths
             .filter_map(|path| Some((path.clone(), load::access_to(files, catalog, &path.into())?)))
-            .collect();
+            .into_map();
     }
 }
 
@@ -325,8 +326,10 @@ impl Sources {
         let preloaded = agent.preloaded.iter().map(|&id| &catalog.skill(id).name);
         Self {
             files: BTreeMap::new(),
-            skills: preloaded.map(|name| (name.clone(), name.clone())).collect(),
-            tools: tools.collect(),
+            skills: preloaded
+                .map(|name| (name.clone(), name.clone()))
+                .into_map(),
+            tools: tools.into_map(),
             output_schema: runtime
                 .output_schema
                 .as_ref()
@@ -352,7 +355,7 @@ fn unpinned(
             is_wanted(document) && text.pin.is_none() && text.language != document.original.language
         })
         .map(|(document, text)| (text.path().to_string(), document.source_sha()))
-        .collect()
+        .into_map()
 }
 
 /// The path of a text's source, unless that is gone.

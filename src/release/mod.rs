@@ -35,6 +35,7 @@ use crate::bundle::frozen::{Frozen, KeptTexts};
 use crate::catalog::Access;
 use crate::language::Language;
 use crate::name::{self, ProjectPath};
+use crate::order::IntoSet;
 
 pub const FOLDER: &str = "releases";
 
@@ -181,7 +182,7 @@ impl Release {
             .bundles
             .values()
             .map(|it| it.word("digest"))
-            .collect()
+            .into_set()
     }
 }
 

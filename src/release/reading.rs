@@ -1,9 +1,6 @@
 //! Reads `releases/`, and refuses what is not as katalog wrote it.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
-
-use rayon::prelude::*;
 
 use super::reader::{Reader, invalid};
 use super::record::{Record, Roster, SCHEMA};
@@ -13,6 +10,8 @@ use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic, Fix, Location};
 use crate::files::Files;
 use crate::name;
+use crate::order::{IntoMap, IntoSet};
+use crate::parallel;
 
 /// Reads the releases of every gated environment, or with `only`, those of that one agent.
 pub fn read(
@@ -28,7 +27,7 @@ pub fn read(
         diagnostics.extend(found.into_iter().map(|it| it.only_in(name)));
         (name.clone(), released)
     };
-    catalog.settings.released().map(read).collect()
+    catalog.settings.released().map(read).into_map()
 }
 
 /// `catalog` only tells where the parts of a release in version 1 come from.
@@ -56,7 +55,7 @@ pub fn read_environment(
     let read: Vec<_> = match &roster {
         Some(Ok(roster)) => {
             released.withdrawn = roster.withdrawn.clone();
-            let listed: BTreeSet<_> = roster.agents.keys().map(|id| name::portable(id)).collect();
+            let listed = roster.agents.keys().map(|id| name::portable(id)).into_set();
             let added = slugs
                 .iter()
                 .filter(|slug| !listed.contains(*slug) && is_wanted([slug, slug]));
@@ -71,28 +70,28 @@ pub fn read_environment(
             });
             let wanted = roster
                 .agents
-                .par_iter()
+                .iter()
                 .filter(|(id, it)| is_wanted([id, &it.source]));
-            let read = wanted.map(|(id, listed)| {
+            let read = parallel::map(wanted, |(id, listed)| {
                 (
                     id.clone(),
                     reader.release(&record_path(environment, id), listed),
                 )
             });
-            read.collect::<Vec<_>>().into_iter().chain(added).collect()
+            read.into_iter().chain(added).collect()
         }
         Some(Err(damage)) => {
             diagnostics.push(damage.clone().hint(format!("restore `{}` with git, from one side if a merge left it so, and promote again what that side lacks", reader.folder)));
-            released.damaged = slugs.into_iter().collect();
+            released.damaged = slugs.into_iter().into_set();
             Vec::new()
         }
         None => {
-            let wanted = slugs.par_iter().filter(|slug| {
+            let wanted = slugs.iter().filter(|slug| {
                 only.is_none_or(|only| name::portable(only).eq_ignore_ascii_case(slug))
             });
-            wanted
-                .map(|slug| (slug.clone(), version_1::read(&reader, slug, catalog)))
-                .collect()
+            parallel::map(wanted, |slug| {
+                (slug.clone(), version_1::read(&reader, slug, catalog))
+            })
         }
     };
     for (id, release) in read {

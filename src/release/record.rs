@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::bundle::Restricted;
 use crate::bundle::frozen::Skeleton;
 use crate::language::Language;
+use crate::order::IntoSet;
 use crate::text::sha256;
 
 pub(super) const SCHEMA: u32 = 2;
@@ -127,7 +128,7 @@ impl Sources {
 
     /// The paths of the files of tools, and of the schema.
     pub fn attachments(&self) -> BTreeSet<&String> {
-        self.tools.values().chain(&self.output_schema).collect()
+        self.tools.values().chain(&self.output_schema).into_set()
     }
 }
 

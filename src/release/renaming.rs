@@ -8,6 +8,7 @@ use super::{Release, Released};
 use crate::bundle::frozen::TextOf;
 use crate::catalog::Catalog;
 use crate::files::Files;
+use crate::order::{IntoMap, IntoSet};
 
 /// Each map has new names by old ones.
 #[derive(Debug, Default)]
@@ -38,7 +39,7 @@ impl Released {
             .values_mut()
             .for_each(|release| Arc::make_mut(release).follow(renamed));
         let today = |id: &String| renamed.agents.get(id).unwrap_or(id).clone();
-        followed.withdrawn = self.withdrawn.iter().map(today).collect();
+        followed.withdrawn = self.withdrawn.iter().map(today).into_set();
         followed.newest = rekeyed(&self.newest, |path| renamed.text(path));
         let is_same = |(a, b): (&Arc<Release>, &Arc<Release>)| {
             (&a.source, &a.record) == (&b.source, &b.record)
@@ -94,10 +95,9 @@ impl Release {
     /// A text is stored under the path of its source, by which `CODEOWNERS` knows its owner.
     fn move_texts(&mut self, new_path: impl Fn(&str) -> Option<String>) {
         let is_free = |new: &String| !self.texts.contains_key(new) || new_path(new).is_some();
-        let moved = BTreeMap::from_iter(
-            (self.texts.keys())
-                .filter_map(|path| Some((path.clone(), new_path(path).filter(is_free)?))),
-        );
+        let moved = (self.texts.keys())
+            .filter_map(|path| Some((path.clone(), new_path(path).filter(is_free)?)))
+            .into_map();
         let texts = rekeyed(&self.texts, |path| moved.get(path).cloned());
         // Two versions of one text cannot share its path.
         if moved.is_empty() || texts.len() < self.texts.len() {
@@ -128,11 +128,10 @@ impl Release {
                 );
             }
         }
-        let mut paths = BTreeMap::from_iter(
-            today
-                .into_iter()
-                .filter_map(|(old, new)| Some((old.clone(), new?.to_string()))),
-        );
+        let mut paths = today
+            .into_iter()
+            .filter_map(|(old, new)| Some((old.clone(), new?.to_string())))
+            .into_map();
         let manifests = self.texts.keys().filter(|it| !paths.contains_key(*it));
         let manifests = Vec::from_iter(manifests.filter_map(|it| {
             Some((
@@ -252,5 +251,5 @@ fn rekeyed<T: Clone>(
     new_key: impl Fn(&str) -> Option<String>,
 ) -> BTreeMap<String, T> {
     let entry = |(key, value): (&String, &T)| (new_key(key).unwrap_or(key.clone()), value.clone());
-    map.iter().map(entry).collect()
+    map.iter().map(entry).into_map()
 }

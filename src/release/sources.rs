@@ -9,6 +9,7 @@ use crate::bundle::frozen::{FileSlot, SkillSlot};
 use crate::catalog::{Access, Agent, Audience, Catalog, Document, FileId, SkillFile, SkillId};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name::{ProjectPath, shell_word};
+use crate::order::IntoSet;
 
 /// Why a part may not ship any more.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -237,7 +238,10 @@ impl Release {
                 .skill_named(sources.skill(shipped))
                 .map(|id| catalog.skill(id))
         };
-        let mut paths = BTreeSet::from_iter(catalog.agent(&self.source).map(|it| it.path.clone()));
+        let mut paths = catalog
+            .agent(&self.source)
+            .map(|it| it.path.clone())
+            .into_set();
         paths.extend(sources.attachments().into_iter().map(ProjectPath::from));
         paths.extend(
             sources

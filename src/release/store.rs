@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::prelude::*;
-
 use super::record::{Listed, Record, Roster, SCHEMA, short_hash};
 use super::{Released, record_path};
 use crate::bundle::frozen::KeptText;
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, Change, Files};
 use crate::name::ProjectPath;
+use crate::order::{IntoMap, IntoSet};
+use crate::parallel;
 use crate::text::pretty_json;
 
 /// Formatters leave a file with this ending alone, and no coding tool takes it for a rule.
@@ -58,7 +58,7 @@ pub(super) fn stored_in(files: &Files, folder: &ProjectPath) -> BTreeSet<Project
         .all_under(folder)
         .into_iter()
         .filter(is_ours)
-        .collect()
+        .into_set()
 }
 
 impl Released {
@@ -66,16 +66,16 @@ impl Released {
     pub fn change(&self, now: &Files) -> Result<Change, Diagnostic> {
         let folder = self.folder();
         let json = |bytes| Some(String::from_utf8(bytes).expect("JSON is UTF-8"));
-        let mut all: BTreeMap<_, _> = stored_in(now, &folder)
+        let mut all = stored_in(now, &folder)
             .into_iter()
             .map(|path| (path, None))
-            .collect();
-        let due = self.texts().into_par_iter().map(|(path, text)| {
+            .into_map();
+        let due = parallel::map(self.texts(), |(path, text)| {
             let (file, stored) = (file_of(text), now.content_if_any(&path)?);
             let is_stored = stored.is_some_and(|it| files::are_alike(&it.bytes, file.as_bytes()));
             Ok((path, file, is_stored))
         });
-        for (path, file, is_stored) in due.collect::<Result<Vec<_>, Diagnostic>>()? {
+        for (path, file, is_stored) in due.into_iter().collect::<Result<Vec<_>, Diagnostic>>()? {
             if is_stored {
                 all.remove(&path);
             } else {

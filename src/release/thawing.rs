@@ -17,6 +17,7 @@ use crate::diagnostic::Location;
 use crate::language::{Language, Localized};
 use crate::llm::{Counter, Model};
 use crate::name::{self, ProjectPath};
+use crate::order::{IntoMap, Order};
 use crate::text::source::Source;
 use crate::yaml::Spanned;
 
@@ -99,7 +100,7 @@ impl Thaw<'_> {
             catalog,
         } = self.lookup;
         let mut frozen: Vec<_> = release.frozen().collect();
-        frozen.sort_by_key(|(language, _)| {
+        frozen.order_by_key(|(language, _)| {
             catalog
                 .settings
                 .languages
@@ -151,7 +152,7 @@ impl Thaw<'_> {
             ),
             inline: self.inline(&frozen),
             variant: json.variant.clone(),
-            variables: Some(variables.collect()).filter(|_| !json.variables.is_empty()),
+            variables: Some(variables.into_map()).filter(|_| !json.variables.is_empty()),
             runtime: self.runtime(&json),
             model_name: json.model.as_ref().map(|raw| Spanned {
                 value: raw.to_string(),
@@ -256,7 +257,7 @@ impl Thaw<'_> {
                 .parameters
                 .iter()
                 .map(|(key, value)| (*key, unplaced(value.clone())))
-                .collect(),
+                .into_map(),
             output_schema: output_schema
                 .map(|(source, schema)| unplaced(Arc::new(SchemaFile { source, schema }))),
             compact: runtime.compact.map(unplaced),

@@ -16,6 +16,7 @@ use crate::bundle::{Bundle, BundleJson, Restricted};
 use crate::catalog::Catalog;
 use crate::diagnostic::Diagnostic;
 use crate::llm::RequestFormat;
+use crate::order::IntoSet;
 use crate::text::{pretty_json, sha256};
 
 #[derive(Deserialize)]
@@ -49,7 +50,7 @@ pub(super) fn read(
         .keys()
         .filter_map(|path| Some(path.split_once('/')?.0.to_owned()));
     let mut bundles = Vec::new();
-    for language in std::collections::BTreeSet::from_iter(listed.chain(reader.languages(slug))) {
+    for language in listed.chain(reader.languages(slug)).into_set() {
         let inside = format!("{language}/{}", Bundle::JSON);
         let bundle = serde_json::from_value::<BundleJson>(json(&inside)?).ok();
         let bundle = bundle.filter(|it| {

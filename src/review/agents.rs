@@ -4,14 +4,14 @@ use foldhash::HashSet;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::comparison::{Comparison, Pair};
 use super::settings::Settings;
 use super::shipped::Shipped;
 use super::{AgentSettings, BundleChange, Change, Kind, Rollout, Side, causes, sorted};
 use crate::bundle::{Spend, totals};
 use crate::catalog::{Agent, Eval, EvalTrigger, Question, Test};
+use crate::order::{IntoMap, Order};
+use crate::parallel;
 use crate::text::credentials;
 
 /// A change to one of these shows as a changed bundle, which withholds the names of restricted
@@ -45,9 +45,8 @@ pub(super) fn changed_bundles(comparison: &Comparison, rollout: &[Rollout]) -> V
                 it.on_merge.iter().map(|it| &*it.agent).collect(),
             )
         })
-        .collect();
-    let changed: Vec<_> = comparison.changed().collect();
-    let changes = changed.par_iter().map(|pair| {
+        .into_map();
+    parallel::map(comparison.changed(), |pair| {
         let mut change = change(comparison, pair, &named);
         // Such an agent is priced in each of its environments instead.
         if has_overrides(comparison, pair.agent) {
@@ -59,8 +58,7 @@ pub(super) fn changed_bundles(comparison: &Comparison, rollout: &[Rollout]) -> V
                 .is_none_or(|agents| agents.contains(pair.agent))
         });
         change
-    });
-    changes.collect()
+    })
 }
 
 /// Where one environment is compared, its overrides have been applied.
@@ -94,7 +92,7 @@ pub(super) fn overridden<'a>(
             .filter(|pair| has_overrides(comparison, pair.agent) && pair.differs());
         changes.extend(pairs.map(|pair| change(&there, pair, &[])));
     }
-    changes.sort_by(|a, b| a.agent.cmp(&b.agent));
+    changes.order_by(|a, b| a.agent.cmp(&b.agent));
     changes
 }
 

@@ -8,6 +8,7 @@ use super::comparison::{Comparison, Pair};
 use super::{Break, Broken, Kind};
 use crate::bundle::BundleJson;
 use crate::llm::schema::without_annotations;
+use crate::order::{IntoMap, IntoSet};
 
 /// Those between the two sides, and then what an environment has besides.
 pub(super) fn all<'a>(
@@ -34,7 +35,10 @@ pub(super) fn all<'a>(
 
 fn between(comparison: &Comparison<'_>) -> BTreeSet<(String, Broken)> {
     let pairs = comparison.pairs.iter();
-    let staying = BTreeSet::from_iter(pairs.filter(|it| it.after.is_some()).map(|it| it.agent));
+    let staying = pairs
+        .filter(|it| it.after.is_some())
+        .map(|it| it.agent)
+        .into_set();
     let of_pair = |pair: &Pair<'_>| match (pair.before, pair.after) {
         (None, _) => Vec::new(),
         (_, None) if staying.contains(pair.agent) => {
@@ -61,7 +65,7 @@ fn between(comparison: &Comparison<'_>) -> BTreeSet<(String, Broken)> {
                 .into_iter()
                 .map(|it| (pair.agent.to_owned(), it))
         })
-        .collect()
+        .into_set()
 }
 
 fn of_bundle(
@@ -118,5 +122,5 @@ fn of_bundle(
 fn own_tools(bundle: &BundleJson<'_>) -> BTreeMap<String, Value> {
     let own = bundle.tools.iter().filter(|it| !it.is_built_in());
     own.map(|it| (it.name.clone(), without_annotations(&it.parameters)))
-        .collect()
+        .into_map()
 }

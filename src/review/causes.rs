@@ -1,7 +1,5 @@
 //! Why two bundles of one agent differ.
 
-use std::collections::BTreeMap;
-
 use foldhash::HashMap;
 
 use super::comparison::Comparison;
@@ -10,6 +8,7 @@ use super::shipped::{Origin, Shipped};
 use super::{Change, Kind, Reason};
 use crate::bundle::{ContextJson, SkillJson};
 use crate::catalog::InlineKey;
+use crate::order::IntoMap;
 
 /// Never empty.
 pub(super) fn between<'a>(
@@ -107,7 +106,7 @@ pub(super) fn between<'a>(
         let [suffix, messages] =
             [InlineKey::Suffix, InlineKey::Messages].map(|key| json.inline(key));
         let variables = json.variables.iter();
-        let variables = BTreeMap::from_iter(variables.map(|(name, it)| (name, &it.variable)));
+        let variables = variables.map(|(name, it)| (name, &it.variable)).into_map();
         Settings::default()
             .and(&json.runtime)
             .and(&serde_json::json!({

@@ -1,10 +1,8 @@
 //! Two sides with their bundles paired up, and what the audience may see of them.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use rayon::prelude::*;
 
 use super::items::{self, Items};
 use super::renames::{self, Renames};
@@ -12,6 +10,8 @@ use super::shipped::{Origin, Shipped};
 use super::{Kind, Scope, Side};
 use crate::catalog::{Access, Agent, Catalog};
 use crate::language::Language;
+use crate::order::{IntoMap, IntoSet};
+use crate::parallel;
 
 /// One agent in one language.
 pub(super) struct Pair<'a> {
@@ -114,11 +114,9 @@ impl<'a> Comparison<'a> {
 
     pub fn changed(&self) -> impl Iterator<Item = &Pair<'a>> {
         // The first call works the digests out, which is worth all cores.
-        self.pairs
-            .par_iter()
-            .filter(|pair| pair.differs())
-            .collect::<Vec<_>>()
+        parallel::map(&self.pairs, |pair| pair.differs().then_some(pair))
             .into_iter()
+            .flatten()
     }
 
     pub fn catalog_after(&self) -> &'a Catalog {
@@ -268,11 +266,10 @@ impl<'a> Comparison<'a> {
 
 fn pairs<'a>(before: Side<'a>, after: Side<'a>, scope: Scope<'_>) -> Vec<Pair<'a>> {
     let by_key = |side: Side<'a>, environment| {
-        BTreeMap::from_iter(
-            side.bundles(environment)
-                .into_iter()
-                .map(|it| (it.key(), it)),
-        )
+        side.bundles(environment)
+            .into_iter()
+            .map(|it| (it.key(), it))
+            .into_map()
     };
     let (mut old, mut new) = (
         by_key(before, scope.environment),
@@ -287,7 +284,7 @@ fn pairs<'a>(before: Side<'a>, after: Side<'a>, scope: Scope<'_>) -> Vec<Pair<'a
                 .map(|it| (it.key(), *it)),
         );
     }
-    let keys = std::collections::BTreeSet::from_iter(old.keys().chain(new.keys()).copied());
+    let keys = old.keys().chain(new.keys()).copied().into_set();
     let pair = |key @ (agent, language)| Pair {
         agent,
         language,

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 
 use super::comparison::{Comparison, Pair};
 use super::texts::{self, Key, Texts, Version};
 use super::{Kind, SettingChange, Side};
+use crate::order::Order;
+use crate::parallel;
 use crate::text::fingerprint::Fingerprint;
 
 pub(super) struct Edit<'a> {
@@ -82,10 +83,9 @@ pub(super) fn between<'a>(comparison: &Comparison<'a>) -> Vec<Edit<'a>> {
                 old.unwrap_or_default(),
                 texts::of_catalog(after.catalog, before),
             );
-            paired
-                .into_par_iter()
-                .filter_map(|it| Edit::new(it.key, it.before, it.after, it.is_renamed))
-                .collect()
+            parallel::flat_map(paired, |it| {
+                Edit::new(it.key, it.before, it.after, it.is_renamed)
+            })
         }
         _ => of_bundles(comparison),
     }
@@ -120,7 +120,7 @@ fn paired<'a>(
         after: None,
         is_renamed: false,
     }));
-    all.sort_by_key(|it| it.key);
+    all.order_by_key(|it| it.key);
     all
 }
 
@@ -185,11 +185,7 @@ fn of_bundles<'a>(comparison: &Comparison<'a>) -> Vec<Edit<'a>> {
         Vec::from_iter(edits.map(|edit| (edit.identity(comparison), edit, agent)))
     };
     let mut distinct = BTreeMap::new();
-    for (identity, edit, agent) in Vec::from_par_iter(
-        Vec::from_iter(comparison.changed())
-            .into_par_iter()
-            .flat_map_iter(of_pair),
-    ) {
+    for (identity, edit, agent) in parallel::flat_map(comparison.changed(), of_pair) {
         // A text that languages share is told as one in the project's first.
         let source = comparison.catalog_after().settings.source_language();
         let key = Some(edit.key).filter(|key| key.language == Some(source));

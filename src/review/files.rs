@@ -1,14 +1,12 @@
 //! The texts that differ, and the translations that this has made stale.
 
-use std::collections::BTreeSet;
-
-use rayon::prelude::*;
-
 use super::comparison::Comparison;
 use super::edits::{self, Edit};
 use super::texts::{self, Key};
 use super::{Change, FileChange, Side, StaleTranslation, items, moves};
 use crate::catalog::Catalog;
+use crate::order::IntoSet;
+use crate::parallel;
 use crate::text::diff::TextDiff;
 
 /// Those that the audience may see, and how many others there are.
@@ -25,10 +23,7 @@ pub(super) fn changed(comparison: &mut Comparison) -> (Vec<FileChange>, usize) {
     };
     let (shown, withheld): (Vec<_>, Vec<_>) = edits.iter().partition(is_shown);
     (
-        shown
-            .into_par_iter()
-            .map(|edit| change(comparison, edit))
-            .collect(),
+        parallel::map(shown, |edit| change(comparison, edit)),
         withheld.len(),
     )
 }
@@ -75,7 +70,7 @@ pub(super) fn made_stale(comparison: &Comparison) -> Vec<StaleTranslation> {
     let mut now: Vec<_> = stale(after.catalog).collect();
     match comparison.before {
         Side::Sources(before) => {
-            let already: BTreeSet<_> = stale(before.catalog).map(|(key, _)| key).collect();
+            let already = stale(before.catalog).map(|(key, _)| key).into_set();
             now.retain(|(key, _)| {
                 !already.contains(&Key {
                     name: comparison.former_name(key.kind, key.name),
@@ -89,7 +84,7 @@ pub(super) fn made_stale(comparison: &Comparison) -> Vec<StaleTranslation> {
                 .changed()
                 .filter_map(|pair| pair.before)
                 .flat_map(texts::of_bundle);
-            let shipped: BTreeSet<_> = shipped.map(|(key, _)| key).collect();
+            let shipped = shipped.map(|(key, _)| key).into_set();
             now.retain(|(key, _)| shipped.contains(key));
         }
         _ => {}

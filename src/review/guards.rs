@@ -1,11 +1,12 @@
 //! The changes after which katalog lets through what it stopped before.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::comparison::Comparison;
 use super::{Guard, Kind, LoweredGuard, Rollout};
 use crate::catalog::{Agent, Catalog, Document, Settings, Text, TranslationStatus};
 use crate::diagnostic::{Code, Levels};
+use crate::order::{IntoMap, IntoSet};
 use crate::release::record_path;
 
 pub(super) fn lowered(comparison: &Comparison, rollout: &[Rollout]) -> Vec<LoweredGuard> {
@@ -49,12 +50,12 @@ pub(super) fn lowered(comparison: &Comparison, rollout: &[Rollout]) -> Vec<Lower
 
 fn of_items(comparison: &Comparison, before: &Catalog, after: &Catalog) -> Vec<LoweredGuard> {
     let (known, none, mut lowered) = (&comparison.known, Levels::new(), Vec::new());
-    for (&(kind, name), item) in BTreeMap::from_iter(
-        known
-            .after
-            .iter()
-            .filter(|((kind, _), _)| *kind != Kind::Attachment),
-    ) {
+    for (&(kind, name), item) in known
+        .after
+        .iter()
+        .filter(|((kind, _), _)| *kind != Kind::Attachment)
+        .into_map()
+    {
         let former = known.renames.get(&(kind, name)).copied().unwrap_or(name);
         let old = known.before.get(&(kind, former));
         let mut add = |path: &str, guard| {
@@ -109,7 +110,7 @@ fn removed_evals<'a>(before: &'a Agent, after: &Agent) -> BTreeSet<&'a str> {
     let names = before.evals.iter().map(|eval| &*eval.name);
     names
         .filter(|name| after.evals.iter().all(|eval| eval.name != *name))
-        .collect()
+        .into_set()
 }
 
 fn opened_gates(before: &Settings, after: &Settings) -> impl Iterator<Item = Guard> {
@@ -135,7 +136,7 @@ fn lowered_levels(before: [&Levels; 2], after: [&Levels; 2]) -> impl Iterator<It
             .find_map(|levels| levels.get(&code).copied())
             .unwrap_or(code.default_level())
     };
-    let codes: BTreeSet<_> = before[0].keys().chain(after[0].keys()).copied().collect();
+    let codes = before[0].keys().chain(after[0].keys()).copied().into_set();
     codes.into_iter().filter_map(move |code| {
         let (before, after) = (level(before, code), level(after, code));
         (after < before).then_some(Guard::Check {

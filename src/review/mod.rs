@@ -23,8 +23,6 @@ mod shipped;
 mod side;
 mod texts;
 
-use std::collections::BTreeSet;
-
 pub use build::Build;
 use comparison::Comparison;
 pub use renames::renames;
@@ -37,6 +35,7 @@ use crate::bundle::Bundle;
 use crate::catalog::{Audience, Catalog};
 use crate::diagnostic::Diagnostic;
 use crate::llm::Counter;
+use crate::order::IntoSet;
 
 /// The errors that keep a project from building, as one audience is told of them.
 #[derive(Debug, Default)]
@@ -79,11 +78,12 @@ pub fn compare<'a>(before: Side<'a>, after: Side<'a>, scope: Scope<'a>) -> Repor
     // This comes first, since it finds the files that are withheld under another name.
     let (files, restricted_files) = files::changed(&mut comparison);
     let catalogs = [before, after].into_iter().filter_map(Side::catalog);
-    let named = Vec::from_iter(BTreeSet::from_iter(
+    let named = Vec::from_iter(
         catalogs
             .flat_map(|it| comparison.environments(it))
-            .map(String::as_str),
-    ));
+            .map(String::as_str)
+            .into_set(),
+    );
     let (rollout, overridden) = (
         rollout::of(&comparison, &named),
         agents::overridden(&comparison, &named),
@@ -176,6 +176,6 @@ pub fn reasons<'a>(
 
 /// Each once.
 fn sorted<'a>(names: impl IntoIterator<Item = &'a String>) -> Vec<String> {
-    let names: BTreeSet<_> = names.into_iter().collect();
+    let names = names.into_iter().into_set();
     names.into_iter().cloned().collect()
 }

@@ -1,12 +1,11 @@
 //! Tells which of the things that are gone live on under another name.
 
-use std::collections::BTreeMap;
-
 use foldhash::{HashMap, HashSet};
 
 use super::Kind;
 use super::items::{self, Items};
 use crate::catalog::{Catalog, Document};
+use crate::order::{IntoMap, Order};
 use crate::text::fingerprint::Fingerprint;
 
 /// With more pairs than this, only those with the same text or the same last part of their name are
@@ -24,7 +23,10 @@ pub fn renames<'a>(then: &'a Catalog, now: &'a Catalog) -> Renames<'a> {
 /// has kept a translation.
 pub(super) fn between<'a>(then: &Items<'a>, now: &Items<'a>) -> Renames<'a> {
     let only_in = |own: &Items<'a>, other: &Items<'a>| {
-        let only = BTreeMap::from_iter(own.iter().filter(|(key, _)| !other.contains_key(*key)));
+        let only = own
+            .iter()
+            .filter(|(key, _)| !other.contains_key(*key))
+            .into_map();
         Vec::from_iter(only.into_iter().map(|(&(kind, name), item)| Candidate {
             kind,
             name,
@@ -71,7 +73,7 @@ pub(super) fn between<'a>(then: &Items<'a>, now: &Items<'a>) -> Renames<'a> {
             )));
         }
     }
-    matches.sort_unstable();
+    matches.order();
     let (mut renames, mut taken) = (Renames::default(), HashSet::default());
     for (_, kind, new, old) in matches {
         if !renames.contains_key(&(kind, new)) && taken.insert((kind, old)) {

@@ -7,6 +7,7 @@ use super::{Report, Scope, Side, Snapshot, compare};
 use crate::catalog::{Audience, Catalog, Proposal};
 use crate::deployment::{Deployments, Standing};
 use crate::llm::Counter;
+use crate::order::IntoMap;
 use crate::release::Releases;
 
 /// It holds the whole catalogue, but its reports hold only what its audience may see.
@@ -41,7 +42,7 @@ impl Reviewer {
                 .keys()
                 .filter(is_behind)
                 .map(|name| (name.clone(), OnceLock::new()))
-                .collect(),
+                .into_map(),
         }
     }
 

@@ -1,10 +1,9 @@
 //! Tells what reaches each environment on merge from what waits there for a promotion.
 
-use std::collections::BTreeSet;
-
 use super::comparison::Comparison;
 use super::{Change, Promotion, Rollout, Shipment, Side, Snapshot, causes, files};
 use crate::files::git;
+use crate::order::IntoSet;
 
 /// It is empty for a project in which every environment simply gets the same bundles.
 pub(super) fn of<'a>(comparison: &Comparison<'a>, environments: &[&'a str]) -> Vec<Rollout> {
@@ -60,12 +59,11 @@ fn one<'a>(
             .map(|(old, new)| causes::between(&live, old, new))
             .unwrap_or_default(),
     });
-    let promoted = BTreeSet::from_iter(
-        shown
-            .iter()
-            .filter(|pair| pair.after.is_some())
-            .map(|pair| pair.source()),
-    );
+    let promoted = shown
+        .iter()
+        .filter(|pair| pair.after.is_some())
+        .map(|pair| pair.source())
+        .into_set();
     let promotions = promoted.into_iter().filter_map(|id| {
         let record = &after.releases.get(name)?.of(id)?.record;
         let earlier = before.releases.get(name).and_then(|it| it.of(id));
@@ -101,11 +99,8 @@ fn one<'a>(
         on_merge: on_merge.collect(),
         files,
         promotions: promotions.collect(),
-        waiting: BTreeSet::from_iter(waiting)
-            .into_iter()
-            .map(str::to_owned)
-            .collect(),
-        restricted_agents: BTreeSet::from_iter(withheld.iter().map(|pair| pair.agent)).len(),
+        waiting: waiting.into_set().into_iter().map(str::to_owned).collect(),
+        restricted_agents: withheld.iter().map(|pair| pair.agent).into_set().len(),
         restricted_files,
     }
 }

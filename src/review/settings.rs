@@ -1,11 +1,12 @@
 //! Compares settings by what their types serialise to, so that no list of keys is kept here.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde_json::Value;
 
 use super::report::SettingChange;
+use crate::order::IntoSet;
 use crate::text::credentials::mask;
 use crate::text::diff::readable;
 
@@ -27,7 +28,7 @@ impl Settings {
     }
 
     pub fn changes_to(&self, after: &Self) -> Vec<SettingChange> {
-        let keys: BTreeSet<_> = self.0.keys().chain(after.0.keys()).collect();
+        let keys = self.0.keys().chain(after.0.keys()).into_set();
         let change = |key: &String| {
             let [before, after] =
                 [self, after].map(|side| side.0.get(key).map_or("", |value| value));

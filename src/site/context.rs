@@ -20,6 +20,7 @@ use crate::catalog::{Agent, AgentOrigin, Audience, Document, Skill};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::{Language, Localized};
 use crate::llm::{Encoding, Tokens};
+use crate::order::IntoMap;
 use crate::text::fingerprint::Fingerprint;
 
 /// The bytes of a page, or `None` where the caller has them already.
@@ -446,7 +447,7 @@ impl<'a> PageContext<'a> {
             labels
                 .keys()
                 .map(|key| (&**key, self.label(labels, key)))
-                .collect()
+                .into_map()
         });
         let languages = site.languages.iter().map(|local| LanguageData {
             code: &local.language,

@@ -13,6 +13,7 @@ use super::item::{Item, Section};
 use crate::catalog::{Agent, TranslationStatus, View};
 use crate::language::Language;
 use crate::name::ProjectPath;
+use crate::order::{IntoMap, IntoSet, Order};
 
 /// Searching loads every segment of the index, and an edit rewrites one.
 const ITEMS_PER_SEGMENT: usize = 512;
@@ -74,14 +75,14 @@ impl Items {
             has_translations: documents.any(|document| !document.translations.is_empty()),
 
             choices: Default::default(),
-            models: BTreeSet::from_iter(
-                view.agents()
-                    .flat_map(Agent::with_overrides)
-                    .filter_map(|it| it.raw_model()),
-            )
-            .into_iter()
-            .map(|raw| (raw.to_lowercase(), raw.to_owned()))
-            .collect(),
+            models: view
+                .agents()
+                .flat_map(Agent::with_overrides)
+                .filter_map(|it| it.raw_model())
+                .into_set()
+                .into_iter()
+                .map(|raw| (raw.to_lowercase(), raw.to_owned()))
+                .into_map(),
             by_need: OnceLock::new(),
             by_source: OnceLock::new(),
 
@@ -140,7 +141,7 @@ impl Items {
                     item,
                 ));
             }
-            ranked.sort_by_key(|(worst, _)| *worst);
+            ranked.order_by_key(|(worst, _)| *worst);
             (
                 ranked.into_iter().map(|(_, item)| item.clone()).collect(),
                 shortfalls,

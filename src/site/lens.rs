@@ -3,11 +3,9 @@
 //! Every page is seen through one lens. An item has a further page only for a lens through which it
 //! looks different, so a project whose environments are alike has one page for each item.
 
-use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 
 use super::item::{Item, Section};
 use super::matrix_pages::MatrixPage;
@@ -15,6 +13,8 @@ use crate::bundle::{AudienceBundles, Carried};
 use crate::catalog::{Agent, FileId, SkillId, Text, View};
 use crate::deployment::{Deployments, Environment};
 use crate::name::{self, ProjectPath};
+use crate::order::IntoSet;
+use crate::parallel;
 use crate::text::fingerprint::Fingerprint;
 
 pub struct Lens {
@@ -66,7 +66,7 @@ impl Lenses {
             .agents()
             .flat_map(|agent| &agent.environments)
             .chain(view.settings().environments.keys());
-        let environments = Vec::from_iter(BTreeSet::from_iter(named).into_iter().cloned());
+        let environments = Vec::from_iter(named.into_set().into_iter().cloned());
         let is_special = |agent: &Arc<Agent>| {
             !agent.overrides.is_empty() || environments.iter().any(|name| !agent.runs_in(name))
         };
@@ -96,11 +96,9 @@ impl Lenses {
             .min_by_key(|(_, it)| rank(it))
             .map_or(0, |(at, _)| at);
         shown[..=first].rotate_right(1);
-        let all = Vec::from_par_iter(
-            shown
-                .into_par_iter()
-                .map(|environment| Lens::new(view, environment, is_export_outdated)),
-        );
+        let all = parallel::map(shown, |environment| {
+            Lens::new(view, environment, is_export_outdated)
+        });
         let mut lenses = Self {
             alike: vec![Some(0); all.len()],
             matrix: vec![Some(0)],
@@ -154,7 +152,7 @@ impl Lenses {
     }
 
     fn group(&mut self, view: &View) {
-        let prints = Vec::from_par_iter(self.all.par_iter().map(Lens::fingerprints));
+        let prints = parallel::map(&self.all, Lens::fingerprints);
         let files = view
             .files()
             .map(|(id, it)| (Section::Context, &it.slug, Carried::File(id)));

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::catalog::{Agent, FileId, View};
+use crate::order::IntoMap;
 
 const MOST_COLUMNS: usize = 48;
 const MOST_ROWS: usize = 100;
@@ -28,7 +29,7 @@ impl MatrixPage {
             .agents()
             .filter(|_| few_agents)
             .map(|agent| (&*agent.id, agent))
-            .collect();
+            .into_map();
         let mut matrix_pages = Vec::new();
         let (mut files, mut columns) = (Vec::new(), always.clone());
         let is_bound = |file: &FileId| view.bindings_of(*file).next().is_some();

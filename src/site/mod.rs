@@ -29,7 +29,6 @@ use items::Items;
 use lens::Lenses;
 use locale::Locale;
 pub use page::Page;
-use rayon::prelude::*;
 use templates::Templates;
 use theme::Theme;
 
@@ -41,6 +40,7 @@ use crate::files::Files;
 use crate::language::Language;
 use crate::llm::Counter;
 use crate::markdown::Diagrams;
+use crate::parallel;
 use crate::review::{Report, Reviewer, Snapshot};
 use crate::text::fingerprint::Fingerprint;
 
@@ -131,7 +131,9 @@ impl LanguageSite {
             };
             (site, found)
         };
-        let (all, found): (_, Vec<_>) = view.settings().languages.par_iter().map(one).unzip();
+        let (all, found): (_, Vec<_>) = parallel::map(&view.settings().languages, one)
+            .into_iter()
+            .unzip();
         diagnostics.extend(found.into_iter().flatten());
         all
     }

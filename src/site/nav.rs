@@ -11,6 +11,7 @@ use crate::catalog::{Document, NavEntry, NavTarget, Placement, View};
 use crate::language::Language;
 use crate::markdown::Target;
 use crate::name;
+use crate::order::{IntoMap, Order};
 
 /// Its entries are in reading order, each group before what it holds.
 #[derive(Default)]
@@ -48,7 +49,7 @@ impl Nav {
             .docs()
             .filter(is_listed)
             .map(|doc| (&*doc.name, doc))
-            .collect();
+            .into_map();
         let mut builder = Builder {
             nav: Self::default(),
             view,
@@ -144,7 +145,7 @@ impl<'a> Builder<'a> {
         let mut names = Vec::from_iter(
             inside.map(|name| name.split('/').next().unwrap_or_default().to_owned()),
         );
-        names.sort();
+        names.order();
         names.dedup();
         names
     }
@@ -207,7 +208,7 @@ impl<'a> Builder<'a> {
                 name,
             )
         }));
-        entries.sort_by(|a, b| a.0.total_cmp(&b.0));
+        entries.order_by(|a, b| a.0.total_cmp(&b.0));
         for (_, is_group, name) in entries {
             if is_group {
                 self.add_group(&name, None, parent);

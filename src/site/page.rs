@@ -6,14 +6,13 @@
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::context::{Lazy, PageContext, Rendered};
 use super::html::pager::{BINDINGS, CARDS, CHANGES, DIAGNOSTICS, PROPOSALS, Paging, TRANSLATIONS};
 use super::item::{Item, Section, skill_file_page};
 use super::{Site, data, folders, html, lens, links};
 use crate::catalog::{Document, FileId, Skill};
 use crate::language::Language;
+use crate::parallel;
 use crate::text::fingerprint::Fingerprint;
 
 #[derive(Debug, Clone)]
@@ -66,24 +65,20 @@ impl Page {
 
 impl Site {
     pub fn pages(&self) -> Vec<Page> {
-        let in_languages =
-            self.languages
-                .par_iter()
-                .enumerate()
-                .flat_map_iter(|(language, local)| {
-                    let mut pages = Vec::new();
-                    self.pages_in(&local.language, |path: &str, lens, content| {
-                        let path = [local.language.as_str(), "/", path].concat();
-                        pages.push(Page {
-                            path,
-                            language,
-                            lens,
-                            content,
-                        });
+        let mut pages =
+            parallel::flat_map(self.languages.iter().enumerate(), |(language, local)| {
+                let mut pages = Vec::new();
+                self.pages_in(&local.language, |path: &str, lens, content| {
+                    let path = [local.language.as_str(), "/", path].concat();
+                    pages.push(Page {
+                        path,
+                        language,
+                        lens,
+                        content,
                     });
-                    pages
                 });
-        let mut pages: Vec<_> = in_languages.collect();
+                pages
+            });
         for (lens, own) in self
             .lenses
             .all

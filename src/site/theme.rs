@@ -3,7 +3,7 @@
 //! The chosen theme is laid over the default one, and the project's files over the built-in ones.
 //! Style sheets are joined into `site.css` and scripts into `site.js`; other files are copied.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
@@ -14,6 +14,7 @@ use crate::catalog::{Settings, View};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files;
 use crate::name::{self, ProjectPath};
+use crate::order::{IntoSet, Order};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/themes");
 
@@ -106,7 +107,7 @@ fn built_in(theme: &str) -> Vec<File<'static>> {
         })
     });
     let mut files: Vec<_> = files.collect();
-    files.sort_by(|a, b| a.name.cmp(&b.name));
+    files.order_by(|a, b| a.name.cmp(&b.name));
     files
 }
 
@@ -128,11 +129,11 @@ fn unknown(theme: &str, view: &View) -> Option<Diagnostic> {
         .keys()
         .filter(|path| InputFolder::Themes.holds(path))
         .filter_map(|path| Some(path.below_top().split_once('/')?.0));
-    let known: BTreeSet<_> = BUILT_IN
+    let known = BUILT_IN
         .dirs()
         .filter_map(|folder| folder.path().to_str())
         .chain(own)
-        .collect();
+        .into_set();
     (!known.contains(theme)).then(|| {
         Diagnostic::new(Code::InvalidValue, format!("there is no theme `{theme}`"))
             .at(Location::file(Settings::FILE))

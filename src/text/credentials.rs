@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use crate::order::Order;
+
 /// Provider and cloud tokens: what each is, and a pattern whose first group is its secret part.
 const TOKENS: &[(&str, &str)] = &[
     ("an Anthropic API key", r"sk-ant-[a-z]+\d\d-([\w-]{32,})"),
@@ -143,7 +145,7 @@ pub fn find(text: &str) -> Vec<Credential> {
             }
         }
     }
-    found.sort_by_key(|credential| credential.secret.start);
+    found.order_by_key(|credential| credential.secret.start);
     found.dedup_by_key(|credential| credential.secret.end);
     found
 }

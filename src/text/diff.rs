@@ -4,7 +4,9 @@ use std::fmt::{self, Write};
 
 use serde::Serialize;
 use serde::ser::SerializeStruct;
-use similar::ChangeTag;
+use similar::algorithms::{Capture, Compact, Replace, myers};
+use similar::udiff::UnifiedHunkHeader;
+use similar::{ChangeTag, DiffOp, DiffTag, DiffableStr};
 
 use super::{credentials, invisible};
 use crate::name::{apply, keywords};
@@ -46,27 +48,14 @@ impl TextDiff {
             "" => String::new(),
             body => readable(body) + "\n",
         });
-        let diff = similar::TextDiff::from_lines(&before, &after);
-        let mut lines = Vec::new();
-        for hunk in diff
-            .unified_diff()
-            .context_radius(CONTEXT_LINES)
-            .iter_hunks()
-        {
-            lines.push(Line {
-                kind: LineKind::Hunk,
-                text: hunk.header().to_string(),
-            });
-            lines.extend(hunk.iter_changes().map(|change| Line {
-                kind: match change.tag() {
-                    ChangeTag::Equal => LineKind::Kept,
-                    ChangeTag::Delete => LineKind::Removed,
-                    ChangeTag::Insert => LineKind::Added,
-                },
-                text: change.value().trim_end_matches('\n').to_owned(),
-            }));
+        let lines = unified(&before, &after, CONTEXT_LINES).into_iter();
+        let lines = lines.map(|Line { kind, text }| Line {
+            kind,
+            text: text.trim_end_matches('\n').to_owned(),
+        });
+        Self {
+            lines: lines.collect(),
         }
-        Self { lines }
     }
 
     pub fn count(&self, kind: LineKind) -> usize {
@@ -94,7 +83,7 @@ impl TextDiff {
             {
                 return Vec::new();
             }
-            for group in similar::group_diff_ops(between_words(&old, &new), CONTEXT_WORDS) {
+            for group in similar::group_diff_ops(steps(&old, &new), CONTEXT_WORDS) {
                 let before =
                     Vec::from_iter(group.iter().flat_map(|it| &old[it.old_range()]).copied());
                 let after =
@@ -135,35 +124,65 @@ impl TextDiff {
     }
 }
 
-/// The steps that turn one list of words into the other.
-pub fn between_words(old: &[&str], new: &[&str]) -> Vec<similar::DiffOp> {
-    similar::capture_diff_slices(similar::Algorithm::Myers, old, new)
+/// The steps that turn one list of lines or words into the other.
+pub fn steps(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    // The library's shorter ways compile all of its algorithms.
+    let mut found = Compact::new(Replace::new(Capture::new()), old, new);
+    let Ok(()) = myers::diff(&mut found, old, 0..old.len(), new, 0..new.len());
+    found.into_inner().into_inner().into_ops()
+}
+
+/// The hunks of a unified diff with `context` lines around each change. Lines keep their ends.
+pub fn unified(before: &str, after: &str, context: usize) -> Vec<Line> {
+    let [old, new] = [before, after].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+    let mut lines = Vec::new();
+    for hunk in similar::group_diff_ops(steps(&old, &new), context) {
+        lines.push(Line {
+            kind: LineKind::Hunk,
+            text: format!("{}\n", UnifiedHunkHeader::new(&hunk)),
+        });
+        let changes = hunk.iter().flat_map(|step| step.iter_changes(&old, &new));
+        lines.extend(changes.map(|change| Line {
+            kind: match change.tag() {
+                ChangeTag::Equal => LineKind::Kept,
+                ChangeTag::Delete => LineKind::Removed,
+                ChangeTag::Insert => LineKind::Added,
+            },
+            text: change.value().to_owned(),
+        }));
+    }
+    lines
 }
 
 fn words<'a>(line: &'a str, other: &str) -> Vec<Words<'a>> {
-    let diff = similar::TextDiff::from_words(line, other);
-    let own: Vec<_> = diff
-        .iter_all_changes()
-        .filter(|change| change.tag() != ChangeTag::Insert)
-        .collect();
+    let own = line.tokenize_words();
+    let mut steps = steps(&own, &other.tokenize_words());
+    steps.retain(|step| step.tag() != DiffTag::Insert);
+    let differs = |step: &DiffOp| step.tag() != DiffTag::Equal;
     let mut rest = line;
-    let stretches = own.chunk_by(|a, b| a.tag() == b.tag()).map(|run| {
+    let stretches = steps.chunk_by(|a, b| differs(a) == differs(b)).map(|run| {
+        let words = run.iter().flat_map(|step| &own[step.old_range()]);
         let stretch;
-        (stretch, rest) = rest.split_at(run.iter().map(|word| word.value().len()).sum());
-        (stretch, run[0].tag() == ChangeTag::Delete)
+        (stretch, rest) = rest.split_at(words.map(|word| word.len()).sum());
+        (stretch, differs(&run[0]))
     });
     stretches.collect()
 }
 
+impl LineKind {
+    pub fn sign(self) -> &'static str {
+        match self {
+            Self::Hunk => "",
+            Self::Kept => " ",
+            Self::Removed => "-",
+            Self::Added => "+",
+        }
+    }
+}
+
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sign = match self.kind {
-            LineKind::Hunk => "",
-            LineKind::Kept => " ",
-            LineKind::Removed => "-",
-            LineKind::Added => "+",
-        };
-        write!(f, "{sign}{}", self.text)
+        write!(f, "{}{}", self.kind.sign(), self.text)
     }
 }
 

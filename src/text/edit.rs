@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::source::Source;
+use crate::order::Order;
 
 const BOM: char = '\u{feff}';
 
@@ -42,7 +43,7 @@ impl Edit {
             [&source.text[span.clone()], new].map(|it| Vec::from_iter(it.split_inclusive('\n')));
         let length = |lines: &[&str]| lines.iter().map(|line| line.len()).sum::<usize>();
         let (mut start, mut edits) = (span.start, Vec::new());
-        for step in similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new) {
+        for step in super::diff::steps(&old, &new) {
             let end = start + length(&old[step.old_range()]);
             if step.tag() != similar::DiffTag::Equal {
                 edits.push(Self::between(
@@ -76,7 +77,7 @@ pub fn applied(saved: &str, mut edits: Vec<Edit>) -> String {
     while let Some(&at) = offsets.last().filter(|&&at| at < saved.len()) {
         offsets.push(at + 1 + usize::from(saved.as_bytes()[at..].starts_with(b"\r\n")));
     }
-    edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
+    edits.order_by_key(|edit| (edit.span.start, edit.span.end));
     edits.dedup();
     let in_saved = |edit: Edit| {
         (

@@ -5,13 +5,16 @@ const BLOCK: usize = u64::BITS as usize;
 
 /// The offsets of the bytes that are wanted. Whole blocks are tested at once, in vector
 /// instructions, provided that `is_wanted` does not branch: join its comparisons with `|` and `&`.
-pub fn find_all(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> impl Iterator<Item = usize> {
+pub fn find_all(
+    bytes: &[u8],
+    is_wanted: impl Fn(u8) -> bool + Copy,
+) -> impl Iterator<Item = usize> {
     let mut blocks = bytes.chunks(BLOCK).enumerate();
     let (mut start, mut bits) = (0, 0);
     std::iter::from_fn(move || {
         while bits == 0 {
             let (number, block) = blocks.next()?;
-            (start, bits) = (number * BLOCK, wanted(block, &is_wanted));
+            (start, bits) = (number * BLOCK, wanted(block, is_wanted));
         }
         let at = start + bits.trailing_zeros() as usize;
         bits &= bits - 1;
@@ -20,6 +23,7 @@ pub fn find_all(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> impl Iterator<I
 }
 
 /// Gives one bit for each byte of `block`.
+#[inline]
 fn wanted(block: &[u8], is_wanted: impl Fn(u8) -> bool) -> u64 {
     /// Multiplying by this gathers the lowest bits of eight bytes in the highest byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::spans::{Call, Labels, Node, Spans};
+use crate::order::Order;
 
 /// A longer line of ancestors goes round in a circle.
 const DEEPEST: usize = 256;
@@ -151,7 +152,7 @@ impl Spans {
             let (_, evidence, scope) = best[&(it.place.program, it.kind)];
             (it.evidence, it.place.scope) == (evidence, scope)
         });
-        self.reads.sort_by_key(|it| it.place.end);
+        self.reads.order_by_key(|it| it.place.end);
     }
 }
 

@@ -4,11 +4,11 @@ use std::hash::Hash;
 use std::io::{self, BufRead};
 
 use foldhash::{HashMap, HashSet};
-use rayon::prelude::*;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::dialects::{Evidence, Facts};
 use super::otlp::{self, Line};
+use crate::parallel;
 use crate::usage::Readable;
 
 /// So many bytes of lines are parsed side by side.
@@ -123,10 +123,7 @@ impl Spans {
             if lines.is_empty() {
                 return Ok(());
             }
-            let lines = lines
-                .into_par_iter()
-                .map(|it| parse(&bytes[it.ok_or(Damage::TooLong)?]));
-            for line in lines.collect::<Vec<_>>() {
+            for line in parallel::map(lines, |it| parse(&bytes[it.ok_or(Damage::TooLong)?])) {
                 number += 1;
                 match line {
                     Ok(spans) => spans.into_iter().for_each(|it| self.add(it)),

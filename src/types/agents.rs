@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::shape::{Field, Records, Shape};
 use crate::bundle::BundleJson;
+use crate::order::IntoSet;
 
 pub(super) struct Types {
     pub records: Records,
@@ -63,7 +64,7 @@ impl Types {
             variants: bundles
                 .iter()
                 .filter_map(|it| Some(it.variant.as_ref()?.name.clone()))
-                .collect(),
+                .into_set(),
             records,
         }
     }
@@ -101,7 +102,7 @@ impl AgentType {
         Self {
             id: id.to_owned(),
             name,
-            languages: own.iter().map(|it| it.language.to_string()).collect(),
+            languages: own.iter().map(|it| it.language.to_string()).into_set(),
             output: Shape::any_of(outputs),
             variables: records.add(&format!("{id} variables"), variables(&[own])),
             conversation: records.add(&format!("{id} conversation"), variables(reached)),
@@ -112,13 +113,12 @@ impl AgentType {
 
 /// A variable is required where an agent needs it in all its forms.
 fn variables(agents: &[Forms<'_>]) -> Vec<Field> {
-    let names = BTreeSet::from_iter(
-        agents
-            .iter()
-            .copied()
-            .flatten()
-            .flat_map(|it| it.variables.keys()),
-    );
+    let names = agents
+        .iter()
+        .copied()
+        .flatten()
+        .flat_map(|it| it.variables.keys())
+        .into_set();
     let field = |name: &String| Field {
         name: name.clone(),
         shape: Shape::Text,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::day::Day;
 use super::sums::{Readable, Sums};
 use crate::language::Language;
+use crate::order::{IntoMap, Order};
 
 pub const FILE: &str = "katalog.usage.json";
 pub const SCHEMA: u32 = 1;
@@ -106,7 +107,7 @@ impl Ledger {
     }
 
     pub fn sort(&mut self) {
-        self.days.sort_by(|a, b| a.key().cmp(&b.key()));
+        self.days.order_by(|a, b| a.key().cmp(&b.key()));
     }
 
     /// Keeps the marks of the newest days. An older day keeps only the times that they were from.
@@ -131,7 +132,7 @@ impl Ledger {
     ) {
         fn follow<T>(all: &mut BTreeMap<String, T>, names: &BTreeMap<String, String>) {
             let renamed = |(old, value)| (names.get(&old).cloned().unwrap_or(old), value);
-            *all = std::mem::take(all).into_iter().map(renamed).collect();
+            *all = std::mem::take(all).into_iter().map(renamed).into_map();
         }
         follow(&mut self.offered, agents);
         for entry in &mut self.days {
@@ -185,6 +186,7 @@ impl Counted {
 
 /// All marks stand in one string of hex digits, which keeps them to a line of a diff.
 mod marks {
+    use crate::order::IntoSet;
     use std::collections::BTreeSet;
 
     use serde::{Deserialize, Deserializer, Serializer, de};
@@ -199,6 +201,6 @@ mod marks {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Marks, D::Error> {
         let bytes = hex::decode(String::deserialize(from)?).map_err(de::Error::custom)?;
-        Ok(bytes.as_chunks().0.iter().copied().collect())
+        Ok(bytes.as_chunks().0.iter().copied().into_set())
     }
 }

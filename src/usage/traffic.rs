@@ -8,6 +8,7 @@ use super::day::Day;
 use super::ledger::{Entry, Ledger};
 use super::sums::{Readable, Sums};
 use crate::language::Language;
+use crate::order::{IntoMap, Order};
 
 const MONTH: i16 = 30;
 
@@ -115,8 +116,11 @@ impl Traffic {
     /// `entries` are sorted by day, and there is at least one.
     fn of(entries: &[&Entry], ledger: &Ledger) -> Self {
         let (first, last) = (entries[0], entries[entries.len() - 1]);
-        let mut days =
-            BTreeMap::from_iter(first.day.through(last.day).map(|it| (it, Sums::default())));
+        let mut days = first
+            .day
+            .through(last.day)
+            .map(|it| (it, Sums::default()))
+            .into_map();
         let (mut sums, mut languages) = (Sums::default(), BTreeMap::<_, u64>::new());
         let mut digests = BTreeMap::new();
         for (day, row) in entries
@@ -154,7 +158,7 @@ impl Traffic {
             }
         }
         let mut digests = Vec::from_iter(digests.into_values());
-        digests.sort_by_key(|it| std::cmp::Reverse((it.last, it.calls)));
+        digests.order_by_key(|it| std::cmp::Reverse((it.last, it.calls)));
         sums.reads.clear();
         sums.skills.clear();
         Self {

@@ -7,6 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use super::{Entries, FromYaml, Node, Reader};
 use crate::diagnostic::{Code, Diagnostic, Level, Levels};
 use crate::language::Language;
+use crate::order::IntoMap;
 
 impl FromYaml for String {
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
@@ -94,7 +95,7 @@ impl FromYaml for Code {
 
 impl FromYaml for Levels {
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        Entries::from_yaml(node, reader).map(|entries| entries.0.into_iter().collect())
+        Entries::from_yaml(node, reader).map(|entries| entries.0.into_iter().into_map())
     }
 }
 

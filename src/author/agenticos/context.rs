@@ -11,6 +11,7 @@ use crate::author::new::portable;
 use crate::catalog::{Format, Mode, Visibility};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::language::Language;
+use crate::order::Order;
 use crate::text::numbers::grouped;
 use crate::{name, yaml};
 
@@ -49,7 +50,7 @@ pub(super) fn convert(
     report_unsaved(saved, losses);
     let mut items: Vec<_> = saved.full.values().collect();
     // Names that can stay have the first pick.
-    items.sort_by_key(|(_, item)| (!can_stay(&name::normalize(&item.name)), &item.name));
+    items.order_by_key(|(_, item)| (!can_stay(&name::normalize(&item.name)), &item.name));
     let mut slugs = HashSet::new();
     let files = items.into_iter().map(|(path, item)| {
         let mut found = Vec::new();

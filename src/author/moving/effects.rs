@@ -1,7 +1,5 @@
 //! What a move does besides moving: it changes names, and may change who gets or sees a file.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use foldhash::{HashMap, HashSet};
 
 use super::moves::Moves;
@@ -10,6 +8,7 @@ use crate::diagnostic::Code;
 use crate::error::Error;
 use crate::files::{Files, Walk};
 use crate::name::ProjectPath;
+use crate::order::{IntoMap, IntoSet};
 use crate::project::Project;
 use crate::release::{self, Renamed};
 
@@ -39,7 +38,7 @@ pub(super) fn names(before: &Catalog, moved: &Catalog, moves: &Moves) -> Result<
         let names = named(before)
             .into_iter()
             .filter_map(|(path, old)| Some((old.clone(), (*now.get(&moves.of(path))?).clone())));
-        names.filter(|(old, new)| old != new).collect()
+        names.filter(|(old, new)| old != new).into_map()
     };
     Ok(Renamed {
         agents: renamed(|catalog| catalog.agents.iter().map(|it| (&it.path, &it.id)).collect()),
@@ -61,7 +60,7 @@ pub(super) fn names(before: &Catalog, moved: &Catalog, moves: &Moves) -> Result<
             .files
             .iter()
             .map(|(old, new)| (old.to_string(), new.to_string()))
-            .collect(),
+            .into_map(),
     })
 }
 
@@ -77,7 +76,8 @@ pub(super) fn require_nothing_revealed(
         now.get(&moves.of(path))
             .is_some_and(|now| !now.is_within(access))
     };
-    let mut opened = BTreeMap::from_iter(access_by_path(&before.catalog))
+    let mut opened = access_by_path(&before.catalog)
+        .into_map()
         .into_iter()
         .filter(is_opened);
     // A file that no page may include is not in the catalogue.
@@ -164,11 +164,10 @@ pub(super) fn require_same_agents(
         for (old, new) in old.with_overrides().zip(new.with_overrides()) {
             let delivered =
                 |catalog: &Catalog, agent: &Agent, place: &dyn Fn(&ProjectPath) -> ProjectPath| {
-                    BTreeSet::from_iter(
-                        agent
-                            .delivered()
-                            .map(|it| (place(catalog.file(it.file).original.path()), it.mode)),
-                    )
+                    agent
+                        .delivered()
+                        .map(|it| (place(catalog.file(it.file).original.path()), it.mode))
+                        .into_set()
                 };
             let (had, has) = (
                 delivered(before, old, &|path| moves.of(path)),

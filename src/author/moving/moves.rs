@@ -9,6 +9,7 @@ use crate::coding_tools::SKILL_FILE;
 use crate::error::Error;
 use crate::files::{Change, Files, Kind};
 use crate::name::{self, ProjectPath};
+use crate::order::IntoMap;
 use crate::project::{Project, paths_of};
 use crate::release;
 
@@ -83,13 +84,15 @@ impl Moves {
                 .twins(old.clone())
                 .into_iter()
                 .zip(catalog.links.twins(new.clone()));
-            moves.folders = twins.take(if has_twins { usize::MAX } else { 1 }).collect();
+            moves.folders = twins
+                .take(if has_twins { usize::MAX } else { 1 })
+                .into_map();
             moves.files = moves
                 .folders
                 .keys()
                 .flat_map(|folder| files.all_under(folder))
                 .map(|path| (path.clone(), moves.of(&path)))
-                .collect();
+                .into_map();
         } else if let Some(document) = catalog
             .documents()
             .find(|it| it.original.path() == old && it.origin.is_ours())
@@ -100,7 +103,7 @@ impl Moves {
                 .into_iter()
                 .zip(companions(catalog, new))
                 .filter(|(path, _)| files.has(path))
-                .collect();
+                .into_map();
         }
         if let Some(link) = moves
             .files

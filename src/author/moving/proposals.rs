@@ -11,6 +11,7 @@ use crate::coding_tools::imports::{self, Dialect};
 use crate::error::Error;
 use crate::files::{Change, Files};
 use crate::language::Language;
+use crate::order::Order;
 use crate::project::Project;
 use crate::text::edit::Edit;
 use crate::text::replaced;
@@ -98,7 +99,7 @@ impl Follower<'_> {
         let imports = imports::of_files(files, &source.path, &source.text, Dialect::Claude);
         let edit_of = |import| inclusions::of_import(&source, import, files, self.moves)?.1;
         edits.extend(imports.iter().filter_map(edit_of));
-        edits.sort_by_key(|it| it.span.start);
+        edits.order_by_key(|it| it.span.start);
         Some(edits)
     }
 }

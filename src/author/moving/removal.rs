@@ -1,6 +1,6 @@
 //! Deletes something, with the entries that name it in manifests and in `nav`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::effects;
 use super::moves::Moves;
@@ -11,6 +11,7 @@ use crate::diagnostic::{Code, Location};
 use crate::error::Error;
 use crate::files::{Change, Files, git};
 use crate::name::{ProjectPath, shell_word};
+use crate::order::IntoSet;
 use crate::project::Project;
 use crate::text::edit::Edit;
 use crate::text::numbers::listed;
@@ -90,7 +91,7 @@ fn require_restorable(files: &Files, gone: &Moves) -> Result<(), Error> {
     let is_unread = |path: &&ProjectPath| {
         !files.has_read(path) && !is_left_behind(path) && path.file_name() != ".DS_Store"
     };
-    let mut unread = BTreeSet::from_iter(gone.files.keys().filter(is_unread));
+    let mut unread = gone.files.keys().filter(is_unread).into_set();
     if gone.folders.is_empty() || unread.is_empty() {
         return Ok(());
     }

@@ -16,6 +16,7 @@ use crate::files::remote::Remote;
 use crate::files::{self, Change, Content, Files, StoredJson};
 use crate::load::packages::{self, FILES, Lock, Locked};
 use crate::name::{self, ProjectPath};
+use crate::order::{IntoMap, IntoSet};
 use crate::project::Project;
 use crate::text::pretty_json;
 
@@ -187,11 +188,11 @@ fn chosen(project: &Project, only: Option<&str>) -> Result<(Lock, BTreeSet<Strin
         read => read.map_err(|found| Error::Invalid(vec![found]))?,
     };
     let packages = &catalog.settings.packages;
-    let mut names: BTreeSet<_> = packages
+    let mut names = packages
         .keys()
         .chain(lock.packages.keys().filter(|it| name::portable(it) == **it))
         .cloned()
-        .collect();
+        .into_set();
     match only {
         Some(raw) if names.contains(raw) => names.retain(|name| name == raw),
         Some(raw) => {
@@ -268,7 +269,7 @@ fn fetch(
         files: contents
             .iter()
             .map(|(path, it)| (path.to_string(), files::hash(&it.bytes)))
-            .collect(),
+            .into_map(),
     };
     if locked.is_some_and(|it| it.files != after.files) {
         let differs = Diagnostic::new(

@@ -11,6 +11,7 @@ use crate::error::Error;
 use crate::export::name_of;
 use crate::files::{self, Change, Content, Files, InputFile, Walk};
 use crate::name::ProjectPath;
+use crate::order::Order;
 
 const EVERYTHING: Walk = Walk {
     is_wanted: |path| path.file_name() != "node_modules",
@@ -29,7 +30,7 @@ pub(super) fn as_project(
     let mut unlisted = Vec::new();
     let all = files.walk(&EVERYTHING, &mut unlisted);
     let mut mains = Vec::from_iter(all.iter().filter(|it| it.path.file_name() == SKILL_FILE));
-    mains.sort_by_key(|it| it.path.folder());
+    mains.order_by_key(|it| it.path.folder());
     mains.dedup_by(|inner, outer| inner.path.starts_with(outer.path.folder()));
     if mains.is_empty() {
         return Ok(None);

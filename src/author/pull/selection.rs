@@ -13,6 +13,7 @@ use crate::error::Error;
 use crate::files::remote::Fetched;
 use crate::files::{Content, Files};
 use crate::name::{self, ProjectPath};
+use crate::order::IntoSet;
 use crate::text::source::Source;
 use crate::yaml::Spanned;
 use crate::{checks, coding_tools, export, load};
@@ -192,12 +193,12 @@ fn shared_paths(
         .map(|(_, it)| &**it)
         .chain(view.skills().map(|(_, it)| &it.document));
     let open = Vec::from_iter(documents.map(|it| (&*it.name, it.original.path())));
-    let mut paths = BTreeSet::from_iter(
-        open.iter()
-            .filter(|(name, path)| is_wanted(name, path))
-            .map(|(_, path)| (*path).clone()),
-    );
-    let open = BTreeSet::from_iter(open.into_iter().map(|(_, path)| path));
+    let mut paths = open
+        .iter()
+        .filter(|(name, path)| is_wanted(name, path))
+        .map(|(_, path)| (*path).clone())
+        .into_set();
+    let open = open.into_iter().map(|(_, path)| path).into_set();
     // An agent that is asked for brings what it needs. Any other comes if all of that does.
     let mut others = Vec::new();
     for agent in &catalog.agents {
@@ -237,12 +238,11 @@ fn shared_paths(
                 .chain(skill.texts().map(|text| text.path().clone())),
         );
     }
-    let folders = BTreeSet::from_iter(
-        paths
-            .iter()
-            .flat_map(|path| path.folders().chain([""]))
-            .map(str::to_owned),
-    );
+    let folders = paths
+        .iter()
+        .flat_map(|path| path.folders().chain([""]))
+        .map(str::to_owned)
+        .into_set();
     let settings = catalog
         .folder_settings
         .iter()

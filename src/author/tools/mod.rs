@@ -28,6 +28,7 @@ use crate::error::Error;
 use crate::export::{self, Plan};
 use crate::files::{self, Change, Content, Files, StoredJson};
 use crate::name::{self, ProjectPath};
+use crate::order::IntoMap;
 use crate::project::{Agents, Options, Project};
 use crate::{coding_tools, load};
 
@@ -225,20 +226,23 @@ fn attempt(
             .flat_map(|(at, it)| it.files.iter().map(move |file| (&file.path, at))),
     );
     let errors = diagnostic::errors(&found);
-    let stuck = BTreeMap::from_iter(errors.iter().filter_map(|it| {
-        let owner = it.path().and_then(|path| {
-            owners
-                .get(path)
-                .or_else(|| owners.get(plan.source_of(path)?))
-        })?;
-        Some((
-            *owner,
-            format!(
-                "as a source it would have the error `{}`: {}",
-                it.code, it.message
-            ),
-        ))
-    }));
+    let stuck = errors
+        .iter()
+        .filter_map(|it| {
+            let owner = it.path().and_then(|path| {
+                owners
+                    .get(path)
+                    .or_else(|| owners.get(plan.source_of(path)?))
+            })?;
+            Some((
+                *owner,
+                format!(
+                    "as a source it would have the error `{}`: {}",
+                    it.code, it.message
+                ),
+            ))
+        })
+        .into_map();
     if !stuck.is_empty() {
         return Err(Setback::Sources(stuck));
     }

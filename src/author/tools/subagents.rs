@@ -12,6 +12,7 @@ use crate::catalog::CodingTool;
 use crate::catalog::layout::InputFolder;
 use crate::coding_tools::{self, front_matter};
 use crate::export::name_of;
+use crate::order::IntoMap;
 use crate::text::source;
 use crate::{name, yaml};
 
@@ -127,7 +128,7 @@ fn source(
     );
     let description = &first.settings["description"];
     let tools = Tools::from_iter(copies.iter().flat_map(|it| &it.shelved.tools).copied());
-    let mut own = BTreeMap::from_iter(tools.iter().map(|tool| (*tool, Map::new())));
+    let mut own = tools.iter().map(|tool| (*tool, Map::new())).into_map();
     for copy in copies {
         let mut settings = copy.settings.clone();
         // With several copies, the name keeps each tool on its own file, and off another's settings.

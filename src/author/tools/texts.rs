@@ -19,6 +19,7 @@ use crate::diagnostic::Code;
 use crate::export::{Extent, Reach};
 use crate::load;
 use crate::name::ProjectPath;
+use crate::order::IntoSet;
 
 const SCOPE_KEYS: [&str; 5] = ["alwaysApply", "applyTo", "description", "globs", "paths"];
 
@@ -418,7 +419,7 @@ impl Copies<'_> {
 }
 
 fn empty_source(originals: Vec<ProjectPath>, reaches: &[Reach]) -> Source {
-    let tools = reaches.iter().flat_map(|it| &it.tools).copied().collect();
+    let tools = reaches.iter().flat_map(|it| &it.tools).copied().into_set();
     Source {
         listing: Listing::Context,
         names: Vec::new(),

@@ -11,13 +11,14 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use paragraph::{Paragraph, paragraphs};
-use rayon::prelude::*;
 use signature::BANDS;
 use similar::DiffTag;
 
 use crate::catalog::Catalog;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::markdown::regions;
+use crate::order::Order;
+use crate::parallel;
 use crate::text::numbers::counted;
 
 const MOST_COPIES_SHOWN: usize = 4;
@@ -51,16 +52,16 @@ fn clusters<'p, 'a>(paragraphs: &'p [Paragraph<'a>]) -> Vec<Vec<&'p Paragraph<'a
             pairs.filter(|&(at, first)| at != first && signature(at).is_near(signature(first))),
         )
     };
-    let mut candidates = Vec::from_par_iter((0..BANDS).into_par_iter().flat_map_iter(in_band));
+    let mut candidates = parallel::flat_map(0..BANDS, in_band);
     candidates.sort_unstable();
     candidates.dedup();
     let paragraph = |at: u32| &paragraphs[at as usize];
     let resembles = |(at, first): &&(u32, u32)| paragraph(*at).resembles(paragraph(*first));
-    let copies = candidates
-        .par_chunk_by(|a, b| a.0 == b.0)
-        .filter_map(|own| own.iter().find(resembles));
+    let copies = parallel::map(candidates.chunk_by(|a, b| a.0 == b.0), |own| {
+        own.iter().find(resembles)
+    });
     let (mut heads, mut clusters) = (HashMap::default(), BTreeMap::new());
-    for &(at, first) in Vec::from_par_iter(copies) {
+    for &(at, first) in copies.into_iter().flatten() {
         let head = heads.get(&first).copied().unwrap_or(first);
         heads.insert(at, head);
         clusters
@@ -75,11 +76,7 @@ fn clusters<'p, 'a>(paragraphs: &'p [Paragraph<'a>]) -> Vec<Vec<&'p Paragraph<'a
             .flatten()
             .map(|it| (it.whole.as_ptr().addr(), *it)),
     );
-    let code = HashMap::from_par_iter(
-        texts
-            .into_par_iter()
-            .map(|(text, it)| (text, it.code_around())),
-    );
+    let code = HashMap::from_iter(parallel::map(texts, |(text, it)| (text, it.code_around())));
     let is_prose =
         |it: &&Paragraph<'_>| !regions::holds(&code[&it.whole.as_ptr().addr()], it.start);
     clusters
@@ -111,7 +108,7 @@ fn report(catalog: &Catalog, shared: &[Vec<&Paragraph<'_>>]) -> Option<Diagnosti
         .iter()
         .map(|copy| (copy, copy.drift_from(original)))
         .collect();
-    copies.sort_by_key(|(_, drift)| drift.is_none());
+    copies.order_by_key(|(_, drift)| drift.is_none());
     let first_drift = copies.first().and_then(|(_, drift)| *drift);
     let mut diagnostic = Diagnostic::new(Code::PastedCopy, message)
         .at(original.place(

@@ -3,7 +3,6 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use similar::{DiffOp, DiffTag};
 
 use super::signature::{Signature, Words, are_alike};
@@ -11,6 +10,7 @@ use crate::catalog::{Agent, Catalog, Text};
 use crate::coding_tools::exported;
 use crate::diagnostic::Location;
 use crate::markdown::regions;
+use crate::parallel;
 use crate::text::source::lines;
 
 #[derive(Clone, Copy)]
@@ -60,27 +60,23 @@ pub fn paragraphs(catalog: &Catalog) -> Vec<Paragraph<'_>> {
             .collect()
     });
     let owners: Vec<Vec<_>> = files.chain(skills).chain(agents).collect();
-    let paragraphs = owners
-        .par_iter()
-        .enumerate()
-        .flat_map_iter(|(owner, texts)| {
-            let (mut words, mut own) = (Words::default(), Vec::new());
-            for &(home, whole) in texts {
-                own.extend(spans(whole).into_iter().filter_map(|span| {
-                    let (start, text) = (span.start, &whole[span]);
-                    Some(Paragraph {
-                        signature: Signature::of(text, &mut words)?,
-                        owner,
-                        home,
-                        whole,
-                        start,
-                        text,
-                    })
-                }));
-            }
-            own
-        });
-    paragraphs.collect()
+    parallel::flat_map(owners.iter().enumerate(), |(owner, texts)| {
+        let (mut words, mut own) = (Words::default(), Vec::new());
+        for &(home, whole) in texts {
+            own.extend(spans(whole).into_iter().filter_map(|span| {
+                let (start, text) = (span.start, &whole[span]);
+                Some(Paragraph {
+                    signature: Signature::of(text, &mut words)?,
+                    owner,
+                    home,
+                    whole,
+                    start,
+                    text,
+                })
+            }));
+        }
+        own
+    })
 }
 
 /// The stretches between blank lines, headings and what may be a fence.
@@ -153,7 +149,7 @@ impl Paragraph<'_> {
     pub fn drift_from(&self, original: &Self) -> Option<DiffOp> {
         let (old, new) = (original.wording(), self.wording());
         let [old, new] = [&old, &new].map(|words| Vec::from_iter(words.iter().map(String::as_str)));
-        let changes = crate::text::diff::between_words(&old, &new);
+        let changes = crate::text::diff::steps(&old, &new);
         changes
             .into_iter()
             .find(|change| change.tag() != DiffTag::Equal)

@@ -2,7 +2,7 @@
 
 mod person;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use person::Person;
 use serde::Serialize;
@@ -17,6 +17,7 @@ use crate::catalog::{Agent, Question, Words};
 use crate::language::Language;
 use crate::llm::reply::End;
 use crate::name;
+use crate::order::{IntoMap, IntoSet};
 use crate::project::state::Finder;
 use crate::project::{Agents, Options, Project};
 
@@ -134,7 +135,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     }
     require_known(&args, &sides)?;
     let mut question = Question {
-        variables: args.set.iter().cloned().collect(),
+        variables: args.set.iter().cloned().into_map(),
         ..Question::default()
     };
     if let Some(name) = &args.save {
@@ -184,19 +185,17 @@ fn require_known(args: &Args, sides: &Sides<'_>) -> Result<(), Failure> {
             .flat_map(|(_, team, first)| team.reached_from(first))
             .map(|it| it.json()),
     );
-    let variables = BTreeSet::from_iter(
-        agents
-            .iter()
-            .flat_map(|it| it.variables.keys())
-            .map(String::as_str),
-    );
-    let tools = BTreeSet::from_iter(
-        agents
-            .iter()
-            .flat_map(|it| &it.tools)
-            .filter(|it| !it.is_built_in())
-            .map(|it| &*it.name),
-    );
+    let variables = agents
+        .iter()
+        .flat_map(|it| it.variables.keys())
+        .map(String::as_str)
+        .into_set();
+    let tools = agents
+        .iter()
+        .flat_map(|it| &it.tools)
+        .filter(|it| !it.is_built_in())
+        .map(|it| &*it.name)
+        .into_set();
     for (what, given, known) in [
         ("variable", &args.set, variables),
         ("tool", &args.tool, tools),
@@ -225,7 +224,10 @@ fn converse<'a>(
         .map(start)
         .collect::<Result<Vec<_>, _>>()
         .map_err(failure)?;
-    let hosts = BTreeSet::from_iter(conversations.iter().flat_map(Conversation::hosts));
+    let hosts = conversations
+        .iter()
+        .flat_map(Conversation::hosts)
+        .into_set();
     let (id, hosts) = (&sides[0].2.agent.id, Vec::from_iter(hosts).join(" and "));
     console::status("Asking", format!("`{id}` at {hosts}"));
     let mut given = Vec::new();

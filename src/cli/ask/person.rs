@@ -8,6 +8,7 @@ use crate::catalog::Agent;
 use crate::cli::console::{self, Format};
 use crate::llm::Piece;
 use crate::llm::reply::{Call, End};
+use crate::order::IntoMap;
 use crate::text::diff::readable;
 use crate::text::numbers::{counted, grouped};
 
@@ -28,7 +29,7 @@ impl Person {
         format: Format,
     ) -> Self {
         Self {
-            saved: agent.saved_results().into_iter().chain(given).collect(),
+            saved: agent.saved_results().into_iter().chain(given).into_map(),
             typed: BTreeMap::new(),
             used: BTreeMap::new(),
             shows_text: matches!(format, Format::Human),

@@ -13,6 +13,7 @@ use crate::bundle::{Bundle, Team};
 use crate::catalog::Question;
 use crate::deployment::Environment;
 use crate::llm::reply::Call;
+use crate::order::IntoMap;
 use crate::project::{Agents, Options, Project, own_paths};
 
 #[derive(Serialize)]
@@ -144,7 +145,7 @@ pub fn keep(desk: &Desk<'_>, talk: Talk, name: &str, contains: &str) -> Result<O
             .tools
             .into_iter()
             .filter(|(name, _)| is_called(name))
-            .collect(),
+            .into_map(),
         variables: talk.variables,
         expect: Some(expect),
     };

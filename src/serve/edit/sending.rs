@@ -14,6 +14,7 @@ use crate::files::branch::{Missing, Upstream};
 use crate::files::git::{self, Repository};
 use crate::files::{Change, Files};
 use crate::name::ProjectPath;
+use crate::order::{IntoMap, IntoSet};
 use crate::project::{Agents, Options, Project};
 use crate::review::{self, Scope, Side};
 use crate::text::sha256;
@@ -133,12 +134,11 @@ impl Parcel {
         };
         let before = Project::compile(&base, options());
         let own = desk.editor.store.changed();
-        let sources = BTreeSet::from_iter(
-            [&now.catalog, &before.catalog]
-                .into_iter()
-                .flat_map(|it| it.inputs())
-                .map(|it| &it.source.path),
-        );
+        let sources = [&now.catalog, &before.catalog]
+            .into_iter()
+            .flat_map(|it| it.inputs())
+            .map(|it| &it.source.path)
+            .into_set();
         let hidden = [&now.catalog, &before.catalog].map(|it| desk.hidden_paths(it));
         let mut all = git::uncommitted(root).map_err(failed)?;
         // A `CODEOWNERS` that has followed an edit lies above the project, where git was not asked.
@@ -172,7 +172,7 @@ impl Parcel {
                 paths: all
                     .iter()
                     .map(|it| (label(it), chosen.contains(&label(it))))
-                    .collect(),
+                    .into_map(),
                 before: before.clone(),
                 after: Project::compile(&base.with(&change), options()),
                 change,
@@ -182,10 +182,10 @@ impl Parcel {
             all.iter()
                 .filter(|it| own.get(&***it).is_some_and(|is_sent| with_sent || !is_sent))
                 .map(label)
-                .collect()
+                .into_set()
         };
         match chosen {
-            Some(chosen) => pack(chosen.into_iter().collect()),
+            Some(chosen) => pack(chosen.into_iter().into_set()),
             // An edit may build on one that was sent, and is not merged yet.
             None => Some(pack(written(false))?)
                 .filter(|it| it.new_errors().is_empty())

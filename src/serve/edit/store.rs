@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::protocol::{Draft, Slot};
 use crate::files;
 use crate::name::ProjectPath;
+use crate::order::Order;
 use crate::text::sha256;
 
 const SCHEMA: u32 = 1;
@@ -74,7 +75,7 @@ impl Store {
     pub fn drafts(&self) -> Vec<(Slot, Draft)> {
         let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let mut all: Vec<(Slot, Draft)> = files.filter_map(|it| read(&it.path())).collect();
-        all.sort_by(|a, b| a.0.cmp(&b.0));
+        all.order_by(|a, b| a.0.cmp(&b.0));
         all
     }
 

@@ -17,6 +17,7 @@ use crate::deployment::Standing;
 use crate::language::Language;
 use crate::llm::{Parameter, Tool};
 use crate::name;
+use crate::order::{IntoMap, Order};
 use crate::site::Site;
 use crate::site::context::Lazy;
 use crate::site::item::Phrase;
@@ -206,7 +207,7 @@ fn file_json<'a>(site: &'a Site, id: FileId, file: &'a Document) -> FileJson<'a>
         (&text.language, json)
     });
     let mut translations = Vec::from_iter(translations);
-    translations.sort_unstable_by_key(|(language, _)| *language);
+    translations.order_by_key(|(language, _)| *language);
     FileJson {
         id: file.id,
         name: &file.name,
@@ -288,8 +289,8 @@ fn agent_json<'a>(site: &'a Site, agent: &'a Arc<Agent>) -> AgentJson<'a> {
         skills,
         knowledge: &agent.knowledge,
         cost,
-        shipped: shipped.collect(),
-        variables: agent.declared_variables().collect(),
+        shipped: shipped.into_map(),
+        variables: agent.declared_variables().into_map(),
         tools: runtime.tools().map(|(tool, _)| tool).collect(),
         restricted_handoffs: runtime.handoffs.len() - handoffs.len(),
         handoffs,
@@ -297,13 +298,13 @@ fn agent_json<'a>(site: &'a Site, agent: &'a Arc<Agent>) -> AgentJson<'a> {
             .parameters
             .iter()
             .map(|(key, it)| (*key, &it.value))
-            .collect(),
+            .into_map(),
         output_schema: runtime.output_schema.as_ref().map(|it| &it.value.schema),
         compact: runtime.compact.as_ref().map(|it| it.value),
         metadata: runtime.metadata.as_ref(),
         standing: environments
             .filter_map(|name| Some((&**name, site.reviewer.standing(&agent.id, name)?)))
-            .collect(),
+            .into_map(),
     }
 }
 
@@ -331,7 +332,7 @@ fn shipped_json<'a>(site: &'a Site, lens: &'a Lens, agent: &'a Agent) -> Shipped
             .bundles
             .costs(agent)
             .map(|(language, cost)| (language, cost.summary()))
-            .collect(),
+            .into_map(),
     }
 }
 

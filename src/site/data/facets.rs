@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::search::Grammar;
+use crate::order::IntoSet;
 use crate::site::context::{Lazy, PageContext, Rendered};
 use crate::site::html::bindings::{self, Reach};
 use crate::site::html::pager::{CARDS, Paging};
@@ -28,7 +29,7 @@ pub enum Facet<'a> {
 impl<'a> Facet<'a> {
     /// Those that select `item`.
     pub fn of(page: &PageContext<'a>, item: &'a Item) -> BTreeSet<Self> {
-        let mut facets: BTreeSet<_> = item.tags().iter().map(|tag| Self::Tag(tag)).collect();
+        let mut facets = item.tags().iter().map(|tag| Self::Tag(tag)).into_set();
         facets.extend(item.access().owner.as_deref().map(Self::Owner));
         let repository = page
             .site

@@ -8,6 +8,7 @@ use crate::catalog::{Document, Text};
 use crate::diagnostic::{Diagnostic, Level, render};
 use crate::language::Language;
 use crate::markdown::push_text;
+use crate::order::IntoSet;
 use crate::review::{Change, Report};
 use crate::site::context::{PageContext, Reference};
 use crate::site::html::diff::Diff;
@@ -149,7 +150,7 @@ impl Screen<'_> {
                 let agent = self.0.site.view.agent(&own[0].agent)?;
                 Some((
                     self.0.agent_reference(agent),
-                    own.iter().flat_map(|it| &it.reasons).map(reason).collect(),
+                    own.iter().flat_map(|it| &it.reasons).map(reason).into_set(),
                 ))
             });
         self.show(

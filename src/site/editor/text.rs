@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::catalog::{Agent, Document, Format, TranslationStatus};
 use crate::language::Language;
+use crate::order::IntoSet;
 use crate::site::context::{Head, PageContext, Reference, Rendered};
 use crate::site::history::History;
 use crate::site::html::diff::Diff;
@@ -112,7 +113,7 @@ pub fn page(
             .items
             .all()
             .flat_map(|it| it.access().teams())
-            .collect(),
+            .into_set(),
         agents: askable(page, item, document),
         proposals: proposals::reviewed(page, waiting),
     };

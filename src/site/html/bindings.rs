@@ -8,6 +8,7 @@ use crate::catalog::Text;
 use crate::catalog::{Agent, Binding, Carrier, Delivery, Document, FileId, SkillId};
 use crate::language::Language;
 use crate::llm::Tokens;
+use crate::order::Order;
 use crate::site::Site;
 use crate::site::context::{PageContext, Reference, Rendered};
 use crate::site::item::Item;
@@ -168,7 +169,7 @@ pub(super) fn first_agents<'a>(
             most
         },
     );
-    all.sort_by_key(|(_, reach)| MODES.iter().position(|mode| *mode == reach.mode));
+    all.order_by_key(|(_, reach)| MODES.iter().position(|mode| *mode == reach.mode));
     let first = all.iter().take(most).map(|&(agent, reach)| Carried {
         agent: page.agent_reference(agent),
         reach,

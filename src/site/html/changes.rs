@@ -1,12 +1,11 @@
 //! The commits that changed one page, and the page of all recent changes.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
 use super::bindings;
 use super::pager::{self, CHANGES, Step};
 use crate::files::git::short;
+use crate::order::IntoMap;
 use crate::site::Site;
 use crate::site::context::{PageContext, Reference, Rendered};
 use crate::site::history::{Entry, MOST_RECENT};
@@ -63,12 +62,12 @@ pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
             .sources
             .iter()
             .filter_map(|it| page.site.items.by_source(it));
-        let items: BTreeMap<_, _> = items.map(|item| (item.home(), item)).collect();
+        let items = items.map(|item| (item.home(), item)).into_map();
         let reached = items.values().flat_map(|item| match item {
             Item::Agent(agent) => vec![&**agent],
             _ => bindings::reached(page.site.lenses.sources(), item).collect(),
         });
-        let agents: BTreeMap<_, _> = reached.map(|agent| (&agent.id, agent)).collect();
+        let agents = reached.map(|agent| (&agent.id, agent)).into_map();
         Row {
             change: change(page, commit),
             deleted: few(commit.deleted.iter().map(|it| &**it)),

@@ -9,6 +9,7 @@ use crate::bundle::{Cost, Part, PartKind, Spend, Summary};
 use crate::catalog::Agent;
 use crate::language::Language;
 use crate::llm::{Encoding, Tokens};
+use crate::order::Order;
 use crate::site::context::{PageContext, Reference};
 
 /// The largest files get a slice each, and the rest share one.
@@ -70,7 +71,7 @@ fn slices<'a>(page: &PageContext<'a>, cost: &Cost) -> Vec<Slice<'a>> {
     let view = &page.site.view;
     let is_file = |part: &&Part| matches!(part.kind, PartKind::File(_));
     let mut largest: Vec<_> = cost.every_turn.iter().filter(is_file).collect();
-    largest.sort_by_key(|part| Reverse(part.tokens.high));
+    largest.order_by_key(|part| Reverse(part.tokens.high));
     largest.truncate(FILES_IN_BAR);
 
     // Slices of one rank stay in the order of the prompt.
@@ -114,6 +115,6 @@ fn slices<'a>(page: &PageContext<'a>, cost: &Cost) -> Vec<Slice<'a>> {
         slices[at].1.parts += 1;
         slices[at].1.tokens = slices[at].1.tokens + tokens;
     }
-    slices.sort_by_key(|(rank, _)| *rank);
+    slices.order_by_key(|(rank, _)| *rank);
     slices.into_iter().map(|(_, slice)| slice).collect()
 }

@@ -1,7 +1,5 @@
 //! The page of a context file.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
 use super::bindings::{self, Carried, Table};
@@ -11,6 +9,7 @@ use crate::bundle::Spend;
 use crate::catalog::{Delivery, Document, FileId};
 use crate::llm::Tokens;
 use crate::name;
+use crate::order::IntoMap;
 use crate::site::context::{PageContext, Reference, Rendered};
 use crate::site::item::Item;
 
@@ -66,7 +65,7 @@ pub fn page(page: &PageContext<'_>, item: &Item, id: FileId, file: &Document) ->
         carriers: page.lens.view.carriers(id).count(),
         is_used_elsewhere: !bindings::is_unused(page.site, item),
         cost: cost(page, id),
-        models: BTreeMap::from_iter(models).into_iter().collect(),
+        models: models.into_map().into_iter().collect(),
         globs: bindings::globs(page.lens, id),
         command_name: can_be_bound.then(|| name::shell_word(&file.name)),
     };

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::pager::{self, DIAGNOSTICS, Paging, Step};
 use crate::diagnostic::{Code, Diagnostic, Level};
+use crate::order::Order;
 use crate::site::context::{PageContext, Rendered};
 
 /// One cause may have thousands of places.
@@ -41,7 +42,7 @@ struct Entry<'a> {
 
 pub fn page(page: &PageContext<'_>, part: usize) -> Rendered {
     let mut all: Vec<_> = page.site.diagnostics.iter().collect();
-    all.sort_by_key(|found| (Reverse(found.level), found.code));
+    all.order_by_key(|found| (Reverse(found.level), found.code));
     let all: Vec<_> = all
         .into_iter()
         .enumerate()

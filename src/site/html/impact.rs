@@ -8,6 +8,7 @@ use super::diff::Diff;
 use crate::bundle::Spend;
 use crate::language::Language;
 use crate::llm::Tokens;
+use crate::order::{IntoSet, Order};
 use crate::review::{BundleChange, Reason, Report};
 use crate::site::context::{PageContext, Reference};
 
@@ -60,7 +61,7 @@ impl<'a> Impact<'a> {
                 .chain(overridden)
                 .filter(|bundle| !bundle.restricted),
         );
-        bundles.sort_by_key(|it| &it.agent);
+        bundles.order_by_key(|it| &it.agent);
         let source = page.site.view.settings().source_language();
         let (originals, translations): (Vec<_>, Vec<_>) = report
             .files
@@ -74,7 +75,7 @@ impl<'a> Impact<'a> {
                 .stale_translations
                 .iter()
                 .map(|stale| &stale.language)
-                .collect(),
+                .into_set(),
             impact: bundles
                 .iter()
                 .take(BUNDLES_SHOWN)

@@ -1,11 +1,12 @@
 //! What an environment's overrides make different about an agent.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use crate::catalog::Agent;
 use crate::llm::Tokens;
+use crate::order::{IntoMap, IntoSet};
 use crate::site::context::PageContext;
 
 #[derive(Hash, Serialize)]
@@ -27,7 +28,7 @@ pub fn between<'a>(
         return Vec::new();
     }
     let (mut usual, mut here) = (settings(page, usual), settings(page, here));
-    let keys = BTreeSet::from_iter(usual.keys().chain(here.keys()).copied());
+    let keys = usual.keys().chain(here.keys()).copied().into_set();
     let all = keys.into_iter().map(|both @ (key, name)| Difference {
         key,
         name,
@@ -43,11 +44,10 @@ fn settings<'a>(
     agent: &'a Agent,
 ) -> BTreeMap<(&'static str, &'a str), String> {
     let number = |number| page.locale.amount(Tokens::exact(number));
-    let mut all = BTreeMap::from_iter(
-        agent
-            .raw_model()
-            .map(|model| (("model", ""), model.to_owned())),
-    );
+    let mut all = agent
+        .raw_model()
+        .map(|model| (("model", ""), model.to_owned()))
+        .into_map();
     all.extend(
         agent
             .budget

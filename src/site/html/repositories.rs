@@ -6,6 +6,7 @@ use serde::Serialize;
 use crate::catalog::{Agent, Package};
 use crate::diagnostic::{Diagnostic, Level};
 use crate::llm::Tokens;
+use crate::order::Order;
 use crate::site::context::PageContext;
 
 #[derive(Hash, Serialize)]
@@ -54,7 +55,7 @@ pub fn rows<'a>(page: &PageContext<'a>) -> Vec<Row<'a>> {
             })
         });
     let mut rows: Vec<_> = rows.collect();
-    rows.sort_by_key(|row| (row.repository, row.tool));
+    rows.order_by_key(|row| (row.repository, row.tool));
     if rows.iter().all(|row| row.repository.is_empty()) {
         Vec::new()
     } else {

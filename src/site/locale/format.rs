@@ -10,6 +10,7 @@ use icu_decimal::input::Decimal;
 use super::Locale;
 use crate::language::Language;
 use crate::llm::Tokens;
+use crate::order::Order;
 
 thread_local! {
     /// Threads cannot share one of ICU's formatters.
@@ -112,7 +113,7 @@ impl Locale {
                 let Ok(()) = collator.write_sort_key_to(text(value), &mut key);
                 key
             }),
-            Err(_) => values.sort_by(|a, b| text(a).cmp(text(b))),
+            Err(_) => values.order_by(|a, b| text(a).cmp(text(b))),
         }
     }
 }

@@ -6,6 +6,7 @@ use fluent_syntax::ast::{Entry, Expression, InlineExpression, Pattern, PatternEl
 
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::name;
+use crate::order::IntoMap;
 use crate::text::source::Source;
 
 /// The key of each message in `fluent`, with the variables that it uses. All are slices of
@@ -23,7 +24,7 @@ pub(super) fn messages(fluent: &str) -> BTreeMap<&str, BTreeSet<&str>> {
             .for_each(|pattern| add_variables(pattern, &mut variables));
         Some((message.id.name, variables))
     });
-    messages.collect()
+    messages.into_map()
 }
 
 fn add_variables<'a>(pattern: &Pattern<&'a str>, variables: &mut BTreeSet<&'a str>) {

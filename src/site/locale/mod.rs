@@ -20,6 +20,7 @@ use crate::files;
 use crate::language::Language;
 use crate::llm::Tokens;
 use crate::name::ProjectPath;
+use crate::order::IntoMap;
 use crate::text::fingerprint::Fingerprint;
 use crate::text::source::Source;
 
@@ -90,7 +91,7 @@ impl Locale {
                 .into_owned();
             errors.is_empty().then_some((key, text))
         };
-        let mut texts: BTreeMap<_, _> = keys.into_iter().filter_map(resolve).collect();
+        let mut texts = keys.into_iter().filter_map(resolve).into_map();
         let name = texts.entry("language-name".into()).or_default();
         if named_by != Some(language.as_str()) {
             *name = if named_by == Some(language.primary()) {
@@ -122,7 +123,7 @@ impl Locale {
         self.texts
             .iter()
             .map(|(key, text)| (key.replace('-', "_"), &**text))
-            .collect()
+            .into_map()
     }
 
     pub fn with<'a>(
