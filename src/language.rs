@@ -2,9 +2,9 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use tinystr::{TinyAsciiStr, tinystr};
 
 /// ISO 639-1. Only these make `notes.fr.md` look like a translation; `notes.v2.md` never does.
 const TWO_LETTER_CODES: &str = "aa ab ae af ak am an ar as av ay az ba be bg bi bm bn bo br bs ca \
@@ -19,7 +19,7 @@ const TWO_LETTER_CODES: &str = "aa ab ae af ak am an ar as av ay az ba be bg bi 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 #[derive(schemars::JsonSchema)]
-pub struct Language(Arc<str>);
+pub struct Language(#[schemars(with = "String")] TinyAsciiStr<12>);
 
 #[derive(Debug, thiserror::Error)]
 #[error("`{0}` is not a language tag such as `de` or `pt-BR`")]
@@ -27,14 +27,17 @@ pub struct InvalidLanguage(String);
 
 impl Language {
     pub fn english() -> Self {
-        Self("en".into())
+        Self(tinystr!(12, "en"))
     }
 
     /// The languages of a project that names none.
     pub fn defaults() -> Vec<Self> {
-        ["en", "de", "pl"].map(|tag| Self(tag.into())).into()
+        [tinystr!(12, "en"), tinystr!(12, "de"), tinystr!(12, "pl")]
+            .map(Self)
+            .into()
     }
 
+    #[inline]
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -59,7 +62,8 @@ impl FromStr for Language {
         tag.parse::<unic_langid::LanguageIdentifier>()
             .ok()
             .filter(|id| id.language.as_str().len() <= 3 && id.variants().len() == 0)
-            .map(|id| Self(id.to_string().into()))
+            .and_then(|id| id.to_string().parse().ok())
+            .map(Self)
             .ok_or_else(|| InvalidLanguage(tag.to_owned()))
     }
 }

@@ -1,7 +1,7 @@
 //! Sorting, with one copy of the algorithm.
 //!
 //! The standard library compiles its sort anew for each closure, and for each iterator that is
-//! collected into a `BTreeMap`. `clippy.toml` points to the methods here instead.
+//! collected into a `BTreeMap`. Those copies would be a tenth of the program's own code.
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};

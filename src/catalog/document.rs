@@ -1,5 +1,6 @@
 //! A context file, a docs page or a `SKILL.md`, in all its languages.
 
+use std::iter;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -80,7 +81,7 @@ impl Document {
 
     /// The original, then the translations.
     pub fn texts(&self) -> impl Iterator<Item = &Arc<Text>> {
-        std::iter::once(&self.original).chain(&self.translations)
+        iter::once(&self.original).chain(&self.translations)
     }
 
     /// The same document as seen from outside `folder`.
@@ -111,8 +112,13 @@ impl Document {
 
     /// The text in `de-AT`, and then that in `de`.
     fn texts_for(&self, language: &Language) -> impl Iterator<Item = &Arc<Text>> {
-        let tags = [language.as_str(), language.primary()].into_iter();
-        tags.filter_map(|tag| self.texts().find(|text| text.language.as_str() == tag))
+        let in_primary = || {
+            self.texts()
+                .find(|text| text.language.as_str() == language.primary())
+        };
+        self.text_in(language)
+            .into_iter()
+            .chain(iter::once_with(in_primary).flatten())
     }
 
     /// What a reader of `language` is shown: the translation, stale or not, or else the original.

@@ -1,7 +1,7 @@
 //! Reads the `.meta.yaml` of a folder, whose settings hold for all below it, and that of a tool or
 //! a schema.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
 
@@ -57,9 +57,13 @@ impl<'a> Folders<'a> {
     }
 
     pub fn above(&self, path: &ProjectPath) -> Arc<Inherited> {
-        let folders = [""].into_iter().chain(path.folders());
-        folders.fold(Arc::default(), |above, folder| {
-            self.settings_of(folder, above)
+        let folders = || [""].into_iter().chain(path.folders());
+        let nearest = folders().last().unwrap_or_default();
+        let known = self.state().known.get(nearest).cloned();
+        known.unwrap_or_else(|| {
+            folders().fold(Arc::default(), |above, folder| {
+                self.settings_of(folder, above)
+            })
         })
     }
 
@@ -69,13 +73,17 @@ impl<'a> Folders<'a> {
     }
 
     fn settings_of(&self, owner: &str, above: Arc<Inherited>) -> Arc<Inherited> {
-        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut state = self.state();
         if let Some(known) = state.known.get(owner) {
             return known.clone();
         }
         let own = state.read(self.files, owner, above);
         state.known.insert(owner.to_owned(), own.clone());
         own
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The files that were read, each with who may see its folder.

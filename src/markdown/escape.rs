@@ -45,6 +45,7 @@ pub fn push_text(html: &mut String, text: &str) {
 }
 
 /// The first bytes of all characters that are escaped or may be invisible.
+#[inline]
 fn needs_a_look(byte: u8) -> bool {
     may_start_invisible(byte) | (byte == b'&') | (byte == b'<') | (byte == b'>')
 }

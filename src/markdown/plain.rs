@@ -225,6 +225,7 @@ fn push_words(text: &mut String, mut line: &str, is_table_row: bool) {
     text.push_str(line);
 }
 
+#[inline]
 fn is_mark(byte: u8) -> bool {
     (byte == b'*') | (byte == b'`') | (byte == b'[') | (byte == b']') | (byte == b'|')
 }

@@ -144,6 +144,10 @@ pub fn is_windows_device(slug: &str) -> bool {
 
 /// The candidate that `raw` is most likely a typo for.
 pub fn closest<'a>(raw: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    closest_of(raw, &mut candidates.into_iter())
+}
+
+fn closest_of<'a>(raw: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     let raw = fold(raw);
     let tolerance = (raw.chars().count() / 3).clamp(1, 4);
     let distance = |candidate: &str| {
@@ -164,7 +168,6 @@ pub fn closest<'a>(raw: &str, candidates: impl IntoIterator<Item = &'a str>) -> 
         strsim::osa_distance(&raw[start..], &candidate[start..])
     };
     candidates
-        .into_iter()
         .map(|candidate| (distance(candidate), candidate))
         .filter(|(distance, _)| *distance <= tolerance)
         .min()
@@ -173,8 +176,12 @@ pub fn closest<'a>(raw: &str, candidates: impl IntoIterator<Item = &'a str>) -> 
 
 /// A hint for a name that is none of `known`: the likely typo, or else the first few choices.
 pub fn suggestion<'a>(raw: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    suggestion_of(raw, &mut known.into_iter())
+}
+
+fn suggestion_of(raw: &str, known: &mut dyn Iterator<Item = &str>) -> String {
     const SHOWN: usize = 20;
-    let known: Vec<_> = known.into_iter().collect();
+    let known = Vec::from_iter(known);
     if let Some(meant) = closest(raw, known.iter().copied()) {
         return format!("did you mean `{meant}`?");
     }

@@ -88,11 +88,11 @@ impl PageCache {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut entries = self.current.lock().unwrap_or_else(PoisonError::into_inner);
         entries.sort_unstable();
-        entries
-            .iter()
-            .flatten()
-            .flat_map(|half| half.to_le_bytes())
-            .collect()
+        let mut bytes = Vec::with_capacity(size_of_val(&entries[..]));
+        for half in entries.as_flattened() {
+            bytes.extend(half.to_le_bytes());
+        }
+        bytes
     }
 
     fn key(&self, path: &str, input: Fingerprint) -> Option<u128> {

@@ -55,6 +55,7 @@ pub fn hidden(text: &str) -> impl Iterator<Item = (usize, char)> {
 }
 
 /// Whether the UTF-8 of an invisible character can start with `byte`.
+#[inline]
 pub fn may_start_invisible(byte: u8) -> bool {
     let is_control = (byte < 0x20) & (byte != b'\t') & (byte != b'\n') | (byte == 0x7F);
     let starts_two = (byte == 0xC2) | (byte == 0xCD) | (byte == 0xD8);

@@ -49,14 +49,7 @@ impl Reader<'_> {
     }
 
     pub fn expected<T>(&mut self, node: &Node, what: &str, hint: &str) -> Option<T> {
-        let found = match &node.value {
-            Value::Null => "nothing".to_owned(),
-            Value::Scalar(text) if text.len() <= 60 && !text.contains('\n') => format!("`{text}`"),
-            Value::Scalar(_) => "a text".to_owned(),
-            Value::List(_) => "a list".to_owned(),
-            Value::Map(_) => "a map".to_owned(),
-        };
-        self.invalid(node, &format!("expected {what}, found {found}"), hint)
+        self.invalid(node, &mismatch(node, what), hint)
     }
 
     /// One of `choices`, in any letter case.
@@ -142,4 +135,15 @@ impl Reader<'_> {
             .suggesting(raw, known.iter().copied());
         self.report(&key.span, unknown);
     }
+}
+
+fn mismatch(node: &Node, expected: &str) -> String {
+    let found = match &node.value {
+        Value::Null => "nothing".to_owned(),
+        Value::Scalar(text) if text.len() <= 60 && !text.contains('\n') => format!("`{text}`"),
+        Value::Scalar(_) => "a text".to_owned(),
+        Value::List(_) => "a list".to_owned(),
+        Value::Map(_) => "a map".to_owned(),
+    };
+    format!("expected {expected}, found {found}")
 }

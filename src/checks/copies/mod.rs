@@ -27,6 +27,7 @@ const MOST_WORDS_QUOTED: usize = 8;
 /// One diagnostic for each set of files and agents that share paragraphs.
 pub fn pasted_copies(catalog: &Catalog) -> Vec<Diagnostic> {
     let paragraphs = paragraphs(catalog);
+    let paragraphs = Vec::from_iter(paragraphs.iter().flatten());
     let mut by_owners = BTreeMap::<Vec<usize>, Vec<_>>::new();
     for mut copies in clusters(&paragraphs) {
         copies.dedup_by_key(|copy| copy.owner);
@@ -42,7 +43,7 @@ pub fn pasted_copies(catalog: &Catalog) -> Vec<Diagnostic> {
 }
 
 /// Groups of two or more paragraphs of prose, each of which resembles an earlier one of its group.
-fn clusters<'p, 'a>(paragraphs: &'p [Paragraph<'a>]) -> Vec<Vec<&'p Paragraph<'a>>> {
+fn clusters<'p, 'a>(paragraphs: &[&'p Paragraph<'a>]) -> Vec<Vec<&'p Paragraph<'a>>> {
     let signature = |at: u32| &paragraphs[at as usize].signature;
     let in_band = |band| {
         let mut firsts = HashMap::with_capacity_and_hasher(paragraphs.len(), Default::default());
@@ -55,7 +56,7 @@ fn clusters<'p, 'a>(paragraphs: &'p [Paragraph<'a>]) -> Vec<Vec<&'p Paragraph<'a
     let mut candidates = parallel::flat_map(0..BANDS, in_band);
     candidates.sort_unstable();
     candidates.dedup();
-    let paragraph = |at: u32| &paragraphs[at as usize];
+    let paragraph = |at: u32| paragraphs[at as usize];
     let resembles = |(at, first): &&(u32, u32)| paragraph(*at).resembles(paragraph(*first));
     let copies = parallel::map(candidates.chunk_by(|a, b| a.0 == b.0), |own| {
         own.iter().find(resembles)

@@ -30,7 +30,8 @@ pub struct Paragraph<'a> {
     pub signature: Signature,
 }
 
-pub fn paragraphs(catalog: &Catalog) -> Vec<Paragraph<'_>> {
+/// Those of each owner.
+pub fn paragraphs(catalog: &Catalog) -> Vec<Vec<Paragraph<'_>>> {
     fn body(text: &Text) -> (Home<'_>, &str) {
         (Home::Text(text), text.body())
     }
@@ -60,7 +61,7 @@ pub fn paragraphs(catalog: &Catalog) -> Vec<Paragraph<'_>> {
             .collect()
     });
     let owners: Vec<Vec<_>> = files.chain(skills).chain(agents).collect();
-    parallel::flat_map(owners.iter().enumerate(), |(owner, texts)| {
+    parallel::map(owners.iter().enumerate(), |(owner, texts)| {
         let (mut words, mut own) = (Words::default(), Vec::new());
         for &(home, whole) in texts {
             own.extend(spans(whole).into_iter().filter_map(|span| {
