@@ -5,12 +5,11 @@
 
 use std::borrow::Cow;
 
-use serde::Deserialize;
-
 use super::json::{MessageJson, SCHEMA};
 use super::prompt::{PromptPart, PromptPartKind, escaped, undefuse};
 use super::{BundleJson, ContextJson, SkillJson};
 use crate::catalog::{InlineKey, Mode, as_one_text};
+use crate::files::schema_of;
 use crate::llm::Tool;
 use crate::name;
 
@@ -27,12 +26,8 @@ pub enum UnreadableBundle {
 
 impl BundleJson<'static> {
     pub fn parse(json: &str) -> Result<Self, UnreadableBundle> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            schema: u32,
-        }
         let json = json.trim_start_matches('\u{feff}');
-        match serde_json::from_str::<Versioned>(json)?.schema {
+        match schema_of(json.as_bytes())? {
             SCHEMA => Ok(serde_json::from_str(json)?),
             other => Err(UnreadableBundle::OtherSchema(other)),
         }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::lookup::Lookup;
 use super::spend::{Spend, Usage};
 use crate::catalog::{FileId, SkillId};
 use crate::language::Language;
@@ -34,6 +35,8 @@ pub struct Cost {
     pub every_turn: Vec<Part>,
     /// What is paid only when it is read: linked files, then skills with their files.
     pub on_demand: Vec<Part>,
+    pub(super) in_every_turn: Lookup,
+    pub(super) in_on_demand: Lookup,
 }
 
 #[derive(Debug, Clone, Copy, Hash)]
@@ -42,7 +45,7 @@ pub struct Part {
     pub tokens: Tokens,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum PartKind {
     Instructions,
     /// Its body.
@@ -180,8 +183,13 @@ impl Cost {
     }
 
     fn of_part(&self, kind: PartKind) -> Option<Tokens> {
-        let mut parts = self.every_turn.iter().chain(&self.on_demand);
-        parts.find(|part| part.kind == kind).map(|part| part.tokens)
+        let on_demand = || self.in_on_demand.find(&self.on_demand, |it| it.kind, kind);
+        Some(self.of_every_turn(kind).or_else(on_demand)?.tokens)
+    }
+
+    fn of_every_turn(&self, kind: PartKind) -> Option<&Part> {
+        self.in_every_turn
+            .find(&self.every_turn, |it| it.kind, kind)
     }
 
     pub fn is_over_budget(&self) -> bool {
@@ -214,10 +222,7 @@ impl Cost {
 
     /// The part of `spend` that is paid for an injected file.
     pub fn share(&self, file: FileId, spend: Spend) -> Option<Spend> {
-        let part = self
-            .every_turn
-            .iter()
-            .find(|part| part.kind == PartKind::File(file))?;
+        let part = self.of_every_turn(PartKind::File(file))?;
         Some(spend.times(part.tokens.high as f64 / self.estimate().high.max(1) as f64))
     }
 

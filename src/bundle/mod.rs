@@ -10,6 +10,7 @@ pub mod frozen;
 mod handoff;
 mod index;
 mod json;
+mod lookup;
 mod prompt;
 mod rendering;
 pub mod report;
@@ -30,6 +31,7 @@ use frozen::Frozen;
 pub use handoff::Handoff;
 pub use index::{Index, IndexEntry};
 pub use json::{Api, BundleJson, ContextJson, MessageJson, SkillJson};
+use lookup::Lookup;
 pub use prompt::PromptPartKind;
 pub use request::CountedRequest;
 pub use restricted::{Restricted, narrowed};
@@ -59,6 +61,7 @@ pub struct Bundle {
     /// What a released bundle ships. The other fields then describe that, for pages and reports.
     pub frozen: Option<Frozen>,
     digest: OnceLock<String>,
+    by_file: Lookup,
 }
 
 #[derive(Debug, Clone)]
@@ -135,6 +138,7 @@ impl Bundle {
             cost: Cost::default(),
             frozen: None,
             digest: OnceLock::new(),
+            by_file: Lookup::default(),
         }
     }
 
@@ -180,7 +184,7 @@ impl Bundle {
     }
 
     pub fn entry(&self, file: FileId) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.id == file)
+        self.by_file.find(&self.entries, |entry| entry.id, file)
     }
 
     pub fn injected(&self) -> impl Iterator<Item = &Entry> {

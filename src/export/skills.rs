@@ -258,7 +258,7 @@ impl Main<'_> {
 /// The files of `skill`, without those that someone keeps out of git. Their copies would get in.
 /// Those of a package are all committed in its own repository.
 fn carried<'s>(draft: &Draft<'_>, skill: &'s Skill) -> Vec<(&'s str, ProjectPath)> {
-    let is_shared = |path: &ProjectPath| files::holds(draft.shared(), path);
+    let is_shared = |path: &ProjectPath| files::is_among(draft.shared(), path);
     let mut paths = Vec::from_iter(skill.paths());
     let main = skill.original.path();
     if paths.len() > 1 && draft.catalog.package_of(main).is_none() && is_shared(main) {

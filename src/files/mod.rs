@@ -26,7 +26,7 @@ pub use disk::is_executable;
 pub use disk::{lock_file, on_disk, rename, with_parent};
 use foldhash::{HashMap, HashSet};
 pub use stamps::{Stamp, Stamps};
-pub use stored::StoredJson;
+pub use stored::{StoredJson, schema_of};
 pub use walk::{OUTPUT_MARKER, Shared, Walk};
 
 use crate::diagnostic::{Code, Diagnostic, Location};
@@ -472,7 +472,8 @@ impl Files {
     }
 }
 
-pub fn holds(sorted: &[InputFile], path: &ProjectPath) -> bool {
+/// Whether one of the files in `sorted` is at `path`.
+pub fn is_among(sorted: &[InputFile], path: &ProjectPath) -> bool {
     sorted.binary_search_by(|it| it.path.cmp(path)).is_ok()
 }
 

@@ -1,9 +1,19 @@
 //! The JSON files that katalog writes into a project, and reads again.
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::Files;
 use crate::diagnostic::{Code, Diagnostic, Location};
+
+/// The version of the format of `json`, which can be told even where the rest is of a newer one.
+pub fn schema_of(json: &[u8]) -> serde_json::Result<u32> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        schema: u32,
+    }
+    serde_json::from_slice(json).map(|Versioned { schema }| schema)
+}
 
 pub trait StoredJson: Default + DeserializeOwned {
     const FILE: &str;

@@ -338,7 +338,7 @@ pub fn is_open_to_all(
     path: &ProjectPath,
 ) -> bool {
     let real = files.real_path(path);
-    let is_shared = |path| !layout::is_personal(path) && files::holds(shared, path);
+    let is_shared = |path| !layout::is_personal(path) && files::is_among(shared, path);
     is_shared(path)
         && is_shared(&real)
         && access_to(files, catalog, path).is_some_and(|it| !it.is_restricted())

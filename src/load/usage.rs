@@ -1,18 +1,13 @@
 //! Reads `katalog.usage.json`.
 
-use serde::Deserialize;
-
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::Files;
+use crate::files::schema_of;
 use crate::usage::{FILE, Ledger, SCHEMA};
 
 const LARGEST: u64 = 256 << 20;
 
 pub fn ledger(files: &Files) -> Result<Ledger, Diagnostic> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        schema: u32,
-    }
     let Some(file) = files.file(FILE) else {
         return Ok(Ledger::default());
     };
@@ -25,7 +20,7 @@ pub fn ledger(files: &Files) -> Result<Ledger, Diagnostic> {
             "take one side of a conflict, then run `katalog usage` on the other side's traces",
         )
     };
-    let Versioned { schema } = serde_json::from_slice(json).map_err(unreadable)?;
+    let schema = schema_of(json).map_err(unreadable)?;
     if schema != SCHEMA {
         let message =
             format!("this usage has the schema {schema}, which this katalog does not know");

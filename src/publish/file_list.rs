@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Error, Part};
+use crate::files::schema_of;
 
 const SCHEMA: u32 = 1;
 
@@ -52,14 +53,10 @@ impl<File: AsRef<str> + Ord + Serialize> FileList<File> {
 impl FileList {
     /// `path` is where `bytes` were read from.
     pub fn parse(bytes: &[u8], path: &Path) -> Result<Self, Error> {
-        #[derive(Deserialize)]
-        struct Version {
-            schema: u32,
-        }
         match serde_json::from_slice::<Self>(bytes) {
             Ok(list) if list.is_valid() => Ok(list),
-            _ => match serde_json::from_slice(bytes) {
-                Ok(Version { schema }) if schema > SCHEMA => Err(Error::NewerList(path.to_owned())),
+            _ => match schema_of(bytes) {
+                Ok(schema) if schema > SCHEMA => Err(Error::NewerList(path.to_owned())),
                 _ => Err(Error::DamagedList(path.to_owned())),
             },
         }

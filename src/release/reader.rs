@@ -11,6 +11,7 @@ use super::{FOLDER, Release, Shelf, store};
 use crate::bundle::Bundle;
 use crate::bundle::frozen::{KeptText, KeptTexts, Skeleton};
 use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::files::schema_of;
 use crate::files::{self, Files};
 use crate::name::ProjectPath;
 use crate::text::fingerprint::Fingerprint;
@@ -130,16 +131,9 @@ impl<'a> Reader<'a> {
         path: &ProjectPath,
         schema: u32,
     ) -> Result<T, Diagnostic> {
-        #[derive(serde::Deserialize)]
-        struct Versioned {
-            schema: u32,
-        }
         let text = self.source(path)?;
         let unreadable = |error| invalid(path, &format!("cannot be read: {error}"));
-        match serde_json::from_str::<Versioned>(&text)
-            .map_err(unreadable)?
-            .schema
-        {
+        match schema_of(text.as_bytes()).map_err(unreadable)? {
             own if own == schema => serde_json::from_str(&text).map_err(unreadable),
             own if own > SCHEMA => Err(invalid(path, "was written by a newer katalog")),
             own if own < schema => Err(invalid(

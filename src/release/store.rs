@@ -94,7 +94,8 @@ impl Released {
                 .file(&path)
                 .and_then(|file| now.bytes_up_to(&file, u64::MAX).ok());
             if stored.is_some_and(|bytes| {
-                serde_json::from_slice::<Record>(&bytes).is_ok_and(|it| it == *record)
+                let stored = str::from_utf8(&bytes).map(serde_json::from_str::<Record>);
+                matches!(stored, Ok(Ok(it)) if it == *record)
             }) {
                 all.remove(&path);
             } else {

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::Kind;
 use super::items::{self, Items};
 use crate::catalog::{Catalog, Document};
-use crate::order::{IntoMap, Order};
+use crate::order::IntoMap;
 use crate::text::fingerprint::Fingerprint;
 
 /// With more pairs than this, only those with the same text or the same last part of their name are
@@ -73,7 +73,7 @@ pub(super) fn between<'a>(then: &Items<'a>, now: &Items<'a>) -> Renames<'a> {
             )));
         }
     }
-    matches.order();
+    matches.sort_unstable();
     let (mut renames, mut taken) = (Renames::default(), HashSet::default());
     for (_, kind, new, old) in matches {
         if !renames.contains_key(&(kind, new)) && taken.insert((kind, old)) {

@@ -134,7 +134,7 @@ impl Site {
             let path = format!("data/search-{part}.js");
             add_through(&path, 0, Content::SearchSegment(part));
             for item in items.segment(part) {
-                self.pages_of(item, language, &mut add_through);
+                self.add_pages_of(item, language, &mut add_through);
             }
         }
         for lens in lens::firsts(&lenses.matrix) {
@@ -206,7 +206,7 @@ impl Site {
         }
     }
 
-    fn pages_of(
+    fn add_pages_of(
         &self,
         item: &Item,
         language: &Language,

@@ -72,7 +72,7 @@ impl Fixture {
                 is_imported: true,
             });
         all.extend(Vec::from_iter(imported));
-        all.sort_by(|a, b| a.name.cmp(&b.name));
+        all.sort_by_cached_key(|it| it.name.clone());
         all
     }
 

@@ -56,7 +56,7 @@ fn numbers_and_order_follow_the_language() {
     let order = |language: &str| {
         let words = words(&project, &format!("{language}/index"));
         let mut titles = ["Zebra", "Äpfel", "Łódź", "Lublin"];
-        titles.sort_by_key(|title| words.find(title));
+        titles.sort_by_cached_key(|title| words.find(title));
         titles.join(" ")
     };
     assert_eq!(order("de"), "Äpfel Łódź Lublin Zebra");

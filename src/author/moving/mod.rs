@@ -112,7 +112,8 @@ fn planned(project: &Project, moves: &Moves, is_forced: bool) -> Result<Change, 
     }
     let proposals = proposals::Follower {
         before: project,
-        after: (&files, &after),
+        files_after: &files,
+        after: &after,
         moves,
         speller: &speller,
     };

@@ -21,7 +21,8 @@ use crate::yaml::{self, Node, Value};
 
 pub(super) struct Follower<'a> {
     pub before: &'a Project,
-    pub after: (&'a Files, &'a Catalog),
+    pub files_after: &'a Files,
+    pub after: &'a Catalog,
     pub moves: &'a Moves,
     pub speller: &'a Speller<'a>,
 }
@@ -29,13 +30,13 @@ pub(super) struct Follower<'a> {
 impl Follower<'_> {
     /// A link that has followed does not change what a text says, so revisions and verdicts stay.
     pub fn change(&self) -> Result<Change, Error> {
-        let ((files, after), mut change) = (self.after, Change::default());
+        let mut change = Change::default();
         for (id, old) in self.before.catalog.waiting_proposals() {
-            if let Some(new) = after.proposals.iter().find(|it| it.id == old.id)
+            if let Some(new) = self.after.proposals.iter().find(|it| it.id == old.id)
                 && let Some(edits) = self.edits(new, self.before.catalog.file(id))
                 && !edits.is_empty()
             {
-                change.edit(files, &new.source, edits)?;
+                change.edit(self.files_after, &new.source, edits)?;
             }
         }
         Ok(change)
@@ -51,7 +52,6 @@ impl Follower<'_> {
         let settings = yaml::parse(source, settings).ok()?;
         let moved = self
             .after
-            .1
             .document_at(&self.moves.of(file.original.path()))?;
         let mut edits = Vec::new();
         let mut follow = |keys: &Node, language, text, span| {
