@@ -169,20 +169,18 @@ fn lfs_pointer() -> Diagnostic {
 
 /// A line of `=======` alone underlines a heading, so only the two outer markers count.
 fn conflict_marker(text: &str, format: Option<Format>) -> Option<usize> {
-    let mut markers: Vec<_> = (["<<<<<<<", ">>>>>>>"].iter())
-        .flat_map(|marker| {
-            memchr::memmem::find_iter(text.as_bytes(), marker)
-                .map(|at| (at, &text[at + marker.len()..]))
-        })
-        .filter(|&(at, rest)| {
-            (at == 0 || text[..at].ends_with('\n'))
-                && (rest.is_empty() || rest.starts_with([' ', '\n']))
-        })
-        .map(|(at, _)| at)
-        .collect();
+    let is_marker = |&at: &usize| {
+        let mut rests = ["<<<<<<<", ">>>>>>>"]
+            .iter()
+            .filter_map(|it| text[at..].strip_prefix(it));
+        (at == 0 || text[..at].ends_with('\n'))
+            && rests.any(|rest| rest.is_empty() || rest.starts_with([' ', '\n']))
+    };
+    let mut markers =
+        Vec::from_iter(memchr::memchr2_iter(b'<', b'>', text.as_bytes()).filter(is_marker));
     if !markers.is_empty() && matches!(format, Some(Format::Md | Format::Txt)) {
         let code = regions::code_blocks(text);
         markers.retain(|at| !regions::holds(&code, *at));
     }
-    markers.into_iter().min()
+    markers.first().copied()
 }

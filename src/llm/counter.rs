@@ -103,21 +103,25 @@ impl Counter {
 
     /// A counter for the next build. It knows what this one was asked, and forgets the rest.
     pub fn successor(&self) -> Self {
+        let mut used = Vec::new();
+        self.for_each_used(|key, count| used.push((key, count)));
         Self {
             depth: self.depth,
-            ..Self::with_earlier(self.used())
+            ..Self::with_earlier(used)
         }
     }
 
     /// What this counter was asked, sorted and under a checksum.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut entries = self.used();
-        entries.sort_unstable();
-        let mut bytes = Vec::with_capacity(entries.len() * ENTRY_BYTES + KEY_BYTES);
-        for (key, count) in entries {
-            bytes.extend(key.to_le_bytes());
-            bytes.extend(count.to_le_bytes());
-        }
+        let mut entries = Vec::with_capacity(self.earlier.len() + self.fresh().len() + 1);
+        self.for_each_used(|key, count| {
+            let mut entry = [0; ENTRY_BYTES];
+            entry[..KEY_BYTES].copy_from_slice(&key.to_le_bytes());
+            entry[KEY_BYTES..].copy_from_slice(&count.to_le_bytes());
+            entries.push(entry);
+        });
+        entries.sort_unstable_by_key(|&[key @ .., _, _, _, _]| u128::from_le_bytes(key));
+        let mut bytes = entries.into_flattened();
         bytes.extend(xxh3_128(&bytes).to_le_bytes());
         bytes
     }
@@ -144,15 +148,15 @@ impl Counter {
         }
     }
 
-    fn used(&self) -> Vec<(u128, u32)> {
-        let reused = self
-            .earlier
-            .iter()
-            .filter(|(_, (_, is_used))| is_used.load(Ordering::Relaxed));
-        let reused = reused.map(|(&key, &(count, _))| (key, count));
-        reused
-            .chain(self.fresh().iter().map(|(&key, &count)| (key, count)))
-            .collect()
+    fn for_each_used(&self, mut take: impl FnMut(u128, u32)) {
+        for (&key, (count, is_used)) in &self.earlier {
+            if is_used.load(Ordering::Relaxed) {
+                take(key, *count);
+            }
+        }
+        for (&key, &count) in self.fresh().iter() {
+            take(key, count);
+        }
     }
 
     fn fresh(&self) -> std::sync::RwLockReadGuard<'_, HashMap<u128, u32>> {

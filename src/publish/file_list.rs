@@ -9,6 +9,9 @@ use super::{Error, Part};
 use crate::files::schema_of;
 
 const SCHEMA: u32 = 1;
+/// What the JSON has around each path, and at most around the list.
+const LINE_BYTES: usize = 8;
+const OTHER_BYTES: usize = 512;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct FileList<File = String> {
@@ -36,7 +39,14 @@ impl<File: AsRef<str> + Ord + Serialize> FileList<File> {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        serde_json::to_vec_pretty(self).expect("texts and numbers serialise")
+        // A buffer that grows leaves as much behind again, and this comes at the peak of a build.
+        let lines = self
+            .files
+            .iter()
+            .map(|file| file.as_ref().len() + LINE_BYTES);
+        let mut bytes = Vec::with_capacity(lines.sum::<usize>() + OTHER_BYTES);
+        serde_json::to_writer_pretty(&mut bytes, self).expect("texts and numbers serialise");
+        bytes
     }
 
     fn due_checksum(&self) -> String {

@@ -157,7 +157,7 @@ impl Folder {
     pub fn save_caches(&self, counter: &Counter, page_cache: &PageCache) -> Result<(), Error> {
         let (counts, pages) = rayon::join(
             || self.save(COUNTS, &counter.to_bytes()),
-            || self.save(PAGE_CACHE, &page_cache.to_bytes()),
+            || self.save(PAGE_CACHE, &page_cache.take_bytes()),
         );
         counts.and(pages)
     }

@@ -118,6 +118,7 @@ impl Output {
                 .paths()
                 .filter(|path| !due.contains(path) && !before.holds(path)),
         )?;
+        page_cache.reserve(plan.artifacts.len());
         let staging = staging::Staging::new(&folder, &survey, &before, &obsolete, &page_cache);
         // Artifacts differ so much in cost that, in larger shares, one thread would be left to
         // finish alone.
@@ -143,11 +144,14 @@ impl Output {
         }
         staging.commit(&changed)?;
         folder.finish();
-        Ok(Outcome {
+        let outcome = Outcome {
             written: changed.len(),
             unchanged: plan.artifacts.len() - changed.len(),
             removed: obsolete.len(),
-        })
+        };
+        // These hold two strings for each file, and nobody need wait while those are freed.
+        rayon::spawn(|| drop((before, survey)));
+        Ok(outcome)
     }
 
     /// What the bundles in the folder will have been built for.

@@ -7,7 +7,7 @@
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use foldhash::HashMap;
@@ -17,12 +17,15 @@ use super::survey::Found;
 use crate::files::Stamp;
 use crate::text::fingerprint::Fingerprint;
 
+/// A key and the hash of the bytes, as the file has them.
+type Entry = [[u8; 16]; 2];
+
 pub(super) struct PageCache {
     /// `None` where the running program cannot be told from another, so nothing is trusted.
     program: Option<Fingerprint>,
     /// The hash of the bytes for each key.
     earlier: HashMap<u128, u128>,
-    current: Mutex<Vec<[u128; 2]>>,
+    current: Mutex<Vec<Entry>>,
 }
 
 impl PageCache {
@@ -42,7 +45,7 @@ impl PageCache {
             program: program().ok(),
             earlier: entries
                 .iter()
-                .map(|pair: &[_; 2]| pair.map(u128::from_le_bytes).into())
+                .map(|pair: &Entry| pair.map(u128::from_le_bytes).into())
                 .collect(),
             current: Mutex::default(),
         }
@@ -85,14 +88,16 @@ impl PageCache {
         self.keep(self.key(path, input).map(|key| [key, xxh3_128(bytes)]));
     }
 
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let mut entries = self.current.lock().unwrap_or_else(PoisonError::into_inner);
-        entries.sort_unstable();
-        let mut bytes = Vec::with_capacity(size_of_val(&entries[..]));
-        for half in entries.as_flattened() {
-            bytes.extend(half.to_le_bytes());
-        }
-        bytes
+    /// Makes room for the entries of so many files.
+    pub fn reserve(&self, files: usize) {
+        self.current().reserve(files);
+    }
+
+    /// Gives up what was recorded.
+    pub fn take_bytes(&self) -> Vec<u8> {
+        let mut entries = std::mem::take(&mut *self.current());
+        entries.sort_unstable_by_key(|&[key, _]| u128::from_le_bytes(key));
+        entries.into_flattened().into_flattened()
     }
 
     fn key(&self, path: &str, input: Fingerprint) -> Option<u128> {
@@ -100,10 +105,12 @@ impl PageCache {
     }
 
     fn keep(&self, entry: Option<[u128; 2]>) {
-        self.current
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .extend(entry);
+        self.current()
+            .extend(entry.map(|pair| pair.map(u128::to_le_bytes)));
+    }
+
+    fn current(&self) -> MutexGuard<'_, Vec<Entry>> {
+        self.current.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

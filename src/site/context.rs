@@ -185,7 +185,7 @@ impl<'a> PageContext<'a> {
         data: &(impl Hash + Serialize),
     ) -> Rendered {
         let shared = self.local.fingerprint.get_or_init(|| {
-            Fingerprint::of((self.shared_data(), &self.local.templates, self.locale))
+            Fingerprint::of((self.shared_data(), &self.site.templates, self.locale))
         });
         if (self.is_known)(Fingerprint::of((shared, template, &page, data))) {
             return Ok(None);
@@ -206,7 +206,9 @@ impl<'a> PageContext<'a> {
             context.insert("page", &page);
         }
         context.extend(self.shared().clone());
-        self.local.templates.render(template, &context)
+        self.site
+            .templates
+            .render(template, &context, &self.local.locale)
     }
 
     /// Makes a file that needs no template.

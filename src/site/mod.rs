@@ -59,6 +59,7 @@ pub struct Site {
     /// There is one for each of the project's languages, in their order.
     languages: Vec<LanguageSite>,
     theme: Theme,
+    templates: Templates,
     diagrams: Arc<Diagrams>,
     is_editable: bool,
 }
@@ -88,7 +89,6 @@ impl<'a> Edition<'a> {
 struct LanguageSite {
     language: Language,
     locale: Arc<Locale>,
-    templates: Templates,
     title: String,
     /// The variables that every template gets, once for each thread. Tera counts a reference at
     /// each use of one, so threads with the same copy would wait for each other.
@@ -103,12 +103,7 @@ struct LanguageSite {
 }
 
 impl LanguageSite {
-    fn all(
-        view: &View,
-        templates: &Templates,
-        is_editable: bool,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Vec<Self> {
+    fn all(view: &View, is_editable: bool, diagnostics: &mut Vec<Diagnostic>) -> Vec<Self> {
         let one = |language: &Language| {
             let mut found = Vec::new();
             let locale = Arc::new(Locale::load(
@@ -121,7 +116,7 @@ impl LanguageSite {
             let site = Self {
                 language: language.clone(),
                 title: title.unwrap_or(locale.text("site-title")).to_owned(),
-                templates: templates.in_language(&locale),
+
                 locale,
                 shared: vec![OnceLock::new(); rayon::current_num_threads()],
                 fingerprint: OnceLock::new(),
@@ -157,7 +152,7 @@ impl Site {
                 let theme = Theme::load(&view, is_editable, diagnostics);
                 let templates = Templates::load(&view, is_editable, diagnostics);
                 diagnostics.extend(locale::unread(&view));
-                let languages = LanguageSite::all(&view, &templates, is_editable, diagnostics);
+                let languages = LanguageSite::all(&view, is_editable, diagnostics);
                 (theme, templates, languages)
             },
             || {
@@ -199,12 +194,13 @@ impl Site {
             diagnostics: view.diagnostics(&findings, None),
             items,
             theme,
+            templates,
             is_editable,
             diagrams: project.catalog.diagrams.clone(),
             view,
         };
         // A misspelt variable shows only on rendering, and `check` renders no page.
-        if templates.are_overridden() && !diagnostic::has_errors(diagnostics) {
+        if site.templates.are_overridden() && !diagnostic::has_errors(diagnostics) {
             let samples = site.one_page_of_each_kind();
             diagnostics.extend(samples.filter_map(|page| site.render(&page).err()));
         }

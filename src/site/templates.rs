@@ -1,5 +1,6 @@
 //! The Tera templates with their filters: those built in, and the project's own in their place.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -47,11 +48,16 @@ const FILTERS: [(&str, Filter); 6] = [
     }),
 ];
 
-#[derive(Clone)]
+thread_local! {
+    /// The locale of the page that this thread renders. Tera hands a filter nothing else that reaches
+    /// into components, and a copy of the templates for each language would take over a megabyte.
+    static LOCALE: RefCell<Option<Arc<Locale>>> = const { RefCell::new(None) };
+}
+
 pub struct Templates {
     tera: Tera,
     /// The project's own templates, by name.
-    own: Arc<BTreeMap<String, Source>>,
+    own: BTreeMap<String, Source>,
 }
 
 impl Templates {
@@ -83,9 +89,19 @@ impl Templates {
                 Ok(text.repeat(arguments.must_get::<u16>("n")?.into()))
             },
         );
-        // Tera checks that a filter exists when it parses, and each language then brings its own.
-        for (name, _) in FILTERS {
-            tera.register_filter(name, |value: Value, _: Kwargs, _: &State<'_>| value);
+        for (name, filter) in FILTERS {
+            tera.register_filter(
+                name,
+                move |value: &Value, arguments: Kwargs, _: &State<'_>| {
+                    LOCALE.with_borrow(|locale| {
+                        filter(
+                            locale.as_ref().expect("`render` sets it"),
+                            value,
+                            &arguments,
+                        )
+                    })
+                },
+            );
         }
         tera.set_fallback_prefixes(["default/"]).ok();
         let built_in = BUILT_IN.files().filter_map(|file| {
@@ -112,25 +128,8 @@ impl Templates {
                     .map(|(name, source)| (name.clone(), source.text.clone())),
             ),
         );
-        let templates = Self {
-            tera,
-            own: Arc::new(own),
-        };
+        let templates = Self { tera, own };
         diagnostics.extend(added.err().map(|error| templates.diagnostic(&error)));
-        templates
-    }
-
-    pub fn in_language(&self, locale: &Arc<Locale>) -> Self {
-        let mut templates = self.clone();
-        for (name, filter) in FILTERS {
-            let locale = locale.clone();
-            templates.tera.register_filter(
-                name,
-                move |value: &Value, arguments: Kwargs, _: &State<'_>| {
-                    filter(&locale, value, &arguments)
-                },
-            );
-        }
         templates
     }
 
@@ -138,7 +137,13 @@ impl Templates {
         !self.own.is_empty()
     }
 
-    pub fn render(&self, name: &str, context: &Context) -> Result<Vec<u8>, Diagnostic> {
+    pub fn render(
+        &self,
+        name: &str,
+        context: &Context,
+        locale: &Arc<Locale>,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        LOCALE.set(Some(locale.clone()));
         // `render_to` is generic, so it would be compiled apart from Tera, and inline none of it.
         let html = self.tera.render(name, context);
         html.map(Vec::from).map_err(|error| self.diagnostic(&error))
