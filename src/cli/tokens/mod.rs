@@ -61,7 +61,7 @@ pub(super) fn run(args: Args, folder: Folder) -> Result<(), Failure> {
     );
     project.require_environment(environment)?;
     match &args.agent {
-        Some(raw) => drop(language_of(project.require_agent(raw)?, args.lang.clone())?),
+        Some(raw) => _ = language_of(project.require_agent(raw)?, args.lang.clone())?,
         None => project.require_language(args.lang.as_ref())?,
     }
     if let Some(model) = args
