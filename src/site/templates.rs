@@ -51,7 +51,7 @@ const FILTERS: [(&str, Filter); 6] = [
 thread_local! {
     /// The locale of the page that this thread renders. Tera hands a filter nothing else that reaches
     /// into components, and a copy of the templates for each language would take over a megabyte.
-    static LOCALE: RefCell<Option<Arc<Locale>>> = const { RefCell::new(None) };
+    static LOCALE: RefCell<Option<Arc<Locale>>> = RefCell::default();
 }
 
 pub struct Templates {
