@@ -33,7 +33,7 @@ impl BundleJson<'_> {
             is_compacted.then(|| ("anthropic-beta".to_owned(), "compact-2026-01-12".to_owned()));
         Api {
             format,
-            headers: beta.into_iter().into_map(),
+            headers: beta.into_map(),
             cache_key: takes_key.then(|| {
                 let cached = (&tools, &output_schema, self.cut_for_cache().0);
                 sha256(serde_json::to_vec(&cached).expect("texts and numbers serialise"))

@@ -10,9 +10,7 @@ use crate::parallel;
 
 /// A pinned id is there so that one link works in every language.
 pub(super) fn differing(catalog: &Catalog) -> Vec<Diagnostic> {
-    let documents: Vec<_> = markdown_documents(catalog)
-        .filter(|it| !it.translations.is_empty())
-        .collect();
+    let documents = markdown_documents(catalog).filter(|it| !it.translations.is_empty());
     parallel::flat_map(documents, |document| {
         let original = pins(&document.original);
         let current = document

@@ -113,7 +113,7 @@ pub(super) fn run(mut args: Args, folder: Folder) -> Result<(), Failure> {
     };
     if !args.set.is_empty() {
         json = json
-            .with_values(&args.set.into_iter().into_map())
+            .with_values(&args.set.into_map())
             .map_err(|error| Failure::usage(error, "give each as `--set NAME=VALUE`"))?;
     }
     let Some(format) = format else {

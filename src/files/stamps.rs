@@ -6,9 +6,9 @@ use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use super::locked;
-use crate::parallel;
 
 /// A file system's clock ticks coarsely, so a second write may leave the time as it was. These are
 /// the longest ticks of those that keep fractions of a second, and of those that do not.
@@ -68,7 +68,8 @@ impl Stamps {
                 Seen::Unsettled => false,
             })
         };
-        !folders.is_empty() && !parallel::map(tasks, are_current).contains(&false)
+        // Unlike `parallel::map`, this stops at the first file that has changed.
+        !folders.is_empty() && Vec::from_iter(tasks).into_par_iter().all(are_current)
     }
 }
 

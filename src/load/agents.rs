@@ -43,8 +43,12 @@ pub(super) fn read(input: &Input<'_>, catalog: &mut Catalog, diagnostics: &mut V
         .iter()
         .filter(|file| is_yaml(&file.path) && !is_sidecar(file));
     let parsed = parallel::map(manifests, |file| {
-        let access = &input.folders.above(&file.path).access;
-        Ok(parse(input.files.source(file)?, access, |_| {}))
+        let source = input.files.source(file)?;
+        Ok(parse(
+            source,
+            &input.folders.above(&file.path).access,
+            |_| {},
+        ))
     });
     let mut written = Vec::new();
     for manifest in parsed {

@@ -123,7 +123,7 @@ pub(super) fn add(
         Some(run) if ask.is_empty() && !is_for_question => Some(Test::Command { run }),
         None if !ask.is_empty() => Some(Test::Question(Box::new(Question {
             ask,
-            variables: variables.unwrap_or_default().0.into_iter().into_map(),
+            variables: variables.unwrap_or_default().0.into_map(),
             tools: tools
                 .unwrap_or_default()
                 .0

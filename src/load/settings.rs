@@ -273,7 +273,7 @@ fn export(settings: Spanned<ExportSettings>, reader: &mut Reader<'_>) -> Option<
     };
     Some(Export {
         agent,
-        tools: tools.0.into_iter().into_set(),
+        tools: tools.0.into_set(),
     })
 }
 

@@ -83,7 +83,7 @@ impl<'a> Tree<'a> {
                 unknown: rewritten.unclosed,
                 ..Self::of(arena, text.into(), dialect)
             };
-            let mut missed: BTreeSet<usize> = tree.blocks.keys().copied().into_set();
+            let mut missed = tree.blocks.keys().copied().into_set();
             for node in tree.root.descendants().filter(|node| {
                 tree.block(node).is_some() || node.data().value == NodeValue::Subtext
             }) {

@@ -89,7 +89,7 @@ impl History<'_> {
                     };
                     let batch = (at..commits.len()).filter(is_likely).take(LOOKAHEAD);
                     let compile = |at| (at, self.compile(&commits[at], subject));
-                    compiled = parallel::map(batch, compile).into_iter().into_map();
+                    compiled = parallel::map(batch, compile).into_map();
                 }
                 let Some(project) = compiled.remove(&at) else {
                     continue;

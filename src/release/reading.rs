@@ -82,7 +82,7 @@ pub fn read_environment(
         }
         Some(Err(damage)) => {
             diagnostics.push(damage.clone().hint(format!("restore `{}` with git, from one side if a merge left it so, and promote again what that side lacks", reader.folder)));
-            released.damaged = slugs.into_iter().into_set();
+            released.damaged = slugs.into_set();
             Vec::new()
         }
         None => {

@@ -176,6 +176,6 @@ pub fn reasons<'a>(
 
 /// Each once.
 fn sorted<'a>(names: impl IntoIterator<Item = &'a String>) -> Vec<String> {
-    let names = names.into_iter().into_set();
+    let names = names.into_set();
     names.into_iter().cloned().collect()
 }

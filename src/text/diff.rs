@@ -48,14 +48,11 @@ impl TextDiff {
             "" => String::new(),
             body => readable(body) + "\n",
         });
-        let lines = unified(&before, &after, CONTEXT_LINES).into_iter();
-        let lines = lines.map(|Line { kind, text }| Line {
-            kind,
-            text: text.trim_end_matches('\n').to_owned(),
-        });
-        Self {
-            lines: lines.collect(),
+        let mut lines = unified(&before, &after, CONTEXT_LINES);
+        for Line { text, .. } in &mut lines {
+            text.truncate(text.trim_end_matches('\n').len());
         }
+        Self { lines }
     }
 
     pub fn count(&self, kind: LineKind) -> usize {

@@ -186,10 +186,11 @@ impl Counted {
 
 /// All marks stand in one string of hex digits, which keeps them to a line of a diff.
 mod marks {
-    use crate::order::IntoSet;
     use std::collections::BTreeSet;
 
     use serde::{Deserialize, Deserializer, Serializer, de};
+
+    use crate::order::IntoSet;
 
     type Marks = BTreeSet<[u8; 5]>;
 

@@ -95,7 +95,7 @@ impl FromYaml for Code {
 
 impl FromYaml for Levels {
     fn from_yaml(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        Entries::from_yaml(node, reader).map(|entries| entries.0.into_iter().into_map())
+        Entries::from_yaml(node, reader).map(|entries| entries.0.into_map())
     }
 }
 

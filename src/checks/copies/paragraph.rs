@@ -60,10 +60,10 @@ pub fn paragraphs(catalog: &Catalog) -> Vec<Vec<Paragraph<'_>>> {
             .map(|(_, text)| (Home::Instructions(agent), text))
             .collect()
     });
-    let owners: Vec<Vec<_>> = files.chain(skills).chain(agents).collect();
-    parallel::map(owners.iter().enumerate(), |(owner, texts)| {
+    let owners = files.chain(skills).chain(agents);
+    parallel::map(owners.enumerate(), |(owner, texts)| {
         let (mut words, mut own) = (Words::default(), Vec::new());
-        for &(home, whole) in texts {
+        for (home, whole) in texts {
             own.extend(spans(whole).into_iter().filter_map(|span| {
                 let (start, text) = (span.start, &whole[span]);
                 Some(Paragraph {

@@ -185,7 +185,7 @@ impl Parcel {
                 .into_set()
         };
         match chosen {
-            Some(chosen) => pack(chosen.into_iter().into_set()),
+            Some(chosen) => pack(chosen.into_set()),
             // An edit may build on one that was sent, and is not merged yet.
             None => Some(pack(written(false))?)
                 .filter(|it| it.new_errors().is_empty())
