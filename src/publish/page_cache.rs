@@ -17,6 +17,9 @@ use super::survey::Found;
 use crate::files::Stamp;
 use crate::text::fingerprint::Fingerprint;
 
+/// A build does not wait for a coarser clock. The next one then reads more.
+const LONGEST_TICK_MILLISECONDS: usize = 12;
+
 /// A key and the hash of the bytes, as the file has them.
 type Entry = [[u8; 16]; 2];
 
@@ -54,10 +57,22 @@ impl PageCache {
     /// Marks the cache at `path` as that of a build which has just ended. Without that, files are
     /// only read more.
     pub fn seal(path: &Path) {
-        let _ = File::options()
-            .append(true)
-            .open(path)
-            .and_then(|file| file.set_modified(seal(&file.metadata()?)));
+        let stamp = || {
+            let file = File::options().append(true).open(path).ok()?;
+            file.set_modified(seal(&file.metadata().ok()?)).ok()?;
+            Self::sealed(path)
+        };
+        // What has the seal's own time may have come after it, and is not trusted. So the seal has
+        // to fall on a later tick of the clock than the build's last rename.
+        let Some(first) = stamp().filter(|_| cfg!(unix)) else {
+            return;
+        };
+        for _ in 0..LONGEST_TICK_MILLISECONDS {
+            if stamp() != Some(first) {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
     }
 
     /// When the cache at `path` was sealed, if it still is.

@@ -53,12 +53,12 @@ impl Found {
 }
 
 /// Files that are moved in with their folder keep their times, so none is trusted below a folder
-/// that has changed. A build's own last rename may fall on the same tick as its seal.
+/// that has changed.
 fn still_sealed(folder: &Path, sealed: Option<Duration>) -> Option<Duration> {
     sealed.filter(|&sealed| {
         folder
             .metadata()
-            .is_ok_and(|it| Stamp::of(&it).changed <= sealed)
+            .is_ok_and(|it| Stamp::of(&it).changed < sealed)
     })
 }
 
