@@ -43,15 +43,22 @@ pub fn reshape(project: &Path, shape: Shape, files: usize) -> Result<()> {
                 number / 2
             ),
         )?;
-        let manifest = project.join(format!("agents/agent-{number:04}.yaml"));
+    }
+    // These shapes keep their number of agents, so that ten times the files are ten times the input.
+    let is_fixed = matches!(shape, Shape::Dense | Shape::Variables);
+    let agents = if is_fixed { 30 } else { files / 10 };
+    let manifest = |number: usize| project.join(format!("agents/agent-{number:04}.yaml"));
+    (agents..files / 10).try_for_each(|number| fs::remove_file(manifest(number)))?;
+    for number in files / 10..agents {
+        fs::copy(manifest(number % (files / 10)), manifest(number))?;
+    }
+    for (number, manifest) in (0..agents).map(manifest).enumerate() {
         match shape {
             Shape::Ordinary => {}
-            Shape::Dense if number >= 30 => fs::remove_file(manifest)?,
             Shape::Dense => fs::write(
                 manifest,
                 "model: gpt-5.4\nlanguages: [en, de, pl]\ncontext: {'**': link}\n",
             )?,
-            Shape::Variables if number >= 30 => fs::remove_file(manifest)?,
             // The first agent is exported, and no coding tool fills a variable.
             Shape::Variables if number == 0 => {}
             Shape::Variables => {

@@ -103,8 +103,8 @@ impl AudienceBundles {
         };
         bundle
             .tools()
-            .into_iter()
-            .filter(Tool::is_built_in)
+            .filter(|tool| tool.is_built_in())
+            .cloned()
             .chain(bundle.handoffs.iter().filter_map(shown))
             .collect()
     }

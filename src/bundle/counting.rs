@@ -18,8 +18,8 @@ impl Bundle {
         // A coding tool reads files by itself. Ours are only for serving its bundle.
         if !tools.is_empty() && !agent.origin.is_tool() {
             let provider = agent.provider().unwrap_or_default();
-            let counted =
-                counter.count(tokenizer.encoding(), &serde_json::json!(tools).to_string());
+            let json = serde_json::to_string(&tools).expect("tools have texts for keys");
+            let counted = counter.count(tokenizer.encoding(), &json);
             let mut tokens = tokenizer.measure(
                 &rendering::tools(&tools, provider),
                 &self.wording().language(),

@@ -39,7 +39,13 @@ pub struct IndexEntry {
 impl Index {
     pub const FILE: &str = "index.json";
 
-    pub fn of(bundles: &[&Bundle], environment: Option<&str>, settings: &Settings) -> Self {
+    /// The caller works out each bundle's `digest`, since it may remember that.
+    pub fn of(
+        bundles: &[&Bundle],
+        environment: Option<&str>,
+        settings: &Settings,
+        digest: impl Fn(&Bundle) -> String,
+    ) -> Self {
         let mut formats = bundles
             .first()
             .map_or_else(|| settings.formats.clone(), |first| first.formats(settings));
@@ -54,7 +60,7 @@ impl Index {
             formats: Some(formats),
             bundles: bundles
                 .iter()
-                .map(|bundle| IndexEntry::of(bundle))
+                .map(|bundle| IndexEntry::of(bundle, digest(bundle)))
                 .collect(),
             restricted: Some(Restricted::of(bundles.iter().copied())),
         }
@@ -62,7 +68,7 @@ impl Index {
 }
 
 impl IndexEntry {
-    fn of(bundle: &Bundle) -> Self {
+    fn of(bundle: &Bundle, digest: String) -> Self {
         let released = bundle.frozen.as_ref().map(|it| &it.skeleton);
         Self {
             agent: bundle.shipped_id().to_owned(),
@@ -72,7 +78,7 @@ impl IndexEntry {
             version: released
                 .map_or(&*bundle.agent.version, |it| it.word("version"))
                 .to_owned(),
-            digest: bundle.digest().to_owned(),
+            digest,
             tokens: bundle.prompt_tokens(),
         }
     }

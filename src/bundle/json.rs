@@ -1,4 +1,4 @@
-//! `bundle.json` and `index.json`, and the digest that says whether to deploy.
+//! `bundle.json`.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::prompt::{Marks, Piece, PromptPart, PromptPartKind};
+use super::prompt::{Marks, PromptPart, PromptPartKind};
 use super::{Bundle, Entry, Handoff};
 use crate::catalog::{AgentOrigin, Format, Mode, Role, Variable, Variant};
 use crate::language::Language;
@@ -16,8 +16,6 @@ use crate::llm::{
     Basis, Encoding, Estimate, Host, Parameter, Provider, RequestFormat, Tool, Vocabulary,
 };
 use crate::order::IntoMap;
-use crate::text::fingerprint::Fingerprint;
-use crate::text::sha256;
 
 pub(super) const SCHEMA: u32 = 1;
 
@@ -253,7 +251,7 @@ impl Bundle {
             parts: Some(layout.parts),
             cache_end: layout.cache_end,
             runtime: self.runtime_json(),
-            tools: self.tools(),
+            tools: self.tools().cloned().collect(),
             context,
             skills: self.skills_json(),
             knowledge: (&self.agent.knowledge).into(),
@@ -264,24 +262,7 @@ impl Bundle {
         }
     }
 
-    /// It changes with any byte of [`Self::json`], which is the digest's content, a version and
-    /// counts.
-    pub fn fingerprint(&self) -> Fingerprint {
-        if let Some(frozen) = &self.frozen {
-            return frozen.fingerprint();
-        }
-        let counts = (
-            self.tokens_json(true),
-            Fingerprint::of_each(self.entry_tokens()),
-        );
-        // The digest does not say which of a coding tool's files are the repeated ones.
-        let envelopes = self.entries.iter().filter_map(|it| it.envelope.as_ref());
-        let envelopes = Fingerprint::of_each(envelopes.map(|it| (&it.frame, it.repeats)));
-        let agent = (&self.agent.version, self.agent.target());
-        Fingerprint::of((self.digest(), agent, counts, envelopes))
-    }
-
-    fn tokens_json(&self, is_varying: bool) -> TokensJson {
+    pub(super) fn tokens_json(&self, is_varying: bool) -> TokensJson {
         let cost = &self.cost;
         let model = cost.model.as_ref().filter(|model| {
             !matches!(model.tokenizer.vocabulary, Some(Vocabulary::Openai(_)))
@@ -297,53 +278,6 @@ impl Bundle {
             varying: is_varying.then(|| cost.varying.into()),
             basis: cost.turn().basis,
         }
-    }
-
-    pub fn digest(&self) -> &str {
-        if let Some(frozen) = &self.frozen {
-            return frozen.skeleton.word("digest");
-        }
-        self.digest.get_or_init(|| {
-            // A body goes in as its hash, which is made once for all the agents that share it.
-            let context: Vec<_> = (self.entries.iter())
-                .map(|entry| ContextJson {
-                    content: None,
-                    ..entry.json()
-                })
-                .collect();
-            let pieces = self.pieces();
-            let wording: Vec<_> = pieces.iter().map(|piece| piece.own_text()).collect();
-            let agent = (
-                &self.agent.id,
-                &self.language,
-                self.agent.raw_model(),
-                self.agent.api_model(),
-                &self.agent.knowledge,
-            );
-            let all = (
-                SCHEMA,
-                agent,
-                wording,
-                self.tools(),
-                context,
-                self.skills_json(),
-            );
-            let mut json = serde_json::to_vec(&all).expect("texts and numbers serialise");
-            // An agent without any of these keeps the digest that 0.1.0 gave it.
-            let variables = self.agent.declared_variables().into_map();
-            let runtime = self.runtime_json();
-            let has_suffix = pieces
-                .iter()
-                .any(|piece| matches!(piece, Piece::Suffix(..)));
-            if has_suffix || !variables.is_empty() || runtime != RuntimeJson::default() {
-                json.extend(serde_json::json!((variables, runtime)).to_string().bytes());
-            }
-            let later = (self.messages(), &self.handoffs, &self.agent.variant);
-            if !later.0.is_empty() || !later.1.is_empty() || later.2.is_some() {
-                json.extend(serde_json::json!(later).to_string().bytes());
-            }
-            sha256(json)
-        })
     }
 
     pub(super) fn messages(&self) -> Vec<MessageJson> {
@@ -365,7 +299,7 @@ impl Bundle {
         messages.collect()
     }
 
-    fn runtime_json(&self) -> RuntimeJson {
+    pub(super) fn runtime_json(&self) -> RuntimeJson {
         let runtime = &self.agent.runtime;
         RuntimeJson {
             handoffs: runtime.handoffs.iter().map(|id| id.value.clone()).collect(),
@@ -379,7 +313,7 @@ impl Bundle {
         }
     }
 
-    fn skills_json(&self) -> Vec<SkillJson<'_>> {
+    pub(super) fn skills_json(&self) -> Vec<SkillJson<'_>> {
         let skills = self.skills.iter().map(|(_, skill)| SkillJson {
             name: (&skill.name).into(),
             description: skill
@@ -403,6 +337,15 @@ impl Entry {
     /// Without its count.
     fn json(&self) -> ContextJson<'_> {
         ContextJson {
+            sha256: self.text.sha256().into(),
+            content: (!self.injected).then(|| self.text.body().into()),
+            ..self.settings_json()
+        }
+    }
+
+    /// Without anything that follows from its body.
+    pub(super) fn settings_json(&self) -> ContextJson<'_> {
+        ContextJson {
             name: (&self.file.name).into(),
             mode: if self.injected {
                 Mode::Inject
@@ -413,9 +356,9 @@ impl Entry {
             format: self.file.format,
             description: self.file.description(&self.text).map(Cow::from),
             language: self.text.language.clone(),
-            sha256: self.text.sha256().into(),
+            sha256: "".into(),
             tokens: 0,
-            content: (!self.injected).then(|| self.text.body().into()),
+            content: None,
             paths: (&self.paths).into(),
         }
     }

@@ -5,6 +5,7 @@ mod api;
 mod audience;
 mod cost;
 mod counting;
+mod digest;
 mod filling;
 pub mod frozen;
 mod handoff;
@@ -44,6 +45,7 @@ use crate::catalog::{
 };
 use crate::language::Language;
 use crate::llm::{Counter, Tokens};
+use crate::text::fingerprint::Fingerprint;
 use crate::usage::Readable;
 
 /// It shares its texts with the catalogue; the prompt and the JSON are made when asked for.
@@ -61,6 +63,7 @@ pub struct Bundle {
     /// What a released bundle ships. The other fields then describe that, for pages and reports.
     pub frozen: Option<Frozen>,
     digest: OnceLock<String>,
+    fingerprint: OnceLock<Fingerprint>,
     by_file: Lookup,
 }
 
@@ -138,6 +141,7 @@ impl Bundle {
             cost: Cost::default(),
             frozen: None,
             digest: OnceLock::new(),
+            fingerprint: OnceLock::new(),
             by_file: Lookup::default(),
         }
     }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::llm::{Provider, RequestFormat, Tool};
 
-pub(super) fn tools(tools: &[Tool], provider: Provider) -> String {
+pub(super) fn tools(tools: &[&Tool], provider: Provider) -> String {
     match provider {
         Provider::Anthropic => {
             let functions = tools.iter().map(

@@ -2,37 +2,45 @@
 
 use serde_json::json;
 
-use super::Bundle;
+use super::{Bundle, Wording};
 use crate::llm::Tool;
 
 impl Bundle {
-    /// Ours name no file, so they are the same for all agents and providers can cache them.
-    pub fn tools(&self) -> Vec<Tool> {
+    pub fn tools(&self) -> impl Iterator<Item = &Tool> {
         let wording = self.wording();
-        let list = |name, description| Tool::new(name, description, json!({}), &[]);
-        let read =
-            |name, description, parameters| Tool::new(name, description, parameters, &["name"]);
-        let mut tools = Vec::new();
-        if self.linked().next().is_some() {
-            let parameters = json!({ "name": Tool::text(wording.context_name) });
-            tools.push(list(Tool::LIST_CONTEXT, wording.list_context));
-            tools.push(read(Tool::READ_CONTEXT, wording.read_context, parameters));
-        }
-        if !self.skills.is_empty() {
-            let parameters = json!({
-                "name": Tool::text(wording.skill_name),
-                "file": Tool::text(wording.skill_file),
-            });
-            tools.push(list(Tool::LIST_SKILLS, wording.list_skills));
-            tools.push(read(Tool::READ_SKILL, wording.read_skill, parameters));
-        }
-        tools.extend(self.agent.runtime.tools().map(|(tool, _)| tool.clone()));
-        tools
+        let [for_files, for_skills] = wording.tools.get_or_init(|| built_in(wording));
+        let for_files = self.linked().next().map(|_| for_files);
+        let ours = for_files
+            .into_iter()
+            .chain(self.skills.first().map(|_| for_skills));
+        ours.flatten()
+            .chain(self.agent.runtime.tools().map(|(tool, _)| tool))
     }
 
     /// All tools that a request offers, with those for hand-offs.
-    pub fn offered_tools(&self) -> Vec<Tool> {
-        let handoffs = self.handoffs.iter().map(|it| it.tool.clone());
-        self.tools().into_iter().chain(handoffs).collect()
+    pub fn offered_tools(&self) -> Vec<&Tool> {
+        let handoffs = self.handoffs.iter().map(|it| &it.tool);
+        self.tools().chain(handoffs).collect()
     }
+}
+
+/// They name no file, so they are the same for all agents and providers can cache them.
+fn built_in(wording: &Wording) -> [[Tool; 2]; 2] {
+    let list = |name, description| Tool::new(name, description, json!({}), &[]);
+    let read = |name, description, parameters| Tool::new(name, description, parameters, &["name"]);
+    let file = json!({ "name": Tool::text(wording.context_name) });
+    let skill = json!({
+        "name": Tool::text(wording.skill_name),
+        "file": Tool::text(wording.skill_file),
+    });
+    [
+        [
+            list(Tool::LIST_CONTEXT, wording.list_context),
+            read(Tool::READ_CONTEXT, wording.read_context, file),
+        ],
+        [
+            list(Tool::LIST_SKILLS, wording.list_skills),
+            read(Tool::READ_SKILL, wording.read_skill, skill),
+        ],
+    ]
 }

@@ -2,7 +2,10 @@
 //!
 //! They are part of every digest: changing one redeploys every agent of every user.
 
+use std::sync::OnceLock;
+
 use crate::language::Language;
+use crate::llm::Tool;
 
 pub(super) struct Wording {
     language: &'static str,
@@ -18,6 +21,8 @@ pub(super) struct Wording {
     pub skill_file: &'static str,
     /// The agent's id follows it.
     pub hand_off: &'static str,
+    /// The tools for files, and those for skills.
+    pub tools: OnceLock<[[Tool; 2]; 2]>,
 }
 
 impl Wording {
@@ -50,6 +55,7 @@ static ENGLISH: Wording = Wording {
     skill_name: "The name of the skill, exactly as list_skills gives it.",
     skill_file: "The path of a file of the skill. Leave it empty to get the instructions.",
     hand_off: "Hands the conversation over to the agent",
+    tools: OnceLock::new(),
 };
 
 static GERMAN: Wording = Wording {
@@ -65,6 +71,7 @@ static GERMAN: Wording = Wording {
     skill_name: "Der Name des Skills, genau wie list_skills ihn angibt.",
     skill_file: "Der Pfad einer Datei des Skills. Lass ihn leer, um die Anleitung zu erhalten.",
     hand_off: "Übergibt das Gespräch an den Agenten",
+    tools: OnceLock::new(),
 };
 
 static POLISH: Wording = Wording {
@@ -80,4 +87,5 @@ static POLISH: Wording = Wording {
     skill_name: "Nazwa umiejętności, dokładnie taka, jaką podaje list_skills.",
     skill_file: "Ścieżka pliku należącego do umiejętności. Zostaw pustą, aby otrzymać instrukcję.",
     hand_off: "Przekazuje rozmowę agentowi",
+    tools: OnceLock::new(),
 };

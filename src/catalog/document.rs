@@ -8,7 +8,7 @@ use strum::VariantArray;
 use uuid::Uuid;
 
 use super::layout::InputFolder;
-use super::translation::{TranslationStatus, short_hash};
+use super::translation::TranslationStatus;
 use super::{Access, Mode, Origin, Scope, Settings, Text, TranslationLayout};
 use crate::diagnostic::Levels;
 use crate::language::{Language, Localized};
@@ -155,7 +155,9 @@ impl Document {
         match text.pin.as_ref().map(|pin| &pin.value) {
             _ if text.language == self.original.language => TranslationStatus::Original,
             None => TranslationStatus::Unpinned,
-            Some(pin) if *pin == self.source_sha() || *pin == self.whole_file_sha() => {
+            Some(pin)
+                if pin == self.original.source_sha() || pin == self.original.whole_file_sha() =>
+            {
                 TranslationStatus::Current
             }
             Some(_) => TranslationStatus::Stale,
@@ -164,14 +166,12 @@ impl Document {
 
     /// A pin may also be the hash of the original's whole file, which any tool can work out.
     pub fn whole_file_sha(&self) -> String {
-        short_hash(&[&self.original.source.text])
+        self.original.whole_file_sha().to_owned()
     }
 
-    /// What a translation of the original, as it is now, pins. Other settings are left out of it,
-    /// so that a new tag makes nothing stale.
+    /// What a translation of the original, as it is now, pins.
     pub fn source_sha(&self) -> String {
-        let description = self.original.description().unwrap_or_default();
-        short_hash(&[description, "\0", self.original.sha256()])
+        self.original.source_sha().to_owned()
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::layout::InputFolder;
+use super::translation::short_hash;
 use super::{Placement, Visibility};
 use crate::diagnostic::Location;
 use crate::language::Language;
@@ -50,7 +51,9 @@ pub struct Text {
     #[serde(skip)]
     assembled: Option<Box<Assembled>>,
     #[serde(skip)]
-    sha256: OnceLock<String>,
+    sha256: OnceLock<Box<str>>,
+    #[serde(skip)]
+    pins: OnceLock<Box<Pins>>,
     #[serde(skip)]
     outline: OnceLock<Box<Outline>>,
     #[serde(skip)]
@@ -66,6 +69,13 @@ struct Assembled {
     /// For each line of `text`, the line of the body that brought it.
     origins: Vec<usize>,
     parts: Vec<ProjectPath>,
+}
+
+/// Every bundle and page that has a translation asks whether it is stale.
+#[derive(Debug, Clone, Default)]
+struct Pins {
+    source: OnceLock<String>,
+    whole_file: OnceLock<String>,
 }
 
 impl Text {
@@ -91,6 +101,7 @@ impl Text {
             placement: None,
             assembled: None,
             sha256: OnceLock::new(),
+            pins: OnceLock::new(),
             outline: OnceLock::new(),
             heading: OnceLock::new(),
             tokens: Default::default(),
@@ -192,7 +203,27 @@ impl Text {
 
     /// Of the body, in hex.
     pub fn sha256(&self) -> &str {
-        self.sha256.get_or_init(|| sha256(self.body()))
+        self.sha256.get_or_init(|| sha256(self.body()).into())
+    }
+
+    /// It changes with the text that a page or a model gets.
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.fingerprint
+    }
+
+    /// What a translation of it, as it is now, pins. Other settings are left out of that, so that a
+    /// new tag makes nothing stale.
+    pub(super) fn source_sha(&self) -> &str {
+        let hash = || short_hash(&[self.description().unwrap_or_default(), "\0", self.sha256()]);
+        self.pins.get_or_init(Box::default).source.get_or_init(hash)
+    }
+
+    pub(super) fn whole_file_sha(&self) -> &str {
+        let hash = || short_hash(&[&self.source.text]);
+        self.pins
+            .get_or_init(Box::default)
+            .whole_file
+            .get_or_init(hash)
     }
 
     /// The count of the body, which many bundles and pages ask for.

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
 
 use super::failure::Failure;
@@ -54,8 +55,11 @@ pub(super) fn json(value: &impl serde::Serialize) -> Result<(), Failure> {
 
 /// Colours are dropped where there is no terminal, or `NO_COLOR` is set.
 pub(super) fn message(text: impl Display) {
+    // Standard error has no buffer, so the stretches between colours are joined first.
+    let mut line = AutoStream::new(Vec::new(), AutoStream::choice(&io::stderr()));
     // With standard error gone, there is nobody left to tell.
-    let _ = writeln!(anstream::stderr(), "{text}");
+    let _ =
+        writeln!(line, "{text}").and_then(|()| anstream::stderr().write_all(&line.into_inner()));
 }
 
 /// A line such as "Built 3 files", with its first word stressed.

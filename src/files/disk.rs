@@ -144,6 +144,7 @@ impl Disk {
         self.stamps.iter().for_each(|stamps| stamps.note(&path));
         path
     }
+
     fn inside(&self, path: &Path) -> Option<ProjectPath> {
         let inside = path.strip_prefix(&self.root).ok()?.to_string_lossy();
         Some(inside.replace(std::path::MAIN_SEPARATOR, "/").into())

@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::encoding::Encoding;
 use super::vocabulary::Vocabulary;
 use super::words::{self, Edges};
+use crate::text::fingerprint::{verified, with_checksum};
 
 const KEY_BYTES: usize = size_of::<u128>();
 const ENTRY_BYTES: usize = KEY_BYTES + size_of::<u32>();
@@ -121,18 +122,12 @@ impl Counter {
             entries.push(entry);
         });
         entries.sort_unstable_by_key(|&[key @ .., _, _, _, _]| u128::from_le_bytes(key));
-        let mut bytes = entries.into_flattened();
-        bytes.extend(xxh3_128(&bytes).to_le_bytes());
-        bytes
+        with_checksum(entries.into_flattened())
     }
 
     /// Damaged bytes give a counter that knows nothing.
     pub fn from_bytes(bytes: &[u8]) -> Self {
-        let entries = bytes
-            .split_last_chunk()
-            .filter(|(entries, checksum)| xxh3_128(entries) == u128::from_le_bytes(**checksum))
-            .map_or(&[][..], |(entries, _)| entries);
-        let (entries, _) = entries.as_chunks::<ENTRY_BYTES>();
+        let (entries, _) = verified(bytes).as_chunks::<ENTRY_BYTES>();
         Self::with_earlier(entries.iter().map(|&[key @ .., a, b, c, d]| {
             (u128::from_le_bytes(key), u32::from_le_bytes([a, b, c, d]))
         }))

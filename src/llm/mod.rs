@@ -10,6 +10,7 @@ mod limits;
 mod model;
 mod overhead;
 mod parameter;
+mod pieces;
 mod provider;
 pub mod reply;
 mod rows;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::claude::Generation;
 use super::encoding::Encoding;
 use super::tokenizer_file::TokenizerFile;
-use super::words::{self, Edges};
+use super::words::Edges;
 
 #[derive(Debug, Clone)]
 pub enum Vocabulary {
@@ -31,11 +31,7 @@ impl Vocabulary {
 
     pub(super) fn count(&self, text: &str, edges: Edges) -> usize {
         match self {
-            Self::Openai(encoding) => {
-                words::sum(*encoding as u64, words::of_openai(text), |word| {
-                    encoding.count(word)
-                })
-            }
+            Self::Openai(encoding) => encoding.count(text),
             Self::Claude(generation) => generation.count(text, edges),
             Self::File(file) => file.count(text),
         }
@@ -62,7 +58,7 @@ mod tests {
     use crate::llm::Counter;
     use crate::text::runs::{LONGEST_RUN, overlong_run};
 
-    const TEXT: &str = "( |  |\n|\n|\r|\t|\u{a0}|\u{85}|\u{301}|\u{5b4}|\u{fe0f}|/|'s|'|’|[a-c]|[A-C]|ß|語|[0-9]|½|[.<>#-]|the|'LL|ǅ|ing|aaaa|====|\\PC|😀){0,20}";
+    const TEXT: &str = "( |  |\n|\n|\r|\t|\u{a0}|\u{85}|\u{301}|\u{5b4}|\u{fe0f}|/|'s|'|’|[a-c]|[A-C]|ß|語|[0-9]|½|[.<>#-]|the|'LL|'ſ|ʰ|\\p{M}|\\p{L}|\\s|ǅ|ing|aaaa|====|\\PC|😀){0,20}";
 
     proptest! {
         #![proptest_config(ProptestConfig {

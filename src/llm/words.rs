@@ -1,16 +1,20 @@
 //! Where a text can be cut without changing its count, and a memory of the words between the cuts.
 
+use std::hint::select_unpredictable;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::text::fingerprint::word_hash;
 use crate::text::scan;
 
 /// Longer words seldom come twice.
 const LONGEST_REMEMBERED: usize = 48;
 const SETS: usize = 1 << 17;
 const WAYS: usize = 4;
+const COUNT: u64 = 0xff;
+const BATCH: usize = 64;
 
 /// All threads share this cache without a lock, as each entry is one number: a word's hash, with
 /// its count in the lowest byte. An empty entry is 0.
@@ -24,36 +28,79 @@ pub(super) struct Edges {
     pub ends: bool,
 }
 
-/// Adds up `words`, so that each distinct one is counted once for the vocabulary with this `seed`.
-pub(super) fn sum<'a>(
-    seed: u64,
-    words: impl Iterator<Item = &'a str>,
-    count: impl Fn(&str) -> usize,
-) -> usize {
-    // XXH3's own seed will not do: under two seeds that are close, two short words can have one
-    // hash.
-    let salt = xxh3_64(&seed.to_le_bytes());
-    let known = &*KNOWN;
-    let counts = words.map(|word| {
-        let hash = xxh3_64(word.as_bytes()) ^ salt;
-        let (set, tag) = (&known[hash as usize % SETS], hash & !0xff);
-        let entries = set.iter().map(|entry| entry.load(Ordering::Relaxed));
-        if let Some(entry) = entries.clone().find(|entry| entry & !0xff == tag) {
-            return usize::from(entry as u8);
+/// The counts of the words that one vocabulary has met.
+#[derive(Clone, Copy)]
+pub(super) struct Known {
+    salt: u64,
+    sets: &'static [[AtomicU64; WAYS]],
+}
+
+impl Known {
+    pub fn of(seed: u64) -> Self {
+        Self {
+            salt: xxh3_64(&seed.to_le_bytes()),
+            sets: &KNOWN,
         }
-        let count = count(word);
-        if word.len() <= LONGEST_REMEMBERED {
+    }
+
+    /// Adds up the words into which `ends` cut `text`. Only those that are new go to `count`.
+    pub fn sum(
+        self,
+        text: &str,
+        mut ends: impl Iterator<Item = usize>,
+        count: impl Fn(&str) -> usize,
+    ) -> usize {
+        let (mut total, mut start) = (0, 0);
+        let mut batch = Vec::with_capacity(BATCH);
+        while start < text.len() {
+            while start < text.len() && batch.len() < BATCH {
+                let end = ends.next().unwrap_or(text.len());
+                batch.push((start..end, word_hash(text, start..end) ^ self.salt, 0));
+                start = end;
+            }
+            // With nothing between the look-ups, the processor waits for all of them at once.
+            for (_, hash, known) in &mut batch {
+                *known = self.find(*hash);
+            }
+            for (span, hash, known) in batch.drain(..) {
+                total += match known {
+                    0 => self.keep(hash, span.len(), count(&text[span])),
+                    known => known,
+                };
+            }
+        }
+        total
+    }
+
+    pub fn one(self, word: &str, count: impl Fn(&str) -> usize) -> usize {
+        let hash = word_hash(word, 0..word.len()) ^ self.salt;
+        match self.find(hash) {
+            0 => self.keep(hash, word.len(), count(word)),
+            known => known,
+        }
+    }
+
+    /// Gives 0 for a word that is not known.
+    fn find(self, hash: u64) -> usize {
+        let entries = self.sets[hash as usize % SETS].iter();
+        let counts = entries.map(|entry| entry.load(Ordering::Relaxed) ^ (hash & !COUNT));
+        counts.fold(0, |found, it| select_unpredictable(it <= COUNT, it, found)) as usize
+    }
+
+    fn keep(self, hash: u64, bytes: usize, count: usize) -> usize {
+        // A word has no more tokens than bytes, so its count fits.
+        let (set, entry) = (
+            &self.sets[hash as usize % SETS],
+            hash & !COUNT | count as u64,
+        );
+        if bytes <= LONGEST_REMEMBERED {
             // The commonest words come first, so a full set gives up its last entry.
-            let way = entries
-                .take_while(|&entry| entry != 0)
-                .count()
-                .min(WAYS - 1);
-            // A word has no more tokens than bytes, so its count fits.
-            set[way].store(tag | count as u64, Ordering::Relaxed);
+            let is_free = |it: &&AtomicU64| [0, entry].contains(&it.load(Ordering::Relaxed));
+            let way = set.iter().find(is_free).unwrap_or(&set[WAYS - 1]);
+            way.store(entry, Ordering::Relaxed);
         }
         count
-    });
-    counts.sum()
+    }
 }
 
 /// Whether no built-in vocabulary has a token that joins a line end to the start of `line`.
@@ -69,20 +116,16 @@ pub(super) fn line_cuts(text: &str) -> impl DoubleEndedIterator<Item = usize> {
     starts.filter(|&at| starts_afresh(&text[at..]))
 }
 
-/// Cuts `text` where neither of OpenAI's encodings lets a token cross: before a space that follows
-/// anything but white space, and before a line that starts afresh.
-pub(super) fn of_openai(text: &str) -> impl Iterator<Item = &str> {
-    let cuts = scan::find_all(text.as_bytes(), |byte| (byte == b' ') | (byte == b'\n')).filter_map(
-        move |at| {
-            if text.as_bytes()[at] == b' ' {
-                return text[..at]
-                    .ends_with(|last: char| !last.is_whitespace())
-                    .then_some(at);
-            }
-            starts_afresh(&text[at + 1..]).then_some(at + 1)
-        },
-    );
-    let mut start = 0;
-    cuts.chain([text.len()])
-        .map(move |end| &text[std::mem::replace(&mut start, end)..end])
+/// Where neither of OpenAI's encodings lets a token cross: before a space that follows anything but
+/// white space, and before a line that starts afresh.
+pub(super) fn ends_for_openai(text: &str) -> impl Iterator<Item = usize> {
+    let bytes = text.as_bytes();
+    scan::find_all(bytes, |byte| (byte == b' ') | (byte == b'\n')).filter_map(move |at| {
+        if bytes[at] == b'\n' {
+            return starts_afresh(&text[at + 1..]).then_some(at + 1);
+        }
+        let follows_word = bytes[..at].last()?.is_ascii_graphic()
+            || text[..at].ends_with(|last: char| !last.is_whitespace());
+        follows_word.then_some(at)
+    })
 }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::Part;
+use super::{PageCache, Part};
 use crate::bundle::{Bundle, Index};
 use crate::catalog::Settings;
 use crate::llm::RequestFormat;
@@ -59,7 +59,11 @@ impl<'a> Artifact<'a> {
 
     /// A file that is slow to make first asks `is_known` about the fingerprint of all that it is
     /// made from.
-    pub(super) fn render_unless(&self, is_known: &dyn Fn(Fingerprint) -> bool) -> Rendered {
+    pub(super) fn render_unless(
+        &self,
+        is_known: &dyn Fn(Fingerprint) -> bool,
+        cache: &PageCache,
+    ) -> Rendered {
         Ok(match &self.content {
             Content::Page(site, page) => site.render_unless(page, is_known)?,
             Content::Prompt(bundle) => {
@@ -72,7 +76,13 @@ impl<'a> Artifact<'a> {
             Content::Request(bundle, format) => (!is_known(bundle.fingerprint()))
                 .then(|| pretty_json(&bundle.request(&bundle.json(), *format))),
             Content::Index(bundles, environment, settings) => {
-                Some(pretty_json(&Index::of(bundles, *environment, settings)))
+                let digest = |bundle: &Bundle| cache.digest(bundle);
+                Some(pretty_json(&Index::of(
+                    bundles,
+                    *environment,
+                    settings,
+                    digest,
+                )))
             }
         })
     }

@@ -14,19 +14,20 @@ use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::survey::Found;
+use crate::bundle::Bundle;
 use crate::files::Stamp;
-use crate::text::fingerprint::Fingerprint;
+use crate::text::fingerprint::{Fingerprint, verified, with_checksum};
 
 /// A build does not wait for a coarser clock. The next one then reads more.
 const LONGEST_TICK_MILLISECONDS: usize = 12;
 
-/// A key and the hash of the bytes, as the file has them.
+/// A key and its value, as the file has them.
 type Entry = [[u8; 16]; 2];
 
 pub(super) struct PageCache {
     /// `None` where the running program cannot be told from another, so nothing is trusted.
     program: Option<Fingerprint>,
-    /// The hash of the bytes for each key.
+    /// The [`mark`] of a file, or half a digest, for each key.
     earlier: HashMap<u128, u128>,
     current: Mutex<Vec<Entry>>,
 }
@@ -43,7 +44,7 @@ impl PageCache {
             )))
         };
         let bytes = fs::read(path).unwrap_or_default();
-        let (entries, _) = bytes.as_chunks().0.as_chunks();
+        let (entries, _) = verified(&bytes).as_chunks().0.as_chunks();
         Self {
             program: program().ok(),
             earlier: entries
@@ -89,30 +90,52 @@ impl PageCache {
         file: Found,
         read: impl FnOnce() -> Option<Vec<u8>>,
     ) -> bool {
-        let known = self
-            .key(path, input)
-            .and_then(|key| Some([key, *self.earlier.get(&key)?]));
-        let known = known.filter(|[_, hash]| {
-            file.is_untouched || read().is_some_and(|bytes| xxh3_128(&bytes) == *hash)
+        // A power cut may leave a file empty, and its times as they were.
+        let known = self.entry(path, input).filter(|&[_, own]| {
+            own as u32 == file.length as u32
+                && (file.is_untouched || read().is_some_and(|bytes| mark(&bytes) == own))
         });
         self.keep(known);
         known.is_some()
     }
 
     pub fn record(&self, path: &str, input: Fingerprint, bytes: &[u8]) {
-        self.keep(self.key(path, input).map(|key| [key, xxh3_128(bytes)]));
+        self.keep(self.key(path, input).map(|key| [key, mark(bytes)]));
     }
 
-    /// Makes room for the entries of so many files.
+    /// The digest of `bundle`. Working it out would take the SHA-256 of each of its texts.
+    pub fn digest(&self, bundle: &Bundle) -> String {
+        const HALVES: [&str; 2] = ["digest/1", "digest/2"];
+        if bundle.frozen.is_some() {
+            return bundle.digest().to_owned();
+        }
+        let input = bundle.fingerprint();
+        let digest = match HALVES.map(|half| self.entry(half, input)) {
+            [Some([_, first]), Some([_, second])] => format!("{first:032x}{second:032x}"),
+            _ => bundle.digest().to_owned(),
+        };
+        for (half, digits) in HALVES.into_iter().zip([&digest[..32], &digest[32..]]) {
+            let value = u128::from_str_radix(digits, 16).ok();
+            self.keep(self.key(half, input).zip(value).map(Into::into));
+        }
+        digest
+    }
+
+    /// Makes room for the entries of so many files, and of the digests of the bundles among them.
     pub fn reserve(&self, files: usize) {
-        self.current().reserve(files);
+        self.current().reserve(files * 2);
     }
 
     /// Gives up what was recorded.
     pub fn take_bytes(&self) -> Vec<u8> {
         let mut entries = std::mem::take(&mut *self.current());
         entries.sort_unstable_by_key(|&[key, _]| u128::from_le_bytes(key));
-        entries.into_flattened().into_flattened()
+        with_checksum(entries.into_flattened().into_flattened())
+    }
+
+    fn entry(&self, path: &str, input: Fingerprint) -> Option<[u128; 2]> {
+        let key = self.key(path, input)?;
+        Some([key, *self.earlier.get(&key)?])
     }
 
     fn key(&self, path: &str, input: Fingerprint) -> Option<u128> {
@@ -127,6 +150,11 @@ impl PageCache {
     fn current(&self) -> MutexGuard<'_, Vec<Entry>> {
         self.current.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// The hash of `bytes`, which ends in their number.
+fn mark(bytes: &[u8]) -> u128 {
+    xxh3_128(bytes) << u32::BITS | u128::from(bytes.len() as u32)
 }
 
 /// The seal is a date made from the file's identity. A copy or an edit breaks it, and the bytes

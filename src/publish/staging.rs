@@ -84,7 +84,7 @@ impl<'a> Staging<'a> {
             })
         };
         let Some(bytes) = artifact
-            .render_unless(&is_known)
+            .render_unless(&is_known, self.page_cache)
             .map_err(|diagnostic| Error::Render(diagnostic.into()))?
         else {
             return Ok(None);

@@ -57,7 +57,7 @@ pub fn trail<'a>(folders: &Folders, file: &'a Document) -> Vec<(String, &'a str)
     for (part, name) in parts.zip(file.name.split('/')) {
         let mut slug = trail
             .last()
-            .map_or(part.to_owned(), |(above, _)| format!("{above}/{part}"));
+            .map_or_else(|| part.to_owned(), |(above, _)| [above, "/", part].concat());
         if folders.get(&slug).is_some_and(|it| it.name != name) {
             slug = format!("{slug}-{}", &sha256(name)[..6]);
         }
@@ -76,6 +76,6 @@ pub fn stem(slug: &str) -> String {
     if slug.is_empty() {
         "folders".into()
     } else {
-        format!("folders/{slug}")
+        ["folders/", slug].concat()
     }
 }

@@ -1,10 +1,10 @@
 //! A fast hash that tells whether something is the same as before. It is never part of the output.
 
-use std::hash::{Hash, Hasher};
-use std::ops::Deref;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::{Deref, Range};
 
 use serde::{Serialize, Serializer};
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 /// A write that is longer than this is not worth copying.
 const LONGEST_COPIED: usize = 256;
@@ -34,6 +34,38 @@ impl Fingerprint {
         }
         Self(xxh3_128(&gathered.0))
     }
+}
+
+/// The hash of the bytes `span` of `text`, wherever they stand. A short word is read along with what
+/// follows it, since its length is nothing that the processor could guess.
+#[inline]
+pub fn word_hash(text: &str, span: Range<usize>) -> u64 {
+    const WIDTH: usize = size_of::<u128>();
+    let (rest, length) = (&text.as_bytes()[span.start..], span.len());
+    if length >= WIDTH {
+        return xxh3_64(&rest[..length]);
+    }
+    let bytes = rest.first_chunk().copied().unwrap_or_else(|| {
+        let mut padded = [0; WIDTH];
+        padded[..rest.len()].copy_from_slice(rest);
+        padded
+    });
+    let end_mark = 1 << (8 * length);
+    let word = u128::from_le_bytes(bytes) & (end_mark - 1) | end_mark;
+    foldhash::quality::FixedState::default().hash_one(word)
+}
+
+/// The content of a cache's file, which [`verified`] reads.
+pub fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.extend(xxh3_128(&bytes).to_le_bytes());
+    bytes
+}
+
+/// A file that is damaged holds nothing.
+pub fn verified(file: &[u8]) -> &[u8] {
+    file.split_last_chunk()
+        .filter(|(bytes, checksum)| xxh3_128(bytes) == u128::from_le_bytes(**checksum))
+        .map_or(&[], |(bytes, _)| bytes)
 }
 
 impl Hasher for Gathered {

@@ -1,6 +1,8 @@
 //! Finds bytes in long texts, where there are too many kinds of them for `memchr`, or they stand
 //! too close for it.
 
+use std::ops::Range;
+
 const BLOCK: usize = u64::BITS as usize;
 
 /// The offsets of the bytes that are wanted. Whole blocks are tested at once, in vector
@@ -9,14 +11,31 @@ pub fn find_all(
     bytes: &[u8],
     is_wanted: impl Fn(u8) -> bool + Copy,
 ) -> impl Iterator<Item = usize> {
-    let mut blocks = bytes.chunks(BLOCK).enumerate();
-    let (mut start, mut bits) = (0, 0);
+    offsets(bytes.chunks(BLOCK).map(move |it| wanted(it, is_wanted)))
+}
+
+/// The longest stretches of bytes that are wanted.
+pub fn runs(
+    bytes: &[u8],
+    is_wanted: impl Fn(u8) -> bool + Copy,
+) -> impl Iterator<Item = Range<usize>> {
+    let mut last = 0;
+    let mut edges = offsets(bytes.chunks(BLOCK).map(move |block| {
+        let bits = wanted(block, is_wanted);
+        bits ^ (bits << 1 | std::mem::replace(&mut last, bits >> (BLOCK - 1)))
+    }));
+    std::iter::from_fn(move || Some(edges.next()?..edges.next().unwrap_or(bytes.len())))
+}
+
+/// The offsets of the bits that are set.
+fn offsets(blocks: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
+    let mut blocks = blocks.enumerate();
+    let (mut number, mut bits) = (0, 0);
     std::iter::from_fn(move || {
         while bits == 0 {
-            let (number, block) = blocks.next()?;
-            (start, bits) = (number * BLOCK, wanted(block, is_wanted));
+            (number, bits) = blocks.next()?;
         }
-        let at = start + bits.trailing_zeros() as usize;
+        let at = number * BLOCK + bits.trailing_zeros() as usize;
         bits &= bits - 1;
         Some(at)
     })
@@ -49,6 +68,8 @@ mod tests {
         fn it_finds_what_a_plain_loop_does(bytes in prop::collection::vec(any::<u8>(), 0..300), below: u8) {
             let plain: Vec<_> = (0..bytes.len()).filter(|&at| bytes[at] < below).collect();
             prop_assert_eq!(super::find_all(&bytes, |byte| byte < below).collect::<Vec<_>>(), plain);
+            let runs = super::runs(&bytes, |byte| byte < below).map(|run| &bytes[run]);
+            prop_assert!(runs.eq(bytes.split(|&byte| byte >= below).filter(|run| !run.is_empty())));
         }
     }
 }

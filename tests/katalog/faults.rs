@@ -178,6 +178,8 @@ mod unix {
             "cd dist/bundles/a && mv en x && mv de en && mv x de",
             "mv dist/bundles kept && echo More. >> context/tone.md && $0 build && rm -r dist/bundles && mv kept dist/bundles",
             "echo Edited. > dist/bundles/a/en/prompt.md && sleep 0.05 && chmod g+w dist/.katalog/pages.cache",
+            // A power cut may leave a file empty, and older than the end of its build.
+            ": > dist/bundles/a/en/prompt.md && sleep 0.05 && touch dist/.katalog && chmod g-w dist/.katalog/pages.cache",
         ] {
             // A change within one tick of the file system's clock cannot be told from the build's
             // own.

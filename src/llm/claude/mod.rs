@@ -9,7 +9,7 @@ mod marks;
 
 use std::sync::LazyLock;
 
-use super::words::{self, Edges};
+use super::words::{Edges, Known};
 
 /// Each is a list of byte strings in sorted order, with a NUL between them.
 const PIECES: [&[u8]; 2] = [
@@ -50,8 +50,9 @@ impl Generation {
         }
         let marked = marks::marked(body, self, follows_mark);
         // No piece goes on past the end of a word.
-        let words = marked.split_inclusive(marks::WORD_END);
-        tail + words::sum(self.seed(), words, |word| self.fewest_pieces(word))
+        let ends = marked.match_indices(marks::WORD_END);
+        let ends = ends.map(|(at, mark)| at + mark.len());
+        tail + Known::of(self.seed()).sum(&marked, ends, |word| self.fewest_pieces(word))
     }
 
     /// Changes with the pieces, so that no cache outlives them.

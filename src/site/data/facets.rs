@@ -1,11 +1,9 @@
 //! What the filters know of every card of a list, which `filters.js` reads.
 
-use std::collections::BTreeSet;
-
 use serde::Serialize;
 
 use super::search::Grammar;
-use crate::order::IntoSet;
+use crate::order::Order;
 use crate::site::context::{Lazy, PageContext, Rendered};
 use crate::site::html::bindings::{self, Reach};
 use crate::site::html::pager::{CARDS, Paging};
@@ -27,9 +25,9 @@ pub enum Facet<'a> {
 }
 
 impl<'a> Facet<'a> {
-    /// Those that select `item`.
-    pub fn of(page: &PageContext<'a>, item: &'a Item) -> BTreeSet<Self> {
-        let mut facets = item.tags().iter().map(|tag| Self::Tag(tag)).into_set();
+    /// Those that select `item`, in order.
+    pub fn of(page: &PageContext<'a>, item: &'a Item) -> Vec<Self> {
+        let mut facets = Vec::from_iter(item.tags().iter().map(|tag| Self::Tag(tag)));
         facets.extend(item.access().owner.as_deref().map(Self::Owner));
         let repository = page
             .site
@@ -39,7 +37,7 @@ impl<'a> Facet<'a> {
         facets.extend(repository.map(|it| Self::Repository(it.name())));
         match item {
             Item::File(id, file) => {
-                facets.insert(Self::Format(file.format.into_str()));
+                facets.push(Self::Format(file.format.into_str()));
                 facets.extend(
                     page.lens
                         .view
@@ -57,17 +55,19 @@ impl<'a> Facet<'a> {
             Item::Skill(..) | Item::Doc(_) => {}
         }
         if usage::is_never_read(&page.site.view, item) {
-            facets.insert(Self::NeverRead);
+            facets.push(Self::NeverRead);
         }
         if bindings::is_unused(page.site, item) {
-            facets.insert(Self::Unused);
+            facets.push(Self::Unused);
         }
         if item
             .document()
             .is_some_and(|it| it.translations.iter().any(|text| it.is_stale(text)))
         {
-            facets.insert(Self::Stale);
+            facets.push(Self::Stale);
         }
+        facets.order();
+        facets.dedup();
         facets
     }
 
@@ -95,25 +95,21 @@ struct Facts<'a> {
     pages: Vec<String>,
     grammar: &'a Grammar<'a>,
     /// Text, facets, tokens and carriers.
-    cards: Vec<(&'a str, Vec<String>, usize, usize)>,
+    cards: Vec<(String, Vec<String>, usize, usize)>,
 }
 
 pub fn script(page: &PageContext<'_>, section: Section) -> Rendered {
     let cards = page.sorted(section).iter().map(|item| {
-        let description = item
-            .description(page.language)
-            .map(|it| it.text)
-            .unwrap_or_default();
-        let text = [
+        let description = item.description(page.language).map(|it| it.text);
+        let words = (
             item.name(),
-            &item.title(page.language).text,
-            &description,
-            &super::search::labels(page, item).join(" "),
-        ]
-        .join(" ");
+            item.title(page.language).text,
+            description,
+            super::search::labels(page, item),
+        );
         let carriers = bindings::carrier_count(page.lens, item).unwrap_or_default();
         (
-            text,
+            words,
             Facet::of(page, item),
             page.tokens(item).map_or(0, |it| it.high),
             carriers,
@@ -122,13 +118,22 @@ pub fn script(page: &PageContext<'_>, section: Section) -> Rendered {
     page.file(Lazy(
         (section, Grammar::of(page.locale), cards.collect::<Vec<_>>()),
         |(section, grammar, cards)| {
-            let cards = cards.iter().map(|(text, facets, tokens, carriers)| {
-                let facets = facets
-                    .iter()
-                    .map(|facet| facet.pair())
-                    .map(|(name, value)| [name, "=", value].concat());
-                (&**text, facets.collect(), *tokens, *carriers)
-            });
+            let cards = cards.iter().map(
+                |((name, title, description, labels), facets, tokens, carriers)| {
+                    let text = [
+                        name,
+                        &**title,
+                        description.as_deref().unwrap_or_default(),
+                        &labels.join(" "),
+                    ]
+                    .join(" ");
+                    let facets = facets
+                        .iter()
+                        .map(|facet| facet.pair())
+                        .map(|(name, value)| [name, "=", value].concat());
+                    (text, facets.collect(), *tokens, *carriers)
+                },
+            );
             super::script(&Facts {
                 per_page: CARDS.size,
                 pages: CARDS

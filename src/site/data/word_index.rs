@@ -1,9 +1,11 @@
 //! Which entries of one search segment have which word. Every word of a build passes through here.
 
-use foldhash::HashMap;
-use xxhash_rust::xxh3::xxh3_64;
+use std::ops::Range;
 
-use crate::text::scan;
+use foldhash::HashMap;
+
+use crate::text::fingerprint::word_hash;
+use crate::text::{replaced, scan};
 
 /// Longer runs are hashes and encoded data, unless their script has no spaces.
 const LONGEST_ASCII_WORD: usize = 40;
@@ -56,12 +58,17 @@ struct Posting {
 impl WordIndex {
     /// Adds `text` to the open entry.
     pub fn add(&mut self, text: &str, standing: Standing) {
-        let text = text.to_ascii_lowercase();
-        let words = split(&text).filter(|word| !word.is_empty());
+        let text = cleared(text);
+        let is_in_word =
+            |byte: u8| byte.is_ascii_lowercase() | byte.is_ascii_digit() | (byte > 0x7F);
         let mut length = self.own.len();
         self.own.resize(length + text.len() / 2 + 1, 0);
-        for word in words.filter(|word| word.len() <= LONGEST_ASCII_WORD || !word.is_ascii()) {
-            let number = self.number_of(word);
+        for mut word in scan::runs(text.as_bytes(), is_in_word) {
+            word.end += sign_length(&text[word.end..]);
+            if word.len() > LONGEST_ASCII_WORD && text[word.clone()].is_ascii() {
+                continue;
+            }
+            let number = self.number_of(&text, word);
             let used = &mut self.uses[number as usize];
             // Whether a word is new to its entry is nothing that the processor could guess.
             self.own[length] = number;
@@ -89,12 +96,12 @@ impl WordIndex {
     }
 
     #[inline]
-    fn number_of(&mut self, word: &str) -> u32 {
+    fn number_of(&mut self, text: &str, word: Range<usize>) -> u32 {
         *self
             .numbers
-            .entry(xxh3_64(word.as_bytes()))
+            .entry(word_hash(text, word.clone()))
             .or_insert_with(|| {
-                self.words.extend([" ", word]);
+                self.words.extend([" ", &text[word]]);
                 self.uses.push(Use::default());
                 self.uses.len() as u32 - 1
             })
@@ -136,29 +143,15 @@ impl Posting {
     }
 }
 
-/// Cuts a text in ASCII lower case at each character that is no part of a word.
-fn split(text: &str) -> impl Iterator<Item = &str> {
-    let starts_other =
-        |byte: u8| !(byte.is_ascii_lowercase() | byte.is_ascii_digit()) & (byte & 0xC0 != 0x80);
-    let gaps = scan::find_all(text.as_bytes(), starts_other).filter_map(|at| {
-        let character = text[at..]
-            .chars()
-            .next()
-            .filter(|&it| !is_word_character(it))?;
-        Some(at..at + character.len_utf8())
+/// `text` in ASCII lower case, with a space for each other character that is no part of a word.
+fn cleared(text: &str) -> String {
+    let others = scan::find_all(text.as_bytes(), |byte| byte >= 0xC0).filter_map(|at| {
+        let character = text[at..].chars().next()?;
+        (!is_word_character(character)).then(|| (at..at + character.len_utf8(), " "))
     });
-    let mut start = 0;
-    gaps.chain(std::iter::once(text.len()..text.len()))
-        .map(move |gap| {
-            let start = std::mem::replace(&mut start, gap.end);
-            &text[start
-                ..gap.start
-                    + if start < gap.start {
-                        sign_length(&text[gap.start..])
-                    } else {
-                        0
-                    }]
-        })
+    let mut cleared = replaced(text, others);
+    cleared.make_ascii_lowercase();
+    cleared
 }
 
 /// The signs at the end of `C++` and `C#` are part of the word. `WORD` in `words.js` says the same.
@@ -178,8 +171,6 @@ fn sign_length(after_word: &str) -> usize {
 /// Letters, digits and accents. The Latin ranges are spelled out to spare a table look-up.
 fn is_word_character(character: char) -> bool {
     match character {
-        'a'..='z' | '0'..='9' => true,
-        '\0'..='\x7f' => false,
         'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ɏ' | '\u{300}'..='\u{36f}' => true,
         _ => character.is_alphanumeric(),
     }

@@ -10,6 +10,7 @@ use crate::llm::Tokens;
 use crate::markdown::Dialect;
 use crate::site::context::{Lazy, PageContext, Reference};
 use crate::site::item::{Item, Phrase, running_text, shortened};
+use crate::text::fingerprint::Fingerprinted;
 
 const AGENTS_SHOWN: usize = 6;
 const EXCERPT_LINES: usize = 4;
@@ -22,7 +23,7 @@ const EXCERPT_SOURCE_BYTES: usize = 700;
 pub struct Card<'a> {
     to: Reference<'a>,
     description: Option<Phrase<'a>>,
-    excerpt: Lazy<(&'a str, Option<Dialect>), String>,
+    excerpt: Lazy<(Fingerprinted<'a>, Option<Dialect>), String>,
     excerpt_lang: &'a str,
     format: Format,
     /// A file's format, or an agent's model.
@@ -45,9 +46,10 @@ pub struct Card<'a> {
 impl<'a> Card<'a> {
     pub fn of(page: &PageContext<'a>, item: &'a Item) -> Self {
         let (agents, more_agents) = bindings::first_agents(page, item, AGENTS_SHOWN);
-        let (body, excerpt_lang) = item
-            .body(page.language)
-            .map_or(("", ""), |(language, body)| (body.text, language.as_str()));
+        let (body, excerpt_lang) = item.body(page.language).map_or_else(
+            || ("".into(), ""),
+            |(language, body)| (body, language.as_str()),
+        );
         let shown = if let Item::Agent(agent) = item {
             page.site.lenses.showing(agent, page.lens_at)
         } else {
@@ -70,13 +72,7 @@ impl<'a> Card<'a> {
         Self {
             to: page.reference(item),
             description: item.description(page.language),
-            excerpt: Lazy(
-                (
-                    &body[..body.floor_char_boundary(EXCERPT_SOURCE_BYTES)],
-                    item.dialect(),
-                ),
-                excerpt,
-            ),
+            excerpt: Lazy((body, item.dialect()), excerpt),
             excerpt_lang,
             format: item.format(),
             kind,
@@ -132,7 +128,8 @@ pub fn flags(page: &PageContext<'_>, item: &Item) -> Vec<&'static str> {
         .collect()
 }
 
-fn excerpt(&(start, dialect): &(&str, Option<Dialect>)) -> String {
+fn excerpt(&(body, dialect): &(Fingerprinted<'_>, Option<Dialect>)) -> String {
+    let start = &body[..body.floor_char_boundary(EXCERPT_SOURCE_BYTES)];
     let words = running_text(start, dialect);
     // A first heading repeats the title, or stands in for it.
     let is_titled = start

@@ -93,6 +93,6 @@ fn reference<'a>(page: &PageContext<'a>, slug: &str) -> Reference<'a> {
     Reference {
         title: Phrase::new(text, page.language),
         name: text,
-        href: page.href(&format!("{}.html", folders::stem(slug))),
+        href: page.href(&(folders::stem(slug) + ".html")),
     }
 }
