@@ -82,12 +82,13 @@ impl<'a> BundleJson<'a> {
             .filter(|part| part.kind == PromptPartKind::File);
         self.context.iter().map(move |file| {
             let is_injected = file.content.is_none() && file.mode != Mode::Link;
-            let body = match is_injected.then(|| self.source_of(parts.next()?)) {
+            let part = is_injected.then(|| parts.next());
+            let read_back = || match part.map(|part| self.source_of(part?)) {
                 Some(Some(Cow::Borrowed(body))) => Some(undefuse(body, &file.sha256)),
                 Some(body) => body,
                 None => file.content.as_deref().map(Cow::from),
             };
-            (file, body)
+            (file, file.source.map(Cow::from).or_else(read_back))
         })
     }
 

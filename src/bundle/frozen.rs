@@ -355,6 +355,7 @@ impl Frozen {
                 sha256: file.sha256.as_ref().unwrap_or(&kept.sha256).into(),
                 tokens: file.tokens,
                 content: (file.mode != Mode::Inject).then(|| (&kept.body).into()),
+                source: file.sha256.is_none().then_some(&kept.body),
                 paths: (&file.paths).into(),
             }
         });

@@ -156,6 +156,9 @@ pub struct ContextJson<'a> {
     /// The body of a file that is not in the prompt.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub content: Option<Cow<'a, str>>,
+    /// The body as its source has it, which the prompt alone does not always tell.
+    #[serde(skip)]
+    pub source: Option<&'a str>,
     /// The globs of another tool's path-scoped rule.
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     pub paths: Cow<'a, [String]>,
@@ -339,6 +342,7 @@ impl Entry {
         ContextJson {
             sha256: self.text.sha256().into(),
             content: (!self.injected).then(|| self.text.body().into()),
+            source: Some(self.text.body()),
             ..self.settings_json()
         }
     }
@@ -359,6 +363,7 @@ impl Entry {
             sha256: "".into(),
             tokens: 0,
             content: None,
+            source: None,
             paths: (&self.paths).into(),
         }
     }

@@ -43,7 +43,11 @@ impl Piece<'_> {
         match self {
             Self::Block(Entry { file, text, .. }) => [
                 opening_tag(&file.name, file.format).into(),
-                defuse(text.body()),
+                if text.has_end_tags() {
+                    defuse(text.body())
+                } else {
+                    text.body().into()
+                },
                 "\n".into(),
             ],
             Self::Opening(entry) => ["".into(), entry.text.body().into(), "".into()],
@@ -313,31 +317,31 @@ pub(super) fn escaped<'t>(
 
 /// Undoes [`defuse`]. A body may hold the defused form of its own accord, so its hash decides.
 pub fn undefuse<'t>(body: &'t str, hash: &str) -> Cow<'t, str> {
-    let defused = format!("<\\/{TAG}");
-    if body.contains(&defused) && sha256(body) != hash {
-        return body.replace(&defused, &format!("</{TAG}")).into();
+    match replace_before_tag(body, "<\\/", "</") {
+        Cow::Owned(source) if sha256(body) != hash => source.into(),
+        _ => body.into(),
     }
-    body.into()
 }
 
 /// Writes `</context-file` as `<\/context-file`, so that a body cannot close its wrapper.
 pub fn defuse(body: &str) -> Cow<'_, str> {
-    let closes = |after: &[u8]| {
-        after
-            .get(..TAG.len())
-            .is_some_and(|tag| tag.eq_ignore_ascii_case(TAG.as_bytes()))
-    };
-    let mut defused = String::new();
+    replace_before_tag(body, "</", "<\\/")
+}
+
+/// Replaces each `from` that the tag's name follows, in any letter case.
+fn replace_before_tag<'t>(body: &'t str, from: &str, to: &str) -> Cow<'t, str> {
+    let mut replaced = String::new();
     let mut copied = 0;
-    for at in memchr::memmem::find_iter(body.as_bytes(), b"</") {
-        if closes(&body.as_bytes()[at + 2..]) {
-            defused.push_str(&body[copied..=at]);
-            defused.push('\\');
-            copied = at + 1;
+    for start in memchr::memmem::find_iter(body.as_bytes(), from) {
+        let end = start + from.len();
+        let name = body.get(end..end + TAG.len());
+        if name.is_some_and(|name| name.eq_ignore_ascii_case(TAG)) {
+            replaced.extend([&body[copied..start], to]);
+            copied = end;
         }
     }
     match copied {
         0 => body.into(),
-        _ => (defused + &body[copied..]).into(),
+        _ => (replaced + &body[copied..]).into(),
     }
 }

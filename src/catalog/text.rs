@@ -40,11 +40,13 @@ pub struct Text {
     pub pin: Option<Spanned<String>>,
     #[serde(skip)]
     pub placement: Option<Box<Placement>>,
-    /// The body's hash and size are worked out while it is still in the processor's cache.
+    /// This and the next two are worked out while the body is still in the processor's cache.
     #[serde(skip)]
     fingerprint: Fingerprint,
     #[serde(skip)]
     may_link_locally: bool,
+    #[serde(skip)]
+    has_end_tags: bool,
     /// The body of a docs page that has comments, without them.
     #[serde(skip)]
     uncommented: Option<String>,
@@ -91,6 +93,7 @@ impl Text {
                 .then(|| markdown::without_comments(body))
                 .flatten(),
             may_link_locally: markdown::may_link_locally(body),
+            has_end_tags: memchr::memmem::find(body.as_bytes(), b"</").is_some(),
             body_span,
             source,
             sidecar: None,
@@ -170,6 +173,11 @@ impl Text {
 
     pub fn body(&self) -> &str {
         &self.source.text[self.body_span.clone()]
+    }
+
+    /// Whether the body holds `</`.
+    pub fn has_end_tags(&self) -> bool {
+        self.has_end_tags
     }
 
     pub fn has_comments(&self) -> bool {

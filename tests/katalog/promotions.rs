@@ -73,6 +73,27 @@ fn edit_both_bags(project: &Project) {
 }
 
 #[test]
+fn a_text_that_names_its_own_tag_is_released_as_it_is_written() {
+    for text in [
+        "Never write </CONTEXT-FILE>.",
+        r"Not </context-file>, but <\/context-file>.",
+    ] {
+        let project = unreleased();
+        project.replace("context/wifi.md", "The wifi is called Guest.", text);
+        promote(&project, "--all").exits(0);
+        assert!(
+            project
+                .read("releases/production/context/wifi.md.txt")
+                .contains(text)
+        );
+        edit_both_bags(&project);
+        let run = promote(&project, "--file bags").exits(0);
+        assert!(!run.stderr.contains("wifi"), "{}", run.stderr);
+        assert_eq!(project.diff(&["env:production"])["agents"], json!([]));
+    }
+}
+
+#[test]
 fn one_file_ships_while_another_waits() {
     let project = released();
     edit_both_bags(&project);
