@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use rayon::prelude::*;
 
 use super::folder::warn_of_unknown_team;
 use super::{Failure, Folder, console};
@@ -129,20 +128,16 @@ fn build(args: Args, folder: Folder) -> Result<(), Failure> {
     }
 
     let bundles = project.environment(environment).live();
-    let mut artifacts = Vec::new();
-    let mut made = Vec::new();
-    if let Some(site) = &site {
-        artifacts.par_extend(Artifact::of_site(site));
-        let pages = artifacts.iter().filter(|page| page.path.ends_with(".html"));
-        made.push(counted(pages.count(), "page"));
-    }
+    let (mut artifacts, mut made) = (Vec::new(), Vec::new());
     if parts.contains(&Part::Bundles) {
-        artifacts.extend(Artifact::of_bundles(
-            &bundles,
-            environment,
-            &project.catalog.settings,
-        ));
+        let settings = &project.catalog.settings;
+        artifacts.extend(Artifact::of_bundles(&bundles, environment, settings));
         made.push(counted(bundles.len(), "bundle"));
+    }
+    if let Some(site) = &site {
+        artifacts.splice(..0, Artifact::of_site(site));
+        let pages = artifacts.iter().filter(|page| page.path.ends_with(".html"));
+        made.insert(0, counted(pages.count(), "page"));
     }
     let plan = Plan {
         environment: args.env.clone(),

@@ -1,7 +1,5 @@
 //! The files that a build is due to write, and the way to make each.
 
-use rayon::prelude::*;
-
 use super::{PageCache, Part};
 use crate::bundle::{Bundle, Index};
 use crate::catalog::Settings;
@@ -25,8 +23,8 @@ enum Content<'a> {
 }
 
 impl<'a> Artifact<'a> {
-    pub fn of_site(site: &'a Site) -> impl ParallelIterator<Item = Self> {
-        site.pages().into_par_iter().map(move |page| Self {
+    pub fn of_site(site: &'a Site) -> impl Iterator<Item = Self> {
+        site.pages().into_iter().map(move |page| Self {
             path: Part::Site.path(page.path()),
             content: Content::Page(site, page),
         })

@@ -123,7 +123,7 @@ impl PageCache {
 
     /// Makes room for the entries of so many files, and of the digests of the bundles among them.
     pub fn reserve(&self, files: usize) {
-        self.current().reserve(files * 2);
+        self.current().reserve(files + files / 2);
     }
 
     /// Gives up what was recorded.

@@ -147,15 +147,14 @@ impl Site {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let view = View::new(project.catalog.clone(), audience.clone());
-        let ((theme, templates, languages), (items, lenses)) = rayon::join(
+        let mut of_locales = Vec::from_iter(locale::unread(&view));
+        let ((theme, templates), (languages, items, lenses)) = rayon::join(
             || {
                 let theme = Theme::load(&view, is_editable, diagnostics);
-                let templates = Templates::load(&view, is_editable, diagnostics);
-                diagnostics.extend(locale::unread(&view));
-                let languages = LanguageSite::all(&view, is_editable, diagnostics);
-                (theme, templates, languages)
+                (theme, Templates::load(&view, is_editable, diagnostics))
             },
             || {
+                let languages = LanguageSite::all(&view, is_editable, &mut of_locales);
                 let is_export_outdated = !project.catalog.coding_tools().is_empty()
                     && checks::is_export_outdated(project.catalog, files);
                 let deployments = project.deployments;
@@ -166,9 +165,10 @@ impl Site {
                     is_editable,
                     is_export_outdated,
                 );
-                (Items::new(&view), lenses)
+                (languages, Items::new(&view), lenses)
             },
         );
+        diagnostics.append(&mut of_locales);
         let history = files
             .root()
             .filter(|_| view.settings().history)

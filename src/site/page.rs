@@ -64,21 +64,31 @@ impl Page {
 }
 
 impl Site {
+    /// Those outside the languages' folders come first. They are the largest, and the others then
+    /// use the memory that they leave.
     pub fn pages(&self) -> Vec<Page> {
-        let mut pages =
-            parallel::flat_map(self.languages.iter().enumerate(), |(language, local)| {
-                let mut pages = Vec::new();
-                self.pages_in(&local.language, |path: &str, lens, content| {
-                    let path = [local.language.as_str(), "/", path].concat();
-                    pages.push(Page {
-                        path,
-                        language,
-                        lens,
-                        content,
-                    });
-                });
-                pages
+        let folders = std::iter::once(None).chain((0..self.languages.len()).map(Some));
+        parallel::flat_map(folders, |language| match language {
+            Some(language) => self.pages_of_language(language),
+            None => self.common_pages(),
+        })
+    }
+
+    fn pages_of_language(&self, language: usize) -> Vec<Page> {
+        let (mut pages, folder) = (Vec::new(), &self.languages[language].language);
+        self.pages_in(folder, |path: &str, lens, content| {
+            pages.push(Page {
+                path: [folder.as_str(), "/", path].concat(),
+                language,
+                lens,
+                content,
             });
+        });
+        pages
+    }
+
+    fn common_pages(&self) -> Vec<Page> {
+        let mut pages = Vec::new();
         for (lens, own) in self
             .lenses
             .all

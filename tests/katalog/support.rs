@@ -270,10 +270,13 @@ impl Run {
 
 impl From<std::process::Output> for Run {
     fn from(output: std::process::Output) -> Self {
+        let stderr = String::from_utf8(output.stderr).unwrap();
+        // Windows starts a canonical path with this, which neither people nor git can read.
+        assert!(!stderr.contains(r"\\?\"), "{stderr}");
         Self {
             code: output.status.code(),
             stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
+            stderr,
         }
     }
 }

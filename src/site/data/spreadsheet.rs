@@ -5,6 +5,9 @@ use crate::site::html::bindings::{Reach, restricted_files};
 use crate::site::lens::Lens;
 use crate::text::spreadsheet::{BYTE_ORDER_MARK, cell};
 
+/// No mode and no count is longer.
+const CELL_BYTES: usize = 7;
+
 pub fn bindings(site: &Site, lens: &Lens) -> Vec<u8> {
     let view = &lens.view;
     let agents: Vec<_> = view.agents().map(|agent| &*agent.id).collect();
@@ -21,6 +24,11 @@ pub fn bindings(site: &Site, lens: &Lens) -> Vec<u8> {
             ),
         ]);
     }
+    // This is the largest file, and a buffer that grows leaves as much behind again.
+    let widths = view.files().map(|(id, file)| {
+        file.name.len() + agents.len() + CELL_BYTES * (2 + view.bindings_of(id).count())
+    });
+    csv.reserve(widths.sum());
     for (id, file) in view.files() {
         csv.extend([
             "\r\n",
