@@ -82,13 +82,13 @@ impl<'a> BundleJson<'a> {
             .filter(|part| part.kind == PromptPartKind::File);
         self.context.iter().map(move |file| {
             let is_injected = file.content.is_none() && file.mode != Mode::Link;
-            let part = is_injected.then(|| parts.next());
-            let read_back = || match part.map(|part| self.source_of(part?)) {
-                Some(Some(Cow::Borrowed(body))) => Some(undefuse(body, &file.sha256)),
-                Some(body) => body,
-                None => file.content.as_deref().map(Cow::from),
+            let part = if is_injected { parts.next() } else { None };
+            let read_back = || match self.source_of(part?)? {
+                Cow::Borrowed(body) => Some(undefuse(body, &file.sha256)),
+                body => Some(body),
             };
-            (file, file.source.map(Cow::from).or_else(read_back))
+            let known = file.source.or(file.content.as_deref());
+            (file, known.map(Cow::from).or_else(read_back))
         })
     }
 

@@ -135,6 +135,7 @@ fn build(args: Args, folder: Folder) -> Result<(), Failure> {
         made.push(counted(bundles.len(), "bundle"));
     }
     if let Some(site) = &site {
+        // The many pages go in last, though at the front, so that the list is not doubled for the bundles.
         artifacts.splice(..0, Artifact::of_site(site));
         let pages = artifacts.iter().filter(|page| page.path.ends_with(".html"));
         made.insert(0, counted(pages.count(), "page"));
