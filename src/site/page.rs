@@ -67,24 +67,49 @@ impl Site {
     /// Those outside the languages' folders come first. They are the largest, and the others then
     /// use the memory that they leave.
     pub fn pages(&self) -> Vec<Page> {
-        let folders = std::iter::once(None).chain((0..self.languages.len()).map(Some));
-        parallel::flat_map(folders, |language| match language {
-            Some(language) => self.pages_of_language(language),
-            None => self.common_pages(),
+        // A segment takes as long as hundreds of pages. Standing apart, they fall to different threads.
+        let (items, segments) = (Vec::from_iter(self.items.all()), self.items.segment_count());
+        let shares = (0..segments).map(|at| {
+            let [start, end] = [at, at + 1].map(|at| at * items.len() / segments);
+            Some((at, &items[start..end]))
+        });
+        parallel::flat_map([None].into_iter().chain(shares), |share| match share {
+            Some((segment, items)) => self.pages_of_items(segment, items),
+            None => {
+                let mut pages = self.common_pages();
+                for language in 0..self.languages.len() {
+                    self.add_overviews(self.adding_to(&mut pages, language));
+                }
+                pages
+            }
         })
     }
 
-    fn pages_of_language(&self, language: usize) -> Vec<Page> {
-        let (mut pages, folder) = (Vec::new(), &self.languages[language].language);
-        self.pages_in(folder, |path: &str, lens, content| {
+    /// An item's pages in all languages stand together, as they are made from much the same data.
+    fn pages_of_items(&self, segment: usize, items: &[&Item]) -> Vec<Page> {
+        let (mut pages, path) = (Vec::new(), format!("data/search-{segment}.js"));
+        for language in 0..self.languages.len() {
+            self.adding_to(&mut pages, language)(&path, 0, Content::SearchSegment(segment));
+        }
+        for item in items {
+            for (at, local) in self.languages.iter().enumerate() {
+                self.add_pages_of(item, &local.language, self.adding_to(&mut pages, at));
+            }
+        }
+        pages
+    }
+
+    /// It takes a path within the language's folder, a lens and the content.
+    fn adding_to(&self, pages: &mut Vec<Page>, language: usize) -> impl FnMut(&str, usize, Content) {
+        let folder = self.languages[language].language.as_str();
+        move |path, lens, content| {
             pages.push(Page {
-                path: [folder.as_str(), "/", path].concat(),
+                path: [folder, "/", path].concat(),
                 language,
                 lens,
                 content,
-            });
-        });
-        pages
+            })
+        }
     }
 
     fn common_pages(&self) -> Vec<Page> {
@@ -137,16 +162,8 @@ impl Site {
         pages
     }
 
-    fn pages_in(&self, language: &Language, mut add_through: impl FnMut(&str, usize, Content)) {
+    fn add_overviews(&self, mut add_through: impl FnMut(&str, usize, Content)) {
         let (items, lenses) = (&self.items, &self.lenses);
-        // A segment takes as long as hundreds of pages. Standing apart, they fall to different threads.
-        for part in 0..items.segment_count() {
-            let path = format!("data/search-{part}.js");
-            add_through(&path, 0, Content::SearchSegment(part));
-            for item in items.segment(part) {
-                self.add_pages_of(item, language, &mut add_through);
-            }
-        }
         for lens in lens::firsts(&lenses.matrix) {
             let stem = format!("bindings{}", lenses.mark(&lenses.matrix, lens));
             (0..lenses.all[lens].matrix_pages.len()).for_each(|part| {
@@ -220,7 +237,7 @@ impl Site {
         &self,
         item: &Item,
         language: &Language,
-        add_through: &mut impl FnMut(&str, usize, Content),
+        mut add_through: impl FnMut(&str, usize, Content),
     ) {
         let lenses = &self.lenses;
         for (at, lens) in lenses.pages_of(item).enumerate() {
