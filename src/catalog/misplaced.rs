@@ -66,10 +66,6 @@ pub fn may_restrict(settings: &str) -> bool {
 
 /// The key in the settings at `range` that restricts in other words, or under another key.
 pub fn restriction_in_settings(source: &Source, range: Range<usize>) -> Option<Range<usize>> {
-    // Most settings have none of these words, and need not be parsed again.
-    let settings = source.text[range.clone()].to_lowercase();
-    let mut clues = ["team", "only"].iter().chain(&RESTRICTING).chain(&OPENING);
-    clues.find(|clue| settings.contains(**clue))?;
     match front_matter::parse(source, range.clone()) {
         Ok(node) => restricting_key(&node),
         Err(_) => lines_in(&source.text, range)
@@ -104,12 +100,9 @@ pub fn restriction_in_body(source: &Source, start: usize, format: Format) -> Opt
 
 /// The blocks of settings between fences in `text`, from `start` on. Examples in code are left out.
 pub fn blocks(text: &str, start: usize) -> impl Iterator<Item = Block> {
-    let starts = memchr::memchr_iter(b'\n', &text.as_bytes()[start..]).map(|at| start + at + 1);
-    let has_fence = [start].into_iter().chain(starts).any(|at| {
-        matches!(
-            text.as_bytes()[at..],
-            [b'-', b'-', b'-', ..] | [b'+', b'+', b'+', ..]
-        )
+    let has_fence = ["\n---", "\n+++"].into_iter().any(|line| {
+        text[start..].starts_with(&line[1..])
+            || memchr::memmem::find(text[start..].as_bytes(), line.as_bytes()).is_some()
     });
     let lines = has_fence
         .then(|| prose_lines(text, start))
@@ -150,7 +143,8 @@ fn restriction_in_data(data: &Node) -> Option<Range<usize>> {
     is_settings.then(|| key.span.clone())
 }
 
-fn restricting_key(node: &Node) -> Option<Range<usize>> {
+/// The same as [`restriction_in_settings`], for settings that are parsed already.
+pub fn restricting_key(node: &Node) -> Option<Range<usize>> {
     node.entries().iter().find_map(|(key, value)| {
         let values = match &value.value {
             Value::List(items) => items,
@@ -167,6 +161,10 @@ fn restricting_key(node: &Node) -> Option<Range<usize>> {
 
 /// Whether a setting reads like `access: private`, `restricted: true` or `public: false`.
 fn restricts(key: &str, value: &str) -> bool {
+    // A label has two words at most, and most values are titles and descriptions.
+    if letter_runs(value).nth(2).is_some() {
+        return false;
+    }
     let value = value.trim().to_lowercase();
     let is_opening = |word: String| OPENING.iter().any(|start| word.starts_with(start));
     match &*value {
@@ -204,13 +202,17 @@ fn is_restricting(word: &str) -> bool {
 
 /// The words of a text or of a key such as `isPrivate`, in lower case.
 fn words(text: &str) -> impl Iterator<Item = String> {
-    let parts = text.split(|letter: char| !letter.is_alphabetic());
-    parts.filter(|part| !part.is_empty()).map(|part| {
+    letter_runs(text).map(|part| {
         let prefixed = part
             .strip_prefix("is")
             .filter(|rest| rest.starts_with(char::is_uppercase));
         prefixed.unwrap_or(part).to_lowercase()
     })
+}
+
+fn letter_runs(text: &str) -> impl Iterator<Item = &str> {
+    let parts = text.split(|letter: char| !letter.is_alphabetic());
+    parts.filter(|part| !part.is_empty())
 }
 
 /// The key and the value of a line, which may stand in a comment or in JSON.

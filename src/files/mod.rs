@@ -380,16 +380,19 @@ impl Files {
         }
     }
 
-    /// Two looks with the same fingerprint were asked the same, and answered the same.
+    /// Two looks with the same fingerprint were asked the same, and answered the same. Only one that
+    /// keeps stamps has a use for it, and works it out.
     pub fn fingerprint(&self) -> Fingerprint {
         *locked(&self.answers)
     }
 
     /// Threads ask in any order, so the answers are summed.
     fn noted<T: Hash>(&self, question: &str, answer: T) -> T {
-        let Fingerprint(own) = Fingerprint::of((&self.base, question, &answer));
-        let mut all = locked(&self.answers);
-        all.0 = all.0.wrapping_add(own);
+        if self.tree.stamps().is_some() {
+            let Fingerprint(own) = Fingerprint::of((&self.base, question, &answer));
+            let mut all = locked(&self.answers);
+            all.0 = all.0.wrapping_add(own);
+        }
         answer
     }
 

@@ -50,7 +50,7 @@ impl Encoding {
             Self::Cl100kBase => &CL100K_BASE,
         };
         // A piece by itself is a word of one piece, so one memory serves both.
-        let known = words::Known::of(self as u64);
+        let known = words::Known::of(self as u64, text);
         known.sum(text, words::ends_for_openai(text), |word| {
             let count = |piece| known.one(piece, |piece| table.count(piece.as_bytes()));
             pieces::of(word, table.branches).map(count).sum()

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -11,15 +11,19 @@ use crate::text::scan;
 
 /// Longer words seldom come twice.
 const LONGEST_REMEMBERED: usize = 48;
-const SETS: usize = 1 << 17;
+/// A command that counts less than this is not worth the megabytes of the larger cache.
+const FEW_BYTES: usize = 64 << 10;
 const WAYS: usize = 4;
 const COUNT: u64 = 0xff;
 const BATCH: usize = 64;
 
-/// All threads share this cache without a lock, as each entry is one number: a word's hash, with
-/// its count in the lowest byte. An empty entry is 0.
-static KNOWN: LazyLock<Vec<[AtomicU64; WAYS]>> =
-    LazyLock::new(|| (0..SETS).map(|_| Default::default()).collect());
+type Set = [AtomicU64; WAYS];
+
+/// All threads share these caches without a lock, as each entry is one number: a word's hash, with
+/// its count in the lowest byte. An empty entry is 0. The number of sets is a power of two.
+static SMALL: LazyLock<Vec<Set>> = LazyLock::new(|| empty(1 << 11));
+static LARGE: LazyLock<Vec<Set>> = LazyLock::new(|| empty(1 << 17));
+static COUNTED_BYTES: AtomicUsize = AtomicUsize::new(0);
 
 /// Whether a stretch of text is at the start or the end of the whole.
 #[derive(Debug, Clone, Copy, Default, Hash)]
@@ -32,14 +36,17 @@ pub(super) struct Edges {
 #[derive(Clone, Copy)]
 pub(super) struct Known {
     salt: u64,
-    sets: &'static [[AtomicU64; WAYS]],
+    sets: &'static [Set],
 }
 
 impl Known {
-    pub fn of(seed: u64) -> Self {
+    /// For counting `text`.
+    pub fn of(seed: u64, text: &str) -> Self {
+        let is_little = COUNTED_BYTES.load(Ordering::Relaxed) < FEW_BYTES
+            && COUNTED_BYTES.fetch_add(text.len(), Ordering::Relaxed) + text.len() < FEW_BYTES;
         Self {
             salt: xxh3_64(&seed.to_le_bytes()),
-            sets: &KNOWN,
+            sets: if is_little { &SMALL } else { &LARGE },
         }
     }
 
@@ -80,19 +87,20 @@ impl Known {
         }
     }
 
+    fn set(self, hash: u64) -> &'static Set {
+        &self.sets[hash as usize & (self.sets.len() - 1)]
+    }
+
     /// Gives 0 for a word that is not known.
     fn find(self, hash: u64) -> usize {
-        let entries = self.sets[hash as usize % SETS].iter();
+        let entries = self.set(hash).iter();
         let counts = entries.map(|entry| entry.load(Ordering::Relaxed) ^ (hash & !COUNT));
         counts.fold(0, |found, it| select_unpredictable(it <= COUNT, it, found)) as usize
     }
 
     fn keep(self, hash: u64, bytes: usize, count: usize) -> usize {
         // A word has no more tokens than bytes, so its count fits.
-        let (set, entry) = (
-            &self.sets[hash as usize % SETS],
-            hash & !COUNT | count as u64,
-        );
+        let (set, entry) = (self.set(hash), hash & !COUNT | count as u64);
         if bytes <= LONGEST_REMEMBERED {
             // The commonest words come first, so a full set gives up its last entry.
             let is_free = |it: &&AtomicU64| [0, entry].contains(&it.load(Ordering::Relaxed));
@@ -101,6 +109,10 @@ impl Known {
         }
         count
     }
+}
+
+fn empty(sets: usize) -> Vec<Set> {
+    (0..sets).map(|_| Set::default()).collect()
 }
 
 /// Whether no built-in vocabulary has a token that joins a line end to the start of `line`.

@@ -146,7 +146,8 @@ impl ReadText {
             visibility: settings.visibility.clone(),
             grants: settings.grants.clone(),
         };
-        let mut access = stated.resolve(folder, range, &mut reader);
+        let suspect = node.as_ref().and_then(misplaced::restricting_key);
+        let mut access = stated.resolve(folder, suspect, range, &mut reader);
         if settings.visibility.is_none()
             && access.visibility != Visibility::Private
             && let Some(span) = misplaced::restriction_in_body(&source, body_start, format)

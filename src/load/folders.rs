@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::foreign_keys;
 use super::values::{self, Names, StatedAccess};
-use crate::catalog::{Access, Mode, Visibility};
+use crate::catalog::{Access, Mode, Visibility, misplaced};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::files::Files;
 use crate::name::ProjectPath;
@@ -151,8 +151,9 @@ impl State {
             visibility: file.visibility,
             grants: file.grants,
         };
+        let suspect = misplaced::restriction_in_settings(&source, whole.clone());
         let inherited = Inherited {
-            access: stated.resolve(&above.access, whole, &mut reader),
+            access: stated.resolve(&above.access, suspect, whole, &mut reader),
             tags: values::joined(&above.tags, file.tags),
             mode: file.mode.unwrap_or(above.mode),
         };

@@ -91,17 +91,19 @@ pub(super) struct StatedAccess {
 
 impl StatedAccess {
     /// Who may see it, given its `folder`. It is closed to everyone where that is unclear.
-    /// `reader` has just read the bytes `settings`, and holds the errors in them.
+    /// `reader` has just read the bytes `settings`, and holds the errors in them. `suspect` is a key
+    /// there that restricts in other words.
     pub fn resolve(
         self,
         folder: &Access,
+        suspect: Option<Range<usize>>,
         settings: Range<usize>,
         reader: &mut Reader<'_>,
     ) -> Access {
         if !diagnostic::has_errors(reader.diagnostics)
             && self.visibility.is_none()
             && folder.visibility != Visibility::Private
-            && let Some(key) = misplaced::restriction_in_settings(reader.source, settings.clone())
+            && let Some(key) = suspect
         {
             let message = "this looks like a restriction, but katalog does not follow it";
             let hint = "write `visibility: private` or `visibility: team` at the start of a line; if everyone may see this, `visibility: org`";

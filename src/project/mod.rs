@@ -50,7 +50,7 @@ pub struct Project {
     pub diagnostics: Vec<Diagnostic>,
     /// Loading found no error, so the catalogue is what its authors wrote, even if a check fails.
     pub is_readable: bool,
-    /// Two projects with the same fingerprint were compiled from the same input.
+    /// Two projects of a session with the same fingerprint were compiled from the same input.
     fingerprint: Fingerprint,
 }
 

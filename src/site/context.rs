@@ -280,13 +280,16 @@ impl<'a> PageContext<'a> {
 
     /// The path of an item's page for this environment, without `.html`.
     pub fn stem(&self, section: Section, slug: &str) -> String {
+        [section.into_str(), "/", slug, self.mark(section, slug)].concat()
+    }
+
+    fn mark(&self, section: Section, slug: &str) -> &'a str {
         let lenses = &self.site.lenses;
-        let mark = if self.lens_at == 0 {
+        if self.lens_at == 0 {
             ""
         } else {
             lenses.mark(lenses.groups(section, slug), self.lens_at)
-        };
-        [section.into_str(), "/", slug, mark].concat()
+        }
     }
 
     pub fn reference(&self, item: &'a Item) -> Reference<'a> {
@@ -320,7 +323,8 @@ impl<'a> PageContext<'a> {
         title: Phrase<'a>,
         name: &'a str,
     ) -> Reference<'a> {
-        let href = [&self.home, &self.stem(section, slug), ".html"].concat();
+        let mark = self.mark(section, slug);
+        let href = [&self.home, section.into_str(), "/", slug, mark, ".html"].concat();
         Reference { title, name, href }
     }
 

@@ -1,81 +1,90 @@
 //! The folders that hold the visible context files.
 
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 
 use super::item::Item;
-use crate::catalog::Document;
+use crate::bundle::Carried;
 use crate::text::sha256;
 
-/// Each is keyed by its slug, which is empty for the top.
-pub type Folders = BTreeMap<String, Folder>;
+pub struct Folders {
+    /// The top is the first, and all refer to each other by their places here.
+    pub all: Vec<Folder>,
+    homes: HashMap<Option<Carried>, usize>,
+}
 
 #[derive(Default)]
 pub struct Folder {
     /// The last part of the folder's path.
     pub name: String,
-    pub folders: Vec<String>,
+    /// The stem of its pages.
+    pub stem: String,
+    parent: Option<usize>,
+    pub folders: Vec<usize>,
     pub files: Vec<Item>,
     /// The files in the folders below are among these.
     pub total: usize,
 }
 
-pub fn of(files: &[Item]) -> Folders {
-    let mut folders = Folders::new();
-    for (item, file) in files
-        .iter()
-        .filter_map(|item| Some((item, item.document()?)))
-    {
-        let mut above = String::new();
-        folders.entry(String::new()).or_default().total += 1;
-        for (slug, name) in trail(&folders, file) {
-            if !folders.contains_key(&slug) {
-                folders.entry(above).or_default().folders.push(slug.clone());
+impl Folders {
+    pub fn of(files: &[Item]) -> Self {
+        let top = Folder {
+            stem: "folders".into(),
+            ..Folder::default()
+        };
+        let (mut all, mut homes, mut by_stem) = (vec![top], HashMap::default(), HashMap::default());
+        for item in files {
+            let slugs = item.slug().rsplit_once('/').into_iter();
+            let slugs = slugs.flat_map(|(folder, _)| folder.split('/'));
+            let mut home = 0;
+            all[home].total += 1;
+            for (slug, name) in slugs.zip(item.name().split('/')) {
+                let (parent, mut stem) = (home, [&all[home].stem, "/", slug].concat());
+                // Where two names have one slug, as `C#` and `C++` do, the later gets a hash too.
+                if by_stem
+                    .get(&stem)
+                    .is_some_and(|&it: &usize| all[it].name != name)
+                {
+                    stem = format!("{stem}-{}", &sha256(name)[..6]);
+                }
+                home = *by_stem.entry(stem).or_insert_with_key(|stem| {
+                    let place = all.len();
+                    all[parent].folders.push(place);
+                    all.push(Folder {
+                        name: name.to_owned(),
+                        stem: stem.clone(),
+                        parent: Some(parent),
+                        ..Folder::default()
+                    });
+                    place
+                });
+                all[home].total += 1;
             }
-            folders
-                .entry(slug.clone())
-                .or_insert_with(|| Folder {
-                    name: name.to_owned(),
-                    ..Folder::default()
-                })
-                .total += 1;
-            above = slug;
+            all[home].files.push(item.clone());
+            homes.insert(item.carried(), home);
         }
-        folders.entry(above).or_default().files.push(item.clone());
+        Self { all, homes }
     }
-    folders
-}
 
-/// The slug and the name of each folder above `file`, from the top down. Where two names have one
-/// slug, as `C#` and `C++` do, the later gets a hash too.
-pub fn trail<'a>(folders: &Folders, file: &'a Document) -> Vec<(String, &'a str)> {
-    let mut trail = Vec::<(String, _)>::new();
-    let parts = file
-        .slug
-        .rsplit_once('/')
-        .into_iter()
-        .flat_map(|(folder, _)| folder.split('/'));
-    for (part, name) in parts.zip(file.name.split('/')) {
-        let mut slug = trail
-            .last()
-            .map_or_else(|| part.to_owned(), |(above, _)| [above, "/", part].concat());
-        if folders.get(&slug).is_some_and(|it| it.name != name) {
-            slug = format!("{slug}-{}", &sha256(name)[..6]);
-        }
-        trail.push((slug, name));
+    /// Where no file is in a folder, the site shows none.
+    pub fn are_shown(&self) -> bool {
+        self.all.len() > 1
     }
-    trail
+
+    pub fn home_of(&self, file: &Item) -> Option<&Folder> {
+        Some(&self.all[*self.homes.get(&file.carried())?])
+    }
+
+    /// The folders from the top down to `folder` itself.
+    pub fn trail<'a>(&'a self, folder: &'a Folder) -> Vec<&'a Folder> {
+        let above = |it: &&Folder| Some(&self.all[it.parent?]);
+        let mut trail = Vec::from_iter(std::iter::successors(Some(folder), above));
+        trail.reverse();
+        trail
+    }
 }
 
-/// The folders on the way to the folder `slug`, from the top down.
-pub fn slugs_above(slug: &str) -> impl Iterator<Item = &str> {
-    slug.match_indices('/').map(|(at, _)| &slug[..at])
-}
-
-/// The stem of a folder's pages.
-pub fn stem(slug: &str) -> String {
-    if slug.is_empty() {
-        "folders".into()
-    } else {
-        ["folders/", slug].concat()
+impl Folder {
+    pub fn is_top(&self) -> bool {
+        self.parent.is_none()
     }
 }

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::folders::{self, Folders};
+use super::folders::Folders;
 use super::item::{Item, Section};
 use crate::catalog::{Agent, TranslationStatus, View};
 use crate::language::Language;
@@ -104,7 +104,7 @@ impl Items {
 
     pub fn folders(&self) -> &Folders {
         self.folders
-            .get_or_init(|| folders::of(self.section(Section::Context)))
+            .get_or_init(|| Folders::of(self.section(Section::Context)))
     }
 
     /// The same for `GPT-4.1` and `gpt-4.1`, which are one model.

@@ -150,12 +150,12 @@ pub fn image_path(source: &ProjectPath) -> Option<String> {
 /// Where the file at `path` is edited.
 pub fn edit_url(page: &PageContext<'_>, path: &str) -> Option<String> {
     let view = &page.site.view;
+    let pattern = view.settings().edit_url.as_ref()?;
     // A package and a repository inside the folder are edited somewhere else.
     let is_here = view.package_of(path).is_none()
         && view
             .repository_of(path)
             .is_none_or(|it| it.folder.is_empty());
-    let pattern = view.settings().edit_url.as_ref().filter(|_| is_here)?;
     let url = pattern.replace("{path}", &utf8_percent_encode(path, PATH).to_string());
-    (Target::of(&url) != Target::Refused).then_some(url)
+    (is_here && Target::of(&url) != Target::Refused).then_some(url)
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::context::{Lazy, PageContext, Rendered};
 use super::html::pager::{BINDINGS, CARDS, CHANGES, DIAGNOSTICS, PROPOSALS, Paging, TRANSLATIONS};
 use super::item::{Item, Section, skill_file_page};
-use super::{Site, data, folders, html, lens, links};
+use super::{Site, data, html, lens, links};
 use crate::catalog::{Document, FileId, Skill};
 use crate::language::Language;
 use crate::parallel;
@@ -46,7 +46,7 @@ enum Content {
     PlainText(Item),
     MoreBindings(Item, usize),
     SkillFile(Arc<Skill>, usize),
-    Folder(String, usize),
+    Folder(usize, usize),
     Changes(usize),
     Matrix(usize),
     Translations(usize),
@@ -100,7 +100,11 @@ impl Site {
     }
 
     /// It takes a path within the language's folder, a lens and the content.
-    fn adding_to(&self, pages: &mut Vec<Page>, language: usize) -> impl FnMut(&str, usize, Content) {
+    fn adding_to(
+        &self,
+        pages: &mut Vec<Page>,
+        language: usize,
+    ) -> impl FnMut(&str, usize, Content) {
         let folder = self.languages[language].language.as_str();
         move |path, lens, content| {
             pages.push(Page {
@@ -180,12 +184,15 @@ impl Site {
                 );
             }
         }
-        for (slug, folder) in items.folders().iter().filter(|_| items.folders().len() > 1) {
+        let folders = items.folders();
+        for (at, folder) in folders
+            .all
+            .iter()
+            .enumerate()
+            .filter(|_| folders.are_shown())
+        {
             for part in BINDINGS.parts(folder.files.len()) {
-                add(
-                    &Paging::path(&folders::stem(slug), part),
-                    Content::Folder(slug.clone(), part),
-                );
+                add(&Paging::path(&folder.stem, part), Content::Folder(at, part));
             }
         }
         for (_, skill) in self.view.skills() {
@@ -306,7 +313,7 @@ impl Site {
             Content::Item(item @ Item::Agent(agent)) => html::agent::page(context, item, agent),
             Content::Item(item @ Item::Skill(_, skill)) => html::skill::page(context, item, skill),
             Content::Item(item @ Item::Doc(doc)) => html::doc::page(context, item, doc),
-            Content::Folder(slug, part) => html::folder::page(context, slug, *part),
+            Content::Folder(at, part) => html::folder::page(context, *at, *part),
             Content::Changes(part) => html::changes::page(context, *part),
             Content::PlainText(Item::Agent(agent)) => {
                 plain(html::prompt::plain(context, agent).into())

@@ -8,6 +8,8 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 /// A write that is longer than this is not worth copying.
 const LONGEST_COPIED: usize = 256;
+/// What is gathered beyond this is hashed on the way, which keeps it in the processor's cache.
+const MOST_GATHERED: usize = 16 << 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fingerprint(pub u128);
@@ -28,7 +30,7 @@ impl Fingerprint {
     }
 
     pub fn of_each(values: impl IntoIterator<Item = impl Hash>) -> Self {
-        let mut gathered = Gathered(Vec::with_capacity(1024));
+        let mut gathered = Gathered(Vec::with_capacity(4096));
         for value in values {
             value.hash(&mut gathered);
         }
@@ -68,13 +70,29 @@ pub fn verified(file: &[u8]) -> &[u8] {
         .map_or(&[], |(bytes, _)| bytes)
 }
 
-impl Hasher for Gathered {
-    #[inline]
-    fn write(&mut self, bytes: &[u8]) {
+impl Gathered {
+    #[inline(never)]
+    fn write_slowly(&mut self, bytes: &[u8]) {
+        if self.0.len() > MOST_GATHERED {
+            let hash = xxh3_128(&self.0);
+            self.0.clear();
+            self.0.extend(hash.to_le_bytes());
+        }
         if bytes.len() > LONGEST_COPIED {
             self.0.extend(xxh3_128(bytes).to_le_bytes());
         } else {
             self.0.extend_from_slice(bytes);
+        }
+    }
+}
+
+impl Hasher for Gathered {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        if bytes.len() <= LONGEST_COPIED.min(self.0.capacity() - self.0.len()) {
+            self.0.extend_from_slice(bytes);
+        } else {
+            self.write_slowly(bytes);
         }
     }
 

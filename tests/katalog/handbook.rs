@@ -100,8 +100,8 @@ fn a_large_handbook_shows_only_the_tree_around_the_page() {
     });
     project.build();
     let titles = tree(&project, "en/docs/part-1/page-201.html");
-    assert_eq!(titles.len(), 4 + 41 + 2);
-    assert!(titles.contains(&"… and 30 more".to_owned()), "{titles:?}");
+    assert_eq!(titles.len(), 4 + 21 + 2);
+    assert!(titles.contains(&"… and 40 more".to_owned()), "{titles:?}");
 }
 
 #[test]

@@ -58,44 +58,46 @@ pub fn are_alike(one: &str, other: &str) -> bool {
 }
 
 impl Words {
-    /// Punctuation and the case of ASCII letters make no difference. A tag or an address is no
+    /// A word's hash is the sum of its bytes' values. So punctuation and the case of ASCII letters
+    /// make no difference, and neither does the order of the letters. A tag or an address is no
     /// word, since markup would make unlike paragraphs look alike.
     fn of(&mut self, text: &str) -> &[u64] {
-        const SPACE: u8 = 1;
-        const MARKUP: u8 = 2;
-        const SIGN: u8 = 3;
-        /// What each byte counts as: one of the above, or else a letter.
-        const CLASSES: [u8; 256] = {
-            let (mut classes, mut byte) = ([SIGN; 256], 0);
+        const SPACE: u64 = 1;
+        const MARKUP: u64 = 2;
+        /// The values of letters leave these bits to the other two.
+        const SIGNS: u64 = 0xffff;
+        const VALUES: [u64; 256] = {
+            let (mut values, mut byte) = ([0; 256], 0);
             while byte < 256 {
-                classes[byte] = match byte as u8 {
+                values[byte] = match byte as u8 {
                     b' ' | b'\t'..=b'\r' => SPACE,
                     b'=' | b'<' | b'>' | b'/' => MARKUP,
                     // Typographic quotes and dashes are made of these.
-                    0xE2 | 0x80 | 0x93 | 0x94 | 0x98..=0x9E => SIGN,
+                    0xE2 | 0x80 | 0x93 | 0x94 | 0x98..=0x9E => 0,
                     letter @ (b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | 0x80..) => {
-                        letter.to_ascii_lowercase()
+                        mixed(mixed(letter.to_ascii_lowercase() as u64)) & !SIGNS
                     }
-                    _ => SIGN,
+                    _ => 0,
                 };
                 byte += 1;
             }
-            classes
+            values
         };
-        self.0.resize(self.0.len().max(text.len() / 2 + 2), 0);
-        let (mut count, mut hash, mut is_markup) = (0, 0_u64, false);
-        // Words end at random, so this loop has no branch that the processor would have to guess.
-        for byte in text.bytes().chain([b' ']) {
-            let class = CLASSES[usize::from(byte)];
-            self.0[count] = hash;
-            count += usize::from((class == SPACE) & (hash != 0) & !is_markup);
-            is_markup = (is_markup | (class == MARKUP)) & (class != SPACE);
-            let longer = std::hint::select_unpredictable(
-                class > SIGN,
-                hash.rotate_left(7) ^ u64::from(class),
-                hash,
-            );
-            hash = std::hint::select_unpredictable(class == SPACE, 0, longer);
+        self.0.resize(self.0.len().max(text.len() + 1), 0);
+        // Words end at random, so neither loop has a branch that the processor would have to guess.
+        // The first notes the running sum at each space, and the second takes the differences.
+        let (sums, mut spaces, mut sum) = (&mut self.0[..], 0, 0_u64);
+        for value in text.bytes().map(|byte| VALUES[usize::from(byte)]) {
+            sum = sum.wrapping_add(value);
+            sums[spaces] = sum;
+            spaces += (value & SPACE) as usize;
+        }
+        sums[spaces] = sum.wrapping_add(SPACE);
+        let (mut count, mut before) = (0, 0);
+        for at in 0..=spaces {
+            let word = sums[at].wrapping_sub(before);
+            (before, sums[count]) = (sums[at], word);
+            count += usize::from((word & SIGNS == SPACE) & (word != SPACE));
         }
         &self.0[..count]
     }

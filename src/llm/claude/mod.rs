@@ -52,7 +52,7 @@ impl Generation {
         // No piece goes on past the end of a word.
         let ends = marked.match_indices(marks::WORD_END);
         let ends = ends.map(|(at, mark)| at + mark.len());
-        tail + Known::of(self.seed()).sum(&marked, ends, |word| self.fewest_pieces(word))
+        tail + Known::of(self.seed(), &marked).sum(&marked, ends, |word| self.fewest_pieces(word))
     }
 
     /// Changes with the pieces, so that no cache outlives them.

@@ -12,8 +12,9 @@ use crate::site::nav::Nav;
 
 /// A larger tree is opened only along the way to the page, so that no page grows with the handbook.
 const WHOLE_TREE: usize = 60;
-/// Of a long group, this many entries are shown on either side of the current one.
-const NEIGHBOURS: usize = 20;
+/// Of a longer group, only the current entry is shown, with its neighbours on either side.
+const WHOLE_GROUP: usize = 41;
+const NEIGHBOURS: usize = 10;
 
 #[derive(Hash, Serialize)]
 struct DocPage<'a> {
@@ -87,15 +88,11 @@ fn add_lines<'a>(
         .find_map(|at| group.binary_search(at).ok())
         .unwrap_or_default();
     let is_whole = nav.entries.len() <= WHOLE_TREE;
-    let start = if is_whole {
-        0
+    let (start, end) = if is_whole || group.len() <= WHOLE_GROUP {
+        (0, group.len())
     } else {
-        middle.saturating_sub(NEIGHBOURS)
-    };
-    let end = if is_whole {
-        group.len()
-    } else {
-        group.len().min(start + 2 * NEIGHBOURS + 1)
+        let start = middle.saturating_sub(NEIGHBOURS);
+        (start, group.len().min(start + 2 * NEIGHBOURS + 1))
     };
     let line = |at: usize, skipped| Line {
         to: reference(page, nav, at),

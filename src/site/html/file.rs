@@ -57,7 +57,7 @@ pub fn page(page: &PageContext<'_>, item: &Item, id: FileId, file: &Document) ->
     });
     let data = FilePage {
         text: Reading::of(page, item),
-        crumbs: super::folder::crumbs(page, file),
+        crumbs: super::folder::crumbs(page, item),
         bindings: bindings::table(page, item, 0),
         reads: usage::reads(page, item),
         diagram,

@@ -4,10 +4,9 @@ use serde::Serialize;
 
 use super::editing;
 use super::pager::{self, BINDINGS, Step};
-use crate::catalog::Document;
 use crate::llm::Tokens;
 use crate::site::context::{Head, PageContext, Reference, Rendered};
-use crate::site::folders::{self, slugs_above};
+use crate::site::folders::Folder;
 use crate::site::item::{Item, Phrase, Section};
 
 #[derive(Hash, Serialize)]
@@ -20,9 +19,10 @@ struct FolderPage<'a> {
     pager: Vec<Step>,
 }
 
-pub fn page(page: &PageContext<'_>, slug: &str, part: usize) -> Rendered {
-    let all = page.site.items.folders();
-    let own = &all[slug];
+pub fn page(page: &PageContext<'_>, at: usize, part: usize) -> Rendered {
+    let folders = page.site.items.folders();
+    let own = &folders.all[at];
+    let trail = folders.trail(own);
     let sorted = page.sorted_files(&own.files);
     let files = BINDINGS.part(&sorted, part).map(|&item| {
         (
@@ -31,39 +31,33 @@ pub fn page(page: &PageContext<'_>, slug: &str, part: usize) -> Rendered {
             page.tokens(item),
         )
     });
-    let inner = own.folders.iter().filter(|_| part == 0);
-    let mut inner = Vec::from_iter(inner.map(|slug| (reference(page, slug), all[slug].total)));
+    let inner = own
+        .folders
+        .iter()
+        .filter(|_| part == 0)
+        .map(|&at| &folders.all[at]);
+    let mut inner = Vec::from_iter(inner.map(|it| (reference(page, it), it.total)));
     page.locale.sort(&mut inner, |(to, _)| &to.title.text);
-    let names = slugs_above(slug)
-        .chain(Some(slug).filter(|it| !it.is_empty()))
-        .flat_map(|slug| [&all[slug].name, "/"]);
+    let names = trail[1..].iter().flat_map(|it| [&it.name, "/"]);
     let is_ours = own
         .files
         .iter()
         .filter_map(Item::document)
         .all(|it| it.origin.is_ours());
     let data = FolderPage {
-        crumbs: if slug.is_empty() {
-            Vec::new()
-        } else {
-            [""].into_iter()
-                .chain(slugs_above(slug))
-                .map(|it| reference(page, it))
-                .collect()
-        },
+        crumbs: Vec::from_iter(
+            trail[..trail.len() - 1]
+                .iter()
+                .map(|it| reference(page, it)),
+        ),
         folders: inner,
         files: files.collect(),
         new_file: editing::new_file(page, &String::from_iter(names)).filter(|_| is_ours),
-        pager: pager::steps(
-            page,
-            &folders::stem(slug),
-            part,
-            BINDINGS.parts(own.files.len()),
-        ),
+        pager: pager::steps(page, &own.stem, part, BINDINGS.parts(own.files.len())),
     };
     let head = Head {
         section: Section::Context.into_str(),
-        title: reference(page, slug).title,
+        title: reference(page, own).title,
         description: None,
         name: None,
         environments: Vec::new(),
@@ -71,28 +65,23 @@ pub fn page(page: &PageContext<'_>, slug: &str, part: usize) -> Rendered {
     page.html("folder.html", head, data)
 }
 
-/// The folders above `file`. There are none where no file is in a folder.
-pub fn crumbs<'a>(page: &PageContext<'a>, file: &Document) -> Vec<Reference<'a>> {
-    let all = page.site.items.folders();
-    let slugs = [String::new()]
-        .into_iter()
-        .chain(folders::trail(all, file).into_iter().map(|(slug, _)| slug));
-    slugs
-        .filter(|_| all.len() > 1)
-        .map(|slug| reference(page, &slug))
-        .collect()
+/// The folders above `file`.
+pub fn crumbs<'a>(page: &PageContext<'a>, file: &Item) -> Vec<Reference<'a>> {
+    let folders = page.site.items.folders();
+    let home = folders.home_of(file).filter(|_| folders.are_shown());
+    let trail = home.map(|it| folders.trail(it)).unwrap_or_default();
+    trail.into_iter().map(|it| reference(page, it)).collect()
 }
 
-fn reference<'a>(page: &PageContext<'a>, slug: &str) -> Reference<'a> {
-    let name = &page.site.items.folders()[slug].name;
-    let text = if slug.is_empty() {
+fn reference<'a>(page: &PageContext<'a>, folder: &'a Folder) -> Reference<'a> {
+    let text = if folder.is_top() {
         page.locale.text("all-folders")
     } else {
-        page.label(&page.site.view.settings().labels.sections, name)
+        page.label(&page.site.view.settings().labels.sections, &folder.name)
     };
     Reference {
         title: Phrase::new(text, page.language),
         name: text,
-        href: page.href(&(folders::stem(slug) + ".html")),
+        href: [&page.home, &folder.stem, ".html"].concat(),
     }
 }

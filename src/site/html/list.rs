@@ -196,7 +196,7 @@ fn home<'a>(page: &PageContext<'a>) -> Home<'a> {
             .take(suggested)
             .map(|&at| super::doc::reference(page, page.nav(), at))
             .collect(),
-        has_folders: items.folders().len() > 1,
+        has_folders: items.folders().are_shown(),
         new_file: super::editing::new_file(page, ""),
         proposals: proposals::part(page, 0),
         waiting: page.site.reviews.len(),

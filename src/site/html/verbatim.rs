@@ -26,11 +26,19 @@ impl<'a> Fetched<'a> {
         let published = document.shown(&text.language).published();
         let has_file = published.fingerprint == text.published().fingerprint
             && page.site.view.settings().languages.contains(&text.language);
+        let (language, section) = (text.language.as_str(), section.into_str());
         let href = || {
-            format!(
-                "{}../{}/{section}/{}.txt",
-                page.home, text.language, document.slug
-            )
+            [
+                &page.home,
+                "../",
+                language,
+                "/",
+                section,
+                "/",
+                &document.slug,
+                ".txt",
+            ]
+            .concat()
         };
         let input = (has_file && published.len() > LONGEST_REPEATED).then(|| (published, href()));
         // Only a page can mark the characters that nobody sees.
