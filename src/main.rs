@@ -5,5 +5,8 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    katalog::run()
+    let code = katalog::run();
+    // The system takes all memory back at once, so the allocator need not hand it over piece by piece.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, -1);
+    code
 }

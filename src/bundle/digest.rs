@@ -2,7 +2,7 @@
 
 use super::json::{RuntimeJson, SCHEMA};
 use super::prompt::Piece;
-use super::{Bundle, ContextJson, Entry};
+use super::{Bundle, ContextJson};
 use crate::order::IntoMap;
 use crate::text::fingerprint::Fingerprint;
 use crate::text::sha256;
@@ -14,10 +14,11 @@ impl Bundle {
         }
         // A body goes in as its hash, which is made once for all the agents that share it.
         self.digest.get_or_init(|| {
-            sha256(self.content(|entry| ContextJson {
+            let entries = self.entries.iter().map(|entry| ContextJson {
                 sha256: entry.text.sha256().into(),
                 ..entry.settings_json()
-            }))
+            });
+            sha256(self.content(&Vec::from_iter(entries)))
         })
     }
 
@@ -31,10 +32,10 @@ impl Bundle {
             // The digest does not say which of a coding tool's files are the repeated ones.
             let entries = self.entries.iter().map(|it| {
                 let envelope = it.envelope.as_ref().map(|it| (&it.frame, it.repeats));
-                (it.text.fingerprint(), envelope)
+                (it.settings_json(), it.text.fingerprint(), envelope)
             });
             Fingerprint::of((
-                self.content(Entry::settings_json),
+                self.content(&[]),
                 Fingerprint::of_each(entries),
                 Fingerprint::of_each(self.entry_tokens()),
                 self.tokens_json(true),
@@ -43,8 +44,8 @@ impl Bundle {
         })
     }
 
-    /// All that a model gets, as JSON.
-    fn content(&self, of_entry: fn(&Entry) -> ContextJson<'_>) -> Vec<u8> {
+    /// All that a model gets, as JSON, with `entries` for its files.
+    fn content(&self, entries: &[ContextJson<'_>]) -> Vec<u8> {
         let pieces = self.pieces();
         let agent = (
             &self.agent.id,
@@ -58,7 +59,7 @@ impl Bundle {
             agent,
             Vec::from_iter(pieces.iter().map(Piece::own_text)),
             Vec::from_iter(self.tools()),
-            Vec::from_iter(self.entries.iter().map(of_entry)),
+            entries,
             self.skills_json(),
         );
         let mut json = serde_json::to_vec(&all).expect("texts and numbers serialise");

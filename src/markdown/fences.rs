@@ -73,8 +73,8 @@ pub(super) fn may_have_in_prose(body: &str, has_mark: impl Fn(&str) -> bool) -> 
     // After a backtick that is escaped or has no partner on its line, only a parser finds the spans.
     let mut is_unclear = false;
     prose.any(|line| {
-        is_unclear |=
-            memchr::memchr_iter(b'`', line.as_bytes()).count() % 2 == 1 || line.contains("\\`");
+        let backticks = memchr::memchr_iter(b'`', line.as_bytes()).count();
+        is_unclear |= backticks % 2 == 1 || backticks > 0 && line.contains("\\`");
         let stretches = || outside_backticks(line, 0..line.len()).into_iter();
         has_mark(line) && (is_unclear || stretches().any(|span| has_mark(&line[span])))
     })

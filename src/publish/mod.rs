@@ -102,9 +102,12 @@ impl Output {
             survey,
         } = self;
         let paths = plan.artifacts.iter().map(|artifact| &*artifact.path);
+        // The survey follows no link below a part's folder, so the way to what it found has none.
+        let tops = Vec::from_iter(parts.iter().map(|part| part.path("")));
+        let unseen = paths.clone().filter(|path| survey.file(path).is_none());
         let (due, links) = rayon::join(
             || HashSet::from_iter(paths.clone()),
-            || folder.refuse_links(paths.clone()),
+            || folder.refuse_links(unseen.chain(tops.iter().map(String::as_str))),
         );
 
         let is_rebuilt = |path: &str| parts.iter().any(|part| part.holds(path));

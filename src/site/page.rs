@@ -67,21 +67,24 @@ impl Site {
     /// Those outside the languages' folders come first. They are the largest, and the others then
     /// use the memory that they leave.
     pub fn pages(&self) -> Vec<Page> {
-        // A segment takes as long as hundreds of pages. Standing apart, they fall to different threads.
+        enum Part<'a> {
+            Common,
+            Items(usize, &'a [&'a Item]),
+            Overviews(usize),
+        }
+        // A segment of the search index takes as long as hundreds of pages. Standing apart, they
+        // fall to different threads.
         let (items, segments) = (Vec::from_iter(self.items.all()), self.items.segment_count());
         let shares = (0..segments).map(|at| {
             let [start, end] = [at, at + 1].map(|at| at * items.len() / segments);
-            Some((at, &items[start..end]))
+            Part::Items(at, &items[start..end])
         });
-        parallel::flat_map([None].into_iter().chain(shares), |share| match share {
-            Some((segment, items)) => self.pages_of_items(segment, items),
-            None => {
-                let mut pages = self.common_pages();
-                for language in 0..self.languages.len() {
-                    self.add_overviews(self.adding_to(&mut pages, language));
-                }
-                pages
-            }
+        let overviews = (0..self.languages.len()).map(Part::Overviews);
+        let parts = [Part::Common].into_iter().chain(shares).chain(overviews);
+        parallel::flat_map(parts, |part| match part {
+            Part::Common => self.common_pages(),
+            Part::Items(segment, items) => self.pages_of_items(segment, items),
+            Part::Overviews(language) => self.overviews(language),
         })
     }
 
@@ -166,8 +169,9 @@ impl Site {
         pages
     }
 
-    fn add_overviews(&self, mut add_through: impl FnMut(&str, usize, Content)) {
-        let (items, lenses) = (&self.items, &self.lenses);
+    fn overviews(&self, language: usize) -> Vec<Page> {
+        let (items, lenses, mut pages) = (&self.items, &self.lenses, Vec::new());
+        let mut add_through = self.adding_to(&mut pages, language);
         for lens in lens::firsts(&lenses.matrix) {
             let stem = format!("bindings{}", lenses.mark(&lenses.matrix, lens));
             (0..lenses.all[lens].matrix_pages.len()).for_each(|part| {
@@ -238,6 +242,8 @@ impl Site {
                 Content::Proposals,
             );
         }
+        drop(add_through);
+        pages
     }
 
     fn add_pages_of(

@@ -85,13 +85,13 @@ struct Rule {
     starts_a_word: bool,
 }
 
-/// Every rule starts with one of these, and most texts hold none, so the rules are seldom compiled.
+/// Every rule but that for [`QUERY_PASSWORD`] starts with one of these, and most texts hold none, so
+/// the rules are seldom compiled. With over 32 different starts, the search takes twice as long.
 static CLUES: LazyLock<Regex> = LazyLock::new(|| {
     compile(concat!(
         r"sk-(?:ant-|or-|proj-|svcacct-|admin-|[A-Za-z0-9]{32})|AIza|GOCSPX-|AKIA|ASIA|",
         r"secret_access_key|SECRET_ACCESS_KEY|AccessKey|AccountKey=|gh[pousr]_|github_pat_|glpat-|",
-        r"xox[abeprs]-|hooks\.slack|k_live_|hf_|gsk_|npm_|pypi-AgE|SG\.|PRIVATE KEY|://[\w.%+-]*:[^\s/]*@|",
-        r"[?&;](?i:passw(?:or)?d)=",
+        r"xox[abeprs]-|hooks\.slack|k_live_|hf_|gsk_|npm_|pypi-AgE|SG\.|PRIVATE KEY|://[\w.%+-]*:[^\s/]*@",
     ))
 });
 
@@ -126,7 +126,7 @@ fn compile(pattern: &str) -> Regex {
 /// The credentials in `text`, in order. Placeholders and documented examples are not among them.
 pub fn find(text: &str) -> Vec<Credential> {
     let bytes = text.as_bytes();
-    if !CLUES.is_match(bytes) {
+    if !CLUES.is_match(bytes) && !sets_password(bytes) {
         return Vec::new();
     }
     let mut found = Vec::new();
@@ -148,6 +148,16 @@ pub fn find(text: &str) -> Vec<Credential> {
     found.order_by_key(|credential| credential.secret.start);
     found.dedup_by_key(|credential| credential.secret.end);
     found
+}
+
+fn sets_password(text: &[u8]) -> bool {
+    memchr::memchr_iter(b'=', text).any(|at| {
+        ["password", "passwd"].into_iter().any(|key| {
+            let start = at.saturating_sub(key.len());
+            text[start..at].eq_ignore_ascii_case(key.as_bytes())
+                && matches!(text[..start], [.., b'?' | b'&' | b';'])
+        })
+    })
 }
 
 /// `text` with each secret starred out. Every byte stays where it was.

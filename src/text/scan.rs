@@ -50,12 +50,13 @@ fn wanted(block: &[u8], is_wanted: impl Fn(u8) -> bool) -> u64 {
     for (flag, &byte) in flags.iter_mut().zip(block) {
         *flag = u8::from(is_wanted(byte));
     }
-    if flags == [0; BLOCK] {
+    let eights = flags.as_chunks().0.iter().map(|it| u64::from_le_bytes(*it));
+    // Comparing the whole array would be a call of `memcmp`.
+    if eights.clone().fold(0, |any, eight| any | eight) == 0 {
         return 0;
     }
-    let eights = flags.as_chunks().0.iter().rev();
-    eights.fold(0, |bits, &eight| {
-        bits << 8 | u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56
+    eights.rfold(0, |bits, eight| {
+        bits << 8 | eight.wrapping_mul(GATHER) >> 56
     })
 }
 
