@@ -58,5 +58,6 @@ pub(super) fn has_tex_brackets(body: &str) -> bool {
     static FORMULA: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?m)\\[(\[][^\n]*?(\\[a-zA-Z]|[\^=*+_])[^\n]*?\\[)\]]|^[ \t]*\\\[\n(.+\n)+?[ \t]*\\\]$").expect("the pattern is valid")
     });
-    body.contains('\\') && FORMULA.is_match(body)
+    let mut escapes = memchr::memchr_iter(b'\\', body.as_bytes());
+    escapes.any(|at| body[at + 1..].starts_with(['(', '['])) && FORMULA.is_match(body)
 }

@@ -109,7 +109,7 @@ impl<'a> Tree<'a> {
             text
         };
         let root = comrak::parse_document(arena, &text, &options(&text, dialect));
-        if text.contains('<') || text.contains(tags::GUARD) {
+        if dialect == Dialect::Prompt && text.contains('<') || text.contains(tags::GUARD) {
             tags::restore(root, dialect);
         }
         Self {

@@ -167,6 +167,7 @@ fn credentials_are_errors_and_are_never_printed() {
         format!("AIza{}", random(35)),
         format!("AKIA{}", random(16).to_uppercase()),
         format!("https://shop.example/?Password=aB1{}", random(14)),
+        format!("Server=db;PASSWD=aB1{}", random(14)),
         format!("postgres://app:{}@db.internal/shop", random(14)),
         format!(
             "-----BEGIN {0} KEY-----\n{1}\n{1}\u{200b}\n-----END {0} KEY-----",

@@ -102,6 +102,10 @@ fn a_large_handbook_shows_only_the_tree_around_the_page() {
     let titles = tree(&project, "en/docs/part-1/page-201.html");
     assert_eq!(titles.len(), 4 + 21 + 2);
     assert!(titles.contains(&"… and 40 more".to_owned()), "{titles:?}");
+
+    (0..41).for_each(|number| project.write(&format!("docs/short/page-{number}.md"), "Text."));
+    project.build();
+    assert_eq!(tree(&project, "en/docs/short/page-0.html").len(), 5 + 41);
 }
 
 #[test]

@@ -75,6 +75,22 @@ fn a_template_replaces_or_extends_the_built_in_one() {
 }
 
 #[test]
+fn a_template_loops_over_a_map_in_the_same_order_in_each_build() {
+    let project = project(&[
+        (
+            "katalog.yaml",
+            "labels:\n  tags: {h: H, g: G, f: F, e: E, d: D, c: C, b: B, a: A}",
+        ),
+        (
+            "templates/card.html",
+            "{% for tag, label in site.tags %}{{ label }}{% endfor %}",
+        ),
+    ]);
+    project.build();
+    assert_says(&project, "en/index", &["ABCDEFGH"]);
+}
+
+#[test]
 fn a_broken_template_is_a_diagnostic_and_changes_nothing() {
     let project = project(&[]);
     project.build();
