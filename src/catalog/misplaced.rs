@@ -102,7 +102,7 @@ pub fn restriction_in_body(source: &Source, start: usize, format: Format) -> Opt
 pub fn blocks(text: &str, start: usize) -> impl Iterator<Item = Block> {
     let has_fence = ["\n---", "\n+++"].into_iter().any(|line| {
         text[start..].starts_with(&line[1..])
-            || memchr::memmem::find(text[start..].as_bytes(), line.as_bytes()).is_some()
+            || memchr::memmem::find(&text.as_bytes()[start..], line.as_bytes()).is_some()
     });
     let lines = has_fence
         .then(|| prose_lines(text, start))

@@ -11,14 +11,17 @@ use super::vocabulary::Vocabulary;
 use super::words::{self, Edges};
 use crate::text::fingerprint::{verified, with_checksum};
 
+/// A `u128` would pad each entry of a map to half again its size.
+type Key = [u8; KEY_BYTES];
+
 const KEY_BYTES: usize = size_of::<u128>();
 const ENTRY_BYTES: usize = KEY_BYTES + size_of::<u32>();
 
 #[derive(Debug, Default)]
 pub struct Counter {
     /// Each count has whether it was asked for again. Threads share these without a lock.
-    earlier: HashMap<u128, (u32, AtomicBool)>,
-    fresh: RwLock<HashMap<u128, u32>>,
+    earlier: HashMap<Key, (u32, AtomicBool)>,
+    fresh: RwLock<HashMap<Key, u32>>,
     pub depth: Depth,
 }
 
@@ -88,6 +91,7 @@ impl Counter {
 
     fn count_stretch(&self, vocabulary: &Vocabulary, text: &str, edges: Edges) -> usize {
         let key = xxh3_128(text.as_bytes()) ^ xxh3_128(&vocabulary.seed(edges).to_le_bytes());
+        let key = key.to_le_bytes();
         if let Some((count, is_used)) = self.earlier.get(&key) {
             is_used.store(true, Ordering::Relaxed);
             return *count as usize;
@@ -117,7 +121,7 @@ impl Counter {
         let mut entries = Vec::with_capacity(self.earlier.len() + self.fresh().len() + 1);
         self.for_each_used(|key, count| {
             let mut entry = [0; ENTRY_BYTES];
-            entry[..KEY_BYTES].copy_from_slice(&key.to_le_bytes());
+            entry[..KEY_BYTES].copy_from_slice(&key);
             entry[KEY_BYTES..].copy_from_slice(&count.to_le_bytes());
             entries.push(entry);
         });
@@ -128,12 +132,14 @@ impl Counter {
     /// Damaged bytes give a counter that knows nothing.
     pub fn from_bytes(bytes: &[u8]) -> Self {
         let (entries, _) = verified(bytes).as_chunks::<ENTRY_BYTES>();
-        Self::with_earlier(entries.iter().map(|&[key @ .., a, b, c, d]| {
-            (u128::from_le_bytes(key), u32::from_le_bytes([a, b, c, d]))
-        }))
+        Self::with_earlier(
+            entries
+                .iter()
+                .map(|&[key @ .., a, b, c, d]| (key, u32::from_le_bytes([a, b, c, d]))),
+        )
     }
 
-    fn with_earlier(counts: impl IntoIterator<Item = (u128, u32)>) -> Self {
+    fn with_earlier(counts: impl IntoIterator<Item = (Key, u32)>) -> Self {
         let earlier = counts
             .into_iter()
             .map(|(key, count)| (key, (count, AtomicBool::new(false))));
@@ -143,7 +149,7 @@ impl Counter {
         }
     }
 
-    fn for_each_used(&self, mut take: impl FnMut(u128, u32)) {
+    fn for_each_used(&self, mut take: impl FnMut(Key, u32)) {
         for (&key, (count, is_used)) in &self.earlier {
             if is_used.load(Ordering::Relaxed) {
                 take(key, *count);
@@ -154,7 +160,7 @@ impl Counter {
         }
     }
 
-    fn fresh(&self) -> std::sync::RwLockReadGuard<'_, HashMap<u128, u32>> {
+    fn fresh(&self) -> std::sync::RwLockReadGuard<'_, HashMap<Key, u32>> {
         self.fresh.read().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -22,7 +22,7 @@ type Set = [AtomicU64; WAYS];
 /// All threads share these caches without a lock, as each entry is one number: a word's hash, with
 /// its count in the lowest byte. An empty entry is 0. The number of sets is a power of two.
 static SMALL: LazyLock<Vec<Set>> = LazyLock::new(|| empty(1 << 11));
-static LARGE: LazyLock<Vec<Set>> = LazyLock::new(|| empty(1 << 17));
+static LARGE: LazyLock<Vec<Set>> = LazyLock::new(|| empty(1 << 16));
 static COUNTED_BYTES: AtomicUsize = AtomicUsize::new(0);
 
 /// Whether a stretch of text is at the start or the end of the whole.

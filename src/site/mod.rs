@@ -215,7 +215,7 @@ impl Site {
     /// The JSON that answers `/api/v1/context`: the files with `search` in their name or
     /// description.
     pub fn context_list(&self, search: &str, skip: usize, limit: usize) -> Vec<u8> {
-        data::api::files(self, search, skip, limit).get()
+        data::api::files(self, search, skip, limit)
     }
 
     /// The count of a body in the project's encoding.

@@ -308,7 +308,7 @@ impl Site {
             Content::LlmsTxt => plain(data::indexes::llms_txt(self)),
             Content::Sitemap(part) => plain(data::indexes::sitemap(self, *part)),
             Content::BindingsCsv => plain(data::spreadsheet::bindings(self, context.lens)),
-            Content::ApiFiles => context.file(data::api::files(self, "", 0, usize::MAX)),
+            Content::ApiFiles => plain(data::api::files(self, "", 0, usize::MAX)),
             Content::ApiFile(id, file) => context.file(data::api::file(self, *id, file)),
             Content::ApiAgents => plain(data::api::agents(self)),
             Content::List(section, part) => html::list::page(context, *section, *part),

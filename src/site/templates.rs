@@ -20,6 +20,8 @@ use crate::{files, markdown, name};
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 static EDITOR: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/editor/templates");
 
+const USUAL_PAGE_BYTES: usize = 16 << 10;
+
 /// The filters that write a value in the page's language. docs/themes.md describes each.
 type Filter = fn(&Locale, &Value, &Kwargs) -> TeraResult<String>;
 const FILTERS: [(&str, Filter); 6] = [
@@ -144,9 +146,11 @@ impl Templates {
         locale: &Arc<Locale>,
     ) -> Result<Vec<u8>, Diagnostic> {
         LOCALE.set(Some(locale.clone()));
-        // `render_to` is generic, so it would be compiled apart from Tera, and inline none of it.
-        let html = self.tera.render(name, context);
-        html.map(Vec::from).map_err(|error| self.diagnostic(&error))
+        let mut html = Vec::with_capacity(USUAL_PAGE_BYTES);
+        let rendered = self.tera.render_to(name, context, &mut html);
+        rendered
+            .map(|()| html)
+            .map_err(|error| self.diagnostic(&error))
     }
 
     fn diagnostic(&self, error: &tera::Error) -> Diagnostic {

@@ -123,3 +123,27 @@ const fn factors(seed: u64) -> [i16; HASHES] {
     }
     factors
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::Words;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn only_the_letters_of_words_without_markup_count(text in "([a-cA-C1ß ]|[*,’„\n<=/]){0,60}") {
+            let words = text.split_whitespace().filter(|it| !it.contains(['<', '=', '/']));
+            let bare = words.map(|it| it.replace(['*', ',', '’', '„'], "").to_ascii_lowercase());
+            let bare = Vec::from_iter(bare.filter(|it| !it.is_empty()));
+            let hashes = Words::default().of(&text).to_vec();
+            prop_assert_eq!(hashes.len(), bare.len());
+            for (hash, word) in hashes.into_iter().zip(bare) {
+                prop_assert_eq!(Words::default().of(&word).to_vec(), [hash]);
+            }
+        }
+    }
+}

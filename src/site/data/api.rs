@@ -26,12 +26,14 @@ use crate::text::fingerprint::Fingerprinted;
 
 const EXCERPT_LINES: usize = 8;
 const EXCERPT_CHARACTERS: usize = 320;
+/// Most items of a list are shorter.
+const ITEM_BYTES: usize = 2048;
 
-type Json<T> = Lazy<T, Vec<u8>>;
-
-#[derive(Hash, Serialize)]
-struct List<T> {
-    items: Vec<T>,
+/// Its items are made as they are written, since all at once would take as much memory again.
+#[derive(Serialize)]
+struct List<I: Iterator<Item: Serialize> + Clone> {
+    #[serde(serialize_with = "as_sequence")]
+    items: I,
     total: usize,
 }
 
@@ -136,12 +138,7 @@ struct BindingJson<'a> {
     paths: &'a [String],
 }
 
-pub fn files<'a>(
-    site: &'a Site,
-    search: &str,
-    skip: usize,
-    limit: usize,
-) -> Json<impl Hash + use<'a>> {
+pub fn files(site: &Site, search: &str, skip: usize, limit: usize) -> Vec<u8> {
     let wanted = name::fold(search.trim());
     let matches = |(_, file): &(FileId, &Arc<Document>)| {
         let mut texts = file
@@ -156,36 +153,27 @@ pub fn files<'a>(
         .skip(skip)
         .take(limit)
         .map(|(id, file)| file_json(site, *id, file));
-    json(List {
-        items: items.collect(),
-        total: found.len(),
-    })
+    list(items, found.len())
 }
 
-pub fn file<'a>(site: &'a Site, id: FileId, file: &'a Document) -> Json<impl Hash> {
-    json(FileJson {
+pub fn file<'a>(site: &'a Site, id: FileId, file: &'a Document) -> Lazy<impl Hash, Vec<u8>> {
+    let json = FileJson {
         content: Some(file.original.published()),
         ..file_json(site, id, file)
-    })
-}
-
-fn json<T: Serialize>(value: T) -> Json<T> {
-    Lazy(value, |value| json_after(b"", value))
+    };
+    Lazy(json, |json| json_after(Vec::new(), json))
 }
 
 pub fn agents(site: &Site) -> Vec<u8> {
-    let items: Vec<_> = site
-        .view
-        .agents()
-        .map(|agent| agent_json(site, agent))
-        .collect();
-    json_after(
-        b"",
-        &List {
-            total: items.len(),
-            items,
-        },
-    )
+    let agents = Vec::from_iter(site.view.agents());
+    let items = agents.iter().map(|agent| agent_json(site, agent));
+    list(items, agents.len())
+}
+
+fn list(items: impl ExactSizeIterator<Item: Serialize> + Clone, total: usize) -> Vec<u8> {
+    // A buffer that grows leaves as much behind again, whereas room that stays unused costs nothing.
+    let room = Vec::with_capacity(items.len() * ITEM_BYTES);
+    json_after(room, &List { items, total })
 }
 
 fn file_json<'a>(site: &'a Site, id: FileId, file: &'a Document) -> FileJson<'a> {
@@ -228,6 +216,13 @@ fn file_json<'a>(site: &'a Site, id: FileId, file: &'a Document) -> FileJson<'a>
         translations,
         content: None,
     }
+}
+
+fn as_sequence<S: Serializer>(
+    items: &(impl Iterator<Item: Serialize> + Clone),
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(items.clone())
 }
 
 fn as_map<S: Serializer>(

@@ -11,11 +11,10 @@ use serde::Serialize;
 
 /// A script that leaves `value` on its own element, for `loadData`: `fetch` fails on `file://`.
 pub fn script(value: &impl Serialize) -> Vec<u8> {
-    json_after(b"document.currentScript.data=", value)
+    json_after(b"document.currentScript.data=".into(), value)
 }
 
-fn json_after(start: &[u8], value: &impl Serialize) -> Vec<u8> {
-    let mut bytes = start.to_vec();
+fn json_after(mut bytes: Vec<u8>, value: &impl Serialize) -> Vec<u8> {
     serde_json::to_writer(&mut bytes, value)
         .expect("these types have string keys, and memory takes any write");
     bytes.push(b'\n');

@@ -33,10 +33,10 @@ pub struct WordIndex {
     /// In the order of their first use, which is that of their numbers.
     words: String,
     uses: Vec<Use>,
-    /// The number of the open entry, and of each word that it has.
-    entry: u32,
+    /// The numbers of the words that the open entry has.
     own: Vec<u32>,
-    postings: Vec<Posting>,
+    /// For each closed entry, each of its words' number times four, plus the word's standing.
+    closed: Vec<Box<[u32]>>,
 }
 
 /// What the open entry has of a word.
@@ -44,15 +44,14 @@ pub struct WordIndex {
 struct Use {
     count: u8,
     standing: Standing,
-    /// The last closed entry that had the word.
-    before: u32,
 }
 
-#[derive(Clone, Copy)]
-struct Posting {
-    word: u32,
-    /// The distance from the entry before that has the word, times four, plus the standing.
-    value: u32,
+/// Where a word's postings have got to.
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    place: u32,
+    /// The last entry that had the word.
+    entry: u32,
 }
 
 impl WordIndex {
@@ -81,18 +80,16 @@ impl WordIndex {
 
     /// Closes the open entry, and opens the next.
     pub fn close_entry(&mut self) {
-        self.postings.extend(self.own.drain(..).map(|word| {
+        let words = self.own.drain(..).map(|word| {
             let used = std::mem::take(&mut self.uses[word as usize]);
-            self.uses[word as usize].before = self.entry;
             let by_use = if used.count >= OFTEN {
                 Standing::OftenInText
             } else {
                 Standing::Text
             };
-            let value = (self.entry - used.before) * 4 + used.standing.max(by_use) as u32;
-            Posting { word, value }
-        }));
-        self.entry += 1;
+            word * 4 + used.standing.max(by_use) as u32
+        });
+        self.closed.push(words.collect());
     }
 
     #[inline]
@@ -111,36 +108,39 @@ impl WordIndex {
     /// closed entry that has it.
     pub fn finish(self) -> (String, String) {
         // A counting sort: measure each word's postings, then write each into its place.
-        let mut places = vec![0; self.uses.len()];
-        for posting in &self.postings {
-            places[posting.word as usize] += posting.digits().len();
-        }
+        let mut cursors = vec![Cursor::default(); self.uses.len()];
+        self.for_each_digit(&mut cursors, |_, _| {});
         let mut length = 0;
-        for place in &mut places {
-            let start = length + 1;
-            length = start + std::mem::replace(place, start);
+        for cursor in &mut cursors {
+            let place = length + 1;
+            length = place + std::mem::replace(cursor, Cursor { place, entry: 0 }).place;
         }
-        let mut written = vec![b' '; length];
-        for posting in &self.postings {
-            let place = &mut places[posting.word as usize];
-            for digit in posting.digits() {
-                written[*place] = digit;
-                *place += 1;
+        let mut written = vec![b' '; length as usize];
+        self.for_each_digit(&mut cursors, |place, digit| written[place] = digit);
+        (self.words, String::from_utf8_lossy(&written).into_owned())
+    }
+
+    /// A posting is the distance from the entry before that has the word, times four, plus the
+    /// standing.
+    fn for_each_digit(&self, cursors: &mut [Cursor], mut put: impl FnMut(usize, u8)) {
+        for (entry, words) in (0..).zip(&self.closed) {
+            for word in words {
+                let cursor = &mut cursors[*word as usize / 4];
+                let posting = (entry - std::mem::replace(&mut cursor.entry, entry)) * 4 + word % 4;
+                for digit in digits(posting) {
+                    put(cursor.place as usize, digit);
+                    cursor.place += 1;
+                }
             }
         }
-        (self.words, String::from_utf8_lossy(&written).into_owned())
     }
 }
 
-impl Posting {
-    fn digits(self) -> impl ExactSizeIterator<Item = u8> {
-        (0..self.value.max(1).ilog2() / 5 + 1)
-            .rev()
-            .map(move |place| {
-                let first = if place == 0 { LAST_DIGIT } else { MORE_DIGITS };
-                first + (self.value >> (5 * place)) as u8 % 32
-            })
-    }
+fn digits(number: u32) -> impl Iterator<Item = u8> {
+    (0..number.max(1).ilog2() / 5 + 1).rev().map(move |place| {
+        let first = if place == 0 { LAST_DIGIT } else { MORE_DIGITS };
+        first + (number >> (5 * place)) as u8 % 32
+    })
 }
 
 /// `text` in ASCII lower case, with a space for each other character that is no part of a word.
