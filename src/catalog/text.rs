@@ -191,18 +191,16 @@ impl Text {
 
     /// The body as the site may publish it.
     pub fn published(&self) -> Fingerprinted<'_> {
-        let text = self
-            .assembled
-            .as_ref()
-            .map_or(self.uncommented(), |it| &it.text);
-        Fingerprinted {
-            text: if self.has_comments() {
-                text.trim_start()
-            } else {
-                text
-            },
-            fingerprint: self.fingerprint,
-        }
+        let own = self.assembled.as_ref().map(|it| &it.text);
+        let Some(text) = own.or(self.uncommented.as_ref()) else {
+            return Fingerprinted::new(&self.source.text, self.body_span.clone(), self.fingerprint);
+        };
+        let text = if self.has_comments() {
+            text.trim_start()
+        } else {
+            text
+        };
+        Fingerprinted::new(text, 0..text.len(), self.fingerprint)
     }
 
     pub fn description(&self) -> Option<&str> {
@@ -260,7 +258,7 @@ impl Text {
     /// The top-level heading that the body starts with, read as Markdown.
     pub fn heading(&self) -> Option<&str> {
         self.heading
-            .get_or_init(|| markdown::opening_heading(self.published().text, self.dialect()))
+            .get_or_init(|| markdown::opening_heading(self.published().text(), self.dialect()))
             .as_deref()
     }
 

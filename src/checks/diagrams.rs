@@ -7,7 +7,7 @@ use crate::parallel;
 pub(super) fn undrawn(catalog: &Catalog) -> Vec<Diagnostic> {
     parallel::flat_map(catalog.markdown_texts(), |(text, _)| {
         let may_have_any =
-            memchr::memmem::find(text.published().text.as_bytes(), b"mermaid").is_some();
+            memchr::memmem::find(text.published().text().as_bytes(), b"mermaid").is_some();
         let diagrams = if may_have_any {
             &text.outline().diagrams[..]
         } else {

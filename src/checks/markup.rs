@@ -7,7 +7,7 @@ use crate::parallel;
 
 pub(super) fn unknown(catalog: &Catalog) -> Vec<Diagnostic> {
     parallel::flat_map(catalog.docs.iter().flat_map(|it| it.texts()), |text| {
-        let may_have_any = markdown::may_have_unknown(text.published().text);
+        let may_have_any = markdown::may_have_unknown(text.published().text());
         let marks = if may_have_any {
             &text.outline().unknown[..]
         } else {

@@ -134,7 +134,11 @@ pub fn imported(
         Some(it) => {
             let text = it.texts().find(|text| *text.path() == file.real)?;
             // The comments in a docs page are not for its readers.
-            (it.slug.clone(), it.format, text.published().text.to_owned())
+            (
+                it.slug.clone(),
+                it.format,
+                text.published().text().to_owned(),
+            )
         }
         None if coding_tools::is_guide(&file.real)
             || is_source(&file.path)

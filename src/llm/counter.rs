@@ -93,7 +93,10 @@ impl Counter {
         let key = xxh3_128(text.as_bytes()) ^ xxh3_128(&vocabulary.seed(edges).to_le_bytes());
         let key = key.to_le_bytes();
         if let Some((count, is_used)) = self.earlier.get(&key) {
-            is_used.store(true, Ordering::Relaxed);
+            // A write would take the entry out of the other processors' caches.
+            if !is_used.load(Ordering::Relaxed) {
+                is_used.store(true, Ordering::Relaxed);
+            }
             return *count as usize;
         }
         if let Some(&count) = self.fresh().get(&key) {

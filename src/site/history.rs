@@ -220,7 +220,7 @@ impl History {
         let [before, after] = [&pinned, document].map(|it| {
             [
                 it.original.description().unwrap_or_default(),
-                it.original.published().text,
+                it.original.published().text(),
             ]
             .join("\n\n")
         });

@@ -327,7 +327,7 @@ impl Site {
             Content::PlainText(item) => {
                 let body = item.body(context.language).map(|(_, body)| body);
                 context.file(Lazy(body, |body| {
-                    body.map(|body| [body.text, "\n"].concat())
+                    body.map(|body| [body.text(), "\n"].concat())
                         .unwrap_or_default()
                         .into()
                 }))

@@ -85,13 +85,14 @@ struct Rule {
     starts_a_word: bool,
 }
 
-/// Every rule but that for [`QUERY_PASSWORD`] starts with one of these, and most texts hold none, so
-/// the rules are seldom compiled. With over 32 different starts, the search takes twice as long.
+/// A match of any rule holds one of these, and most texts hold none, so the rules are seldom
+/// compiled. The search is the quicker, the rarer the first three bytes of each are in prose.
 static CLUES: LazyLock<Regex> = LazyLock::new(|| {
     compile(concat!(
         r"sk-(?:ant-|or-|proj-|svcacct-|admin-|[A-Za-z0-9]{32})|AIza|GOCSPX-|AKIA|ASIA|",
-        r"secret_access_key|SECRET_ACCESS_KEY|AccessKey|AccountKey=|gh[pousr]_|github_pat_|glpat-|",
-        r"xox[abeprs]-|hooks\.slack|k_live_|hf_|gsk_|npm_|pypi-AgE|SG\.|PRIVATE KEY|://[\w.%+-]*:[^\s/]*@",
+        r"t_access_key|T_ACCESS_KEY|[dt]AccessKey|ntKey=|h[pousr]_[A-Za-z0-9]{36}|b_pat_|lpat-|",
+        r"xox[abeprs]-|s\.slack\.com/s|k_live_|hf_|sk_[A-Za-z0-9]{48}|pm_[A-Za-z0-9]{36}|-AgE|SG\.|",
+        r"VATE KEY|://[\w.%+-]*:[^\s/]*@|[?&;](?i:passw(?:or)?d)=",
     ))
 });
 
@@ -126,7 +127,7 @@ fn compile(pattern: &str) -> Regex {
 /// The credentials in `text`, in order. Placeholders and documented examples are not among them.
 pub fn find(text: &str) -> Vec<Credential> {
     let bytes = text.as_bytes();
-    if !CLUES.is_match(bytes) && !sets_password(bytes) {
+    if !CLUES.is_match(bytes) {
         return Vec::new();
     }
     let mut found = Vec::new();
@@ -148,16 +149,6 @@ pub fn find(text: &str) -> Vec<Credential> {
     found.order_by_key(|credential| credential.secret.start);
     found.dedup_by_key(|credential| credential.secret.end);
     found
-}
-
-fn sets_password(text: &[u8]) -> bool {
-    memchr::memchr_iter(b'=', text).any(|at| {
-        ["password", "passwd"].into_iter().any(|key| {
-            let start = at.saturating_sub(key.len());
-            text[start..at].eq_ignore_ascii_case(key.as_bytes())
-                && matches!(text[..start], [.., b'?' | b'&' | b';'])
-        })
-    })
 }
 
 /// `text` with each secret starred out. Every byte stays where it was.
@@ -222,4 +213,29 @@ fn is_generated_password(password: &str) -> bool {
         && has(u8::is_ascii_digit)
         && has(u8::is_ascii_lowercase)
         && has(u8::is_ascii_uppercase)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::strategy::Union;
+    use proptest::test_runner::RngSeed;
+
+    use super::{CLUES, RULES};
+
+    fn matches_of_rules() -> impl Strategy<Value = Vec<u8>> {
+        let patterns = RULES
+            .iter()
+            .map(|it| it.pattern.as_str().replace(r"\b", ""));
+        Union::new(patterns.map(|it| prop::string::bytes_regex(&it).expect("the rules are valid")))
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn whatever_a_rule_matches_holds_a_clue(text in matches_of_rules()) {
+            prop_assert!(CLUES.is_match(&text), "{}", String::from_utf8_lossy(&text));
+        }
+    }
 }

@@ -17,7 +17,10 @@ pub struct Fingerprint(pub u128);
 /// A text that hashes as its fingerprint, so that it is read once for all the pages that hold it.
 #[derive(Debug, Clone, Copy)]
 pub struct Fingerprinted<'a> {
-    pub text: &'a str,
+    /// The text is cut out only for a reader, as even that fetches both its ends from memory.
+    whole: &'a str,
+    start: usize,
+    end: usize,
     pub fingerprint: Fingerprint,
 }
 
@@ -101,10 +104,29 @@ impl Hasher for Gathered {
     }
 }
 
+impl<'a> Fingerprinted<'a> {
+    /// `fingerprint` stands for the bytes `span` of `whole`.
+    pub fn new(whole: &'a str, span: Range<usize>, fingerprint: Fingerprint) -> Self {
+        Self {
+            whole,
+            start: span.start,
+            end: span.end,
+            fingerprint,
+        }
+    }
+
+    pub fn text(self) -> &'a str {
+        &self.whole[self.start..self.end]
+    }
+
+    pub fn len(self) -> usize {
+        self.end - self.start
+    }
+}
+
 impl<'a> From<&'a str> for Fingerprinted<'a> {
     fn from(text: &'a str) -> Self {
-        let fingerprint = Fingerprint::of(text);
-        Self { text, fingerprint }
+        Self::new(text, 0..text.len(), Fingerprint::of(text))
     }
 }
 
@@ -112,7 +134,7 @@ impl Deref for Fingerprinted<'_> {
     type Target = str;
 
     fn deref(&self) -> &str {
-        self.text
+        self.text()
     }
 }
 
@@ -124,6 +146,6 @@ impl Hash for Fingerprinted<'_> {
 
 impl Serialize for Fingerprinted<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.text)
+        serializer.serialize_str(self.text())
     }
 }

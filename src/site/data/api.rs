@@ -210,7 +210,7 @@ fn file_json<'a>(site: &'a Site, id: FileId, file: &'a Document) -> FileJson<'a>
         package: site.view.package_of(original.path()),
         tags: &file.tags,
         size_bytes: original.body().len(),
-        excerpt: Lazy(original.published(), |body| excerpt(body.text)),
+        excerpt: Lazy(original.published(), |body| excerpt(body.text())),
         tokens: site.tokens(original),
         used_by: used_by.collect(),
         translations,

@@ -102,7 +102,7 @@ pub fn page(
             lang: &original.language,
             title: original.title.as_deref(),
             description: original.description(),
-            body: original.published().text,
+            body: original.published().text(),
             pin: document.source_sha(),
             status,
             since_pin: since_pin.map(|it| Diff::of(it, &original.language)),

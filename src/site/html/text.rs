@@ -143,7 +143,7 @@ impl<'a> Reading<'a> {
             handle: Handle::of(page, item),
             plain_href: Some(page.href(&item.path(".txt"))),
             exact: delivered
-                .filter(|it| is_for_models && it.body().len() <= MOST_EXACT_BYTES)
+                .filter(|it| is_for_models && it.published().len() <= MOST_EXACT_BYTES)
                 .map(|delivered| Exact {
                     is_released: delivered.published().fingerprint
                         != document.shown(&delivered.language).published().fingerprint,
