@@ -2,6 +2,7 @@
 
 use std::path::{Component, Path};
 
+use rayon::slice::ParallelSliceMut;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -25,7 +26,7 @@ pub(super) struct FileList<File = String> {
     checksum: String,
 }
 
-impl<File: AsRef<str> + Ord + Serialize> FileList<File> {
+impl<File: AsRef<str> + Ord + Send + Serialize> FileList<File> {
     pub fn new(environment: Option<String>, files: impl IntoIterator<Item = File>) -> Self {
         let mut list = Self {
             schema: SCHEMA,
@@ -33,7 +34,7 @@ impl<File: AsRef<str> + Ord + Serialize> FileList<File> {
             files: Vec::from_iter(files),
             checksum: String::new(),
         };
-        list.files.sort_unstable();
+        list.files.par_sort_unstable();
         list.checksum = list.due_checksum();
         list
     }
