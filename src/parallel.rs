@@ -56,5 +56,9 @@ impl<T: Send, U: Send> Task for Job<'_, T, U> {
 
 /// Tasks differ so much in cost that, in larger shares, one thread would be left to finish alone.
 fn run(tasks: Vec<&mut dyn Task>) {
-    tasks.into_par_iter().with_max_len(1).for_each(Task::run);
+    let share = (tasks.len() / rayon::current_num_threads() / 256).max(1);
+    tasks
+        .into_par_iter()
+        .with_max_len(share)
+        .for_each(Task::run);
 }

@@ -9,7 +9,7 @@ use super::{Placement, Visibility};
 use crate::diagnostic::Location;
 use crate::language::Language;
 use crate::llm::{Counter, Encoding, RawCount, Tokenizer};
-use crate::markdown::{self, Dialect, Link, Local, Outline, Target};
+use crate::markdown::{self, Clues, Dialect, Link, Local, Outline, Target};
 use crate::name::ProjectPath;
 use crate::text::fingerprint::{Fingerprint, Fingerprinted};
 use crate::text::sha256;
@@ -44,7 +44,7 @@ pub struct Text {
     #[serde(skip)]
     fingerprint: Fingerprint,
     #[serde(skip)]
-    may_link_locally: bool,
+    clues: Clues,
     #[serde(skip)]
     has_end_tags: bool,
     /// The body of a docs page that has comments, without them.
@@ -92,7 +92,7 @@ impl Text {
                 .holds(&source.path)
                 .then(|| markdown::without_comments(body))
                 .flatten(),
-            may_link_locally: markdown::may_link_locally(body),
+            clues: Clues::of(body),
             has_end_tags: memchr::memmem::find(body.as_bytes(), b"</").is_some(),
             body_span,
             source,
@@ -136,7 +136,7 @@ impl Text {
         let text = markdown::without_comments(text).unwrap_or_else(|| text.trim_end().to_owned());
         Self {
             fingerprint: Fingerprint::of(&text),
-            may_link_locally: markdown::may_link_locally(&text),
+            clues: Clues::of(&text),
             assembled: Some(Box::new(Assembled {
                 text,
                 origins,
@@ -270,9 +270,13 @@ impl Text {
         }
     }
 
-    /// Gives `None`, without parsing, for a body that cannot hold a link into the project.
+    /// Gives `None`, without parsing, for a body that cannot have what is `wanted`.
+    pub fn outline_if(&self, wanted: fn(Clues) -> bool) -> Option<&Outline> {
+        wanted(self.clues).then(|| self.outline())
+    }
+
     pub fn outline_if_linking(&self) -> Option<&Outline> {
-        self.may_link_locally.then(|| self.outline())
+        self.outline_if(|may_have| may_have.local_links)
     }
 
     /// The links and images that point into the project.

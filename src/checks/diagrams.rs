@@ -6,14 +6,9 @@ use crate::parallel;
 
 pub(super) fn undrawn(catalog: &Catalog) -> Vec<Diagnostic> {
     parallel::flat_map(catalog.markdown_texts(), |(text, _)| {
-        let may_have_any =
-            memchr::memmem::find(text.published().text().as_bytes(), b"mermaid").is_some();
-        let diagrams = if may_have_any {
-            &text.outline().diagrams[..]
-        } else {
-            &[]
-        };
-        diagrams.iter().filter_map(move |(line, source)| {
+        let outline = text.outline_if(|may_have| may_have.diagrams);
+        let diagrams = outline.into_iter().flat_map(|it| &it.diagrams);
+        diagrams.filter_map(move |(line, source)| {
             let why = catalog.diagrams.draw(source).err()?;
             let message = format!(
                 "this diagram is shown as code: {}",

@@ -63,15 +63,8 @@ fn differing_pins(original: &Text, expected: &BTreeSet<&str>, text: &Text) -> Op
 }
 
 fn pins(text: &Text) -> BTreeSet<&str> {
-    let may_pin = memchr::memchr2_iter(b'{', b'!', text.body().as_bytes()).any(|at| {
-        text.body()[at + 1..]
-            .trim_start_matches([':', ' ', '/', '*', '-'])
-            .starts_with('#')
-    });
-    let headings = may_pin
-        .then(|| &text.outline().headings)
-        .into_iter()
-        .flatten();
+    let outline = text.outline_if(|may_have| may_have.pins);
+    let headings = outline.into_iter().flat_map(|it| &it.headings);
     headings
         .filter(|heading| heading.pinned)
         .map(|heading| &*heading.id)

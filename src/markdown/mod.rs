@@ -40,7 +40,7 @@ pub use anchors::Heading;
 pub use diagram::Diagrams;
 pub use escape::push_text;
 pub use highlight::push_code;
-pub use outline::{Link, Outline, may_have_unknown, may_link_locally, opening_heading};
+pub use outline::{Clues, Link, Outline, may_have_unknown, may_link_locally, opening_heading};
 pub use plain::PlainText;
 pub use render::{Host, Rendered, render};
 pub use target::{Local, Target};

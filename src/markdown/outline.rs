@@ -36,6 +36,29 @@ pub struct Link {
     pub line: usize,
 }
 
+/// What the outline of a body may have. It is much cheaper than parsing.
+#[derive(Debug, Clone, Copy)]
+pub struct Clues {
+    pub local_links: bool,
+    pub diagrams: bool,
+    /// Headings with an id of their own.
+    pub pins: bool,
+}
+
+impl Clues {
+    pub fn of(body: &str) -> Self {
+        let is_pin = |at: usize| {
+            let rest = body[at + 1..].trim_start_matches([':', ' ', '/', '*', '-']);
+            rest.starts_with('#')
+        };
+        Self {
+            local_links: may_link_locally(body),
+            diagrams: memchr::memmem::find(body.as_bytes(), b"mermaid").is_some(),
+            pins: memchr::memchr2_iter(b'{', b'!', body.as_bytes()).any(is_pin),
+        }
+    }
+}
+
 impl Outline {
     pub fn of(body: &str, dialect: Dialect) -> Self {
         let arena = Arena::new();

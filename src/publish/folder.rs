@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind};
+use std::io::{self, BufRead, BufReader, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
@@ -164,7 +164,7 @@ impl Folder {
 
     fn save(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
         let (staged, path) = (self.staging.join(name), self.own.join(name));
-        if fs::read(&path).is_ok_and(|old| old == bytes) {
+        if has_content(&path, bytes).unwrap_or(false) {
             return Ok(());
         }
         fs::write(&staged, bytes)
@@ -238,6 +238,19 @@ impl Drop for Folder {
     }
 }
 
+/// Reads no further than the first difference.
+pub(super) fn has_content(path: &Path, mut bytes: &[u8]) -> io::Result<bool> {
+    let mut file = BufReader::with_capacity(64 << 10, File::open(path)?);
+    loop {
+        let read = file.fill_buf()?;
+        match bytes.strip_prefix(read) {
+            Some(rest) if !read.is_empty() => bytes = rest,
+            rest => return Ok(rest.is_some_and(<[u8]>::is_empty)),
+        }
+        file.consume(file.buffer().len());
+    }
+}
+
 /// Each folder above one of `files`, parents first.
 fn folders_of<'a>(files: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
     let mut folders = BTreeSet::new();
@@ -265,5 +278,20 @@ fn unless_missing(result: io::Result<()>) -> io::Result<()> {
             Ok(())
         }
         other => other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_file_is_compared_to_its_last_byte() -> std::io::Result<()> {
+        let (file, bytes) = (tempfile::NamedTempFile::new()?, vec![0; 200_000]);
+        std::fs::write(&file, &bytes)?;
+        let has = |bytes: &[u8]| super::has_content(file.path(), bytes);
+        assert!(has(&bytes)?);
+        assert!(!has(&bytes[1..])?);
+        assert!(!has(&[&bytes[1..], &[1]].concat())?);
+        assert!(!has(&[&bytes[..], &[0]].concat())?);
+        Ok(())
     }
 }

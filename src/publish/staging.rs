@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
+use super::folder::has_content;
 use super::page_cache::PageCache;
 use super::survey::{Found, Survey};
 use super::{Artifact, Error, FileList, Folder, Part};
@@ -99,7 +100,7 @@ impl<'a> Staging<'a> {
         match existing {
             Some(it)
                 if it.length == bytes.len() as u64
-                    && fs::read(path()).map_err(Error::io(&path()))? == bytes =>
+                    && has_content(&path(), &bytes).map_err(Error::io(&path()))? =>
             {
                 Ok(None)
             }

@@ -9,10 +9,14 @@ use rayon::prelude::*;
 
 use super::Part;
 use crate::files::Stamp;
+use crate::parallel;
 
 /// It has all but folders, by their paths from the output folder. What is no regular file is
 /// `None`.
 pub(super) struct Survey(HashMap<String, Option<Found>>);
+
+/// The entries of one folder.
+type Listing = Vec<(String, Option<Found>)>;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Found {
@@ -26,10 +30,11 @@ impl Survey {
     /// ended at `sealed`.
     pub fn of(output: &Path, parts: &[Part], sealed: Option<Duration>) -> Self {
         let sealed = still_sealed(output, sealed);
-        let found = parts
-            .par_iter()
-            .flat_map(|part| walk(output, part.folder(), sealed));
-        Self(found.collect())
+        let folders = parallel::flat_map(parts, |part| walk(output, part.folder(), sealed));
+        let count = folders.iter().map(Vec::len).sum();
+        let mut found = HashMap::with_capacity_and_hasher(count, Default::default());
+        found.extend(folders.into_iter().flatten());
+        Self(found)
     }
 
     pub fn paths(&self) -> impl ParallelIterator<Item = &str> {
@@ -63,26 +68,21 @@ fn still_sealed(folder: &Path, sealed: Option<Duration>) -> Option<Duration> {
 }
 
 /// An open folder answers for its entries much sooner than the file system does for whole paths.
-fn walk(output: &Path, folder: &str, sealed: Option<Duration>) -> Vec<(String, Option<Found>)> {
+fn walk(output: &Path, folder: &str, sealed: Option<Duration>) -> Vec<Listing> {
     let path = |entry: &DirEntry| [folder, "/", &entry.file_name().to_string_lossy()].concat();
     let real = output.join(folder);
     let sealed = still_sealed(&real, sealed);
     let entries = fs::read_dir(real).into_iter().flatten().flatten();
     let (folders, others): (Vec<_>, Vec<_>) =
         entries.partition(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+    let folders = folders.into_iter().map(|it| path(&it));
+    let folders = Vec::from_iter(folders.filter(|it| !it.contains("/.")));
     let own = others.into_par_iter().with_min_len(256).map(|entry| {
         let file = entry.metadata().ok().filter(Metadata::is_file);
         (path(&entry), file.map(|file| Found::of(&file, sealed)))
     });
-    let folders: Vec<_> = folders
-        .into_iter()
-        .map(|it| path(&it))
-        .filter(|it| !it.contains("/."))
-        .collect();
-    own.chain(
-        folders
-            .par_iter()
-            .flat_map_iter(|folder| walk(output, folder, sealed)),
-    )
-    .collect()
+    let own = own.collect();
+    let mut all = parallel::flat_map(&folders, |folder| walk(output, folder, sealed));
+    all.push(own);
+    all
 }
