@@ -132,7 +132,7 @@ fn compare(input: &Path, runs: usize) -> Result<()> {
     };
     let row = |what: &str, taken: Duration| {
         println!(
-            "{what:<28}{:>9.2} s  {:>6.2}×",
+            "{what:<28}{:>9.3} s  {:>6.3}×",
             taken.as_secs_f64(),
             taken.div_duration_f64(time(&hugo))
         );
@@ -145,7 +145,7 @@ fn compare(input: &Path, runs: usize) -> Result<()> {
     row("one bundle", time(&bundle));
     for (what, usages) in [("Hugo, peak memory", &hugo), ("peak memory", &cold)] {
         println!(
-            "{what:<28}{:>9.0} MiB{:>6.2}×",
+            "{what:<28}{:>9.0} MiB{:>6.3}×",
             memory(usages),
             memory(usages) / memory(&hugo)
         );
